@@ -1,0 +1,1 @@
+//! Deterministic gameplay rules.

@@ -1,0 +1,1 @@
+//! The tests, benchmarks and examples that cross the crates of Tickwright.
