@@ -1,0 +1,210 @@
+//! The one number type of the simulation.
+
+use core::{fmt, ops, str::FromStr};
+
+use fixed::types::I32F32;
+use serde::{Deserialize, Serialize};
+
+use crate::arithmetic::Arithmetic;
+
+const FRACTION: u64 = 0xFFFF_FFFF;
+/// Steps of the grid in one whole number.
+const GRID: u64 = 10_000;
+
+/// A Q32.32 fixed-point number, which gives the same bits on every machine.
+///
+/// Its operators saturate. `*` floors, `/` truncates, and dividing by zero gives zero.
+///
+/// ```
+/// use tickwright::Num;
+///
+/// let factor: Num = "1.6".parse()?;
+/// assert_eq!((Num::from(100) * factor).on_grid(), Num::from(160));
+/// # Ok::<(), tickwright::ParseNumError>(())
+/// ```
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct Num(i64);
+
+impl Num {
+    /// Zero.
+    pub const ZERO: Self = Self(0);
+    /// One.
+    pub const ONE: Self = Self(1 << 32);
+    /// The smallest number, −2,147,483,648.
+    pub const MIN: Self = Self(i64::MIN);
+    /// The largest number, just under 2,147,483,648.
+    pub const MAX: Self = Self(i64::MAX);
+    const GRID_MAX: Self = Self(i64::MAX - FRACTION as i64 + Self::ten_thousandths(9_999).0);
+
+    /// The number `bits` ÷ 2³².
+    pub const fn from_bits(bits: i64) -> Self {
+        Self(bits)
+    }
+
+    /// This number × 2³², exactly.
+    pub const fn to_bits(self) -> i64 {
+        self.0
+    }
+
+    /// A whole number, usable in constants.
+    pub const fn from_int(whole: i32) -> Self {
+        Self((whole as i64) << 32)
+    }
+
+    /// The greatest whole number that is not above this one.
+    pub const fn to_int(self) -> i32 {
+        (self.0 >> 32) as i32
+    }
+
+    /// The nearest float, for drawing. Never feed it back into the simulation.
+    pub fn to_f64(self) -> f64 {
+        I32F32::from_bits(self.0).to_num()
+    }
+
+    /// The nearest multiple of 0.0001, with ties away from zero. Attributes hold only these.
+    #[inline]
+    pub const fn on_grid(self) -> Self {
+        let size = self.0.unsigned_abs();
+        let fraction = size & FRACTION;
+        if fraction == 0 {
+            return self;
+        }
+        let steps = (fraction * GRID + (1 << 31)) >> 32;
+        let size = size - fraction + Self::ten_thousandths(steps).0 as u64;
+        if self.0 < 0 {
+            Self((size as i64).wrapping_neg())
+        } else if size > i64::MAX as u64 {
+            Self::GRID_MAX
+        } else {
+            Self(size as i64)
+        }
+    }
+
+    /// The square root, rounded down; 0 for a negative number.
+    pub fn sqrt(self) -> Self {
+        Self(((self.0.max(0) as u128) << 32).isqrt() as i64)
+    }
+
+    /// The nearest number to `steps` ÷ 10,000, for at most 10,000 steps.
+    pub(crate) const fn ten_thousandths(steps: u64) -> Self {
+        Self((((steps << 32) + GRID / 2) / GRID) as i64)
+    }
+
+    /// A count as a number; one too large for that stops at the largest whole number.
+    pub(crate) fn from_count(count: u64) -> Self {
+        Self::from_int(i32::try_from(count).unwrap_or(i32::MAX))
+    }
+
+    /// This number as a count: floored, and never negative.
+    pub(crate) fn to_count(self) -> u32 {
+        self.on_grid().to_int().max(0) as u32
+    }
+
+    /// Whether this number, taken as a condition or a divisor, is other than zero.
+    #[inline]
+    pub(crate) fn is_true(self) -> bool {
+        self.0.unsigned_abs() > (1 << 31) / GRID
+    }
+}
+
+impl From<i32> for Num {
+    fn from(whole: i32) -> Self {
+        Self::from_int(whole)
+    }
+}
+
+impl From<bool> for Num {
+    fn from(condition: bool) -> Self {
+        Self::from_int(condition.into())
+    }
+}
+
+/// Text that is no decimal number between −2,147,483,648 and 2,147,483,648.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("expected a decimal number between -2147483648 and 2147483648")]
+#[non_exhaustive]
+pub struct ParseNumError;
+
+impl FromStr for Num {
+    type Err = ParseNumError;
+
+    fn from_str(text: &str) -> Result<Self, ParseNumError> {
+        let number = I32F32::from_str(text).map_err(|_| ParseNumError)?;
+        Ok(Self(number.to_bits()))
+    }
+}
+
+/// Writes the shortest decimal that parses back to the same bits.
+impl fmt::Display for Num {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(&I32F32::from_bits(self.0), f)
+    }
+}
+
+impl fmt::Debug for Num {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+macro_rules! operators {
+    ($($op:ident $method:ident $assign_op:ident $assign:ident),*) => {$(
+        impl ops::$op for Num {
+            type Output = Self;
+
+            #[inline]
+            fn $method(self, other: Self) -> Self {
+                Arithmetic::default().$method(self, other)
+            }
+        }
+
+        impl ops::$assign_op for Num {
+            #[inline]
+            fn $assign(&mut self, other: Self) {
+                *self = ops::$op::$method(*self, other);
+            }
+        }
+    )*};
+}
+
+operators!(
+    Add add AddAssign add_assign,
+    Sub sub SubAssign sub_assign,
+    Mul mul MulAssign mul_assign,
+    Div div DivAssign div_assign
+);
+
+impl ops::Neg for Num {
+    type Output = Self;
+
+    fn neg(self) -> Self {
+        Self::ZERO - self
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn num(text: &str) -> Num {
+        text.parse().unwrap()
+    }
+
+    #[test]
+    fn the_grid_rounds_ties_away_from_zero_and_stops_at_its_ends() {
+        assert_eq!(num("0.03125").on_grid(), num("0.0313"));
+        assert_eq!(num("-0.03125").on_grid(), num("-0.0313"));
+        assert_eq!(num("0.99996").on_grid(), Num::ONE);
+        assert_eq!(Num::MAX.on_grid(), num("2147483647.9999"));
+        assert_eq!(Num::from_bits(i64::MIN + 1).on_grid(), Num::MIN);
+    }
+
+    #[test]
+    fn a_condition_is_true_where_the_grid_is_not_zero() {
+        for bits in (214_740..214_760).flat_map(|bits| [bits, -bits]) {
+            let number = Num::from_bits(bits);
+            assert_eq!(number.is_true(), number.on_grid() != Num::ZERO);
+        }
+    }
+}

@@ -1,0 +1,74 @@
+//! Abilities and their scripts.
+
+use alloc::boxed::Box;
+
+use super::{Action, HookId, Inputs};
+use crate::{
+    expr::Expr,
+    id::{AttributeId, EffectId, FeatureId, TagId},
+    tag::{Query, TagSet},
+};
+
+#[derive(Debug, Default)]
+pub(crate) struct AbilityDef {
+    pub tags: TagSet,
+    /// Sorted and distinct.
+    pub grants: Box<[TagId]>,
+    pub feature: Option<FeatureId>,
+    /// Sorted by attribute.
+    pub cost: Box<[(AttributeId, Expr)]>,
+    /// Its seconds, and the effect that grants `cooldown_tag`.
+    pub cooldown: Option<(Expr, EffectId)>,
+    /// The tag that keeps it from starting: the one written, else `Cooldown.<Name>`.
+    /// `None` only if it has no cooldown and nothing in the rules mentions that tag.
+    pub cooldown_tag: Option<TagId>,
+    pub require: Option<Expr>,
+    /// `while`.
+    pub condition: Option<Expr>,
+    pub blocks: Option<Query>,
+    pub cancels: Option<Query>,
+    pub trigger: Option<Trigger>,
+    pub retrigger: Retrigger,
+    pub script: Box<[ScriptStep]>,
+    pub on_cancel: Option<HookId>,
+    pub on_end: Option<HookId>,
+    pub inputs: Inputs,
+}
+
+/// What a listener, a trigger or a wait hears.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Channel {
+    pub tag: TagId,
+    pub partial: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Trigger {
+    Message(Channel),
+    TagAdded(TagId),
+    TagPresent(TagId),
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Retrigger {
+    #[default]
+    Refuse,
+    Restart,
+    Parallel,
+}
+
+#[derive(Debug)]
+pub(crate) struct ScriptStep {
+    /// `None` on an action, which has a `when` of its own for each of its targets.
+    pub when: Option<Expr>,
+    pub kind: StepKind,
+}
+
+#[derive(Debug)]
+pub(crate) enum StepKind {
+    Act(Action),
+    Wait(Expr),
+    WaitFor { channel: Channel, timeout: Option<Expr> },
+    Commit,
+    End,
+}

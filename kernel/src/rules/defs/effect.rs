@@ -1,0 +1,182 @@
+//! Effects, with `extends` already folded in.
+
+use alloc::boxed::Box;
+
+use super::{Channel, HookId, action::DataExprs};
+use crate::{
+    expr::{Expr, Read},
+    id::{AbilityId, AttributeId, DataId, FeatureId, TagId},
+    keyword::Operation,
+    num::Num,
+    rules::plan::{EffectPlan, ModifierPlan},
+    tag::{Query, TagSet},
+};
+
+#[derive(Debug, Default)]
+pub(crate) struct EffectDef {
+    pub duration: Duration,
+    /// In the order written.
+    pub modifiers: Box<[Modifier]>,
+    pub lets: Box<[Expr]>,
+    pub execute: Box<[Entry]>,
+    pub period: Option<Period>,
+    /// Its `tags`, which a qualified read adds to those of the source.
+    pub tags: TagSet,
+    /// Its `tags` and `grants`: what queries over effects test.
+    pub identity: TagSet,
+    /// Sorted and distinct, like `abilities` and `cues`.
+    pub grants: Box<[TagId]>,
+    pub abilities: Box<[AbilityId]>,
+    pub cues: Box<[TagId]>,
+    pub require: Option<Expr>,
+    /// `while`.
+    pub condition: Option<Expr>,
+    pub until: Option<Expr>,
+    pub chance: Option<Expr>,
+    pub immune_to: Option<Query>,
+    pub removes: Option<Query>,
+    pub blocks: Option<Query>,
+    pub stacking: Option<Stacking>,
+    pub on_apply: Option<HookId>,
+    pub on_execute: Option<HookId>,
+    pub on_overflow: Option<HookId>,
+    pub on_expire: Option<HookId>,
+    pub on_remove: Option<HookId>,
+    pub on_end: Option<HookId>,
+    pub intercepts: Box<[Intercept]>,
+    pub listeners: Box<[Listener]>,
+    pub feature: Option<FeatureId>,
+    pub inputs: Inputs,
+    /// Every read of `source` outside a snapshot, hooks included; sorted and distinct.
+    pub source_reads: Box<[Read]>,
+    pub plan: EffectPlan,
+}
+
+/// What an effect or an ability is given when it starts.
+#[derive(Debug, Default)]
+pub(crate) struct Inputs {
+    /// Its `data`, sorted by id.
+    pub defaults: Box<[(DataId, Num)]>,
+    /// Every `data.Name` that any of its expressions reads; sorted and distinct.
+    pub required: Box<[DataId]>,
+    /// A snapshot within another comes before it.
+    pub snapshots: Box<[Snapshot]>,
+}
+
+impl Inputs {
+    /// What is read and has no default.
+    pub fn needs(&self) -> impl Iterator<Item = DataId> {
+        let has_default = |name| self.defaults.binary_search_by_key(&name, |each| each.0).is_ok();
+        self.required.iter().copied().filter(move |&name| !has_default(name))
+    }
+}
+
+#[derive(Debug)]
+pub(crate) struct Snapshot {
+    pub value: Expr,
+    /// Whether it mentions `target` or `random()`, even through a snapshot within it.
+    pub reads_target: bool,
+}
+
+#[derive(Debug, Default)]
+pub(crate) enum Duration {
+    #[default]
+    Instant,
+    /// A cooldown's effect is timed too, but its ability gives the time.
+    Timed(Expr),
+    Infinite,
+}
+
+#[derive(Debug)]
+pub(crate) struct Modifier {
+    pub attribute: AttributeId,
+    pub operation: Operation,
+    pub value: Expr,
+    pub when: Option<Expr>,
+    /// From 0 to 9.
+    pub channel: u8,
+    /// The group's place among all the groups of the rules, by name.
+    pub group: Option<u16>,
+    pub source_tags: Option<Query>,
+    pub target_tags: Option<Query>,
+    pub plan: ModifierPlan,
+}
+
+/// An entry of `execute`.
+#[derive(Debug)]
+pub(crate) struct Entry {
+    pub attribute: AttributeId,
+    pub operation: Operation,
+    pub value: Expr,
+    pub when: Option<Expr>,
+    pub on_source: bool,
+}
+
+#[derive(Debug)]
+pub(crate) struct Period {
+    pub seconds: Expr,
+    pub execute_on_apply: bool,
+    pub resume: Resume,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Resume {
+    Keep,
+    Reset,
+    Execute,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Stacking {
+    pub by_source: bool,
+    /// From 1 to `i32::MAX`, which also stands for no limit.
+    pub limit: u32,
+    pub duration: Restack,
+    pub reset_period: bool,
+    pub expiry: Expiry,
+    pub overflow: Overflow,
+    pub scale: bool,
+}
+
+/// What a re-application does to the time left.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Restack {
+    Refresh,
+    Keep,
+    Extend,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Expiry {
+    Clear,
+    DropOne,
+    Refresh,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Overflow {
+    Allow,
+    Deny,
+    Clear,
+}
+
+#[derive(Debug)]
+pub(crate) struct Intercept {
+    /// `None` matches every effect.
+    pub effects: Option<Query>,
+    pub order: Expr,
+    pub lets: Box<[Expr]>,
+    pub when: Option<Expr>,
+    pub incoming: DataExprs,
+    pub data: DataExprs,
+    pub refuse: Option<Expr>,
+    /// `do`.
+    pub actions: Option<HookId>,
+}
+
+#[derive(Debug)]
+pub(crate) struct Listener {
+    pub channel: Channel,
+    /// `do`.
+    pub actions: Option<HookId>,
+}

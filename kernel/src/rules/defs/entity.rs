@@ -1,0 +1,84 @@
+//! What entities are made of, and the features that add to them.
+
+use alloc::boxed::Box;
+
+use super::HookId;
+use crate::{
+    id::{AbilityId, ArchetypeId, AttributeId, ComponentId, EffectId, FeatureId, TagId},
+    keyword::FeatureState,
+    num::Num,
+    rules::plan::AttributePlan,
+};
+
+#[derive(Debug, Default)]
+pub(crate) struct AttributeDef {
+    /// On the grid, like every base and bound of the rules.
+    pub base: Num,
+    pub min: Option<Bound>,
+    pub max: Option<Bound>,
+    pub round: Option<Rounding>,
+    /// Only where `max` names an attribute.
+    pub follow_max: Option<FollowMax>,
+    pub meta: bool,
+    pub on_change: Option<HookId>,
+    pub plan: AttributePlan,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Bound {
+    Number(Num),
+    Attribute(AttributeId),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Rounding {
+    Down,
+    Nearest,
+    Up,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum FollowMax {
+    Ratio,
+    Gain,
+}
+
+/// What a component gives, or an archetype by itself.
+#[derive(Debug, Default)]
+pub(crate) struct ComponentDef {
+    /// Sorted by attribute.
+    pub attributes: Box<[(AttributeId, Num)]>,
+    /// Sorted and distinct, like `abilities`.
+    pub tags: Box<[TagId]>,
+    pub abilities: Box<[AbilityId]>,
+    /// In the order written.
+    pub effects: Box<[EffectId]>,
+}
+
+/// An archetype's own keys; a spawn walks up `parent` for the rest. There is no cycle.
+#[derive(Debug, Default)]
+pub(crate) struct ArchetypeDef {
+    pub parent: Option<ArchetypeId>,
+    pub gives: ComponentDef,
+    pub components: Box<[ComponentId]>,
+    /// With inheritance already folded in.
+    pub receiver: bool,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct FeatureDef {
+    /// Sorted and distinct. There is no cycle.
+    pub requires: Box<[FeatureId]>,
+    /// In the order written.
+    pub add: Box<[(ComponentId, ArchetypeId)]>,
+    /// A resting state.
+    pub start: Option<FeatureState>,
+    /// Upward steps.
+    pub waits: Box<[FeatureState]>,
+    pub on_register: Option<HookId>,
+    pub on_load: Option<HookId>,
+    pub on_activate: Option<HookId>,
+    pub on_deactivate: Option<HookId>,
+    pub on_unload: Option<HookId>,
+    pub on_unregister: Option<HookId>,
+}

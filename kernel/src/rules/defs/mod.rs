@@ -1,0 +1,81 @@
+//! What designers wrote, checked and turned into ids and code. Each list is indexed by its id.
+//!
+//! The compiler leaves every `plan` field at its default; [`super::plan`] derives them.
+
+mod ability;
+mod action;
+mod effect;
+mod entity;
+mod names;
+
+use alloc::{boxed::Box, vec::Vec};
+
+pub(crate) use ability::{AbilityDef, Channel, Retrigger, ScriptStep, StepKind, Trigger};
+pub(crate) use action::{Action, DataExprs, Deed, HookId, On, Removal, Selection};
+pub(crate) use effect::{
+    Duration, EffectDef, Entry, Expiry, Inputs, Intercept, Listener, Modifier, Overflow, Period,
+    Restack, Resume, Snapshot, Stacking,
+};
+pub(crate) use entity::{
+    ArchetypeDef, AttributeDef, Bound, ComponentDef, FeatureDef, FollowMax, Rounding,
+};
+pub(crate) use names::Names;
+
+use super::plan::Plan;
+use crate::{
+    expr::Library,
+    id::{ArchetypeId, DataId, TagId},
+    num::Num,
+    tag::Query,
+};
+
+#[derive(Debug, Default)]
+pub(crate) struct Defs {
+    pub names: Names,
+    pub library: Library,
+    pub limits: Limits,
+    pub pause: Option<Query>,
+    pub attributes: Vec<AttributeDef>,
+    /// With one effect for each cooldown tag, named as the tag.
+    pub effects: Vec<EffectDef>,
+    pub abilities: Vec<AbilityDef>,
+    pub archetypes: Vec<ArchetypeDef>,
+    pub components: Vec<ComponentDef>,
+    pub features: Vec<FeatureDef>,
+    /// The first value of each global.
+    pub globals: Vec<Num>,
+    /// The parent of each tag.
+    pub parents: Vec<Option<TagId>>,
+    /// The fields that each tag declares as a channel, sorted. It has its ancestors' too.
+    pub fields: Vec<Box<[DataId]>>,
+    /// The actions of every hook. None is empty.
+    pub hooks: Vec<Box<[Action]>>,
+    pub plan: Plan,
+}
+
+impl Defs {
+    /// `archetype`, then the one that it extends, and so on.
+    pub fn ancestry(&self, archetype: ArchetypeId) -> impl Iterator<Item = ArchetypeId> {
+        core::iter::successors(Some(archetype), |each| self.archetypes[each.index()].parent)
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Limits {
+    pub entities: u32,
+    /// Also the most abilities that run on one entity.
+    pub effects_per_entity: u32,
+    pub chain_depth: u32,
+    pub chain_jobs: u32,
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Self {
+            entities: 1_000_000,
+            effects_per_entity: 1_024,
+            chain_depth: 32,
+            chain_jobs: 100_000,
+        }
+    }
+}

@@ -1,0 +1,62 @@
+//! Sets of tags, and queries over them.
+
+use alloc::{boxed::Box, vec::Vec};
+
+use crate::id::TagId;
+
+/// Tags together with all their ancestors.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct TagSet(Box<[TagId]>);
+
+/// `tag`, then its parent, and so on to the root. `parents` is indexed by tag.
+pub(crate) fn lineage(tag: TagId, parents: &[Option<TagId>]) -> impl Iterator<Item = TagId> {
+    core::iter::successors(Some(tag), |tag| parents[tag.index()])
+}
+
+impl TagSet {
+    pub fn new(tags: impl IntoIterator<Item = TagId>, parents: &[Option<TagId>]) -> Self {
+        let mut all: Vec<_> = tags.into_iter().flat_map(|tag| lineage(tag, parents)).collect();
+        all.sort_unstable();
+        all.dedup();
+        Self(all.into())
+    }
+
+    pub fn contains(&self, tag: TagId) -> bool {
+        self.0.binary_search(&tag).is_ok()
+    }
+
+    pub fn matches(&self, query: &Query) -> bool {
+        query.holds(&|tag| self.contains(tag))
+    }
+}
+
+/// Tags joined by `and`, `or` and `not`. The limit on nesting bounds its depth.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Query {
+    Tag(TagId),
+    Not(Box<Query>),
+    All(Box<[Query]>),
+    Any(Box<[Query]>),
+}
+
+impl Query {
+    pub fn holds(&self, has: &impl Fn(TagId) -> bool) -> bool {
+        match self {
+            Self::Tag(tag) => has(*tag),
+            Self::Not(query) => !query.holds(has),
+            Self::All(queries) => queries.iter().all(|query| query.holds(has)),
+            Self::Any(queries) => queries.iter().any(|query| query.holds(has)),
+        }
+    }
+
+    /// Visits each tag that the query mentions.
+    pub fn each_tag(&self, visit: &mut impl FnMut(TagId)) {
+        match self {
+            Self::Tag(tag) => visit(*tag),
+            Self::Not(query) => query.each_tag(visit),
+            Self::All(queries) | Self::Any(queries) => {
+                queries.iter().for_each(|query| query.each_tag(visit));
+            }
+        }
+    }
+}
