@@ -1,0 +1,200 @@
+//! Grants, activation and scripts.
+
+use super::applying::{lacks_data, refuse_if};
+use super::expr::{Expr, is_within};
+use super::jobs::Job;
+use super::number::{Num, ONE, steps};
+use super::rules::{Ability, Operation};
+use super::script::Verb;
+use super::state::{Data, Handle, Heard, Id, Model, Reason, Run};
+
+#[derive(Clone, Copy)]
+pub enum Ending {
+    Finished,
+    Cancelled,
+    /// Its job was dropped, so it is cancelled without hooks.
+    Cut,
+}
+
+impl<'r> Model<'r> {
+    /// The highest level at which an entity is granted an ability.
+    pub(super) fn granted(&self, id: Id, ability: &str) -> Option<Num> {
+        let entity = self.entities.get(&id)?;
+        let lists = |abilities: &[String]| abilities.iter().any(|name| name == ability);
+        let own = entity.own_grants.iter().filter(|grant| grant.0 == ability).map(|grant| grant.1);
+        let components =
+            entity.components.keys().filter(|name| lists(&self.rules.component[**name].abilities));
+        let effects =
+            self.effects_on(Some(id)).filter(|(_, it)| it.on && lists(&it.spec.effect.abilities));
+        own.chain(components.map(|_| ONE)).chain(effects.map(|(_, it)| it.spec.level)).max()
+    }
+
+    pub(super) fn activate(
+        &mut self,
+        ability: &'r Ability,
+        owner: Option<Id>,
+        target: Option<Id>,
+        data: Data<'r>,
+        heard: Heard<'r>,
+    ) -> Result<(), Reason> {
+        let (owner, target) = (self.living(owner)?, self.living(target.or(owner))?);
+        refuse_if(self.is_feature_off(&ability.feature), "feature_off")?;
+        let level = self.granted(owner, &ability.name).ok_or("not_granted")?;
+        let data = self.with_defaults(&ability.data, data);
+        refuse_if(lacks_data(&ability.nodes(), &data), "missing_data")?;
+        let (handle, constants) = (self.new_handle(), Vec::new());
+        let run = Run {
+            ability,
+            owner,
+            target,
+            level,
+            data,
+            constants,
+            heard,
+            begun: 0,
+            waiting: false,
+            wakes: None,
+        };
+        self.runs.insert(handle, run);
+        for node in ability.nodes().into_iter().filter(|node| node.is_call("snapshot")) {
+            let value = self.eval(node, &self.run_scope(handle));
+            self.run_mut(handle).constants.push((node, value));
+        }
+        let costs = self.check_commit(handle)?;
+        refuse_if(self.is_blocked(owner, ability), "blocked")?;
+        refuse_if(self.test(&ability.require, &self.run_scope(handle)) == Some(false), "require")?;
+        let earlier =
+            self.find_runs(|_, run| run.owner == owner && run.ability.name == ability.name);
+        let restarts = ability.retrigger == "restart" && !earlier.is_empty();
+        refuse_if(!earlier.is_empty() && !restarts && ability.retrigger != "parallel", "running")?;
+        refuse_if(
+            !restarts && self.entities[&owner].runs.len() >= self.rules.limits.effects_per_entity,
+            "limit",
+        )?;
+
+        if restarts {
+            earlier.iter().for_each(|old| self.end_run(*old, Ending::Cancelled));
+            self.settle(Some(owner));
+        }
+        self.report("ability_activated", Some(owner), &ability.name);
+        if !ability.commits_late() {
+            self.commit(handle, costs);
+        }
+        self.entity_mut(owner).runs.push(handle);
+        let cancelled = |other: &Ability| {
+            other.name != ability.name && ability.cancels.iter().any(|it| other.matches(it))
+        };
+        for other in self.find_runs(|_, run| run.owner == owner && cancelled(run.ability)) {
+            self.end_run(other, Ending::Cancelled);
+        }
+        self.settle(Some(owner));
+        if self.is_running(handle) {
+            self.enqueue(Job::Script(handle));
+        }
+        Ok(())
+    }
+
+    fn is_blocked(&self, owner: Id, ability: &Ability) -> bool {
+        let blocks = |query: &Option<Expr>| query.iter().any(|query| ability.matches(query));
+        self.effects_on(Some(owner)).any(|(_, it)| it.on && blocks(&it.spec.effect.blocks))
+            || self
+                .runs_of(Some(owner))
+                .any(|(_, it)| it.ability.name != ability.name && blocks(&it.ability.blocks))
+    }
+
+    /// Returns the costs, if the ability is off cooldown and they are covered.
+    fn check_commit(&self, handle: Handle) -> Result<Data<'r>, Reason> {
+        let Run { ability, owner, .. } = self.runs[&handle];
+        let cooling = |tag: &&str| {
+            ability.cooldown_effect.grants.iter().any(|cooldown| is_within(tag, cooldown))
+        };
+        refuse_if(self.tags(Some(owner)).iter().any(cooling), "cooldown")?;
+        let costs = self.eval_all(&ability.cost, &self.run_scope(handle));
+        for (attribute, cost) in &costs {
+            refuse_if(
+                self.slot(Some(owner), attribute)
+                    .is_none_or(|slot| steps(slot.base) < steps(*cost)),
+                "cost",
+            )?;
+        }
+        Ok(costs)
+    }
+
+    fn commit(&mut self, handle: Handle, costs: Data<'r>) {
+        let Run { ability, owner, level, .. } = self.runs[&handle];
+        let cooldown = self.eval_key(&ability.cooldown, &self.run_scope(handle));
+        if let Some(seconds) = cooldown.filter(|seconds| steps(*seconds) > 0) {
+            let spec = self.make_spec(&ability.cooldown_effect, Some(owner), level, Data::new());
+            let instance = self.propose(spec, Some(owner), 1);
+            self.land(instance, Some(self.ticks(seconds).max(1)));
+            for kind in ["effect_applied", "effect_executed"] {
+                self.report(kind, Some(owner), &ability.cooldown_effect.name);
+            }
+        }
+        for (attribute, cost) in costs {
+            self.write(owner, attribute, Operation::Add, self.math.sub(0, cost));
+        }
+        self.settle(Some(owner));
+    }
+
+    /// Runs a script on from where it stands, until it waits or ends.
+    pub(super) fn continue_script(&mut self, handle: Handle) {
+        while self.is_running(handle) {
+            let scope = self.run_scope(handle);
+            let run = self.run_mut(handle);
+            (run.waiting, run.wakes) = (false, None);
+            let Some(step) = run.ability.script.get(run.begun) else {
+                return self.stop_run(handle, Ending::Finished);
+            };
+            run.begun += 1;
+            let skipped = || self.test(&step.when, &scope) == Some(false);
+            match &step.verb {
+                Verb::Commit(false) | Verb::End(false) => {}
+                Verb::Wait(_) | Verb::WaitFor(_) | Verb::Commit(_) | Verb::End(_) if skipped() => {}
+                Verb::Wait(seconds) => return self.wait(handle, Some(seconds)),
+                Verb::WaitFor(_) => return self.wait(handle, step.value.as_ref()),
+                Verb::Commit(_) => match self.check_commit(handle) {
+                    Ok(costs) => self.commit(handle, costs),
+                    Err(_) => self.stop_run(handle, Ending::Cancelled),
+                },
+                Verb::End(_) => self.stop_run(handle, Ending::Finished),
+                _ => _ = self.act(step, &scope),
+            }
+        }
+    }
+
+    fn wait(&mut self, handle: Handle, seconds: Option<&Expr>) {
+        let wakes = seconds.map(|seconds| self.tick + self.span(seconds, &self.run_scope(handle)));
+        let run = self.run_mut(handle);
+        (run.waiting, run.wakes) = (true, wakes);
+    }
+
+    /// A wait is over, or a `wait_for` has timed out.
+    pub(super) fn wake(&mut self, handle: Handle) {
+        let run = &self.runs[&handle];
+        match run.ability.script[run.begun - 1].verb {
+            Verb::WaitFor(_) => self.stop_run(handle, Ending::Cancelled),
+            _ => self.enqueue(Job::Script(handle)),
+        }
+    }
+
+    /// Ends one run and settles.
+    pub(super) fn stop_run(&mut self, handle: Handle, ending: Ending) {
+        self.end_run(handle, ending);
+        self.settle(Some(self.runs[&handle].owner));
+    }
+
+    /// Takes a run off its owner. The next settling queues its hooks.
+    pub(super) fn end_run(&mut self, handle: Handle, ending: Ending) {
+        let Run { ability, owner, .. } = self.runs[&handle];
+        self.entity_mut(owner).runs.retain(|run| *run != handle);
+        let (kind, hooks) = match ending {
+            Ending::Finished => ("ability_ended", vec![&ability.on_end]),
+            Ending::Cancelled => ("ability_cancelled", vec![&ability.on_cancel, &ability.on_end]),
+            Ending::Cut => ("ability_cancelled", vec![]),
+        };
+        self.report(kind, Some(owner), &ability.name);
+        let scope = self.run_scope(handle);
+        self.endings.extend(hooks.into_iter().map(|hook| Job::Hook(hook, scope.clone())));
+    }
+}

@@ -1,0 +1,242 @@
+//! From a spec to an instance.
+
+use super::effects::Removal;
+use super::expr::Expr;
+use super::jobs::Job;
+use super::number::{Num, STEPS, steps};
+use super::rules::Effect;
+use super::script::Values;
+use super::state::{Data, Handle, Heard, Id, Instance, Model, Reason, Spec};
+
+/// Whether a definition's values read data that is not there.
+pub fn lacks_data(nodes: &[&Expr], data: &Data<'_>) -> bool {
+    nodes
+        .iter()
+        .map(|node| node.path())
+        .any(|(head, name)| head == "data" && !data.contains_key(name))
+}
+
+pub fn refuse_if(condition: bool, reason: Reason) -> Result<(), Reason> {
+    if condition { Err(reason) } else { Ok(()) }
+}
+
+impl<'r> Model<'r> {
+    pub(super) fn with_defaults(&self, defaults: &'r Values, given: Data<'r>) -> Data<'r> {
+        defaults
+            .iter()
+            .map(|(name, value)| (name.as_str(), self.literal(value)))
+            .chain(given)
+            .collect()
+    }
+
+    pub(super) fn make_spec(
+        &mut self,
+        effect: &'r Effect,
+        source: Option<Id>,
+        level: Num,
+        data: Data<'r>,
+    ) -> Spec<'r> {
+        let data = self.with_defaults(&effect.data, data);
+        let draft =
+            self.propose(Spec { effect, source, level, data, constants: Vec::new() }, None, 1);
+        self.take_snapshots(draft, false);
+        self.instances[&draft].spec.clone()
+    }
+
+    /// Remembers an application that has not landed, so that expressions can read it.
+    pub(super) fn propose(&mut self, spec: Spec<'r>, target: Option<Id>, stacks: i64) -> Handle {
+        let handle = self.new_handle();
+        let instance = Instance {
+            joins: self.stack_for(&spec, target),
+            magnitudes: vec![None; spec.effect.modifiers.len()],
+            spec,
+            target,
+            stacks,
+            on: false,
+            reported_on: None,
+            duration: None,
+            expires: None,
+            next_period: None,
+        };
+        self.instances.insert(handle, instance);
+        handle
+    }
+
+    fn stack_for(&self, spec: &Spec<'r>, target: Option<Id>) -> Option<Handle> {
+        let by_source = spec.effect.stacking.as_ref()?.by == "source";
+        let mut same =
+            self.effects_on(target).filter(|(_, it)| it.spec.effect.name == spec.effect.name);
+        same.find(|(_, it)| !by_source || it.spec.source == spec.source).map(|(handle, _)| handle)
+    }
+
+    fn take_snapshots(&mut self, handle: Handle, of_target: bool) {
+        for node in self.instances[&handle].spec.effect.nodes() {
+            if node.is_call("snapshot") && node.reads_target() == of_target {
+                let value = self.eval(node, &self.effect_scope(handle));
+                self.instance_mut(handle).spec.constants.push((node, value));
+            }
+        }
+    }
+
+    /// Returns the instance that the application made or joined, unless there were no stacks to apply.
+    pub(super) fn apply(
+        &mut self,
+        spec: Spec<'r>,
+        target: Option<Id>,
+        stacks: i64,
+    ) -> Result<Option<Handle>, Reason> {
+        if stacks <= 0 {
+            return Ok(None);
+        }
+        let (effect, source) = (spec.effect, spec.source);
+        self.living(target)?;
+        let incoming = self.propose(spec, target, stacks);
+        self.admit(incoming)?;
+        let timed = effect.duration.as_ref().filter(|duration| duration.word() != "infinite");
+        let duration = timed.map(|duration| self.span(duration, &self.effect_scope(incoming)));
+        let removed = self.find_effects(|_, it| {
+            let other = it.spec.effect;
+            it.target == target
+                && other.name != effect.name
+                && effect.removes.iter().any(|query| other.matches(query))
+        });
+        removed.iter().for_each(|handle| self.end_effect(*handle, Removal::Early));
+        self.report("effect_applied", target, &effect.name);
+
+        let joins = self.instances[&incoming].joins;
+        let handle = joins.unwrap_or(incoming);
+        match joins {
+            Some(stack) => self.join(stack, incoming, duration),
+            None if effect.duration.is_some() => self.land(incoming, duration),
+            None => {}
+        }
+        if effect.duration.is_some() || !removed.is_empty() {
+            self.settle(source);
+        }
+
+        let starts_period =
+            joins.is_none() || effect.stacking.iter().any(|stacking| stacking.period == "reset");
+        if starts_period && self.is_active(handle) {
+            self.schedule_period(handle);
+        }
+        let due = effect.period.is_none() || starts_period && effect.execute_on_apply;
+        if due && (effect.duration.is_none() || self.is_on(handle)) {
+            self.execute(handle);
+        }
+        self.enqueue(Job::Hook(&effect.on_apply, self.effect_scope(handle)));
+        Ok(Some(handle))
+    }
+
+    /// Refuses for the first reason that applies.
+    fn admit(&mut self, incoming: Handle) -> Result<(), Reason> {
+        let scope = self.effect_scope(incoming);
+        let Spec { effect, ref data, .. } = self.instances[&incoming].spec;
+        refuse_if(self.is_feature_off(&effect.feature), "feature_off")?;
+        refuse_if(lacks_data(&effect.nodes(), data), "missing_data")?;
+        let immune = |held: &Instance<'r>| {
+            held.on && held.spec.effect.immune_to.iter().any(|to| effect.matches(to))
+        };
+        refuse_if(self.effects_on(scope.target).any(|(_, held)| immune(held)), "immune")?;
+        self.take_snapshots(incoming, true);
+        refuse_if(self.test(&effect.require, &scope) == Some(false), "require")?;
+        refuse_if(self.test(&effect.until, &scope) == Some(true), "until")?;
+        let chance = self.eval_key(&effect.chance, &scope).map_or(STEPS, steps);
+        refuse_if(chance <= 0 || chance < STEPS && self.roll(scope.target) >= chance, "chance")?;
+        self.intercept(incoming)?;
+
+        // An interception may have ended the stack.
+        let joins = self.stack_for(&self.instances[&incoming].spec, scope.target);
+        self.instance_mut(incoming).joins = joins;
+        let (Some(stack), Some(stacking)) = (joins, &effect.stacking) else {
+            let full =
+                self.effects_on(scope.target).count() >= self.rules.limits.effects_per_entity;
+            return refuse_if(full && effect.duration.is_some(), "limit");
+        };
+        if stacking.limit.is_none_or(|limit| self.instances[&stack].stacks < limit) {
+            return Ok(());
+        }
+        self.enqueue(Job::Hook(&effect.on_overflow, scope.clone()));
+        if stacking.overflow == "clear" {
+            self.end_effect(stack, Removal::Early);
+            self.settle(scope.source);
+        }
+        refuse_if(matches!(stacking.overflow.as_str(), "deny" | "clear"), "overflow")
+    }
+
+    fn intercept(&mut self, incoming: Handle) -> Result<(), Reason> {
+        let Instance { target, spec: Spec { effect, source, .. }, .. } = self.instances[&incoming];
+        let scope_of = |model: &Self, handle| {
+            let mut scope =
+                model.holder_scope(handle, Heard { sender: source, ..Heard::default() });
+            scope.incoming.clone_from(&model.instances[&incoming].spec.data);
+            scope
+        };
+        let mut offers = Vec::new();
+        for (handle, held) in self.effects_on(target).filter(|(_, held)| held.on) {
+            for entry in &held.spec.effect.intercept {
+                if entry.effects.iter().all(|query| effect.matches(query)) {
+                    offers.push((
+                        self.eval_key(&entry.order, &scope_of(self, handle)).map_or(0, steps),
+                        handle,
+                        entry,
+                    ));
+                }
+            }
+        }
+        offers.sort_by_key(|(order, ..)| *order);
+        for (_, handle, entry) in offers {
+            if !self.is_on(handle) {
+                continue;
+            }
+            let mut scope = scope_of(self, handle);
+            self.bind(&entry.r#let, &mut scope);
+            if self.test(&entry.when, &scope) == Some(false) {
+                continue;
+            }
+            let (theirs, own) =
+                (self.eval_all(&entry.incoming, &scope), self.eval_all(&entry.data, &scope));
+            let refuses = self.test(&entry.refuse, &scope) == Some(true);
+            scope.incoming.extend(theirs.clone());
+            self.instance_mut(incoming).spec.data.extend(theirs);
+            self.instance_mut(handle).spec.data.extend(own);
+            self.settle(source);
+            self.enqueue(Job::Hook(&entry.r#do, scope));
+            refuse_if(refuses, "intercepted")?;
+        }
+        Ok(())
+    }
+
+    /// Makes an application its own instance.
+    pub(super) fn land(&mut self, handle: Handle, duration: Option<i64>) {
+        let now = self.tick;
+        let instance = self.instance_mut(handle);
+        instance.stacks = instance.stacks.min(stack_limit(instance.spec.effect));
+        instance.duration = duration;
+        instance.expires = duration.map(|duration| now + duration);
+        let target = instance.target.expect("an application has a target");
+        self.entity_mut(target).effects.push(handle);
+    }
+
+    fn join(&mut self, handle: Handle, incoming: Handle, duration: Option<i64>) {
+        let (now, spec, added) =
+            (self.tick, self.instances[&incoming].spec.clone(), self.instances[&incoming].stacks);
+        let effect = spec.effect;
+        let stack = self.instance_mut(handle);
+        stack.spec = spec;
+        stack.duration = duration;
+        stack.expires = match effect.stacking.as_ref().map(|stacking| stacking.duration.as_str()) {
+            Some("keep") => stack.expires,
+            Some("extend") => {
+                stack.expires.zip(duration).map(|(expires, duration)| expires + duration)
+            }
+            _ => duration.map(|duration| now + duration),
+        };
+        let stacks = (stack.stacks + added).min(stack_limit(effect));
+        self.set_stacks(handle, stacks);
+    }
+}
+
+/// Without a limit, a stack stops at the largest whole number.
+fn stack_limit(effect: &Effect) -> i64 {
+    effect.stacking.as_ref().and_then(|stacking| stacking.limit).unwrap_or(i32::MAX.into())
+}

@@ -1,0 +1,114 @@
+//! The life of an instance once it has landed: executions, stacks and endings.
+
+use super::jobs::Job;
+use super::number::{Num, grid};
+use super::rules::Operation;
+use super::state::{Handle, Id, Model};
+
+#[derive(Clone, Copy)]
+pub enum Removal {
+    Expired,
+    Early,
+}
+
+impl<'r> Model<'r> {
+    pub(super) fn schedule_period(&mut self, handle: Handle) {
+        if let Some(period) = &self.instances[&handle].spec.effect.period {
+            self.instance_mut(handle).next_period =
+                Some(self.tick + self.span(period, &self.effect_scope(handle)));
+        }
+    }
+
+    pub(super) fn execute(&mut self, handle: Handle) {
+        let effect = self.instances[&handle].spec.effect;
+        let mut scope = self.effect_scope(handle);
+        self.bind(&effect.r#let, &mut scope);
+        let magnitudes: Vec<_> =
+            effect.execute.iter().map(|entry| self.magnitude(handle, entry, &scope)).collect();
+        for (entry, magnitude) in effect.execute.iter().zip(magnitudes) {
+            let id = self.who(entry.on.as_deref().unwrap_or("target"), &scope);
+            if let Some((id, magnitude)) = id.zip(magnitude) {
+                self.write(id, &entry.attribute, entry.operation(), magnitude);
+            }
+        }
+        self.report("effect_executed", scope.target, &effect.name);
+        for cue in
+            effect.cues.iter().filter(|_| effect.duration.is_none() || effect.period.is_some())
+        {
+            self.report("cue_executed", scope.target, cue);
+        }
+        self.settle(scope.source);
+        self.enqueue(Job::Hook(&effect.on_execute, scope));
+    }
+
+    /// Changes a base, if the entity has the attribute.
+    pub(super) fn write(&mut self, id: Id, attribute: &str, operation: Operation, magnitude: Num) {
+        let Some(slot) = self.slot(Some(id), attribute) else { return };
+        let meta = self.rules.attribute[attribute].meta;
+        let old = if meta { slot.passing.unwrap_or(0) } else { slot.written };
+        let new = grid(match operation {
+            Operation::Add | Operation::AddFinal => self.math.add(old, magnitude),
+            Operation::Multiply | Operation::Compound => self.math.mul(old, magnitude),
+            Operation::Divide => self.math.div(old, magnitude).unwrap_or(old),
+            Operation::Override => magnitude,
+        });
+        let slot = self.slot_mut(id, attribute);
+        if meta {
+            slot.passing = Some(new);
+        } else {
+            slot.written = new;
+        }
+    }
+
+    pub(super) fn set_stacks(&mut self, handle: Handle, stacks: i64) {
+        let instance = self.instance_mut(handle);
+        let (old, target, effect) = (instance.stacks, instance.target, instance.spec.effect);
+        instance.stacks = stacks;
+        if old != stacks {
+            self.report("effect_stacks_changed", target, &effect.name).change = Some((old, stacks));
+        }
+    }
+
+    pub(super) fn take_stacks(&mut self, handle: Handle, stacks: i64) {
+        match self.instances[&handle].stacks - stacks {
+            ..=0 => self.end_effect(handle, Removal::Early),
+            left => self.set_stacks(handle, left),
+        }
+    }
+
+    pub(super) fn expire(&mut self, handle: Handle) {
+        let now = self.tick;
+        let instance = self.instance_mut(handle);
+        let (stacks, source) = (instance.stacks, instance.spec.source);
+        instance.expires = instance.duration.map(|duration| now + duration);
+        match instance.spec.effect.stacking.as_ref().map(|stacking| stacking.expiry.as_str()) {
+            Some("refresh") => {}
+            Some("drop_one") if stacks > 1 => self.set_stacks(handle, stacks - 1),
+            _ => self.end_effect(handle, Removal::Expired),
+        }
+        self.settle(source);
+    }
+
+    /// Takes an instance off its target. The next settling queues its hooks.
+    pub(super) fn end_effect(&mut self, handle: Handle, removal: Removal) {
+        let (effect, scope) = (self.instances[&handle].spec.effect, self.effect_scope(handle));
+        let target = scope.target.expect("an instance has a target");
+        self.entity_mut(target).effects.retain(|held| *held != handle);
+        self.report("effect_removed", scope.target, &effect.name);
+        self.remove_cues(handle);
+        let hook = match removal {
+            Removal::Expired => &effect.on_expire,
+            Removal::Early => &effect.on_remove,
+        };
+        self.endings.extend([hook, &effect.on_end].map(|hook| Job::Hook(hook, scope.clone())));
+    }
+
+    pub(super) fn remove_cues(&mut self, handle: Handle) {
+        let instance = &self.instances[&handle];
+        let (effect, target, shown) =
+            (instance.spec.effect, instance.target, instance.reported_on == Some(true));
+        for cue in effect.cues.iter().filter(|_| shown) {
+            self.report("cue_removed", target, cue);
+        }
+    }
+}

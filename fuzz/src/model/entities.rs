@@ -1,0 +1,151 @@
+//! Spawning, despawning, and components that come and go.
+
+use std::collections::BTreeSet;
+
+use super::actions::remove_newest;
+use super::applying::refuse_if;
+use super::number::{Num, ONE, grid};
+use super::rules::words;
+use super::script::Values;
+use super::state::{Data, Entity, Id, Model, Reason, Slot};
+
+impl<'r> Model<'r> {
+    pub(super) fn spawn(
+        &mut self,
+        archetype: Option<&'r str>,
+        bases: Data<'r>,
+    ) -> Result<Id, Reason> {
+        refuse_if(self.entities.len() >= self.rules.limits.entities, "limit")?;
+        let (rules, id) = (self.rules, self.spawned);
+        self.spawned += 1;
+        self.entities.insert(id, Entity { archetype, ..Entity::default() });
+        self.report("spawned", Some(id), archetype.unwrap_or(""));
+
+        let ancestry: Vec<_> =
+            rules.ancestry(archetype).into_iter().map(|name| &rules.archetype[name]).collect();
+        bases.into_iter().for_each(|(name, base)| self.give_attribute(id, name, base));
+        ancestry.iter().for_each(|bundle| self.give_attributes(id, &bundle.attributes));
+        for (name, attribute) in rules.attribute.iter().filter(|_| archetype.is_none()) {
+            self.give_attribute(
+                id,
+                name,
+                attribute.base.as_ref().map_or(0, |base| self.literal(base)),
+            );
+        }
+        let entity = self.entity_mut(id);
+        entity.own_attributes = entity.attributes.keys().copied().collect();
+        for bundle in ancestry.iter().rev() {
+            entity.own_tags.extend(words(&bundle.tags));
+            entity.own_grants.extend(bundle.abilities.iter().map(|name| (name.as_str(), ONE)));
+        }
+
+        let components = self.due_components(id);
+        components.iter().for_each(|name| self.attach(id, name));
+        self.assemble(|model| {
+            for effect in ancestry.iter().rev().flat_map(|bundle| &bundle.effects) {
+                model.apply_own(id, effect);
+            }
+            components.iter().for_each(|name| model.apply_component(id, name));
+        });
+        Ok(id)
+    }
+
+    /// Runs several applications as one settling.
+    fn assemble(&mut self, applications: impl FnOnce(&mut Self)) {
+        self.assembling = true;
+        self.settle(None);
+        applications(self);
+        self.assembling = false;
+        self.settle(None);
+    }
+
+    /// Does nothing if the entity has the attribute already.
+    fn give_attribute(&mut self, id: Id, name: &'r str, base: Num) {
+        let written = if self.rules.attribute[name].meta { 0 } else { grid(base) };
+        self.entity_mut(id).attributes.entry(name).or_insert(Slot { written, ..Slot::default() });
+    }
+
+    fn give_attributes(&mut self, id: Id, bases: &'r Values) {
+        bases.iter().for_each(|(name, base)| self.give_attribute(id, name, self.literal(base)));
+    }
+
+    /// The components that an entity's archetypes list, or that are requested for it.
+    fn due_components(&self, id: Id) -> BTreeSet<&'r str> {
+        let ancestry = self.rules.ancestry(self.entities[&id].archetype);
+        let bundles = || ancestry.iter().map(|name| &self.rules.archetype[*name]);
+        let receives = bundles().find_map(|bundle| bundle.receiver).unwrap_or(true);
+        let requested =
+            self.requests.iter().filter(|(_, to)| receives && ancestry.contains(to)).map(|it| it.0);
+        requested.chain(words(bundles().flat_map(|bundle| &bundle.components))).collect()
+    }
+
+    fn attach(&mut self, id: Id, component: &'r str) {
+        self.entity_mut(id).components.insert(component, Vec::new());
+        self.give_attributes(id, &self.rules.component[component].attributes);
+        self.report("component_added", Some(id), component);
+    }
+
+    fn apply_component(&mut self, id: Id, component: &'r str) {
+        let effects = &self.rules.component[component].effects;
+        let landed = effects.iter().filter_map(|effect| self.apply_own(id, effect)).collect();
+        self.entity_mut(id).components.insert(component, landed);
+    }
+
+    fn detach(&mut self, id: Id, component: &'r str) {
+        self.report("component_removed", Some(id), component);
+        for handle in self.entity_mut(id).components.remove(component).unwrap_or_default() {
+            if self.is_active(handle) {
+                self.take_stacks(handle, 1);
+            }
+        }
+        let rules = self.rules;
+        let Entity { attributes, own_attributes, components, .. } = self.entity_mut(id);
+        let is_given = |name: &str| {
+            components.keys().any(|it| rules.component[*it].attributes.contains_key(name))
+        };
+        attributes.retain(|name, _| own_attributes.contains(name) || is_given(name));
+        self.settle(None);
+    }
+
+    pub(super) fn request_component(&mut self, component: &'r str, archetype: &'r str) {
+        self.requests.push((component, archetype));
+        self.follow_requests(component);
+    }
+
+    pub(super) fn release_component(&mut self, component: &'r str, archetype: &'r str) {
+        remove_newest(&mut self.requests, |request| *request == (component, archetype));
+        self.follow_requests(component);
+    }
+
+    fn follow_requests(&mut self, component: &'r str) {
+        for id in self.entities.keys().copied().collect::<Vec<_>>() {
+            match (
+                self.entities[&id].components.contains_key(component),
+                self.due_components(id).contains(component),
+            ) {
+                (false, true) => {
+                    self.attach(id, component);
+                    self.assemble(|model| model.apply_component(id, component));
+                }
+                (true, false) => self.detach(id, component),
+                _ => {}
+            }
+        }
+    }
+
+    pub(super) fn despawn(&mut self, id: Id) {
+        let Some(entity) = self.entities.get(&id) else { return };
+        entity.effects.clone().into_iter().for_each(|handle| self.remove_cues(handle));
+        for handle in self.find_effects(|_, it| it.spec.source == Some(id) && it.target != Some(id))
+        {
+            let reads = self.instances[&handle].spec.effect.nodes().into_iter();
+            let reads = reads.filter(|node| node.subject() == Some("source"));
+            let frozen: Vec<_> =
+                reads.map(|read| (read, self.eval(read, &self.effect_scope(handle)))).collect();
+            self.instance_mut(handle).spec.constants.extend(frozen);
+        }
+        self.entities.remove(&id);
+        self.report("despawned", Some(id), "");
+        self.settle(None);
+    }
+}

@@ -1,0 +1,272 @@
+//! Evaluates expressions by walking their trees.
+
+use rand_chacha::ChaCha8Rng;
+use rand_chacha::rand_core::{Rng, SeedableRng};
+
+use super::channels::Reader;
+use super::expr::{Expr, is_within};
+use super::number::{self, Num, ONE, STEPS, steps, whole};
+use super::rules::{Curve, words};
+use super::script::{Let, Values};
+use super::state::{Data, Handle, Id, Instance, Model, Owner, Scope};
+
+fn truth(holds: bool) -> Num {
+    whole(holds.into())
+}
+
+impl<'r> Model<'r> {
+    pub(super) fn eval(&self, expr: &Expr, scope: &Scope<'r>) -> Num {
+        match (self.constant(expr, scope), expr) {
+            (Some(value), _) | (_, &Expr::Number(value)) => value,
+            (_, Expr::Word(word)) => self.look_up(word, scope),
+            (_, Expr::Call(function, arguments)) => self.call(function, arguments, scope),
+        }
+    }
+
+    /// The value of a key that may be absent.
+    pub(super) fn eval_key(&self, key: &Option<Expr>, scope: &Scope<'r>) -> Option<Num> {
+        key.as_ref().map(|expr| self.eval(expr, scope))
+    }
+
+    /// Whether a condition holds, if there is one.
+    pub(super) fn test(&self, condition: &Option<Expr>, scope: &Scope<'r>) -> Option<bool> {
+        self.eval_key(condition, scope).map(|value| steps(value) != 0)
+    }
+
+    pub(super) fn eval_all(&self, values: &'r Values, scope: &Scope<'r>) -> Data<'r> {
+        values.iter().map(|(name, value)| (name.as_str(), self.eval(value, scope))).collect()
+    }
+
+    pub(super) fn bind(&self, bindings: &'r [Let], scope: &mut Scope<'r>) {
+        for Let(name, value) in bindings {
+            let value = self.eval(value, scope);
+            scope.locals.insert(name, value);
+        }
+    }
+
+    pub(super) fn literal(&self, number: &Expr) -> Num {
+        self.eval(number, &Scope::default())
+    }
+
+    pub(super) fn constant(&self, expr: &Expr, scope: &Scope<'r>) -> Option<Num> {
+        let constants = match scope.owner {
+            Owner::Effect(handle) => &self.instances[&handle].spec.constants,
+            Owner::Ability(handle) => &self.runs[&handle].constants,
+            _ => return None,
+        };
+        constants.iter().find(|(place, _)| std::ptr::eq(*place, expr)).map(|(_, value)| *value)
+    }
+
+    /// The entity that a name means.
+    pub(super) fn who(&self, name: &str, scope: &Scope<'r>) -> Option<Id> {
+        match name {
+            _ if scope.owner == Owner::Scenario && self.names.contains_key(name) => {
+                Some(self.names[name])
+            }
+            "source" => scope.source,
+            "target" => scope.target,
+            "sender" => scope.heard.sender,
+            _ => None,
+        }
+    }
+
+    pub(super) fn level(&self, scope: &Scope<'r>) -> Num {
+        match scope.owner {
+            Owner::Effect(handle) => self.instances[&handle].spec.level,
+            Owner::Ability(handle) => self.runs[&handle].level,
+            _ => ONE,
+        }
+    }
+
+    pub(super) fn data(&self, scope: &Scope<'r>) -> Data<'r> {
+        match scope.owner {
+            Owner::Effect(handle) => self.instances[&handle].spec.data.clone(),
+            Owner::Ability(handle) => self.runs[&handle].data.clone(),
+            _ => Data::new(),
+        }
+    }
+
+    /// The instance at hand: for an application that has not landed, the stack that it would join.
+    pub(super) fn at_hand(&self, scope: &Scope<'r>) -> Option<Handle> {
+        let Owner::Effect(handle) = scope.owner else { return None };
+        Some(self.instances[&handle].joins.unwrap_or(handle))
+    }
+
+    /// The tags that the expressions of a scope show to qualified modifiers.
+    pub(super) fn reader(&self, scope: &Scope<'r>) -> Reader<'r> {
+        let Owner::Effect(handle) = scope.owner else { return Reader::default() };
+        let mut source_tags = self.tags(scope.source);
+        source_tags.extend(words(&self.instances[&handle].spec.effect.tags));
+        Reader { source_tags, target_tags: self.tags(scope.target) }
+    }
+
+    fn tick_rate(&self) -> i64 {
+        self.rules.tick_rate.unwrap_or(60)
+    }
+
+    /// The nearest whole number of ticks, ties up.
+    pub(super) fn ticks(&self, seconds: Num) -> i64 {
+        (steps(self.math.mul(seconds, whole(self.tick_rate()))) + STEPS / 2).div_euclid(STEPS)
+    }
+
+    /// The length of a duration, period, wait or timeout.
+    pub(super) fn span(&self, seconds: &Expr, scope: &Scope<'r>) -> i64 {
+        self.ticks(self.eval(seconds, scope)).max(1)
+    }
+
+    fn seconds_left(&self, instance: &Instance<'r>) -> Num {
+        let seconds = |tick: i64| {
+            i128::from(tick - self.tick) * i128::from(ONE) / i128::from(self.tick_rate())
+        };
+        instance.expires.map_or(Num::MAX, |tick| seconds(tick).min(Num::MAX.into()) as Num)
+    }
+
+    /// The next of an entity's rolls, in ten-thousandths.
+    pub(super) fn roll(&self, id: Option<Id>) -> i64 {
+        let Some((id, entity)) = id.zip(self.entity(id)) else { return 0 };
+        let mut key = [0; 32];
+        key[..8].copy_from_slice(&self.seed.to_le_bytes());
+        let mut stream = ChaCha8Rng::from_seed(key);
+        stream.set_stream(id);
+        stream.set_word_pos(entity.rolls.replace(entity.rolls.get() + 1).into());
+        (i64::from(stream.next_u32()) * STEPS) >> 32
+    }
+
+    fn look_up(&self, word: &str, scope: &Scope<'r>) -> Num {
+        let field = |data: &Data<'r>, name: &str| data.get(name).copied().unwrap_or(0);
+        match word.split_once('.') {
+            Some(("data", name)) => field(&self.data(scope), name),
+            Some(("global", name)) => field(&self.globals, name),
+            Some(("message", name)) => field(&scope.heard.fields, name),
+            Some(("incoming", name)) => field(&scope.incoming, name),
+            Some((entity, attribute)) => {
+                self.read(self.who(entity, scope), attribute, &self.reader(scope))
+            }
+            None => match word {
+                _ if scope.locals.contains_key(word) => scope.locals[word],
+                "true" | "false" => truth(word == "true"),
+                "level" => self.level(scope),
+                "stacks" => {
+                    whole(self.at_hand(scope).map_or(1, |handle| self.instances[&handle].stacks))
+                }
+                "time_left" => {
+                    let active = self.at_hand(scope).filter(|handle| self.is_active(*handle));
+                    active.map_or(0, |handle| self.seconds_left(&self.instances[&handle]))
+                }
+                // Entities only ever compare with each other.
+                _ => whole(self.who(word, scope).map_or(-1, |id| id as i64)),
+            },
+        }
+    }
+
+    fn call(&self, function: &str, arguments: &[Expr], scope: &Scope<'r>) -> Num {
+        let value = |index: usize| self.eval(&arguments[index], scope);
+        let holds = |index: usize| steps(value(index)) != 0;
+        let all = || (0..arguments.len()).map(value);
+        let order = || steps(value(0)).cmp(&steps(value(1)));
+        let math = &self.math;
+        match function {
+            "+" => math.add(value(0), value(1)),
+            "-" if arguments.len() == 1 => math.sub(0, value(0)),
+            "-" => math.sub(value(0), value(1)),
+            "*" => math.mul(value(0), value(1)),
+            "/" => math.div(value(0), value(1)).unwrap_or(0),
+            "<" => truth(order().is_lt()),
+            "<=" => truth(order().is_le()),
+            ">" => truth(order().is_gt()),
+            ">=" => truth(order().is_ge()),
+            "==" => truth(order().is_eq()),
+            "!=" => truth(order().is_ne()),
+            "not" => truth(!holds(0)),
+            "and" => truth(holds(0) && holds(1)),
+            "or" => truth(holds(0) || holds(1)),
+            "if" => value(if holds(0) { 1 } else { 2 }),
+            "min" => all().fold(Num::MAX, Num::min),
+            "max" => all().fold(Num::MIN, Num::max),
+            "clamp" => {
+                let (x, low, high) = (value(0), value(1), value(2));
+                x.min(high).max(low)
+            }
+            "abs" => math.fit(i128::from(value(0)).abs()),
+            "floor" => math.whole(number::floor(value(0))),
+            "ceil" => math.whole(number::ceil(value(0))),
+            "round" => math.whole(number::round(value(0))),
+            "sqrt" => number::sqrt(value(0)),
+            "pow" => math.pow(value(0), number::floor(value(1))),
+            "ticks" => value(0) / self.tick_rate(),
+            "curve" => self.follow_curve(&self.rules.curve[arguments[0].word()], value(1)),
+            "random" => number::from_steps(self.roll(scope.target)),
+            "snapshot" => value(0),
+            "channel" => truth(arguments[0].matches(scope.heard.channel.as_slice())),
+            "base" | "bonus" | "upto" => {
+                let (entity, attribute) = arguments[0].path();
+                let id = self.who(entity, scope);
+                let Some(slot) = self.slot(id, attribute) else { return 0 };
+                match function {
+                    "base" => slot.base,
+                    "bonus" => math.sub(self.read(id, attribute, &self.reader(scope)), slot.base),
+                    _ => self.through_channel(
+                        id,
+                        attribute,
+                        number::floor(value(1)),
+                        &self.reader(scope),
+                    ),
+                }
+            }
+            _ => self.inquire(function, arguments, scope),
+        }
+    }
+
+    /// The functions that take only names and queries.
+    fn inquire(&self, function: &str, arguments: &[Expr], scope: &Scope<'r>) -> Num {
+        let name = |index: usize| arguments.get(index).map(Expr::word);
+        let id = self.who(arguments[0].word(), scope);
+        let instances = self.effects_on(id).map(|(_, instance)| instance);
+        let instances = instances
+            .filter(|it| name(2).is_none_or(|source| it.spec.source == self.who(source, scope)));
+        let is_named = |instance: &&Instance<'r>| name(1) == Some(&instance.spec.effect.name);
+        let count = |n: usize| whole(n as i64);
+        match function {
+            "has" => truth(self.entity(id).is_some() && arguments[1].matches(&self.tags(id))),
+            "count" => count(
+                self.tags(id).iter().filter(|tag| is_within(tag, arguments[1].word())).count(),
+            ),
+            "stacks" => whole(instances.filter(is_named).map(|instance| instance.stacks).sum()),
+            "remaining" => {
+                let matching =
+                    instances.filter(|instance| instance.spec.effect.matches(&arguments[1]));
+                matching.map(|instance| self.seconds_left(instance)).max().unwrap_or(0)
+            }
+            "instances" => count(instances.filter(is_named).count()),
+            "running" => count(
+                self.runs_of(id).filter(|(_, run)| name(1) == Some(&run.ability.name)).count(),
+            ),
+            "exists" => truth(self.entity(id).is_some()),
+            "feature" => truth(name(1) == Some(self.features[arguments[0].word()].state)),
+            "events" => {
+                let of_kind = self.events.iter().filter(|event| name(0) == Some(event.kind));
+                count(
+                    of_kind
+                        .filter(|event| {
+                            name(1).is_none_or(|n| n == event.name || n == event.detail)
+                        })
+                        .count(),
+                )
+            }
+            _ => panic!("the model has no function `{function}`"),
+        }
+    }
+
+    fn follow_curve(&self, curve: &Curve, x: Num) -> Num {
+        let points: Vec<_> =
+            curve.points.iter().map(|(x, y)| (self.literal(x), self.literal(y))).collect();
+        let passed = points.iter().filter(|point| point.0 <= x).count();
+        let (x0, y0) = points[passed.saturating_sub(1)];
+        if passed == 0 || passed == points.len() || curve.interpolate == "step" {
+            return y0;
+        }
+        let (math, (x1, y1)) = (&self.math, points[passed]);
+        let rise = math.mul(math.sub(y1, y0), math.sub(x, x0));
+        math.add(y0, math.div(rise, math.sub(x1, x0)).unwrap_or(0))
+    }
+}

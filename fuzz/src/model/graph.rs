@@ -1,0 +1,274 @@
+//! Recomputes every value in the world, from a dependency graph that is built anew each time.
+
+use petgraph::algo::kosaraju_scc;
+use petgraph::graph::{DiGraph, NodeIndex};
+
+use super::channels::Reader;
+use super::expr::{Expr, is_within};
+use super::number::{self, Num};
+use super::state::{Handle, Id, Model, Scope};
+
+const PASSES: usize = 10;
+
+/// Something that a settling computes.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Node<'r> {
+    /// Whether an instance is on.
+    On(Handle),
+    Base(Id, &'r str),
+    Magnitude(Handle, usize),
+    Value(Id, &'r str),
+}
+
+/// Something that a node reads.
+#[derive(Debug, PartialEq)]
+enum Input<'r> {
+    Node(Node<'r>),
+    /// A number that no settling changes.
+    Fact(Num),
+}
+
+/// A cycle as it was last settled. It stands until what it reads from outside itself changes.
+#[derive(Debug)]
+pub struct Cycle<'r> {
+    members: Vec<Node<'r>>,
+    outside: Vec<(Input<'r>, Option<Num>)>,
+    pub cut: bool,
+    pub reported: bool,
+}
+
+impl<'r> Model<'r> {
+    pub(super) fn recompute(&mut self) {
+        let nodes = self.nodes();
+        let mut graph = DiGraph::<(), ()>::with_capacity(nodes.len(), 0);
+        let indices: Vec<NodeIndex> = nodes.iter().map(|_| graph.add_node(())).collect();
+        for (node, reader) in nodes.iter().zip(&indices) {
+            for input in self.inputs(*node) {
+                if let Some(read) = nodes.iter().position(|node| input == Input::Node(*node)) {
+                    graph.add_edge(*reader, indices[read], ());
+                }
+            }
+        }
+        let mut earlier = std::mem::take(&mut self.cycles);
+        for mut group in kosaraju_scc(&graph) {
+            if group.len() == 1 && !graph.contains_edge(group[0], group[0]) {
+                self.compute(nodes[group[0].index()], &[]);
+                continue;
+            }
+            group.sort();
+            let members: Vec<_> = group.iter().map(|index| nodes[index.index()]).collect();
+            let outside = self.outside(&members);
+            let cycle = match earlier
+                .iter()
+                .position(|it| it.members == members && it.outside == outside)
+            {
+                Some(standing) => earlier.swap_remove(standing),
+                None => Cycle { cut: self.iterate(&members), reported: false, members, outside },
+            };
+            self.cycles.push(cycle);
+        }
+    }
+
+    /// Notes the bases that the settling kept, so that a cycle does not take its own doing for a change.
+    pub(super) fn note_cycle_inputs(&mut self) {
+        for index in 0..self.cycles.len() {
+            self.cycles[index].outside = self.outside(&self.cycles[index].members);
+        }
+    }
+
+    /// Every node, in the order in which a pass over a cycle reaches them.
+    fn nodes(&self) -> Vec<Node<'r>> {
+        let mut nodes: Vec<_> = self.find_effects(|_, _| true).into_iter().map(Node::On).collect();
+        for (&id, entity) in &self.entities {
+            for &name in entity.attributes.keys().filter(|name| !self.rules.attribute[**name].meta)
+            {
+                let mut modifiers = self.modifiers(Some(id), name);
+                modifiers.sort_by_key(|modifier| modifier.entry.channel);
+                nodes.push(Node::Base(id, name));
+                nodes.extend(
+                    modifiers
+                        .iter()
+                        .map(|modifier| Node::Magnitude(modifier.handle, modifier.index)),
+                );
+                nodes.push(Node::Value(id, name));
+            }
+        }
+        nodes
+    }
+
+    fn result(&self, node: Node<'r>) -> Option<Num> {
+        match node {
+            Node::On(handle) => Some(self.instances[&handle].on.into()),
+            Node::Base(id, name) => Some(self.slot(Some(id), name)?.base),
+            Node::Magnitude(handle, index) => self.instances[&handle].magnitudes[index],
+            Node::Value(id, name) => Some(self.slot(Some(id), name)?.value),
+        }
+    }
+
+    /// Computes one node, without the bounds whose values are in `off`.
+    fn compute(&mut self, node: Node<'r>, off: &[Node<'r>]) {
+        let bounds_off = |id: Id| -> Vec<&str> {
+            let attributes = self.entities[&id].attributes.keys().copied();
+            attributes.filter(|name| off.contains(&Node::Value(id, name))).collect()
+        };
+        match node {
+            Node::On(handle) => {
+                let condition = &self.instances[&handle].spec.effect.r#while;
+                self.instance_mut(handle).on =
+                    self.test(condition, &self.effect_scope(handle)) != Some(false);
+            }
+            Node::Base(id, name) => {
+                self.slot_mut(id, name).base = self.bounded_base(id, name, &bounds_off(id))
+            }
+            Node::Magnitude(handle, index) => {
+                let instance = &self.instances[&handle];
+                let entry = instance.on.then_some(&instance.spec.effect.modifiers[index]);
+                let magnitude = entry
+                    .and_then(|entry| self.magnitude(handle, entry, &self.effect_scope(handle)));
+                self.instance_mut(handle).magnitudes[index] = magnitude;
+            }
+            Node::Value(id, name) => {
+                let raw = self.through_channel(Some(id), name, 9, &Reader::default());
+                self.slot_mut(id, name).value = self.finish(Some(id), name, raw, &bounds_off(id));
+            }
+        }
+    }
+
+    /// Settles a cycle from scratch, and says whether it was cut.
+    fn iterate(&mut self, members: &[Node<'r>]) -> bool {
+        for &node in members {
+            match node {
+                Node::On(handle) => self.instance_mut(handle).on = false,
+                Node::Magnitude(handle, index) => {
+                    self.instance_mut(handle).magnitudes[index] = None
+                }
+                Node::Base(..) | Node::Value(..) => self.compute(node, members),
+            }
+        }
+        (0..PASSES).all(|_| {
+            let before: Vec<_> = members.iter().map(|node| self.result(*node)).collect();
+            members.iter().for_each(|node| self.compute(*node, &[]));
+            members.iter().map(|node| self.result(*node)).ne(before)
+        })
+    }
+
+    fn outside(&self, members: &[Node<'r>]) -> Vec<(Input<'r>, Option<Num>)> {
+        let inputs = members.iter().flat_map(|node| self.inputs(*node));
+        let seen = |input| match input {
+            Input::Node(node) if !members.contains(&node) => (input, self.result(node)),
+            _ => (input, None),
+        };
+        inputs.map(seen).collect()
+    }
+
+    fn inputs(&self, node: Node<'r>) -> Vec<Input<'r>> {
+        let mut inputs = Vec::new();
+        match node {
+            Node::On(handle) => {
+                if let Some(condition) = &self.instances[&handle].spec.effect.r#while {
+                    self.mentions(condition, &self.effect_scope(handle), &mut inputs);
+                }
+            }
+            Node::Base(id, name) => {
+                inputs.push(Input::Fact(self.entities[&id].attributes[name].written));
+                inputs.extend(self.bound_inputs(id, name));
+            }
+            Node::Magnitude(handle, index) => {
+                let instance = &self.instances[&handle];
+                let entry = &instance.spec.effect.modifiers[index];
+                inputs.extend([Input::Node(Node::On(handle)), Input::Fact(instance.stacks)]);
+                for expr in entry.when.iter().chain([entry.value()]) {
+                    self.mentions(expr, &self.effect_scope(handle), &mut inputs);
+                }
+            }
+            Node::Value(id, name) => {
+                self.channel_inputs(id, name, 9, &mut inputs);
+                inputs.extend(self.bound_inputs(id, name));
+            }
+        }
+        inputs
+    }
+
+    fn bound_inputs(&self, id: Id, name: &str) -> impl Iterator<Item = Input<'r>> + use<'r> {
+        let definition = &self.rules.attribute[name];
+        let named = definition
+            .min
+            .iter()
+            .chain(&definition.max)
+            .map(Expr::word)
+            .filter(|bound| !bound.is_empty());
+        named.map(move |bound| Input::Node(Node::Value(id, bound)))
+    }
+
+    fn channel_inputs(&self, id: Id, name: &'r str, last: i64, inputs: &mut Vec<Input<'r>>) {
+        inputs.push(Input::Node(Node::Base(id, name)));
+        let modifiers =
+            self.modifiers(Some(id), name).into_iter().filter(|it| it.entry.channel <= last);
+        inputs.extend(modifiers.map(|it| Input::Node(Node::Magnitude(it.handle, it.index))));
+    }
+
+    fn tag_inputs(&self, id: Option<Id>, query: &Expr, inputs: &mut Vec<Input<'r>>) {
+        for tested in query.tags() {
+            inputs.push(Input::Fact(
+                self.plain_tags(id).iter().filter(|tag| is_within(tag, tested)).count() as i64,
+            ));
+            for (handle, instance) in self.effects_on(id) {
+                if instance.spec.effect.grants.iter().any(|tag| is_within(tag, tested)) {
+                    inputs.push(Input::Node(Node::On(handle)));
+                }
+            }
+        }
+    }
+
+    /// Collects all that a live expression mentions, reached or not.
+    fn mentions(&self, expr: &'r Expr, scope: &Scope<'r>, inputs: &mut Vec<Input<'r>>) {
+        if let Some(constant) = self.constant(expr, scope) {
+            return inputs.push(Input::Fact(constant));
+        }
+        match expr.subject().map(|subject| self.who(subject, scope)) {
+            Some(id) if expr.is_call("has") || expr.is_call("count") => {
+                self.tag_inputs(id, &expr.arguments()[1], inputs);
+            }
+            Some(Some(id)) if !expr.is_call("stacks") => {
+                self.attribute_inputs(id, expr, scope, inputs)
+            }
+            _ if expr.operands().is_empty() => inputs.push(Input::Fact(self.eval(expr, scope))),
+            _ => expr.operands().iter().for_each(|operand| self.mentions(operand, scope, inputs)),
+        }
+    }
+
+    fn attribute_inputs(
+        &self,
+        id: Id,
+        read: &'r Expr,
+        scope: &Scope<'r>,
+        inputs: &mut Vec<Input<'r>>,
+    ) {
+        let name = read.arguments().first().unwrap_or(read).path().1;
+        if self.slot(Some(id), name).is_none() {
+            return;
+        }
+        if read.is_call("base") {
+            return inputs.push(Input::Node(Node::Base(id, name)));
+        }
+        let last =
+            read.arguments().get(1).map_or(9, |channel| number::floor(self.literal(channel)));
+        self.channel_inputs(id, name, last, inputs);
+        if !read.is_call("upto") {
+            inputs.push(Input::Node(Node::Value(id, name)));
+        }
+        for modifier in self.modifiers(Some(id), name).iter().filter(|it| it.entry.channel <= last)
+        {
+            modifier
+                .entry
+                .source_tags
+                .iter()
+                .for_each(|query| self.tag_inputs(scope.source, query, inputs));
+            modifier
+                .entry
+                .target_tags
+                .iter()
+                .for_each(|query| self.tag_inputs(scope.target, query, inputs));
+        }
+    }
+}

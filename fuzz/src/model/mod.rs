@@ -1,0 +1,31 @@
+//! A naive reference model of the whole rules language.
+//!
+//! It shares no logic with the kernel: it has its own arithmetic, expression parser and reading of the TOML. It looks
+//! everything up by name, keeps no index or journal, and recomputes the whole world at each settling.
+//!
+//! It is a test oracle, not a runtime. It assumes that its rules are valid and may panic on others, and it knows
+//! neither curve files, the game's functions, nor the game's policy on features.
+
+mod abilities;
+mod actions;
+mod applying;
+mod channels;
+mod effects;
+mod entities;
+mod eval;
+mod expr;
+mod features;
+mod graph;
+mod jobs;
+mod messages;
+mod number;
+mod player;
+mod rules;
+mod script;
+mod settle;
+mod state;
+
+pub use player::Failure;
+pub use rules::{ReadError, Rules};
+pub use script::{Action, Scenario};
+pub use state::{Event, Model};

@@ -1,0 +1,366 @@
+//! Definitions, as they are written.
+
+use std::collections::BTreeMap;
+
+use serde::Deserialize;
+use toml::{Table, Value};
+
+use super::expr::Expr;
+use super::script::{Action, Let, Matching, Scenario, Values, Verb};
+
+/// The text is not a rule set that the model can read.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub struct ReadError(String);
+
+/// A rule set, as the model reads it. Every name is in lower case.
+#[derive(Debug, Default, Deserialize)]
+#[serde(default)]
+pub struct Rules {
+    pub(super) tick_rate: Option<i64>,
+    pub(super) pause: Option<Expr>,
+    pub(super) limits: Limits,
+    pub(super) global: Values,
+    pub(super) curve: BTreeMap<String, Curve>,
+    pub(super) attribute: BTreeMap<String, Attribute>,
+    pub(super) effect: BTreeMap<String, Effect>,
+    pub(super) ability: BTreeMap<String, Ability>,
+    pub(super) message: BTreeMap<String, Channel>,
+    pub(super) component: BTreeMap<String, Bundle>,
+    pub(super) archetype: BTreeMap<String, Bundle>,
+    pub(super) feature: BTreeMap<String, Feature>,
+    pub(super) invariant: Vec<Invariant>,
+    scenario: Vec<Scenario>,
+}
+
+impl Rules {
+    /// Reads one file.
+    pub fn parse(text: &str) -> Result<Self, ReadError> {
+        let unreadable = |error: toml::de::Error| ReadError(error.to_string());
+        let mut table: Table = text.to_ascii_lowercase().parse().map_err(unreadable)?;
+        if let Some(Value::Table(effects)) = table.get_mut("effect") {
+            *effects = effects
+                .keys()
+                .map(|name| (name.clone(), inherited(effects, name).into()))
+                .collect();
+        }
+        let mut rules: Self = table.try_into().map_err(unreadable)?;
+        for (name, effect) in &mut rules.effect {
+            effect.name.clone_from(name);
+        }
+        for (name, ability) in &mut rules.ability {
+            ability.name.clone_from(name);
+            let effect = &mut ability.cooldown_effect;
+            effect.name = format!("cooldown.{name}");
+            if ability.cooldown.is_some() || ability.cooldown_tag.is_some() {
+                effect.grants.push(ability.cooldown_tag.as_ref().unwrap_or(&effect.name).clone());
+            }
+        }
+        Ok(rules)
+    }
+
+    /// The scenarios that stood beside the rules.
+    pub fn scenarios(&self) -> &[Scenario] {
+        &self.scenario
+    }
+
+    /// An archetype, then the one that it extends, and so on.
+    pub(super) fn ancestry<'r>(&'r self, archetype: Option<&'r str>) -> Vec<&'r str> {
+        std::iter::successors(archetype, |name| self.archetype[*name].extends.as_deref()).collect()
+    }
+}
+
+/// An effect's keys over those of the effect that it extends.
+fn inherited(effects: &Table, name: &str) -> Table {
+    let own = effects[name].as_table().cloned().unwrap_or_default();
+    let parent = own.get("extends").and_then(Value::as_str);
+    let mut keys = parent.map(|parent| inherited(effects, parent)).unwrap_or_default();
+    for (key, mut value) in own {
+        if let ("tags" | "grants", Value::Array(tags)) = (key.as_str(), &mut value) {
+            let mut merged = keys.get(&key).and_then(Value::as_array).cloned().unwrap_or_default();
+            for tag in tags.iter().filter_map(Value::as_str) {
+                merged.retain(|kept| kept.as_str() != Some(tag.trim_start_matches('-')));
+                merged.extend((!tag.starts_with('-')).then(|| tag.into()));
+            }
+            *tags = merged;
+        }
+        keys.insert(key, value);
+    }
+    keys
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(default)]
+pub struct Limits {
+    pub entities: usize,
+    pub effects_per_entity: usize,
+    pub chain_depth: u32,
+    pub chain_jobs: u32,
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Self { entities: 1_000_000, effects_per_entity: 1024, chain_depth: 32, chain_jobs: 100_000 }
+    }
+}
+
+#[derive(Debug, Deserialize)]
+pub struct Curve {
+    pub points: Vec<(Expr, Expr)>,
+    #[serde(default)]
+    pub interpolate: String,
+}
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(default)]
+pub struct Attribute {
+    pub base: Option<Expr>,
+    pub min: Option<Expr>,
+    pub max: Option<Expr>,
+    pub round: String,
+    pub follow_max: String,
+    pub meta: bool,
+    pub on_change: Vec<Action>,
+}
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(default)]
+pub struct Effect {
+    pub name: String,
+    pub feature: Option<String>,
+    pub data: Values,
+    pub duration: Option<Expr>,
+    pub modifiers: Vec<Entry>,
+    pub execute: Vec<Entry>,
+    pub period: Option<Expr>,
+    pub execute_on_apply: bool,
+    pub resume: String,
+    pub r#let: Vec<Let>,
+    pub tags: Vec<String>,
+    pub grants: Vec<String>,
+    pub abilities: Vec<String>,
+    pub require: Option<Expr>,
+    pub r#while: Option<Expr>,
+    pub until: Option<Expr>,
+    pub chance: Option<Expr>,
+    pub immune_to: Option<Expr>,
+    pub removes: Option<Expr>,
+    pub blocks: Option<Expr>,
+    pub stacking: Option<Stacking>,
+    pub cues: Vec<String>,
+    pub on_apply: Vec<Action>,
+    pub on_execute: Vec<Action>,
+    pub on_overflow: Vec<Action>,
+    pub on_expire: Vec<Action>,
+    pub on_remove: Vec<Action>,
+    pub on_end: Vec<Action>,
+    pub intercept: Vec<Intercept>,
+    pub listen: Vec<Listen>,
+}
+
+impl Effect {
+    pub fn matches(&self, query: &Expr) -> bool {
+        query.matches(&words(self.tags.iter().chain(&self.grants)))
+    }
+
+    /// Every node of every value in the definition.
+    pub fn nodes(&self) -> Vec<&Expr> {
+        let keys =
+            [&self.duration, &self.period, &self.require, &self.r#while, &self.until, &self.chance];
+        let mut values: Vec<&Expr> = keys.into_iter().flatten().collect();
+        values.extend(self.r#let.iter().map(|binding| &binding.1));
+        for entry in self.modifiers.iter().chain(&self.execute) {
+            values.extend(entry.when.iter().chain(entry.change.values()));
+        }
+        for entry in &self.intercept {
+            values.extend([&entry.order, &entry.when, &entry.refuse].into_iter().flatten());
+            values.extend(entry.r#let.iter().map(|binding| &binding.1));
+            values.extend(entry.incoming.values().chain(entry.data.values()));
+            values.extend(entry.r#do.iter().flat_map(Action::values));
+        }
+        let hooks = [
+            &self.on_apply,
+            &self.on_execute,
+            &self.on_overflow,
+            &self.on_expire,
+            &self.on_remove,
+            &self.on_end,
+        ];
+        let hooks = hooks.into_iter().chain(self.listen.iter().map(|entry| &entry.r#do));
+        values.extend(hooks.flatten().flat_map(Action::values));
+        values.into_iter().flat_map(Expr::nodes).collect()
+    }
+}
+
+pub fn words<'r>(names: impl IntoIterator<Item = &'r String>) -> Vec<&'r str> {
+    names.into_iter().map(String::as_str).collect()
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Operation {
+    Add,
+    Multiply,
+    Divide,
+    Compound,
+    AddFinal,
+    Override,
+}
+
+/// An entry of `modifiers` or `execute`.
+#[derive(Debug, Deserialize)]
+pub struct Entry {
+    pub attribute: String,
+    pub when: Option<Expr>,
+    #[serde(default)]
+    pub channel: i64,
+    pub source_tags: Option<Expr>,
+    pub target_tags: Option<Expr>,
+    pub group: Option<String>,
+    pub on: Option<String>,
+    #[serde(flatten)]
+    change: BTreeMap<Operation, Expr>,
+}
+
+impl Entry {
+    pub fn operation(&self) -> Operation {
+        *self.change.keys().next().expect("an entry has an operation")
+    }
+
+    pub fn value(&self) -> &Expr {
+        &self.change[&self.operation()]
+    }
+}
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(default)]
+pub struct Stacking {
+    pub by: String,
+    pub limit: Option<i64>,
+    pub duration: String,
+    pub period: String,
+    pub expiry: String,
+    pub overflow: String,
+    pub scale: Option<bool>,
+}
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(default)]
+pub struct Intercept {
+    pub effects: Option<Expr>,
+    pub order: Option<Expr>,
+    pub r#let: Vec<Let>,
+    pub when: Option<Expr>,
+    pub incoming: Values,
+    pub data: Values,
+    pub refuse: Option<Expr>,
+    pub r#do: Vec<Action>,
+}
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(default)]
+pub struct Listen {
+    pub message: String,
+    pub r#match: Matching,
+    pub r#do: Vec<Action>,
+}
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(default)]
+pub struct Ability {
+    pub name: String,
+    pub feature: Option<String>,
+    pub data: Values,
+    pub tags: Vec<String>,
+    pub grants: Vec<String>,
+    pub cost: Values,
+    pub cooldown: Option<Expr>,
+    cooldown_tag: Option<String>,
+    #[serde(skip)]
+    pub cooldown_effect: Effect,
+    pub require: Option<Expr>,
+    pub r#while: Option<Expr>,
+    pub blocks: Option<Expr>,
+    pub cancels: Option<Expr>,
+    pub trigger: Trigger,
+    pub retrigger: String,
+    pub script: Vec<Action>,
+    pub on_cancel: Vec<Action>,
+    pub on_end: Vec<Action>,
+}
+
+impl Ability {
+    pub fn matches(&self, query: &Expr) -> bool {
+        query.matches(&words(&self.tags))
+    }
+
+    pub fn commits_late(&self) -> bool {
+        self.script.iter().any(|step| matches!(step.verb, Verb::Commit(true)))
+    }
+
+    /// Every node of every value in the definition.
+    pub fn nodes(&self) -> Vec<&Expr> {
+        let keys = [&self.cooldown, &self.require, &self.r#while].into_iter().flatten();
+        let actions = [&self.script, &self.on_cancel, &self.on_end].into_iter().flatten();
+        keys.chain(self.cost.values())
+            .chain(actions.flat_map(Action::values))
+            .flat_map(Expr::nodes)
+            .collect()
+    }
+}
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(default)]
+pub struct Trigger {
+    pub message: Option<String>,
+    pub r#match: Matching,
+    pub tag_added: Option<String>,
+    pub tag_present: Option<String>,
+}
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(default)]
+pub struct Channel {
+    pub fields: Vec<String>,
+}
+
+/// A component or an archetype.
+#[derive(Debug, Default, Deserialize)]
+#[serde(default)]
+pub struct Bundle {
+    pub attributes: Values,
+    pub tags: Vec<String>,
+    pub abilities: Vec<String>,
+    pub effects: Vec<String>,
+    pub extends: Option<String>,
+    pub components: Vec<String>,
+    pub receiver: Option<bool>,
+}
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(default)]
+pub struct Feature {
+    pub requires: Vec<String>,
+    pub add: Vec<Request>,
+    pub start: Option<String>,
+    pub waits: Vec<String>,
+    pub on_register: Vec<Action>,
+    pub on_load: Vec<Action>,
+    pub on_activate: Vec<Action>,
+    pub on_deactivate: Vec<Action>,
+    pub on_unload: Vec<Action>,
+    pub on_unregister: Vec<Action>,
+}
+
+#[derive(Debug, Deserialize)]
+pub struct Request {
+    pub component: String,
+    pub to: String,
+}
+
+#[derive(Debug, Deserialize)]
+pub struct Invariant {
+    pub name: String,
+    pub holds: Expr,
+    pub archetype: Option<String>,
+}

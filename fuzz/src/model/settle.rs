@@ -1,0 +1,154 @@
+//! A settling: recompute, keep, report, queue, and end what must end.
+
+use std::collections::BTreeSet;
+
+use super::abilities::Ending;
+use super::effects::Removal;
+use super::expr::lineage;
+use super::jobs::Job;
+use super::number::Num;
+use super::state::{Heard, Id, Model, Owner, Scope};
+
+/// Tags that came or went, each with its entity.
+type Tags<'r> = Vec<(Id, &'r str)>;
+
+impl<'r> Model<'r> {
+    /// `cause` is the source that `on_change` sees; without one, each entity is its own.
+    pub(super) fn settle(&mut self, cause: Option<Id>) {
+        loop {
+            self.recompute();
+            if self.assembling {
+                return;
+            }
+            self.keep_attributes(cause);
+            self.report_cycles();
+            for hook in std::mem::take(&mut self.endings) {
+                self.enqueue(hook);
+            }
+            self.report_switches();
+            let (came, went) = self.report_tags();
+            self.queue_tag_triggers(&came);
+            if !self.end_together(&went) {
+                return;
+            }
+        }
+    }
+
+    fn keep_attributes(&mut self, cause: Option<Id>) {
+        let all = self
+            .entities
+            .iter()
+            .flat_map(|(id, entity)| entity.attributes.keys().map(|name| (*id, *name)));
+        for (id, name) in all.collect::<Vec<_>>() {
+            let slot = self.slot_mut(id, name);
+            slot.written = slot.base;
+            let (new, passing) = (slot.value, slot.passing.take());
+            let Some(old) = slot.reported.replace(new) else { continue };
+            if old != new {
+                self.report("attribute_changed", Some(id), name).change = Some((old, new));
+                self.queue_on_change(id, name, cause, old, new);
+            }
+            if let Some(result) =
+                passing.map(|x| self.finish(Some(id), name, x, &[])).filter(|x| *x != 0)
+            {
+                self.queue_on_change(id, name, cause, 0, result);
+            }
+        }
+    }
+
+    fn queue_on_change(&mut self, id: Id, name: &str, cause: Option<Id>, old: Num, new: Num) {
+        let mut scope = Scope::new(Owner::Rules, cause.or(Some(id)), Some(id));
+        scope.locals.extend([("old", old), ("new", new)]);
+        self.enqueue(Job::Hook(&self.rules.attribute[name].on_change, scope));
+    }
+
+    fn report_cycles(&mut self) {
+        self.note_cycle_inputs();
+        for index in 0..self.cycles.len() {
+            if !std::mem::replace(&mut self.cycles[index].reported, true) && self.cycles[index].cut
+            {
+                self.report("cycle_cut", None, "");
+            }
+        }
+    }
+
+    /// Reports the instances that came on or went off, and resumes their periods.
+    fn report_switches(&mut self) {
+        for handle in self.find_effects(|_, instance| instance.reported_on != Some(instance.on)) {
+            let instance = self.instance_mut(handle);
+            let (effect, target, on) = (instance.spec.effect, instance.target, instance.on);
+            let landing = instance.reported_on.replace(on).is_none();
+            if !(on && landing) {
+                self.report(
+                    if on { "effect_resumed" } else { "effect_inhibited" },
+                    target,
+                    &effect.name,
+                );
+            }
+            for cue in effect.cues.iter().filter(|_| on || !landing) {
+                self.report(if on { "cue_added" } else { "cue_removed" }, target, cue);
+            }
+            if on
+                && !landing
+                && effect.period.is_some()
+                && matches!(effect.resume.as_str(), "reset" | "execute")
+            {
+                self.schedule_period(handle);
+                if effect.resume == "execute" {
+                    self.enqueue(Job::Execution(handle));
+                }
+            }
+        }
+    }
+
+    fn report_tags(&mut self) -> (Tags<'r>, Tags<'r>) {
+        let (mut came, mut went) = (Tags::new(), Tags::new());
+        for id in self.entities.keys().copied().collect::<Vec<_>>() {
+            let now: BTreeSet<&str> = self.tags(Some(id)).into_iter().flat_map(lineage).collect();
+            let before = &mut self.entity_mut(id).reported_tags;
+            came.extend(now.difference(before).map(|tag| (id, *tag)));
+            went.extend(before.difference(&now).map(|tag| (id, *tag)));
+            *before = now;
+        }
+        for (kind, tags) in [("tag_added", &came), ("tag_removed", &went)] {
+            for &(id, tag) in tags {
+                self.report(kind, Some(id), tag);
+            }
+        }
+        (came, went)
+    }
+
+    fn queue_tag_triggers(&mut self, came: &Tags<'r>) {
+        for id in came.iter().map(|(id, _)| *id).collect::<BTreeSet<_>>() {
+            for ability in self.rules.ability.values() {
+                let tag =
+                    ability.trigger.tag_added.as_deref().or(ability.trigger.tag_present.as_deref());
+                if tag.is_some_and(|tag| came.contains(&(id, tag)))
+                    && self.granted(id, &ability.name).is_some()
+                {
+                    self.enqueue(Job::Trigger(id, ability, Heard::default()));
+                }
+            }
+        }
+    }
+
+    /// Ends every effect and ability that may not go on, and says whether there was any.
+    fn end_together(&mut self, went: &Tags<'r>) -> bool {
+        let effects = self.find_effects(|handle, it| {
+            self.test(&it.spec.effect.until, &self.effect_scope(handle)) == Some(true)
+        });
+        let runs = self.find_runs(|handle, run| {
+            self.test(&run.ability.r#while, &self.run_scope(handle)) == Some(false)
+                || self.granted(run.owner, &run.ability.name).is_none()
+                || run
+                    .ability
+                    .trigger
+                    .tag_present
+                    .as_deref()
+                    .is_some_and(|tag| went.contains(&(run.owner, tag)))
+        });
+        effects.iter().for_each(|handle| self.end_effect(*handle, Removal::Early));
+        runs.iter().for_each(|handle| self.end_run(*handle, Ending::Cancelled));
+        !(effects.is_empty() && runs.is_empty())
+    }
+}

@@ -1,0 +1,308 @@
+//! What the model remembers.
+
+use std::cell::Cell;
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::expr::Expr;
+use super::features::Progress;
+use super::graph::Cycle;
+use super::jobs::{Job, Queue};
+use super::number::{Arithmetic, Num};
+use super::rules::{Ability, Effect, Rules, words};
+
+pub type Id = u64;
+/// Names an application of an effect or a run of an ability.
+pub type Handle = u64;
+pub type Data<'r> = BTreeMap<&'r str, Num>;
+/// The values of snapshots, and of reads of a source that has despawned, by their place in the rules.
+pub type Constants<'r> = Vec<(&'r Expr, Num)>;
+/// The reason for a refusal.
+pub type Reason = &'static str;
+
+/// Something that the model reported.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Event<'r> {
+    /// Its kind, as `events(kind)` spells it.
+    pub kind: &'static str,
+    /// The entity that it happened to.
+    pub entity: Option<u64>,
+    /// The attribute, tag, effect, ability, channel, feature or component, or nothing.
+    pub name: &'r str,
+    /// A refusal's reason or a feature's state, or nothing.
+    pub detail: &'static str,
+    /// An attribute's old and new value as Q32.32 bits, or an instance's old and new stacks.
+    pub change: Option<(i64, i64)>,
+}
+
+/// A world of the reference model.
+#[derive(Debug)]
+pub struct Model<'r> {
+    pub(super) rules: &'r Rules,
+    pub(super) seed: u64,
+    pub(super) tick: i64,
+    pub(super) math: Arithmetic,
+    pub(super) events: Vec<Event<'r>>,
+    pub(super) globals: Data<'r>,
+    pub(super) entities: BTreeMap<Id, Entity<'r>>,
+    pub(super) spawned: Id,
+    /// Also holds, until the queue is empty, applications that ended or never landed: their jobs still read them.
+    pub(super) instances: BTreeMap<Handle, Instance<'r>>,
+    /// Likewise.
+    pub(super) runs: BTreeMap<Handle, Run<'r>>,
+    pub(super) handles: Handle,
+    pub(super) features: BTreeMap<&'r str, Progress>,
+    /// The standing requests, as component and archetype.
+    pub(super) requests: Vec<(&'r str, &'r str)>,
+    pub(super) cycles: Vec<Cycle<'r>>,
+    pub(super) queue: Queue<'r>,
+    /// The hooks of what has ended since the last settling.
+    pub(super) endings: Vec<Job<'r>>,
+    /// While a spawn or a component applies its effects, values are computed but not kept or reported.
+    pub(super) assembling: bool,
+    pub(super) names: BTreeMap<&'r str, Id>,
+    pub(super) specs: BTreeMap<&'r str, Spec<'r>>,
+}
+
+#[derive(Debug, Default)]
+pub struct Entity<'r> {
+    pub archetype: Option<&'r str>,
+    pub attributes: BTreeMap<&'r str, Slot>,
+    /// The attributes that no component can take away.
+    pub own_attributes: BTreeSet<&'r str>,
+    /// One item for each count.
+    pub own_tags: Vec<&'r str>,
+    pub reported_tags: BTreeSet<&'r str>,
+    pub own_grants: Vec<(&'r str, Num)>,
+    /// In order of application.
+    pub effects: Vec<Handle>,
+    /// In order of activation.
+    pub runs: Vec<Handle>,
+    /// Each with the instances that its effects landed in.
+    pub components: BTreeMap<&'r str, Vec<Handle>>,
+    pub rolls: Cell<u64>,
+}
+
+/// An attribute of one entity.
+#[derive(Debug, Default)]
+pub struct Slot {
+    /// The base as last written or kept.
+    pub written: Num,
+    /// That base after `follow_max` and the bounds.
+    pub base: Num,
+    pub value: Num,
+    /// The value when the last settling ended.
+    pub reported: Option<Num>,
+    /// What has been written to a meta attribute since then.
+    pub passing: Option<Num>,
+}
+
+#[derive(Debug, Clone)]
+pub struct Spec<'r> {
+    pub effect: &'r Effect,
+    pub source: Option<Id>,
+    pub level: Num,
+    pub data: Data<'r>,
+    pub constants: Constants<'r>,
+}
+
+#[derive(Debug)]
+pub struct Instance<'r> {
+    pub spec: Spec<'r>,
+    pub target: Option<Id>,
+    pub stacks: i64,
+    /// The stack that this application would join.
+    pub joins: Option<Handle>,
+    pub on: bool,
+    pub reported_on: Option<bool>,
+    /// For each modifier, its settled magnitude if it counts.
+    pub magnitudes: Vec<Option<Num>>,
+    /// In ticks, as last evaluated; none if infinite.
+    pub duration: Option<i64>,
+    pub expires: Option<i64>,
+    pub next_period: Option<i64>,
+}
+
+#[derive(Debug)]
+pub struct Run<'r> {
+    pub ability: &'r Ability,
+    pub owner: Id,
+    pub target: Id,
+    pub level: Num,
+    pub data: Data<'r>,
+    pub constants: Constants<'r>,
+    pub heard: Heard<'r>,
+    /// How many steps of the script have begun.
+    pub begun: usize,
+    /// Whether the last of them is still waiting.
+    pub waiting: bool,
+    pub wakes: Option<i64>,
+}
+
+/// What a listener or an ability last received.
+#[derive(Debug, Clone, Default)]
+pub struct Heard<'r> {
+    pub sender: Option<Id>,
+    pub channel: Option<&'r str>,
+    pub fields: Data<'r>,
+    pub targets: Vec<Id>,
+}
+
+/// Whose expressions and actions these are.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub enum Owner {
+    #[default]
+    Scenario,
+    /// An attribute's or a feature's hook, or an invariant.
+    Rules,
+    Effect(Handle),
+    Ability(Handle),
+}
+
+/// What the names in an expression or an action mean.
+#[derive(Debug, Clone, Default)]
+pub struct Scope<'r> {
+    pub owner: Owner,
+    pub source: Option<Id>,
+    pub target: Option<Id>,
+    /// What `by` defaults to.
+    pub actor: Option<Id>,
+    pub locals: Data<'r>,
+    pub incoming: Data<'r>,
+    pub heard: Heard<'r>,
+}
+
+impl Scope<'_> {
+    pub fn new(owner: Owner, source: Option<Id>, target: Option<Id>) -> Self {
+        Self { owner, source, target, actor: source, ..Self::default() }
+    }
+}
+
+impl<'r> Model<'r> {
+    /// Everything reported so far, in order.
+    pub fn events(&self) -> &[Event<'r>] {
+        &self.events
+    }
+
+    pub(super) fn report(
+        &mut self,
+        kind: &'static str,
+        entity: Option<Id>,
+        name: &'r str,
+    ) -> &mut Event<'r> {
+        self.events.push_mut(Event { kind, entity, name, detail: "", change: None })
+    }
+
+    pub(super) fn new_handle(&mut self) -> Handle {
+        self.handles += 1;
+        self.handles
+    }
+
+    pub(super) fn living(&self, id: Option<Id>) -> Result<Id, Reason> {
+        id.filter(|id| self.entities.contains_key(id)).ok_or("no_entity")
+    }
+
+    pub(super) fn entity(&self, id: Option<Id>) -> Option<&Entity<'r>> {
+        self.entities.get(&id?)
+    }
+
+    pub(super) fn entity_mut(&mut self, id: Id) -> &mut Entity<'r> {
+        self.entities.get_mut(&id).expect("the entity is alive")
+    }
+
+    pub(super) fn slot(&self, id: Option<Id>, attribute: &str) -> Option<&Slot> {
+        self.entity(id)?.attributes.get(attribute)
+    }
+
+    pub(super) fn slot_mut(&mut self, id: Id, attribute: &str) -> &mut Slot {
+        self.entity_mut(id).attributes.get_mut(attribute).expect("the entity has the attribute")
+    }
+
+    pub(super) fn instance_mut(&mut self, handle: Handle) -> &mut Instance<'r> {
+        self.instances.get_mut(&handle).expect("the instance is remembered")
+    }
+
+    pub(super) fn run_mut(&mut self, handle: Handle) -> &mut Run<'r> {
+        self.runs.get_mut(&handle).expect("the run is remembered")
+    }
+
+    /// An entity's instances, in order of application.
+    pub(super) fn effects_on(
+        &self,
+        id: Option<Id>,
+    ) -> impl Iterator<Item = (Handle, &Instance<'r>)> {
+        let handles = self.entity(id).into_iter().flat_map(|entity| &entity.effects);
+        handles.map(|handle| (*handle, &self.instances[handle]))
+    }
+
+    /// An entity's running abilities, in order of activation.
+    pub(super) fn runs_of(&self, id: Option<Id>) -> impl Iterator<Item = (Handle, &Run<'r>)> {
+        let handles = self.entity(id).into_iter().flat_map(|entity| &entity.runs);
+        handles.map(|handle| (*handle, &self.runs[handle]))
+    }
+
+    /// The instances that pass a test, by entity and order of application.
+    pub(super) fn find_effects(&self, test: impl Fn(Handle, &Instance<'r>) -> bool) -> Vec<Handle> {
+        let all = self.entities.values().flat_map(|entity| &entity.effects);
+        all.copied().filter(|handle| test(*handle, &self.instances[handle])).collect()
+    }
+
+    /// The running abilities that pass a test, by entity and order of activation.
+    pub(super) fn find_runs(&self, test: impl Fn(Handle, &Run<'r>) -> bool) -> Vec<Handle> {
+        let all = self.entities.values().flat_map(|entity| &entity.runs);
+        all.copied().filter(|handle| test(*handle, &self.runs[handle])).collect()
+    }
+
+    pub(super) fn is_active(&self, handle: Handle) -> bool {
+        let holder = self.instances.get(&handle).and_then(|instance| self.entity(instance.target));
+        holder.is_some_and(|holder| holder.effects.contains(&handle))
+    }
+
+    pub(super) fn is_on(&self, handle: Handle) -> bool {
+        self.is_active(handle) && self.instances[&handle].on
+    }
+
+    pub(super) fn is_running(&self, handle: Handle) -> bool {
+        let owner = self.runs.get(&handle).and_then(|run| self.entities.get(&run.owner));
+        owner.is_some_and(|owner| owner.runs.contains(&handle))
+    }
+
+    /// The tags that an entity has from anything but effects, one item for each count.
+    pub(super) fn plain_tags(&self, id: Option<Id>) -> Vec<&'r str> {
+        let Some(entity) = self.entity(id) else { return Vec::new() };
+        let mut tags = entity.own_tags.clone();
+        tags.extend(words(
+            entity.components.keys().flat_map(|name| &self.rules.component[*name].tags),
+        ));
+        tags.extend(words(self.runs_of(id).flat_map(|(_, run)| &run.ability.grants)));
+        tags
+    }
+
+    /// An entity's tags, one item for each count.
+    pub(super) fn tags(&self, id: Option<Id>) -> Vec<&'r str> {
+        let mut tags = self.plain_tags(id);
+        for (_, instance) in self.effects_on(id).filter(|(_, instance)| instance.on) {
+            tags.extend(words(&instance.spec.effect.grants));
+        }
+        tags
+    }
+
+    pub(super) fn effect_scope(&self, handle: Handle) -> Scope<'r> {
+        let instance = &self.instances[&handle];
+        Scope::new(Owner::Effect(handle), instance.spec.source, instance.target)
+    }
+
+    /// The scope of `listen` and `intercept`, whose actions are the holder's doing.
+    pub(super) fn holder_scope(&self, handle: Handle, heard: Heard<'r>) -> Scope<'r> {
+        let scope = self.effect_scope(handle);
+        Scope { actor: scope.target, heard, ..scope }
+    }
+
+    pub(super) fn run_scope(&self, handle: Handle) -> Scope<'r> {
+        let run = &self.runs[&handle];
+        Scope {
+            heard: run.heard.clone(),
+            ..Scope::new(Owner::Ability(handle), Some(run.owner), Some(run.target))
+        }
+    }
+}
