@@ -36,7 +36,7 @@ impl Entry {
             Operation::Multiply | Operation::Divide | Operation::Compound => {
                 magnitude.abs_diff(ONE)
             }
-            Operation::Override => magnitude.abs_diff(0),
+            Operation::Override => 0,
         }
     }
 }
