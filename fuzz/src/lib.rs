@@ -1,8 +1,12 @@
 //! The evidence for Tickwright's promises.
 //!
-//! [`model`] is a second, naive implementation of the rules language, which the kernel is compared with.
+//! A [`Generator`] makes random rule sets and scripts from a seed. [`model`] is a second, naive implementation of the
+//! rules language, which the kernel is compared with on them.
 
 #![forbid(unsafe_code)]
 #![warn(missing_docs, missing_debug_implementations)]
 
+mod generate;
 pub mod model;
+
+pub use generate::{Case, Generator};

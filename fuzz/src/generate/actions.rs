@@ -1,0 +1,107 @@
+//! The actions of hooks and scripts.
+
+use super::swarm::{CHANNELS, DATA, Kind, Part, STATES, Swarm};
+use super::text::{Keys, lines, quoted};
+use super::values::Place;
+
+impl Swarm {
+    pub fn hook(&self, place: Place) -> String {
+        lines(&self.several(1..=2, || self.action(place)))
+    }
+
+    pub fn action(&self, place: Place) -> String {
+        let keys = self.until(|| {
+            if place.entities { self.verb(place) } else { self.verb_without_entity(place) }
+        });
+        keys.when(self.maybe(Part::Conditions, 25), "when", || self.condition(place)).inline()
+    }
+
+    /// An attribute that may be written, which a meta attribute may.
+    pub fn written_attribute(&self) -> String {
+        if self.maybe(Part::Meta, 25) { quoted("Harm") } else { quoted(self.any(Kind::Attribute)) }
+    }
+
+    /// Narrows a removal or an adjustment.
+    pub fn narrowed(&self, keys: Keys, from: impl FnOnce() -> String) -> Keys {
+        let end = self.pick(&["oldest", "newest"]);
+        keys.when(self.odds(20), "from", from).when(self.odds(25), end, || self.between(1..=2))
+    }
+
+    /// The action that finds the instances to remove.
+    pub fn removal(&self) -> Keys {
+        match self.odds(60) {
+            true => Keys::of("remove", quoted(self.any(Kind::Effect))),
+            false => Keys::of("remove_matching", quoted(self.kind_query())),
+        }
+    }
+
+    pub fn adjustment(&self) -> Keys {
+        let seconds = format!("{}{}", self.pick(&["", "-"]), self.seconds(4));
+        Keys::of("adjust", quoted(self.kind_query())).with("seconds", seconds)
+    }
+
+    fn verb_without_entity(&self, place: Place) -> Option<Keys> {
+        let data = || self.data(|| self.value(place));
+        match self.between(0..=1) {
+            0 if self.uses(Part::Messages) => {
+                Some(Keys::of("broadcast", self.word(CHANNELS)).with("data", data()))
+            }
+            0 => None,
+            _ => Some(
+                Keys::of("set_global", self.word(&["G0", "G1"])).with("value", self.value(place)),
+            ),
+        }
+    }
+
+    fn verb(&self, place: Place) -> Option<Keys> {
+        let entity = || quoted(self.entity(place));
+        let data = || self.data(|| self.value(place));
+        let by = |keys: Keys| keys.when(self.odds(20), "by", entity);
+        let keys = match self.between(0..=23) {
+            0..=5 => by(Keys::of("apply", quoted(self.any(Kind::Effect))))
+                .when(self.odds(20), "level", || self.small(place))
+                .when(self.odds(20), "stacks", || self.small(place))
+                .when(self.maybe(Part::Data, 40), "data", data),
+            6 if self.uses(Part::Removal) => {
+                self.narrowed(self.removal(), entity)
+                    .when(self.odds(40), "stacks", || self.small(place))
+            }
+            7 if self.uses(Part::Removal) => self.narrowed(self.adjustment(), entity),
+            8 if place.in_effect && self.uses(Part::Removal) => {
+                return Some(Keys::of("remove", quoted("self")).when(
+                    self.odds(50),
+                    "stacks",
+                    || 1,
+                ));
+            }
+            9 if place.in_effect && self.uses(Part::Data) => {
+                return Some(
+                    Keys::of("set_data", self.word(DATA)).with("value", self.value(place)),
+                );
+            }
+            10..=12 => Keys::of("set", self.written_attribute())
+                .with(self.pick(&["value", "add"]), self.value(place)),
+            13 | 14 => Keys::of(self.pick(&["add_tag", "remove_tag"]), self.word(STATES)),
+            15 if self.uses(Part::Globals) => return self.verb_without_entity(place),
+            16 if self.has(Kind::Ability) => Keys::of(
+                self.pick(&["grant", "revoke"]),
+                quoted(self.any(Kind::Ability)),
+            )
+            .when(self.odds(30), "level", || self.between(1..=3)),
+            17 if self.has(Kind::Ability) => {
+                by(Keys::of("activate", quoted(self.any(Kind::Ability))))
+            }
+            18 if self.has(Kind::Ability) => Keys::of("cancel", quoted(self.kind_query())),
+            19..=21 if self.uses(Part::Messages) => by(Keys::of("send", self.word(CHANNELS)))
+                .when(self.odds(85), "data", data)
+                .when(self.odds(30), "targets", || {
+                    format!("[{}]", self.several(0..=2, entity).join(", "))
+                }),
+            22 if self.uses(Part::Cues) => Keys::of("cue", quoted("Cue.Flash")),
+            23 if self.maybe(Part::Despawns, 25) => return Some(Keys::of("despawn", entity())),
+            _ => return None,
+        };
+        let on = || if place.targets && self.odds(40) { quoted("targets") } else { entity() };
+        Some(keys.when(self.odds(40), "on", on))
+    }
+}

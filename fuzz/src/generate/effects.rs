@@ -1,0 +1,166 @@
+//! Effects.
+
+use super::swarm::{CHANNELS, DATA, KINDS, Kind, Part, STATES, Swarm};
+use super::text::{Keys, lines, names, quoted};
+use super::values::Place;
+
+impl Swarm {
+    pub fn effects(&self) -> Vec<String> {
+        let table =
+            |index| self.effect(index).table(format!("effect.{}", Kind::Effect.name(index)));
+        (0..self.count(Kind::Effect)).map(table).collect()
+    }
+
+    /// The keys that effects and abilities share.
+    pub fn identity(&self) -> Keys {
+        Keys::of("tags", names([self.pick(KINDS)]))
+            .when(self.has(Kind::Feature) && self.odds(20), "feature", || {
+                quoted(self.any(Kind::Feature))
+            })
+            .when(self.maybe(Part::Data, 85), "data", || self.data(|| self.number()))
+    }
+
+    fn effect(&self, index: usize) -> Keys {
+        let place = Place::effect();
+        let lasting = index < self.first_instant;
+        let first_of_its_sort = if lasting { 0 } else { self.first_instant };
+        let parent = || quoted(Kind::Effect.name(self.between(first_of_its_sort..=index - 1)));
+        let binds = self.maybe(Part::Lets, 40);
+        let executing = Place { locals: if binds { &["x", "y"] } else { &[] }, ..place };
+        let executes = self.maybe(Part::Executions, 60) || !lasting;
+        let keys = self
+            .identity()
+            .when(index > first_of_its_sort && self.maybe(Part::Extends, 25), "extends", parent)
+            .when(binds, "let", || self.bindings(place, &["x"]))
+            .when(executes, "execute", || lines(&self.several(1..=3, || self.execution(executing))))
+            .when(self.maybe(Part::Require, 25), "require", || self.condition(place))
+            .when(self.maybe(Part::Chance, 30), "chance", || {
+                self.pick(&["0.5", "0.9", "0.75", "\"level - 1\""])
+            })
+            .when(self.maybe(Part::Removal, 20), "removes", || quoted(self.kind_query()))
+            .when(self.maybe(Part::Cues, 50), "cues", || names(["Cue.Glow"]))
+            .when(self.maybe(Part::Hooks, 30), "on_apply", || self.hook(place))
+            .when(self.maybe(Part::Hooks, 25), "on_execute", || self.hook(executing));
+        if lasting { self.lasting(keys) } else { keys }
+    }
+
+    /// Binds `x` and `y`. `with_x` is what `y` may name.
+    fn bindings(&self, place: Place, with_x: &'static [&'static str]) -> String {
+        let (x, y) =
+            (self.expression(place, 2), self.expression(Place { locals: with_x, ..place }, 1));
+        names([format!("x = {x}"), format!("y = {y}")])
+    }
+
+    fn lasting(&self, keys: Keys) -> Keys {
+        let place = Place::effect();
+        let (periodic, stacks) = (self.maybe(Part::Periods, 50), self.maybe(Part::Stacking, 65));
+        let hooked = || self.maybe(Part::Hooks, 20);
+        keys.with("duration", if self.odds(25) { quoted("infinite") } else { self.time(place, 10) })
+            .when(self.maybe(Part::Modifiers, 85) || self.odds(30), "modifiers", || {
+                lines(&self.several(1..=3, || self.modifier()))
+            })
+            .when(periodic, "period", || self.time(place, 3))
+            .when(periodic && self.odds(40), "execute_on_apply", || true)
+            .when(periodic && self.odds(60), "resume", || self.word(&["keep", "reset", "execute"]))
+            .when(self.maybe(Part::Grants, 55), "grants", || names([self.pick(STATES)]))
+            .when(self.has(Kind::Ability) && self.odds(25), "abilities", || {
+                names([self.any(Kind::Ability)])
+            })
+            .when(self.has(Kind::Ability) && self.odds(10), "blocks", || quoted(self.kind_query()))
+            .when(self.maybe(Part::While, 45), "while", || self.switch(place))
+            .when(self.maybe(Part::Until, 25), "until", || self.condition(place.live()))
+            .when(self.maybe(Part::Immunity, 15), "immune_to", || quoted(self.kind_query()))
+            .when(stacks, "stacking", || self.stacking())
+            .when(stacks && hooked(), "on_overflow", || self.hook(place))
+            .when(hooked(), "on_expire", || self.hook(place))
+            .when(hooked(), "on_remove", || self.hook(place))
+            .when(hooked(), "on_end", || self.hook(place))
+            .when(self.maybe(Part::Interception, 35), "intercept", || {
+                lines(&self.several(1..=2, || self.intercept()))
+            })
+            .when(self.maybe(Part::Messages, 40), "listen", || {
+                lines(&self.several(1..=2, || self.listen()))
+            })
+    }
+
+    fn entry(&self, attribute: String, place: Place) -> Keys {
+        let operation = self.pick(&[
+            "add",
+            "add",
+            "add",
+            "add_final",
+            "override",
+            "multiply",
+            "divide",
+            "compound",
+        ]);
+        let scales = matches!(operation, "multiply" | "divide" | "compound");
+        Keys::of("attribute", attribute)
+            .with(operation, if scales { self.factor(place) } else { self.value(place) })
+            .when(self.maybe(Part::Conditions, 20), "when", || self.condition(place))
+    }
+
+    fn execution(&self, place: Place) -> String {
+        self.entry(self.written_attribute(), place)
+            .when(self.odds(15), "on", || quoted("source"))
+            .inline()
+    }
+
+    fn modifier(&self) -> String {
+        self.entry(quoted(self.any(Kind::Attribute)), Place::effect().live())
+            .when(self.maybe(Part::Channels, 40), "channel", || self.pick(&[1, 1, 2, 9]))
+            .when(self.maybe(Part::Groups, 50), "group", || self.word(&["Aura", "Aura", "Slow"]))
+            .when(self.maybe(Part::Qualifiers, 20), "target_tags", || quoted(self.state_query()))
+            .when(self.maybe(Part::Qualifiers, 15), "source_tags", || quoted(self.kind_query()))
+            .inline()
+    }
+
+    fn stacking(&self) -> String {
+        Keys::of("by", self.word(&["target", "source"]))
+            .when(self.odds(85), "limit", || self.between(1..=3))
+            .when(self.odds(50), "duration", || self.word(&["refresh", "keep", "extend"]))
+            .when(self.odds(50), "period", || self.word(&["keep", "reset"]))
+            .when(self.odds(50), "expiry", || {
+                self.word(&["clear", "drop_one", "drop_one", "refresh"])
+            })
+            .when(self.odds(60), "overflow", || self.word(&["allow", "deny", "clear"]))
+            .when(self.odds(20), "scale", || false)
+            .inline()
+    }
+
+    fn intercept(&self) -> String {
+        let offered = Place { sender: true, locals: &["incoming.Amount"], ..Place::effect() };
+        let binds = self.maybe(Part::Lets, 50);
+        let place = if binds {
+            Place { locals: &["incoming.Amount", "x", "y"], ..offered }
+        } else {
+            offered
+        };
+        let rewrite = || Keys::of(DATA[0], self.value(place)).inline();
+        Keys::of("effects", quoted(self.kind_query()))
+            .when(self.odds(40), "order", || self.small(offered))
+            .when(binds, "let", || self.bindings(offered, &["incoming.Amount", "x"]))
+            .when(self.odds(30), "when", || self.condition(place))
+            .when(self.maybe(Part::Data, 70), "incoming", rewrite)
+            .when(self.maybe(Part::Data, 50), "data", rewrite)
+            .when(self.odds(35), "refuse", || self.condition(place))
+            .when(self.odds(50), "do", || format!("[{}]", self.action(place)))
+            .inline()
+    }
+
+    /// Names a channel under `key`, and says whether it has a payload.
+    pub fn subscription(&self, key: &str) -> (Keys, bool) {
+        let channel = self.pick(CHANNELS);
+        (
+            Keys::of(key, quoted(channel)).when(self.odds(60), "match", || quoted("partial")),
+            channel != "Ping",
+        )
+    }
+
+    fn listen(&self) -> String {
+        let (keys, message) = self.subscription("message");
+        let place = Place { sender: true, targets: true, message, ..Place::effect() };
+        keys.with("do", format!("[{}]", self.several(1..=2, || self.action(place)).join(", ")))
+            .inline()
+    }
+}

@@ -1,0 +1,143 @@
+//! Everything but effects and abilities: limits, attributes, messages, archetypes, components and features.
+
+use super::swarm::{CHANNELS, KINDS, Kind, Part, STATES, Swarm};
+use super::text::{Keys, lines, names, quoted};
+use super::values::Place;
+
+pub const RESTING: &[&str] =
+    &["terminal", "uninstalled", "status_known", "installed", "registered", "loaded", "active"];
+
+const CURVE: &str = "[[-5, 2], [1, 10], [4, -3.5], [60, 30]]";
+
+impl Swarm {
+    pub fn setting(&self) -> Vec<String> {
+        let top = Keys::of("tick_rate", self.tick_rate)
+            .with("tags", names([STATES, KINDS, &["Cue.Flash"]].concat()))
+            .when(self.uses(Part::Pause), "pause", || {
+                self.word(&["State.Hot", "Mark", "Mark or State.Wet"])
+            });
+        let mut tables = vec![top.body(), self.limits().table("limits")];
+        tables.push(Keys::of("G0", self.number()).with("G1", 0).table("global"));
+        if self.uses(Part::Curves) {
+            tables.push(Keys::of("points", CURVE).table("curve.Ramp"));
+            tables.push(
+                Keys::of("points", CURVE).with("interpolate", quoted("step")).table("curve.Stairs"),
+            );
+        }
+        if self.uses(Part::Meta) {
+            let keys = Keys::of("meta", true)
+                .when(self.odds(30), "max", || 50)
+                .with("on_change", self.on_change());
+            tables.push(keys.table("attribute.Harm"));
+        }
+        for channel in CHANNELS.iter().filter(|_| self.uses(Part::Messages)) {
+            let keys = Keys::default().when(*channel == "Event", "fields", || names(["Amount"]));
+            tables.push(keys.table(format!("message.{}", quoted(channel))));
+        }
+        let mut define = |table: &str, kind: Kind, keys: &dyn Fn(usize) -> Keys| {
+            tables.extend(
+                (0..self.count(kind))
+                    .map(|index| keys(index).table(format!("{table}.{}", kind.name(index)))),
+            );
+        };
+        define("attribute", Kind::Attribute, &|index| self.attribute(index));
+        define("component", Kind::Component, &|_| self.bundle(40));
+        define("archetype", Kind::Archetype, &|index| self.archetype(index));
+        define("feature", Kind::Feature, &|index| self.feature(index));
+        tables
+    }
+
+    /// The limits are always low, since hooks that feed each other are common here and must end soon.
+    fn limits(&self) -> Keys {
+        let tight = self.uses(Part::TightLimits);
+        Keys::of("chain_jobs", self.between(if tight { 1..=8 } else { 20..=60 }))
+            .with("effects_per_entity", self.between(if tight { 2..=5 } else { 12..=16 }))
+            .when(self.odds(60), "chain_depth", || self.between(if tight { 1..=3 } else { 4..=8 }))
+            .when(tight, "entities", || self.entities)
+    }
+
+    fn on_change(&self) -> String {
+        self.hook(Place { entities: true, locals: &["old", "new"], ..Place::default() })
+    }
+
+    fn attribute(&self, index: usize) -> Keys {
+        let count = self.count(Kind::Attribute);
+        // Mostly an earlier attribute, so that bounds alone seldom make a cycle.
+        let reach = if self.odds(85) { index } else { count - 1 };
+        let other =
+            || quoted(Kind::Attribute.name((index + count - self.between(1..=reach)) % count));
+        let capped = reach > 0 && self.maybe(Part::Bounds, 45);
+        let floor = || {
+            if reach > 0 && self.odds(20) {
+                other()
+            } else {
+                self.pick(&["0", "-50", "5"]).to_owned()
+            }
+        };
+        Keys::of("base", self.base())
+            .when(self.maybe(Part::Bounds, 50), "min", floor)
+            .when(capped, "max", other)
+            .when(!capped && self.maybe(Part::Bounds, 50), "max", || self.pick(&[60, 100, 1000]))
+            .when(capped && self.maybe(Part::FollowMax, 60), "follow_max", || {
+                self.word(&["ratio", "gain"])
+            })
+            .when(self.maybe(Part::Rounding, 35), "round", || self.word(&["down", "nearest", "up"]))
+            .when(self.maybe(Part::OnChange, 30), "on_change", || self.on_change())
+    }
+
+    /// Each attribute at these odds, with a base.
+    pub fn bases(&self, percent: usize) -> String {
+        let keys = self
+            .subset(Kind::Attribute, percent)
+            .iter()
+            .fold(Keys::default(), |keys, name| keys.with(name, self.base()));
+        keys.when(self.maybe(Part::Meta, percent), "Harm", || 0).inline()
+    }
+
+    fn bundle(&self, attributes: usize) -> Keys {
+        Keys::of("attributes", self.bases(attributes))
+            .when(self.odds(35), "tags", || names([self.pick(STATES)]))
+            .when(self.has(Kind::Ability), "abilities", || names(self.subset(Kind::Ability, 40)))
+            .with("effects", names(self.subset(Kind::Effect, 20)))
+    }
+
+    fn archetype(&self, index: usize) -> Keys {
+        self.bundle(65)
+            .when(index > 0 && self.odds(60), "extends", || {
+                quoted(Kind::Archetype.name(self.between(0..=index - 1)))
+            })
+            .when(self.odds(40), "components", || names(self.subset(Kind::Component, 40)))
+            .when(self.odds(15), "receiver", || self.odds(30))
+    }
+
+    /// Asks, under `key`, for a component on an archetype.
+    pub fn request(&self, key: &str) -> String {
+        Keys::of(key, quoted(self.any(Kind::Component)))
+            .with("to", quoted(self.any(Kind::Archetype)))
+            .inline()
+    }
+
+    fn feature(&self, index: usize) -> Keys {
+        let requires =
+            (0..index).filter(|_| self.odds(60)).map(|earlier| Kind::Feature.name(earlier));
+        let waits =
+            ["checking_status", "downloading", "mounting", "registering", "loading", "activating"];
+        let keys = Keys::of("requires", names(requires))
+            .when(self.has(Kind::Component), "add", || {
+                lines(&self.several(0..=2, || self.request("component")))
+            })
+            .when(self.odds(40), "start", || self.word(&RESTING[3..]))
+            .when(self.odds(60), "waits", || names(waits.into_iter().filter(|_| self.odds(25))));
+        let hooks = [
+            "on_register",
+            "on_load",
+            "on_activate",
+            "on_deactivate",
+            "on_unload",
+            "on_unregister",
+        ];
+        hooks.iter().fold(keys, |keys, key| {
+            keys.when(self.maybe(Part::Hooks, 25), key, || self.hook(Place::default()))
+        })
+    }
+}

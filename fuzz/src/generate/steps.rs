@@ -1,0 +1,168 @@
+//! The script of a case.
+
+use super::setting::RESTING;
+use super::swarm::{CHANNELS, Kind, Part, STATES, Swarm};
+use super::text::{Keys, quoted};
+
+/// What the steps so far have named.
+#[derive(Default)]
+struct Cast {
+    spawned: usize,
+    /// The entities that no step has despawned. A hook may have.
+    standing: Vec<usize>,
+    specs: usize,
+}
+
+impl Swarm {
+    pub fn script(&self, length: usize) -> Vec<String> {
+        let mut cast = Cast::default();
+        let mut steps = self.several(self.entities..=self.entities, || self.spawn(&mut cast));
+        for entity in 0..self.entities {
+            for ability in self.subset(Kind::Ability, 70) {
+                steps.push(
+                    Keys::of("grant", quoted(ability))
+                        .with("on", quoted(format!("e{entity}")))
+                        .inline(),
+                );
+            }
+        }
+        while steps.len() < length {
+            steps.extend(self.step(&mut cast));
+        }
+        steps.truncate(length);
+        steps
+    }
+
+    fn spawn(&self, cast: &mut Cast) -> String {
+        // Under a tight limit a later spawn may be refused, so no step names its entity.
+        if cast.spawned < self.entities || !self.uses(Part::TightLimits) {
+            cast.standing.push(cast.spawned);
+        }
+        cast.spawned += 1;
+        Keys::of("spawn", quoted(format!("e{}", cast.spawned - 1)))
+            .when(self.has(Kind::Archetype) && self.odds(85), "archetype", || {
+                quoted(self.any(Kind::Archetype))
+            })
+            .when(self.odds(30), "attributes", || self.bases(30))
+            .inline()
+    }
+
+    fn someone(&self, cast: &Cast) -> String {
+        let index = if self.odds(4) {
+            self.between(0..=self.entities - 1)
+        } else {
+            self.pick(&cast.standing)
+        };
+        quoted(format!("e{index}"))
+    }
+
+    fn step(&self, cast: &mut Cast) -> Option<String> {
+        match self.between(0..=39) {
+            0..=6 => Some(Keys::of("wait", self.seconds(4)).inline()),
+            7 if cast.standing.len() < 5 && self.odds(50) => Some(self.spawn(cast)),
+            8 if cast.standing.len() > 1 && self.uses(Part::Despawns) => {
+                let gone = cast.standing.remove(self.between(0..=cast.standing.len() - 1));
+                Some(Keys::of("despawn", quoted(format!("e{gone}"))).inline())
+            }
+            9 if self.uses(Part::Specs) => {
+                cast.specs += 1;
+                let keys = self.spec("make_spec").with("by", self.someone(cast));
+                Some(keys.with("as", quoted(format!("s{}", cast.specs))).inline())
+            }
+            10..=15 if self.has(Kind::Feature) => Some(self.feature_step().inline()),
+            16 | 17 if self.has(Kind::Component) => {
+                Some(self.request(self.pick(&["request", "release"])))
+            }
+            18 if self.uses(Part::Globals) && self.uses(Part::RawWrites) => Some(
+                Keys::of("set_global", self.word(&["G0", "G1"]))
+                    .with("value", self.number())
+                    .inline(),
+            ),
+            19 if self.uses(Part::Messages) => Some(self.message("broadcast", cast).inline()),
+            20.. => Some(self.command(cast)?.with("on", self.someone(cast)).inline()),
+            _ => Some(self.application(cast).with("on", self.someone(cast)).inline())
+                .filter(|_| self.odds(50)),
+        }
+    }
+
+    /// A step that has a target.
+    fn command(&self, cast: &Cast) -> Option<Keys> {
+        let someone = || self.someone(cast);
+        let raw = self.uses(Part::RawWrites);
+        Some(match self.between(0..=24) {
+            0..=7 => self.application(cast),
+            8 if cast.specs > 0 => {
+                Keys::of("apply_spec", quoted(format!("s{}", self.between(1..=cast.specs))))
+            }
+            9 if self.uses(Part::Removal) => {
+                self.narrowed(self.removal(), someone)
+                    .when(self.odds(40), "stacks", || self.between(0..=2))
+            }
+            10 if self.uses(Part::Removal) => self.narrowed(self.adjustment(), someone),
+            11 | 12 if raw => Keys::of("set", self.written_attribute())
+                .with(self.pick(&["value", "add"]), self.base()),
+            13 | 14 | 23 | 24 if raw => {
+                Keys::of(self.pick(&["add_tag", "remove_tag"]), self.word(STATES))
+            }
+            15..=18 if self.has(Kind::Ability) => {
+                Keys::of("activate", quoted(self.any(Kind::Ability)))
+                    .with("by", someone())
+                    .when(self.maybe(Part::Data, 50), "data", || self.data(|| self.number()))
+                    .when(self.odds(50), "targets", || self.targets(cast))
+            }
+            19 if self.has(Kind::Ability) && self.odds(40) => {
+                Keys::of("cancel", quoted(self.kind_query()))
+            }
+            20 if self.has(Kind::Ability) => Keys::of(
+                self.pick(&["grant", "revoke"]),
+                quoted(self.any(Kind::Ability)),
+            )
+            .when(self.odds(50), "level", || self.between(1..=3)),
+            21 | 22 if self.uses(Part::Messages) => self.message("send", cast),
+            _ => return None,
+        })
+    }
+
+    fn spec(&self, verb: &str) -> Keys {
+        Keys::of(verb, quoted(self.any(Kind::Effect)))
+            .when(self.odds(35), "level", || {
+                if self.odds(85) { self.pick(&["2", "3"]) } else { self.number() }
+            })
+            .when(self.maybe(Part::Data, 70), "data", || self.data(|| self.number()))
+    }
+
+    fn application(&self, cast: &Cast) -> Keys {
+        let stacks =
+            || if self.maybe(Part::Extremes, 20) { 60_000 } else { self.pick(&[0, 2, 2, 3, 5]) };
+        self.spec("apply").when(self.odds(75), "by", || self.someone(cast)).when(
+            self.odds(20),
+            "stacks",
+            stacks,
+        )
+    }
+
+    fn targets(&self, cast: &Cast) -> String {
+        format!("[{}]", self.several(0..=3, || self.someone(cast)).join(", "))
+    }
+
+    fn message(&self, verb: &str, cast: &Cast) -> Keys {
+        Keys::of(verb, self.word(CHANNELS))
+            .when(self.odds(80), "by", || self.someone(cast))
+            .when(self.odds(90), "data", || self.data(|| self.number()))
+            .when(self.odds(40), "targets", || self.targets(cast))
+    }
+
+    fn feature_step(&self) -> Keys {
+        let feature = quoted(self.any(Kind::Feature));
+        let low = self.between(0..=RESTING.len() - 1);
+        match self.between(0..=13) {
+            0..=4 => Keys::of("feature_ready", feature),
+            5 => Keys::of("feature_failed", feature),
+            6 => Keys::of("feature_cancel", feature),
+            7..=10 => Keys::of("feature", feature).with("to", quoted("active")),
+            11 | 12 => Keys::of("feature", feature).with("to", quoted(RESTING[low])),
+            _ => Keys::of("feature", feature)
+                .with("to", format!("[\"{}\", {}]", RESTING[low], self.word(&RESTING[low..]))),
+        }
+    }
+}

@@ -1,0 +1,181 @@
+//! The dice of one case, the parts of the language that it uses, and its names.
+
+use std::cell::RefCell;
+use std::ops::RangeInclusive;
+
+use rand_chacha::ChaCha8Rng;
+use rand_chacha::rand_core::{Rng, SeedableRng};
+
+use super::text::quoted;
+
+/// A part of the language that a case may leave out.
+#[derive(Clone, Copy)]
+pub enum Part {
+    Abilities,
+    Archetypes,
+    Bounds,
+    Chance,
+    Channels,
+    Conditions,
+    Costs,
+    Cues,
+    Curves,
+    Data,
+    Despawns,
+    Executions,
+    Extends,
+    Extremes,
+    Features,
+    FollowMax,
+    Functions,
+    Globals,
+    Grants,
+    Groups,
+    Hooks,
+    Immunity,
+    Interception,
+    Lets,
+    Messages,
+    Meta,
+    Modifiers,
+    OnChange,
+    Pause,
+    Periods,
+    Qualifiers,
+    Random,
+    RawWrites,
+    Reads,
+    Removal,
+    Require,
+    Rounding,
+    Snapshots,
+    Specs,
+    Stacking,
+    TightLimits,
+    Triggers,
+    Until,
+    Waits,
+    While,
+}
+
+/// The tags that entities have. The queries also use their parents.
+pub const STATES: &[&str] = &["State.Wet", "State.Hot", "State.Hot.Very", "Mark"];
+/// The tags that effects and abilities are.
+pub const KINDS: &[&str] = &["Kind.Fire", "Kind.Ice", "Other"];
+/// Every channel under `Event` has the field `Amount`.
+pub const CHANNELS: &[&str] = &["Event", "Event.Hit", "Event.Hit.Hard", "Ping"];
+pub const DATA: &[&str] = &["Amount", "Extra"];
+
+/// A kind of definition. Its names are a letter and a number.
+#[derive(Clone, Copy)]
+pub enum Kind {
+    Attribute,
+    Effect,
+    Ability,
+    Component,
+    Archetype,
+    Feature,
+}
+
+impl Kind {
+    pub fn name(self, index: usize) -> String {
+        format!("{}{index}", ["A", "E", "B", "C", "T", "F"][self as usize])
+    }
+}
+
+pub struct Swarm {
+    dice: RefCell<ChaCha8Rng>,
+    parts: u64,
+    counts: [usize; 6],
+    pub tick_rate: u32,
+    pub entities: usize,
+    /// The effects before this one are lasting, and the others instant.
+    pub first_instant: usize,
+}
+
+impl Swarm {
+    pub fn new(seed: u64, whole_language: bool, forbidden: &[Part]) -> Self {
+        let dice = RefCell::new(ChaCha8Rng::seed_from_u64(seed));
+        let mut swarm =
+            Self { dice, parts: 0, counts: [0; 6], tick_rate: 0, entities: 0, first_instant: 0 };
+        let density = swarm.pick(&[35, 60, 85]);
+        swarm.parts =
+            (0..64).map(|bit| u64::from(swarm.odds(density) || whole_language) << bit).sum();
+        // These two drown everything else, so they are rarer.
+        let rare = [Part::Extremes, Part::TightLimits].into_iter().filter(|_| swarm.odds(60));
+        swarm.parts &=
+            !rare.chain(forbidden.iter().copied()).fold(0, |bits, part| bits | 1 << part as u8);
+
+        let some = |wanted: bool| if wanted { swarm.between(1..=3) } else { 0 };
+        let bundles = swarm.uses(Part::Archetypes);
+        swarm.counts = [
+            swarm.between(2..=5),
+            swarm.between(2..=7),
+            some(swarm.uses(Part::Abilities)),
+            some(bundles),
+            some(bundles),
+            some(swarm.uses(Part::Features)),
+        ];
+        swarm.tick_rate = swarm.pick(&[1, 2, 4, 4, 10, 30]);
+        swarm.entities = swarm.between(1..=4);
+        swarm.first_instant =
+            swarm.count(Kind::Effect) - swarm.between(0..=swarm.count(Kind::Effect) / 2);
+        swarm
+    }
+
+    pub fn between(&self, range: RangeInclusive<usize>) -> usize {
+        range.start()
+            + self.dice.borrow_mut().next_u32() as usize % (range.end() - range.start() + 1)
+    }
+
+    pub fn odds(&self, percent: usize) -> bool {
+        self.between(0..=99) < percent
+    }
+
+    pub fn pick<T: Copy>(&self, choices: &[T]) -> T {
+        choices[self.between(0..=choices.len() - 1)]
+    }
+
+    /// One of the words, in quotes.
+    pub fn word(&self, choices: &[&str]) -> String {
+        quoted(self.pick(choices))
+    }
+
+    pub fn several<T>(&self, range: RangeInclusive<usize>, make: impl FnMut() -> T) -> Vec<T> {
+        std::iter::repeat_with(make).take(self.between(range)).collect()
+    }
+
+    /// Draws until a draw gives something.
+    pub fn until<T>(&self, mut draw: impl FnMut() -> Option<T>) -> T {
+        loop {
+            if let Some(found) = draw() {
+                return found;
+            }
+        }
+    }
+
+    pub fn uses(&self, part: Part) -> bool {
+        self.parts >> part as u8 & 1 == 1
+    }
+
+    pub fn maybe(&self, part: Part, percent: usize) -> bool {
+        self.uses(part) && self.odds(percent)
+    }
+
+    pub fn count(&self, kind: Kind) -> usize {
+        self.counts[kind as usize]
+    }
+
+    pub fn has(&self, kind: Kind) -> bool {
+        self.count(kind) > 0
+    }
+
+    pub fn any(&self, kind: Kind) -> String {
+        kind.name(self.between(0..=self.count(kind) - 1))
+    }
+
+    /// Each name of a kind, at these odds.
+    pub fn subset(&self, kind: Kind, percent: usize) -> Vec<String> {
+        (0..self.count(kind)).filter(|_| self.odds(percent)).map(|index| kind.name(index)).collect()
+    }
+}

@@ -1,0 +1,246 @@
+//! Numbers, queries and expressions.
+
+use super::swarm::{CHANNELS, DATA, KINDS, Kind, Part, STATES, Swarm};
+use super::text::{Keys, quoted};
+
+/// What an expression may name where it stands.
+#[derive(Clone, Copy, Default)]
+pub struct Place {
+    /// `source` and `target`.
+    pub entities: bool,
+    pub sender: bool,
+    /// The level, data and snapshots of an effect or ability.
+    pub owned: bool,
+    pub in_effect: bool,
+    pub live: bool,
+    pub message: bool,
+    /// Whether `on = "targets"` means anything.
+    pub targets: bool,
+    pub locals: &'static [&'static str],
+}
+
+impl Place {
+    pub fn ability() -> Self {
+        Self { entities: true, owned: true, ..Self::default() }
+    }
+
+    pub fn effect() -> Self {
+        Self { in_effect: true, ..Self::ability() }
+    }
+
+    pub fn live(self) -> Self {
+        Self { live: true, ..self }
+    }
+}
+
+impl Swarm {
+    pub fn number(&self) -> &'static str {
+        if self.maybe(Part::Extremes, 15) {
+            return self.pick(&[
+                "2147483647",
+                "-2147483647",
+                "2000000000",
+                "65536",
+                "100000.5",
+                "0.00004",
+                "-0.00005",
+            ]);
+        }
+        self.pick(&[
+            "0", "1", "1", "2", "3", "5", "10", "25", "100", "-1", "-7", "-20", "0.5", "0.1",
+            "7.25", "-3.3333",
+        ])
+    }
+
+    pub fn base(&self) -> &'static str {
+        if self.odds(25) { self.number() } else { self.pick(&["10", "20", "50", "100", "33.3"]) }
+    }
+
+    /// A time of a few ticks, as a plain number of seconds.
+    pub fn seconds(&self, most_ticks: usize) -> String {
+        format!("{:.4}", self.between(1..=most_ticks) as f64 / f64::from(self.tick_rate))
+    }
+
+    pub fn state_query(&self) -> String {
+        self.query(&[STATES, &["State"]].concat())
+    }
+
+    /// A query about effects or abilities.
+    pub fn kind_query(&self) -> String {
+        self.query(&[KINDS, &["Kind", "Kind", "State"]].concat())
+    }
+
+    fn query(&self, tags: &[&str]) -> String {
+        let tag = || self.pick(tags);
+        match self.between(0..=9) {
+            0 => format!("not {}", tag()),
+            1 => format!("{} or {}", tag(), tag()),
+            2 => format!("{} and not ({} or {})", tag(), tag(), tag()),
+            _ => tag().to_owned(),
+        }
+    }
+
+    pub fn entity(&self, place: Place) -> &'static str {
+        if place.sender && self.odds(25) {
+            "sender"
+        } else {
+            self.pick(&["target", "target", "source"])
+        }
+    }
+
+    fn attribute_of(&self, place: Place) -> String {
+        format!("{}.{}", self.entity(place), self.any(Kind::Attribute))
+    }
+
+    /// Some data, each name with a value.
+    pub fn data<T: std::fmt::Display>(&self, value: impl Fn() -> T) -> String {
+        Keys::of(DATA[0], value()).when(self.odds(60), DATA[1], &value).inline()
+    }
+
+    fn leaf(&self, place: Place) -> String {
+        let reads = place.entities && self.uses(Part::Reads);
+        let only_from = || if self.odds(30) { ", source" } else { "" };
+        self.until(|| {
+            Some(match self.between(0..=24) {
+                0..=2 => self.number().to_owned(),
+                3..=7 if reads => self.attribute_of(place),
+                8 if reads => {
+                    format!("{}({})", self.pick(&["base", "bonus"]), self.attribute_of(place))
+                }
+                9 if reads => {
+                    format!("upto({}, {})", self.attribute_of(place), self.between(0..=2))
+                }
+                10 if reads => format!("count({}, {})", self.entity(place), self.pick(STATES)),
+                11 if reads => format!(
+                    "stacks({}, {}{})",
+                    self.entity(place),
+                    self.any(Kind::Effect),
+                    only_from()
+                ),
+                12 if reads && !place.live => {
+                    format!(
+                        "min(9, remaining({}, {}{}))",
+                        self.entity(place),
+                        self.kind_query(),
+                        only_from()
+                    )
+                }
+                13 if place.owned => "level".to_owned(),
+                14 if place.in_effect => "stacks".to_owned(),
+                15 if place.in_effect && !place.live => "min(9, time_left)".to_owned(),
+                16 | 17 if place.owned && self.uses(Part::Data) => {
+                    format!("data.{}", self.pick(DATA))
+                }
+                18 if self.uses(Part::Globals) => format!("global.G{}", self.between(0..=1)),
+                19 if place.entities && !place.live && self.uses(Part::Random) => {
+                    "random() * 10".to_owned()
+                }
+                20 if place.owned && self.uses(Part::Snapshots) => {
+                    format!(
+                        "snapshot({})",
+                        self.expression(Place { entities: true, ..Place::default() }, 1)
+                    )
+                }
+                21 if place.message => "message.Amount".to_owned(),
+                22..=24 if !place.locals.is_empty() => self.pick(place.locals).to_owned(),
+                _ => return None,
+            })
+        })
+    }
+
+    pub fn expression(&self, place: Place, depth: usize) -> String {
+        if depth == 0 || self.odds(35) {
+            return self.leaf(place);
+        }
+        let inner = || self.expression(place, depth - 1);
+        let functions = self.uses(Part::Functions);
+        match self.between(0..=12) {
+            0 if functions => format!("{}({}, {})", self.pick(&["min", "max"]), inner(), inner()),
+            1 if functions => format!("clamp({}, {}, {})", inner(), self.number(), self.number()),
+            2 if functions => format!(
+                "{}({})",
+                self.pick(&["abs", "floor", "ceil", "round", "sqrt", "-"]),
+                inner()
+            ),
+            3 if functions => format!("pow({}, {})", inner(), self.pick(&[-2, 0, 2, 3])),
+            4 if functions => {
+                format!("if({}, {}, {})", self.comparison(place, depth - 1), inner(), inner())
+            }
+            5 if self.uses(Part::Curves) => {
+                format!("curve({}, {})", self.pick(&["Ramp", "Stairs"]), inner())
+            }
+            6 | 7 => format!("{} * {}", inner(), self.pick(&["0.1", "0.25", "-0.5"])),
+            8 => format!("{} {} ({})", inner(), self.pick(&["*", "/"]), inner()),
+            _ => format!("{} {} {}", inner(), self.pick(&["+", "-"]), inner()),
+        }
+    }
+
+    fn comparison(&self, place: Place, depth: usize) -> String {
+        let order = || self.pick(&["<", "<=", ">", ">=", ">", "<", "==", "!="]);
+        match self.between(0..=11) {
+            0..=3 if place.entities => {
+                format!("has({}, {})", self.entity(place), self.state_query())
+            }
+            4..=6 if place.entities => {
+                format!("{} {} {}", self.attribute_of(place), order(), self.base())
+            }
+            7 if place.entities => format!("source {} target", self.pick(&["==", "!="])),
+            8 if place.message => format!("channel({})", self.pick(CHANNELS)),
+            _ => format!("{} {} {}", self.expression(place, depth), order(), self.number()),
+        }
+    }
+
+    pub fn condition(&self, place: Place) -> String {
+        let test = || self.comparison(place, 1);
+        quoted(match self.between(0..=9) {
+            0 | 1 => format!("not {}", test()),
+            2 => format!("{} {} {}", test(), self.pick(&["and", "or"]), test()),
+            _ => test(),
+        })
+    }
+
+    /// A live condition that is likely to change both ways during a script.
+    pub fn switch(&self, place: Place) -> String {
+        if self.odds(40) {
+            return self.condition(place.live());
+        }
+        quoted(format!(
+            "{}has({}, {})",
+            self.pick(&["", "not "]),
+            self.entity(place),
+            self.pick(&["State", "Mark"])
+        ))
+    }
+
+    pub fn value(&self, place: Place) -> String {
+        if self.odds(35) { self.number().to_owned() } else { quoted(self.expression(place, 2)) }
+    }
+
+    /// A value near 1.
+    pub fn factor(&self, place: Place) -> String {
+        match self.between(0..=9) {
+            0 => self.value(place),
+            1..=3 => quoted(format!("clamp(1 + ({}) / 50, 0.5, 2)", self.expression(place, 1))),
+            _ => self.pick(&["0.5", "0.5", "0.8", "1.1", "1.2", "1.5", "2"]).to_owned(),
+        }
+    }
+
+    /// A value that is mostly a few ticks.
+    pub fn time(&self, place: Place, most_ticks: usize) -> String {
+        match self.between(0..=11) {
+            0 => self.value(place),
+            1 | 2 => {
+                quoted(format!("ticks(clamp({}, 0, {most_ticks}))", self.expression(place, 1)))
+            }
+            _ => self.seconds(most_ticks),
+        }
+    }
+
+    /// A value that is mostly 1 to 3.
+    pub fn small(&self, place: Place) -> String {
+        match self.between(0..=7) {
+            0 => quoted(format!("clamp({}, 0, 4)", self.expression(place, 1))),
+            _ => self.between(1..=3).to_string(),
+        }
+    }
+}
