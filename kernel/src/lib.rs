@@ -23,7 +23,7 @@ pub use id::{
 };
 pub use keyword::{EventKind, FeatureState, Operation, Reason};
 pub use num::{Num, ParseNumError};
-pub use rules::{Lookup, Rules};
+pub use rules::{Diagnostic, LoadError, Lookup, Rules, RulesBuilder, Source};
 
 /// Rises with each release that changes a result. Fingerprints, snapshots and replays carry it.
 pub const BEHAVIOUR: u32 = 1;

@@ -3,6 +3,7 @@
 mod code;
 mod evaluate;
 mod library;
+pub(crate) mod parse;
 
 pub(crate) use code::{Binary, Expr, Fact, Load, Op, Read, Unary, Who};
 pub(crate) use evaluate::Scope;

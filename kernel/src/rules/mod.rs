@@ -1,37 +1,92 @@
 //! A rule set: what designers wrote, checked and compiled.
 
+mod builder;
+pub(crate) mod compile;
 pub(crate) mod defs;
+mod diagnostic;
+#[cfg(feature = "std")]
+mod disk;
+pub(crate) mod document;
+mod fingerprint;
+mod grammar;
 mod lookup;
 pub(crate) mod plan;
+pub(crate) mod report;
+mod source;
+mod table;
 
-use alloc::sync::Arc;
+use alloc::{string::String, sync::Arc, vec::Vec};
 
+pub use builder::RulesBuilder;
+use compile::{Compiled, Linker};
 use defs::Defs;
+pub use diagnostic::{Diagnostic, LoadError};
 pub use lookup::Lookup;
+use report::Report;
+pub use source::Source;
+
+use crate::{
+    expr::parse::{Place, parse},
+    tag::Query,
+};
 
 /// A checked and compiled rule set. It never changes, and is cheap to clone.
 #[derive(Clone)]
 pub struct Rules(Arc<Loaded>);
 
 struct Loaded {
-    defs: Defs,
+    compiled: Compiled,
     fingerprint: u64,
+    sources: Vec<Source>,
 }
 
 impl Rules {
+    /// Loads a rule set that is one TOML text. Errors call it `rules.toml`.
+    pub fn parse(text: &str) -> Result<Self, LoadError> {
+        Self::builder().file("rules.toml", text).build()
+    }
+
+    /// Starts a rule set of several files, or one that calls the game's functions.
+    pub fn builder() -> RulesBuilder {
+        RulesBuilder::default()
+    }
+
     /// Stands for what these rules do in this release. Peers compare it before they play.
+    ///
+    /// Comments, spacing, letter case, the names and order of files, the order of definitions and
+    /// keys, scenarios and invariants make no difference to it.
     pub fn fingerprint(&self) -> u64 {
         self.0.fingerprint
     }
 
+    /// The files that it was made from, tables included.
+    pub fn sources(&self) -> &[Source] {
+        &self.0.sources
+    }
+
+    /// The names of the game's functions that the rules call.
+    pub fn functions(&self) -> impl ExactSizeIterator<Item = &str> {
+        self.0.compiled.called.iter().map(String::as_str)
+    }
+
     #[inline]
     pub(crate) fn defs(&self) -> &Defs {
-        &self.0.defs
+        &self.0.compiled.defs
+    }
+
+    pub(crate) fn link<'a>(&'a self, report: &'a Report) -> Linker<'a> {
+        self.0.compiled.link(report)
     }
 
     /// Compiles a query that a command or a reader gives as text, or says what is wrong with it.
-    pub(crate) fn query(&self, text: &str) -> Result<crate::tag::Query, alloc::string::String> {
-        self.id(text).map(crate::tag::Query::Tag).ok_or_else(|| text.into())
+    pub(crate) fn query(&self, text: &str) -> Result<Query, String> {
+        if let Some(tag) = self.id(text) {
+            return Ok(Query::Tag(tag));
+        }
+        let syntax = parse(text, &|_| Place::default()).map_err(|error| error.message)?;
+        let report = Report::default();
+        let query = self.link(&report).tags(&syntax);
+        report.first_error().map_or(Ok(query), Err)
     }
 }
 

@@ -1,0 +1,82 @@
+//! An expression as it was written, before its names mean anything.
+
+use alloc::{borrow::Cow, boxed::Box, string::String, string::ToString, vec::Vec};
+use core::ops::Range;
+
+use crate::{expr::Binary, num::Num};
+
+/// Bytes of one file's text. The limit on a rule set's size keeps them within 32 bits.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Place {
+    pub file: u32,
+    pub start: u32,
+    pub end: u32,
+}
+
+impl Place {
+    pub fn new(file: usize, span: Range<usize>) -> Self {
+        Self { file: file as u32, start: span.start as u32, end: span.end as u32 }
+    }
+
+    pub fn span(self) -> Range<usize> {
+        self.start as usize..self.end as usize
+    }
+}
+
+/// A tree that the limit on nesting keeps shallow.
+#[derive(Debug)]
+pub(crate) struct Syntax {
+    pub at: Place,
+    pub form: Form,
+}
+
+#[derive(Debug)]
+pub(crate) enum Form {
+    Number(Num),
+    /// A name, with its dots.
+    Word(String),
+    Call(String, Vec<Syntax>),
+    Negate(Box<Syntax>),
+    Not(Box<Syntax>),
+    /// Operators of one precedence, which run left to right.
+    Chain(Box<Syntax>, Vec<(Operator, Syntax)>),
+    All(Vec<Syntax>),
+    Any(Vec<Syntax>),
+}
+
+/// How an operator is written, and what it does.
+pub(crate) type Operator = (&'static str, Binary);
+
+impl Syntax {
+    /// This as a name, which may be all digits.
+    pub fn word(&self) -> Option<Cow<'_, str>> {
+        match &self.form {
+            Form::Word(word) => Some(word.into()),
+            Form::Number(number) if *number >= Num::ZERO => Some(number.to_string().into()),
+            _ => None,
+        }
+    }
+
+    pub fn each_part<'a>(&'a self, mut visit: impl FnMut(&'a Self)) {
+        match &self.form {
+            Form::Number(_) | Form::Word(_) => {}
+            Form::Negate(part) | Form::Not(part) => visit(part),
+            Form::Call(_, parts) | Form::All(parts) | Form::Any(parts) => {
+                parts.iter().for_each(visit);
+            }
+            Form::Chain(first, rest) => {
+                visit(first);
+                rest.iter().for_each(|(_, part)| visit(part));
+            }
+        }
+    }
+}
+
+/// Whether a name can hold this: a letter of any script with its marks, a digit, or `_`.
+pub(crate) fn is_name_part(character: char) -> bool {
+    unicode_ident::is_xid_continue(character)
+}
+
+pub(crate) fn is_name(text: &str) -> bool {
+    !text.is_empty() && text.chars().all(is_name_part)
+}

@@ -1,0 +1,113 @@
+//! Compiles an ability.
+
+use alloc::{boxed::Box, format, string::String, vec::Vec};
+
+use super::{
+    action::action,
+    expression::Setting,
+    link::{Linker, sorted},
+    site::{Heard, Owner, Site},
+};
+use crate::{
+    id::{EffectId, TagId},
+    rules::{
+        defs::{AbilityDef, Channel, Retrigger, ScriptStep, StepKind, Trigger},
+        document::{Fields, Named, Node},
+    },
+    tag::TagSet,
+};
+
+/// The name of the tag that keeps an ability from starting.
+pub(super) fn cooldown_tag(ability: &Named) -> String {
+    let written = ability.node.word("cooldown_tag");
+    written.map_or_else(|| format!("Cooldown.{}", ability.name), Into::into)
+}
+
+pub(super) fn channel(link: Linker, node: &Node, key: &str) -> Option<Channel> {
+    Some(Channel { tag: link.id(node.get(key)?)?, partial: node.is("match", "partial") })
+}
+
+pub(super) fn ability(
+    owner: &Owner,
+    definition: &Named,
+    cooldown_effect: impl Fn(TagId) -> Option<EffectId>,
+) -> AbilityDef {
+    let (site, node) = (owner.site(), &definition.node);
+    let link = site.link();
+    let trigger = node.get("trigger").and_then(|node| trigger(link, node));
+    let at_start = match trigger {
+        Some(Trigger::Message(channel)) => Vec::from([channel.tag]),
+        _ => Vec::new(),
+    };
+    let steps = node.list("script");
+    let awaited = steps.iter().filter_map(|step| link.id(step.get("wait_for")?));
+    let ever = sorted(at_start.iter().copied().chain(awaited));
+    let (starting, running) = (after(site, &at_start), after(site, &ever));
+    let committing = if steps.iter().any(|step| step.has("commit")) { running } else { starting };
+    let cooldown_tag = link.defs.names.find(&cooldown_tag(definition));
+    AbilityDef {
+        tags: TagSet::new(link.set(node.list("tags")), &link.defs.parents),
+        grants: link.set(node.list("grants")),
+        feature: node.get("feature").and_then(|node| link.id(node)),
+        cost: link.map(node.map("cost"), |node| committing.value(node)),
+        cooldown: (committing.optional(node.get("cooldown")))
+            .zip(cooldown_tag.and_then(cooldown_effect)),
+        cooldown_tag,
+        require: starting.optional(node.get("require")),
+        condition: running.live().optional(node.get("while")),
+        blocks: link.query(node.get("blocks")),
+        cancels: link.query(node.get("cancels")),
+        trigger,
+        retrigger: match node.word("retrigger") {
+            Some("restart") => Retrigger::Restart,
+            Some("parallel") => Retrigger::Parallel,
+            _ => Retrigger::Refuse,
+        },
+        script: script(site, steps, at_start.clone()),
+        on_cancel: running.hook(node, "on_cancel"),
+        on_end: running.hook(node, "on_end"),
+        inputs: owner.inputs(node),
+    }
+}
+
+/// The site where the latest message may have come on any of `channels`.
+fn after<'a>(site: Site<'a>, channels: &'a [TagId]) -> Site<'a> {
+    if channels.is_empty() { site } else { site.hearing(Heard::Message(channels)) }
+}
+
+fn trigger(link: Linker, node: &Node) -> Option<Trigger> {
+    match node.verb()? {
+        ("tag_added", tag) => link.id(tag).map(Trigger::TagAdded),
+        ("tag_present", tag) => link.id(tag).map(Trigger::TagPresent),
+        (key, _) => channel(link, node, key).map(Trigger::Message),
+    }
+}
+
+fn script(site: Site, steps: &[Node], mut latest: Vec<TagId>) -> Box<[ScriptStep]> {
+    let compile = |node| {
+        let step = step(after(site, &latest), node)?;
+        if let StepKind::WaitFor { channel, .. } = step.kind {
+            // A wait that may be skipped leaves the earlier message possible.
+            if step.when.is_none() {
+                latest.clear();
+            }
+            latest.push(channel.tag);
+        }
+        Some(step)
+    };
+    steps.iter().filter_map(compile).collect()
+}
+
+fn step(site: Site, node: &Node) -> Option<ScriptStep> {
+    let kind = match node.verb()? {
+        ("wait", seconds) => StepKind::Wait(site.value(seconds)),
+        ("wait_for", _) => StepKind::WaitFor {
+            timeout: site.optional(node.get("timeout")),
+            channel: channel(site.link(), node, "wait_for")?,
+        },
+        ("commit", _) => StepKind::Commit,
+        ("end", _) => StepKind::End,
+        _ => return Some(ScriptStep { when: None, kind: StepKind::Act(action(&site, node)?) }),
+    };
+    Some(ScriptStep { when: site.optional(node.get("when")), kind })
+}

@@ -1,0 +1,194 @@
+//! Compiles an effect.
+
+use alloc::{boxed::Box, format};
+
+use super::{
+    ability::channel,
+    action::Stage,
+    expression::Setting,
+    inherit::Folded,
+    link::position,
+    site::{Heard, Owner, Site},
+};
+use crate::{
+    expr::Expr,
+    id::{AttributeId, TagId},
+    keyword::Operation,
+    num::Num,
+    rules::{
+        defs::{
+            Duration, EffectDef, Entry, Expiry, Intercept, Listener, Modifier, Overflow, Period,
+            Restack, Resume, Stacking,
+        },
+        document::{Fields, Node},
+        grammar::LASTING_ONLY,
+    },
+    tag::TagSet,
+};
+
+/// Snapshots are taken, and so their rolls are made, in the order of the keys here.
+pub(super) fn effect(owner: &Owner, keys: &Folded) -> EffectDef {
+    let site = owner.site();
+    let link = site.link();
+    let duration = duration(site, keys);
+    let modifiers = each(keys, "modifiers", |node| modifier(site.live(), node));
+    let (names, lets) = site.lets(keys.list("let"));
+    let executing = site.seeing(&names);
+    EffectDef {
+        duration,
+        modifiers,
+        lets,
+        execute: each(keys, "execute", |node| entry(executing, node)),
+        period: period(site, keys),
+        tags: TagSet::new(keys.tags.iter().copied(), &link.defs.parents),
+        identity: TagSet::new(keys.tags.iter().chain(&keys.grants).copied(), &link.defs.parents),
+        grants: keys.grants.clone(),
+        abilities: link.set(keys.list("abilities")),
+        cues: link.set(keys.list("cues")),
+        require: site.optional(keys.get("require")),
+        condition: site.live().optional(keys.get("while")),
+        until: site.live().optional(keys.get("until")),
+        chance: site.optional(keys.get("chance")),
+        immune_to: link.query(keys.get("immune_to")),
+        removes: link.query(keys.get("removes")),
+        blocks: link.query(keys.get("blocks")),
+        stacking: keys.get("stacking").map(stacking),
+        on_apply: site.hook(keys, "on_apply"),
+        on_execute: executing.hook(keys, "on_execute"),
+        on_overflow: site.hook(keys, "on_overflow"),
+        on_expire: site.hook(keys, "on_expire"),
+        on_remove: site.hook(keys, "on_remove"),
+        on_end: site.hook(keys, "on_end"),
+        intercepts: each(keys, "intercept", |node| Some(intercept(site, node))),
+        listeners: each(keys, "listen", |node| listener(site, node)),
+        feature: keys.get("feature").and_then(|node| link.id(node)),
+        inputs: owner.inputs(keys),
+        source_reads: owner.source_reads(),
+        plan: Default::default(),
+    }
+}
+
+/// The effect that grants a cooldown tag.
+pub(super) fn cooldown(tag: TagId, parents: &[Option<TagId>]) -> EffectDef {
+    EffectDef {
+        duration: Duration::Timed(Expr::Const(Num::ZERO)),
+        identity: TagSet::new([tag], parents),
+        grants: [tag].into(),
+        ..EffectDef::default()
+    }
+}
+
+fn each<T>(keys: &Folded, key: &str, compile: impl Fn(&Node) -> Option<T>) -> Box<[T]> {
+    keys.list(key).iter().filter_map(compile).collect()
+}
+
+fn duration(site: Site, keys: &Folded) -> Duration {
+    if keys.is("duration", "infinite") {
+        return Duration::Infinite;
+    }
+    if !keys.has("duration") && !keys.orphaned {
+        for field in LASTING_ONLY.iter().filter_map(|key| keys.field(key.name)) {
+            let key = field.key.name;
+            let message = format!("an instant effect cannot use `{key}`; give it a `duration`");
+            site.link().report.error(field.at, message);
+        }
+    }
+    site.optional(keys.get("duration")).map_or(Duration::Instant, Duration::Timed)
+}
+
+fn entry(site: Site, node: &Node) -> Option<Entry> {
+    let attribute = node.get("attribute").and_then(|name| site.link().id::<AttributeId>(name));
+    let when = site.optional(node.get("when"));
+    let operation = *Operation::ALL.iter().find(|operation| node.has(operation.as_str()))?;
+    let value = site.value(node.get(operation.as_str())?);
+    Some(Entry {
+        attribute: attribute?,
+        operation,
+        value,
+        when,
+        on_source: node.is("on", "source"),
+    })
+}
+
+fn modifier(site: Site, node: &Node) -> Option<Modifier> {
+    let link = site.link();
+    let [source_tags, target_tags] =
+        ["source_tags", "target_tags"].map(|key| link.query(node.get(key)));
+    let Entry { attribute, operation, value, when, .. } = entry(site, node)?;
+    if link.defs.attributes[attribute.index()].meta {
+        let name = link.name(attribute);
+        let message = format!("`{name}` is a meta attribute and stores nothing; use `execute`");
+        link.report.error(node.get("attribute")?.at, message);
+    }
+    let group = node.word("group").and_then(|name| position(&link.glossary.groups, name));
+    Some(Modifier {
+        attribute,
+        operation,
+        value,
+        when,
+        channel: node.whole("channel").unwrap_or(0) as u8,
+        group: group.map(|group| group as u16),
+        source_tags,
+        target_tags,
+        plan: Default::default(),
+    })
+}
+
+fn period(site: Site, keys: &Folded) -> Option<Period> {
+    Some(Period {
+        seconds: site.value(keys.get("period")?),
+        execute_on_apply: keys.flag("execute_on_apply").unwrap_or(false),
+        resume: match keys.word("resume") {
+            Some("reset") => Resume::Reset,
+            Some("execute") => Resume::Execute,
+            _ => Resume::Keep,
+        },
+    })
+}
+
+fn stacking(node: &Node) -> Stacking {
+    Stacking {
+        by_source: node.is("by", "source"),
+        limit: node.whole("limit").map_or(i32::MAX as u32, |limit| limit as u32),
+        duration: match node.word("duration") {
+            Some("keep") => Restack::Keep,
+            Some("extend") => Restack::Extend,
+            _ => Restack::Refresh,
+        },
+        reset_period: node.is("period", "reset"),
+        expiry: match node.word("expiry") {
+            Some("drop_one") => Expiry::DropOne,
+            Some("refresh") => Expiry::Refresh,
+            _ => Expiry::Clear,
+        },
+        overflow: match node.word("overflow") {
+            Some("deny") => Overflow::Deny,
+            Some("clear") => Overflow::Clear,
+            _ => Overflow::Allow,
+        },
+        scale: node.flag("scale").unwrap_or(true),
+    }
+}
+
+fn intercept(site: Site, node: &Node) -> Intercept {
+    let site = site.hearing(Heard::Application);
+    let order = site.optional(node.get("order")).unwrap_or(Expr::Const(Num::ZERO));
+    let (names, lets) = site.lets(node.list("let"));
+    let site = site.seeing(&names);
+    Intercept {
+        effects: site.link().query(node.get("effects")),
+        order,
+        lets,
+        when: site.optional(node.get("when")),
+        incoming: site.data(node.map("incoming")),
+        data: site.data(node.map("data")),
+        refuse: site.optional(node.get("refuse")),
+        actions: site.hook(node, "do"),
+    }
+}
+
+fn listener(site: Site, node: &Node) -> Option<Listener> {
+    let channel = channel(site.link(), node, "message")?;
+    let actions = site.hearing(Heard::Message(&[channel.tag])).hook(node, "do");
+    Some(Listener { channel, actions })
+}

@@ -1,0 +1,101 @@
+//! Compiles attributes, components, archetypes and features.
+
+use alloc::{boxed::Box, vec::Vec};
+
+use super::{
+    expression::Setting,
+    inherit::bases_first,
+    link::{Linker, sorted},
+    site::Site,
+};
+use crate::{
+    id::{ArchetypeId, AttributeId},
+    keyword::FeatureState,
+    num::Num,
+    rules::{
+        defs::{ArchetypeDef, AttributeDef, Bound, ComponentDef, FeatureDef, FollowMax, Rounding},
+        document::{Fields, Named, Node, Value},
+    },
+};
+
+pub(super) fn attribute(site: Site, node: &Node) -> AttributeDef {
+    let link = site.link();
+    let bound = |key| match node.get(key)? {
+        Node { value: Value::Number(number), .. } => Some(Bound::Number(number.on_grid())),
+        name => link.id(name).map(Bound::Attribute),
+    };
+    if let Some(follow) = node.field("follow_max")
+        && node.get("max").is_none_or(|max| matches!(max.value, Value::Number(_)))
+    {
+        link.report.error(follow.at, "`follow_max` needs a `max` that names an attribute");
+    }
+    AttributeDef {
+        base: node.get("base").map_or(Num::ZERO, |base| base.number().on_grid()),
+        min: bound("min"),
+        max: bound("max"),
+        round: node.word("round").map(|word| match word {
+            "down" => Rounding::Down,
+            "up" => Rounding::Up,
+            _ => Rounding::Nearest,
+        }),
+        follow_max: node.word("follow_max").map(|word| match word {
+            "ratio" => FollowMax::Ratio,
+            _ => FollowMax::Gain,
+        }),
+        meta: node.flag("meta").unwrap_or(false),
+        on_change: site.hook(node, "on_change"),
+        plan: Default::default(),
+    }
+}
+
+pub(crate) fn bases(link: Linker, node: &Node) -> Box<[(AttributeId, Num)]> {
+    link.map(node.map("attributes"), |base| base.number().on_grid())
+}
+
+pub(super) fn component(link: Linker, node: &Node) -> ComponentDef {
+    ComponentDef {
+        attributes: bases(link, node),
+        tags: link.set(node.list("tags")),
+        abilities: link.set(node.list("abilities")),
+        effects: node.list("effects").iter().filter_map(|name| link.applied(name)).collect(),
+    }
+}
+
+pub(super) fn archetypes(link: Linker, definitions: &[Named]) -> Vec<ArchetypeDef> {
+    let archetype = |Named { node, .. }: &Named| ArchetypeDef {
+        parent: node.get("extends").and_then(|name| link.id(name)),
+        gives: component(link, node),
+        components: link.set(node.list("components")),
+        receiver: true,
+    };
+    let mut all: Vec<_> = definitions.iter().map(archetype).collect();
+    for index in bases_first(definitions, "extends", link.report) {
+        let inherited = all[index].parent.map(|parent: ArchetypeId| all[parent.index()].receiver);
+        all[index].receiver = definitions[index].node.flag("receiver").or(inherited) != Some(false);
+    }
+    all
+}
+
+pub(crate) fn feature_state(node: &Node) -> Option<FeatureState> {
+    FeatureState::from_name(node.text()?)
+}
+
+pub(super) fn feature(site: Site, node: &Node) -> FeatureDef {
+    let link = site.link();
+    let request = |node: &Node| {
+        let component = node.get("component").and_then(|name| link.id(name));
+        component.zip(node.get("to").and_then(|name| link.id(name)))
+    };
+    FeatureDef {
+        requires: link.set(node.list("requires")),
+        add: node.list("add").iter().filter_map(request).collect(),
+        start: node.get("start").and_then(feature_state),
+        waits: sorted(node.list("waits").iter().filter_map(feature_state)),
+        on_register: site.hook(node, "on_register"),
+        on_load: site.hook(node, "on_load"),
+        on_activate: site.hook(node, "on_activate"),
+        on_deactivate: site.hook(node, "on_deactivate"),
+        on_unload: site.hook(node, "on_unload"),
+        on_unregister: site.hook(node, "on_unregister"),
+    }
+}

@@ -1,0 +1,377 @@
+//! Compiles an expression for the place where it stands.
+
+use alloc::{boxed::Box, format, string::String, vec::Vec};
+
+use super::link::{Linker, position};
+use crate::{
+    arithmetic::Arithmetic,
+    expr::{
+        Binary, Expr, Fact, Library, Load, Op, Read, Scope, Unary, Who,
+        parse::{Form, Place, Syntax},
+    },
+    id::AttributeId,
+    num::Num,
+    rules::{
+        defs::Names,
+        document::{Node, Value},
+    },
+};
+
+/// The functions of every place, with the fewest and the most arguments of each.
+pub(crate) const FUNCTIONS: &[(&str, usize, usize)] = &[
+    ("min", 2, usize::MAX),
+    ("max", 2, usize::MAX),
+    ("clamp", 3, 3),
+    ("abs", 1, 1),
+    ("floor", 1, 1),
+    ("ceil", 1, 1),
+    ("round", 1, 1),
+    ("sqrt", 1, 1),
+    ("pow", 2, 2),
+    ("if", 3, 3),
+    ("ticks", 1, 1),
+    ("curve", 2, 2),
+    ("base", 1, 1),
+    ("bonus", 1, 1),
+    ("upto", 2, 2),
+    ("has", 2, 2),
+    ("count", 2, 2),
+    ("stacks", 2, 3),
+    ("remaining", 2, 3),
+];
+
+/// Why something cannot stand here.
+pub(crate) type Barred = String;
+
+/// What an expression may read in one place: a hook, a modifier, a scenario.
+pub(crate) trait Setting {
+    fn link(&self) -> Linker<'_>;
+
+    /// The entity that a word names; `None` if it names none.
+    fn entity(&self, word: &str) -> Option<Result<Who, Barred>>;
+
+    /// What a word of this setting's own reads; `None` if it is no such word.
+    fn word(&self, word: &str, at: Place) -> Option<Result<Load, Barred>>;
+
+    /// The words that `entity` and `word` know, for suggestions.
+    fn vocabulary(&self) -> impl Iterator<Item = &str>;
+
+    /// Its own functions, like [`FUNCTIONS`].
+    const FUNCTIONS: &'static [(&'static str, usize, usize)];
+
+    /// Compiles a call of one of those; `None` after an error.
+    fn call(&self, name: &str, arguments: &[Syntax], at: Place) -> Option<Op>;
+
+    /// Is told of each read, and may bar it.
+    fn read(&self, _read: &Read) -> Result<(), Barred> {
+        Ok(())
+    }
+
+    fn value(&self, node: &Node) -> Expr {
+        match &node.value {
+            Value::Expression(syntax) | Value::Let(_, syntax) => self.compile(syntax),
+            _ => Expr::Const(Num::ZERO),
+        }
+    }
+
+    fn optional(&self, node: Option<&Node>) -> Option<Expr> {
+        node.map(|node| self.value(node))
+    }
+
+    fn compile(&self, syntax: &Syntax) -> Expr {
+        let mut code = Code { setting: self, link: self.link(), ops: Vec::new() };
+        code.push(syntax);
+        match code.ops[..] {
+            [Op::Const(value)] => Expr::Const(value),
+            _ => Expr::Code(code.ops.into()),
+        }
+    }
+
+    /// The entity that a word must name; `None` after an error.
+    fn who(&self, word: &str, at: Place) -> Option<Who> {
+        let report = self.link().report;
+        let Some(found) = self.entity(word) else {
+            let valid = self.vocabulary().filter(|word| self.entity(word).is_some());
+            report.unknown(at, "entity", word, valid);
+            return None;
+        };
+        found.map_err(|reason| report.error(at, reason)).ok()
+    }
+
+    fn who_argument(&self, syntax: &Syntax) -> Option<Who> {
+        let Some(word) = syntax.word() else {
+            self.link().report.error(syntax.at, "expected an entity, such as `target`");
+            return None;
+        };
+        self.who(&word, syntax.at)
+    }
+}
+
+struct Code<'a, S: ?Sized> {
+    setting: &'a S,
+    link: Linker<'a>,
+    ops: Vec<Op>,
+}
+
+impl<S: Setting + ?Sized> Code<'_, S> {
+    /// Adds code that leaves one number on the stack.
+    fn push(&mut self, syntax: &Syntax) {
+        let start = self.ops.len();
+        match &syntax.form {
+            Form::Number(number) => self.ops.push(Op::Const(*number)),
+            Form::Word(word) => self.push_or_stand_in(self.word(word, syntax.at)),
+            Form::Call(name, arguments) => self.call(name, arguments, syntax.at),
+            Form::Negate(operand) => self.apply(Op::Unary(Unary::Negate), [&**operand]),
+            Form::Not(operand) => self.apply(Op::Unary(Unary::Not), [&**operand]),
+            Form::Chain(first, rest) => match &rest[..] {
+                [((_, test @ (Binary::Equal | Binary::NotEqual)), second)]
+                    if self.is_entity(first) || self.is_entity(second) =>
+                {
+                    let pair = [first, second].map(|side| self.setting.who_argument(side));
+                    let same = pair[0].zip(pair[1]).map(|(a, b)| Op::Load(Load::Same(a, b)));
+                    self.push_or_stand_in(same);
+                    self.ops.extend((*test == Binary::NotEqual).then_some(Op::Unary(Unary::Not)));
+                }
+                _ => self.chain(first, rest.iter().map(|((_, binary), part)| (*binary, part))),
+            },
+            Form::All(parts) => self.short_circuit(parts, false),
+            Form::Any(parts) => self.short_circuit(parts, true),
+        }
+        self.fold(start);
+    }
+
+    /// After an error, anything will do that is not a constant.
+    fn push_or_stand_in(&mut self, op: Option<Op>) {
+        self.ops.push(op.unwrap_or(Op::Load(Load::Level)));
+    }
+
+    fn apply<'s>(&mut self, op: Op, operands: impl IntoIterator<Item = &'s Syntax>) {
+        operands.into_iter().for_each(|operand| self.push(operand));
+        self.ops.push(op);
+    }
+
+    fn chain<'s>(&mut self, first: &Syntax, rest: impl Iterator<Item = (Binary, &'s Syntax)>) {
+        let start = self.ops.len();
+        self.push(first);
+        for (binary, part) in rest {
+            self.apply(Op::Binary(binary), [part]);
+            if self.ops.len() == start + 3 {
+                self.fold(start);
+            }
+        }
+    }
+
+    /// `or` stops at the first part that is true, `and` at the first that is false.
+    fn short_circuit(&mut self, parts: &[Syntax], stop_at: bool) {
+        let Some((last, others)) = parts.split_last() else { return };
+        let mut exits = Vec::new();
+        for part in others {
+            self.push(part);
+            if stop_at {
+                self.ops.extend([Op::SkipUnless(2), Op::Const(Num::ONE)]);
+            }
+            exits.push(self.ops.len());
+            self.ops.push(if stop_at { Op::Skip(0) } else { Op::SkipUnless(0) });
+        }
+        self.apply(Op::Unary(Unary::Truth), [last]);
+        self.ops.extend((!stop_at).then_some(Op::Skip(1)));
+        exits.into_iter().for_each(|exit| self.land(exit));
+        self.ops.extend((!stop_at).then_some(Op::Const(Num::ZERO)));
+    }
+
+    fn choose(&mut self, condition: &Syntax, yes: &Syntax, no: &Syntax) {
+        self.apply(Op::SkipUnless(0), [condition]);
+        let to_no = self.ops.len() - 1;
+        self.apply(Op::Skip(0), [yes]);
+        let to_end = self.ops.len() - 1;
+        self.land(to_no);
+        self.push(no);
+        self.land(to_end);
+    }
+
+    /// Makes the skip at `from` reach the next instruction. The limit on size keeps that in range.
+    fn land(&mut self, from: usize) {
+        let distance = (self.ops.len() - from - 1) as u16;
+        if let Op::Skip(count) | Op::SkipUnless(count) = &mut self.ops[from] {
+            *count = distance;
+        }
+    }
+
+    /// Replaces the code from `start` on with its result, if it reads nothing and reports nothing.
+    fn fold(&mut self, start: usize) {
+        let code = &self.ops[start..];
+        let reads = |op: &Op| matches!(op, Op::Load(_) | Op::Read(_) | Op::Call { .. });
+        if code.len() == 1 || code.iter().any(reads) {
+            return;
+        }
+        let scope = Nothing(&self.link.defs.library, Arithmetic::default());
+        let value = Expr::Code(code.into()).evaluate(&scope);
+        if !scope.1.saturated.get() && !scope.1.divided_by_zero.get() {
+            self.ops.truncate(start);
+            self.ops.push(Op::Const(value));
+        }
+    }
+
+    fn is_entity(&self, syntax: &Syntax) -> bool {
+        matches!(&syntax.form, Form::Word(word) if self.setting.entity(word).is_some())
+    }
+
+    fn word(&self, word: &str, at: Place) -> Option<Op> {
+        let report = self.link.report;
+        if let Some(found) = self.setting.word(word, at) {
+            return found.map(Op::Load).map_err(|reason| report.error(at, reason)).ok();
+        }
+        match word.split_once('.') {
+            Some((head, name)) if head.eq_ignore_ascii_case("global") => {
+                Some(Op::Load(Load::Global(self.link.find(name, at)?)))
+            }
+            Some((head, _)) if self.setting.entity(head).is_none() => {
+                let valid = self.setting.vocabulary().chain(["global"]);
+                report.unknown(at, "name", head, valid);
+                None
+            }
+            Some(_) => self.attribute(word, at, Fact::Current),
+            None => {
+                if self.setting.entity(word).is_some() {
+                    let advice = format!("name one of its attributes, as in `{word}.Health`");
+                    report.error(at, format!("`{word}` is an entity, not a number; {advice}"));
+                } else if self.link.defs.names.find::<AttributeId>(word).is_some() {
+                    report.error(at, format!("say whose `{word}` this is, as in `target.{word}`"));
+                } else {
+                    let valid = self.setting.vocabulary().chain(["true", "false", "infinite"]);
+                    report.unknown(at, "name", word, valid);
+                }
+                None
+            }
+        }
+    }
+
+    fn attribute(&self, word: &str, at: Place, fact: impl Fn(AttributeId) -> Fact) -> Option<Op> {
+        let Some((entity, name)) = word.split_once('.') else {
+            self.link.report.error(at, "expected an entity's attribute, such as `target.Health`");
+            return None;
+        };
+        self.read(self.setting.who(entity, at), self.link.find(name, at).map(fact), at)
+    }
+
+    fn read(&self, who: Option<Who>, fact: Option<Fact>, at: Place) -> Option<Op> {
+        let read = Read { who: who?, fact: fact? };
+        self.setting.read(&read).map_err(|reason| self.link.report.error(at, reason)).ok()?;
+        Some(Op::Read(read))
+    }
+
+    fn call(&mut self, name: &str, arguments: &[Syntax], at: Place) {
+        let games = &self.link.defs.library.functions;
+        let game = games.binary_search_by(|each| Names::compare(&each.name, name)).ok();
+        let mut built_in = FUNCTIONS.iter().chain(S::FUNCTIONS).copied();
+        let found = built_in.find(|each| each.0.eq_ignore_ascii_case(name));
+        let game = game.filter(|_| found.is_none());
+        let count = |index: usize| usize::from(games[index].arguments);
+        let Some((name, least, most)) = found.or(game.map(|each| (name, count(each), count(each))))
+        else {
+            let valid = FUNCTIONS.iter().chain(S::FUNCTIONS).map(|each| each.0);
+            let valid = valid.chain(games.iter().map(|each| each.name.as_str()));
+            self.link.report.unknown(at, "function", name, valid);
+            return self.push_or_stand_in(None);
+        };
+        if !(least..=most).contains(&arguments.len()) {
+            let wanted = match most {
+                1 => "1 argument".into(),
+                usize::MAX => format!("{least} or more arguments"),
+                _ if least == most => format!("{least} arguments"),
+                _ => format!("{least} or {most} arguments"),
+            };
+            self.link.report.error(at, format!("`{name}` takes {wanted}, not {}", arguments.len()));
+            return self.push_or_stand_in(None);
+        }
+        match game {
+            Some(index) => {
+                self.apply(Op::Call { function: index as u16, arguments: least as u8 }, arguments);
+            }
+            None => self.built_in(name, arguments, at),
+        }
+    }
+
+    fn built_in(&mut self, name: &str, arguments: &[Syntax], at: Place) {
+        let op = match (name, arguments) {
+            ("min" | "max", [first, rest @ ..]) => {
+                let binary = if name == "min" { Binary::Min } else { Binary::Max };
+                return self.chain(first, rest.iter().map(|part| (binary, part)));
+            }
+            ("if", [condition, yes, no]) => return self.choose(condition, yes, no),
+            ("curve", [curve, x]) => {
+                let (curves, word) = (&self.link.glossary.curves, curve.word().unwrap_or_default());
+                let found = position(curves, &word);
+                if found.is_none() {
+                    let valid = curves.iter().map(String::as_str);
+                    self.link.report.unknown(curve.at, "curve", &word, valid);
+                }
+                self.push(x);
+                return self.push_or_stand_in(found.map(|index| Op::Curve(index as u16)));
+            }
+            ("clamp", _) => Op::Clamp,
+            ("pow", _) => Op::Binary(Binary::Pow),
+            ("abs", _) => Op::Unary(Unary::Abs),
+            ("floor", _) => Op::Unary(Unary::Floor),
+            ("ceil", _) => Op::Unary(Unary::Ceil),
+            ("round", _) => Op::Unary(Unary::Round),
+            ("sqrt", _) => Op::Unary(Unary::Sqrt),
+            ("ticks", _) => Op::Unary(Unary::Ticks),
+            _ => return self.push_or_stand_in(self.question(name, arguments, at)),
+        };
+        self.apply(op, arguments);
+    }
+
+    /// A function whose arguments are names, not numbers.
+    fn question(&self, name: &str, arguments: &[Syntax], at: Place) -> Option<Op> {
+        let link = self.link;
+        let attribute = |of: &Syntax, fact: &dyn Fn(AttributeId) -> Fact| {
+            self.attribute(&of.word().unwrap_or_default(), of.at, fact)
+        };
+        let from = || arguments.get(2).and_then(|source| self.setting.who_argument(source));
+        let (entity, fact) = match (name, arguments) {
+            ("base", [of]) => return attribute(of, &Fact::Base),
+            ("bonus", [of]) => return attribute(of, &Fact::Bonus),
+            ("upto", [of, channel]) => {
+                let found = channel.word().and_then(|word| word.parse::<u8>().ok());
+                let found = found.filter(|channel| *channel <= 9);
+                if found.is_none() {
+                    link.report.error(channel.at, "expected a channel, from 0 to 9");
+                }
+                return attribute(of, &|id| Fact::Upto(id, found.unwrap_or_default()));
+            }
+            ("has", [entity, query]) => (entity, Some(Fact::Has(Box::new(link.tags(query))))),
+            ("count", [entity, tag]) => (entity, link.argument(tag).map(Fact::Count)),
+            ("stacks", [entity, effect, ..]) => {
+                let from = from();
+                (entity, link.argument(effect).map(|effect| Fact::Stacks(effect, from)))
+            }
+            ("remaining", [entity, query, ..]) => {
+                (entity, Some(Fact::Remaining(Box::new(link.tags(query)), from())))
+            }
+            _ => return self.setting.call(name, arguments, at),
+        };
+        self.read(self.setting.who_argument(entity), fact, at)
+    }
+}
+
+/// The scope of code that reads nothing.
+struct Nothing<'a>(&'a Library, Arithmetic);
+
+impl Scope for Nothing<'_> {
+    fn library(&self) -> &Library {
+        self.0
+    }
+
+    fn math(&self) -> &Arithmetic {
+        &self.1
+    }
+
+    fn load(&self, _: &Load) -> Num {
+        Num::ZERO
+    }
+
+    fn read(&self, _: &Read) -> Num {
+        Num::ZERO
+    }
+}

@@ -1,0 +1,130 @@
+//! Orders definitions that build on one another, and folds an effect's `extends`.
+
+use alloc::{boxed::Box, format, vec, vec::Vec};
+
+use super::link::{Linker, sorted};
+use crate::{
+    id::TagId,
+    rules::{
+        defs::Names,
+        document::{Field, Fields, Named, Node, Value},
+        report::Report,
+        source::MAX_BYTES,
+    },
+};
+
+fn place_of(definitions: &[Named], node: &Node) -> Option<usize> {
+    let name = node.text()?;
+    definitions.binary_search_by(|each| Names::compare(&each.name, name)).ok()
+}
+
+/// The places of `definitions`, each after those that its `key` names. Reports any cycle.
+pub(super) fn bases_first(definitions: &[Named], key: &str, report: &Report) -> Vec<usize> {
+    #[derive(Clone, Copy)]
+    enum Visit {
+        Due,
+        /// With its depth on the path.
+        Open(usize),
+        Done,
+    }
+    let bases = |index: usize| match definitions[index].node.get(key) {
+        Some(node) if node.text().is_some() => core::slice::from_ref(node).iter(),
+        _ => definitions[index].node.list(key).iter(),
+    };
+    let mut visits = vec![Visit::Due; definitions.len()];
+    let (mut order, mut path) = (Vec::new(), Vec::new());
+    for root in 0..definitions.len() {
+        if let Visit::Due = visits[root] {
+            visits[root] = Visit::Open(0);
+            path.push((root, bases(root)));
+        }
+        while let Some((index, rest)) = path.last_mut() {
+            let Some(node) = rest.next() else {
+                visits[*index] = Visit::Done;
+                order.push(*index);
+                path.pop();
+                continue;
+            };
+            let Some(base) = place_of(definitions, node) else { continue };
+            match visits[base] {
+                Visit::Due => {
+                    visits[base] = Visit::Open(path.len());
+                    path.push((base, bases(base)));
+                }
+                Visit::Open(depth) => {
+                    const SHOWN: usize = 8;
+                    let cycle = path[depth..].iter().take(SHOWN);
+                    let mut names: Vec<_> = cycle.map(|each| &*definitions[each.0].name).collect();
+                    names.extend((path.len() - depth > SHOWN).then_some("…"));
+                    names.push(&definitions[base].name);
+                    report.error(node.at, format!("a cycle of `{key}`: {}", names.join(" → ")));
+                }
+                Visit::Done => {}
+            }
+        }
+    }
+    order
+}
+
+/// An effect's own keys, over those that it inherits.
+#[derive(Clone, Default)]
+pub(super) struct Folded<'a> {
+    fields: Vec<&'a Field>,
+    pub tags: Box<[TagId]>,
+    pub grants: Box<[TagId]>,
+    /// Whether an `extends` above it is in error, so that it may lack keys.
+    pub orphaned: bool,
+}
+
+impl Fields for Folded<'_> {
+    fn field(&self, key: &str) -> Option<&Field> {
+        self.fields.iter().copied().find(|field| field.key.name == key)
+    }
+}
+
+/// Folds each effect. `None` if that passes the limit on a rule set's size.
+pub(super) fn fold<'a>(effects: &'a [Named], link: Linker) -> Option<Vec<Folded<'a>>> {
+    let mut all: Vec<Option<Folded>> = vec![None; effects.len()];
+    let mut inherited = 0;
+    for index in bases_first(effects, "extends", link.report) {
+        let own = &effects[index].node;
+        let mut folded = Folded::default();
+        if let Some(extends) = own.get("extends") {
+            let base = place_of(effects, extends);
+            if let (None, Some(name)) = (base, extends.text()) {
+                let valid = effects.iter().map(|each| each.name.as_str());
+                link.report.unknown(extends.at, "effect", name, valid);
+            }
+            let base = base.and_then(|base| all[base].clone());
+            folded = base.unwrap_or(Folded { orphaned: true, ..folded });
+            folded.fields.retain(|field| !own.has(field.key.name));
+            inherited += folded.fields.iter().map(|field| field.size).sum::<usize>();
+            inherited += folded.tags.len() + folded.grants.len();
+            if inherited > MAX_BYTES {
+                let message = "with what effects inherit, the rule set is past the limit of 32 MiB";
+                link.report.error(extends.at, message);
+                return None;
+            }
+        }
+        folded.fields.extend(own.fields());
+        folded.tags = merge(&folded.tags, own.list("tags"), link);
+        folded.grants = merge(&folded.grants, own.list("grants"), link);
+        all[index] = Some(folded);
+    }
+    all.into_iter().collect()
+}
+
+fn merge(inherited: &[TagId], edits: &[Node], link: Linker) -> Box<[TagId]> {
+    let dropped = sorted(edits.iter().filter_map(|edit| {
+        let Value::Dropped(name) = &edit.value else { return None };
+        let tag = link.find::<TagId>(name, edit.at)?;
+        if inherited.binary_search(&tag).is_err() {
+            let nearest = link.report.nearest(name, inherited.iter().map(|&tag| link.name(tag)));
+            let message = format!("`{name}` is not inherited, so this drops nothing");
+            link.report.warn(edit.at, message, nearest);
+        }
+        Some(tag)
+    }));
+    let kept = inherited.iter().copied().filter(|tag| dropped.binary_search(tag).is_err());
+    sorted(kept.chain(link.set(edits)))
+}

@@ -1,0 +1,120 @@
+//! Turns names into ids, and reports those that the rules lack.
+
+use alloc::{boxed::Box, format, string::String, vec::Vec};
+
+use crate::{
+    expr::parse::{Form, Place, Syntax},
+    id::{EffectId, Id, TagId},
+    rules::{
+        defs::{Defs, Names},
+        document::{Named, Node, Value},
+        report::Report,
+    },
+    tag::Query,
+};
+
+/// The names that the simulation has no ids for. Each list is by name.
+#[derive(Debug, Default)]
+pub(crate) struct Glossary {
+    pub curves: Vec<String>,
+    pub groups: Vec<String>,
+    /// The effects that are cooldowns.
+    pub cooldowns: Vec<EffectId>,
+}
+
+/// After an error it gives a stand-in, so that compiling goes on and finds the other errors.
+#[derive(Clone, Copy)]
+pub(crate) struct Linker<'a> {
+    /// Only its names, library, tags and fields need be there yet.
+    pub defs: &'a Defs,
+    pub glossary: &'a Glossary,
+    pub report: &'a Report,
+}
+
+pub(crate) fn position(sorted: &[String], name: &str) -> Option<usize> {
+    sorted.binary_search_by(|each| Names::compare(each, name)).ok()
+}
+
+impl Linker<'_> {
+    pub fn find<I: Id>(&self, name: &str, at: Place) -> Option<I> {
+        let found = self.defs.names.find(name);
+        if found.is_none() {
+            let valid = self.defs.names.all::<I>().iter().map(String::as_str);
+            self.report.unknown(at, I::KIND, name, valid);
+        }
+        found
+    }
+
+    pub fn name<I: Id>(&self, id: I) -> &str {
+        &self.defs.names.all::<I>()[id.index()]
+    }
+
+    pub fn id<I: Id>(&self, node: &Node) -> Option<I> {
+        self.find(node.text()?, node.at)
+    }
+
+    /// The ids of a list of names, sorted and distinct.
+    pub fn set<I: Id>(&self, nodes: &[Node]) -> Box<[I]> {
+        sorted(nodes.iter().filter_map(|node| self.id(node)))
+    }
+
+    /// A table from names to anything, in the order of the ids.
+    pub fn map<I: Id, T>(&self, entries: &[Named], value: impl Fn(&Node) -> T) -> Box<[(I, T)]> {
+        let entry = |entry: &Named| {
+            let value = value(&entry.node);
+            Some((self.find(&entry.name, entry.at)?, value))
+        };
+        entries.iter().filter_map(entry).collect()
+    }
+
+    /// An effect that is to be applied, which a cooldown cannot be.
+    pub fn applied(&self, node: &Node) -> Option<EffectId> {
+        let effect = self.id(node)?;
+        if self.glossary.cooldowns.binary_search(&effect).is_ok() {
+            let name = self.name(effect);
+            let message = format!("`{name}` is a cooldown, which only its ability can start");
+            self.report.error(node.at, message);
+        }
+        Some(effect)
+    }
+
+    /// The id that an argument of a function names.
+    pub fn argument<I: Id>(&self, syntax: &Syntax) -> Option<I> {
+        let Some(word) = syntax.word() else {
+            self.report.error(syntax.at, format!("expected the name of some {}", I::KIND));
+            return None;
+        };
+        self.find(&word, syntax.at)
+    }
+
+    pub fn query(&self, node: Option<&Node>) -> Option<Query> {
+        match &node?.value {
+            Value::Query(syntax) => Some(self.tags(syntax)),
+            _ => None,
+        }
+    }
+
+    pub fn tags(&self, syntax: &Syntax) -> Query {
+        let each = |parts: &[Syntax]| parts.iter().map(|part| self.tags(part)).collect();
+        match &syntax.form {
+            Form::Not(part) => Query::Not(Box::new(self.tags(part))),
+            Form::All(parts) => Query::All(each(parts)),
+            Form::Any(parts) => Query::Any(each(parts)),
+            _ => {
+                if syntax.word().is_none() {
+                    let message = "a query is tags joined by `and`, `or`, `not` and parentheses";
+                    self.report.error(syntax.at, message);
+                }
+                let tag = syntax.word().and_then(|word| self.find::<TagId>(&word, syntax.at));
+                tag.map_or(Query::Any([].into()), Query::Tag)
+            }
+        }
+    }
+}
+
+pub(crate) fn sorted<T: Ord>(items: impl IntoIterator<Item = T>) -> Box<[T]> {
+    let mut items: Vec<_> = items.into_iter().collect();
+    items.sort_unstable();
+    items.dedup();
+    items.into()
+}

@@ -1,0 +1,193 @@
+//! Turns a document into definitions.
+
+mod ability;
+mod action;
+mod declare;
+mod effect;
+mod entity;
+mod expression;
+mod inherit;
+mod link;
+mod site;
+
+use alloc::{collections::BTreeMap, string::String, vec::Vec};
+use core::cell::RefCell;
+
+pub(crate) use action::{Stage, action};
+use declare::{Mentions, cooldown_name, defined};
+pub(crate) use declare::{each_tag, query_within};
+pub(crate) use entity::{bases, feature_state};
+pub(crate) use expression::{Barred, Setting};
+pub(crate) use link::{Glossary, Linker};
+use site::{Owner, Site, Subject};
+
+use super::{
+    defs::{Defs, EffectDef, Limits},
+    document::{Fields, Named, Node, Table, Value},
+    report::Report,
+};
+use crate::{
+    expr::{Curve, Function, Library},
+    id::{
+        AbilityId, ArchetypeId, AttributeId, ComponentId, DataId, EffectId, FeatureId, GlobalId,
+        TagId,
+    },
+    num::Num,
+};
+
+/// If any error was reported, only its names mean anything.
+#[derive(Default)]
+pub(crate) struct Compiled {
+    pub defs: Defs,
+    pub glossary: Glossary,
+    /// The game's functions that the rules call, by name.
+    pub called: Vec<String>,
+}
+
+/// The effect of each cooldown tag.
+type Cooldowns = BTreeMap<TagId, EffectId>;
+
+pub(super) fn is_built_in(function: &str) -> bool {
+    let mut all = expression::FUNCTIONS.iter().chain(Site::FUNCTIONS);
+    all.any(|each| each.0.eq_ignore_ascii_case(function))
+}
+
+/// Compiles all but the plan. `functions` are by name. `None` if a limit put a stop to it.
+pub(super) fn compile(
+    document: &Table,
+    functions: Vec<Function>,
+    report: &Report,
+) -> Option<Compiled> {
+    let mut compiled = Compiled::default();
+    compiled.defs.library = Library {
+        tick_rate: document.whole("tick_rate").unwrap_or(60) as u32,
+        curves: document.map("curve").iter().map(|each| curve(&each.node, report)).collect(),
+        functions,
+    };
+    let cooldowns = compiled.declare(document, report)?;
+    compiled.define(document, &cooldowns, report)?;
+    Some(compiled)
+}
+
+impl Compiled {
+    pub fn link<'a>(&'a self, report: &'a Report) -> Linker<'a> {
+        Linker { defs: &self.defs, glossary: &self.glossary, report }
+    }
+
+    /// Gives everything its id.
+    fn declare(&mut self, document: &Table, report: &Report) -> Option<Cooldowns> {
+        let Mentions { tags, data, groups, functions } = Mentions::of(document);
+        let close = |key, plural| defined(document, key).close(plural, report);
+        let names = &mut self.defs.names;
+        names.set::<AttributeId>(close("attribute", "attributes")?);
+        names.set::<AbilityId>(close("ability", "abilities")?);
+        names.set::<GlobalId>(close("global", "globals")?);
+        names.set::<ArchetypeId>(close("archetype", "archetypes")?);
+        names.set::<ComponentId>(close("component", "components")?);
+        names.set::<FeatureId>(close("feature", "features")?);
+        names.set::<TagId>(tags.close("tags", report)?);
+        names.set::<DataId>(data.close("data names", report)?);
+        self.glossary.curves = close("curve", "curves")?;
+        self.glossary.groups = groups.close("groups", report)?;
+
+        let mut effects = defined(document, "effect");
+        let cooled = document.map("ability").iter().filter(|each| each.node.has("cooldown"));
+        let cooldown = |ability: &Named| {
+            let tag: TagId = names.find(&ability::cooldown_tag(ability))?;
+            Some((tag, cooldown_name(&names.all::<TagId>()[tag.index()], &effects), ability.at))
+        };
+        let cooldowns: Vec<_> = cooled.filter_map(cooldown).collect();
+        cooldowns.iter().for_each(|(_, name, at)| effects.add(name, *at));
+        names.set::<EffectId>(effects.close("effects and cooldowns", report)?);
+        let cooldowns: Cooldowns =
+            cooldowns.iter().filter_map(|(tag, name, _)| Some((*tag, names.find(name)?))).collect();
+        self.glossary.cooldowns = link::sorted(cooldowns.values().copied()).into();
+
+        let parent = |tag: &String| names.find(tag.rsplit_once('.')?.0);
+        self.defs.parents = names.all::<TagId>().iter().map(parent).collect();
+        let registered = self.defs.library.functions.iter().map(|function| function.name.clone());
+        self.called =
+            registered.filter(|name| functions.contains(&name.to_ascii_lowercase())).collect();
+        Some(cooldowns)
+    }
+
+    fn define(&mut self, document: &Table, cooldowns: &Cooldowns, report: &Report) -> Option<()> {
+        let hooks = RefCell::default();
+        let nodes = |key| document.map(key).iter().map(|each| &each.node);
+
+        // Messages and attributes come first, since the rest is checked against them.
+        self.defs.fields = self.defs.parents.iter().map(|_| [].into()).collect();
+        for message in document.map("message") {
+            let channel: TagId = self.defs.names.find(&message.name)?;
+            self.defs.fields[channel.index()] = self.link(report).set(message.node.list("fields"));
+        }
+        let owner = Owner::new(self.link(report), &hooks, Subject::Attribute);
+        self.defs.attributes =
+            nodes("attribute").map(|node| entity::attribute(owner.site(), node)).collect();
+
+        let link = self.link(report);
+        let owner = |subject| Owner::new(link, &hooks, subject);
+        let mut effects = Vec::new();
+        effects.resize_with(link.defs.names.all::<EffectId>().len(), EffectDef::default);
+        let written = document.map("effect");
+        for (definition, keys) in written.iter().zip(inherit::fold(written, link)?) {
+            let id: EffectId = link.defs.names.find(&definition.name)?;
+            effects[id.index()] = effect::effect(&owner(Subject::Effect), &keys);
+        }
+        for (&tag, id) in cooldowns {
+            effects[id.index()] = effect::cooldown(tag, &link.defs.parents);
+        }
+        let ability = |definition| {
+            let cooldown = |tag| cooldowns.get(&tag).copied();
+            ability::ability(&owner(Subject::Ability), definition, cooldown)
+        };
+        let feature = |node| entity::feature(owner(Subject::Feature).site(), node);
+        inherit::bases_first(document.map("feature"), "requires", report);
+        self.defs = Defs {
+            limits: document.get("limits").map(limits).unwrap_or_default(),
+            pause: link.query(document.get("pause")),
+            effects,
+            abilities: document.map("ability").iter().map(ability).collect(),
+            archetypes: entity::archetypes(link, document.map("archetype")),
+            components: nodes("component").map(|node| entity::component(link, node)).collect(),
+            features: nodes("feature").map(feature).collect(),
+            globals: nodes("global").map(Node::number).collect(),
+            hooks: hooks.take(),
+            ..core::mem::take(&mut self.defs)
+        };
+        Some(())
+    }
+}
+
+fn limits(node: &Node) -> Limits {
+    let limit = |key, default| node.whole(key).map_or(default, |limit| limit as u32);
+    let default = Limits::default();
+    Limits {
+        entities: limit("entities", default.entities),
+        effects_per_entity: limit("effects_per_entity", default.effects_per_entity),
+        chain_depth: limit("chain_depth", default.chain_depth),
+        chain_jobs: limit("chain_jobs", default.chain_jobs),
+    }
+}
+
+fn curve(node: &Node, report: &Report) -> Curve {
+    let mut points: Vec<(Num, Num)> = Vec::new();
+    for point in node.list("points") {
+        let [Node { value: Value::Number(x), .. }, y] = point.items() else { continue };
+        match points.last() {
+            Some(last) if last.0 >= *x => {
+                report.error(point.at, "each point needs a greater x than the one before it");
+            }
+            _ => points.push((*x, y.number())),
+        }
+    }
+    if let Some(Node { value: Value::List(written), at }) = node.get("points")
+        && written.is_empty()
+    {
+        report.error(*at, "a curve needs at least one point");
+    }
+    if points.is_empty() {
+        points.push(Default::default());
+    }
+    Curve { points: points.into(), step: node.is("interpolate", "step") }
+}

@@ -1,0 +1,351 @@
+//! What each place in a definition may read, and what the definition needs as a result.
+
+use alloc::{
+    boxed::Box,
+    collections::{BTreeMap, BTreeSet},
+    format,
+    string::String,
+    vec::Vec,
+};
+use core::cell::RefCell;
+
+use super::{
+    action::{Stage, action},
+    expression::{Barred, Setting},
+    link::Linker,
+};
+use crate::{
+    expr::{
+        Expr, Fact, Load, Op, Read, Who,
+        parse::{Place, Syntax},
+    },
+    id::{DataId, TagId},
+    rules::{
+        defs::{Action, Deed, HookId, Inputs, On, Removal, Snapshot},
+        document::{Fields, Node, Value},
+        report::MAX_DEFINITIONS,
+    },
+    tag::lineage,
+};
+
+const WORDS: &[&str] = &[
+    "source",
+    "target",
+    "sender",
+    "level",
+    "stacks",
+    "time_left",
+    "old",
+    "new",
+    "data",
+    "message",
+    "incoming",
+];
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Subject {
+    Effect,
+    Ability,
+    Attribute,
+    Feature,
+}
+
+/// One definition while it is compiled: what its expressions have asked for so far.
+pub(super) struct Owner<'a> {
+    link: Linker<'a>,
+    hooks: &'a RefCell<Vec<Box<[Action]>>>,
+    subject: Subject,
+    data: RefCell<BTreeSet<DataId>>,
+    snapshots: RefCell<Vec<Snapshot>>,
+    source_reads: RefCell<BTreeSet<Read>>,
+}
+
+impl<'a> Owner<'a> {
+    pub fn new(link: Linker<'a>, hooks: &'a RefCell<Vec<Box<[Action]>>>, subject: Subject) -> Self {
+        let (data, snapshots, source_reads) = Default::default();
+        Self { link, hooks, subject, data, snapshots, source_reads }
+    }
+
+    pub fn site(&self) -> Site<'_> {
+        Site { owner: self, timing: Timing::Once, heard: Heard::Nothing, lets: &NO_LETS }
+    }
+
+    /// Call this after all its expressions are compiled.
+    pub fn inputs(&self, definition: &impl Fields) -> Inputs {
+        Inputs {
+            defaults: self.link.map(definition.map("data"), Node::number),
+            required: self.data.take().into_iter().collect(),
+            snapshots: self.snapshots.take().into(),
+        }
+    }
+
+    pub fn source_reads(&self) -> Box<[Read]> {
+        self.source_reads.take().into_iter().collect()
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Timing {
+    Once,
+    Live,
+    Snapshot,
+}
+
+/// What has come from a `sender`.
+#[derive(Clone, Copy)]
+pub(super) enum Heard<'a> {
+    Nothing,
+    /// A message on one of these channels. There is at least one.
+    Message(&'a [TagId]),
+    Application,
+}
+
+/// The place of each `let` name in its list, by its lowercased name.
+#[derive(Default)]
+pub(super) struct Lets(BTreeMap<String, u16>);
+
+static NO_LETS: Lets = Lets(BTreeMap::new());
+
+/// A place for expressions and actions.
+#[derive(Clone, Copy)]
+pub(super) struct Site<'a> {
+    owner: &'a Owner<'a>,
+    timing: Timing,
+    heard: Heard<'a>,
+    lets: &'a Lets,
+}
+
+impl<'a> Site<'a> {
+    pub fn live(self) -> Self {
+        Self { timing: Timing::Live, ..self }
+    }
+
+    pub fn hearing(self, heard: Heard<'a>) -> Self {
+        Self { heard, ..self }
+    }
+
+    pub fn seeing(self, lets: &'a Lets) -> Self {
+        Self { lets, ..self }
+    }
+
+    /// Compiles a `let` list, in which each entry sees those before it.
+    pub fn lets(&self, nodes: &[Node]) -> (Lets, Box<[Expr]>) {
+        let report = self.owner.link.report;
+        let (mut lets, mut values) = (Lets::default(), Vec::new());
+        for node in nodes {
+            let Value::Let(name, _) = &node.value else { continue };
+            if values.len() == MAX_DEFINITIONS {
+                report.too_many(node.at, "`let` names");
+                break;
+            }
+            values.push(self.seeing(&lets).value(node));
+            let lower = name.to_ascii_lowercase();
+            let mut reserved = WORDS[..6].iter().chain(&["true", "false", "and", "or", "not"]);
+            if reserved.any(|word| *word == lower) {
+                report.error(node.at, format!("`{name}` has a meaning already; use another name"));
+            } else if lets.0.insert(lower, values.len() as u16 - 1).is_some() {
+                report.error(node.at, format!("`{name}` is defined twice"));
+            }
+        }
+        (lets, values.into())
+    }
+
+    pub fn hook(&self, definition: &impl Fields, key: &str) -> Option<HookId> {
+        let actions = definition.list(key).iter().filter_map(|node| action(self, node));
+        let actions: Box<[_]> = actions.collect();
+        let mut hooks = self.owner.hooks.borrow_mut();
+        let id = HookId(hooks.len() as u32);
+        (!actions.is_empty()).then(|| {
+            hooks.push(actions);
+            id
+        })
+    }
+
+    fn is(&self, subject: Subject) -> bool {
+        self.owner.subject == subject
+    }
+
+    fn needs_spec(&self, word: &str) -> Result<(), Barred> {
+        let has_spec = self.is(Subject::Effect) || self.is(Subject::Ability);
+        only(has_spec, word, "in an effect or an ability")
+    }
+
+    fn needs_entity(&self, word: &str) -> Result<(), Barred> {
+        only(!self.is(Subject::Feature), word, "where there is an entity; a feature has none")
+    }
+
+    fn outside_snapshot(&self, word: &str) -> Result<(), Barred> {
+        only(self.timing != Timing::Snapshot, word, "outside `snapshot`")
+    }
+
+    fn not_live(&self, word: &str) -> Result<(), Barred> {
+        match self.timing {
+            Timing::Live => Err(format!(
+                "a modifier, `while` or `until` cannot follow `{word}`; put it in `snapshot(…)`"
+            )),
+            _ => Ok(()),
+        }
+    }
+
+    fn channels(&self, word: &str) -> Result<&[TagId], Barred> {
+        self.outside_snapshot(word)?;
+        match self.heard {
+            Heard::Message(channels) => Ok(channels),
+            _ => Err(exists(word, "in `listen`, or after a message trigger or `wait_for`")),
+        }
+    }
+
+    fn field(&self, name: &str, at: Place) -> Result<Load, Barred> {
+        let link = self.owner.link;
+        let channels = self.channels("message")?;
+        let tags = || channels.iter().flat_map(|&channel| lineage(channel, &link.defs.parents));
+        let lists = || tags().map(|tag| &link.defs.fields[tag.index()]);
+        let field = link.defs.names.find(name);
+        let declared = |field: &DataId| lists().any(|list| list.binary_search(field).is_ok());
+        let Some(field) = field.filter(declared) else {
+            let message = format!("the channel `{}` has no field `{name}`", link.name(channels[0]));
+            link.report.misspelt(at, message, name, lists().flatten().map(|&each| link.name(each)));
+            return Ok(Load::Level);
+        };
+        Ok(Load::Heard(field))
+    }
+
+    fn dotted(&self, head: &str, name: &str, at: Place) -> Option<Result<Load, Barred>> {
+        // Mentioning a data name declares it, unless it is malformed.
+        let id = || self.owner.link.defs.names.find(name).ok_or(format!("`{name}` is no name"));
+        Some(match head {
+            "data" => self.needs_spec("data").and_then(|()| id()).map(|id| {
+                self.owner.data.borrow_mut().insert(id);
+                Load::Data(id)
+            }),
+            "message" => self.field(name, at),
+            "incoming" => only(matches!(self.heard, Heard::Application), head, "in `intercept`")
+                .and_then(|()| self.outside_snapshot(head))
+                .and_then(|()| id().map(Load::Heard)),
+            _ => return None,
+        })
+    }
+
+    fn snapshot(&self, syntax: &Syntax) -> Result<Op, Barred> {
+        self.needs_spec("snapshot")?;
+        let value = Self { timing: Timing::Snapshot, ..*self }.compile(syntax);
+        if let Some(constant) = value.constant() {
+            return Ok(Op::Const(constant));
+        }
+        let mut snapshots = self.owner.snapshots.borrow_mut();
+        if snapshots.len() == MAX_DEFINITIONS {
+            return Err("there are more snapshots than the limit of 65,000".into());
+        }
+        let reads_target = value.ops().iter().any(|op| match op {
+            Op::Read(Read { who: Who::Target, .. }) | Op::Load(Load::Random) => true,
+            Op::Read(Read { fact: Fact::Stacks(_, from) | Fact::Remaining(_, from), .. }) => {
+                *from == Some(Who::Target)
+            }
+            Op::Load(Load::Same(a, b)) => [a, b].contains(&&Who::Target),
+            Op::Load(Load::Snapshot(inner)) => snapshots[usize::from(*inner)].reads_target,
+            _ => false,
+        });
+        snapshots.push(Snapshot { value, reads_target });
+        Ok(Op::Load(Load::Snapshot(snapshots.len() as u16 - 1)))
+    }
+}
+
+fn exists(word: &str, there: &str) -> Barred {
+    format!("`{word}` can be used only {there}")
+}
+
+fn only(allowed: bool, word: &str, there: &str) -> Result<(), Barred> {
+    if allowed { Ok(()) } else { Err(exists(word, there)) }
+}
+
+impl Setting for Site<'_> {
+    const FUNCTIONS: &'static [(&'static str, usize, usize)] =
+        &[("random", 0, 0), ("snapshot", 1, 1), ("channel", 1, 1)];
+
+    fn link(&self) -> Linker<'_> {
+        self.owner.link
+    }
+
+    fn entity(&self, word: &str) -> Option<Result<Who, Barred>> {
+        let there = "in `listen` and `intercept`, or after a message trigger or `wait_for`";
+        Some(match word.to_ascii_lowercase().as_str() {
+            "source" => self.needs_entity(word).map(|()| Who::Source),
+            "target" => self.needs_entity(word).map(|()| Who::Target),
+            "sender" => only(!matches!(self.heard, Heard::Nothing), word, there)
+                .and_then(|()| self.outside_snapshot(word))
+                .map(|()| Who::Sender),
+            _ => return None,
+        })
+    }
+
+    fn word(&self, word: &str, at: Place) -> Option<Result<Load, Barred>> {
+        if let Some((head, name)) = word.split_once('.') {
+            return self.dotted(&head.to_ascii_lowercase(), name, at);
+        }
+        let lower = word.to_ascii_lowercase();
+        if let Some(&index) = self.lets.0.get(&lower) {
+            return Some(self.outside_snapshot(word).map(|()| Load::Let(index)));
+        }
+        let changed = || only(self.is(Subject::Attribute), word, "in `on_change`");
+        Some(match lower.as_str() {
+            "level" => self.needs_spec(word).map(|()| Load::Level),
+            "stacks" => self.needs_spec(word).map(|()| Load::Stacks),
+            "time_left" => only(self.is(Subject::Effect), word, "in an effect")
+                .and_then(|()| self.not_live(word))
+                .map(|()| Load::TimeLeft),
+            "old" => changed().map(|()| Load::Old),
+            "new" => changed().map(|()| Load::New),
+            _ => return None,
+        })
+    }
+
+    fn vocabulary(&self) -> impl Iterator<Item = &str> {
+        self.lets.0.keys().map(String::as_str).chain(WORDS.iter().copied())
+    }
+
+    fn call(&self, name: &str, arguments: &[Syntax], at: Place) -> Option<Op> {
+        let link = self.owner.link;
+        let op = match (name, arguments) {
+            ("snapshot", [value]) => self.snapshot(value),
+            ("channel", [query]) => {
+                self.channels(name).map(|_| Op::Load(Load::Channel(link.tags(query))))
+            }
+            _ => (self.needs_entity("random()").and_then(|()| self.not_live("random()")))
+                .map(|()| Op::Load(Load::Random)),
+        };
+        op.map_err(|reason| link.report.error(at, reason)).ok()
+    }
+
+    fn read(&self, read: &Read) -> Result<(), Barred> {
+        if matches!(read.fact, Fact::Remaining(..)) {
+            self.not_live("remaining")?;
+        }
+        if read.who == Who::Source && self.timing != Timing::Snapshot {
+            self.owner.source_reads.borrow_mut().insert(read.clone());
+        }
+        Ok(())
+    }
+}
+
+impl Stage for Site<'_> {
+    fn parties(&self, on: Option<On>, by: Option<Who>) -> (On, Option<Who>) {
+        let by_holder = self.is(Subject::Effect) && !matches!(self.heard, Heard::Nothing);
+        (on.unwrap_or(On::One(Who::Target)), by.or((!by_holder).then_some(Who::Source)))
+    }
+
+    fn targets(&self) -> Option<Result<On, Barred>> {
+        let has_list = self.is(Subject::Ability) || matches!(self.heard, Heard::Message(_));
+        Some(only(has_list, "targets", "in an ability or in `listen`").map(|()| On::Targets))
+    }
+
+    fn allows(&self, verb: &str, deed: &Deed) -> Result<(), Barred> {
+        match deed {
+            Deed::SetGlobal { .. } | Deed::Send { broadcast: true, .. } | Deed::Cue(_) => Ok(()),
+            Deed::SetData { .. } => only(self.is(Subject::Effect), verb, "in an effect"),
+            Deed::Remove { what: Removal::Itself, .. } => {
+                only(self.is(Subject::Effect), "remove = \"self\"", "in an effect")
+            }
+            _ => self.needs_entity(verb),
+        }
+    }
+}

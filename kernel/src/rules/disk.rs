@@ -1,0 +1,121 @@
+//! Reads a rule set's files from disk.
+
+use alloc::{collections::BTreeMap, format, string::String, string::ToString, vec::Vec};
+use std::{
+    fs::File,
+    io::{self, Read},
+    path::{Path, PathBuf},
+};
+
+use walkdir::WalkDir;
+
+use super::{
+    builder::{RulesBuilder, TOO_LARGE},
+    diagnostic::{Diagnostic, LoadError},
+    document::Table,
+    report::Report,
+    source::{MAX_BYTES, Source, has_extension, resolve},
+    table,
+};
+use crate::Rules;
+
+impl Rules {
+    /// Loads one `.toml` file, or every one under a folder, with the tables that they name.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self, LoadError> {
+        Self::builder().path(path).build()
+    }
+}
+
+impl RulesBuilder {
+    /// Adds one `.toml` file, or every one under a folder. `build` reads the tables that they name.
+    ///
+    /// Under a folder, hidden files and folders, whose names start with a dot, are passed over.
+    #[must_use]
+    pub fn path(mut self, path: impl AsRef<Path>) -> Self {
+        let root = path.as_ref();
+        let before = self.sources.len() + self.problems.len();
+        let walk = WalkDir::new(root).follow_links(true).sort_by_file_name().into_iter();
+        let hidden = |name: &std::ffi::OsStr| name.as_encoded_bytes().starts_with(b".");
+        for entry in walk.filter_entry(|entry| entry.depth() == 0 || !hidden(entry.file_name())) {
+            match entry {
+                _ if self.size > MAX_BYTES => break,
+                Ok(entry) if entry.file_type().is_dir() => {}
+                Ok(entry) if has_extension(&entry.file_name().to_string_lossy(), "toml") => {
+                    let name = match entry.path().strip_prefix(root) {
+                        Ok(name) if entry.depth() > 0 => name.as_os_str(),
+                        _ => entry.file_name(),
+                    };
+                    match self.read(entry.path(), &name.to_string_lossy()) {
+                        Ok(source) => self.sources.push(source),
+                        Err(error) => self.complain(entry.path(), &cannot_read(&error)),
+                    }
+                }
+                Ok(_) => {}
+                Err(error) => {
+                    let cause = error.io_error().map_or_else(|| error.to_string(), cannot_read);
+                    self.complain(error.path().unwrap_or(root), &cause);
+                }
+            }
+        }
+        if self.sources.len() + self.problems.len() == before {
+            self.complain(root, "expected a `.toml` file, or a folder with one in it");
+        }
+        self
+    }
+
+    /// Adds the tables that the files from disk name.
+    pub(super) fn fetch_tables(&mut self, document: &Table, report: &Report) {
+        let known = self.sources.iter().enumerate().map(|(index, each)| (each.name.clone(), index));
+        let mut known: BTreeMap<String, usize> = known.collect();
+        for (at, written) in table::requests(document) {
+            let naming = &self.sources[at.file as usize];
+            let Some(folder) = naming.path.as_deref().and_then(Path::parent) else { continue };
+            let name = resolve(&naming.name, written);
+            let path: PathBuf = folder.join(written.replace('\\', "/"));
+            let first = known.get(&name).copied();
+            if !table::is_relative(written)
+                || first.is_some_and(|first| self.sources[first].path.as_ref() == Some(&path))
+            {
+                continue;
+            }
+            match (self.read(&path, &name), first) {
+                (Err(error), _) => {
+                    report.error(at, format!("`{written}`: {}", cannot_read(&error)))
+                }
+                (Ok(source), None) => {
+                    known.insert(name, self.sources.len());
+                    self.sources.push(source);
+                }
+                (Ok(source), Some(first)) => {
+                    self.size -= source.bytes.len();
+                    if source.bytes != self.sources[first].bytes {
+                        report.error(at, format!("two different tables are named `{name}`"));
+                    }
+                }
+            }
+        }
+    }
+
+    fn read(&mut self, path: &Path, name: &str) -> io::Result<Source> {
+        // Opening a pipe would wait for ever.
+        if !path.metadata()?.is_file() {
+            return Err(io::Error::other("it is not a file"));
+        }
+        let mut bytes = Vec::new();
+        let room = (MAX_BYTES + 1).saturating_sub(self.size);
+        self.size += File::open(path)?.take(room as u64).read_to_end(&mut bytes)?;
+        if self.size > MAX_BYTES {
+            return Err(io::Error::other(TOO_LARGE));
+        }
+        let label = path.display().to_string();
+        Ok(Source { label, path: Some(path.into()), ..Source::new(name, &bytes) })
+    }
+
+    fn complain(&mut self, path: &Path, message: &str) {
+        self.problems.push(Diagnostic::about(&path.display().to_string(), message));
+    }
+}
+
+fn cannot_read(error: &io::Error) -> String {
+    format!("cannot read it: {error}")
+}

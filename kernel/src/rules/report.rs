@@ -1,0 +1,194 @@
+//! Gathers errors and warnings while a rule set is compiled.
+
+use alloc::{collections::BTreeSet, format, string::String, vec::Vec};
+use core::cell::{Cell, RefCell};
+
+use super::{
+    diagnostic::{Diagnostic, LoadError, Position, printable},
+    source::Source,
+};
+use crate::expr::parse::Place;
+
+/// The most definitions of one kind.
+pub(crate) const MAX_DEFINITIONS: usize = 65_000;
+
+#[derive(Default)]
+pub(crate) struct Report {
+    errors: RefCell<Vec<Finding>>,
+    warnings: RefCell<Vec<Finding>>,
+    /// Pairs of letters compared in search of suggestions.
+    effort: Cell<usize>,
+}
+
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Finding {
+    at: Place,
+    message: String,
+    suggestion: Option<String>,
+    /// Where the same thing was first defined.
+    first: Option<Place>,
+}
+
+impl Finding {
+    fn new(at: Place, message: impl Into<String>) -> Self {
+        Self { at, message: message.into(), suggestion: None, first: None }
+    }
+}
+
+impl Report {
+    pub fn error(&self, at: Place, message: impl Into<String>) {
+        self.errors.borrow_mut().push(Finding::new(at, message));
+    }
+
+    pub fn warn(&self, at: Place, message: impl Into<String>, suggestion: Option<String>) {
+        self.warnings.borrow_mut().push(Finding { suggestion, ..Finding::new(at, message) });
+    }
+
+    /// An error about `word`, with the nearest of the `valid` spellings.
+    pub fn misspelt<'a>(
+        &self,
+        at: Place,
+        message: impl Into<String>,
+        word: &str,
+        valid: impl IntoIterator<Item = &'a str>,
+    ) {
+        let suggestion = self.nearest(word, valid);
+        self.errors.borrow_mut().push(Finding { suggestion, ..Finding::new(at, message) });
+    }
+
+    pub fn unknown<'a>(
+        &self,
+        at: Place,
+        noun: &str,
+        word: &str,
+        valid: impl IntoIterator<Item = &'a str>,
+    ) {
+        self.misspelt(at, format!("unknown {noun} `{word}`"), word, valid);
+    }
+
+    pub fn twice(&self, first: Place, again: Place, what: &str) {
+        let finding = Finding::new(again, format!("{what} is defined twice"));
+        self.errors.borrow_mut().push(Finding { first: Some(first), ..finding });
+    }
+
+    pub fn too_many(&self, at: Place, things: &str) {
+        self.error(at, format!("there are more {things} than the limit of 65,000"));
+    }
+
+    /// The valid spelling that the fewest edits reach, if they leave half of the word.
+    ///
+    /// The search is given up after a fixed effort, so that many errors among many names do not
+    /// take quadratic time.
+    pub fn nearest<'a>(
+        &self,
+        word: &str,
+        valid: impl IntoIterator<Item = &'a str>,
+    ) -> Option<String> {
+        const PATIENCE: usize = 30_000_000;
+        let mut reach = word.chars().count().div_ceil(2).max(2);
+        let mut best = None;
+        for candidate in valid {
+            self.effort.set(self.effort.get().saturating_add(word.len() * candidate.len()));
+            if self.effort.get() > PATIENCE {
+                return None;
+            }
+            let edits = edits(word, candidate)?;
+            if (1..=reach).contains(&edits) {
+                (best, reach) = (Some(candidate), edits - 1);
+            }
+        }
+        best.map(Into::into)
+    }
+
+    pub fn has_errors(&self) -> bool {
+        !self.errors.borrow().is_empty()
+    }
+
+    pub fn places_in_error(&self) -> BTreeSet<Place> {
+        self.errors.borrow().iter().map(|finding| finding.at).collect()
+    }
+
+    pub fn first_error(&self) -> Option<String> {
+        self.errors.borrow().first().map(|finding| printable(&finding.message))
+    }
+
+    pub fn verdict(&self, sources: &[Source]) -> Result<(), LoadError> {
+        if self.has_errors() { Err(self.failure(sources)) } else { Ok(()) }
+    }
+
+    /// Call this only if there is an error.
+    pub fn failure(&self, sources: &[Source]) -> LoadError {
+        LoadError(locate(self.errors.take(), sources))
+    }
+
+    pub fn warnings(&self, sources: &[Source]) -> Vec<Diagnostic> {
+        locate(self.warnings.take(), sources)
+    }
+}
+
+#[cfg(feature = "std")]
+fn edits(a: &str, b: &str) -> Option<usize> {
+    Some(strsim::osa_distance(&a.to_ascii_lowercase(), &b.to_ascii_lowercase()))
+}
+
+#[cfg(not(feature = "std"))]
+fn edits(_: &str, _: &str) -> Option<usize> {
+    None
+}
+
+/// Where each line of each file starts.
+pub(crate) struct Lines(Vec<Vec<u32>>);
+
+impl Lines {
+    pub fn new(sources: &[Source]) -> Self {
+        let starts = |source: &Source| {
+            let ends = source.text.match_indices('\n').map(|(offset, _)| offset as u32 + 1);
+            core::iter::once(0).chain(ends).collect()
+        };
+        Self(sources.iter().map(starts).collect())
+    }
+
+    /// The line, from 1.
+    pub fn line(&self, at: Place) -> u32 {
+        self.0[at.file as usize].partition_point(|&start| start <= at.start) as u32
+    }
+
+    fn start(&self, file: u32, line: u32) -> usize {
+        self.0[file as usize][line as usize - 1] as usize
+    }
+}
+
+/// Sorts the findings, drops the repeats that inheritance makes, and finds lines and columns.
+fn locate(mut findings: Vec<Finding>, sources: &[Source]) -> Vec<Diagnostic> {
+    findings.sort();
+    findings.dedup_by(|a, b| (a.at, &a.message) == (b.at, &b.message));
+    let lines = Lines::new(sources);
+    // Counting on from the last finding keeps a file of one long line linear.
+    let (mut counted_line, mut counted_to, mut column) = (None, 0, 1);
+    let diagnose = |Finding { at, mut message, suggestion, first }| {
+        let source = &sources[at.file as usize];
+        let span = at.span();
+        let span =
+            source.text.floor_char_boundary(span.start)..source.text.ceil_char_boundary(span.end);
+        let line = lines.line(at);
+        if counted_line.replace((at.file, line)) != Some((at.file, line)) {
+            (counted_to, column) = (lines.start(at.file, line), 1);
+        }
+        column += source.text[counted_to..span.start].chars().count() as u32;
+        counted_to = span.start;
+        if let Some(first) = first {
+            let file = &sources[first.file as usize].label;
+            message += &format!("; first at {file}:{}", lines.line(first));
+        }
+        Diagnostic {
+            file: source.label.clone(),
+            text: source.text.clone(),
+            position: Some(Position { line, column, span }),
+            message: printable(&message),
+            suggestion: suggestion.as_deref().map(printable),
+        }
+    };
+    let mut diagnostics: Vec<_> = findings.into_iter().map(diagnose).collect();
+    diagnostics.sort_by(|a, b| a.file.cmp(&b.file));
+    diagnostics
+}

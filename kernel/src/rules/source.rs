@@ -1,0 +1,84 @@
+//! The files of a rule set.
+
+use alloc::{string::String, sync::Arc, vec::Vec};
+use core::fmt;
+
+/// The most bytes that the files of one rule set may hold together.
+pub(crate) const MAX_BYTES: usize = 32 << 20;
+
+/// One file of a rule set: TOML, or a table that a curve names.
+///
+/// Giving each one's name and bytes to [`RulesBuilder::file`](crate::RulesBuilder::file) makes the
+/// same rules again.
+#[derive(Clone)]
+pub struct Source {
+    pub(crate) name: String,
+    /// What messages call it: the path that it was read from, or else its name.
+    pub(crate) label: String,
+    #[cfg(feature = "std")]
+    pub(crate) path: Option<std::path::PathBuf>,
+    pub(crate) bytes: Arc<[u8]>,
+    pub(crate) text: Arc<str>,
+    /// Whether some bytes were not text, and stand in `text` as U+FFFD.
+    pub(crate) garbled: bool,
+    pub(crate) holds_rules: bool,
+}
+
+impl Source {
+    pub(crate) fn new(name: &str, bytes: &[u8]) -> Self {
+        let (text, _, garbled) = encoding_rs::UTF_8.decode(bytes);
+        Self {
+            name: resolve("", name),
+            label: name.into(),
+            #[cfg(feature = "std")]
+            path: None,
+            bytes: bytes.into(),
+            text: text.into(),
+            garbled,
+            holds_rules: false,
+        }
+    }
+
+    /// Its path from the rule set's folder, with `/` between the parts.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// Its bytes, as they were given.
+    pub fn bytes(&self) -> &[u8] {
+        &self.bytes
+    }
+
+    /// Whether the rules need it. A file of nothing but scenarios and invariants can be left out.
+    pub fn holds_rules(&self) -> bool {
+        self.holds_rules
+    }
+
+    pub(crate) fn is_toml(&self) -> bool {
+        has_extension(&self.name, "toml")
+    }
+}
+
+impl fmt::Debug for Source {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Source({:?}, {} bytes)", self.name, self.bytes.len())
+    }
+}
+
+pub(crate) fn has_extension(name: &str, extension: &str) -> bool {
+    name.rsplit_once('.').is_some_and(|(_, found)| found.eq_ignore_ascii_case(extension))
+}
+
+/// The name of the file at `path`, as seen from the file named `from`.
+pub(crate) fn resolve(from: &str, path: &str) -> String {
+    let mut parts: Vec<_> = from.split('/').collect();
+    parts.pop();
+    for part in path.split(['/', '\\']) {
+        match part {
+            "" | "." => {}
+            ".." if parts.last().is_some_and(|last| *last != "..") => drop(parts.pop()),
+            _ => parts.push(part),
+        }
+    }
+    parts.join("/")
+}

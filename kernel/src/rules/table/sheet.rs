@@ -1,0 +1,178 @@
+//! Splits a table into cells, and finds a curve's points among them.
+
+use alloc::{collections::BTreeMap, format, string::String, vec, vec::Vec};
+use core::ops::Range;
+
+use csv_core::{ReadFieldResult, ReaderBuilder};
+
+use super::number::{Mark, Numeral};
+use crate::num::Num;
+
+/// A table, as one separator splits it. It keeps only the rows and cells that are not empty.
+pub(super) struct Sheet {
+    rows: Vec<Row>,
+    /// The rows that start with each cell, lowercased.
+    names: BTreeMap<String, Vec<usize>>,
+    /// The first row that has a number past its first column.
+    header: Option<usize>,
+    /// The first later row that looks like a header, and has other x values.
+    second_header: Option<usize>,
+    /// The decimal mark, unless the cells contradict the separator or each other.
+    decimal: Option<char>,
+}
+
+struct Row {
+    span: Range<usize>,
+    /// At least one, each with its column.
+    cells: Vec<(usize, String)>,
+}
+
+/// What is wrong, and in which bytes.
+pub(super) type Fault = (Range<usize>, String);
+
+impl Row {
+    fn cell(&self, column: usize) -> Option<&str> {
+        let found = self.cells.binary_search_by_key(&column, |cell| cell.0);
+        found.ok().map(|index| self.cells[index].1.as_str())
+    }
+
+    fn numbers(&self) -> impl Iterator<Item = &(usize, String)> {
+        self.cells.iter().filter(|(column, cell)| *column > 0 && Numeral::read(cell).is_some())
+    }
+
+    /// The cell before its numbers, where a header has its caption and a curve its name.
+    fn corner(&self) -> Option<String> {
+        let first = &self.cells[0];
+        (first.0 == 0 || Numeral::read(&first.1).is_none()).then(|| first.1.to_ascii_lowercase())
+    }
+
+    fn fault<T>(&self, message: String) -> Result<T, Fault> {
+        Err((self.span.clone(), message))
+    }
+}
+
+impl Sheet {
+    pub fn new(text: &str, separator: u8) -> Self {
+        let rows = split(text, separator);
+        let mut names = BTreeMap::<_, Vec<_>>::new();
+        for (index, row) in rows.iter().enumerate().filter(|(_, row)| row.cells.len() > 1) {
+            names.entry(row.cells[0].1.to_ascii_lowercase()).or_default().push(index);
+        }
+        let header = rows.iter().position(|row| row.numbers().next().is_some());
+        let second_header = header.and_then(|first| {
+            let (header, corner) = (&rows[first], rows[first].corner());
+            (first + 1..rows.len()).find(|&index| {
+                let row = &rows[index];
+                row.corner() == corner
+                    && row.numbers().next().is_some()
+                    && row.cells != header.cells
+            })
+        });
+        let numerals =
+            rows.iter().flat_map(|row| &row.cells).flat_map(|cell| Numeral::read(&cell.1));
+        let marks: Vec<_> = numerals.map(|numeral| numeral.mark()).collect();
+        let decimal = match ['.', ','].map(|mark| marks.contains(&Mark::Sure(mark))) {
+            [true, true] => None,
+            [true, false] => Some('.'),
+            [false, true] => Some(','),
+            [false, false] => Some(if separator == b';' { ',' } else { '.' }),
+        };
+        Self { rows, names, header, second_header, decimal }
+    }
+
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.names.values().map(|rows| self.rows[rows[0]].cells[0].1.as_str())
+    }
+
+    /// The points of the row with this name; `None` if there is no such row.
+    pub fn points(&self, name: &str) -> Option<Result<Vec<(Num, Num)>, Fault>> {
+        let rows = self.names.get(&name.to_ascii_lowercase())?;
+        Some(match rows[..] {
+            [index] => self.header_for(index).and_then(|header| self.read(header, index)),
+            _ => self.rows[rows[1]].fault(format!("a second row is named `{name}`")),
+        })
+    }
+
+    fn header_for(&self, index: usize) -> Result<&Row, Fault> {
+        let Some(first) = self.header.filter(|&header| header < index) else {
+            let message = "this row needs a header above it, with a plain number for each x";
+            return self.rows[index].fault(message.into());
+        };
+        let header = &self.rows[first];
+        // Under a header such as "Level 1", the first curve would pass for the x values.
+        if let Some(above) = first.checked_sub(1).map(|above| &self.rows[above])
+            && header.numbers().all(|(column, _)| above.cell(*column).is_some())
+        {
+            return above.fault("if this row is the header, its x values must be numbers".into());
+        }
+        match self.second_header.filter(|&second| second < index) {
+            Some(second) => self.rows[second]
+                .fault("this looks like a second header; give each table its own file".into()),
+            None => Ok(header),
+        }
+    }
+
+    fn read(&self, header: &Row, index: usize) -> Result<Vec<(Num, Num)>, Fault> {
+        let row = &self.rows[index];
+        let number = |row: &Row, column: usize, cell: &str| {
+            let numeral = Numeral::read(cell).ok_or_else(|| String::from("it is not a number"));
+            numeral.and_then(|numeral| numeral.value(self.decimal)).or_else(|why| {
+                row.fault(format!("cannot read `{cell}` in column {}: {why}", column + 1))
+            })
+        };
+        let mut points: Vec<(Num, Num)> = Vec::new();
+        for &(column, ref cell) in &row.cells[1..] {
+            let x = match header.cell(column) {
+                Some(x) if Numeral::read(x).is_some() => number(header, column, x)?,
+                // A column of notes.
+                _ if Numeral::read(cell).is_none() => continue,
+                _ => {
+                    let (column, header) = (column + 1, &header.cells[0].1);
+                    return row.fault(format!(
+                        "`{cell}` in column {column} has no x value above it, \
+                         in the header that starts with `{header}`"
+                    ));
+                }
+            };
+            if points.last().is_some_and(|last| last.0 >= x) {
+                return header.fault(format!("the x values must rise, but {x} does not"));
+            }
+            points.push((x, number(row, column, cell)?));
+        }
+        if points.is_empty() { row.fault("this row has no numbers".into()) } else { Ok(points) }
+    }
+}
+
+fn split(text: &str, separator: u8) -> Vec<Row> {
+    let mut reader = ReaderBuilder::new().delimiter(separator).build();
+    let mut buffer = vec![0; text.len() + 1];
+    let (mut rows, mut cells) = (Vec::new(), Vec::new());
+    let (mut start, mut read, mut written, mut column) = (0, 0, 0, 0);
+    loop {
+        let (result, taken, given) =
+            reader.read_field(&text.as_bytes()[read..], &mut buffer[written..]);
+        read += taken;
+        written += given;
+        let record_end = match result {
+            ReadFieldResult::InputEmpty => continue,
+            ReadFieldResult::Field { record_end } => record_end,
+            ReadFieldResult::OutputFull | ReadFieldResult::End => return rows,
+        };
+        let cell = String::from_utf8_lossy(&buffer[..core::mem::take(&mut written)]);
+        // Quotes after a space are not the reader's to take.
+        let cell = cell.trim();
+        let cell = cell.strip_prefix('"').and_then(|cell| cell.strip_suffix('"')).unwrap_or(cell);
+        if !cell.trim().is_empty() {
+            cells.push((column, cell.trim().into()));
+        }
+        column += 1;
+        if record_end {
+            if !cells.is_empty() {
+                let line = &text[start..read];
+                let span = read - line.trim_start().len()..start + line.trim_end().len();
+                rows.push(Row { span, cells: core::mem::take(&mut cells) });
+            }
+            (start, column) = (read, 0);
+        }
+    }
+}
