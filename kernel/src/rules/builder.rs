@@ -11,15 +11,13 @@ use super::{
     fingerprint::fingerprint,
     plan,
     report::{MAX_DEFINITIONS, Report},
-    source::{MAX_BYTES, Source, has_extension},
+    source::{MAX_BYTES, Source, TOO_LARGE, has_extension},
     table,
 };
 use crate::{
     expr::{Function, parse::is_name},
     num::Num,
 };
-
-pub(super) const TOO_LARGE: &str = "the rule set is past the limit of 32 MiB";
 
 /// Makes [`Rules`] from several files, or with functions of the game's.
 ///

@@ -10,11 +10,11 @@ use std::{
 use walkdir::WalkDir;
 
 use super::{
-    builder::{RulesBuilder, TOO_LARGE},
+    builder::RulesBuilder,
     diagnostic::{Diagnostic, LoadError},
     document::Table,
     report::Report,
-    source::{MAX_BYTES, Source, has_extension, resolve},
+    source::{MAX_BYTES, Source, TOO_LARGE, has_extension, resolve},
     table,
 };
 use crate::Rules;

@@ -9,9 +9,12 @@ mod disk;
 pub(crate) mod document;
 mod fingerprint;
 mod grammar;
+mod lint;
 mod lookup;
 pub(crate) mod plan;
 pub(crate) mod report;
+#[cfg(feature = "schema")]
+mod schema;
 mod source;
 mod table;
 
@@ -20,6 +23,7 @@ use alloc::{string::String, sync::Arc, vec::Vec};
 pub use builder::RulesBuilder;
 use compile::{Compiled, Linker};
 use defs::Defs;
+pub(crate) use diagnostic::printable;
 pub use diagnostic::{Diagnostic, LoadError};
 pub use lookup::Lookup;
 use report::Report;

@@ -76,25 +76,44 @@ impl Report {
     }
 
     /// The valid spelling that the fewest edits reach, if they leave half of the word.
-    ///
-    /// The search is given up after a fixed effort, so that many errors among many names do not
-    /// take quadratic time.
     pub fn nearest<'a>(
         &self,
         word: &str,
         valid: impl IntoIterator<Item = &'a str>,
     ) -> Option<String> {
-        const PATIENCE: usize = 30_000_000;
-        let mut reach = word.chars().count().div_ceil(2).max(2);
+        self.within(word.chars().count().div_ceil(2).max(2), word, valid)
+    }
+
+    /// As `nearest`, for a word that may well be meant: only a slip of the finger is suggested.
+    pub fn slip<'a>(&self, word: &str, valid: impl IntoIterator<Item = &'a str>) -> Option<String> {
+        self.within(if word.len() < 8 { 1 } else { 2 }, word, valid)
+    }
+
+    /// Each search may take a little effort, and all of them share a fixed reserve, so that many
+    /// errors among many names do not take quadratic time.
+    fn within<'a>(
+        &self,
+        mut reach: usize,
+        word: &str,
+        valid: impl IntoIterator<Item = &'a str>,
+    ) -> Option<String> {
+        const EACH: usize = 1_000;
+        const RESERVE: usize = 20_000_000;
+        self.effort.set(self.effort.get().saturating_sub(EACH));
         let mut best = None;
         for candidate in valid {
-            self.effort.set(self.effort.get().saturating_add(word.len() * candidate.len()));
-            if self.effort.get() > PATIENCE {
+            let effort =
+                self.effort.get().saturating_add(word.len().saturating_mul(candidate.len()) + 1);
+            if effort > RESERVE {
                 return None;
             }
+            self.effort.set(effort);
             let edits = edits(word, candidate)?;
             if (1..=reach).contains(&edits) {
                 (best, reach) = (Some(candidate), edits - 1);
+            }
+            if reach == 0 {
+                break;
             }
         }
         best.map(Into::into)
@@ -156,6 +175,11 @@ impl Lines {
     fn start(&self, file: u32, line: u32) -> usize {
         self.0[file as usize][line as usize - 1] as usize
     }
+}
+
+/// One diagnostic by itself.
+pub(crate) fn diagnose(sources: &[Source], at: Place, message: String) -> Diagnostic {
+    locate([Finding::new(at, message)].into(), sources).remove(0)
 }
 
 /// Sorts the findings, drops the repeats that inheritance makes, and finds lines and columns.

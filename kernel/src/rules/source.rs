@@ -3,8 +3,11 @@
 use alloc::{string::String, sync::Arc, vec::Vec};
 use core::fmt;
 
+use super::diagnostic::{Diagnostic, LoadError};
+
 /// The most bytes that the files of one rule set may hold together.
 pub(crate) const MAX_BYTES: usize = 32 << 20;
+pub(super) const TOO_LARGE: &str = "the rule set is past the limit of 32 MiB";
 
 /// One file of a rule set: TOML, or a table that a curve names.
 ///
@@ -37,6 +40,14 @@ impl Source {
             garbled,
             holds_rules: false,
         }
+    }
+
+    /// A text of scenarios that stands apart from any rule set's files.
+    pub(crate) fn of_tests(label: &str, text: &str) -> Result<Self, LoadError> {
+        if text.len() > MAX_BYTES {
+            return Err(LoadError([Diagnostic::about(label, TOO_LARGE)].into()));
+        }
+        Ok(Self { label: label.into(), ..Self::new("tests.toml", text.as_bytes()) })
     }
 
     /// Its path from the rule set's folder, with `/` between the parts.

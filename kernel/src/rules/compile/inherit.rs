@@ -68,7 +68,7 @@ pub(super) fn bases_first(definitions: &[Named], key: &str, report: &Report) -> 
 
 /// An effect's own keys, over those that it inherits.
 #[derive(Clone, Default)]
-pub(super) struct Folded<'a> {
+pub(crate) struct Folded<'a> {
     fields: Vec<&'a Field>,
     pub tags: Box<[TagId]>,
     pub grants: Box<[TagId]>,
@@ -83,7 +83,7 @@ impl Fields for Folded<'_> {
 }
 
 /// Folds each effect. `None` if that passes the limit on a rule set's size.
-pub(super) fn fold<'a>(effects: &'a [Named], link: Linker) -> Option<Vec<Folded<'a>>> {
+pub(crate) fn fold<'a>(effects: &'a [Named], link: Linker) -> Option<Vec<Folded<'a>>> {
     let mut all: Vec<Option<Folded>> = vec![None; effects.len()];
     let mut inherited = 0;
     for index in bases_first(effects, "extends", link.report) {

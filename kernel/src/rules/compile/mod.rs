@@ -18,6 +18,7 @@ use declare::{Mentions, cooldown_name, defined};
 pub(crate) use declare::{each_tag, query_within};
 pub(crate) use entity::{bases, feature_state};
 pub(crate) use expression::{Barred, Setting};
+pub(crate) use inherit::{Folded, fold};
 pub(crate) use link::{Glossary, Linker};
 use site::{Owner, Site, Subject};
 

@@ -136,6 +136,9 @@ impl<'a> Reader<'a> {
             self.broken.push(line_start..line_end + 1);
             let message = match (error.message(), self.text.get(span.clone())) {
                 ("duplicate key", Some(name)) => format!("`{name}` is defined twice"),
+                (message, Some(name)) if message.contains("unquoted key") && !name.is_ascii() => {
+                    "in TOML, a key with letters beyond ASCII needs quotes around it".into()
+                }
                 (message, _) => format!("not valid TOML: {message}"),
             };
             if complain {

@@ -1,0 +1,74 @@
+//! Files as people save them give the same rules as clean ones, or a message that names the cause.
+
+use tickwright::{LoadError, Rules};
+
+const CURVES: &str = "curve.'Урон'.file = \"t.csv\"\ncurve.Share.file = \"t.csv\"";
+
+fn load(table: impl AsRef<[u8]>) -> Result<u64, LoadError> {
+    let rules = Rules::builder().file("rules.toml", CURVES).file("t.csv", table).build()?;
+    Ok(rules.fingerprint())
+}
+
+/// The same text in each encoding, and with each kind of line end.
+fn encodings(text: &str) -> Vec<Vec<u8>> {
+    let marked = format!("\u{feff}{}", text.replace('\n', "\r\n"));
+    let utf16 = |bytes: fn(u16) -> [u8; 2]| marked.encode_utf16().flat_map(bytes).collect();
+    vec![text.into(), utf16(u16::to_le_bytes), utf16(u16::to_be_bytes), marked.clone().into()]
+}
+
+#[test]
+fn rules() {
+    let text = "[attribute.'生命']\n[attribute.'स्वास्थ्य']\n[effect.'Feuer_ß']\n\
+                chance = \"\"\"\ntarget.生命\n+ target.स्वास्थ्य\"\"\"\n";
+    for bytes in encodings(text) {
+        let rules = Rules::builder().file("rules.toml", bytes).build().unwrap();
+        assert_eq!(rules.fingerprint(), Rules::parse(text).unwrap().fingerprint());
+    }
+}
+
+#[test]
+fn tables() {
+    let points = "curve.'Урон'.points = [[1, -10], [2.5, 1200.5], [4, 30]]\n\
+                  curve.Share.points = [[1, 0.5], [4, 0.125]]";
+    let expected = Rules::parse(points).unwrap().fingerprint();
+    for table in [
+        "Name,1,2.5,4\nУрон,-10,1200.5,30\nShare,0.5,,0.125\n",
+        ",1,2.5,4\rSHARE,50%,,12.5 %\rУрон,−10,\"1,200.5\",3e1",
+        "Name\t1\t2.5\t4\nУрон\t-10\t1200.5\t30\nShare\t.5\t\t0.125\n",
+        "Name\t1\t2,5\t4\nУрон\t-10\t1\u{a0}200,5\t30,000\nShare\t0,5\t\t0,125\n",
+        "sep=;\nName;1;2,5;4\nУрон;-10;1.200,5;30\nShare;50%;;12,5%\n",
+        "\"Name\",\"1\",\"2,5\",\"4\"\n\"Урон\",\"-10\",\"1200,5\",\"30\"\nShare,\"0,5\",\"\",\"0,125\"",
+        " Name , 1 , 2.5 , 4 \n Урон , -10 , \"1200.5\" , +30\n Share , 0.5 ,  , 0.125",
+        "Spells; second draft,,,\n\n,,,\nName,1,2.5,4,\n\nУрон,-10,1200.5,30,\n,,,\nShare,0.5,,0.125,\n\n",
+        ",Name,1,2.5,4,Notes\n,Урон,-10,1200.5,30,\"too\nstrong\"\n,Other,n/a\n,Share,0.5,,0.125",
+    ] {
+        for bytes in encodings(table) {
+            assert_eq!(load(bytes), Ok(expected), "{table}");
+        }
+    }
+}
+
+#[test]
+fn what_is_ambiguous_is_refused_with_its_row() {
+    for (table, start, words) in [
+        ("x,1,2\nShare,1,2\nУрон,1,\"1,500\"", "t.csv:3:1", "decimals or thousands"),
+        ("x;1;2\nShare;1;2\nУрон;1;1.500", "t.csv:3:1", "decimals or thousands"),
+        ("x\t1\t2\nShare\t0,5\t2\nУрон\t1\t1.500", "t.csv:3:1", "decimals or thousands"),
+        ("x,1,2\nShare,1,2\nУрон,1,5,2,5", "t.csv:3:1", "`2` in column 4 has no x"),
+        ("x,1,2\nShare,1,2\nУрон,1,#REF!", "t.csv:3:1", "`#REF!` in column 3"),
+        ("x,1,2\nShare,1,2\nУрон,1,1.2.3", "t.csv:3:1", "not a number"),
+        ("x,1,2\nShare,1,2\nУрон,1,9e9", "t.csv:3:1", "between"),
+        ("x,1,2\nShare,1,2\nУрон,1,2\nshare,3,4", "t.csv:4:1", "a second row"),
+        ("x,2,1\nShare,1,2\nУрон,1,2", "t.csv:1:1", "must rise"),
+        ("Share,1,2\nУрон,1,2", "t.csv:1:1", "needs a header"),
+        ("x,Lv 1,Lv 2\nOther,1,2\nShare,1,2\nУрон,1,2", "t.csv:1:1", "must be numbers"),
+        ("Patch,14\nx,1,2\nShare,1,2\nУрон,1,2", "t.csv:3:1", "starts with `Patch`"),
+        ("x,1,2\nShare,1,2\n\nx,5,10\nУрон,1,2", "t.csv:4:1", "a second header"),
+        ("x,1,2\nShar,1,2\nУрон,1,2", "rules.toml:2:20", "did you mean `Shar`?"),
+    ] {
+        let error = load(table).expect_err(table).to_string();
+        assert!(error.starts_with(start) && error.contains(words), "{table}\n{error}");
+    }
+    let error = load(b"x,1\nShare,1\n\xd3\xf0\xee\xed,1").unwrap_err().to_string();
+    assert!(error.contains("not UTF-8"), "{error}");
+}
