@@ -1,6 +1,6 @@
 //! Opaque ids: of entities, of effect instances, and of what the rules define.
 
-use core::{fmt, hash::Hash};
+use core::{fmt, hash::Hash, num::NonZeroU64};
 
 use serde::{Deserialize, Serialize};
 
@@ -45,11 +45,21 @@ impl fmt::Debug for Entity {
 /// One instance of a lasting effect on one entity. Later applications have greater handles.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Handle {
-    pub(crate) serial: u64,
-    pub(crate) entity: Entity,
+    serial: NonZeroU64,
+    entity: Entity,
 }
 
 impl Handle {
+    /// Serials begin at 1.
+    #[inline]
+    pub(crate) fn new(entity: Entity, serial: u64) -> Self {
+        Self { serial: NonZeroU64::new(serial).unwrap_or(NonZeroU64::MAX), entity }
+    }
+
+    pub(crate) const fn serial(self) -> u64 {
+        self.serial.get()
+    }
+
     /// The entity that the effect is on.
     pub const fn entity(self) -> Entity {
         self.entity

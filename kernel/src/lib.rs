@@ -3,20 +3,32 @@
 #![no_std]
 #![forbid(unsafe_code)]
 #![warn(missing_docs, missing_debug_implementations)]
-#![allow(dead_code, unused_imports)]
 
 extern crate alloc;
 #[cfg(any(feature = "std", test))]
 extern crate std;
 
+mod aggregate;
 mod arithmetic;
+mod command;
+mod event;
 mod expr;
+mod frame;
+mod graph;
 mod id;
 mod keyword;
 mod num;
 mod rules;
+mod sim;
+mod state;
 mod tag;
+mod world;
 
+pub use command::{
+    Action, Command, DecodeCommandError, Instances, Name, Outcome, Pick, Refusal, Spec,
+};
+pub use event::{Event, Message, RequestEnding};
+pub use frame::Frame;
 pub use id::{
     AbilityId, AnyId, ArchetypeId, AttributeId, ComponentId, DataId, EffectId, Entity, FeatureId,
     GlobalId, Handle, Id, TagId,
@@ -24,6 +36,11 @@ pub use id::{
 pub use keyword::{EventKind, FeatureState, Operation, Reason};
 pub use num::{Num, ParseNumError};
 pub use rules::{Diagnostic, LoadError, Lookup, Rules, RulesBuilder, Source};
+pub use state::SnapshotError;
+pub use world::{
+    ActiveEffect, ChannelStep, Checkpoint, Contribution, Explanation, FeatureError, Field,
+    InvalidWorld, RewindError, RunningAbility, Standing, World, WorldBuilder,
+};
 
 /// Rises with each release that changes a result. Fingerprints, snapshots and replays carry it.
 pub const BEHAVIOUR: u32 = 1;

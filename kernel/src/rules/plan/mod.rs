@@ -1,15 +1,188 @@
 //! What the simulation needs to know of the rules, worked out once at load.
 
-use super::defs::Defs;
+mod dependencies;
+
+use alloc::{boxed::Box, vec, vec::Vec};
+
+pub(crate) use dependencies::{Reader, Role, Vertex, VertexId, Via};
+
+use super::defs::{Bound, Defs, EffectDef, Expiry, StepKind, Trigger};
+use crate::{
+    expr::{Expr, Load, Op},
+    id::{AbilityId, AttributeId, FeatureId, TagId},
+};
 
 #[derive(Debug, Default)]
-pub(crate) struct Plan {}
+pub(crate) struct Plan {
+    /// What can depend on what, in an order in which it can be settled.
+    pub vertices: Vec<Vertex>,
+    pub tags: Vec<TagPlan>,
+    /// The vertex of each global that something follows.
+    pub globals: Vec<Option<VertexId>>,
+    pub abilities: Vec<AbilityPlan>,
+    /// For each feature, those that require it.
+    pub dependents: Vec<Vec<FeatureId>>,
+    /// Whether any modifier has `source_tags`, so that any read may test its effect's source.
+    pub tests_sources: bool,
+    pub any_immunity: bool,
+    pub any_interception: bool,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct TagPlan {
+    pub vertex: Option<VertexId>,
+    /// The abilities that it triggers, as a tag or as a channel, by name.
+    pub triggers: Vec<AbilityId>,
+    /// Whether `pause` mentions it.
+    pub pauses: bool,
+}
+
 #[derive(Debug, Default)]
-pub(crate) struct AttributePlan {}
+pub(crate) struct AbilityPlan {
+    pub commits_late: bool,
+    pub follows_globals: bool,
+}
+
 #[derive(Debug, Default)]
-pub(crate) struct EffectPlan {}
+pub(crate) struct AttributePlan {
+    /// Where settling starts when its base is written.
+    pub first: VertexId,
+    /// All its vertices.
+    pub vertices: Box<[VertexId]>,
+    /// Whether any lasting modifier names it.
+    pub modified: bool,
+    /// Whether any of those has `source_tags` or `target_tags`.
+    pub qualified: bool,
+}
+
 #[derive(Debug, Default)]
-pub(crate) struct ModifierPlan {}
+pub(crate) struct EffectPlan {
+    /// The vertices of each instance: its `while`, its `until` and its modifiers that are not constant.
+    pub own: Box<[VertexId]>,
+    /// The vertices of its holder that depend on whether it is on.
+    pub gives: Box<[VertexId]>,
+    /// The vertex of `stacks(E, Effect)`, if anything follows that.
+    pub stacks: Option<VertexId>,
+    /// Its modifiers' attributes and places, sorted.
+    pub by_attribute: Box<[(AttributeId, u32)]>,
+    /// How many numbers an instance holds: its snapshots, its duration, its modifiers' magnitudes.
+    pub vars: usize,
+    /// Where the duration last evaluated is kept, if an expiry may restart it.
+    pub duration_var: Option<usize>,
+    /// The channels that its listeners, and the triggers of the abilities that it grants, hear.
+    pub channels: Box<[TagId]>,
+    pub reads_source: bool,
+    pub follows_globals: bool,
+    /// Whether an instance can have an entry in the index.
+    pub indexed: bool,
+    /// Whether a job can refer to an instance.
+    pub hooked: bool,
+    pub scales: bool,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct ModifierPlan {
+    /// Where an instance keeps whether it counts and, next to that, its magnitude. A constant needs neither.
+    pub var: Option<usize>,
+}
+
+impl Defs {
+    /// The channel whose messages trigger this ability.
+    pub fn trigger_channel(&self, ability: AbilityId) -> Option<TagId> {
+        match self.abilities[ability.index()].trigger {
+            Some(Trigger::Message(channel)) => Some(channel.tag),
+            _ => None,
+        }
+    }
+}
+
+impl Bound {
+    pub fn attribute(self) -> Option<AttributeId> {
+        match self {
+            Self::Attribute(attribute) => Some(attribute),
+            Self::Number(_) => None,
+        }
+    }
+}
 
 /// Fills in every `plan` field.
-pub(crate) fn derive(_defs: &mut Defs) {}
+pub(crate) fn derive(defs: &mut Defs) {
+    defs.plan.tags = vec![TagPlan::default(); defs.parents.len()];
+    if let Some(pause) = &defs.pause {
+        pause.each_tag(&mut |tag| defs.plan.tags[tag.index()].pauses = true);
+    }
+    plan_abilities(defs);
+    defs.plan.dependents = vec![Vec::new(); defs.features.len()];
+    for (dependent, def) in (0..).map(FeatureId).zip(&defs.features) {
+        def.requires.iter().for_each(|each| defs.plan.dependents[each.index()].push(dependent));
+    }
+    for effect in &defs.effects {
+        defs.plan.any_immunity |= effect.immune_to.is_some();
+        defs.plan.any_interception |= !effect.intercepts.is_empty();
+        for modifier in &effect.modifiers {
+            let plan = &mut defs.attributes[modifier.attribute.index()].plan;
+            plan.modified = true;
+            plan.qualified |= modifier.source_tags.is_some() || modifier.target_tags.is_some();
+            defs.plan.tests_sources |= modifier.source_tags.is_some();
+        }
+    }
+    let mut effects = core::mem::take(&mut defs.effects);
+    effects.iter_mut().for_each(|effect| plan_effect(effect, defs));
+    defs.effects = effects;
+    dependencies::derive(defs);
+}
+
+fn plan_abilities(defs: &mut Defs) {
+    for (ability, def) in (0..).map(AbilityId).zip(&defs.abilities) {
+        if let Some(trigger) = def.trigger {
+            let tag = match trigger {
+                Trigger::Message(channel) => channel.tag,
+                Trigger::TagAdded(tag) | Trigger::TagPresent(tag) => tag,
+            };
+            defs.plan.tags[tag.index()].triggers.push(ability);
+        }
+        defs.plan.abilities.push(AbilityPlan {
+            commits_late: def.script.iter().any(|step| matches!(step.kind, StepKind::Commit)),
+            follows_globals: def.condition.iter().any(reads_globals),
+        });
+    }
+}
+
+fn reads_globals(expr: &Expr) -> bool {
+    expr.ops().iter().any(|op| matches!(op, Op::Load(Load::Global(_))))
+}
+
+fn plan_effect(def: &mut EffectDef, defs: &Defs) {
+    let plan = &mut def.plan;
+    plan.vars = def.inputs.snapshots.len();
+    if def.stacking.is_some_and(|stacking| stacking.expiry != Expiry::Clear) {
+        plan.duration_var = Some(plan.vars);
+        plan.vars += 1;
+    }
+    for modifier in &mut def.modifiers {
+        if modifier.value.constant().is_none() || modifier.when.is_some() {
+            modifier.plan.var = Some(plan.vars);
+            plan.vars += 2;
+        }
+    }
+    plan.by_attribute = def.modifiers.iter().map(|each| each.attribute).zip(0..).collect();
+    plan.by_attribute.sort_unstable();
+
+    let heard = def.listeners.iter().map(|listener| listener.channel.tag);
+    let triggers = def.abilities.iter().filter_map(|&ability| defs.trigger_channel(ability));
+    plan.channels = heard.chain(triggers).collect();
+    let magnitudes = def.modifiers.iter().flat_map(|each| each.when.iter().chain([&each.value]));
+    plan.follows_globals = magnitudes.chain(&def.condition).chain(&def.until).any(reads_globals);
+    plan.reads_source = !def.source_reads.is_empty() || defs.plan.tests_sources;
+    plan.indexed = plan.reads_source
+        || plan.follows_globals
+        || !plan.channels.is_empty()
+        || def.feature.is_some();
+
+    let hooks =
+        [def.on_apply, def.on_execute, def.on_overflow, def.on_expire, def.on_remove, def.on_end];
+    plan.hooked = hooks.iter().any(Option::is_some)
+        || !def.intercepts.is_empty()
+        || !def.listeners.is_empty();
+    plan.scales = def.stacking.is_none_or(|stacking| stacking.scale);
+}

@@ -1,0 +1,120 @@
+//! How a command ends.
+
+use alloc::{boxed::Box, string::String};
+use core::fmt;
+
+use crate::{
+    id::{AnyId, Entity, Handle},
+    keyword::Reason,
+    rules::Rules,
+};
+
+/// What a command that was not refused gives back.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Outcome {
+    /// It ran.
+    Done,
+    /// It spawned this entity.
+    Spawned(Entity),
+    /// It added or stacked this instance, which its own consequences may have ended already.
+    Applied(Handle),
+}
+
+impl Outcome {
+    /// The entity that a spawn made.
+    pub fn entity(self) -> Option<Entity> {
+        match self {
+            Self::Spawned(entity) => Some(entity),
+            _ => None,
+        }
+    }
+
+    /// The instance that applying a lasting effect added or stacked.
+    pub fn handle(self) -> Option<Handle> {
+        match self {
+            Self::Applied(handle) => Some(handle),
+            _ => None,
+        }
+    }
+}
+
+/// A command that did not run, and why.
+#[derive(Clone, Debug)]
+pub struct Refusal {
+    reason: Reason,
+    cause: Box<Cause>,
+}
+
+#[derive(Clone, Debug)]
+enum Cause {
+    Text(String),
+    /// Put into words only if someone asks: a game may have many refused in a tick.
+    Rule {
+        rules: Rules,
+        subject: Option<AnyId>,
+        entity: Option<Entity>,
+        culprit: Option<AnyId>,
+    },
+}
+
+impl Refusal {
+    #[cold]
+    pub(crate) fn explained(reason: Reason, cause: String) -> Self {
+        Self { reason, cause: Box::new(Cause::Text(cause)) }
+    }
+
+    pub(crate) fn new(
+        rules: &Rules,
+        reason: Reason,
+        subject: Option<AnyId>,
+        entity: Option<Entity>,
+        culprit: Option<AnyId>,
+    ) -> Self {
+        let cause = Cause::Rule { rules: rules.clone(), subject, entity, culprit };
+        Self { reason, cause: Box::new(cause) }
+    }
+
+    /// The first check that failed.
+    pub fn reason(&self) -> Reason {
+        self.reason
+    }
+
+    /// What stood in the way, where one thing did: the data that is missing, the attribute that does
+    /// not cover the cost, the effect or ability that is immune, intercepts or blocks, the feature
+    /// that is off or needs this one.
+    pub fn culprit(&self) -> Option<AnyId> {
+        match *self.cause {
+            Cause::Text(_) => None,
+            Cause::Rule { culprit, .. } => culprit,
+        }
+    }
+}
+
+impl fmt::Display for Refusal {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &*self.cause {
+            Cause::Text(cause) => write!(f, "the command was refused ({}): {cause}", self.reason),
+            Cause::Rule { rules, subject, entity, culprit } => {
+                f.write_str(subject.map_or("the command", |subject| rules.name(subject)))?;
+                if let Some(entity) = entity {
+                    write!(f, " for {entity}")?;
+                }
+                write!(f, " was refused ({})", self.reason)?;
+                match (self.reason, subject, culprit) {
+                    (_, _, Some(culprit)) => write!(f, " because of {}", rules.name(*culprit)),
+                    (Reason::Limit, Some(AnyId::Effect(_) | AnyId::Ability(_)), _) => {
+                        let limit = rules.defs().limits.effects_per_entity;
+                        write!(f, ": `effects_per_entity` under [limits] is {limit}")
+                    }
+                    (Reason::Limit, ..) => {
+                        write!(f, ": `entities` under [limits] is {}", rules.defs().limits.entities)
+                    }
+                    _ => Ok(()),
+                }
+            }
+        }
+    }
+}
+
+impl core::error::Error for Refusal {}

@@ -1,0 +1,74 @@
+//! What one tick was given and what it said.
+
+use alloc::vec::Vec;
+use core::ops::Range;
+
+use crate::{command::Command, event::Event};
+
+/// One tick: the commands run since the last step, and all that they and the step reported.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Frame {
+    pub(crate) tick: u64,
+    pub(crate) commands: Vec<Command>,
+    pub(crate) events: Vec<Event>,
+    /// For each command, where its events are.
+    pub(crate) spans: Vec<Range<usize>>,
+    pub(crate) attachment: Vec<u8>,
+    pub(crate) checksum: Option<u64>,
+}
+
+/// How much an open frame held at some moment.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Extent {
+    commands: usize,
+    events: usize,
+    attachment: usize,
+}
+
+impl Frame {
+    /// The tick that its step arrives at. A world's first frame has tick 1.
+    pub fn tick(&self) -> u64 {
+        self.tick
+    }
+
+    /// The commands, in order. Refused ones are here too, since they may spend rolls, apart from
+    /// those that made no sense under the rules (`unknown_name`, `invalid`).
+    pub fn commands(&self) -> &[Command] {
+        &self.commands
+    }
+
+    /// The events, in order.
+    pub fn events(&self) -> &[Event] {
+        &self.events
+    }
+
+    /// Where in [`events`](Self::events) those are that the command at this place caused.
+    pub fn events_of(&self, command: usize) -> Range<usize> {
+        self.spans.get(command).cloned().unwrap_or_default()
+    }
+
+    /// The bytes that the game attached.
+    pub fn attachment(&self) -> &[u8] {
+        &self.attachment
+    }
+
+    /// The checksum of the state after the step; none if checksums are off or the frame is open.
+    pub fn checksum(&self) -> Option<u64> {
+        self.checksum
+    }
+
+    pub(crate) fn extent(&self) -> Extent {
+        let (commands, events) = (self.commands.len(), self.events.len());
+        Extent { commands, events, attachment: self.attachment.len() }
+    }
+
+    /// Opens it for `tick` with only what `extent` counts, keeping its buffers.
+    pub(crate) fn reopen(&mut self, tick: u64, extent: Extent) {
+        self.tick = tick;
+        self.commands.truncate(extent.commands);
+        self.spans.truncate(extent.commands);
+        self.events.truncate(extent.events);
+        self.attachment.truncate(extent.attachment);
+        self.checksum = None;
+    }
+}

@@ -1,0 +1,117 @@
+//! The checks that an activation must pass. They change nothing, so a user interface can ask too.
+
+use alloc::{sync::Arc, vec::Vec};
+use core::cell::Cell;
+
+use smallvec::SmallVec;
+
+use crate::{
+    id::{AbilityId, AttributeId, Entity},
+    keyword::Reason,
+    num::Num,
+    rules::defs::Retrigger,
+    sim::{Context, Refused, View},
+    state::{Data, Heard, Row, Run, Vars, Wait},
+    tag::Query,
+};
+
+pub(crate) type Costs = SmallVec<[(AttributeId, Num); 2]>;
+
+pub(crate) struct Activation {
+    pub ability: AbilityId,
+    pub owner: Entity,
+    pub target: Entity,
+    pub data: Data,
+    pub targets: Vec<Entity>,
+    pub heard: Option<Arc<Heard>>,
+}
+
+impl View<'_> {
+    /// Refuses for the first reason that applies, in the documented order.
+    pub fn admit_run(
+        self,
+        activation: Activation,
+        rolled: &Cell<u64>,
+    ) -> Result<(Row, Run, Costs), Refused> {
+        let Activation { ability, owner, target, mut data, targets, heard } = activation;
+        let def = &self.defs.abilities[ability.index()];
+        let row = self.living(target).and(self.living(owner))?;
+        self.check_feature(def.feature)?;
+        let level = self.granted(row, ability).ok_or(Reason::NotGranted)?;
+        data.fill(&def.inputs.defaults);
+        if let Some(name) = data.lacks(&def.inputs.required) {
+            return Err(Reason::MissingData.because_of(name));
+        }
+        let (snapshots, wait) = (Vars::new(), Wait::Nothing);
+        let mut run = Run {
+            serial: 0,
+            ability,
+            target,
+            level,
+            step: 0,
+            wait,
+            data,
+            snapshots,
+            targets,
+            heard,
+        };
+        for snapshot in &def.inputs.snapshots {
+            let value = snapshot.value.evaluate(&self.scope(&Context::of_run(&run, owner), rolled));
+            run.snapshots.push(value);
+        }
+        let costs = self.check_commit(row, &run, rolled)?;
+        self.check_blocks(row, ability)?;
+        let context = Context::of_run(&run, owner);
+        if !def.require.iter().all(|require| require.holds(&self.scope(&context, rolled))) {
+            return Err(Reason::Require.into());
+        }
+        self.check_runs(row, ability)?;
+        Ok((row, run, costs))
+    }
+
+    /// Checks `cooldown`, then `cost`.
+    pub fn check_commit(self, row: Row, run: &Run, rolled: &Cell<u64>) -> Result<Costs, Refused> {
+        let def = &self.defs.abilities[run.ability.index()];
+        if def.cooldown_tag.is_some_and(|tag| self.state.tag_count(row, tag) > 0) {
+            return Err(Reason::Cooldown.into());
+        }
+        let context = Context::of_run(run, row.entity);
+        let scope = self.scope(&context, rolled);
+        let costs: Costs = def.cost.iter().map(|(id, cost)| (*id, cost.evaluate(&scope))).collect();
+        let covered = |&&(id, cost): &&(AttributeId, Num)| {
+            self.state.attribute(row, id).is_some_and(|attribute| attribute.base >= cost.on_grid())
+        };
+        match costs.iter().find(|cost| !covered(cost)) {
+            Some(&(attribute, _)) => Err(Reason::Cost.because_of(attribute)),
+            None => Ok(costs),
+        }
+    }
+
+    fn check_blocks(self, row: Row, ability: AbilityId) -> Result<(), Refused> {
+        let tags = &self.defs.abilities[ability.index()].tags;
+        let blocks = |query: &Option<Query>| query.iter().any(|query| tags.matches(query));
+        if let Some((instance, _)) = self.effects_on(row).find(|(_, def)| blocks(&def.blocks)) {
+            return Err(Reason::Blocked.because_of(instance.effect));
+        }
+        let mut others =
+            self.state.list::<Run>(row).iter().map(|run| run.ability).filter(|&it| it != ability);
+        match others.find(|other| blocks(&self.defs.abilities[other.index()].blocks)) {
+            Some(other) => Err(Reason::Blocked.because_of(other)),
+            None => Ok(()),
+        }
+    }
+
+    /// Checks `running`, then `limit`.
+    fn check_runs(self, row: Row, ability: AbilityId) -> Result<(), Refused> {
+        let runs = self.state.list::<Run>(row);
+        let running = runs.iter().any(|run| run.ability == ability);
+        match self.defs.abilities[ability.index()].retrigger {
+            Retrigger::Refuse if running => Err(Reason::Running.into()),
+            Retrigger::Restart if running => Ok(()),
+            _ if runs.len() >= self.defs.limits.effects_per_entity as usize => {
+                Err(Reason::Limit.into())
+            }
+            _ => Ok(()),
+        }
+    }
+}

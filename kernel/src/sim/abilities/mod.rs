@@ -1,0 +1,146 @@
+//! Abilities: whether one may start, starting it, and granting and cancelling.
+
+mod admit;
+
+use alloc::{sync::Arc, vec::Vec};
+use core::cell::Cell;
+
+use smallvec::SmallVec;
+
+pub(crate) use admit::Activation;
+pub(super) use admit::Costs;
+
+use super::{Context, Refused, Sim, ending::RunEnd, jobs::Job};
+use crate::{
+    event::Event,
+    id::{AbilityId, Entity},
+    keyword::Operation,
+    num::Num,
+    rules::defs::{AbilityDef, Retrigger, Trigger},
+    state::{Data, Grant, Heard, Row, Run},
+    tag::Query,
+};
+
+impl Sim<'_> {
+    pub(super) fn activate(&mut self, activation: Activation) -> Result<(), Refused> {
+        let (ability, entity, target) = (activation.ability, activation.owner, activation.target);
+        let rolled = Cell::new(0);
+        let admitted = self.view().admit_run(activation, &rolled);
+        self.spend_rolls(target, rolled.get());
+        let (row, run, costs) = admitted?;
+        let def = &self.defs.abilities[ability.index()];
+
+        if def.retrigger == Retrigger::Restart && self.cancel_runs(row, |other| other == ability) {
+            self.settle(entity);
+        }
+        self.events.push(Event::AbilityActivated { entity, target, ability });
+        if !self.defs.plan.abilities[ability.index()].commits_late {
+            self.commit(row, def, &costs, &Context::of_run(&run, entity));
+        }
+        let serial = self.state.take_serial();
+        self.state.insert(row, Run { serial, ..run });
+        self.grant_tags(row, &def.grants, true);
+        if let Some(query) = &def.cancels {
+            let defs = self.defs;
+            self.cancel_runs(row, |other| {
+                other != ability && defs.abilities[other.index()].tags.matches(query)
+            });
+        }
+        self.stir(row);
+        self.settle(entity);
+        if self.state.place::<Run>(row, serial).is_some() {
+            self.enqueue(Job::Script { row, serial }, ability);
+        }
+        Ok(())
+    }
+
+    /// Starts the cooldown and pays the costs, in one settling.
+    pub(super) fn commit(
+        &mut self,
+        row: Row,
+        def: &AbilityDef,
+        costs: &Costs,
+        context: &Context<'_>,
+    ) {
+        let cooldown =
+            def.cooldown.as_ref().map(|(seconds, effect)| (self.value(seconds, context), *effect));
+        for &(attribute, cost) in costs {
+            self.write_base(row, attribute, Operation::Add, self.math.sub(Num::ZERO, cost));
+        }
+        match cooldown.filter(|(seconds, _)| seconds.on_grid() > Num::ZERO) {
+            Some((seconds, effect)) => {
+                let expires =
+                    self.state.tick() + self.math.span(seconds, self.defs.library.tick_rate);
+                let spec = self.defs.application(effect, row.entity, Num::ONE, Data::default());
+                self.land(spec, row, 1, expires);
+            }
+            None => self.settle(row.entity),
+        }
+    }
+
+    /// Returns whether there were any. The caller settles.
+    fn cancel_runs(&mut self, row: Row, chosen: impl Fn(AbilityId) -> bool) -> bool {
+        let runs = self.state.list::<Run>(row).iter().filter(|run| chosen(run.ability));
+        let serials: SmallVec<[u64; 4]> = runs.map(|run| run.serial).collect();
+        serials.iter().for_each(|&serial| self.end_run(row, serial, RunEnd::Cancelled));
+        !serials.is_empty()
+    }
+
+    pub(super) fn cancel(&mut self, on: Entity, by: Entity, query: &Query) -> Result<(), Refused> {
+        let defs = self.defs;
+        self.cancel_runs(self.view().living(on)?, |ability| {
+            defs.abilities[ability.index()].tags.matches(query)
+        });
+        self.settle(by);
+        Ok(())
+    }
+
+    pub(super) fn grant(
+        &mut self,
+        on: Entity,
+        ability: AbilityId,
+        level: Num,
+    ) -> Result<(), Refused> {
+        let row = self.view().living(on)?;
+        let serial = self.state.take_serial();
+        self.state.insert(row, Grant { serial, ability, level });
+        Ok(())
+    }
+
+    pub(super) fn revoke(
+        &mut self,
+        on: Entity,
+        by: Entity,
+        ability: AbilityId,
+        level: Option<Num>,
+    ) -> Result<(), Refused> {
+        let row = self.view().living(on)?;
+        let is_it = |grant: &Grant| {
+            grant.ability == ability
+                && level.is_none_or(|level| level.on_grid() == grant.level.on_grid())
+        };
+        if let Some(place) = self.state.list::<Grant>(row).iter().rposition(is_it) {
+            self.state.remove::<Grant>(row, place);
+            self.stir(row);
+            self.settle(by);
+        }
+        Ok(())
+    }
+
+    /// Activates an ability for a message or a tag, unless the grant, or a tag that must stay, has gone.
+    pub(super) fn trigger(&mut self, row: Row, ability: AbilityId, heard: Option<Arc<Heard>>) {
+        let trigger = self.defs.abilities[ability.index()].trigger;
+        let tag_gone = matches!(trigger, Some(Trigger::TagPresent(tag)) if self.state.tag_count(row, tag) == 0);
+        if tag_gone || self.view().granted(row, ability).is_none() {
+            return;
+        }
+        let owner = row.entity;
+        let target = heard.as_ref().and_then(|heard| heard.sender.somebody()).unwrap_or(owner);
+        let targets = heard.as_ref().map_or_else(Vec::new, |heard| heard.targets.clone());
+        let activation =
+            Activation { ability, owner, target, data: Data::default(), targets, heard };
+        if let Err(refused) = self.activate(activation) {
+            self.report_refusal(refused, Some(ability.into()), owner, owner);
+        }
+    }
+}

@@ -1,0 +1,167 @@
+//! Components, and the counted requests that bring and take them.
+
+use alloc::vec::Vec;
+
+use super::{Sim, View};
+use crate::{
+    event::Event,
+    id::{ArchetypeId, AttributeId, ComponentId, EffectId, Entity, Handle},
+    num::Num,
+    state::{Attribute, Component, Data, Instance, Request, Row, Topic},
+};
+
+/// Who makes a request.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Requester {
+    Game,
+    Feature,
+}
+
+impl View<'_> {
+    /// The components that an entity of this archetype should have now, by name.
+    pub fn components_for(self, archetype: ArchetypeId) -> Vec<ComponentId> {
+        let requests = self.state.list::<Request>(Row::WORLD);
+        let receiver = self.defs.archetypes[archetype.index()].receiver;
+        let mut components = Vec::new();
+        for ancestor in self.defs.ancestry(archetype) {
+            components.extend(&self.defs.archetypes[ancestor.index()].components);
+            let from = requests[requests.partition_point(|it| it.archetype < ancestor)..].iter();
+            let standing = from.take_while(|request| receiver && request.archetype == ancestor);
+            components.extend(standing.map(|request| request.component));
+        }
+        components.sort_unstable();
+        components.dedup();
+        components
+    }
+}
+
+impl Sim<'_> {
+    /// Counts a request or its release, and gives or takes the component where that changes anything.
+    pub(super) fn request(
+        &mut self,
+        component: ComponentId,
+        archetype: ArchetypeId,
+        by: Requester,
+        up: bool,
+    ) {
+        let place = self.state.place::<Request>(Row::WORLD, (archetype, component));
+        let none = Request { archetype, component, by_game: 0, by_features: 0 };
+        let mut request = place.map_or(none, |place| self.state.remove(Row::WORLD, place));
+        let count =
+            if by == Requester::Game { &mut request.by_game } else { &mut request.by_features };
+        *count = if up { *count + 1 } else { count.saturating_sub(1) };
+        let stands = request.by_game + request.by_features > 0;
+        if stands {
+            self.state.insert(Row::WORLD, request);
+        }
+        if stands == place.is_some() {
+            return;
+        }
+        for row in self.receivers(component, archetype, stands) {
+            match self.state.place::<Component>(row, component) {
+                None if stands => self.settle_as_one(|sim| {
+                    sim.add_component(row, component);
+                    sim.apply_component_effects(row, component);
+                }),
+                Some(place) if !stands => self.remove_component(row, place),
+                _ => {}
+            }
+        }
+    }
+
+    /// The entities of `archetype` or a descendant that should, or should not, have the component; by id.
+    fn receivers(&self, component: ComponentId, archetype: ArchetypeId, should: bool) -> Vec<Row> {
+        let kinds = (0..).map(ArchetypeId).take(self.defs.archetypes.len());
+        let kinds = kinds.filter(|&kind| {
+            self.defs.ancestry(kind).any(|ancestor| ancestor == archetype)
+                && self.view().components_for(kind).contains(&component) == should
+        });
+        let entities = kinds.flat_map(|kind| self.state.about(Topic::Archetype(kind)));
+        let mut rows: Vec<_> = entities.filter_map(|(entity, _)| self.state.row(entity)).collect();
+        rows.sort_unstable();
+        rows
+    }
+
+    /// Gives the entity an attribute, unless it has it.
+    pub(super) fn add_attribute(&mut self, row: Row, id: AttributeId, base: Num, own: bool) {
+        if self.state.attribute_place(row, id).is_none() {
+            let def = &self.defs.attributes[id.index()];
+            let place = self.state.insert(row, Attribute::new(id, own));
+            let touched = self.touch(row, place);
+            (touched.fresh, touched.written) = (true, base.on_grid());
+            def.plan.vertices.iter().for_each(|&vertex| self.mark(vertex, row));
+            self.mark_presence(row, id);
+        }
+    }
+
+    /// Adds all of a component but its effects.
+    pub(super) fn add_component(&mut self, row: Row, component: ComponentId) {
+        let def = &self.defs.components[component.index()];
+        self.state.insert(row, Component { id: component, landed: Vec::new() });
+        self.events.push(Event::ComponentAdded { entity: row.entity, component });
+        def.attributes.iter().for_each(|&(id, base)| self.add_attribute(row, id, base, false));
+        self.mark_modifiers_of(row, &def.attributes);
+        self.grant_tags(row, &def.tags, true);
+    }
+
+    /// A modifier counts only while its attribute is there.
+    fn mark_modifiers_of(&mut self, row: Row, attributes: &[(AttributeId, Num)]) {
+        for place in 0..self.state.instances(row).len() {
+            let instance = &self.state.instances(row)[place];
+            let def = &self.defs.effects[instance.effect.index()];
+            if attributes.iter().any(|&(id, _)| def.modifiers_of(id).next().is_some()) {
+                self.mark_instance(def, row, instance.serial);
+            }
+        }
+    }
+
+    pub(super) fn apply_component_effects(&mut self, row: Row, component: ComponentId) {
+        let effects = self.defs.components[component.index()].effects.iter();
+        let handles = effects.filter_map(|&effect| self.apply_own(row, effect));
+        let landed: Vec<_> = handles.map(Handle::serial).collect();
+        if let Some(place) = self.state.place::<Component>(row, component) {
+            self.state.edit(row, place, |record: &mut Component| record.landed = landed);
+        }
+    }
+
+    /// Applies an effect of the entity's archetype or components.
+    pub(super) fn apply_own(&mut self, row: Row, effect: EffectId) -> Option<Handle> {
+        self.propagate();
+        let entity = row.entity;
+        let spec = self.defs.application(effect, entity, Num::ONE, Data::default());
+        let outcome = self.apply(spec, false, entity, 1);
+        outcome
+            .map_err(|it| self.report_refusal(it, Some(effect.into()), entity, entity))
+            .ok()?
+            .handle()
+    }
+
+    fn remove_component(&mut self, row: Row, place: usize) {
+        let Component { id: component, landed } = self.state.remove(row, place);
+        let defs = self.defs;
+        let def = &defs.components[component.index()];
+        self.events.push(Event::ComponentRemoved { entity: row.entity, component });
+        for serial in landed {
+            if let Some(place) = self.state.place::<Instance>(row, serial) {
+                self.take_stacks(row, place, 1);
+            }
+        }
+        self.grant_tags(row, &def.tags, false);
+        for &(id, _) in &def.attributes {
+            let gives = |other: &Component| {
+                let attributes = &defs.components[other.id.index()].attributes;
+                attributes.binary_search_by_key(&id, |each| each.0).is_ok()
+            };
+            if let Some(place) = self.state.attribute_place(row, id)
+                && !self.state.list::<Attribute>(row)[place].own
+                && !self.state.list::<Component>(row).iter().any(gives)
+            {
+                self.state.remove::<Attribute>(row, place);
+                self.mark_presence(row, id);
+            }
+        }
+        self.mark_modifiers_of(row, &def.attributes);
+        self.stir(row);
+        self.settle(Entity::NOBODY);
+    }
+}

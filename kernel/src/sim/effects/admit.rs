@@ -1,0 +1,179 @@
+//! The checks that an application must pass.
+
+use core::cell::Cell;
+
+use crate::{
+    command::Outcome,
+    id::{EffectId, Entity},
+    keyword::Reason,
+    num::Num,
+    rules::defs::{Defs, Duration, EffectDef, Overflow},
+    sim::{Context, Refused, Sim, View, jobs::Caller},
+    state::{Data, Extra, Instance, NEVER, Row},
+};
+
+impl Defs {
+    /// An application of one stack, with its default data and without its snapshots.
+    #[inline]
+    pub fn application(
+        &self,
+        effect: EffectId,
+        source: Entity,
+        level: Num,
+        mut data: Data,
+    ) -> Instance {
+        let def = &self.effects[effect.index()];
+        data.fill(&def.inputs.defaults);
+        Instance {
+            serial: 0,
+            effect,
+            source,
+            level,
+            stacks: 1,
+            expires: 0,
+            next_period: NEVER,
+            on: false,
+            announced: false,
+            frozen: false,
+            extra: Extra::boxed(data, def.plan.vars),
+        }
+    }
+}
+
+impl View<'_> {
+    /// Takes the snapshots that read the target, or with nobody for one, those that do not.
+    /// Returns how many rolls they made.
+    pub fn take_snapshots(self, spec: &mut Instance, target: Entity) -> u64 {
+        let rolled = Cell::new(0);
+        for (place, snapshot) in self.effect(spec).inputs.snapshots.iter().enumerate() {
+            if snapshot.reads_target == target.somebody().is_some() {
+                let context = Context::of_instance(spec, target);
+                let value = snapshot.value.evaluate(&self.scope(&context, &rolled));
+                spec.extra_mut().vars[place] = value;
+            }
+        }
+        rolled.get()
+    }
+}
+
+impl Sim<'_> {
+    /// Applies `count` stacks. `taken` says whether the spec has its source snapshots already.
+    pub(in crate::sim) fn apply(
+        &mut self,
+        mut spec: Instance,
+        taken: bool,
+        target: Entity,
+        count: u32,
+    ) -> Result<Outcome, Refused> {
+        if count == 0 {
+            return Ok(Outcome::Done);
+        }
+        let def = &self.defs.effects[spec.effect.index()];
+        let count = count.min(def.stacking.map_or(i32::MAX as u32, |stacking| stacking.limit));
+        let row = self.view().living(target)?;
+        self.view().check_feature(def.feature)?;
+        check_data(def, &spec)?;
+        self.check_immunity(def, row)?;
+        self.aim(&mut spec, def, row, count);
+        if !def.inputs.snapshots.is_empty() {
+            if !taken {
+                self.view().take_snapshots(&mut spec, Entity::NOBODY);
+            }
+            let rolls = self.view().take_snapshots(&mut spec, target);
+            self.spend_rolls(target, rolls);
+        }
+        self.check_conditions(def, &Context::of_instance(&spec, target))?;
+        if self.defs.plan.any_interception {
+            self.offer(&mut spec, def, row)?;
+            self.aim(&mut spec, def, row, count);
+        }
+        self.check_room(&spec, def, row)?;
+        let expires = match &def.duration {
+            Duration::Timed(seconds) => {
+                self.deadline(seconds, &Context::of_instance(&spec, target))
+            }
+            Duration::Instant | Duration::Infinite => NEVER,
+        };
+        Ok(self.land(spec, row, count, expires))
+    }
+
+    /// Makes an application read as the stack that it would join, or else as its own count.
+    #[inline]
+    fn aim(&self, spec: &mut Instance, def: &EffectDef, row: Row, count: u32) {
+        let stack = def.stacking.and_then(|stacking| {
+            let mut same = self.state.instances(row).iter().filter(|it| it.effect == spec.effect);
+            same.find(|it| !stacking.by_source || it.source == spec.source)
+        });
+        (spec.serial, spec.stacks, spec.expires) =
+            stack.map_or((0, count, 0), |stack| (stack.serial, stack.stacks, stack.expires));
+    }
+
+    #[inline]
+    fn check_immunity(&self, def: &EffectDef, row: Row) -> Result<(), Refused> {
+        if !self.defs.plan.any_immunity {
+            return Ok(());
+        }
+        let shields = |other: &EffectDef| other.immune_to.iter().any(|it| def.identity.matches(it));
+        match self.view().effects_on(row).find(|(_, other)| shields(other)) {
+            Some((instance, _)) => Err(Reason::Immune.because_of(instance.effect)),
+            None => Ok(()),
+        }
+    }
+
+    #[inline]
+    fn check_conditions(&mut self, def: &EffectDef, context: &Context<'_>) -> Result<(), Refused> {
+        if !self.passes(&def.require, context) {
+            return Err(Reason::Require.into());
+        }
+        if def.until.is_some() && self.passes(&def.until, context) {
+            return Err(Reason::Until.into());
+        }
+        let Some(chance) = &def.chance else { return Ok(()) };
+        let chance = self.value(chance, context).on_grid();
+        let lucky = chance >= Num::ONE
+            || (chance > Num::ZERO && self.evaluating(context, |scope| scope.roll()) < chance);
+        if lucky { Ok(()) } else { Err(Reason::Chance.into()) }
+    }
+
+    /// Checks `overflow`, then `limit`.
+    #[inline]
+    fn check_room(&mut self, spec: &Instance, def: &EffectDef, row: Row) -> Result<(), Refused> {
+        let Some(stacking) = def.stacking.filter(|_| spec.serial != 0) else {
+            let full =
+                self.state.instances(row).len() >= self.defs.limits.effects_per_entity as usize;
+            let lasting = !matches!(def.duration, Duration::Instant);
+            return if full && lasting { Err(Reason::Limit.into()) } else { Ok(()) };
+        };
+        if spec.stacks < stacking.limit {
+            return Ok(());
+        }
+        if let Some(hook) = def.on_overflow {
+            let caller = self.keep_application(row, spec.clone());
+            self.enqueue(caller.job(hook), spec.effect);
+        }
+        if stacking.overflow == Overflow::Clear
+            && let Some(place) = self.state.place::<Instance>(row, spec.serial)
+        {
+            self.end_instance(row, place, false);
+            self.settle(spec.source);
+        }
+        if stacking.overflow == Overflow::Allow { Ok(()) } else { Err(Reason::Overflow.into()) }
+    }
+
+    /// Keeps an application that does not stay for as long as its hooks need it.
+    pub(super) fn keep_application(&mut self, row: Row, spec: Instance) -> Caller {
+        let kept = &mut self.work.ended.instances;
+        let caller = Caller { row, serial: u64::MAX - kept.len() as u64, source: spec.source };
+        kept.insert(caller.serial, spec);
+        caller
+    }
+}
+
+#[inline]
+fn check_data(def: &EffectDef, spec: &Instance) -> Result<(), Refused> {
+    let required = &def.inputs.required;
+    match spec.data().map_or(required.first().copied(), |data| data.lacks(required)) {
+        Some(name) => Err(Reason::MissingData.because_of(name)),
+        None => Ok(()),
+    }
+}

@@ -1,0 +1,93 @@
+//! Offers an application to the effects that may change or stop it.
+
+use alloc::{sync::Arc, vec::Vec};
+
+use smallvec::SmallVec;
+
+use crate::{
+    keyword::Reason,
+    rules::defs::{EffectDef, Intercept},
+    sim::{
+        Context, Refused, Sim, Subject,
+        jobs::{Caller, Job},
+    },
+    state::{Heard, Instance, Row},
+};
+
+impl<'a> Sim<'a> {
+    /// Who is offered it, and in what order, is fixed before the first acts.
+    pub(super) fn offer(
+        &mut self,
+        spec: &mut Instance,
+        def: &EffectDef,
+        row: Row,
+    ) -> Result<(), Refused> {
+        let defs = self.defs;
+        let mut offers = SmallVec::<[_; 4]>::new();
+        for instance in self.state.instances(row).iter().filter(|instance| instance.on) {
+            for entry in &defs.effects[instance.effect.index()].intercepts {
+                if entry.effects.iter().all(|query| def.identity.matches(query)) {
+                    offers.push((Default::default(), Caller::of(row, instance), entry));
+                }
+            }
+        }
+        if offers.is_empty() {
+            return Ok(());
+        }
+        let data = spec.data().cloned().unwrap_or_default();
+        let mut incoming = Heard { sender: spec.source, channel: None, data, targets: Vec::new() };
+        for (order, caller, entry) in &mut offers {
+            *order = self.value(&entry.order, &caller.context(&incoming)).on_grid();
+        }
+        offers.sort_by_key(|offer| offer.0);
+        for (_, caller, entry) in offers {
+            self.intercept(caller.serial, row, entry, &mut incoming)?;
+        }
+        if !incoming.data.is_empty() {
+            spec.extra_mut().data = incoming.data;
+        }
+        Ok(())
+    }
+
+    fn intercept(
+        &mut self,
+        serial: u64,
+        row: Row,
+        entry: &'a Intercept,
+        incoming: &mut Heard,
+    ) -> Result<(), Refused> {
+        let instance = self.state.get::<Instance>(row, serial).filter(|instance| instance.on);
+        let Some((effect, caller)) = instance.map(|it| (it.effect, Caller::of(row, it))) else {
+            return Ok(());
+        };
+        let lets = self.lets(&entry.lets, &caller.context(incoming));
+        let context = Context { lets: &lets, ..caller.context(incoming) };
+        if !self.passes(&entry.when, &context) {
+            return Ok(());
+        }
+        let theirs = self.data(&entry.incoming, &context);
+        let own = self.data(&entry.data, &context);
+        let refuses = entry.refuse.is_some() && self.passes(&entry.refuse, &context);
+
+        theirs.as_slice().iter().for_each(|&(name, value)| incoming.data.set(name, value));
+        own.as_slice().iter().for_each(|&(name, value)| self.write_data(row, serial, name, value));
+        self.settle(incoming.sender);
+        if let Some(hook) = entry.actions {
+            let heard = Some(Arc::new(incoming.clone()));
+            self.enqueue(Job::Effect { hook, caller, lets, heard }, effect);
+        }
+        if refuses { Err(Reason::Intercepted.because_of(effect)) } else { Ok(()) }
+    }
+}
+
+impl Caller {
+    /// The context of an instance that has heard something.
+    pub(in crate::sim) fn context(self, heard: &Heard) -> Context<'_> {
+        Context { heard: Some(heard), ..self.quiet_context() }
+    }
+
+    #[inline]
+    pub(in crate::sim) fn quiet_context(self) -> Context<'static> {
+        Context::new(Subject::InstanceOf(self.row, self.serial), self.source, self.row.entity)
+    }
+}

@@ -1,0 +1,9 @@
+//! Effects: whether an application lands, what it then does, and how instances go.
+
+mod admit;
+mod execute;
+mod intercept;
+mod land;
+mod remove;
+
+pub(super) use remove::{Filter, Which};

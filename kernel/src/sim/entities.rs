@@ -1,0 +1,119 @@
+//! Spawning and despawning.
+
+use alloc::vec::Vec;
+
+use super::{Context, Refused, Sim, Subject, read::Evaluation};
+use crate::{
+    event::Event,
+    expr::Scope,
+    id::{ArchetypeId, AttributeId, Entity},
+    keyword::Reason,
+    num::Num,
+    rules::defs::ComponentDef,
+    state::{Grant, Header, Instance, Row, TagCount, Topic, Vars},
+};
+
+impl Sim<'_> {
+    /// Of two bases given for one attribute, the later stands.
+    pub(super) fn spawn(
+        &mut self,
+        archetype: Option<ArchetypeId>,
+        given: impl DoubleEndedIterator<Item = (AttributeId, Num)>,
+        name: Option<&str>,
+    ) -> Result<Entity, Refused> {
+        let defs = self.defs;
+        let ids_left = self.state.counters.next_entity < Entity::NOBODY.0;
+        if !ids_left || self.state.count::<Header>() >= defs.limits.entities as usize {
+            return Err(Reason::Limit.into());
+        }
+        let ancestry = archetype.into_iter().flat_map(|archetype| defs.ancestry(archetype));
+        let ancestry: Vec<_> = ancestry.map(|id| &defs.archetypes[id.index()].gives).collect();
+        let mut bases: Vec<_> = given.rev().collect();
+        bases.extend(ancestry.iter().flat_map(|gives| &gives.attributes));
+        if archetype.is_none() {
+            bases.extend((0..).map(AttributeId).zip(defs.attributes.iter().map(|def| def.base)));
+        }
+        bases.sort_by_key(|base| base.0);
+        bases.dedup_by_key(|base| base.0);
+
+        let header = Header { archetype, rolls: 0, name: name.map(Into::into) };
+        let row = self.state.add_entity(header, bases.len());
+        self.events.push(Event::Spawned { entity: row.entity, archetype });
+        let components = archetype.map_or_else(Vec::new, |it| self.view().components_for(it));
+        self.settle_as_one(|sim| {
+            bases.into_iter().for_each(|(id, base)| sim.add_attribute(row, id, base, true));
+            sim.inherit(row, &ancestry);
+            components.iter().for_each(|&component| sim.add_component(row, component));
+            for &effect in ancestry.iter().rev().flat_map(|gives| &gives.effects) {
+                sim.apply_own(row, effect);
+            }
+            components.iter().for_each(|&component| sim.apply_component_effects(row, component));
+        });
+        Ok(row.entity)
+    }
+
+    /// Makes each tag and ability of the archetypes the entity's own, once.
+    fn inherit(&mut self, row: Row, ancestry: &[&ComponentDef]) {
+        for &tag in ancestry.iter().flat_map(|gives| &gives.tags) {
+            if self.state.get::<TagCount>(row, tag).is_none_or(|count| count.own == 0) {
+                self.count_own_tag(row, tag, true);
+            }
+        }
+        let mut abilities: Vec<_> = ancestry.iter().flat_map(|gives| &gives.abilities).collect();
+        abilities.sort_unstable();
+        abilities.dedup();
+        for &ability in abilities {
+            let serial = self.state.take_serial();
+            self.state.insert(row, Grant { serial, ability, level: Num::ONE });
+        }
+    }
+
+    /// Asks for a despawn, which happens once the queue is empty.
+    pub(super) fn doom(&mut self, entity: Entity) -> Result<(), Refused> {
+        self.view().living(entity)?;
+        self.work.despawns.push_back(entity);
+        Ok(())
+    }
+
+    pub(super) fn despawn(&mut self, entity: Entity) {
+        let Some(row) = self.state.row(entity) else { return };
+        self.freeze_readers(row);
+        for place in 0..self.state.instances(row).len() {
+            if self.state.instances(row)[place].announced {
+                self.report_cues(row, place, false);
+            }
+        }
+        self.events.push(Event::Despawned { entity, archetype: self.state.header(row).archetype });
+        self.state.remove_entity(row);
+        self.stir(row);
+        self.settle(Entity::NOBODY);
+    }
+
+    /// Stores what the source's effects on other entities read of it in those effects.
+    fn freeze_readers(&mut self, source: Row) {
+        let state = &*self.state;
+        let topics =
+            state.effects_reading(source.entity).map(|it| Topic::Source(source.entity, it));
+        let readers: Vec<_> = topics.flat_map(|topic| state.about(topic)).collect();
+        let tags = state.list::<TagCount>(source).iter().filter(|_| self.defs.plan.tests_sources);
+        let tags: Vars = tags.map(|count| Num::from_int(count.tag.0.into())).collect();
+        for (entity, serial) in readers {
+            let Some(row) = self.state.row(entity) else { continue };
+            let Some(place) = self.state.place::<Instance>(row, serial) else { continue };
+            let def = &self.defs.effects[self.state.instances(row)[place].effect.index()];
+            let read =
+                |scope: &Evaluation<'_>| def.source_reads.iter().map(|it| scope.read(it)).collect();
+            let context = Context::new(Subject::InstanceOf(row, serial), source.entity, entity);
+            let mut remains: Vars = self.evaluating(&context, read);
+            remains.extend_from_slice(&tags);
+            self.state.rewrite(row, place, |instance: &mut Instance| {
+                instance.frozen = true;
+                if !remains.is_empty() {
+                    instance.extra_mut().vars.append(&mut remains);
+                }
+            });
+            // Its values stay, unless the source was part of a cycle with it.
+            self.mark_instance(def, row, serial);
+        }
+    }
+}

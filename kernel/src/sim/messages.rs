@@ -1,0 +1,105 @@
+//! Finds who hears a message, and queues a job for each.
+
+use alloc::{boxed::Box, sync::Arc, vec::Vec};
+
+use super::{
+    Refused, Sim,
+    jobs::{Caller, Job},
+};
+use crate::{
+    event::{Event, Message},
+    id::{Entity, TagId},
+    keyword::Reason,
+    rules::defs::{Channel, Trigger},
+    state::{Data, Heard, Row, Run, Topic},
+    tag::lineage,
+};
+
+impl Sim<'_> {
+    /// Sends to `recipient`, or without one, to every entity. Only the channel's fields travel.
+    pub(super) fn send(
+        &mut self,
+        channel: TagId,
+        recipient: Option<Entity>,
+        sender: Entity,
+        given: &Data,
+        targets: Vec<Entity>,
+    ) -> Result<(), Refused> {
+        let defs = self.defs;
+        let row = recipient.map(|entity| self.view().living(entity)).transpose()?;
+        let names = lineage(channel, &defs.parents).flat_map(|tag| &defs.fields[tag.index()]);
+        let field =
+            |&name| Ok((name, given.get(name).ok_or(Reason::MissingData.because_of(name))?));
+        let data: Data = names.map(field).collect::<Result<_, Refused>>()?;
+
+        let fields = data.as_slice().to_vec();
+        let message = Message {
+            channel,
+            sender: sender.somebody(),
+            recipient,
+            fields,
+            targets: targets.clone(),
+        };
+        self.events.push(Event::Message(Box::new(message)));
+        let heard = Arc::new(Heard { sender, channel: Some(channel), data, targets });
+        match row {
+            Some(row) => self.deliver(row, channel, &heard),
+            None => self
+                .audience(channel)
+                .into_iter()
+                .for_each(|row| self.deliver(row, channel, &heard)),
+        }
+        Ok(())
+    }
+
+    /// The entities on which something may hear this channel, by id.
+    fn audience(&self, channel: TagId) -> Vec<Row> {
+        let entries = lineage(channel, &self.defs.parents)
+            .flat_map(|tag| self.state.about(Topic::Channel(tag)));
+        let mut rows: Vec<_> = entries.filter_map(|(entity, _)| self.state.row(entity)).collect();
+        rows.sort_unstable();
+        rows.dedup();
+        rows
+    }
+
+    /// Walks from the channel up to its root: at each, effects, then waiting abilities, then triggers.
+    fn deliver(&mut self, row: Row, channel: TagId, heard: &Arc<Heard>) {
+        let defs = self.defs;
+        for tag in lineage(channel, &defs.parents) {
+            let hears = |it: Channel| it.tag == tag && (it.partial || tag == channel);
+            for place in 0..self.state.instances(row).len() {
+                let instance = &self.state.instances(row)[place];
+                let (effect, on, caller) =
+                    (instance.effect, instance.on, Caller::of(row, instance));
+                let listeners = defs.effects[effect.index()].listeners.iter();
+                for hook in
+                    listeners.filter(|it| on && hears(it.channel)).filter_map(|it| it.actions)
+                {
+                    self.enqueue(Job::Listener { hook, caller, heard: heard.clone() }, effect);
+                }
+            }
+            for place in 0..self.state.list::<Run>(row).len() {
+                let run = &self.state.list::<Run>(row)[place];
+                if run.awaited(defs).is_some_and(hears) {
+                    let job = Job::Answer {
+                        row,
+                        serial: run.serial,
+                        step: run.step,
+                        heard: heard.clone(),
+                    };
+                    self.enqueue(job, run.ability);
+                }
+            }
+            for &ability in &defs.plan.tags[tag.index()].triggers {
+                if matches!(defs.abilities[ability.index()].trigger, Some(Trigger::Message(it)) if hears(it))
+                    && self.view().granted(row, ability).is_some()
+                {
+                    self.enqueue(
+                        Job::Trigger { row, ability, heard: Some(heard.clone()) },
+                        ability,
+                    );
+                }
+            }
+        }
+    }
+}

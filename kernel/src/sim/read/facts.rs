@@ -1,0 +1,129 @@
+//! Questions about one entity.
+
+use super::{View, values::Qualifier};
+use crate::{
+    expr::{Fact, Who},
+    id::{AbilityId, EffectId, Entity, FeatureId},
+    keyword::{FeatureState, Reason},
+    num::Num,
+    rules::defs::EffectDef,
+    sim::Refused,
+    state::{Component, Feature, Grant, Instance, NEVER, Row},
+    tag::Query,
+};
+
+impl<'a> View<'a> {
+    /// `entity` gives the source that a third argument names.
+    #[inline]
+    pub fn fact(
+        self,
+        row: Row,
+        fact: &Fact,
+        reader: &impl Qualifier,
+        entity: impl Fn(Who) -> Entity,
+    ) -> Num {
+        let attribute = |id| self.state.attribute(row, id);
+        let value = match *fact {
+            Fact::Current(id) => attribute(id).map(|found| self.current(row, found, reader)),
+            Fact::Base(id) => attribute(id).map(|found| found.base),
+            Fact::Bonus(id) => attribute(id)
+                .map(|found| self.math.sub(self.current(row, found, reader), found.base)),
+            Fact::Upto(id, last) => {
+                attribute(id).map(|found| self.through(row, id, found.base, last, reader))
+            }
+            Fact::Has(ref query) => Some(self.has(row, query).into()),
+            Fact::Count(tag) => Some(Num::from_count(self.state.tag_count(row, tag))),
+            Fact::Stacks(effect, from) => {
+                Some(Num::from_count(self.stacks(row, effect, from.map(entity))))
+            }
+            Fact::Remaining(ref query, from) => Some(self.remaining(row, query, from.map(entity))),
+        };
+        value.unwrap_or_default()
+    }
+
+    pub fn has(self, row: Row, query: &Query) -> bool {
+        query.holds(&|tag| self.state.tag_count(row, tag) > 0)
+    }
+
+    #[inline]
+    pub fn effect(self, instance: &Instance) -> &'a EffectDef {
+        &self.defs.effects[instance.effect.index()]
+    }
+
+    /// The entity's instances that are on, with their definitions.
+    pub fn effects_on(self, row: Row) -> impl Iterator<Item = (&'a Instance, &'a EffectDef)> {
+        let on = self.state.instances(row).iter().filter(|instance| instance.on);
+        on.map(move |instance| (instance, self.effect(instance)))
+    }
+
+    fn instances_from(self, row: Row, from: Option<Entity>) -> impl Iterator<Item = &'a Instance> {
+        let instances = self.state.instances(row).iter();
+        instances.filter(move |instance| from.is_none_or(|source| source == instance.source))
+    }
+
+    pub fn stacks(self, row: Row, effect: EffectId, from: Option<Entity>) -> u64 {
+        let instances = self.instances_from(row, from).filter(|instance| instance.effect == effect);
+        instances.map(|instance| u64::from(instance.stacks)).sum()
+    }
+
+    /// The tick at which the longest matching effect expires; 0 if there is none.
+    pub fn last_expiry(self, row: Row, query: &Query, from: Option<Entity>) -> u64 {
+        let matches = |instance: &&Instance| self.effect(instance).identity.matches(query);
+        self.instances_from(row, from).filter(matches).map(|each| each.expires).max().unwrap_or(0)
+    }
+
+    pub fn remaining(self, row: Row, query: &Query, from: Option<Entity>) -> Num {
+        self.seconds_until(self.last_expiry(row, query, from))
+    }
+
+    pub fn seconds_until(self, tick: u64) -> Num {
+        match tick {
+            NEVER => Num::MAX,
+            _ => self
+                .math
+                .seconds(tick.saturating_sub(self.state.tick()), self.defs.library.tick_rate),
+        }
+    }
+
+    /// Each grant of an ability that the entity has, with its level.
+    pub fn grants(self, row: Row) -> impl Iterator<Item = (AbilityId, Num)> {
+        let own = self.state.list::<Grant>(row).iter().map(|grant| (grant.ability, grant.level));
+        let by_components = self.state.list::<Component>(row).iter().flat_map(move |component| {
+            self.defs.components[component.id.index()].abilities.iter().map(|&id| (id, Num::ONE))
+        });
+        let by_effects = self
+            .effects_on(row)
+            .flat_map(|(instance, def)| def.abilities.iter().map(|&id| (id, instance.level)));
+        own.chain(by_components).chain(by_effects)
+    }
+
+    /// The highest level at which the entity has an ability.
+    pub fn granted(self, row: Row, ability: AbilityId) -> Option<Num> {
+        self.grants(row).filter(|grant| grant.0 == ability).map(|grant| grant.1).max()
+    }
+
+    pub fn feature(self, id: FeatureId) -> &'a Feature {
+        &self.state.list(Row::WORLD)[id.index()]
+    }
+
+    #[inline]
+    pub fn check_feature(self, feature: Option<FeatureId>) -> Result<(), Refused> {
+        use FeatureState::{Activating, Active, Deactivating, Loaded};
+        match feature {
+            Some(id)
+                if !matches!(
+                    self.feature(id).state,
+                    Loaded | Activating | Active | Deactivating
+                ) =>
+            {
+                Err(Reason::FeatureOff.because_of(id))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    #[inline]
+    pub fn living(self, entity: Entity) -> Result<Row, Refused> {
+        self.state.row(entity).ok_or(Reason::NoEntity.into())
+    }
+}

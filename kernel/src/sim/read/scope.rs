@@ -1,0 +1,215 @@
+//! What an expression sees.
+
+use core::cell::Cell;
+
+use rand_chacha::{
+    ChaCha8Rng,
+    rand_core::{Rng, SeedableRng},
+};
+
+use super::{View, values::Qualifier};
+use crate::{
+    arithmetic::Arithmetic,
+    expr::{Library, Load, Read, Scope, Who},
+    id::{Entity, TagId},
+    num::Num,
+    state::{Data, Global, Heard, Instance, Row, Run},
+};
+
+/// The effect or ability at hand.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Subject<'a> {
+    None,
+    Instance(&'a Instance),
+    Run(&'a Run),
+    /// By serial, for code that changes the state between one expression and the next.
+    InstanceOf(Row, u64),
+    RunOf(Row, u64),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Context<'a> {
+    pub subject: Subject<'a>,
+    pub source: Entity,
+    pub target: Entity,
+    pub lets: &'a [Num],
+    /// What a listener or an interceptor heard. A run keeps its own.
+    pub heard: Option<&'a Heard>,
+    /// `old` and `new`.
+    pub change: [Num; 2],
+}
+
+impl<'a> Context<'a> {
+    #[inline]
+    pub fn new(subject: Subject<'a>, source: Entity, target: Entity) -> Self {
+        Self { subject, source, target, lets: &[], heard: None, change: [Num::ZERO; 2] }
+    }
+
+    #[inline]
+    pub fn of_instance(instance: &'a Instance, target: Entity) -> Self {
+        Self::new(Subject::Instance(instance), instance.source, target)
+    }
+
+    pub fn of_run(run: &'a Run, owner: Entity) -> Self {
+        Self::new(Subject::Run(run), owner, run.target)
+    }
+}
+
+/// A context whose subject has been looked up, over the state.
+pub(crate) struct Evaluation<'a> {
+    view: View<'a>,
+    context: &'a Context<'a>,
+    /// How many rolls it has taken from the target's stream. Whoever owns the count spends them.
+    rolled: &'a Cell<u64>,
+}
+
+impl<'a> View<'a> {
+    #[inline]
+    pub fn scope(self, context: &'a Context<'a>, rolled: &'a Cell<u64>) -> Evaluation<'a> {
+        Evaluation { view: self, context, rolled }
+    }
+}
+
+impl<'a> Evaluation<'a> {
+    #[inline]
+    fn instance(&self) -> Option<&'a Instance> {
+        match self.context.subject {
+            Subject::Instance(instance) => Some(instance),
+            _ => None,
+        }
+    }
+
+    fn run(&self) -> Option<&'a Run> {
+        match self.context.subject {
+            Subject::Run(run) => Some(run),
+            _ => None,
+        }
+    }
+
+    fn heard(&self) -> Option<&'a Heard> {
+        self.run().map_or(self.context.heard, |run| run.heard.as_deref())
+    }
+
+    #[inline]
+    pub fn entity(&self, who: Who) -> Entity {
+        match who {
+            Who::Source => self.context.source,
+            Who::Target => self.context.target,
+            Who::Sender => self.heard().map_or(Entity::NOBODY, |heard| heard.sender),
+            Who::Named(_) => Entity::NOBODY,
+        }
+    }
+
+    /// The list that the ability or listener last received.
+    pub fn targets(&self) -> &'a [Entity] {
+        let heard = self.context.heard.map(|heard| &heard.targets);
+        self.run().map(|run| &run.targets).or(heard).map_or(&[], |targets| targets)
+    }
+
+    pub fn level(&self) -> Num {
+        let level = self.instance().map(|instance| instance.level);
+        level.or(self.run().map(|run| run.level)).unwrap_or(Num::ONE)
+    }
+
+    pub fn data(&self) -> Option<&'a Data> {
+        self.run().map(|run| &run.data).or_else(|| self.instance()?.data())
+    }
+
+    /// The constants that a despawned source left: the effect's reads of it, then its tags.
+    #[inline]
+    fn remains(&self) -> Option<(&'a [Num], &'a [Num])> {
+        let instance =
+            self.instance().filter(|it| it.frozen && it.source == self.context.source)?;
+        let def = self.view.effect(instance);
+        instance.vars().get(def.plan.vars..)?.split_at_checked(def.source_reads.len())
+    }
+
+    /// A multiple of 0.0001 below 1, from the next word of the target's stream.
+    pub fn roll(&self) -> Num {
+        let state = self.view.state;
+        let Some(row) = state.row(self.context.target) else { return Num::ZERO };
+        let mut key = [0; 32];
+        key[..8].copy_from_slice(&state.seed.to_le_bytes());
+        let mut stream = ChaCha8Rng::from_seed(key);
+        stream.set_stream(row.entity.to_bits());
+        stream.set_word_pos((state.header(row).rolls + self.rolled.get()).into());
+        self.rolled.set(self.rolled.get() + 1);
+        Num::ten_thousandths((u64::from(stream.next_u32()) * 10_000) >> 32)
+    }
+
+    fn has(&self, entity: Entity, tag: TagId) -> bool {
+        self.view.state.row(entity).is_some_and(|row| self.view.state.tag_count(row, tag) > 0)
+    }
+}
+
+/// Only an effect reads qualified.
+impl Qualifier for Evaluation<'_> {
+    fn source_has(&self, tag: TagId) -> bool {
+        let remained = |(_, tags): (_, &[Num])| tags.contains(&Num::from_int(tag.0.into()));
+        self.instance().is_some_and(|instance| {
+            self.view.effect(instance).tags.contains(tag)
+                || self.has(self.context.source, tag)
+                || self.remains().is_some_and(remained)
+        })
+    }
+
+    fn target_has(&self, tag: TagId) -> bool {
+        self.instance().is_some() && self.has(self.context.target, tag)
+    }
+}
+
+impl Scope for Evaluation<'_> {
+    #[inline]
+    fn library(&self) -> &Library {
+        &self.view.defs.library
+    }
+
+    #[inline]
+    fn math(&self) -> &Arithmetic {
+        self.view.math
+    }
+
+    fn load(&self, load: &Load) -> Num {
+        let value = match *load {
+            Load::Level => Some(self.level()),
+            Load::Stacks => {
+                Some(self.instance().map_or(Num::ONE, |it| Num::from_count(it.stacks.into())))
+            }
+            Load::TimeLeft => {
+                self.instance().map(|instance| self.view.seconds_until(instance.expires))
+            }
+            Load::Data(name) => self.data().and_then(|data| data.get(name)),
+            Load::Global(id) => Some(self.view.state.list::<Global>(Row::WORLD)[id.index()].value),
+            Load::Let(place) => self.context.lets.get(usize::from(place)).copied(),
+            Load::Snapshot(place) => {
+                let vars = self.instance().map(Instance::vars);
+                let vars = vars.or(self.run().map(|run| &run.snapshots[..]));
+                vars.and_then(|vars| vars.get(usize::from(place)).copied())
+            }
+            Load::Old => Some(self.context.change[0]),
+            Load::New => Some(self.context.change[1]),
+            Load::Heard(name) => self.heard().and_then(|heard| heard.data.get(name)),
+            Load::Channel(ref query) => {
+                self.heard().and_then(|heard| heard.channel).map(|channel| {
+                    let lineage = || crate::tag::lineage(channel, &self.view.defs.parents);
+                    query.holds(&|tag| lineage().any(|each| each == tag)).into()
+                })
+            }
+            Load::Random => Some(self.roll()),
+            Load::Same(a, b) => Some((self.entity(a) == self.entity(b)).into()),
+            Load::Probe(_) => None,
+        };
+        value.unwrap_or_default()
+    }
+
+    #[inline]
+    fn read(&self, read: &Read) -> Num {
+        if let Some(row) = self.view.state.row(self.entity(read.who)) {
+            return self.view.fact(row, &read.fact, self, |who| self.entity(who));
+        }
+        let remained = self.instance().zip(self.remains()).and_then(|(instance, (values, _))| {
+            Some(values[self.view.effect(instance).source_reads.binary_search(read).ok()?])
+        });
+        remained.unwrap_or_default()
+    }
+}

@@ -1,0 +1,185 @@
+//! Settles nodes that the rules alone cannot order: it finds their real dependencies, and their cycles.
+
+use alloc::{collections::BTreeMap, vec, vec::Vec};
+use core::{cmp::Reverse, ops::Range};
+
+use super::Node;
+use crate::{
+    graph::Graph,
+    id::{AnyId, AttributeId},
+    num::Num,
+    rules::plan::{Role, VertexId},
+    sim::Sim,
+    state::{Instance, Row},
+};
+
+const PASSES: usize = 10;
+
+impl Sim<'_> {
+    /// Settles `first`, the other pending nodes of its knot, and all of the knot that they lead to.
+    ///
+    /// Every node found is evaluated, changed input or not. A cycle that was cut leaves its members at
+    /// odds with one another, and none of that may outlive the cycle.
+    #[inline(never)]
+    pub(super) fn settle_knot(&mut self, first: Node) {
+        let knot = self.defs.plan.vertices[first.vertex as usize].knot.clone();
+        let mut nodes = vec![first];
+        let pending = &mut self.work.settling.pending;
+        while pending.peek().is_some_and(|next| knot.contains(&next.0.vertex)) {
+            nodes.extend(pending.pop().map(|next| next.0));
+        }
+        nodes.dedup();
+        let mut disturbed = vec![true; nodes.len()];
+        let graph = self.discover(&mut nodes, &knot);
+        disturbed.resize(nodes.len(), false);
+
+        for component in graph.components().iter() {
+            let was_disturbed = component.iter().any(|&member| disturbed[member as usize]);
+            let mut pass_on = |sim: &mut Self, member: u32| {
+                graph.successors(member).iter().for_each(|&next| disturbed[next as usize] = true);
+                sim.mark_beyond(nodes[member as usize], &knot);
+            };
+            if graph.is_cycle(component) {
+                let members = component.iter().map(|&member| (nodes[member as usize], member));
+                for member in self.settle_cycle(members.collect(), was_disturbed) {
+                    pass_on(self, member);
+                }
+                continue;
+            }
+            let node = nodes[component[0] as usize];
+            if self.update(node) && (was_disturbed || self.stored(node).is_some()) {
+                pass_on(self, component[0]);
+            }
+        }
+    }
+
+    /// Adds to `nodes` all of the knot that they lead to, and gives the edges between them.
+    fn discover(&self, nodes: &mut Vec<Node>, knot: &Range<VertexId>) -> Graph {
+        let mut places: BTreeMap<Node, u32> = nodes.iter().copied().zip(0..).collect();
+        let (mut graph, mut successors) = (Graph::default(), Vec::new());
+        let mut done = 0;
+        while let Some(&node) = nodes.get(done) {
+            done += 1;
+            self.each_real_successor(node, |next| {
+                if knot.contains(&next.vertex) {
+                    successors.push(*places.entry(next).or_insert_with(|| {
+                        nodes.push(next);
+                        nodes.len() as u32 - 1
+                    }));
+                }
+            });
+            graph.push(successors.drain(..));
+        }
+        graph
+    }
+
+    /// Nothing depends on an attribute that the entity lacks, or on an instance that has gone.
+    fn each_real_successor(&self, node: Node, visit: impl FnMut(Node)) {
+        let real = match self.role(node) {
+            Role::Base(id) | Role::Current(id) | Role::Upto(id, _) => {
+                self.state.attribute_place(node.row, id).is_some()
+            }
+            role if role.is_of_instance() => {
+                self.state.place::<Instance>(node.row, node.serial).is_some()
+            }
+            _ => true,
+        };
+        if real {
+            self.view().each_successor(node, visit);
+        }
+    }
+
+    fn mark_beyond(&mut self, node: Node, knot: &Range<VertexId>) {
+        let mut pending = core::mem::take(&mut self.work.settling.pending);
+        self.each_real_successor(node, |next| {
+            if !knot.contains(&next.vertex) {
+                pending.push(Reverse(next));
+            }
+        });
+        self.work.settling.pending = pending;
+    }
+
+    /// Returns the places of the members that came out changed.
+    fn settle_cycle(&mut self, mut members: Vec<(Node, u32)>, disturbed: bool) -> Vec<u32> {
+        members.sort_by_cached_key(|member| self.turn(member.0));
+        let nodes: Vec<_> = members.iter().map(|member| member.0).collect();
+        let before: Vec<_> = nodes.iter().map(|&node| self.stored(node)).collect();
+        self.start_cycle(&nodes);
+
+        let mut passes = 0..PASSES;
+        let at_rest = passes.any(|_| {
+            let stored = nodes.iter().zip(&before).filter(|(_, stored)| stored.is_some());
+            stored.fold(true, |at_rest, (&node, _)| !self.update(node) && at_rest)
+        });
+
+        let changed = |(&node, before): (&Node, &Option<_>)| self.stored(node) != *before;
+        let changed: Vec<_> = nodes.iter().zip(&before).map(changed).collect();
+        let disturbed = disturbed || changed.contains(&true);
+        if !at_rest && disturbed {
+            self.report_cut(&nodes);
+        }
+        let follows = |place: usize| changed[place] || (before[place].is_none() && disturbed);
+        (0..members.len()).filter(|&place| follows(place)).map(|place| members[place].1).collect()
+    }
+
+    /// Switches off the effects, modifiers and bounds that are part of the cycle.
+    fn start_cycle(&mut self, nodes: &[Node]) {
+        nodes.iter().for_each(|&node| self.switch_off(node));
+        let attribute = |node: &Node| match self.role(*node) {
+            Role::Base(id) => Some((node.row, id, false)),
+            Role::Current(id) => Some((node.row, id, true)),
+            _ => None,
+        };
+        let attributes: Vec<_> = nodes.iter().filter_map(attribute).collect();
+        for &(row, id, whole) in &attributes {
+            let in_cycle = |bound| attributes.binary_search(&(row, bound, true)).is_ok();
+            self.update_attribute(row, id, whole, in_cycle);
+        }
+    }
+
+    /// A node's place in a pass: each `while` by entity and application order; then each attribute by
+    /// entity and name, with its base first and its modifiers next.
+    fn turn(&self, node: Node) -> (bool, Row, AttributeId, u8, u64, u32) {
+        let Node { row, serial, .. } = node;
+        match self.role(node) {
+            Role::Base(attribute) => (true, row, attribute, 0, 0, 0),
+            Role::Modifier(effect, place) => {
+                let modifier = &self.defs.effects[effect.index()].modifiers[place as usize];
+                (true, row, modifier.attribute, 1 + modifier.channel, serial, place)
+            }
+            Role::Current(attribute) => (true, row, attribute, u8::MAX, 0, 0),
+            _ => (false, row, AttributeId(0), 0, serial, 0),
+        }
+    }
+
+    fn role(&self, node: Node) -> Role {
+        self.defs.plan.vertices[node.vertex as usize].role
+    }
+
+    /// What the state holds for a node; nothing for one that only passes changes on.
+    fn stored(&self, node: Node) -> Option<[Num; 2]> {
+        let instance = || self.state.get::<Instance>(node.row, node.serial);
+        match self.role(node) {
+            Role::Base(id) => Some([self.state.attribute(node.row, id)?.base; 2]),
+            Role::Current(id) => Some([self.state.attribute(node.row, id)?.current; 2]),
+            Role::While(_) => Some([instance()?.on.into(); 2]),
+            Role::Modifier(effect, place) => {
+                let var = self.defs.effects[effect.index()].modifiers[place as usize].plan.var?;
+                instance()?.vars()[var..].first_chunk().copied()
+            }
+            _ => None,
+        }
+    }
+
+    fn report_cut(&mut self, nodes: &[Node]) {
+        let member = |node: &Node| match self.role(*node) {
+            Role::Base(id) | Role::Current(id) => Some((node.row.entity, AnyId::from(id))),
+            Role::While(id) | Role::Modifier(id, _) => Some((node.row.entity, id.into())),
+            _ => None,
+        };
+        let mut members: Vec<_> = nodes.iter().filter_map(member).collect();
+        members.sort_unstable();
+        members.dedup();
+        self.work.settling.cuts.push(members.into());
+    }
+}

@@ -1,0 +1,159 @@
+//! Evaluates one node from its inputs.
+
+use core::cell::Cell;
+
+use super::{Node, Switched};
+use crate::{
+    aggregate::LAST_CHANNEL,
+    arithmetic::wide,
+    id::AttributeId,
+    num::Num,
+    rules::{
+        defs::{AttributeDef, FollowMax, Modifier},
+        plan::Role,
+    },
+    sim::{Context, Sim, View},
+    state::{Attribute, Instance, Row},
+};
+
+/// What an instance keeps of a modifier that does not count.
+const ABSENT: [Num; 2] = [Num::ZERO; 2];
+
+impl View<'_> {
+    /// Whether an instance's `while` holds.
+    pub fn should_be_on(self, row: Row, instance: &Instance) -> bool {
+        let (context, rolled) = (Context::of_instance(instance, row.entity), Cell::new(0));
+        self.effect(instance).condition.iter().all(|it| it.holds(&self.scope(&context, &rolled)))
+    }
+
+    /// What an instance should keep of a live modifier: whether it counts, and its magnitude.
+    #[inline]
+    pub fn magnitude(self, row: Row, instance: &Instance, modifier: &Modifier) -> [Num; 2] {
+        let (context, rolled) = (Context::of_instance(instance, row.entity), Cell::new(0));
+        let scope = self.scope(&context, &rolled);
+        let counts = instance.on
+            && self.state.attribute_place(row, modifier.attribute).is_some()
+            && modifier.when.iter().all(|when| when.holds(&scope));
+        if counts { [Num::ONE, modifier.value.evaluate(&scope)] } else { ABSENT }
+    }
+}
+
+impl Sim<'_> {
+    /// Returns whether what depends on the node must follow.
+    #[inline]
+    pub(super) fn update(&mut self, node: Node) -> bool {
+        let Node { row, serial, .. } = node;
+        match self.defs.plan.vertices[node.vertex as usize].role {
+            Role::Current(attribute) => self.update_attribute(row, attribute, true, |_| false),
+            Role::Base(attribute) => self.update_attribute(row, attribute, false, |_| false),
+            Role::Modifier(effect, place) => {
+                let modifier = &self.defs.effects[effect.index()].modifiers[place as usize];
+                self.keep_magnitude(node, modifier, |view, it| view.magnitude(row, it, modifier))
+            }
+            Role::While(_) => self.switch(node, |view, instance| view.should_be_on(row, instance)),
+            Role::Until(_) => {
+                self.work.settling.untils.push((row, serial));
+                false
+            }
+            Role::Upto(..) | Role::Tag(_) | Role::Stacks(_) | Role::Global(_) => true,
+        }
+    }
+
+    /// Switches off a modifier or an effect, as a cycle starts.
+    pub(super) fn switch_off(&mut self, node: Node) {
+        match self.defs.plan.vertices[node.vertex as usize].role {
+            Role::Modifier(effect, place) => {
+                let modifier = &self.defs.effects[effect.index()].modifiers[place as usize];
+                self.keep_magnitude(node, modifier, |_, _| ABSENT)
+            }
+            Role::While(_) => self.switch(node, |_, _| false),
+            _ => false,
+        };
+    }
+
+    #[inline]
+    fn keep_magnitude(
+        &mut self,
+        node: Node,
+        modifier: &Modifier,
+        magnitude: impl FnOnce(View<'_>, &Instance) -> [Num; 2],
+    ) -> bool {
+        let place = self.state.place::<Instance>(node.row, node.serial);
+        let Some((place, var)) = place.zip(modifier.plan.var) else { return false };
+        let instance = &self.state.instances(node.row)[place];
+        let new = magnitude(self.view(), instance);
+        let changed = instance.vars()[var..var + 2] != new;
+        if changed {
+            self.state.edit(node.row, place, |instance: &mut Instance| {
+                instance.extra_mut().vars[var..var + 2].copy_from_slice(&new);
+            });
+        }
+        changed
+    }
+
+    fn switch(&mut self, node: Node, wanted: impl FnOnce(View<'_>, &Instance) -> bool) -> bool {
+        let Node { row, serial, .. } = node;
+        let Some(place) = self.state.place::<Instance>(row, serial) else { return false };
+        let instance = &self.state.instances(row)[place];
+        let on = wanted(self.view(), instance);
+        let changed = on != instance.on;
+        if changed {
+            let def = &self.defs.effects[instance.effect.index()];
+            self.state.edit(row, place, |instance: &mut Instance| instance.on = on);
+            self.count_tags(row, &def.grants, on);
+            self.work.settling.switched.push(Switched { row, serial, was_there: true });
+            self.stir(row);
+        }
+        changed
+    }
+
+    /// Bounds the base, and if `whole`, computes the current value too. Returns whether the last of
+    /// those changed. A bound that `off` picks does not apply.
+    #[inline]
+    pub(super) fn update_attribute(
+        &mut self,
+        row: Row,
+        attribute: AttributeId,
+        whole: bool,
+        off: impl Fn(AttributeId) -> bool,
+    ) -> bool {
+        let def = &self.defs.attributes[attribute.index()];
+        let place = self.state.attribute_place(row, attribute);
+        let Some(place) = place.filter(|_| !def.meta) else { return false };
+        let touched = *self.touch(row, place);
+        let view = self.view();
+        let bounds = view.bounds(row, def, off);
+        let followed = match def.follow_max.zip(bounds.max) {
+            Some((follow, max)) if !touched.fresh => {
+                self.follow(row, def, follow, touched.written, max)
+            }
+            _ => touched.written,
+        };
+        let base = bounds.hold(followed);
+        let old = self.state.list::<Attribute>(row)[place];
+        let current = match whole {
+            true => view.finish(def, view.through(row, attribute, base, LAST_CHANNEL, &()), bounds),
+            false => old.current,
+        };
+        if (base, current) != (old.base, old.current) {
+            self.state
+                .edit(row, place, |it: &mut Attribute| (it.base, it.current) = (base, current));
+        }
+        if whole { current != old.current } else { base != old.base }
+    }
+
+    /// A base after following its `max` from where that was before the settling to `new`.
+    fn follow(&self, row: Row, def: &AttributeDef, follow: FollowMax, base: Num, new: Num) -> Num {
+        let max = def.max.and_then(|max| self.state.attribute(row, max.attribute()?));
+        let touched = max.and_then(|max| {
+            self.work.settling.touched.get(max.touch as usize).filter(|entry| entry.is(row, max.id))
+        });
+        let old = touched.filter(|entry| !entry.fresh).map_or(new, |entry| entry.old);
+        let followed = match follow {
+            FollowMax::Ratio if old != Num::ZERO => wide(base) * wide(new) / wide(old),
+            FollowMax::Gain if new > old => wide(base) + wide(new) - wide(old),
+            _ => wide(base),
+        };
+        self.math.narrow(followed).on_grid()
+    }
+}

@@ -1,0 +1,129 @@
+//! Checks that the records agree with one another, as they do after every command.
+
+use alloc::{collections::BTreeMap, format, string::String};
+
+use super::View;
+use crate::{
+    id::{Entity, TagId},
+    num::Num,
+    rules::plan::{Role, VertexId},
+    state::{Attribute, Component, Instance, Row, Run, TagCount},
+    tag::lineage,
+};
+
+fn check(holds: bool, fault: &'static str) -> Result<(), &'static str> {
+    if holds { Ok(()) } else { Err(fault) }
+}
+
+impl View<'_> {
+    /// Says what is wrong, and where.
+    pub fn validate(self) -> Result<(), String> {
+        self.state.validate()?;
+        for row in self.state.rows() {
+            self.validate_entity(row)
+                .map_err(|fault| format!("on entity {}, {fault}", row.entity))?;
+        }
+        Ok(())
+    }
+
+    fn validate_entity(self, row: Row) -> Result<(), &'static str> {
+        self.validate_tags(row)?;
+        let archetype = self.state.header(row).archetype;
+        let components = archetype.into_iter().flat_map(|archetype| self.components_for(archetype));
+        let present = self.state.list::<Component>(row).iter().map(|component| component.id);
+        check(present.eq(components), "the components are not those requested")?;
+        self.state.list(row).iter().try_for_each(|it| self.validate_attribute(row, it))?;
+        self.state.list(row).iter().try_for_each(|it| self.validate_instance(row, it))?;
+        self.state.list::<Run>(row).iter().try_for_each(|run| {
+            let sender = run.heard.as_ref().map_or(Entity::NOBODY, |heard| heard.sender);
+            check(
+                self.was_spawned(run.target) && self.was_spawned(sender),
+                "a run names an unknown entity",
+            )?;
+            check(self.may_go_on(row, run), "an ability runs that should have been cancelled")
+        })
+    }
+
+    fn was_spawned(self, entity: Entity) -> bool {
+        entity == Entity::NOBODY || entity.0 < self.state.counters.next_entity
+    }
+
+    /// A cycle that was cut leaves its members at odds, so values in a knot cannot be checked.
+    fn is_knotted(self, vertex: VertexId) -> bool {
+        !self.defs.plan.vertices[vertex as usize].knot.is_empty()
+    }
+
+    fn validate_tags(self, row: Row) -> Result<(), &'static str> {
+        let (defs, state) = (self.defs, self.state);
+        let counts = state.list::<TagCount>(row);
+        let granted = (self.effects_on(row).flat_map(|(_, def)| &def.grants))
+            .chain(
+                state
+                    .list::<Run>(row)
+                    .iter()
+                    .flat_map(|it| &defs.abilities[it.ability.index()].grants),
+            )
+            .chain(
+                state
+                    .list::<Component>(row)
+                    .iter()
+                    .flat_map(|it| &defs.components[it.id.index()].tags),
+            );
+        let own = counts.iter().filter(|count| count.own > 0).map(|count| (count.tag, count.own));
+        let mut totals = BTreeMap::<TagId, u64>::new();
+        for (tag, count) in granted.map(|&tag| (tag, 1)).chain(own) {
+            for tag in lineage(tag, &defs.parents) {
+                let total = totals.entry(tag).or_default();
+                *total = total.saturating_add(count);
+            }
+        }
+        let stored = counts.iter().map(|count| (count.tag, count.total));
+        check(stored.eq(totals), "the counts of tags differ from fresh ones")
+    }
+
+    fn validate_attribute(self, row: Row, attribute: &Attribute) -> Result<(), &'static str> {
+        let Attribute { base, current, .. } = *attribute;
+        let def = &self.defs.attributes[attribute.id.index()];
+        check(base == base.on_grid() && current == current.on_grid(), "a value is off the grid")?;
+        if def.meta {
+            return check(
+                (base, current) == (Num::ZERO, Num::ZERO),
+                "a meta attribute holds a value",
+            );
+        }
+        let has_moving_bound =
+            [def.min, def.max].into_iter().flatten().any(|it| it.attribute().is_some());
+        if has_moving_bound && def.plan.vertices.iter().any(|&vertex| self.is_knotted(vertex)) {
+            return Ok(());
+        }
+        check(self.bounds(row, def, |_| false).hold(base) == base, "a base is out of its bounds")?;
+        check(
+            self.recomputed(row, attribute, &()) == current,
+            "a current value differs from a fresh one",
+        )
+    }
+
+    fn validate_instance(self, row: Row, instance: &Instance) -> Result<(), &'static str> {
+        let def = self.effect(instance);
+        check(self.was_spawned(instance.source), "an effect has an unknown source")?;
+        check(
+            !instance.frozen || self.state.row(instance.source).is_none(),
+            "a living source is frozen",
+        )?;
+        check(instance.on == instance.announced, "an effect was switched without a report")?;
+        check(!self.is_over(row, instance), "an effect stays though its `until` holds")?;
+        for &vertex in def.plan.own.iter().filter(|&&vertex| !self.is_knotted(vertex)) {
+            let settled = match self.defs.plan.vertices[vertex as usize].role {
+                Role::While(_) => instance.on == self.should_be_on(row, instance),
+                Role::Modifier(_, place) => {
+                    let modifier = &def.modifiers[place as usize];
+                    let fresh = self.magnitude(row, instance, modifier);
+                    modifier.plan.var.is_none_or(|var| instance.vars()[var..var + 2] == fresh)
+                }
+                _ => true,
+            };
+            check(settled, "a live expression differs from a fresh one")?;
+        }
+        Ok(())
+    }
+}

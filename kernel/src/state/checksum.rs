@@ -1,0 +1,132 @@
+//! The checksum: a hash of the counters and of the sum of every record's hash.
+//!
+//! A sum has no order, so one write moves it by the hashes of the old record and the new.
+
+use alloc::vec::Vec;
+
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::{
+    Record, Row, State,
+    index::Index,
+    table::{EachKind, each_kind},
+    words::{Word, word},
+};
+use crate::id::Entity;
+
+#[derive(Clone, Debug)]
+pub(super) struct Checksum {
+    on: bool,
+    pub sum: u64,
+    buffer: Vec<Word>,
+}
+
+impl Checksum {
+    pub fn new(on: bool) -> Self {
+        Self { on, sum: 0, buffer: Vec::new() }
+    }
+
+    #[inline]
+    pub fn add<R: Record>(&mut self, record: &R, owner: Entity) {
+        if self.on {
+            self.sum = self.sum.wrapping_add(self.hash(record, owner));
+        }
+    }
+
+    #[inline]
+    pub fn subtract<R: Record>(&mut self, record: &R, owner: Entity) {
+        if self.on {
+            self.sum = self.sum.wrapping_sub(self.hash(record, owner));
+        }
+    }
+
+    fn hash<R: Record>(&mut self, record: &R, owner: Entity) -> u64 {
+        // The same words as below, but with a length known at compile time.
+        if !record.has_tail() {
+            return xxh3_64(record.head(owner).as_ref().as_flattened());
+        }
+        self.buffer.clear();
+        record.encode(owner, &mut self.buffer);
+        xxh3_64(self.buffer.as_flattened())
+    }
+}
+
+/// Everything that the door keeps up to date, worked out from the records alone.
+struct Fresh<'a> {
+    state: &'a State,
+    checksum: Checksum,
+    index: Index,
+    fault: Option<&'static str>,
+}
+
+impl EachKind for Fresh<'_> {
+    fn visit<R: Record>(&mut self) {
+        let state = self.state;
+        let mut count = 0;
+        for (row, list) in state.lists::<R>() {
+            count += list.len();
+            if !list.is_sorted_by(|a, b| a.key() < b.key()) {
+                self.fault = Some("records are out of order");
+            }
+            for record in list {
+                self.checksum.add(record, row.entity);
+                self.index.add(record, row.entity, state.rules.defs());
+                if record.due() <= state.tick() {
+                    self.fault = Some("a timer lies in the past");
+                } else if !R::OF_WORLD && !state.wakes.covers(row, record.due()) {
+                    self.fault = Some("the timer index misses a timer");
+                } else if record.serial().is_some_and(|n| n == 0 || n >= state.counters.next_serial)
+                {
+                    self.fault = Some("a serial number was never given out");
+                }
+            }
+        }
+        if count != state.count::<R>() {
+            self.fault = Some("records belong to no living entity");
+        }
+    }
+}
+
+impl State {
+    /// Each row that can have records of a kind, with those records.
+    pub(super) fn lists<R: Record>(&self) -> impl Iterator<Item = (Row, &[R])> {
+        let entities = self.rows().take_while(|_| !R::OF_WORLD);
+        entities.chain(R::OF_WORLD.then_some(Row::WORLD)).map(|row| (row, self.list(row)))
+    }
+
+    pub fn keeps_checksum(&self) -> bool {
+        self.checksum.on
+    }
+
+    /// Costs nothing to speak of if it is kept, and a pass over every record if not.
+    pub fn checksum(&self) -> u64 {
+        let sum = if self.checksum.on { self.checksum.sum } else { self.fresh().checksum.sum };
+        let [seed, tick, entity, serial] = self.counter_words();
+        xxh3_64([seed, tick, entity, serial, word(sum)].as_flattened())
+    }
+
+    pub(super) fn counter_words(&self) -> [Word; 4] {
+        let counters = self.counters;
+        [self.seed, counters.tick, counters.next_entity.into(), counters.next_serial].map(word)
+    }
+
+    fn fresh(&self) -> Fresh<'_> {
+        let (checksum, index) = (Checksum::new(true), Index::default());
+        let mut fresh = Fresh { state: self, checksum, index, fault: None };
+        each_kind(&mut fresh);
+        fresh
+    }
+
+    /// Checks the checksum and the indexes against the records, and says what is wrong.
+    pub fn validate(&self) -> Result<(), &'static str> {
+        let fresh = self.fresh();
+        match fresh.fault {
+            Some(fault) => Err(fault),
+            None if fresh.index != self.index => Err("the index differs from a fresh one"),
+            None if self.checksum.on && fresh.checksum.sum != self.checksum.sum => {
+                Err("the checksum differs from a fresh one")
+            }
+            None => Ok(()),
+        }
+    }
+}

@@ -1,0 +1,161 @@
+//! The rows of the tables: which entity each belongs to, and when they come and go.
+
+use alloc::vec::Vec;
+
+use super::{
+    Attribute, Header, Record, State,
+    table::{EachKind, Stored, Tables, each_kind},
+};
+use crate::id::Entity;
+
+/// Where an entity's records are. It is valid until the next step or rewind, and sorts as the entity does.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Row {
+    index: u32,
+    pub entity: Entity,
+}
+
+impl Row {
+    /// The one row of the tables that belong to no entity.
+    pub const WORLD: Self = Self { index: 0, entity: Entity::NOBODY };
+
+    #[inline]
+    pub(super) fn index(self) -> usize {
+        self.index as usize
+    }
+}
+
+/// Empty rows are swept only when there are this many more than there are entities.
+const SLACK: usize = 64;
+
+impl State {
+    /// The row of a living entity.
+    #[inline]
+    pub fn row(&self, entity: Entity) -> Option<Row> {
+        self.row_even_if_empty(entity).filter(|&row| self.is_living(row))
+    }
+
+    #[inline]
+    fn is_living(&self, row: Row) -> bool {
+        !self.list::<Header>(row).is_empty()
+    }
+
+    #[inline]
+    pub(super) fn row_even_if_empty(&self, entity: Entity) -> Option<Row> {
+        // Ids rise by at least one from row to row, so a row lies between two guesses, one counted
+        // from each end. Unless rows were swept on both sides of it, one of them is right.
+        let latest = entity.0.wrapping_sub(self.ids.first()?.0) as usize;
+        if self.ids.get(latest) == Some(&entity) {
+            return Some(self.row_at(latest));
+        }
+        let from_end = self.ids.last()?.0.checked_sub(entity.0)? as usize;
+        let earliest = (self.ids.len() - 1).saturating_sub(from_end);
+        if self.ids[earliest] == entity {
+            return Some(self.row_at(earliest));
+        }
+        self.ids.binary_search(&entity).ok().map(|index| self.row_at(index))
+    }
+
+    #[inline]
+    pub(super) fn row_at(&self, index: usize) -> Row {
+        Row { index: index as u32, entity: self.ids[index] }
+    }
+
+    /// The living entities' rows, by id.
+    pub fn rows(&self) -> impl Iterator<Item = Row> {
+        (0..self.ids.len()).map(|index| self.row_at(index)).filter(|&row| self.is_living(row))
+    }
+
+    pub fn header(&self, row: Row) -> &Header {
+        &self.list(row)[0]
+    }
+
+    /// Gives out the next id, with room for this many attributes.
+    pub fn add_entity(&mut self, header: Header, attributes: usize) -> Row {
+        let row = self.add_row(Entity(self.counters.next_entity));
+        self.counters.next_entity += 1;
+        self.insert(row, header);
+        Attribute::table_mut(&mut self.tables).rows[row.index()].reserve_exact(attributes);
+        row
+    }
+
+    pub(super) fn add_row(&mut self, entity: Entity) -> Row {
+        self.ids.push(entity);
+        self.fit_rows();
+        self.row_at(self.ids.len() - 1)
+    }
+
+    /// Gives each table as many rows as there are ids.
+    fn fit_rows(&mut self) {
+        struct Fit<'a>(&'a mut Tables, usize);
+        impl EachKind for Fit<'_> {
+            fn visit<R: Record>(&mut self) {
+                if !R::OF_WORLD {
+                    R::table_mut(self.0).rows.resize_with(self.1, Vec::new);
+                }
+            }
+        }
+        each_kind(&mut Fit(&mut self.tables, self.ids.len()));
+        self.wakes.resize(self.ids.len());
+    }
+
+    pub fn remove_entity(&mut self, row: Row) {
+        struct Clear<'a>(&'a mut State, Row);
+        impl EachKind for Clear<'_> {
+            fn visit<R: Record>(&mut self) {
+                let Self(state, row) = self;
+                if !R::OF_WORLD {
+                    for place in (0..state.list::<R>(*row).len()).rev() {
+                        state.remove::<R>(*row, place);
+                    }
+                    R::table_mut(&mut state.tables).rows[row.index()] = Vec::new();
+                }
+            }
+        }
+        each_kind(&mut Clear(self, row));
+    }
+
+    /// Drops the rows of ids that a rewind has taken back.
+    pub(super) fn drop_unborn_rows(&mut self) {
+        let next = Entity(self.counters.next_entity);
+        if self.ids.last().is_some_and(|&last| last >= next) {
+            self.ids.truncate(self.ids.partition_point(|&id| id < next));
+            self.fit_rows();
+        }
+    }
+
+    /// Drops empty rows that no rewind can fill again, once they are most of the table.
+    #[inline]
+    pub fn sweep(&mut self) {
+        let headers = Header::table(&self.tables);
+        if self.ids.len() > 2 * (headers.count + headers.log.len()) + SLACK {
+            self.sweep_now();
+        }
+    }
+
+    fn sweep_now(&mut self) {
+        struct Sweep<'a>(&'a mut Tables, &'a [bool]);
+        impl EachKind for Sweep<'_> {
+            fn visit<R: Record>(&mut self) {
+                if !R::OF_WORLD {
+                    retain(&mut R::table_mut(self.0).rows, self.1);
+                }
+            }
+        }
+        let headers = Header::table(&self.tables);
+        let mut keep: Vec<_> = headers.rows.iter().map(|header| !header.is_empty()).collect();
+        for row in headers.log.iter().filter_map(|undo| self.row_even_if_empty(undo.owner)) {
+            keep[row.index()] = true;
+        }
+        each_kind(&mut Sweep(&mut self.tables, &keep));
+        retain(&mut self.ids, &keep);
+        self.wakes.retain(&keep);
+    }
+}
+
+/// Keeps the items whose flag is set, and gives back memory that is far beyond what they need.
+pub(super) fn retain<T>(items: &mut Vec<T>, keep: &[bool]) {
+    let mut flags = keep.iter();
+    items.retain(|_| flags.next() == Some(&true));
+    items.shrink_to(4 * items.len() + 4 * SLACK);
+}

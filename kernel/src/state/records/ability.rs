@@ -1,0 +1,191 @@
+//! The records of abilities: who has them, and which are running.
+
+use alloc::{sync::Arc, vec::Vec};
+
+use super::{Data, NEVER, Record, Vars, lead};
+use crate::{
+    id::{AbilityId, Entity, TagId},
+    num::Num,
+    rules::defs::{Channel, Defs, StepKind},
+    state::{
+        Topic,
+        words::{
+            Lead, Reader, Word, flags, halves, number, word, write_data, write_entities, write_vars,
+        },
+    },
+};
+
+/// A grant of the entity's own. Those of effects and components are not stored.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Grant {
+    pub serial: u64,
+    pub ability: AbilityId,
+    pub level: Num,
+}
+
+impl Record for Grant {
+    type Key = u64;
+    type Head = [Word; 3];
+
+    fn key(&self) -> u64 {
+        self.serial
+    }
+
+    fn head(&self, owner: Entity) -> Self::Head {
+        [lead::<Self>(owner, self.ability.0, 0), word(self.serial), number(self.level)]
+    }
+
+    fn decode(lead: Lead, words: &mut Reader<'_>) -> Option<Self> {
+        Some(Self { ability: words.id(lead.id)?, serial: words.count()?, level: words.number()? })
+    }
+
+    fn serial(&self) -> Option<u64> {
+        Some(self.serial)
+    }
+
+    fn topics(&self, _: Entity, defs: &Defs, mut visit: impl FnMut(Topic, u64)) {
+        if let Some(channel) = defs.trigger_channel(self.ability) {
+            visit(Topic::Channel(channel), self.serial);
+        }
+    }
+}
+
+/// A message as its hearer sees it, or an application as its interceptor does.
+#[derive(Clone, Debug)]
+pub(crate) struct Heard {
+    pub sender: Entity,
+    pub channel: Option<TagId>,
+    pub data: Data,
+    pub targets: Vec<Entity>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Wait {
+    /// Its script is queued or running. No run is left so when a command returns.
+    Nothing,
+    /// For this tick.
+    Time(u64),
+    /// For a message, until this tick.
+    Message(u64),
+}
+
+/// A running ability.
+#[derive(Clone, Debug)]
+pub(crate) struct Run {
+    pub serial: u64,
+    pub ability: AbilityId,
+    pub target: Entity,
+    pub level: Num,
+    /// How many steps of the script it has begun.
+    pub step: u32,
+    pub wait: Wait,
+    pub data: Data,
+    pub snapshots: Vars,
+    pub targets: Vec<Entity>,
+    /// The message that it last received.
+    pub heard: Option<Arc<Heard>>,
+}
+
+impl Run {
+    /// What it is waiting to hear.
+    pub fn awaited(&self, defs: &Defs) -> Option<Channel> {
+        let script = &defs.abilities[self.ability.index()].script;
+        match (self.wait, &script.get(self.step.checked_sub(1)? as usize)?.kind) {
+            (Wait::Message(_), StepKind::WaitFor { channel, .. }) => Some(*channel),
+            _ => None,
+        }
+    }
+
+    fn fits(&self, defs: &Defs) -> bool {
+        let def = &defs.abilities[self.ability.index()];
+        let wait_fits = match self.wait {
+            Wait::Time(tick) => tick != NEVER && self.step as usize <= def.script.len(),
+            _ => self.awaited(defs).is_some(),
+        };
+        wait_fits && self.snapshots.len() == def.inputs.snapshots.len()
+    }
+}
+
+impl Record for Run {
+    type Key = u64;
+    type Head = [Word; 5];
+
+    fn key(&self) -> u64 {
+        self.serial
+    }
+
+    fn head(&self, owner: Entity) -> Self::Head {
+        let flags = flags([matches!(self.wait, Wait::Message(_)), self.heard.is_some()]);
+        [
+            lead::<Self>(owner, self.ability.0, flags),
+            word(self.serial),
+            halves(self.target.0, self.step),
+            number(self.level),
+            word(self.due()),
+        ]
+    }
+
+    fn has_tail(&self) -> bool {
+        true
+    }
+
+    fn write_tail(&self, out: &mut Vec<Word>) {
+        write_data(out, &self.data);
+        write_vars(out, &self.snapshots);
+        write_entities(out, &self.targets);
+        if let Some(heard) = &self.heard {
+            out.push(halves(heard.sender.0, heard.channel.map_or(0, |tag| tag.0.into())));
+            write_data(out, &heard.data);
+        }
+    }
+
+    fn decode(lead: Lead, words: &mut Reader<'_>) -> Option<Self> {
+        let (serial, (target, step)) = (words.count()?, words.halves()?);
+        let mut run = Self {
+            serial,
+            ability: words.id(lead.id)?,
+            target: Entity(target),
+            step,
+            level: words.number()?,
+            wait: words.word().map(if lead.flag(0) { Wait::Message } else { Wait::Time })?,
+            data: words.data()?,
+            snapshots: words.vars()?,
+            targets: words.entities()?,
+            heard: None,
+        };
+        if lead.flag(1) {
+            let (sender, channel) = words.halves()?;
+            let (sender, channel) = (Entity(sender), Some(words.id(channel)?));
+            // A run reads its own `targets`, never those of the message.
+            let heard = Heard { sender, channel, data: words.data()?, targets: Vec::new() };
+            run.heard = Some(Arc::new(heard));
+        }
+        run.fits(words.defs).then_some(run)
+    }
+
+    fn due(&self) -> u64 {
+        match self.wait {
+            Wait::Nothing => NEVER,
+            Wait::Time(tick) | Wait::Message(tick) => tick,
+        }
+    }
+
+    fn serial(&self) -> Option<u64> {
+        Some(self.serial)
+    }
+
+    fn topics(&self, owner: Entity, defs: &Defs, mut visit: impl FnMut(Topic, u64)) {
+        let def = &defs.abilities[self.ability.index()];
+        let mut visit = |topic| visit(topic, self.serial);
+        if def.condition.is_some() {
+            let sender = self.heard.as_ref().and_then(|heard| heard.sender.somebody());
+            let others = sender.into_iter().chain([self.target]).filter(|&other| other != owner);
+            others.map(Topic::Watch).for_each(&mut visit);
+        }
+        if defs.plan.abilities[self.ability.index()].follows_globals {
+            visit(Topic::Watch(Entity::NOBODY));
+        }
+        self.awaited(defs).into_iter().for_each(|channel| visit(Topic::Channel(channel.tag)));
+        def.feature.map(Topic::Feature).into_iter().for_each(visit);
+    }
+}

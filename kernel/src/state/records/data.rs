@@ -1,0 +1,61 @@
+//! The numbers that instances, runs and messages carry.
+
+use smallvec::SmallVec;
+
+use crate::{id::DataId, num::Num};
+
+/// Numbers whose meaning the definition gives by their places.
+pub(crate) type Vars = SmallVec<[Num; 4]>;
+
+/// Numbers by name, sorted.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Data(SmallVec<[(DataId, Num); 2]>);
+
+impl Data {
+    #[inline]
+    pub fn as_slice(&self) -> &[(DataId, Num)] {
+        &self.0
+    }
+
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub fn get(&self, name: DataId) -> Option<Num> {
+        self.0.binary_search_by_key(&name, |each| each.0).ok().map(|place| self.0[place].1)
+    }
+
+    pub fn set(&mut self, name: DataId, value: Num) {
+        match self.0.binary_search_by_key(&name, |each| each.0) {
+            Ok(place) => self.0[place].1 = value,
+            Err(place) => self.0.insert(place, (name, value)),
+        }
+    }
+
+    /// Adds those of `defaults` that it lacks.
+    #[inline]
+    pub fn fill(&mut self, defaults: &[(DataId, Num)]) {
+        for &(name, value) in defaults {
+            if self.get(name).is_none() {
+                self.set(name, value);
+            }
+        }
+    }
+
+    /// The first of `names` that it lacks.
+    #[inline]
+    pub fn lacks(&self, names: &[DataId]) -> Option<DataId> {
+        names.iter().copied().find(|&name| self.get(name).is_none())
+    }
+}
+
+/// Of two numbers with one name, the later stands.
+impl FromIterator<(DataId, Num)> for Data {
+    #[inline]
+    fn from_iter<T: IntoIterator<Item = (DataId, Num)>>(values: T) -> Self {
+        let mut data = Self::default();
+        values.into_iter().for_each(|(name, value)| data.set(name, value));
+        data
+    }
+}

@@ -1,0 +1,170 @@
+//! The record of an effect.
+
+use alloc::{boxed::Box, vec::Vec};
+
+use super::{Data, NEVER, Record, Vars, lead};
+use crate::{
+    id::{EffectId, Entity},
+    num::Num,
+    rules::defs::{Defs, Duration},
+    state::{
+        Topic,
+        words::{Lead, Reader, Word, flags, halves, number, word, write_data, write_vars},
+    },
+};
+
+/// A lasting effect on its target. An application on its way there, or an instant effect, has the
+/// same shape, so expressions read all three alike.
+#[derive(Clone, Debug)]
+pub(crate) struct Instance {
+    /// Its place in application order; 0 for an application that would join no stack.
+    pub serial: u64,
+    pub effect: EffectId,
+    pub source: Entity,
+    pub level: Num,
+    pub stacks: u32,
+    pub expires: u64,
+    pub next_period: u64,
+    pub on: bool,
+    /// Whether it was on when that was last reported. Between commands this equals `on`.
+    pub announced: bool,
+    /// Whether its source has despawned and left constants behind.
+    pub frozen: bool,
+    /// Never present and empty.
+    pub extra: Option<Box<Extra>>,
+}
+
+/// What most instances do without.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Extra {
+    pub data: Data,
+    /// As the effect's plan lays them out. A frozen instance goes on with one number for each of the
+    /// effect's source reads, and then the ids of the source's tags.
+    pub vars: Vars,
+}
+
+impl Extra {
+    #[inline]
+    pub fn boxed(data: Data, vars: usize) -> Option<Box<Self>> {
+        let needed = vars > 0 || !data.is_empty();
+        needed.then(|| Box::new(Self { data, vars: Vars::from_elem(Num::ZERO, vars) }))
+    }
+}
+
+impl Instance {
+    #[inline]
+    pub fn data(&self) -> Option<&Data> {
+        self.extra.as_deref().map(|extra| &extra.data)
+    }
+
+    #[inline]
+    pub fn vars(&self) -> &[Num] {
+        self.extra.as_deref().map_or(&[], |extra| &extra.vars)
+    }
+
+    /// For a write that leaves it not empty.
+    #[inline]
+    pub fn extra_mut(&mut self) -> &mut Extra {
+        self.extra.get_or_insert_default()
+    }
+
+    fn fits(&self, defs: &Defs) -> bool {
+        let def = &defs.effects[self.effect.index()];
+        let vars = self.vars().len();
+        let timer_fits = match def.duration {
+            Duration::Instant => false,
+            Duration::Timed(_) => self.expires != NEVER,
+            Duration::Infinite => self.expires == NEVER,
+        };
+        let vars_fit = match self.frozen {
+            true => vars >= def.plan.vars + def.source_reads.len(),
+            false => vars == def.plan.vars,
+        };
+        timer_fits
+            && vars_fit
+            && def.period.is_some() == (self.next_period != NEVER)
+            && (1..=def.stacking.map_or(i32::MAX as u32, |each| each.limit)).contains(&self.stacks)
+            && (self.on || def.condition.is_some())
+            && self.extra.as_deref() != Some(&Extra::default())
+    }
+}
+
+impl Record for Instance {
+    type Key = u64;
+    type Head = [Word; 6];
+
+    #[inline]
+    fn key(&self) -> u64 {
+        self.serial
+    }
+
+    #[inline]
+    fn head(&self, owner: Entity) -> Self::Head {
+        [
+            lead::<Self>(owner, self.effect.0, flags([self.on, self.frozen, self.has_tail()])),
+            word(self.serial),
+            halves(self.source.0, self.stacks),
+            number(self.level),
+            word(self.expires),
+            word(self.next_period),
+        ]
+    }
+
+    #[inline]
+    fn has_tail(&self) -> bool {
+        self.extra.is_some()
+    }
+
+    fn write_tail(&self, out: &mut Vec<Word>) {
+        if let Some(extra) = &self.extra {
+            write_data(out, &extra.data);
+            write_vars(out, &extra.vars);
+        }
+    }
+
+    fn decode(lead: Lead, words: &mut Reader<'_>) -> Option<Self> {
+        let (serial, (source, stacks)) = (words.count()?, words.halves()?);
+        let mut instance = Self {
+            serial,
+            effect: words.id(lead.id)?,
+            source: Entity(source),
+            stacks,
+            level: words.number()?,
+            expires: words.word()?,
+            next_period: words.word()?,
+            on: lead.flag(0),
+            announced: lead.flag(0),
+            frozen: lead.flag(1),
+            extra: None,
+        };
+        if lead.flag(2) {
+            instance.extra = Some(Box::new(Extra { data: words.data()?, vars: words.vars()? }));
+        }
+        instance.fits(words.defs).then_some(instance)
+    }
+
+    #[inline]
+    fn due(&self) -> u64 {
+        self.expires.min(self.next_period)
+    }
+
+    fn serial(&self) -> Option<u64> {
+        Some(self.serial)
+    }
+
+    #[inline]
+    fn topics(&self, owner: Entity, defs: &Defs, mut visit: impl FnMut(Topic, u64)) {
+        let def = &defs.effects[self.effect.index()];
+        if !def.plan.indexed {
+            return;
+        }
+        if def.plan.reads_source && !self.frozen && self.source != owner {
+            visit(Topic::Source(self.source, self.effect), self.serial);
+        }
+        if def.plan.follows_globals {
+            visit(Topic::Globals(self.effect), self.serial);
+        }
+        def.plan.channels.iter().for_each(|&tag| visit(Topic::Channel(tag), self.serial));
+        def.feature.into_iter().for_each(|feature| visit(Topic::Feature(feature), self.serial));
+    }
+}

@@ -1,0 +1,181 @@
+//! The records that say what an entity is.
+
+use alloc::{string::String, sync::Arc, vec::Vec};
+
+use super::{Record, lead};
+use crate::{
+    id::{ArchetypeId, AttributeId, ComponentId, Entity, TagId},
+    num::Num,
+    rules::defs::Defs,
+    state::{
+        Topic,
+        words::{Lead, Reader, Word, flags, number, word, write_list},
+    },
+};
+
+/// Every living entity has exactly one.
+#[derive(Clone, Debug)]
+pub(crate) struct Header {
+    pub archetype: Option<ArchetypeId>,
+    /// How far its random stream has been read.
+    pub rolls: u64,
+    pub name: Option<Arc<str>>,
+}
+
+impl Record for Header {
+    type Key = ();
+    type Head = [Word; 2];
+
+    fn key(&self) {}
+
+    fn head(&self, owner: Entity) -> Self::Head {
+        let flags = flags([self.archetype.is_some(), self.name.is_some()]);
+        [lead::<Self>(owner, self.archetype.map_or(0, |id| id.0), flags), word(self.rolls)]
+    }
+
+    fn has_tail(&self) -> bool {
+        self.name.is_some()
+    }
+
+    fn write_tail(&self, out: &mut Vec<Word>) {
+        let name = self.name.as_deref().unwrap_or_default().as_bytes();
+        out.push(word(name.len() as u64));
+        out.extend(name.chunks(8).map(|chunk| {
+            let mut padded = Word::default();
+            padded[..chunk.len()].copy_from_slice(chunk);
+            padded
+        }));
+    }
+
+    fn decode(lead: Lead, words: &mut Reader<'_>) -> Option<Self> {
+        let archetype = if lead.flag(0) { Some(words.id(lead.id)?) } else { None };
+        let mut header = Self { archetype, rolls: words.count()?, name: None };
+        if lead.flag(1) {
+            let length = usize::try_from(words.word()?).ok()?;
+            let bytes = words.words.split_off(..length.div_ceil(8))?.as_flattened();
+            header.name = Some(String::from_utf8(bytes[..length].into()).ok()?.into());
+        }
+        Some(header)
+    }
+
+    fn topics(&self, _: Entity, defs: &Defs, mut visit: impl FnMut(Topic, u64)) {
+        if let Some(archetype) = self.archetype
+            && defs.archetypes[archetype.index()].receiver
+            && !defs.components.is_empty()
+        {
+            visit(Topic::Archetype(archetype), 0);
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Attribute {
+    pub id: AttributeId,
+    /// Whether the entity has it apart from any component.
+    pub own: bool,
+    /// A guess at its place in the settling's list of touched attributes. It is no part of the state.
+    pub touch: u32,
+    pub base: Num,
+    pub current: Num,
+}
+
+impl Attribute {
+    pub fn new(id: AttributeId, own: bool) -> Self {
+        Self { id, own, touch: 0, base: Num::ZERO, current: Num::ZERO }
+    }
+}
+
+impl Record for Attribute {
+    type Key = AttributeId;
+    type Head = [Word; 3];
+
+    #[inline]
+    fn key(&self) -> AttributeId {
+        self.id
+    }
+
+    #[inline]
+    fn head(&self, owner: Entity) -> Self::Head {
+        [lead::<Self>(owner, self.id.0, self.own.into()), number(self.base), number(self.current)]
+    }
+
+    fn decode(lead: Lead, words: &mut Reader<'_>) -> Option<Self> {
+        let blank = Self::new(words.id(lead.id)?, lead.flag(0));
+        Some(Self { base: words.number()?, current: words.number()?, ..blank })
+    }
+}
+
+/// There is one for each tag whose total is not 0.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct TagCount {
+    pub tag: TagId,
+    /// The entity's own count of just this tag.
+    pub own: u64,
+    /// Own and granted counts, of this tag and its descendants.
+    pub total: u64,
+}
+
+impl Record for TagCount {
+    type Key = TagId;
+    type Head = [Word; 3];
+
+    fn key(&self) -> TagId {
+        self.tag
+    }
+
+    fn head(&self, owner: Entity) -> Self::Head {
+        [lead::<Self>(owner, self.tag.0, 0), word(self.own), word(self.total)]
+    }
+
+    fn decode(lead: Lead, words: &mut Reader<'_>) -> Option<Self> {
+        Some(Self { tag: words.id(lead.id)?, own: words.count()?, total: words.count()? })
+    }
+
+    fn topics(&self, _: Entity, defs: &Defs, mut visit: impl FnMut(Topic, u64)) {
+        if defs.plan.tags[self.tag.index()].pauses {
+            visit(Topic::Pause, self.tag.0.into());
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Component {
+    pub id: ComponentId,
+    /// The serials of the instances in which its effects landed.
+    pub landed: Vec<u64>,
+}
+
+impl Record for Component {
+    type Key = ComponentId;
+    type Head = [Word; 1];
+
+    fn key(&self) -> ComponentId {
+        self.id
+    }
+
+    fn head(&self, owner: Entity) -> Self::Head {
+        [lead::<Self>(owner, self.id.0, 0)]
+    }
+
+    fn has_tail(&self) -> bool {
+        true
+    }
+
+    fn write_tail(&self, out: &mut Vec<Word>) {
+        write_list(out, &self.landed, |&serial| [word(serial)]);
+    }
+
+    fn decode(lead: Lead, words: &mut Reader<'_>) -> Option<Self> {
+        Some(Self { id: words.id(lead.id)?, landed: words.list(Reader::count)? })
+    }
+
+    fn topics(&self, _: Entity, defs: &Defs, mut visit: impl FnMut(Topic, u64)) {
+        // Counted down from the top, where no serial reaches.
+        let number = u64::MAX - u64::from(self.id.0);
+        for &ability in &defs.components[self.id.index()].abilities {
+            defs.trigger_channel(ability)
+                .into_iter()
+                .for_each(|tag| visit(Topic::Channel(tag), number));
+        }
+    }
+}

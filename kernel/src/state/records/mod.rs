@@ -1,0 +1,76 @@
+//! The kinds of record, each with its one encoding for both the checksum and the snapshot.
+
+mod ability;
+mod data;
+mod effect;
+mod entity;
+mod world;
+
+use alloc::vec::Vec;
+
+pub(crate) use ability::{Grant, Heard, Run, Wait};
+pub(crate) use data::{Data, Vars};
+pub(crate) use effect::{Extra, Instance};
+pub(crate) use entity::{Attribute, Component, Header, TagCount};
+pub(crate) use world::{Feature, Global, Parked, Request};
+
+use super::{
+    Topic,
+    table::Stored,
+    words::{Lead, Reader, Word},
+};
+use crate::{id::Entity, rules::defs::Defs};
+
+/// The tick of a timer that is not running.
+pub(crate) const NEVER: u64 = u64::MAX;
+
+pub(crate) trait Record: Stored + Clone + 'static {
+    /// Whether it belongs to the world, and not to an entity.
+    const OF_WORLD: bool = false;
+    /// Orders the records of one row, and is unique among them.
+    type Key: Copy + Ord;
+    /// The words that every record of the kind has, beginning with its [`Lead`].
+    type Head: AsRef<[Word]>;
+
+    fn key(&self) -> Self::Key;
+
+    fn head(&self, owner: Entity) -> Self::Head;
+
+    /// Whether words follow the head.
+    #[inline]
+    fn has_tail(&self) -> bool {
+        false
+    }
+
+    fn write_tail(&self, _out: &mut Vec<Word>) {}
+
+    /// Reads what follows the lead, and checks all that can be checked of one record alone.
+    fn decode(lead: Lead, words: &mut Reader<'_>) -> Option<Self>;
+
+    /// The earliest tick at which a timer of this record is due.
+    #[inline]
+    fn due(&self) -> u64 {
+        NEVER
+    }
+
+    /// The number that it took from the world's counter, if it took one.
+    fn serial(&self) -> Option<u64> {
+        None
+    }
+
+    /// Visits each topic under which the index holds it.
+    #[inline]
+    fn topics(&self, _owner: Entity, _defs: &Defs, _visit: impl FnMut(Topic, u64)) {}
+
+    fn encode(&self, owner: Entity, out: &mut Vec<Word>) {
+        out.extend_from_slice(self.head(owner).as_ref());
+        if self.has_tail() {
+            self.write_tail(out);
+        }
+    }
+}
+
+#[inline]
+fn lead<R: Stored>(owner: Entity, id: u16, flags: u8) -> Word {
+    Lead { kind: R::KIND, flags, id, owner }.word()
+}

@@ -1,0 +1,178 @@
+//! How a value comes about, as data for tooltips and tools.
+
+use alloc::vec::Vec;
+
+use super::World;
+use crate::{
+    aggregate::{self, Terms},
+    id::{AttributeId, EffectId, Entity, Handle},
+    keyword::Operation,
+    num::Num,
+    rules::Lookup,
+    sim::View,
+    state::{Attribute, Row},
+};
+
+/// Why an attribute has its current value.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Explanation {
+    /// Whose it is.
+    pub entity: Entity,
+    /// The attribute.
+    pub attribute: AttributeId,
+    /// Where the value starts.
+    pub base: Num,
+    /// Each channel that has a modifier, in the order in which they run.
+    pub channels: Vec<ChannelStep>,
+    /// What the channels give, after the grid and `round`.
+    pub unbounded: Num,
+    /// The lower bound that applies.
+    pub min: Option<Num>,
+    /// The upper bound that applies.
+    pub max: Option<Num>,
+    /// The attribute that `min` names, if it names one.
+    pub min_attribute: Option<AttributeId>,
+    /// The attribute that `max` names, if it names one.
+    pub max_attribute: Option<AttributeId>,
+    /// The current value.
+    pub current: Num,
+}
+
+/// What one channel does to a value.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct ChannelStep {
+    /// From 0 to 9.
+    pub channel: u8,
+    /// What goes in.
+    pub input: Num,
+    /// Its modifiers in application order, whether they count or not.
+    pub modifiers: Vec<Contribution>,
+    /// What comes out.
+    pub output: Num,
+}
+
+/// One modifier of one instance.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Contribution {
+    /// The instance.
+    pub handle: Handle,
+    /// Its effect.
+    pub effect: EffectId,
+    /// Its source.
+    pub source: Entity,
+    /// Its stacks.
+    pub stacks: u32,
+    /// What the modifier does.
+    pub operation: Operation,
+    /// Its magnitude after stacks; none for an expression that is not being evaluated.
+    pub magnitude: Option<Num>,
+    /// Whether it counts.
+    pub standing: Standing,
+}
+
+/// Whether a modifier counts, or why not.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Standing {
+    /// It counts.
+    Counts,
+    /// Its effect's `while` is false.
+    Inhibited,
+    /// Its `when` is false.
+    WhenFalse,
+    /// It counts only for readers that match its `source_tags` or `target_tags`.
+    Qualified,
+    /// Another of its `group` is stronger.
+    Outranked,
+    /// An `override` decides its channel, or a later one.
+    Overridden,
+}
+
+impl World {
+    /// How an attribute's current value comes about, modifier by modifier.
+    pub fn explain(
+        &self,
+        entity: Entity,
+        attribute: impl Lookup<AttributeId>,
+    ) -> Option<Explanation> {
+        let row = self.state.row(entity)?;
+        let attribute = self.state.attribute(row, attribute.lookup(&self.rules)?)?;
+        Some(self.viewing(|view| explain(view, row, attribute)))
+    }
+}
+
+fn explain(view: View<'_>, row: Row, attribute: &Attribute) -> Explanation {
+    let mut channels: Vec<ChannelStep> = Vec::new();
+    let mut value = attribute.base;
+    for channel in 0..=aggregate::LAST_CHANNEL {
+        let (mut modifiers, mut terms) = contributions(view, row, attribute.id, channel);
+        if modifiers.is_empty() {
+            continue;
+        }
+        let counts = |each: &&mut Contribution| each.standing == Standing::Counts;
+        let mut counting: Vec<_> = modifiers.iter_mut().filter(counts).collect();
+        for place in aggregate::outranked(&terms) {
+            counting[place].standing = Standing::Outranked;
+        }
+        counting.retain(|each| each.standing == Standing::Counts);
+        if let Some(winner) = counting.iter().position(|each| each.operation == Operation::Override)
+        {
+            counting.remove(winner);
+            let earlier = channels.iter_mut().flat_map(|step| &mut step.modifiers).filter(counts);
+            earlier.chain(counting).for_each(|each| each.standing = Standing::Overridden);
+        }
+        let input = value;
+        value = aggregate::aggregate(input, &mut terms, view.math);
+        channels.push(ChannelStep { channel, input, modifiers, output: value });
+    }
+    let def = &view.defs.attributes[attribute.id.index()];
+    let bounds = view.bounds(row, def, |_| false);
+    Explanation {
+        entity: row.entity,
+        attribute: attribute.id,
+        base: attribute.base,
+        channels,
+        unbounded: view.rounded(def, value),
+        min: bounds.min,
+        max: bounds.max,
+        min_attribute: def.min.and_then(|bound| bound.attribute()),
+        max_attribute: def.max.and_then(|bound| bound.attribute()),
+        current: attribute.current,
+    }
+}
+
+/// A channel's modifiers, and the terms of those that count so far.
+fn contributions(
+    view: View<'_>,
+    row: Row,
+    attribute: AttributeId,
+    channel: u8,
+) -> (Vec<Contribution>, Terms) {
+    let (mut all, mut terms) = (Vec::new(), Terms::new());
+    for instance in view.state.instances(row) {
+        let def = view.effect(instance);
+        for modifier in def.modifiers_of(attribute).filter(|modifier| modifier.channel == channel) {
+            let term = view.term(instance, def, modifier);
+            let standing = match term {
+                _ if !instance.on => Standing::Inhibited,
+                None => Standing::WhenFalse,
+                Some(_) if !modifier.admits(&()) => Standing::Qualified,
+                Some(_) => Standing::Counts,
+            };
+            terms.extend(term.filter(|_| standing == Standing::Counts));
+            all.push(Contribution {
+                handle: Handle::new(row.entity, instance.serial),
+                effect: instance.effect,
+                source: instance.source,
+                stacks: instance.stacks,
+                operation: modifier.operation,
+                magnitude: term.map(|term| term.magnitude),
+                standing,
+            });
+        }
+    }
+    (all, terms)
+}

@@ -1,0 +1,184 @@
+//! The public face: commands in, frames out, checkpoints, and reading.
+
+mod builder;
+mod explain;
+mod fields;
+mod history;
+mod reading;
+
+use alloc::{string::String, vec::Vec};
+use core::{fmt, mem};
+
+pub use builder::WorldBuilder;
+pub use explain::{ChannelStep, Contribution, Explanation, Standing};
+pub use fields::Field;
+pub use history::{Checkpoint, RewindError};
+pub use reading::{ActiveEffect, FeatureError, RunningAbility};
+
+use self::history::History;
+use crate::{
+    arithmetic::Arithmetic,
+    command::{Action, Command, Name, Outcome, Refusal, Spec},
+    frame::{Extent, Frame},
+    id::{ArchetypeId, Entity},
+    keyword::Reason,
+    rules::Rules,
+    sim::{Sim, View, Work},
+    state::{SnapshotError, State},
+};
+
+/// One match: its entities and all that is on them, at one tick.
+///
+/// Every change is a [`Command`]; [`step`](Self::step) closes a [`Frame`]. Reading changes nothing.
+/// A clone carries no history, so this world's checkpoints mean nothing to it.
+pub struct World {
+    rules: Rules,
+    state: State,
+    open: Frame,
+    closed: Frame,
+    history: History,
+    work: Work,
+}
+
+/// A world whose caches disagree with its state. That is a fault in Tickwright, or an impure function.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("the world is not valid: {0}")]
+pub struct InvalidWorld(String);
+
+impl World {
+    /// A world with the default options.
+    pub fn new(rules: &Rules) -> Self {
+        Self::builder(rules).build()
+    }
+
+    /// Chooses a world's options, then builds or restores it.
+    pub fn builder(rules: &Rules) -> WorldBuilder {
+        WorldBuilder::new(rules)
+    }
+
+    /// The world that a [`snapshot`](Self::snapshot) holds, with the default options.
+    pub fn restore(rules: &Rules, snapshot: &[u8]) -> Result<Self, SnapshotError> {
+        Self::builder(rules).restore(snapshot)
+    }
+
+    fn of(rules: &Rules, state: State, history: u64) -> Self {
+        let open = Frame { tick: state.tick() + 1, ..Frame::default() };
+        let (closed, history) = (Frame::default(), History::new(history));
+        Self { rules: rules.clone(), state, open, closed, history, work: Work::default() }
+    }
+
+    #[inline]
+    fn sim(&mut self) -> Sim<'_> {
+        Sim::new(self.rules.defs(), &mut self.state, &mut self.work, &mut self.open.events)
+    }
+
+    /// Reads with arithmetic of its own, whose faults are nobody's business.
+    #[inline]
+    fn viewing<T>(&self, read: impl FnOnce(View<'_>) -> T) -> T {
+        read(View { defs: self.rules.defs(), state: &self.state, math: &Arithmetic::default() })
+    }
+
+    /// Runs a command at once, with every hook that it causes.
+    pub fn run(&mut self, mut command: Command) -> Result<Outcome, Refusal> {
+        let query = command.prepare(&self.rules)?;
+        let first = self.open.events.len();
+        let result = self.sim().command(&command, query.as_ref());
+        let result = result.map_err(|refused| command.refusal(&self.rules, refused));
+        self.open.spans.push(first..self.open.events.len());
+        self.open.commands.push(command);
+        result
+    }
+
+    /// Runs [`Command::spawn`], and gives the entity.
+    pub fn spawn(&mut self, archetype: impl Into<Name<ArchetypeId>>) -> Result<Entity, Refusal> {
+        self.spawn_with(Command::spawn(archetype))
+    }
+
+    /// Runs a spawn command that has options, or no archetype, and gives the entity.
+    pub fn spawn_with(&mut self, command: Command) -> Result<Entity, Refusal> {
+        let not_a_spawn = || Refusal::explained(Reason::Invalid, "it is not a spawn".into());
+        match command.action {
+            Action::Spawn { .. } => self.run(command)?.entity().ok_or_else(not_a_spawn),
+            _ => Err(command.resolve(&self.rules).err().unwrap_or_else(not_a_spawn)),
+        }
+    }
+
+    /// Makes a spec now, to apply later. `apply` is a [`Command::apply`] whose source, level and data
+    /// the spec takes; its target is ignored.
+    ///
+    /// ```
+    /// # use tickwright::{Command, Rules, World};
+    /// # let rules = Rules::parse(r#"
+    /// # attribute = { Health = { base = 100 }, Power = { base = 7 } }
+    /// # effect.Arrow.execute = [{ attribute = "Health", add = "-snapshot(source.Power)" }]
+    /// # "#)?;
+    /// # let mut world = World::new(&rules);
+    /// # let archer = world.spawn_with(Command::spawn_plain())?;
+    /// # let knight = world.spawn_with(Command::spawn_plain())?;
+    /// let arrow = world.make_spec(Command::apply("Arrow", archer))?;
+    /// world.run(Command::despawn(archer))?;
+    /// world.run(Command::apply_spec(arrow, knight))?;
+    /// assert_eq!(world.get(knight, "Health"), Some(93.into()));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn make_spec(&self, apply: Command) -> Result<Spec, Refusal> {
+        let apply = apply.resolve(&self.rules)?;
+        let not_an_apply =
+            || Refusal::explained(Reason::Invalid, "a spec is made from an apply".into());
+        self.viewing(|view| view.make_spec(apply)).ok_or_else(not_an_apply)
+    }
+
+    /// Adds bytes of the game's own to the open frame, such as its inputs. They are no part of the state.
+    pub fn attach(&mut self, bytes: &[u8]) {
+        self.open.attachment.extend_from_slice(bytes);
+    }
+
+    /// Moves on one tick, and closes the frame.
+    pub fn step(&mut self) -> &Frame {
+        self.history.keep_open_frame(&self.open);
+        self.sim().step();
+        self.open.checksum = self.state.keeps_checksum().then(|| self.state.checksum());
+        mem::swap(&mut self.open, &mut self.closed);
+        self.open.reopen(self.state.tick() + 1, Extent::default());
+        self.history.forget_old(&mut self.state);
+        &self.closed
+    }
+
+    /// The commands run since the last step, and their events.
+    pub fn open_frame(&self) -> &Frame {
+        &self.open
+    }
+
+    /// The checksum of the state as it is now. With checksums off, this reads the whole state.
+    pub fn checksum(&self) -> u64 {
+        self.state.checksum()
+    }
+
+    /// The whole state as portable bytes, without the open frame or any history.
+    pub fn snapshot(&self) -> Vec<u8> {
+        self.state.snapshot()
+    }
+
+    /// Checks every cache, index and settled value against a recomputation. It reads the whole state.
+    pub fn validate(&self) -> Result<(), InvalidWorld> {
+        self.viewing(|view| view.validate()).map_err(InvalidWorld)
+    }
+}
+
+impl Clone for World {
+    fn clone(&self) -> Self {
+        let mut state = self.state.clone();
+        state.forget(None);
+        Self { open: self.open.clone(), ..Self::of(&self.rules, state, self.history.ticks) }
+    }
+}
+
+impl fmt::Debug for World {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut world = f.debug_struct("World");
+        world
+            .field("tick", &self.tick())
+            .field("entities", &self.entity_count())
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,284 @@
+//! What a game reads to draw its HUD. An entity that is gone, or a name that the rules lack, has nothing.
+
+use alloc::vec::Vec;
+use core::cell::Cell;
+
+use super::World;
+use crate::{
+    command::{Command, Refusal},
+    expr::{Fact, Who},
+    id::{
+        AbilityId, ArchetypeId, AttributeId, ComponentId, DataId, EffectId, Entity, FeatureId,
+        GlobalId, Handle, TagId,
+    },
+    keyword::{FeatureState, Reason},
+    num::Num,
+    rules::{Lookup, Rules},
+    state::{
+        Attribute, Component, Feature, Global, Header, Instance, NEVER, Parked, Record, Row, Run,
+        TagCount,
+    },
+    tag::Query,
+};
+
+/// An instance of a lasting effect.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct ActiveEffect<'a> {
+    /// Names this instance in commands and events.
+    pub handle: Handle,
+    /// Its definition.
+    pub effect: EffectId,
+    /// The source of its newest application.
+    pub source: Entity,
+    /// The level of its newest application.
+    pub level: Num,
+    /// How many stacks it has.
+    pub stacks: u32,
+    /// Whether its `while` is false.
+    pub inhibited: bool,
+    /// Ticks until it expires; none if it is infinite.
+    pub ticks_left: Option<u64>,
+    /// Seconds until it expires; none if it is infinite.
+    pub time_left: Option<Num>,
+    /// Ticks until its next execution; none if it has no period.
+    pub ticks_to_period: Option<u64>,
+    /// Its data, by name.
+    pub data: &'a [(DataId, Num)],
+}
+
+/// An ability that has started and is waiting.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct RunningAbility {
+    /// Its definition.
+    pub ability: AbilityId,
+    /// Its target.
+    pub target: Entity,
+    /// The level at which it started.
+    pub level: Num,
+    /// Ticks until its wait is over or times out; none if it waits for a message without a timeout.
+    pub ticks_left: Option<u64>,
+}
+
+/// Why a feature last fell back.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct FeatureError {
+    /// The step that failed.
+    pub step: FeatureState,
+    /// The dependency that failed it, if it was not the game's answer.
+    pub dependency: Option<FeatureId>,
+}
+
+impl World {
+    fn records<R: Record>(&self, entity: Entity) -> &[R] {
+        self.state.row(entity).map_or(&[], |row| self.state.list(row))
+    }
+
+    fn ticks_until(&self, tick: u64) -> Option<u64> {
+        (tick != NEVER).then(|| tick - self.tick())
+    }
+
+    /// Its rules.
+    pub fn rules(&self) -> &Rules {
+        &self.rules
+    }
+
+    /// How many steps it has taken.
+    pub fn tick(&self) -> u64 {
+        self.state.tick()
+    }
+
+    /// The seed of its rolls.
+    pub fn seed(&self) -> u64 {
+        self.state.seed
+    }
+
+    /// The living entities, by id.
+    pub fn entities(&self) -> impl Iterator<Item = Entity> {
+        self.state.rows().map(|row| row.entity)
+    }
+
+    /// How many entities are living.
+    pub fn entity_count(&self) -> usize {
+        self.state.count::<Header>()
+    }
+
+    /// Whether the entity has been spawned and not despawned.
+    pub fn exists(&self, entity: Entity) -> bool {
+        self.state.row(entity).is_some()
+    }
+
+    /// The name that it was spawned with.
+    pub fn name(&self, entity: Entity) -> Option<&str> {
+        self.records::<Header>(entity).first()?.name.as_deref()
+    }
+
+    /// The archetype that it was spawned with.
+    pub fn archetype(&self, entity: Entity) -> Option<ArchetypeId> {
+        self.records::<Header>(entity).first()?.archetype
+    }
+
+    #[inline]
+    fn attribute(&self, entity: Entity, attribute: impl Lookup<AttributeId>) -> Option<&Attribute> {
+        self.state.attribute(self.state.row(entity)?, attribute.lookup(&self.rules)?)
+    }
+
+    /// An attribute's current value.
+    #[inline]
+    pub fn get(&self, entity: Entity, attribute: impl Lookup<AttributeId>) -> Option<Num> {
+        self.attribute(entity, attribute).map(|attribute| attribute.current)
+    }
+
+    /// An attribute's base.
+    #[inline]
+    pub fn base(&self, entity: Entity, attribute: impl Lookup<AttributeId>) -> Option<Num> {
+        self.attribute(entity, attribute).map(|attribute| attribute.base)
+    }
+
+    /// The entity's attributes by name, with their current values.
+    pub fn attributes(&self, entity: Entity) -> impl Iterator<Item = (AttributeId, Num)> {
+        self.records::<Attribute>(entity).iter().map(|attribute| (attribute.id, attribute.current))
+    }
+
+    /// Whether the entity has a tag or one of its descendants.
+    pub fn has_tag(&self, entity: Entity, tag: impl Lookup<TagId>) -> bool {
+        self.tag_count(entity, tag) > 0
+    }
+
+    /// How many times the entity has a tag, its descendants included.
+    pub fn tag_count(&self, entity: Entity, tag: impl Lookup<TagId>) -> u64 {
+        let found = self.state.row(entity).zip(tag.lookup(&self.rules));
+        found.map_or(0, |(row, tag)| self.state.tag_count(row, tag))
+    }
+
+    /// The entity's tags and their ancestors by name, with their counts.
+    pub fn tags(&self, entity: Entity) -> impl Iterator<Item = (TagId, u64)> {
+        self.records::<TagCount>(entity).iter().map(|count| (count.tag, count.total))
+    }
+
+    fn active<'a>(&'a self, entity: Entity, instance: &'a Instance) -> ActiveEffect<'a> {
+        let Instance { effect, source, level, stacks, expires, .. } = *instance;
+        ActiveEffect {
+            handle: Handle::new(entity, instance.serial),
+            effect,
+            source,
+            level,
+            stacks,
+            inhibited: !instance.on,
+            ticks_left: self.ticks_until(expires),
+            time_left: (expires != NEVER).then(|| self.viewing(|view| view.seconds_until(expires))),
+            ticks_to_period: self.ticks_until(instance.next_period),
+            data: instance.data().map_or(&[], |data| data.as_slice()),
+        }
+    }
+
+    /// The entity's lasting effects, cooldowns included, in application order.
+    pub fn effects(&self, entity: Entity) -> impl Iterator<Item = ActiveEffect<'_>> {
+        self.records::<Instance>(entity).iter().map(move |instance| self.active(entity, instance))
+    }
+
+    /// The instance that a handle names, until it ends.
+    pub fn effect(&self, handle: Handle) -> Option<ActiveEffect<'_>> {
+        let instance = self.state.get(self.state.row(handle.entity())?, handle.serial())?;
+        Some(self.active(handle.entity(), instance))
+    }
+
+    /// The stacks of all the entity's instances of an effect.
+    pub fn stacks(&self, entity: Entity, effect: impl Lookup<EffectId>) -> u64 {
+        let found = self.state.row(entity).zip(effect.lookup(&self.rules));
+        found.map_or(0, |(row, effect)| self.viewing(|view| view.stacks(row, effect, None)))
+    }
+
+    /// The cues that are on, each with its instance: what a late joiner must start showing.
+    pub fn cues(&self, entity: Entity) -> impl Iterator<Item = (TagId, Handle)> {
+        let on = self.records::<Instance>(entity).iter().filter(|instance| instance.on);
+        on.flat_map(move |instance| {
+            let cues = self.rules.defs().effects[instance.effect.index()].cues.iter();
+            cues.map(move |&cue| (cue, Handle::new(entity, instance.serial)))
+        })
+    }
+
+    /// The abilities that the entity has by name, each at the highest level granted.
+    pub fn abilities(&self, entity: Entity) -> impl Iterator<Item = (AbilityId, Num)> + use<> {
+        let row = self.state.row(entity);
+        let mut grants: Vec<_> =
+            self.viewing(|view| row.iter().flat_map(|&row| view.grants(row)).collect());
+        grants.sort_unstable_by_key(|&(ability, level)| (ability, core::cmp::Reverse(level)));
+        grants.dedup_by_key(|grant| grant.0);
+        grants.into_iter()
+    }
+
+    /// The entity's running abilities, in order of activation.
+    pub fn running(&self, entity: Entity) -> impl Iterator<Item = RunningAbility> {
+        self.records::<Run>(entity).iter().map(|run| {
+            let Run { ability, target, level, .. } = *run;
+            RunningAbility { ability, target, level, ticks_left: self.ticks_until(run.due()) }
+        })
+    }
+
+    /// Whether a [`Command::activate`] would start its ability now, and if not, why.
+    pub fn can_activate(&self, activate: Command) -> Result<(), Refusal> {
+        let activate = activate.resolve(&self.rules)?;
+        let not_an_activation =
+            || Refusal::explained(Reason::Invalid, "it is not an activation".into());
+        let activation = activate.activation().ok_or_else(not_an_activation)?;
+        let admitted = self.viewing(|view| view.admit_run(activation, &Cell::new(0)).map(drop));
+        admitted.map_err(|refused| activate.refusal(&self.rules, refused))
+    }
+
+    /// Seconds until the effects that grant an ability's cooldown tag have run out.
+    pub fn cooldown(&self, entity: Entity, ability: impl Lookup<AbilityId>) -> Num {
+        let tag = ability
+            .lookup(&self.rules)
+            .and_then(|id| self.rules.defs().abilities[id.index()].cooldown_tag);
+        let found = self.state.row(entity).zip(tag);
+        found.map_or(Num::ZERO, |(row, tag)| {
+            self.viewing(|view| view.remaining(row, &Query::Tag(tag), None))
+        })
+    }
+
+    /// The entity's components, by name.
+    pub fn components(&self, entity: Entity) -> impl Iterator<Item = ComponentId> {
+        self.records::<Component>(entity).iter().map(|component| component.id)
+    }
+
+    /// A global's value.
+    pub fn global(&self, global: impl Lookup<GlobalId>) -> Option<Num> {
+        Some(self.state.list::<Global>(Row::WORLD)[global.lookup(&self.rules)?.index()].value)
+    }
+
+    fn feature_record(&self, feature: impl Lookup<FeatureId>) -> Option<Feature> {
+        feature.lookup(&self.rules).map(|id| self.viewing(|view| *view.feature(id)))
+    }
+
+    /// The state that a feature is in.
+    pub fn feature(&self, feature: impl Lookup<FeatureId>) -> Option<FeatureState> {
+        self.feature_record(feature).map(|feature| feature.state)
+    }
+
+    /// Whether a feature is parked until the game answers with [`Command::feature_ready`] or
+    /// [`Command::feature_failed`].
+    pub fn awaits_answer(&self, feature: impl Lookup<FeatureId>) -> bool {
+        self.feature_record(feature).is_some_and(|feature| feature.parked == Parked::ForAnswer)
+    }
+
+    /// Whether the policy that the world was built with forbids a feature.
+    pub fn is_forbidden(&self, feature: impl Lookup<FeatureId>) -> bool {
+        self.feature_record(feature).is_some_and(|feature| feature.forbidden)
+    }
+
+    /// Why a feature fell back, until its next request.
+    pub fn feature_error(&self, feature: impl Lookup<FeatureId>) -> Option<FeatureError> {
+        self.feature_record(feature)?
+            .error
+            .map(|(step, dependency)| FeatureError { step, dependency })
+    }
+
+    /// A fact as a scenario reads it: unqualified, and 0 of an entity that is gone.
+    pub(crate) fn fact(&self, entity: Entity, fact: &Fact, named: impl Fn(Who) -> Entity) -> Num {
+        let row = self.state.row(entity);
+        row.map_or(Num::ZERO, |row| self.viewing(|view| view.fact(row, fact, &(), named)))
+    }
+}
