@@ -19,6 +19,7 @@ mod id;
 mod keyword;
 mod num;
 mod rules;
+mod scenario;
 mod sim;
 mod state;
 mod tag;
@@ -36,6 +37,7 @@ pub use id::{
 pub use keyword::{EventKind, FeatureState, Operation, Reason};
 pub use num::{Num, ParseNumError};
 pub use rules::{Diagnostic, LoadError, Lookup, Rules, RulesBuilder, Source};
+pub use scenario::{Failure, Mode, Reading, Scenario, Suite};
 pub use state::SnapshotError;
 pub use world::{
     ActiveEffect, ChannelStep, Checkpoint, Contribution, Explanation, FeatureError, Field,

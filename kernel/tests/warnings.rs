@@ -28,6 +28,21 @@ fn speed(name: &str, modifier: &str, keys: &str) -> String {
 }
 
 #[test]
+fn cycles() {
+    warns(
+        &speed("A", "add = \"target.Speed / 10\"", ""),
+        1,
+        "a cycle is possible through `A`, `Speed`",
+    );
+    is_quiet(&speed("A", "add = \"base(target.Speed) + snapshot(target.Speed)\"", ""));
+    is_quiet(&speed("A", "add = \"upto(target.Speed, 0)\", channel = 1", ""));
+    let flicker = "[effect.A]\nduration = 1\ngrants = [\"On\"]\nwhile = \"not has(target, On)\"";
+    warns(flicker, 4, "through `A`, `On`");
+    let bounds = Rules::parse("[attribute]\nA.max = \"B\"\nB.min = \"A\"").unwrap().warnings();
+    assert!(bounds.len() == 1 && bounds[0].message().contains("through `A`, `B`"), "{bounds:?}");
+}
+
+#[test]
 fn tags_that_are_never_given() {
     let stun =
         "effect.Stun = { duration = 1, tags = [\"Control\"], grants = [\"State.Stunned\"] }\n";

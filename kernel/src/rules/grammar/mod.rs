@@ -84,6 +84,7 @@ impl Noun {
 pub(crate) struct Key {
     pub name: &'static str,
     pub shape: Shape,
+    #[cfg_attr(not(feature = "schema"), expect(dead_code, reason = "only the schema shows it"))]
     pub help: &'static str,
     pub required: bool,
 }

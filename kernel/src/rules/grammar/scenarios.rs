@@ -78,7 +78,12 @@ const STEPS: &[Kind] = &[
         "make_spec",
         Name(Noun::Effect),
         "Makes a spec of this effect, to apply later.",
-        &[required("as", Text, "The name that `apply_spec` will use."), BY, LEVEL, DATA,]
+        &[
+            required("as", Text, "The name that `apply_spec` will use."),
+            Key { required: true, ..BY },
+            LEVEL,
+            DATA,
+        ]
     ),
     verb!(
         "apply_spec",

@@ -1,5 +1,6 @@
 //! Warns of rules that load, but may not do what their designer meant.
 
+mod cycles;
 mod modifiers;
 mod tags;
 
@@ -28,6 +29,7 @@ impl Rules {
         let ids = written.iter().filter_map(|effect| self.id(&effect.name));
         let effects = ids.zip(fold(written, link).unwrap_or_default()).collect();
         let review = Review { link, rules: &rules, effects };
+        cycles::review(&review);
         tags::review(&review, &tests);
         modifiers::review(&review);
         report.warnings(self.sources())

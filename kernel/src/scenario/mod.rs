@@ -1,0 +1,213 @@
+//! Scenarios and invariants: the tests that designers write beside their rules.
+
+mod compile;
+mod describe;
+mod driver;
+mod failure;
+mod invariant;
+mod order;
+mod play;
+mod script;
+mod setting;
+mod view;
+
+use alloc::{format, sync::Arc, vec::Vec};
+use core::fmt;
+
+pub use failure::{Failure, Mode, Reading};
+use play::Play;
+use script::{Invariant, Script};
+
+use crate::{
+    frame::Frame,
+    rules::{Diagnostic, LoadError, Rules, RulesBuilder, Source, document::Part, report::Report},
+    world::World,
+};
+
+/// A rule set with its scenarios and invariants.
+///
+/// ```
+/// let suite = tickwright::Suite::parse(r#"
+///     attribute.Health = { base = 100, min = 0 }
+///     effect.Hit.execute = [{ attribute = "Health", add = -130 }]
+///
+///     [[scenario]]
+///     name = "health stops at nothing"
+///     script = [{ spawn = "hero" }, { apply = "Hit", on = "hero" }, { expect = "hero.Health == 0" }]
+/// "#)?;
+/// for scenario in suite.scenarios() {
+///     scenario.test()?;
+/// }
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone)]
+pub struct Suite {
+    rules: Rules,
+    scenarios: Vec<Scenario>,
+    invariants: Arc<[Arc<Invariant>]>,
+    warnings: Vec<Diagnostic>,
+}
+
+/// A script that tests the rules in a new world. It is cheap to clone.
+#[derive(Clone)]
+pub struct Scenario {
+    rules: Rules,
+    script: Arc<Script>,
+    invariants: Arc<[Arc<Invariant>]>,
+}
+
+impl Suite {
+    /// Compiles the scenarios and invariants in the files that the rules were made from.
+    pub fn new(rules: &Rules) -> Result<Self, LoadError> {
+        Self::beside(rules, rules.sources(), Part::Tests, &[])
+    }
+
+    /// Builds the rules and their suite, and reports the errors of both together.
+    pub fn build(builder: RulesBuilder) -> Result<Self, LoadError> {
+        let draft = builder.draft()?;
+        // Those are for `Rules::warnings` to give.
+        draft.report.warnings(&draft.sources);
+        let link = draft.compiled.link(&draft.report);
+        let tests = compile::compile(&draft.sources, Part::Tests, link);
+        let warnings = draft.report.warnings(&draft.sources);
+        Ok(Self::assemble(draft.finish()?, tests, &[], warnings))
+    }
+
+    /// As [`Rules::parse`], with the scenarios and invariants.
+    pub fn parse(text: &str) -> Result<Self, LoadError> {
+        Self::build(Rules::builder().file("rules.toml", text))
+    }
+
+    /// As [`Rules::load`], with the scenarios and invariants.
+    #[cfg(feature = "std")]
+    pub fn load(path: impl AsRef<std::path::Path>) -> Result<Self, LoadError> {
+        Self::build(Rules::builder().path(path))
+    }
+
+    /// A suite of only the scenarios in `text`, under these rules and invariants and any that it
+    /// adds. Errors call the text `name`.
+    pub fn with_text(&self, name: &str, text: &str) -> Result<Self, LoadError> {
+        let source = Source::of_tests(name, text)?;
+        Self::beside(&self.rules, &[source], Part::OnlyTests, &self.invariants)
+    }
+
+    fn beside(
+        rules: &Rules,
+        sources: &[Source],
+        part: Part,
+        earlier: &[Arc<Invariant>],
+    ) -> Result<Self, LoadError> {
+        let report = Report::default();
+        let tests = compile::compile(sources, part, rules.link(&report));
+        report.verdict(sources)?;
+        Ok(Self::assemble(rules.clone(), tests, earlier, report.warnings(sources)))
+    }
+
+    fn assemble(
+        rules: Rules,
+        (scripts, invariants): (Vec<Script>, Vec<Invariant>),
+        earlier: &[Arc<Invariant>],
+        warnings: Vec<Diagnostic>,
+    ) -> Self {
+        let invariants = earlier.iter().cloned().chain(invariants.into_iter().map(Arc::new));
+        let invariants: Arc<[_]> = invariants.collect();
+        let scenario = |script| Scenario {
+            rules: rules.clone(),
+            script: Arc::new(script),
+            invariants: invariants.clone(),
+        };
+        Self { scenarios: scripts.into_iter().map(scenario).collect(), rules, invariants, warnings }
+    }
+
+    /// The rules that it tests.
+    pub fn rules(&self) -> &Rules {
+        &self.rules
+    }
+
+    /// The scenarios, by file and then position.
+    pub fn scenarios(&self) -> &[Scenario] {
+        &self.scenarios
+    }
+
+    /// The names of the invariants, by file and then position.
+    pub fn invariants(&self) -> impl ExactSizeIterator<Item = &str> {
+        self.invariants.iter().map(|invariant| invariant.name.as_str())
+    }
+
+    /// What looks mistaken in the scenarios. [`Rules::warnings`] has what does in the rules.
+    pub fn warnings(&self) -> &[Diagnostic] {
+        &self.warnings
+    }
+
+    /// Checks every invariant against every entity of a world that runs these rules.
+    pub fn check(&self, world: &World) -> Result<(), Failure> {
+        if let Some(first) = self.invariants.first()
+            && world.rules().fingerprint() != self.rules.fingerprint()
+        {
+            let message =
+                format!("this invariant is for {:?}, not {:?}", self.rules, world.rules());
+            return Err(Failure::new(&first.sources, first.at, message, world.tick()));
+        }
+        invariant::check(&self.invariants, world)
+    }
+}
+
+impl Scenario {
+    /// Its name.
+    pub fn name(&self) -> &str {
+        &self.script.name
+    }
+
+    /// The file that it is in, as [`Diagnostic::file`] would give it.
+    pub fn file(&self) -> &str {
+        &self.script.sources[self.script.at.file as usize].label
+    }
+
+    /// The line where it starts, from 1.
+    pub fn line(&self) -> u32 {
+        self.script.line
+    }
+
+    /// The seed of its world.
+    pub fn seed(&self) -> u64 {
+        self.script.seed
+    }
+
+    /// Plays it in every [`Mode`], and returns the world at its end.
+    pub fn test(&self) -> Result<World, Failure> {
+        let (mut traces, mut ignore) = (Vec::new(), |_: &World, _: Option<&Frame>| ());
+        let mut play = |mode| {
+            Play::new(&self.rules, &self.script, &self.invariants, mode, &mut traces, &mut ignore)
+                .run()
+        };
+        let world = play(Mode::Straight)?;
+        play(Mode::Rewinding)?;
+        play(Mode::Restoring)?;
+        Ok(world)
+    }
+
+    /// Plays it straight, and returns the world at its end.
+    ///
+    /// `watch` sees the new world without a frame, and then the world after each step, with the
+    /// frame that the step closed. If commands are left in an open frame when the script ends or
+    /// fails, one more step closes it; the invariants are not checked after that one.
+    pub fn play(&self, mut watch: impl FnMut(&World, Option<&Frame>)) -> Result<World, Failure> {
+        let (script, traces) = (&self.script, &mut Vec::new());
+        Play::new(&self.rules, script, &self.invariants, Mode::Straight, traces, &mut watch).run()
+    }
+}
+
+impl fmt::Debug for Suite {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Suite")
+            .field("rules", &self.rules)
+            .field("scenarios", &self.scenarios)
+            .finish_non_exhaustive()
+    }
+}
+
+impl fmt::Debug for Scenario {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Scenario({:?})", self.name())
+    }
+}

@@ -1,0 +1,214 @@
+//! What the expressions and actions of scenarios and invariants may name.
+
+use alloc::{collections::BTreeMap, format, string::String, vec, vec::Vec};
+use core::cell::RefCell;
+
+use super::script::{Probe, Topic};
+use crate::{
+    expr::{
+        Load, Op, Who,
+        parse::{Place, Syntax},
+    },
+    id::{AbilityId, AnyId, ArchetypeId, AttributeId, ComponentId, EffectId, FeatureId, Id, TagId},
+    keyword::{EventKind, FeatureState, Reason},
+    rules::{
+        compile::{Barred, Linker, Setting, Stage},
+        defs::{Deed, On, Removal},
+        report::MAX_DEFINITIONS,
+    },
+};
+
+/// Names that a script has given so far, each with its place in the order of giving.
+#[derive(Default)]
+pub(super) struct Slots {
+    pub names: Vec<String>,
+    by_name: BTreeMap<String, usize>,
+}
+
+impl Slots {
+    pub fn find(&self, name: &str) -> Option<usize> {
+        self.by_name.get(&name.to_ascii_lowercase()).copied()
+    }
+
+    pub fn add(&mut self, name: &str) -> usize {
+        *self.by_name.entry(name.to_ascii_lowercase()).or_insert_with(|| {
+            self.names.push(name.into());
+            self.names.len() - 1
+        })
+    }
+}
+
+/// One step of a scenario, or one invariant.
+pub(super) struct Scene<'a> {
+    link: Linker<'a>,
+    /// The entities spawned so far. An invariant has `target` instead.
+    cast: Option<&'a Slots>,
+    probes: RefCell<Vec<Probe>>,
+}
+
+impl<'a> Scene<'a> {
+    pub fn new(link: Linker<'a>, cast: Option<&'a Slots>) -> Self {
+        Self { link, cast, probes: RefCell::default() }
+    }
+
+    pub fn probes(self) -> Vec<Probe> {
+        self.probes.take()
+    }
+
+    fn keyword<K: Copy>(
+        &self,
+        syntax: &Syntax,
+        noun: &str,
+        all: &[K],
+        word_for: fn(K) -> &'static str,
+    ) -> Option<K> {
+        let word = syntax.word().unwrap_or_default();
+        let found = all.iter().copied().find(|&each| word_for(each).eq_ignore_ascii_case(&word));
+        if found.is_none() {
+            self.link.report.unknown(syntax.at, noun, &word, all.iter().copied().map(word_for));
+        }
+        found
+    }
+
+    fn subject<I: Id + Into<AnyId>>(&self, name: &Syntax) -> Option<Vec<Topic>> {
+        self.link.argument(name).map(|id: I| vec![Topic::Subject(id.into())])
+    }
+
+    fn topics(&self, kind: EventKind, name: &Syntax) -> Option<Vec<Topic>> {
+        use EventKind::*;
+        match kind {
+            Spawned | Despawned => self.subject::<ArchetypeId>(name),
+            AttributeChanged => self.subject::<AttributeId>(name),
+            TagAdded | TagRemoved | CueAdded | CueRemoved | CueExecuted | Message | Extension => {
+                self.subject::<TagId>(name)
+            }
+            EffectApplied | EffectExecuted | EffectStacksChanged | EffectInhibited
+            | EffectResumed | EffectRemoved => self.subject::<EffectId>(name),
+            AbilityActivated | AbilityEnded | AbilityCancelled => self.subject::<AbilityId>(name),
+            FeatureState | FeatureFailed | FeatureRequestEnded => self.subject::<FeatureId>(name),
+            ComponentAdded | ComponentRemoved => self.subject::<ComponentId>(name),
+            Refused => self.refusals(name),
+            CycleCut | ChainCut | Saturated | DivideByZero => {
+                self.link.report.error(name.at, format!("`{kind}` events have no name"));
+                None
+            }
+        }
+    }
+
+    /// A refusal goes by its reason, or by the thing refused, which can be of any kind.
+    fn refusals(&self, name: &Syntax) -> Option<Vec<Topic>> {
+        let (names, word) = (&self.link.defs.names, name.word().unwrap_or_default());
+        if let Some(reason) = Reason::from_name(&word) {
+            return Some(vec![Topic::Reason(reason)]);
+        }
+        let subjects = [
+            names.find(&word).map(AnyId::Effect),
+            names.find(&word).map(AnyId::Ability),
+            names.find(&word).map(AnyId::Tag),
+            names.find(&word).map(AnyId::Feature),
+            names.find(&word).map(AnyId::Attribute),
+            names.find(&word).map(AnyId::Archetype),
+        ];
+        let topics: Vec<_> = subjects.into_iter().flatten().map(Topic::Subject).collect();
+        if topics.is_empty() {
+            let things = names.all::<EffectId>().iter().chain(names.all::<AbilityId>());
+            let reasons = Reason::ALL.iter().map(|reason| reason.as_str());
+            let valid = reasons.chain(things.map(String::as_str));
+            self.link.report.unknown(name.at, "reason or name", &word, valid);
+            return None;
+        }
+        Some(topics)
+    }
+
+    fn probe(&self, name: &str, arguments: &[Syntax]) -> Option<Probe> {
+        let (first, second) = (arguments.first()?, arguments.get(1));
+        Some(match name {
+            "exists" => Probe::Exists(self.who_argument(first)?),
+            "instances" => {
+                let (who, effect) = self.who_argument(first).zip(self.link.argument(second?))?;
+                Probe::Instances(who, effect)
+            }
+            "running" => {
+                let (who, ability) = self.who_argument(first).zip(self.link.argument(second?))?;
+                Probe::Running(who, ability)
+            }
+            "feature" => {
+                let state = self.keyword(second?, "state", FeatureState::ALL, FeatureState::as_str);
+                Probe::Feature(self.link.argument(first)?, state?)
+            }
+            _ => {
+                let kind =
+                    self.keyword(first, "kind of event", EventKind::ALL, EventKind::as_str)?;
+                let topics = second.map_or(Some(vec![Topic::Any]), |name| self.topics(kind, name));
+                Probe::Events(kind, topics?)
+            }
+        })
+    }
+}
+
+impl Setting for Scene<'_> {
+    const FUNCTIONS: &'static [(&'static str, usize, usize)] = &[
+        ("instances", 2, 2),
+        ("running", 2, 2),
+        ("exists", 1, 1),
+        ("feature", 2, 2),
+        ("events", 1, 2),
+    ];
+
+    fn link(&self) -> Linker<'_> {
+        self.link
+    }
+
+    fn entity(&self, word: &str) -> Option<Result<Who, Barred>> {
+        match self.cast {
+            Some(cast) => cast.find(word).map(|slot| Ok(Who::Named(slot as u32))),
+            None => word.eq_ignore_ascii_case("target").then_some(Ok(Who::Target)),
+        }
+    }
+
+    fn word(&self, _: &str, _: Place) -> Option<Result<Load, Barred>> {
+        None
+    }
+
+    fn vocabulary(&self) -> impl Iterator<Item = &str> {
+        let cast = self.cast.into_iter().flat_map(|cast| &cast.names);
+        cast.map(String::as_str).chain(self.cast.is_none().then_some("target"))
+    }
+
+    fn call(&self, name: &str, arguments: &[Syntax], at: Place) -> Option<Op> {
+        if name == "events" && self.cast.is_none() {
+            self.link.report.error(at, "an invariant is about a state, and cannot count events");
+            return None;
+        }
+        let probe = self.probe(name, arguments)?;
+        let mut probes = self.probes.borrow_mut();
+        if probes.len() == MAX_DEFINITIONS {
+            self.link.report.too_many(at, "questions in one step");
+            return None;
+        }
+        probes.push(probe);
+        Some(Op::Load(Load::Probe(probes.len() as u16 - 1)))
+    }
+}
+
+impl Stage for Scene<'_> {
+    /// Each defaults to the other. A scenario has no `target`, so that stands for nobody.
+    fn parties(&self, on: Option<On>, by: Option<Who>) -> (On, Option<Who>) {
+        let on = on.unwrap_or(On::One(by.unwrap_or(Who::Target)));
+        let On::One(target) = on else { return (on, by) };
+        (on, by.or(Some(target)))
+    }
+
+    fn targets(&self) -> Option<Result<On, Barred>> {
+        None
+    }
+
+    fn allows(&self, _: &str, deed: &Deed) -> Result<(), Barred> {
+        match deed {
+            Deed::SetData { .. } | Deed::Remove { what: Removal::Itself, .. } => {
+                Err("a scenario has no effect at hand; this belongs in an effect's hook".into())
+            }
+            _ => Ok(()),
+        }
+    }
+}
