@@ -1,0 +1,158 @@
+//! What a game can read for its HUD and tooltips, and what it is told when a command is refused.
+
+use tickwright::{
+    AbilityId, AnyId, AttributeId, Command, EffectId, Entity, FeatureId, FeatureState, Num, Reason,
+    Rules, Standing, World,
+};
+
+fn world() -> (World, Entity) {
+    let mut world = World::new(&Rules::parse(include_str!("everything.toml")).unwrap());
+    let bird = world.spawn_with(Command::spawn("Bird").named("lark")).unwrap();
+    (world, bird)
+}
+
+fn num(text: &str) -> Num {
+    text.parse().unwrap()
+}
+
+#[test]
+fn an_effect_shows_its_stacks_time_data_tags_and_cues() {
+    let (mut world, bird) = world();
+    let outcome = world.run(Command::apply("Curse", bird).stacks(2).data("Slow", 4)).unwrap();
+    let handle = outcome.handle().unwrap();
+    world.step();
+
+    let curse = world.effect(handle).unwrap();
+    assert_eq!(world.rules().name(curse.effect), "Curse");
+    assert_eq!((curse.stacks, curse.inhibited, curse.source), (2, false, bird));
+    assert_eq!((curse.ticks_left, curse.time_left), (Some(9), Some(num("4.5"))));
+    assert_eq!((curse.ticks_to_period, curse.data[0].1), (Some(1), 4.into()));
+    let names: Vec<_> = world.tags(bird).map(|(tag, _)| world.rules().name(tag)).collect();
+    assert_eq!(names, ["State", "State.Cursed"]);
+    assert!(world.cues(bird).eq([(world.rules().id("cue.curse").unwrap(), handle)]));
+    assert_eq!(
+        (world.base(bird, "Speed"), world.get(bird, "Speed")),
+        (Some(100.into()), Some(136.into()))
+    );
+
+    world.run(Command::set_data(handle, "Slow", 9)).unwrap();
+    assert_eq!(world.get(bird, "Speed"), Some(121.into()));
+    assert_eq!((world.name(bird), world.get(bird, "Sped")), (Some("lark"), None));
+}
+
+#[test]
+fn asking_about_an_ability_changes_nothing_and_names_the_obstacle() {
+    let (mut world, bird) = world();
+    let sing = || Command::activate("Sing", bird);
+    let before = (world.snapshot(), world.open_frame().clone());
+    world.can_activate(sing()).unwrap();
+    assert_eq!((world.snapshot(), world.open_frame().clone()), before);
+
+    world.run(sing()).unwrap();
+    world.step();
+    assert_eq!(world.can_activate(sing()).unwrap_err().reason(), Reason::Cooldown);
+    assert_eq!(world.cooldown(bird, "Sing"), num("3.5"));
+    let id: AbilityId = world.rules().id("Sing").unwrap();
+    assert!(world.running(bird).map(|run| (run.ability, run.ticks_left)).eq([(id, None)]));
+
+    world.run(Command::remove_matching("Cooldown", bird)).unwrap();
+    let refusal = world.can_activate(sing()).unwrap_err();
+    assert_eq!(refusal.culprit(), world.rules().id::<AttributeId>("Mana").map(AnyId::from));
+    assert_eq!(refusal.to_string(), "Sing for #0 was refused (cost) because of Mana");
+
+    world.run(Command::grant("Sing", bird).level(3)).unwrap();
+    assert!(world.abilities(bird).eq([(id, 3.into())]));
+}
+
+#[test]
+fn an_explanation_says_which_modifiers_count_and_why_not() {
+    use Standing::{Counts, Inhibited, Outranked, Overridden, Qualified, WhenFalse};
+    let (mut world, bird) = world();
+    let standings = |world: &World| -> Vec<_> {
+        let channels = world.explain(bird, "Speed").unwrap().channels;
+        channels.iter().flat_map(|step| &step.modifiers).map(|each| each.standing).collect()
+    };
+    assert_eq!(standings(&world), [Inhibited, Counts, Outranked, WhenFalse, Qualified, Counts]);
+    let speed = world.explain(bird, "Speed").unwrap();
+    let steps: Vec<_> =
+        speed.channels.iter().map(|step| (step.channel, step.input, step.output)).collect();
+    assert_eq!(steps, [(0, 100.into(), 150.into()), (1, 150.into(), num("151.5"))]);
+    assert_eq!(
+        (speed.unbounded, speed.max, speed.current),
+        (151.into(), Some(500.into()), 151.into())
+    );
+
+    world.run(Command::add_tag("Mark", bird)).unwrap();
+    assert_eq!(standings(&world), [Counts, Overridden, Outranked, Overridden, Qualified, Counts]);
+    assert_eq!(world.explain(bird, "Speed").unwrap().current, 1.into());
+}
+
+#[test]
+fn a_failed_feature_names_the_step_and_the_dependency() {
+    let (mut world, _) = world();
+    world.run(Command::feature("Winter", FeatureState::Active)).unwrap();
+    assert!(world.awaits_answer("Storm") && !world.awaits_answer("Winter"));
+    world.run(Command::feature_failed("Storm")).unwrap();
+    let error = world.feature_error("Winter").unwrap();
+    assert_eq!(
+        (error.step, error.dependency),
+        (FeatureState::WaitingForDependencies, world.rules().id("Storm"))
+    );
+    assert_eq!(world.feature("Winter"), Some(FeatureState::Installed));
+}
+
+#[test]
+fn a_forbidden_feature_neither_starts_nor_moves() {
+    let rules = world().0.rules().clone();
+    let flight: FeatureId = rules.id("Flight").unwrap();
+    let built = World::builder(&rules).forbid(flight).build();
+    let mut world = World::restore(&rules, &built.snapshot()).unwrap();
+    let refusal = world.run(Command::feature(flight, FeatureState::Active)).unwrap_err();
+    assert_eq!((refusal.reason(), world.is_forbidden(flight)), (Reason::Forbidden, true));
+    assert_eq!(world.feature(flight), Some(FeatureState::UnknownStatus));
+}
+
+#[test]
+fn a_command_that_makes_no_sense_is_explained_and_leaves_no_trace() {
+    let (mut world, bird) = world();
+    let foreign: EffectId = {
+        let many: String = (0..20).map(|n| format!("[effect.E{n}]\n")).collect();
+        Rules::parse(&many).unwrap().ids().last().unwrap()
+    };
+    let before = world.open_frame().clone();
+    for (command, reason, words) in [
+        (Command::apply("Kurse", bird), Reason::UnknownName, "no effect named \"Kurse\""),
+        (Command::apply(foreign, bird), Reason::UnknownName, "no effect with the id 19"),
+        (Command::despawn(bird).level(2), Reason::Invalid, "\"level\""),
+        (Command::remove_matching("Debuff and", bird), Reason::Invalid, "invalid"),
+        (Command::feature("Storm", FeatureState::Loading), Reason::Invalid, "resting states"),
+    ] {
+        let refusal = world.run(command).unwrap_err();
+        assert_eq!(refusal.reason(), reason);
+        assert!(refusal.to_string().contains(words), "{refusal}");
+    }
+    assert_eq!(*world.open_frame(), before);
+}
+
+#[test]
+fn a_refusal_at_a_limit_names_the_limit() {
+    let rules = "limits = { entities = 1, effects_per_entity = 1 }\neffect.Mark.duration = 1";
+    let mut world = World::new(&Rules::parse(rules).unwrap());
+    let only = world.spawn_with(Command::spawn_plain()).unwrap();
+    world.run(Command::apply("Mark", only)).unwrap();
+    let mut refusal = |command| world.run(command).unwrap_err().to_string();
+    assert!(refusal(Command::spawn_plain()).ends_with("`entities` under [limits] is 1"));
+    assert!(
+        refusal(Command::apply("Mark", only)).ends_with("`effects_per_entity` under [limits] is 1")
+    );
+}
+
+#[test]
+fn a_world_can_be_shared_between_threads() {
+    let (world, bird) = world();
+    let speed = std::thread::scope(|scope| scope.spawn(|| world.get(bird, "Speed")).join());
+    assert_eq!(
+        speed.unwrap(),
+        std::thread::spawn(move || world.get(bird, "Speed")).join().unwrap()
+    );
+}
