@@ -11,7 +11,8 @@ use crate::{
 pub(super) fn describe(explanation: &Explanation, world: &World) -> Vec<String> {
     let mut lines = vec![format!("base {}", explanation.base)];
     for step in &explanation.channels {
-        lines.push(format!("channel {}: {} -> {}", step.channel, step.input, step.output));
+        let (input, output) = (step.input.on_grid(), step.output.on_grid());
+        lines.push(format!("channel {}: {input} -> {output}", step.channel));
         lines.extend(step.modifiers.iter().map(|each| format!("  {}", modifier(each, world))));
     }
     for (key, bound, attribute) in [
