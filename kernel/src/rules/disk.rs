@@ -1,6 +1,12 @@
 //! Reads a rule set's files from disk.
 
-use alloc::{collections::BTreeMap, format, string::String, string::ToString, vec::Vec};
+use alloc::{
+    collections::{BTreeMap, BTreeSet},
+    format,
+    string::String,
+    string::ToString,
+    vec::Vec,
+};
 use std::{
     fs::File,
     io::{self, Read},
@@ -67,18 +73,18 @@ impl RulesBuilder {
     pub(super) fn fetch_tables(&mut self, document: &Table, report: &Report) {
         let known = self.sources.iter().enumerate().map(|(index, each)| (each.name.clone(), index));
         let mut known: BTreeMap<String, usize> = known.collect();
+        let mut fetched = BTreeSet::new();
         for (at, written) in table::requests(document) {
             let naming = &self.sources[at.file as usize];
             let Some(folder) = naming.path.as_deref().and_then(Path::parent) else { continue };
             let name = resolve(&naming.name, written);
             let path: PathBuf = folder.join(written.replace('\\', "/"));
-            let first = known.get(&name).copied();
-            if !table::is_relative(written)
-                || first.is_some_and(|first| self.sources[first].path.as_ref() == Some(&path))
-            {
+            if !table::is_relative(written) || fetched.contains(&path) {
                 continue;
             }
-            match (self.read(&path, &name), first) {
+            let read = self.read(&path, &name);
+            fetched.extend(read.is_ok().then_some(path));
+            match (read, known.get(&name).copied()) {
                 (Err(error), _) => {
                     report.error(at, format!("`{written}`: {}", cannot_read(&error)))
                 }
