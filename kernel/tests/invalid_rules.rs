@@ -63,6 +63,7 @@ fn keys_and_shapes() {
     refuses("effect.A = { chance = 1, Chance = 1 }", "Chance", "defined twice");
     refuses("global.\"a b\" = 1", "\"a b\"", "is no name");
     refuses("global.Ж = 1", "Ж", "needs quotes");
+    refuses("global.G =\u{a0}1", "\u{a0}1", "no-break space");
     refuses("global.G = 3e9", "3e9", "between -2147483648 and 2147483648");
     refuses("global.G = nan", "nan", "a decimal number");
     refuses("global.G = \"1 + 1\"", "\"1 + 1\"", "expected a plain number");

@@ -59,6 +59,7 @@ fn what_is_ambiguous_is_refused_with_its_row() {
         ("x,1,2\nShare,1,2\nУрон,1,1.2.3", "t.csv:3:1", "not a number"),
         ("x,1,2\nShare,1,2\nУрон,1,9e9", "t.csv:3:1", "between"),
         ("x,1,2\nShare,1,2\nУрон,1,2\nshare,3,4", "t.csv:4:1", "a second row"),
+        ("x,1,#N/A\nShare,1,2\nУрон,1,2", "t.csv:1:1", "`#N/A` in column 3"),
         ("x,2,1\nShare,1,2\nУрон,1,2", "t.csv:1:1", "must rise"),
         ("Share,1,2\nУрон,1,2", "t.csv:1:1", "needs a header"),
         ("x,Lv 1,Lv 2\nOther,1,2\nShare,1,2\nУрон,1,2", "t.csv:1:1", "must be numbers"),

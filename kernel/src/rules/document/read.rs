@@ -136,6 +136,9 @@ impl<'a> Reader<'a> {
             self.broken.push(line_start..line_end + 1);
             let message = match (error.message(), self.text.get(span.clone())) {
                 ("duplicate key", Some(name)) => format!("`{name}` is defined twice"),
+                (_, Some(text)) if text.contains('\u{a0}') => {
+                    "not valid TOML: there is a no-break space here; use a plain one".into()
+                }
                 (message, Some(name)) if message.contains("unquoted key") && !name.is_ascii() => {
                     "in TOML, a key with letters beyond ASCII needs quotes around it".into()
                 }

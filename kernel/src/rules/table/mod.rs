@@ -19,6 +19,7 @@ use crate::{expr::parse::Place, num::Num};
 const SEPARATORS: [u8; 3] = *b"\t;,";
 
 /// Each curve's `file`: the place that says it, and the path.
+#[cfg(feature = "std")]
 pub(super) fn requests(document: &Table) -> impl Iterator<Item = (Place, &str)> {
     let files = document.map("curve").iter().filter_map(|curve| curve.node.get("file"));
     files.filter_map(|file| Some((file.at, file.text()?)))

@@ -123,10 +123,12 @@ impl Sheet {
         let mut points: Vec<(Num, Num)> = Vec::new();
         for &(column, ref cell) in &row.cells[1..] {
             let x = match header.cell(column) {
-                Some(x) if Numeral::read(x).is_some() => number(header, column, x)?,
                 // A column of notes.
-                _ if Numeral::read(cell).is_none() => continue,
-                _ => {
+                x if x.into_iter().chain([&**cell]).all(|it| Numeral::read(it).is_none()) => {
+                    continue;
+                }
+                Some(x) => number(header, column, x)?,
+                None => {
                     let (column, header) = (column + 1, &header.cells[0].1);
                     return row.fault(format!(
                         "`{cell}` in column {column} has no x value above it, \
