@@ -18,12 +18,12 @@ use walkdir::WalkDir;
 use super::{
     builder::RulesBuilder,
     diagnostic::{Diagnostic, LoadError},
-    document::Table,
+    document::{Fields, Table},
     report::Report,
     source::{MAX_BYTES, Source, TOO_LARGE, has_extension, resolve},
     table,
 };
-use crate::Rules;
+use crate::{Rules, expr::parse::Place};
 
 impl Rules {
     /// Loads one `.toml` file, or every one under a folder, with the tables that they name.
@@ -74,7 +74,7 @@ impl RulesBuilder {
         let known = self.sources.iter().enumerate().map(|(index, each)| (each.name.clone(), index));
         let mut known: BTreeMap<String, usize> = known.collect();
         let mut fetched = BTreeSet::new();
-        for (at, written) in table::requests(document) {
+        for (at, written) in requests(document) {
             let naming = &self.sources[at.file as usize];
             let Some(folder) = naming.path.as_deref().and_then(Path::parent) else { continue };
             let name = resolve(&naming.name, written);
@@ -120,6 +120,12 @@ impl RulesBuilder {
     fn complain(&mut self, path: &Path, message: &str) {
         self.problems.push(Diagnostic::about(&path.display().to_string(), message));
     }
+}
+
+/// Each curve's `file`: the place that says it, and the path.
+fn requests(document: &Table) -> impl Iterator<Item = (Place, &str)> {
+    let files = document.map("curve").iter().filter_map(|curve| curve.node.get("file"));
+    files.filter_map(|file| Some((file.at, file.text()?)))
 }
 
 fn cannot_read(error: &io::Error) -> String {

@@ -9,7 +9,7 @@ use core::cell::OnceCell;
 use sheet::Sheet;
 
 use super::{
-    document::{Fields, Named, Node, Table, Value},
+    document::{Named, Node, Table, Value},
     report::Report,
     source::{Source, resolve},
 };
@@ -17,13 +17,6 @@ use crate::{expr::parse::Place, num::Num};
 
 /// A row belongs to the first of these under which it has its name and something more.
 const SEPARATORS: [u8; 3] = *b"\t;,";
-
-/// Each curve's `file`: the place that says it, and the path.
-#[cfg(feature = "std")]
-pub(super) fn requests(document: &Table) -> impl Iterator<Item = (Place, &str)> {
-    let files = document.map("curve").iter().filter_map(|curve| curve.node.get("file"));
-    files.filter_map(|file| Some((file.at, file.text()?)))
-}
 
 pub(super) fn is_relative(path: &str) -> bool {
     !path.starts_with(['/', '\\']) && !path.contains(':')
