@@ -1,0 +1,118 @@
+//! The manual is true: its rule sets load and pass, it names every key, and its links lead somewhere.
+
+use std::{
+    fs,
+    path::{Path, PathBuf},
+};
+
+use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag, TagEnd};
+use serde_json::Value;
+use tickwright::{EventKind, Rules, Suite};
+
+fn root() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR"))
+}
+
+/// The Markdown files at or under these paths, with their text.
+fn pages(paths: &[&str]) -> Vec<(PathBuf, String)> {
+    let walks = paths.iter().flat_map(|path| walkdir::WalkDir::new(root().join(path)));
+    let files = walks.flatten().map(walkdir::DirEntry::into_path);
+    let pages = files.filter(|file| file.extension().is_some_and(|extension| extension == "md"));
+    pages.map(|page| (page.clone(), fs::read_to_string(page).unwrap())).collect()
+}
+
+fn parse(text: &str) -> Parser<'_> {
+    Parser::new_ext(text, Options::ENABLE_TABLES)
+}
+
+/// The text of each element that `opens`, with the line on which it starts.
+fn elements(text: &str, opens: impl Fn(&Tag) -> bool) -> Vec<(usize, String)> {
+    let (mut found, mut open) = (Vec::new(), None::<(TagEnd, usize, String)>);
+    for (event, span) in parse(text).into_offset_iter() {
+        match (event, &mut open) {
+            (Event::Start(tag), None) if opens(&tag) => {
+                open = Some((tag.to_end(), text[..span.start].lines().count() + 1, String::new()));
+            }
+            (Event::Text(part) | Event::Code(part), Some((_, _, inner))) => inner.push_str(&part),
+            (Event::End(end), Some((wanted, ..))) if end == *wanted => {
+                found.extend(open.take().map(|(_, line, inner)| (line, inner)));
+            }
+            _ => {}
+        }
+    }
+    found
+}
+
+#[test]
+fn every_toml_block_is_a_rule_set_whose_scenarios_pass() {
+    let is_toml =
+        |tag: &Tag| matches!(tag, Tag::CodeBlock(CodeBlockKind::Fenced(info)) if &**info == "toml");
+    let (mut played, mut faults) = (0, Vec::new());
+    for (page, text) in pages(&["README.md", "docs"]) {
+        for (line, block) in elements(&text, is_toml) {
+            let mut fault = |fault| faults.push(format!("{}:{line}: {fault}", page.display()));
+            match Suite::parse(&block) {
+                Err(error) => fault(error.to_string()),
+                Ok(suite) => {
+                    played += suite.scenarios().len();
+                    let failures = suite.scenarios().iter().filter_map(|each| each.test().err());
+                    failures.for_each(|failure| fault(failure.to_string()));
+                    suite.rules().warnings().iter().for_each(|warning| fault(warning.to_string()));
+                }
+            }
+        }
+    }
+    assert!(faults.is_empty(), "{}", faults.join("\n\n"));
+    assert!(played >= 10, "only {played} scenarios were found");
+}
+
+#[test]
+fn the_reference_names_every_key_and_event() {
+    let mut wanted: Vec<&str> = EventKind::ALL.iter().map(|kind| kind.as_str()).collect();
+    let schema: Value = serde_json::from_str(&Rules::schema()).unwrap();
+    let mut unseen = vec![&schema];
+    while let Some(value) = unseen.pop() {
+        let keys = value["properties"].as_object().into_iter().flat_map(|keys| keys.keys());
+        wanted.extend(keys.map(String::as_str));
+        unseen.extend(value.as_object().into_iter().flat_map(|fields| fields.values()));
+        unseen.extend(value.as_array().into_iter().flatten());
+    }
+    assert!(wanted.contains(&"execute_on_apply"));
+    for (_, text) in pages(&["docs/rules"]) {
+        for event in parse(&text) {
+            let Event::Code(code) = event else { continue };
+            let words = code.split(|letter: char| !letter.is_alphanumeric() && letter != '_');
+            words.for_each(|word| wanted.retain(|&key| key != word));
+        }
+    }
+    assert!(wanted.is_empty(), "the reference leaves out {wanted:?}");
+}
+
+/// Whether a page has a heading that GitHub would give this anchor.
+fn has_anchor(page: &Path, anchor: &str) -> bool {
+    let text = fs::read_to_string(page).unwrap_or_default();
+    elements(&text, |tag| matches!(tag, Tag::Heading { .. })).iter().any(|(_, heading)| {
+        let heading = heading.to_lowercase().replace(' ', "-");
+        heading.chars().filter(|&it| it.is_alphanumeric() || "-_".contains(it)).eq(anchor.chars())
+    })
+}
+
+#[test]
+fn every_link_within_the_project_leads_somewhere() {
+    let mut broken = Vec::new();
+    for (page, text) in pages(&["README.md", "docs"]) {
+        for event in parse(&text) {
+            let Event::Start(Tag::Link { dest_url, .. } | Tag::Image { dest_url, .. }) = event
+            else {
+                continue;
+            };
+            let (path, anchor) = dest_url.split_once('#').unwrap_or((&dest_url, ""));
+            let file = if path.is_empty() { page.clone() } else { page.with_file_name(path) };
+            let is_found = file.exists() && (anchor.is_empty() || has_anchor(&file, anchor));
+            if !is_found && !path.contains("://") {
+                broken.push(format!("{}: {dest_url}", page.display()));
+            }
+        }
+    }
+    assert!(broken.is_empty(), "{}", broken.join("\n"));
+}
