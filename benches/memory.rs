@@ -1,0 +1,28 @@
+//! Asserts that long runs need no more memory than short ones.
+
+use tickwright_workloads::{Rollback, Workload, growth};
+
+/// What a run ten times as long may add to the peak, for buffers that find their size late.
+const SLACK: f64 = 1.1;
+
+/// An hour at 60 Hz.
+const HOUR: u64 = 216_000;
+
+fn main() {
+    flat("ten million spawns and despawns", 100_000, |ticks| play(|| growth::spawns(1_000), ticks));
+    flat("an hour with a rollback at every tick", HOUR, |ticks| play(|| Rollback::new(100), ticks));
+}
+
+/// `peak` gives the most bytes that a run of some length held at once.
+fn flat(name: &str, length: u64, peak: impl Fn(u64) -> u64) {
+    let (short, long) = (peak(length / 10), peak(length));
+    println!("{name}: a peak of {long} bytes, against {short} for a tenth of it");
+    assert!(long as f64 <= short as f64 * SLACK, "memory grows with the length of the run");
+}
+
+fn play<W: Workload>(build: impl FnOnce() -> W, iterations: u64) -> u64 {
+    let mut workload = None;
+    let heap = allocation_counter::measure(|| workload.insert(build()).run(iterations));
+    workload.unwrap().check();
+    heap.bytes_max
+}

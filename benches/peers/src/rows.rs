@@ -1,0 +1,148 @@
+//! The targets, and who races for each.
+
+use tickwright_workloads::plan::{Pace, Plan};
+use tickwright_workloads::{Buff, Checkpoints, Crowd, Dependent, Rollback, Workload, growth};
+
+use crate::alchemy::{self, Alchemy};
+use crate::gauge::{self, Gauge};
+use crate::peer::{Copies, Ticks};
+use crate::race::{Contestant, enter, race};
+use crate::report::Target::{AtLeast, AtMost};
+use crate::report::{Figure, Row, Target};
+use crate::stat::{self, GameStat};
+
+/// Takes a number of rounds.
+type Measure = fn(u16) -> Vec<Row>;
+
+pub const MEASUREMENTS: &[(&str, Measure)] = &[
+    ("churn", |rounds| vec![ticks("churn", Pace::Churn, 5.0, rounds)]),
+    ("all_fire", |rounds| vec![ticks("all_fire", Pace::AllFire, 1.5, rounds)]),
+    ("rollback", rollback),
+    ("buff", buff),
+    ("dependent", dependent),
+    ("idle", idle),
+    ("scaling", scaling),
+    ("checkpoint", checkpoint),
+    ("memory", memory),
+    ("allocations", allocations),
+    ("load", load),
+];
+
+/// The size of crowd for which the targets are set.
+const CROWD: usize = 10_000;
+const CHURN: Plan = Plan { pace: Pace::Churn, size: CROWD };
+
+const OURS: &str = "Tickwright";
+const ALCHEMY: &str = "bevy_alchemy";
+const GAUGE: &str = "bevy_gauge";
+const GAME_STAT: &str = "game_stat";
+
+/// Races them all. The ratio is the second's time over the first's.
+fn contest<const N: usize>(
+    name: &'static str,
+    target: Target,
+    rounds: u16,
+    contestants: [Contestant; N],
+) -> Row {
+    let figures = race(rounds, contestants);
+    let ratio_of = format!("{} ÷ {}", figures[1].label, figures[0].label);
+    Row::new(name, (ratio_of, figures[1].value / figures[0].value), target, figures)
+}
+
+fn ticks(name: &'static str, pace: Pace, least: f64, rounds: u16) -> Row {
+    let plan = Plan { pace, size: CROWD };
+    let contestants = [
+        enter(OURS, Crowd::new(pace, CROWD)),
+        enter(ALCHEMY, Ticks::<Alchemy>::new(plan)),
+        enter(GAUGE, Ticks::<Gauge>::new(plan)),
+        enter(GAME_STAT, Ticks::<GameStat>::new(plan)),
+    ];
+    contest(name, AtLeast(least), rounds, contestants)
+}
+
+fn rollback(rounds: u16) -> Vec<Row> {
+    let contestants = [
+        enter(OURS, Rollback::new(CROWD)),
+        enter(ALCHEMY, Copies::<Alchemy>::new(CHURN)),
+        enter(GAUGE, Copies::<Gauge>::new(CHURN)),
+        enter(GAME_STAT, Copies::<GameStat>::new(CHURN)),
+    ];
+    vec![contest("rollback", AtLeast(5.0), rounds, contestants)]
+}
+
+fn buff(rounds: u16) -> Vec<Row> {
+    let contestants = [
+        enter(OURS, Buff::default()),
+        enter(GAUGE, gauge::Buff::new()),
+        enter(ALCHEMY, alchemy::Buff::new()),
+        enter(GAME_STAT, stat::Buff::new()),
+    ];
+    vec![contest("buff", AtLeast(2.0), rounds, contestants)]
+}
+
+fn dependent(rounds: u16) -> Vec<Row> {
+    let contestants = [enter(OURS, Dependent::default()), enter(GAUGE, gauge::Dependent::new())];
+    vec![contest("dependent", AtLeast(2.0), rounds, contestants)]
+}
+
+fn idle(rounds: u16) -> Vec<Row> {
+    let contestants = [("idle", Pace::Idle), ("churn", Pace::Churn)]
+        .map(|(label, pace)| enter(label, Crowd::new(pace, CROWD)));
+    vec![contest("idle", AtLeast(50.0), rounds, contestants)]
+}
+
+fn scaling(rounds: u16) -> Vec<Row> {
+    let sizes = [("10,000 entities", CROWD), ("100,000 entities", 10 * CROWD)];
+    let churn = sizes.map(|(label, size)| enter(label, Crowd::new(Pace::Churn, size)));
+    let churn = contest("churn_scaling", AtMost(15.0), rounds, churn);
+    let rollback = sizes.map(|(label, size)| enter(label, Rollback::new(size)));
+    vec![churn, contest("rollback_scaling", AtMost(15.0), rounds, rollback)]
+}
+
+fn checkpoint(rounds: u16) -> Vec<Row> {
+    let contestants = [("1,000 entities", 1_000), ("100,000 entities", 100_000)]
+        .map(|(label, size)| enter(label, Checkpoints::new(size)));
+    vec![contest("checkpoint", AtMost(3.0), rounds, contestants)]
+}
+
+fn load(rounds: u16) -> Vec<Row> {
+    let contestants = [("1,000 effects", 1_000), ("10,000 effects", 10_000)]
+        .map(|(label, size)| enter(label, growth::load(size)));
+    vec![contest("load", AtMost(15.0), rounds, contestants)]
+}
+
+/// What `figure` makes of each contestant's `churn`, ours first.
+fn of_each_churn(
+    figure: fn(&'static str, &dyn Fn() -> Box<dyn Workload>) -> Figure,
+) -> [Figure; 4] {
+    [
+        figure(OURS, &|| Box::new(Crowd::new(Pace::Churn, CROWD))),
+        figure(ALCHEMY, &|| Box::new(Ticks::<Alchemy>::new(CHURN))),
+        figure(GAUGE, &|| Box::new(Ticks::<Gauge>::new(CHURN))),
+        figure(GAME_STAT, &|| Box::new(Ticks::<GameStat>::new(CHURN))),
+    ]
+}
+
+fn memory(_: u16) -> Vec<Row> {
+    let figures = of_each_churn(|label, build| {
+        let mut crowd = None;
+        let heap = allocation_counter::measure(|| crowd = Some(build()));
+        crowd.unwrap().check();
+        Figure::new(label, heap.bytes_current as f64 / CROWD as f64, "B")
+    });
+    let ratio = ("bytes an entity ÷ 1,024".into(), figures[0].value / 1024.0);
+    vec![Row::new("memory", ratio, AtMost(1.0), figures)]
+}
+
+fn allocations(_: u16) -> Vec<Row> {
+    const TICKS: u64 = 500;
+    let figures = of_each_churn(|label, build| {
+        let mut crowd = build();
+        crowd.run(TICKS);
+        let heap = allocation_counter::measure(|| crowd.run(TICKS));
+        crowd.check();
+        Figure::new(label, heap.count_total as f64 / TICKS as f64, "a tick")
+    });
+    let ratio = ("allocations ÷ ticks".into(), figures[0].value);
+    vec![Row::new("allocations", ratio, AtMost(0.0), figures)]
+}

@@ -1,0 +1,45 @@
+//! Every timed workload by name.
+
+use crate::plan::Pace;
+use crate::{Buff, Checkpoints, Crowd, Dependent, Rollback, Workload, growth};
+
+/// A workload, and the sizes at which it is timed.
+pub struct Entry {
+    /// What the benchmarks call it.
+    pub name: &'static str,
+    /// Smallest first.
+    pub sizes: &'static [usize],
+    /// Sets it up at a size.
+    pub build: fn(usize) -> Box<dyn Workload>,
+}
+
+macro_rules! entries {
+    ($($name:literal, $sizes:expr, $build:expr;)*) => {
+        &[$(Entry { name: $name, sizes: &$sizes, build: |size| Box::new($build(size)) }),*]
+    };
+}
+
+const CROWDS: [usize; 3] = [1_000, 10_000, 100_000];
+
+/// Every timed workload.
+pub const CATALOGUE: &[Entry] = entries! {
+    "idle", CROWDS, |size| Crowd::new(Pace::Idle, size);
+    "churn", CROWDS, |size| Crowd::new(Pace::Churn, size);
+    "all_fire", CROWDS, |size| Crowd::new(Pace::AllFire, size);
+    "rollback", CROWDS, Rollback::new;
+    "buff", [1], |_| Buff::default();
+    "dependent", [1], |_| Dependent::default();
+    "checkpoint", [1_000, 100_000], Checkpoints::new;
+    "send", [1_000, 100_000], growth::send;
+    "broadcast", [1_000, 100_000], growth::broadcast;
+    "request", [1_000, 100_000], growth::request;
+    "spawns", [1_000, 100_000], growth::spawns;
+    "wide_rules", [500, 5_000], growth::wide_rules;
+    "load", [1_000, 10_000], growth::load;
+    "effects_on_one", [100, 1_000], growth::effects_on_one;
+    "aura_change", [10_000, 100_000], growth::aura_change;
+    "aura_life", [10_000, 100_000], growth::aura_life;
+    "expiries", [10_000, 100_000], growth::expiries;
+    "entity_chain", [1_000, 10_000], growth::entity_chain;
+    "attribute_chain", [1_000, 10_000], growth::attribute_chain;
+};

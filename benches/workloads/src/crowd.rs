@@ -1,0 +1,200 @@
+//! The crowd: entities with eight attributes, four timed buffs and a periodic effect.
+
+use std::hint::black_box;
+
+use tickwright::{AttributeId, Checkpoint, Command, EffectId, Entity, Event, Num, Rules, World};
+
+use crate::Workload;
+use crate::plan::{self, ATTRIBUTES, BUFFS, Change, HEALTH, Pace, Plan, ROLLBACK};
+
+fn rules(plan: Plan) -> Rules {
+    let mut text = plan::attribute_rules();
+    for (buff, (attribute, change)) in BUFFS.into_iter().enumerate() {
+        let change = match change {
+            Change::Add(amount) => format!("add = {amount}"),
+            Change::Multiply(factor) => format!("multiply = {factor}"),
+        };
+        let (attribute, duration) = (ATTRIBUTES[attribute].0, plan.duration());
+        text += &format!(
+            r#"[effect.Buff{buff}]
+            duration = {duration}
+            modifiers = [{{ attribute = "{attribute}", {change} }}]
+            "#
+        );
+    }
+    text += &format!(
+        r#"[effect.Poison]
+        duration = "infinite"
+        period = {}
+        execute = [{{ attribute = "Health", add = -1 }}]"#,
+        plan.period()
+    );
+    Rules::parse(&text).unwrap()
+}
+
+/// What the game keeps beside its world.
+struct Game {
+    plan: Plan,
+    members: Vec<Entity>,
+    buffs: [EffectId; 4],
+    poison: EffectId,
+    health: AttributeId,
+}
+
+impl Game {
+    /// Runs the commands of the world's tick.
+    fn command(&self, world: &mut World) {
+        let tick = world.tick();
+        let mut apply = |effect: EffectId, member: usize| {
+            world.run(Command::apply(effect, self.members[member])).unwrap();
+        };
+        for (buff, effect) in self.buffs.into_iter().enumerate() {
+            self.plan.buffed(tick, buff).for_each(|member| apply(effect, member));
+        }
+        self.plan.poisoned(tick).for_each(|member| apply(self.poison, member));
+    }
+}
+
+/// `idle`, `churn` and `all_fire`: one tick an iteration.
+pub struct Crowd {
+    world: World,
+    game: Game,
+    /// Ticks simulated since the crowd was ready, repeated ones too.
+    ticks: u64,
+    /// The losses of Health that those ticks' events told of.
+    losses: u64,
+}
+
+impl Crowd {
+    /// A crowd in its steady state, with the checksum off.
+    pub fn new(pace: Pace, size: usize) -> Self {
+        Self::build(Plan { pace, size }, false)
+    }
+
+    fn build(plan: Plan, checksums: bool) -> Self {
+        let rules = rules(plan);
+        let mut world = World::builder(&rules).history(ROLLBACK).checksums(checksums).build();
+        let spawn = |_| world.spawn_with(Command::spawn_plain()).unwrap();
+        let game = Game {
+            plan,
+            members: (0..plan.size).map(spawn).collect(),
+            buffs: std::array::from_fn(|buff| rules.id(&format!("Buff{buff}")).unwrap()),
+            poison: rules.id("Poison").unwrap(),
+            health: rules.id(ATTRIBUTES[HEALTH].0).unwrap(),
+        };
+        world.step();
+        let mut crowd = Self { world, game, ticks: 0, losses: 0 };
+        crowd.run(Plan::READY);
+        Self { ticks: 0, losses: 0, ..crowd }
+    }
+
+    /// Runs a tick's commands, steps, reads every event, and gives the frame's checksum.
+    fn tick(&mut self) -> Option<u64> {
+        self.game.command(&mut self.world);
+        let frame = self.world.step();
+        let is_loss = |event: &&Event| matches!(event, Event::AttributeChanged { attribute, .. } if *attribute == self.game.health);
+        self.losses += frame.events().iter().filter(is_loss).count() as u64;
+        self.ticks += 1;
+        frame.checksum()
+    }
+}
+
+impl Workload for Crowd {
+    fn run(&mut self, iterations: u64) {
+        for _ in 0..iterations {
+            black_box(self.tick());
+        }
+    }
+
+    fn check(&mut self) {
+        let plan = self.game.plan;
+        assert_eq!(self.losses, self.ticks * (plan.size as u64 / plan.period()));
+        // The buffs that the last step ended are still to be given again.
+        let mut world = self.world.clone();
+        self.game.command(&mut world);
+        for (member, &entity) in self.game.members.iter().enumerate() {
+            let values = ATTRIBUTES.map(|(name, _)| world.get(entity, name).unwrap());
+            assert_eq!(values, plan.values(world.tick(), member).map(Num::from), "{entity}");
+        }
+        self.world.validate().unwrap();
+    }
+}
+
+/// `rollback`: goes back eight ticks of `churn` and simulates nine, with a checkpoint and a checksum at each.
+pub struct Rollback {
+    crowd: Crowd,
+    /// The last nine ticks, oldest first.
+    saved: [(Checkpoint, u64); ROLLBACK as usize + 1],
+}
+
+impl Rollback {
+    /// A crowd with eight ticks of history.
+    pub fn new(size: usize) -> Self {
+        let mut crowd = Crowd::build(Plan { pace: Pace::Churn, size }, true);
+        Self { saved: Self::simulate(&mut crowd), crowd }
+    }
+
+    fn simulate(crowd: &mut Crowd) -> [(Checkpoint, u64); ROLLBACK as usize + 1] {
+        std::array::from_fn(|_| {
+            let checksum = crowd.tick().unwrap();
+            (crowd.world.checkpoint(), checksum)
+        })
+    }
+}
+
+impl Workload for Rollback {
+    fn run(&mut self, iterations: u64) {
+        for _ in 0..iterations {
+            self.crowd.world.rewind(&self.saved[0].0).unwrap();
+            let again = Self::simulate(&mut self.crowd);
+            let mut repeated = self.saved[1..].iter().zip(&again);
+            assert!(repeated.all(|(first, second)| first.1 == second.1), "a checksum changed");
+            self.saved = again;
+        }
+    }
+
+    fn check(&mut self) {
+        self.crowd.check();
+    }
+}
+
+/// `checkpoint`: changes ten members of an idle crowd, steps for the checksum, and takes a checkpoint.
+/// The ten are spread evenly, and are others each time.
+pub struct Checkpoints {
+    crowd: Crowd,
+    mana: AttributeId,
+    checksum: Option<u64>,
+}
+
+impl Checkpoints {
+    /// An idle crowd, whose size is a multiple of ten.
+    pub fn new(size: usize) -> Self {
+        let crowd = Crowd::build(Plan { pace: Pace::Idle, size }, true);
+        Self { mana: crowd.world.rules().id("Mana").unwrap(), crowd, checksum: None }
+    }
+}
+
+impl Workload for Checkpoints {
+    fn run(&mut self, iterations: u64) {
+        let Crowd { world, game, ticks, .. } = &mut self.crowd;
+        let stride = game.members.len() / 10;
+        for _ in 0..iterations {
+            for &entity in game.members[*ticks as usize % stride..].iter().step_by(stride) {
+                world.run(Command::add(self.mana, entity, 1)).unwrap();
+            }
+            let frame = world.step();
+            assert_eq!(frame.events().len(), 10);
+            self.checksum = frame.checksum();
+            black_box(world.checkpoint());
+            *ticks += 1;
+        }
+    }
+
+    fn check(&mut self) {
+        let Crowd { world, game, ticks, .. } = &self.crowd;
+        let gain = |&entity| world.get(entity, self.mana).unwrap().to_int() as u64 - 200;
+        assert_eq!(game.members.iter().map(gain).sum::<u64>(), 10 * ticks);
+        let afresh = World::restore(world.rules(), &world.snapshot()).unwrap();
+        assert!(self.checksum.is_none_or(|checksum| checksum == afresh.checksum()));
+    }
+}

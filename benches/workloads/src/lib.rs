@@ -1,0 +1,23 @@
+//! The work that Tickwright's benchmarks time, written once for criterion and for the comparison with peers.
+//!
+//! All of it goes through the public API, with rules from TOML, and asserts what it computes.
+
+mod catalogue;
+mod crowd;
+pub mod growth;
+mod job;
+pub mod plan;
+mod single;
+
+pub use catalogue::{CATALOGUE, Entry};
+pub use crowd::{Checkpoints, Crowd, Rollback};
+pub use single::{Buff, Dependent};
+
+/// Work that can be repeated for as long as a benchmark likes, and that knows what it should have computed.
+pub trait Workload {
+    /// Does the work so many times.
+    fn run(&mut self, iterations: u64);
+
+    /// Panics unless the values are those that all the iterations so far should have left.
+    fn check(&mut self);
+}
