@@ -32,11 +32,7 @@ impl Operation {
     }
 
     /// What `stacks` of `magnitude` amount to.
-    #[inline]
     pub(crate) fn scale(self, magnitude: Num, stacks: u32, math: &Arithmetic) -> Num {
-        if stacks == 1 {
-            return magnitude;
-        }
         let bias = wide(self.neutral());
         match self {
             Self::Override => magnitude,
@@ -46,7 +42,7 @@ impl Operation {
     }
 
     /// A base after one entry of an execution. There is no bias here.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn execute(self, base: Num, magnitude: Num, math: &Arithmetic) -> Num {
         match self {
             Self::Add | Self::AddFinal => math.add(base, magnitude),

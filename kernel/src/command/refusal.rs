@@ -41,10 +41,7 @@ impl Outcome {
 
 /// A command that did not run, and why.
 #[derive(Clone, Debug)]
-pub struct Refusal {
-    reason: Reason,
-    cause: Box<Cause>,
-}
+pub struct Refusal(Box<(Reason, Cause)>);
 
 #[derive(Clone, Debug)]
 enum Cause {
@@ -61,7 +58,7 @@ enum Cause {
 impl Refusal {
     #[cold]
     pub(crate) fn explained(reason: Reason, cause: String) -> Self {
-        Self { reason, cause: Box::new(Cause::Text(cause)) }
+        Self(Box::new((reason, Cause::Text(cause))))
     }
 
     pub(crate) fn new(
@@ -72,19 +69,19 @@ impl Refusal {
         culprit: Option<AnyId>,
     ) -> Self {
         let cause = Cause::Rule { rules: rules.clone(), subject, entity, culprit };
-        Self { reason, cause: Box::new(cause) }
+        Self(Box::new((reason, cause)))
     }
 
     /// The first check that failed.
     pub fn reason(&self) -> Reason {
-        self.reason
+        self.0.0
     }
 
     /// What stood in the way, where one thing did: the data that is missing, the attribute that does
     /// not cover the cost, the effect or ability that is immune, intercepts or blocks, the feature
     /// that is off or needs this one.
     pub fn culprit(&self) -> Option<AnyId> {
-        match *self.cause {
+        match self.0.1 {
             Cause::Text(_) => None,
             Cause::Rule { culprit, .. } => culprit,
         }
@@ -93,15 +90,15 @@ impl Refusal {
 
 impl fmt::Display for Refusal {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match &*self.cause {
-            Cause::Text(cause) => write!(f, "the command was refused ({}): {cause}", self.reason),
+        match &self.0.1 {
+            Cause::Text(cause) => write!(f, "the command was refused ({}): {cause}", self.reason()),
             Cause::Rule { rules, subject, entity, culprit } => {
                 f.write_str(subject.map_or("the command", |subject| rules.name(subject)))?;
                 if let Some(entity) = entity {
                     write!(f, " for {entity}")?;
                 }
-                write!(f, " was refused ({})", self.reason)?;
-                match (self.reason, subject, culprit) {
+                write!(f, " was refused ({})", self.reason())?;
+                match (self.reason(), subject, culprit) {
                     (_, _, Some(culprit)) => write!(f, " because of {}", rules.name(*culprit)),
                     (Reason::Limit, Some(AnyId::Effect(_) | AnyId::Ability(_)), _) => {
                         let limit = rules.defs().limits.effects_per_entity;

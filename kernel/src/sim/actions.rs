@@ -80,7 +80,12 @@ impl Sim<'_> {
                 let level = self.level(level, context);
                 let stacks = self.count(stacks, context).unwrap_or(1);
                 let data = self.passed_data(data, context);
-                self.apply(self.defs.application(*effect, by, level, data), false, on, stacks)?;
+                self.apply(
+                    self.defs.application(*effect, by, level, Some(data)),
+                    false,
+                    on,
+                    stacks,
+                )?;
             }
             Deed::Remove { what, stacks, selection } => {
                 let stacks = self.count(stacks, context);

@@ -1,6 +1,6 @@
 //! Carries out the game's commands.
 
-use alloc::{format, vec::Vec};
+use alloc::{boxed::Box, format, vec::Vec};
 
 use super::{
     Activation, Refused, Sim, View,
@@ -8,12 +8,12 @@ use super::{
     effects::{Filter, Which},
 };
 use crate::{
-    command::{Action, Command, Instances, Name, Outcome, Refusal, Spec},
+    command::{Action, Command, Instances, Name, Outcome, Pick, Refusal, Spec},
     event::Event,
     id::{AnyId, DataId, Entity},
     keyword::{Operation, Reason},
     num::Num,
-    rules::Rules,
+    rules::{Lookup, Rules},
     state::{Data, Instance},
     tag::Query,
 };
@@ -25,14 +25,35 @@ fn data(values: &[(Name<DataId>, Num)]) -> Data {
 
 impl Command {
     /// Resolves its names and compiles its query, or refuses it as making no sense under the rules.
-    #[inline]
-    pub(crate) fn prepare(&mut self, rules: &Rules) -> Result<Option<Query>, Refusal> {
+    #[inline(always)]
+    pub(crate) fn prepare(&mut self, rules: &Rules) -> Result<Option<Box<Query>>, Refusal> {
+        match &self.action {
+            // What a game runs most needs one comparison.
+            Action::Apply { effect: effect @ Name::Id(_), data, .. }
+                if data.is_empty() && effect.lookup(rules).is_some() =>
+            {
+                Ok(None)
+            }
+            Action::Set { attribute: attribute @ Name::Id(_), .. }
+                if attribute.lookup(rules).is_some() =>
+            {
+                Ok(None)
+            }
+            Action::Remove { instances: Instances::One(_), .. } => Ok(None),
+            _ => self.prepare_fully(rules),
+        }
+    }
+
+    #[inline(never)]
+    fn prepare_fully(&mut self, rules: &Rules) -> Result<Option<Box<Query>>, Refusal> {
         self.resolve_in_place(rules)?;
         let invalid = |cause| Refusal::explained(Reason::Invalid, cause);
         match &self.action {
             Action::Remove { instances: Instances::Matching(query), .. }
             | Action::Adjust { query, .. }
-            | Action::Cancel { query } => rules.query(query).map(Some).map_err(invalid),
+            | Action::Cancel { query } => {
+                rules.query(query).map(|query| Some(query.into())).map_err(invalid)
+            }
             Action::Feature { lowest, highest, .. }
                 if lowest > highest || !highest.is_resting() =>
             {
@@ -76,6 +97,7 @@ impl Command {
         (subject, self.on)
     }
 
+    #[cold]
     pub(crate) fn refusal(&self, rules: &Rules, refused: Refused) -> Refusal {
         let (subject, entity) = self.subject();
         Refusal::new(rules, refused.reason, subject, entity.somebody(), refused.culprit)
@@ -94,7 +116,7 @@ impl View<'_> {
     pub fn make_spec(self, command: Command) -> Option<Spec> {
         let Action::Apply { effect, level, data: given, .. } = command.action else { return None };
         let (source, level) = (command.by, level.unwrap_or(Num::ONE));
-        let mut application = self.defs.application(effect.id(), source, level, data(&given));
+        let mut application = self.defs.application(effect.id(), source, level, Some(data(&given)));
         self.take_snapshots(&mut application, Entity::NOBODY);
         let snapshots =
             application.vars()[..self.effect(&application).inputs.snapshots.len()].to_vec();
@@ -114,7 +136,7 @@ impl View<'_> {
 
 impl Sim<'_> {
     /// Runs a prepared command, and all that it causes.
-    #[inline]
+    #[inline(always)]
     pub fn command(
         &mut self,
         command: &Command,
@@ -145,11 +167,19 @@ impl Sim<'_> {
             }
             Action::Despawn {} => self.doom(on)?,
             Action::Apply { effect, level, stacks, data: given } => {
-                let spec =
-                    self.defs.application(effect.id(), by, level.unwrap_or(Num::ONE), data(given));
+                let data = (!given.is_empty()).then(|| data(given));
+                let spec = self.defs.application(effect.id(), by, level.unwrap_or(Num::ONE), data);
                 return self.apply(spec, false, on, *stacks);
             }
             Action::ApplySpec { spec, stacks } => return self.apply_spec(spec, on, *stacks),
+            Action::Remove {
+                instances: Instances::One(handle),
+                stacks: None,
+                from: None,
+                pick: Pick::All,
+            } => {
+                self.remove_instance(on, by, handle.serial())?;
+            }
             Action::Remove { instances, stacks, from, pick } => {
                 let which = match instances {
                     Instances::Of(effect) => Which::Effect(effect.id()),
@@ -224,8 +254,12 @@ impl Sim<'_> {
 
     fn apply_spec(&mut self, spec: &Spec, on: Entity, stacks: u32) -> Result<Outcome, Refused> {
         self.view().check_source(spec.source)?;
-        let mut application =
-            self.defs.application(spec.effect.id(), spec.source, spec.level, data(&spec.data));
+        let mut application = self.defs.application(
+            spec.effect.id(),
+            spec.source,
+            spec.level,
+            Some(data(&spec.data)),
+        );
         if !spec.snapshots.is_empty() {
             application.extra_mut().vars[..spec.snapshots.len()].copy_from_slice(&spec.snapshots);
         }

@@ -7,7 +7,7 @@ use crate::{
     event::Event,
     id::{ArchetypeId, AttributeId, ComponentId, EffectId, Entity, Handle},
     num::Num,
-    state::{Attribute, Component, Data, Instance, Request, Row, Topic},
+    state::{Attribute, Component, Instance, Request, Row, Topic},
 };
 
 /// Who makes a request.
@@ -87,7 +87,8 @@ impl Sim<'_> {
         if self.state.attribute_place(row, id).is_none() {
             let def = &self.defs.attributes[id.index()];
             let place = self.state.insert(row, Attribute::new(id, own));
-            let touched = self.touch(row, place);
+            let entry = self.touch(row, place);
+            let touched = &mut self.work.settling.touched[entry];
             (touched.fresh, touched.written) = (true, base.on_grid());
             def.plan.vertices.iter().for_each(|&vertex| self.mark(vertex, row));
             self.mark_presence(row, id);
@@ -109,7 +110,7 @@ impl Sim<'_> {
         for place in 0..self.state.instances(row).len() {
             let instance = &self.state.instances(row)[place];
             let def = &self.defs.effects[instance.effect.index()];
-            if attributes.iter().any(|&(id, _)| def.modifiers_of(id).next().is_some()) {
+            if attributes.iter().any(|&(id, _)| def.shares_of(id).next().is_some()) {
                 self.mark_instance(def, row, instance.serial);
             }
         }
@@ -128,7 +129,7 @@ impl Sim<'_> {
     pub(super) fn apply_own(&mut self, row: Row, effect: EffectId) -> Option<Handle> {
         self.propagate();
         let entity = row.entity;
-        let spec = self.defs.application(effect, entity, Num::ONE, Data::default());
+        let spec = self.defs.application(effect, entity, Num::ONE, None);
         let outcome = self.apply(spec, false, entity, 1);
         outcome
             .map_err(|it| self.report_refusal(it, Some(effect.into()), entity, entity))

@@ -51,6 +51,15 @@ impl Sim<'_> {
         }
     }
 
+    /// Ends a settling of leaves, which only a running ability can care about.
+    #[inline(always)]
+    pub(super) fn review_runs(&mut self, row: Row, cause: Entity) {
+        if self.state.count::<Run>() > 0 {
+            self.stir(row);
+            self.settle(cause);
+        }
+    }
+
     /// Makes one settling of all that `operations` does.
     pub(super) fn settle_as_one(&mut self, operations: impl FnOnce(&mut Self)) {
         self.work.settling.batch = true;
@@ -63,7 +72,9 @@ impl Sim<'_> {
     fn report_attributes(&mut self, cause: Entity) {
         let touched = &mut self.work.settling.touched;
         if touched.len() > 1 {
-            touched.sort_unstable_by_key(|entry| (entry.row, entry.attribute));
+            touched.sort_unstable_by_key(|entry| {
+                (entry.row.index() as u64) << 16 | u64::from(entry.attribute.0)
+            });
         }
         for place in 0..touched.len() {
             self.report_attribute(self.work.settling.touched[place], cause);
@@ -75,25 +86,24 @@ impl Sim<'_> {
     fn report_attribute(&mut self, touched: Touched, cause: Entity) {
         let Touched { row, attribute, old, .. } = touched;
         self.stir(row);
-        let Some(record) = self.state.attribute(row, attribute) else { return };
-        let (def, view) = (&self.defs.attributes[attribute.index()], self.view());
-        let new = match def.meta {
-            true => view.finish(def, touched.written, view.bounds(row, def, |_| false)),
-            false => record.current,
-        };
+        let def = &self.defs.attributes[attribute.index()];
+        let new =
+            if def.meta { self.view().meta_result(row, def, touched.written) } else { touched.new };
         if new != old && !touched.fresh {
-            self.report_change(row, attribute, cause.somebody().unwrap_or(row.entity), [old, new]);
+            self.report_change(row, attribute, cause, [old, new]);
         }
     }
 
-    #[inline]
+    /// Reports a changed value, and queues its `on_change`.
+    #[inline(always)]
     pub(super) fn report_change(
         &mut self,
         row: Row,
         attribute: AttributeId,
-        source: Entity,
+        cause: Entity,
         change: [Num; 2],
     ) {
+        let source = cause.somebody().unwrap_or(row.entity);
         let (def, entity, [old, new]) =
             (&self.defs.attributes[attribute.index()], row.entity, change);
         if !def.meta {
@@ -170,7 +180,6 @@ impl Sim<'_> {
     }
 
     /// Sets an instance's next execution one period from now.
-    #[inline]
     pub(super) fn schedule_period(&mut self, row: Row, place: usize) {
         let Instance { effect, serial, source, .. } = self.state.instances(row)[place];
         if let Some(period) = &self.defs.effects[effect.index()].period {

@@ -33,7 +33,6 @@ impl Sim<'_> {
         }
     }
 
-    #[inline]
     pub(super) fn end_instance(&mut self, row: Row, place: usize, expired: bool) {
         if self.state.instances(row)[place].announced {
             self.report_cues(row, place, false);
@@ -53,7 +52,7 @@ impl Sim<'_> {
             let jobs = hooks.into_iter().flatten().map(|hook| (caller.job(hook), effect.into()));
             self.work.settling.farewells.extend(jobs);
             instance.expires = 0;
-            self.work.ended.instances.insert(serial, instance);
+            self.leave().ended.instances.insert(serial, instance);
         }
     }
 
@@ -75,6 +74,6 @@ impl Sim<'_> {
         };
         let job = |hook| (Job::Ability { hook, row, serial, target }, ability.into());
         self.work.settling.farewells.extend(hooks.into_iter().flatten().map(job));
-        self.work.ended.runs.insert(serial, run);
+        self.leave().ended.runs.insert(serial, run);
     }
 }

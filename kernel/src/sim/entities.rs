@@ -15,6 +15,7 @@ use crate::{
 
 impl Sim<'_> {
     /// Of two bases given for one attribute, the later stands.
+    #[inline(never)]
     pub(super) fn spawn(
         &mut self,
         archetype: Option<ArchetypeId>,
@@ -71,10 +72,11 @@ impl Sim<'_> {
     /// Asks for a despawn, which happens once the queue is empty.
     pub(super) fn doom(&mut self, entity: Entity) -> Result<(), Refused> {
         self.view().living(entity)?;
-        self.work.despawns.push_back(entity);
+        self.leave().despawns.push_back(entity);
         Ok(())
     }
 
+    #[inline(never)]
     pub(super) fn despawn(&mut self, entity: Entity) {
         let Some(row) = self.state.row(entity) else { return };
         self.freeze_readers(row);

@@ -111,12 +111,6 @@ impl Queue {
         self.jobs.pop_front()
     }
 
-    /// Whether anything was queued since the last [`Self::reset`].
-    #[inline]
-    pub fn is_used(&self) -> bool {
-        self.cut || !self.links.is_empty()
-    }
-
     /// Starts the counts anew, for the next command or timer.
     pub fn reset(&mut self) {
         self.links.clear();
@@ -127,7 +121,8 @@ impl Queue {
 impl Sim<'_> {
     /// Queues a job, or drops it if its chain is too long. `origin` is what it belongs to.
     pub(super) fn enqueue(&mut self, job: Job, origin: impl Into<AnyId>) {
-        let (queue, limits) = (&mut self.work.queue, self.defs.limits);
+        let limits = self.defs.limits;
+        let queue = &mut self.leave().queue;
         let depth = queue.running.map_or(1, |cause| queue.links[cause].depth.saturating_add(1));
         let link = Link { cause: queue.running, depth, origin: origin.into() };
         queue.counted = queue.counted.saturating_add(u32::from(depth > 1));

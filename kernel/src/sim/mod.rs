@@ -54,6 +54,8 @@ pub(crate) struct Sim<'a> {
     work: &'a mut Work,
     events: &'a mut Vec<Event>,
     math: Arithmetic,
+    /// Whether anything has been put in `work` for `run` to pick up or clear away.
+    unfinished: bool,
 }
 
 /// Lists that are empty between commands. They are kept only for their memory.
@@ -103,7 +105,14 @@ impl<'a> Sim<'a> {
         work: &'a mut Work,
         events: &'a mut Vec<Event>,
     ) -> Self {
-        Self { defs, state, work, events, math: Arithmetic::default() }
+        Self { defs, state, work, events, math: Arithmetic::default(), unfinished: false }
+    }
+
+    /// The lists, for adding something that `run` must pick up or clear away.
+    #[inline]
+    fn leave(&mut self) -> &mut Work {
+        self.unfinished = true;
+        self.work
     }
 
     #[inline]

@@ -31,25 +31,29 @@ impl Sim<'_> {
         }
         self.state.counters.tick += 1;
         let mut due = mem::take(&mut self.work.due);
-        self.state.collect_due(&mut due);
-        self.fire::<Instance>(&mut due.periods, Self::fire_period);
+        let mut rest = Some(0);
+        while let Some(from) = rest {
+            rest = self.state.collect_due(from, &mut due);
+            self.fire::<Instance>(&mut due.periods, Self::fire_period);
+        }
         self.fire::<Instance>(&mut due.expiries, Self::fire_expiry);
         self.fire::<Run>(&mut due.waits, Self::fire_wait);
         self.work.due = due;
     }
 
-    #[inline]
+    #[inline(always)]
     fn fire<R: Record<Key = u64>>(
         &mut self,
         timers: &mut Vec<Timer>,
         fire: impl Fn(&mut Self, Row, usize),
     ) {
-        for Timer { row, serial, place } in timers.drain(..) {
+        for &Timer { row, serial, place } in &*timers {
             if let Some(place) = self.state.place_near::<R>(row, serial, place) {
                 fire(self, row, place);
                 self.finish();
             }
         }
+        timers.clear();
     }
 
     fn paused(&self, query: &Query) -> Vec<Row> {
@@ -87,19 +91,10 @@ impl Sim<'_> {
     }
 
     /// Does all that a command or a timer has left to do.
-    #[inline]
+    #[inline(always)]
     pub(super) fn finish(&mut self) {
-        let work = &*self.work;
-        let left = work.despawns.len()
-            | work.moving.len()
-            | work.ended.instances.len()
-            | work.ended.runs.len();
-        if left != 0 || work.queue.is_used() {
+        if self.unfinished | self.math.saturated.get() | self.math.divided_by_zero.get() {
             self.drain();
-        }
-        if self.math.saturated.get() || self.math.divided_by_zero.get() {
-            self.events.extend(self.math.saturated.take().then_some(Event::Saturated));
-            self.events.extend(self.math.divided_by_zero.take().then_some(Event::DivideByZero));
         }
     }
 
@@ -120,6 +115,9 @@ impl Sim<'_> {
         self.work.queue.reset();
         self.work.ended.instances.clear();
         self.work.ended.runs.clear();
+        self.unfinished = false;
+        self.events.extend(self.math.saturated.take().then_some(Event::Saturated));
+        self.events.extend(self.math.divided_by_zero.take().then_some(Event::DivideByZero));
     }
 
     fn run_job(&mut self, job: Job) {

@@ -19,12 +19,29 @@ impl Sim<'_> {
         magnitude: Num,
     ) {
         let Some(place) = self.state.attribute_place(row, attribute) else { return };
-        let old = self.touch(row, place).written;
-        let new = operation.execute(old, magnitude, &self.math).on_grid();
-        if new != old {
-            self.touch(row, place).written = new;
+        let entry = self.touch(row, place);
+        let written = &mut self.work.settling.touched[entry].written;
+        let new = operation.execute(*written, magnitude, &self.math).on_grid();
+        if core::mem::replace(written, new) != new {
             self.mark(self.defs.attributes[attribute.index()].plan.first, row);
         }
+    }
+
+    /// Changes the base of an attribute on which nothing depends, as a settling of its own.
+    #[inline(always)]
+    pub(super) fn write_leaf(
+        &mut self,
+        row: Row,
+        attribute: AttributeId,
+        operation: Operation,
+        magnitude: Num,
+        cause: Entity,
+    ) {
+        let write = |sim: &Self, base| operation.execute(base, magnitude, &sim.math).on_grid();
+        if let Some(change) = self.update_leaf(row, attribute, write) {
+            self.report_change(row, attribute, cause, change);
+        }
+        self.review_runs(row, cause);
     }
 
     #[inline]
@@ -56,9 +73,7 @@ impl Sim<'_> {
     pub(super) fn set_global(&mut self, global: GlobalId, value: Num) {
         if self.state.list::<Global>(Row::WORLD)[global.index()].value != value {
             self.state.edit(Row::WORLD, global.index(), |record: &mut Global| record.value = value);
-            self.defs.plan.globals[global.index()]
-                .into_iter()
-                .for_each(|it| self.mark(it, Row::WORLD));
+            self.mark_global(global);
             self.stir(Row::WORLD);
             self.settle(Entity::NOBODY);
         }

@@ -26,25 +26,31 @@ impl Checksum {
         Self { on, sum: 0, buffer: Vec::new() }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn add<R: Record>(&mut self, record: &R, owner: Entity) {
         if self.on {
             self.sum = self.sum.wrapping_add(self.hash(record, owner));
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn subtract<R: Record>(&mut self, record: &R, owner: Entity) {
         if self.on {
             self.sum = self.sum.wrapping_sub(self.hash(record, owner));
         }
     }
 
+    #[inline(never)]
     fn hash<R: Record>(&mut self, record: &R, owner: Entity) -> u64 {
-        // The same words as below, but with a length known at compile time.
-        if !record.has_tail() {
-            return xxh3_64(record.head(owner).as_ref().as_flattened());
+        // The same words either way, but xxh3 is much faster with a length known at compile time.
+        match record.has_tail() {
+            false => xxh3_64(record.head(owner).as_ref().as_flattened()),
+            true => self.hash_with_tail(record, owner),
         }
+    }
+
+    #[inline(never)]
+    fn hash_with_tail<R: Record>(&mut self, record: &R, owner: Entity) -> u64 {
         self.buffer.clear();
         record.encode(owner, &mut self.buffer);
         xxh3_64(self.buffer.as_flattened())

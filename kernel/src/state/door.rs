@@ -8,12 +8,12 @@ const SHORT: usize = 8;
 
 impl State {
     /// A row's records of one kind, in the order of their keys.
-    #[inline]
+    #[inline(always)]
     pub fn list<R: Record>(&self, row: Row) -> &[R] {
         &R::table(&self.tables).rows[row.index()]
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn count<R: Record>(&self) -> usize {
         R::table(&self.tables).count
     }
@@ -24,31 +24,34 @@ impl State {
     }
 
     /// As [`Self::place`], for a record that is likely to be at `guess`.
-    #[inline]
+    #[inline(always)]
     pub fn place_near<R: Record>(&self, row: Row, key: R::Key, guess: usize) -> Option<usize> {
         match self.list::<R>(row).get(guess) {
             Some(record) if record.key() == key => Some(guess),
-            _ => self.place::<R>(row, key),
+            _ => {
+                core::hint::cold_path();
+                self.place::<R>(row, key)
+            }
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn get<R: Record>(&self, row: Row, key: R::Key) -> Option<&R> {
         self.place::<R>(row, key).map(|place| &self.list(row)[place])
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn attribute_place(&self, row: Row, id: AttributeId) -> Option<usize> {
         // Right at once for an entity that has every attribute up to this one.
         self.place_near::<Attribute>(row, id, id.index())
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn attribute(&self, row: Row, id: AttributeId) -> Option<&Attribute> {
         self.attribute_place(row, id).map(|place| &self.list(row)[place])
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn instances(&self, row: Row) -> &[Instance] {
         self.list(row)
     }
@@ -58,7 +61,7 @@ impl State {
     }
 
     /// Adds a record whose key the row does not have, and returns its place.
-    #[inline]
+    #[inline(always)]
     pub fn insert<R: Record>(&mut self, row: Row, record: R) -> usize {
         let list = self.list::<R>(row);
         let place = match list.last() {
@@ -73,7 +76,7 @@ impl State {
         place
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn remove<R: Record>(&mut self, row: Row, place: usize) -> R {
         let record = self.take::<R>(row, place);
         self.checksum.subtract(&record, row.entity);
@@ -84,7 +87,7 @@ impl State {
     }
 
     /// Changes a record in a way that leaves its key and its topics as they are.
-    #[inline]
+    #[inline(always)]
     pub fn edit<R: Record>(&mut self, row: Row, place: usize, change: impl FnOnce(&mut R)) {
         let table = R::table_mut(&mut self.tables);
         let record = &mut table.rows[row.index()][place];
@@ -99,7 +102,6 @@ impl State {
     }
 
     /// As [`Self::edit`], for a change that may alter the record's topics.
-    #[inline]
     pub fn rewrite<R: Record>(&mut self, row: Row, place: usize, change: impl FnOnce(&mut R)) {
         self.unindex::<R>(row, place);
         self.edit(row, place, change);
@@ -107,7 +109,7 @@ impl State {
     }
 
     /// Notes which entry of a settling's list is about an attribute. That is no part of the state.
-    #[inline]
+    #[inline(always)]
     pub fn note_touch(&mut self, row: Row, place: usize, touch: u32) {
         self.unjournalled::<Attribute>(row, place).touch = touch;
     }
@@ -118,12 +120,12 @@ impl State {
         instance.announced = instance.on;
     }
 
-    #[inline]
+    #[inline(always)]
     fn unjournalled<R: Record>(&mut self, row: Row, place: usize) -> &mut R {
         &mut R::table_mut(&mut self.tables).rows[row.index()][place]
     }
 
-    #[inline]
+    #[inline(always)]
     fn log<R: Record>(&mut self, row: Row, place: usize, old: Option<R>) {
         if self.journalling {
             let undo = Undo { owner: row.entity, place: place as u32, old };
@@ -132,7 +134,7 @@ impl State {
     }
 
     /// Takes back one write. The caller restores the checksum.
-    #[inline]
+    #[inline(always)]
     pub(super) fn undo<R: Record>(&mut self, row: Row, place: usize, old: Option<R>) {
         match old {
             None => drop(self.take::<R>(row, place)),
@@ -148,9 +150,10 @@ impl State {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn put<R: Record>(&mut self, row: Row, place: usize, record: R) {
         self.wakes.lower(row, record.due());
+        self.index.add(&record, row.entity, self.rules.defs());
         let table = R::table_mut(&mut self.tables);
         let list = &mut table.rows[row.index()];
         if list.len() == list.capacity() && list.len() < SHORT {
@@ -158,25 +161,27 @@ impl State {
         }
         list.insert(place, record);
         table.count += 1;
-        self.reindex::<R>(row, place);
     }
 
-    #[inline]
+    #[inline(always)]
     fn take<R: Record>(&mut self, row: Row, place: usize) -> R {
-        self.unindex::<R>(row, place);
         let table = R::table_mut(&mut self.tables);
         table.count -= 1;
-        table.rows[row.index()].remove(place)
+        let list = &mut table.rows[row.index()];
+        let last = if place + 1 == list.len() { list.pop() } else { None };
+        let record = last.unwrap_or_else(|| list.remove(place));
+        self.index.remove(&record, row.entity, self.rules.defs());
+        record
     }
 
-    #[inline]
+    #[inline(always)]
     fn reindex<R: Record>(&mut self, row: Row, place: usize) {
         if let Some(record) = R::table(&self.tables).rows[row.index()].get(place) {
             self.index.add(record, row.entity, self.rules.defs());
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn unindex<R: Record>(&mut self, row: Row, place: usize) {
         if let Some(record) = R::table(&self.tables).rows[row.index()].get(place) {
             self.index.remove(record, row.entity, self.rules.defs());

@@ -20,7 +20,7 @@ impl Row {
     pub const WORLD: Self = Self { index: 0, entity: Entity::NOBODY };
 
     #[inline]
-    pub(super) fn index(self) -> usize {
+    pub fn index(self) -> usize {
         self.index as usize
     }
 }
@@ -30,7 +30,7 @@ const SLACK: usize = 64;
 
 impl State {
     /// The row of a living entity.
-    #[inline]
+    #[inline(always)]
     pub fn row(&self, entity: Entity) -> Option<Row> {
         self.row_even_if_empty(entity).filter(|&row| self.is_living(row))
     }
@@ -40,14 +40,19 @@ impl State {
         !self.list::<Header>(row).is_empty()
     }
 
-    #[inline]
+    /// Ids rise by at least one from row to row, so a row lies between two guesses, one counted
+    /// from each end. Unless rows were swept on both sides of it, one of them is right.
+    #[inline(always)]
     pub(super) fn row_even_if_empty(&self, entity: Entity) -> Option<Row> {
-        // Ids rise by at least one from row to row, so a row lies between two guesses, one counted
-        // from each end. Unless rows were swept on both sides of it, one of them is right.
-        let latest = entity.0.wrapping_sub(self.ids.first()?.0) as usize;
-        if self.ids.get(latest) == Some(&entity) {
-            return Some(self.row_at(latest));
+        let latest = entity.0.wrapping_sub(self.ids.first()?.0);
+        match self.ids.get(latest as usize) == Some(&entity) {
+            true => Some(Row { index: latest, entity }),
+            false => self.row_from_end(entity),
         }
+    }
+
+    #[inline(never)]
+    fn row_from_end(&self, entity: Entity) -> Option<Row> {
         let from_end = self.ids.last()?.0.checked_sub(entity.0)? as usize;
         let earliest = (self.ids.len() - 1).saturating_sub(from_end);
         if self.ids[earliest] == entity {
@@ -57,7 +62,7 @@ impl State {
     }
 
     #[inline]
-    pub(super) fn row_at(&self, index: usize) -> Row {
+    pub fn row_at(&self, index: usize) -> Row {
         Row { index: index as u32, entity: self.ids[index] }
     }
 

@@ -33,17 +33,25 @@ type Entry = (Topic, Entity, u64);
 pub(super) struct Index(BTreeSet<Entry>);
 
 impl Index {
-    #[inline]
+    #[inline(always)]
     pub fn add<R: Record>(&mut self, record: &R, owner: Entity, defs: &Defs) {
-        record.topics(owner, defs, |topic, serial| {
-            self.0.insert((topic, owner, serial));
-        });
+        if record.may_have_topics(defs) {
+            self.enter(record, owner, defs, true);
+        }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn remove<R: Record>(&mut self, record: &R, owner: Entity, defs: &Defs) {
+        if record.may_have_topics(defs) {
+            self.enter(record, owner, defs, false);
+        }
+    }
+
+    #[inline(never)]
+    fn enter<R: Record>(&mut self, record: &R, owner: Entity, defs: &Defs, present: bool) {
         record.topics(owner, defs, |topic, serial| {
-            self.0.remove(&(topic, owner, serial));
+            let entry = (topic, owner, serial);
+            _ = if present { self.0.insert(entry) } else { self.0.remove(&entry) };
         });
     }
 }

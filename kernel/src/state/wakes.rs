@@ -5,55 +5,69 @@
 //! timer needs no work, and a rewind only lowers ticks.
 
 use alloc::vec::Vec;
-use core::ops::Range;
 
 use super::{Instance, NEVER, Record, Row, Run, State, entities::retain};
 
 const FAN: usize = 64;
+/// Periods are fired in batches of about this many, while their records are still in the cache.
+const BATCH: usize = 64;
+
+/// A tick as the index holds it: small and signed, which every vector unit can compare.
+type Wake = i32;
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Wakes {
-    rows: Vec<u32>,
-    blocks: Vec<u32>,
-    groups: Vec<u32>,
+    /// Padded to whole blocks.
+    rows: Vec<Wake>,
+    blocks: Vec<Wake>,
+    groups: Vec<Wake>,
 }
 
-/// Later ticks are held too early, which is allowed: after 2³² ticks every row is looked at.
+/// Later ticks are held too early, which is allowed: after 2³¹ ticks every row is looked at.
 #[inline]
-fn short(tick: u64) -> u32 {
-    u32::try_from(tick).unwrap_or(u32::MAX)
+fn short(tick: u64) -> Wake {
+    tick.min(Wake::MAX as u64) as Wake
 }
 
-fn below(index: usize, level: &[u32]) -> Range<usize> {
-    index * FAN..level.len().min((index + 1) * FAN)
+fn least(ticks: &[Wake]) -> Wake {
+    ticks.iter().copied().fold(Wake::MAX, Wake::min)
 }
 
-fn least(ticks: &[u32]) -> u32 {
-    ticks.iter().copied().fold(u32::MAX, u32::min)
+/// One bit for each row that is due. Bytes first, because that compiles to vector code.
+#[inline]
+fn due_rows(block: &[Wake; FAN], now: Wake) -> u64 {
+    const GATHER: u64 = 0x0102_0408_1020_4080;
+    let flags: [u8; FAN] = core::array::from_fn(|row| u8::from(block[row] <= now));
+    let eights = flags.as_chunks().0.iter().rev();
+    eights.fold(0, |due, &eight| due << 8 | u64::from_le_bytes(eight).wrapping_mul(GATHER) >> 56)
 }
 
 impl Wakes {
-    #[inline]
+    #[inline(always)]
     pub fn lower(&mut self, row: Row, due: u64) {
         let (index, due) = (row.index(), short(due));
-        if due != u32::MAX && due < self.rows[index] {
+        if due != Wake::MAX && due < self.rows[index] {
             self.rows[index] = due;
-            for least in [&mut self.blocks[index / FAN], &mut self.groups[index / (FAN * FAN)]] {
-                *least = due.min(*least);
+            if due < self.blocks[index / FAN] {
+                self.blocks[index / FAN] = due;
+                let group = &mut self.groups[index / (FAN * FAN)];
+                *group = due.min(*group);
             }
         }
     }
 
     pub fn resize(&mut self, rows: usize) {
-        self.rows.resize(rows, u32::MAX);
-        self.blocks.resize(rows.div_ceil(FAN), u32::MAX);
-        self.groups.resize(rows.div_ceil(FAN * FAN), u32::MAX);
+        self.rows.truncate(rows);
+        self.rows.resize(rows.next_multiple_of(FAN), Wake::MAX);
+        self.blocks.resize(rows.div_ceil(FAN), Wake::MAX);
+        self.groups.resize(rows.div_ceil(FAN * FAN), Wake::MAX);
     }
 
     pub fn retain(&mut self, keep: &[bool]) {
         retain(&mut self.rows, keep);
         self.blocks = self.rows.chunks(FAN).map(least).collect();
         self.groups = self.blocks.chunks(FAN).map(least).collect();
+        self.resize(self.rows.len());
     }
 
     /// Whether a step would look at this row by `due`.
@@ -63,30 +77,31 @@ impl Wakes {
         levels.is_sorted() && levels[2] <= short(due)
     }
 
-    /// Visits, in order, each row that may be due. `visit` returns when it is next due.
+    /// The first block from `block` on with rows that may be due, and those rows.
+    ///
+    /// A minimum is worked out anew only once it has caused a look in vain, so a busy world pays for none.
     #[inline]
-    fn each_due(&mut self, now: u64, mut visit: impl FnMut(usize) -> u64) {
-        let now = short(now);
-        for (group, group_wake) in self.groups.iter_mut().enumerate().filter(|each| *each.1 <= now)
-        {
-            let blocks = below(group, &self.blocks);
-            for block in blocks.clone() {
-                if self.blocks[block] > now {
+    fn next_due(&mut self, mut block: usize, now: Wake) -> Option<(usize, u64)> {
+        while let Some(rows) = self.rows.as_chunks().0.get(block) {
+            if block.is_multiple_of(FAN) {
+                let group = &mut self.groups[block / FAN];
+                if *group <= now {
+                    *group = least(&self.blocks[block..self.blocks.len().min(block + FAN)]);
+                }
+                if *group > now {
+                    block += FAN;
                     continue;
                 }
-                let rows = below(block, &self.rows);
-                let (first, wakes) = (rows.start, &mut self.rows[rows]);
-                let mut due =
-                    wakes.iter().rev().fold(0, |due, &at| due << 1 | u64::from(at <= now));
-                while due != 0 {
-                    let offset = due.trailing_zeros() as usize;
-                    wakes[offset] = short(visit(first + offset));
-                    due &= due - 1;
-                }
-                self.blocks[block] = least(wakes);
             }
-            *group_wake = least(&self.blocks[blocks]);
+            if self.blocks[block] <= now {
+                match due_rows(rows, now) {
+                    0 => self.blocks[block] = least(rows),
+                    due => return Some((block, due)),
+                }
+            }
+            block += 1;
         }
+        None
     }
 }
 
@@ -107,31 +122,45 @@ pub(crate) struct Due {
 }
 
 impl State {
-    /// Lists what is due now. The caller must move or remove each of those timers.
-    pub fn collect_due(&mut self, due: &mut Due) {
-        let now = self.tick();
-        let mut wakes = core::mem::take(&mut self.wakes);
-        wakes.each_due(now, |index| {
-            let row = self.row_at(index);
-            let mut next = NEVER;
-            let mut note = |list: &mut Vec<Timer>, tick: u64, serial: u64, place: usize| {
-                if tick <= now {
-                    list.push(Timer { row, serial, place });
-                } else {
-                    next = next.min(tick);
+    /// Lists the next batch of what is due now, starting `from` 0, and says where to go on.
+    /// The caller must move or remove each of those timers within the tick.
+    pub fn collect_due(&mut self, mut from: usize, due: &mut Due) -> Option<usize> {
+        while due.periods.len() < BATCH {
+            let (block, mut rows) = self.wakes.next_due(from, short(self.tick()))?;
+            while rows != 0 {
+                let index = block * FAN + rows.trailing_zeros() as usize;
+                if index < self.ids.len() {
+                    self.wakes.rows[index] = short(self.collect_row(self.row_at(index), due));
                 }
-            };
-            for (place, instance) in self.list::<Instance>(row).iter().enumerate() {
-                note(&mut due.periods, instance.next_period, instance.serial, place);
-                note(&mut due.expiries, instance.expires, instance.serial, place);
+                rows &= rows - 1;
             }
-            if self.count::<Run>() > 0 {
-                for (place, run) in self.list::<Run>(row).iter().enumerate() {
-                    note(&mut due.waits, run.due(), run.serial, place);
-                }
+            from = block + 1;
+        }
+        Some(from)
+    }
+
+    /// Returns the earliest of the row's other timers.
+    #[inline(always)]
+    fn collect_row(&self, row: Row, due: &mut Due) -> u64 {
+        let (now, mut next) = (self.tick(), NEVER);
+        for (place, instance) in self.list::<Instance>(row).iter().enumerate() {
+            if instance.due() > now {
+                next = next.min(instance.due());
+                continue;
             }
-            next
-        });
-        self.wakes = wakes;
+            let timer = Timer { row, serial: instance.serial, place };
+            let timers =
+                [(instance.next_period, &mut due.periods), (instance.expires, &mut due.expiries)];
+            for (tick, list) in timers {
+                if tick <= now { list.push(timer) } else { next = next.min(tick) }
+            }
+        }
+        if self.count::<Run>() > 0 {
+            for (place, run) in self.list::<Run>(row).iter().enumerate() {
+                let timer = Timer { row, serial: run.serial, place };
+                if run.due() <= now { due.waits.push(timer) } else { next = next.min(run.due()) }
+            }
+        }
+        next
     }
 }

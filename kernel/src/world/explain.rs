@@ -154,8 +154,8 @@ fn contributions(
     let (mut all, mut terms) = (Vec::new(), Terms::new());
     for instance in view.state.instances(row) {
         let def = view.effect(instance);
-        for modifier in def.modifiers_of(attribute).filter(|modifier| modifier.channel == channel) {
-            let term = view.term(instance, def, modifier);
+        for share in def.shares_of(attribute).filter(|share| share.term.channel == channel) {
+            let (modifier, term) = (def.modifier(share), view.term(instance, def, share));
             let standing = match term {
                 _ if !instance.on => Standing::Inhibited,
                 None => Standing::WhenFalse,

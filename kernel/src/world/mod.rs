@@ -82,7 +82,7 @@ impl World {
     pub fn run(&mut self, mut command: Command) -> Result<Outcome, Refusal> {
         let query = command.prepare(&self.rules)?;
         let first = self.open.events.len();
-        let result = self.sim().command(&command, query.as_ref());
+        let result = self.sim().command(&command, query.as_deref());
         let result = result.map_err(|refused| command.refusal(&self.rules, refused));
         self.open.spans.push(first..self.open.events.len());
         self.open.commands.push(command);

@@ -71,6 +71,14 @@ pub(crate) struct Vertex {
     pub knot: Range<VertexId>,
 }
 
+impl Vertex {
+    #[inline(always)]
+    pub fn readers_in(&self, effect: EffectId) -> impl Iterator<Item = &Reader> {
+        let from = self.readers.partition_point(|reader| reader.effect < effect);
+        self.readers[from..].iter().take_while(move |reader| reader.effect == effect)
+    }
+}
+
 #[derive(Default)]
 struct Edges {
     next: Vec<Role>,

@@ -1,15 +1,20 @@
 //! What the simulation needs to know of the rules, worked out once at load.
 
 mod dependencies;
+mod shortcuts;
 
 use alloc::{boxed::Box, vec, vec::Vec};
 
 pub(crate) use dependencies::{Reader, Role, Vertex, VertexId, Via};
 
-use super::defs::{Bound, Defs, EffectDef, Expiry, StepKind, Trigger};
+pub(crate) use shortcuts::{Buff, Pulse, Scaled};
+
+use super::defs::{Bound, Defs, EffectDef, Expiry, Modifier, StepKind, Trigger};
 use crate::{
+    aggregate::Term,
     expr::{Expr, Load, Op},
     id::{AbilityId, AttributeId, FeatureId, TagId},
+    keyword::Operation,
 };
 
 #[derive(Debug, Default)]
@@ -53,6 +58,10 @@ pub(crate) struct AttributePlan {
     pub modified: bool,
     /// Whether any of those has `source_tags` or `target_tags`.
     pub qualified: bool,
+    /// Whether any of them is other than a bare `add` or `multiply` in channel 0.
+    pub intricate: bool,
+    /// Whether it stores a value on which nothing depends.
+    pub leaf: bool,
 }
 
 #[derive(Debug, Default)]
@@ -63,8 +72,8 @@ pub(crate) struct EffectPlan {
     pub gives: Box<[VertexId]>,
     /// The vertex of `stacks(E, Effect)`, if anything follows that.
     pub stacks: Option<VertexId>,
-    /// Its modifiers' attributes and places, sorted.
-    pub by_attribute: Box<[(AttributeId, u32)]>,
+    /// Its modifiers by attribute, and then in the order written.
+    pub shares: Box<[Share]>,
     /// How many numbers an instance holds: its snapshots, its duration, its modifiers' magnitudes.
     pub vars: usize,
     /// Where the duration last evaluated is kept, if an expiry may restart it.
@@ -78,12 +87,26 @@ pub(crate) struct EffectPlan {
     /// Whether a job can refer to an instance.
     pub hooked: bool,
     pub scales: bool,
+    pub buff: Option<Buff>,
+    pub pulse: Option<Pulse>,
+}
+
+/// What adding up an attribute needs of a modifier, kept close together.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Share {
+    pub attribute: AttributeId,
+    /// Its place among the effect's modifiers.
+    pub place: u32,
+    /// With the magnitude, if that is constant.
+    pub term: Term,
+    pub var: Option<u32>,
 }
 
 #[derive(Debug, Default)]
 pub(crate) struct ModifierPlan {
     /// Where an instance keeps whether it counts and, next to that, its magnitude. A constant needs neither.
     pub var: Option<usize>,
+    pub scaled: Option<Scaled>,
 }
 
 impl Defs {
@@ -122,7 +145,11 @@ pub(crate) fn derive(defs: &mut Defs) {
         for modifier in &effect.modifiers {
             let plan = &mut defs.attributes[modifier.attribute.index()].plan;
             plan.modified = true;
+            plan.intricate |= !matches!(modifier.operation, Operation::Add | Operation::Multiply)
+                || modifier.channel > 0
+                || modifier.group.is_some();
             plan.qualified |= modifier.source_tags.is_some() || modifier.target_tags.is_some();
+            plan.intricate |= plan.qualified;
             defs.plan.tests_sources |= modifier.source_tags.is_some();
         }
     }
@@ -130,6 +157,7 @@ pub(crate) fn derive(defs: &mut Defs) {
     effects.iter_mut().for_each(|effect| plan_effect(effect, defs));
     defs.effects = effects;
     dependencies::derive(defs);
+    shortcuts::derive(defs);
 }
 
 fn plan_abilities(defs: &mut Defs) {
@@ -165,8 +193,14 @@ fn plan_effect(def: &mut EffectDef, defs: &Defs) {
             plan.vars += 2;
         }
     }
-    plan.by_attribute = def.modifiers.iter().map(|each| each.attribute).zip(0..).collect();
-    plan.by_attribute.sort_unstable();
+    let share = |(modifier, place): (&Modifier, u32)| {
+        let Modifier { attribute, operation, group, channel, .. } = *modifier;
+        let magnitude = modifier.value.constant().unwrap_or_default();
+        let var = modifier.plan.var.map(|var| var as u32);
+        Share { attribute, place, term: Term { magnitude, group, channel, operation }, var }
+    };
+    plan.shares = def.modifiers.iter().zip(0..).map(share).collect();
+    plan.shares.sort_by_key(|share| share.attribute);
 
     let heard = def.listeners.iter().map(|listener| listener.channel.tag);
     let triggers = def.abilities.iter().filter_map(|&ability| defs.trigger_channel(ability));

@@ -71,7 +71,7 @@ impl Sim<'_> {
             Some((seconds, effect)) => {
                 let expires =
                     self.state.tick() + self.math.span(seconds, self.defs.library.tick_rate);
-                let spec = self.defs.application(effect, row.entity, Num::ONE, Data::default());
+                let spec = self.defs.application(effect, row.entity, Num::ONE, None);
                 self.land(spec, row, 1, expires);
             }
             None => self.settle(row.entity),

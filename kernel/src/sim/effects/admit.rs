@@ -14,16 +14,16 @@ use crate::{
 
 impl Defs {
     /// An application of one stack, with its default data and without its snapshots.
-    #[inline]
+    #[inline(always)]
     pub fn application(
         &self,
         effect: EffectId,
         source: Entity,
         level: Num,
-        mut data: Data,
+        data: Option<Data>,
     ) -> Instance {
         let def = &self.effects[effect.index()];
-        data.fill(&def.inputs.defaults);
+        let bare = data.is_none() && def.inputs.defaults.is_empty() && def.plan.vars == 0;
         Instance {
             serial: 0,
             effect,
@@ -35,7 +35,7 @@ impl Defs {
             on: false,
             announced: false,
             frozen: false,
-            extra: Extra::boxed(data, def.plan.vars),
+            extra: if bare { None } else { Extra::boxed(data.unwrap_or_default(), def) },
         }
     }
 }
@@ -58,7 +58,27 @@ impl View<'_> {
 
 impl Sim<'_> {
     /// Applies `count` stacks. `taken` says whether the spec has its source snapshots already.
+    #[inline(always)]
     pub(in crate::sim) fn apply(
+        &mut self,
+        spec: Instance,
+        taken: bool,
+        target: Entity,
+        count: u32,
+    ) -> Result<Outcome, Refused> {
+        if let Some(buff) = self.buff(&spec)
+            && let Some(row) = self.state.row(target)
+            && (1..=i32::MAX as u32).contains(&count)
+            && self.is_open_to_buffs(row)
+        {
+            return Ok(self.land_buff(spec, buff, row, count));
+        }
+        self.admit_and_land(spec, taken, target, count)
+    }
+
+    /// Refuses for the first reason that applies, in the documented order.
+    #[inline(never)]
+    fn admit_and_land(
         &mut self,
         mut spec: Instance,
         taken: bool,
@@ -162,7 +182,7 @@ impl Sim<'_> {
 
     /// Keeps an application that does not stay for as long as its hooks need it.
     pub(super) fn keep_application(&mut self, row: Row, spec: Instance) -> Caller {
-        let kept = &mut self.work.ended.instances;
+        let kept = &mut self.leave().ended.instances;
         let caller = Caller { row, serial: u64::MAX - kept.len() as u64, source: spec.source };
         kept.insert(caller.serial, spec);
         caller

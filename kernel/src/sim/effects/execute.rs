@@ -31,7 +31,7 @@ impl Sim<'_> {
     }
 
     /// Executes an instance if it is on, and queues its `on_execute`.
-    #[inline]
+    #[inline(never)]
     pub(in crate::sim) fn execute_instance(&mut self, row: Row, place: usize) {
         let instance = &self.state.instances(row)[place];
         if instance.on {
@@ -90,11 +90,18 @@ impl Sim<'_> {
     }
 
     /// A period has come round.
-    #[inline]
+    #[inline(always)]
     pub(in crate::sim) fn fire_period(&mut self, row: Row, place: usize) {
-        if self.state.list::<Instance>(row)[place].next_period <= self.state.tick() {
-            self.schedule_period(row, place);
-            self.execute_instance(row, place);
+        let instance = &self.state.list::<Instance>(row)[place];
+        match &self.defs.effects[instance.effect.index()].plan.pulse {
+            _ if instance.next_period > self.state.tick() => {}
+            Some(pulse) if instance.on && instance.stacks == 1 => {
+                self.fire_pulse(pulse, row, place)
+            }
+            _ => {
+                self.schedule_period(row, place);
+                self.execute_instance(row, place);
+            }
         }
     }
 }

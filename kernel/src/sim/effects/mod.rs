@@ -4,6 +4,7 @@ mod admit;
 mod execute;
 mod intercept;
 mod land;
+mod plain;
 mod remove;
 
 pub(super) use remove::{Filter, Which};

@@ -5,6 +5,7 @@ use smallvec::SmallVec;
 use crate::{
     command::Pick,
     id::{EffectId, Entity},
+    keyword::Reason,
     num::Num,
     rules::defs::Expiry,
     sim::{Refused, Sim},
@@ -73,6 +74,31 @@ impl Sim<'_> {
         Ok(())
     }
 
+    /// Removes one whole instance, which must be there.
+    #[inline]
+    pub(in crate::sim) fn remove_instance(
+        &mut self,
+        on: Entity,
+        by: Entity,
+        serial: u64,
+    ) -> Result<(), Refused> {
+        let row = self.view().living(on)?;
+        let place = self.state.place::<Instance>(row, serial).ok_or(Reason::NoEffect)?;
+        self.end_and_settle(row, place, false, by);
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn end_and_settle(&mut self, row: Row, place: usize, expired: bool, cause: Entity) {
+        match self.buff(&self.state.instances(row)[place]) {
+            Some(buff) => self.end_buff(buff, row, place, expired, cause),
+            None => {
+                self.end_instance(row, place, expired);
+                self.settle(cause);
+            }
+        }
+    }
+
     /// Returns whether the whole instance went. The caller settles.
     #[inline]
     pub(in crate::sim) fn take_stacks(&mut self, row: Row, place: usize, count: u32) -> bool {
@@ -131,9 +157,9 @@ impl Sim<'_> {
                 let expires = now + instance.vars()[var].to_bits().max(1) as u64;
                 self.state.edit(row, place, |instance: &mut Instance| instance.expires = expires);
                 self.set_stacks(row, place, left);
+                self.settle(source);
             }
-            _ => self.end_instance(row, place, true),
+            _ => self.end_and_settle(row, place, true, source),
         }
-        self.settle(source);
     }
 }

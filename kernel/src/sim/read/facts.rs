@@ -122,7 +122,7 @@ impl<'a> View<'a> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn living(self, entity: Entity) -> Result<Row, Refused> {
         self.state.row(entity).ok_or(Reason::NoEntity.into())
     }

@@ -3,9 +3,14 @@
 use super::View;
 use crate::{
     aggregate::{LAST_CHANNEL, Term, Terms, aggregate},
+    arithmetic::wide,
     id::{AttributeId, TagId},
+    keyword::Operation,
     num::Num,
-    rules::defs::{AttributeDef, Bound, EffectDef, Modifier, Rounding},
+    rules::{
+        defs::{AttributeDef, Bound, EffectDef, Modifier, Rounding},
+        plan::Share,
+    },
     state::{Attribute, Instance, Row},
 };
 
@@ -35,13 +40,25 @@ impl Modifier {
 
 impl EffectDef {
     /// Its modifiers of one attribute, in the order written.
-    #[inline]
-    pub(crate) fn modifiers_of(&self, attribute: AttributeId) -> impl Iterator<Item = &Modifier> {
-        let sorted = &self.plan.by_attribute;
-        let from = sorted[sorted.partition_point(|each| each.0 < attribute)..].iter();
-        from.take_while(move |each| each.0 == attribute)
-            .map(|each| &self.modifiers[each.1 as usize])
+    #[inline(always)]
+    pub(crate) fn shares_of(&self, attribute: AttributeId) -> impl Iterator<Item = &Share> {
+        let mut shares = &self.plan.shares[..];
+        if shares.len() > 4 {
+            shares = narrowed(shares, attribute);
+        }
+        shares.iter().filter(move |share| share.attribute == attribute)
     }
+
+    #[inline]
+    pub(crate) fn modifier(&self, share: &Share) -> &Modifier {
+        &self.modifiers[share.place as usize]
+    }
+}
+
+#[inline(never)]
+fn narrowed(shares: &[Share], attribute: AttributeId) -> &[Share] {
+    let from = &shares[shares.partition_point(|share| share.attribute < attribute)..];
+    &from[..from.partition_point(|share| share.attribute == attribute)]
 }
 
 /// The bounds that apply, as numbers.
@@ -53,33 +70,48 @@ pub(crate) struct Bounds {
 
 impl Bounds {
     /// `min` wins over `max`.
-    #[inline]
+    #[inline(always)]
     pub fn hold(self, value: Num) -> Num {
-        value.min(self.max.unwrap_or(Num::MAX)).max(self.min.unwrap_or(Num::MIN))
+        let capped = self.max.map_or(value, |max| value.min(max));
+        self.min.map_or(capped, |min| capped.max(min))
     }
 }
 
 impl View<'_> {
-    /// A modifier's share, or none while its `when` is false.
-    #[inline]
-    pub fn term(self, instance: &Instance, def: &EffectDef, modifier: &Modifier) -> Option<Term> {
-        let magnitude = match modifier.plan.var {
-            None => modifier.value.constant()?,
-            Some(var) if instance.vars()[var] == Num::ZERO => return None,
-            Some(var) => instance.vars()[var + 1],
-        };
-        let Modifier { operation, group, channel, .. } = *modifier;
-        let stacks = if def.plan.scales { instance.stacks } else { 1 };
-        Some(Term {
-            magnitude: operation.scale(magnitude, stacks, self.math),
-            group,
-            channel,
-            operation,
-        })
+    /// A modifier's term, or none while its `when` is false.
+    #[inline(always)]
+    pub fn term(self, instance: &Instance, def: &EffectDef, share: &Share) -> Option<Term> {
+        let mut term = share.term;
+        if let Some(var) = share.var {
+            let &[counts, magnitude] = instance.vars().get(var as usize..)?.first_chunk()?;
+            term.magnitude = (counts != Num::ZERO).then_some(magnitude)?;
+        }
+        if instance.stacks != 1 && def.plan.scales {
+            term.magnitude = term.operation.scale(term.magnitude, instance.stacks, self.math);
+        }
+        Some(term)
+    }
+
+    /// Visits an attribute's modifiers in the effects that are on, in application order.
+    #[inline(always)]
+    fn each_share(
+        self,
+        row: Row,
+        attribute: AttributeId,
+        mut visit: impl FnMut(&Instance, &EffectDef, &Share),
+    ) {
+        for instance in self.state.instances(row) {
+            let def = &self.defs.effects[instance.effect.index()];
+            for share in def.shares_of(attribute) {
+                if instance.on {
+                    visit(instance, def, share);
+                }
+            }
+        }
     }
 
     /// A base run through the channels up to `last`: before the grid, `round` and the bounds.
-    #[inline]
+    #[inline(always)]
     pub fn through(
         self,
         row: Row,
@@ -89,47 +121,81 @@ impl View<'_> {
         reader: &impl Qualifier,
     ) -> Num {
         let plan = &self.defs.attributes[attribute.index()].plan;
-        if !plan.modified {
-            return base;
+        match (plan.modified, plan.intricate) {
+            (false, _) => base,
+            (true, false) => self.through_sums(row, attribute, base),
+            (true, true) => self.through_channels(row, attribute, base, last, reader),
         }
-        let mut terms = Terms::new();
-        for instance in self.state.instances(row).iter().filter(|instance| instance.on) {
-            let def = &self.defs.effects[instance.effect.index()];
-            for modifier in def.modifiers_of(attribute) {
-                if modifier.channel <= last
-                    && (!plan.qualified || modifier.admits(reader))
-                    && let Some(term) = self.term(instance, def, modifier)
-                {
-                    terms.push(term);
-                }
+    }
+
+    /// Most attributes have only `add` and `multiply`, which need no list of terms.
+    #[inline(always)]
+    fn through_sums(self, row: Row, attribute: AttributeId, base: Num) -> Num {
+        let (mut sum, mut factor) = (wide(base), wide(Num::ONE));
+        self.each_share(row, attribute, |instance, def, share| {
+            match self.term(instance, def, share) {
+                Some(term) if term.operation == Operation::Add => sum += wide(term.magnitude),
+                Some(term) => factor += wide(term.magnitude) - wide(Num::ONE),
+                None => {}
             }
-        }
+        });
+        self.math.mul(self.math.narrow(sum), self.math.narrow(factor))
+    }
+
+    #[inline(never)]
+    fn through_channels(
+        self,
+        row: Row,
+        attribute: AttributeId,
+        base: Num,
+        last: u8,
+        reader: &impl Qualifier,
+    ) -> Num {
+        let qualified = self.defs.attributes[attribute.index()].plan.qualified;
+        let mut terms = Terms::new();
+        self.each_share(row, attribute, |instance, def, share| {
+            if share.term.channel <= last
+                && (!qualified || def.modifier(share).admits(reader))
+                && let Some(term) = self.term(instance, def, share)
+            {
+                terms.push(term);
+            }
+        });
         aggregate(base, &mut terms, self.math)
     }
 
     /// The bounds of an attribute, without any that name one which the entity lacks or which `skip` picks.
-    #[inline]
+    #[inline(always)]
     pub fn bounds(
         self,
         row: Row,
         def: &AttributeDef,
         skip: impl Fn(AttributeId) -> bool,
     ) -> Bounds {
-        let value = |bound| match bound? {
+        Bounds { min: self.bound(row, def.min, &skip), max: self.bound(row, def.max, &skip) }
+    }
+
+    #[inline(always)]
+    fn bound(
+        self,
+        row: Row,
+        bound: Option<Bound>,
+        skip: impl Fn(AttributeId) -> bool,
+    ) -> Option<Num> {
+        match bound? {
             Bound::Number(value) => Some(value),
             Bound::Attribute(other) if skip(other) => None,
             Bound::Attribute(other) => self.state.attribute(row, other).map(|other| other.current),
-        };
-        Bounds { min: value(def.min), max: value(def.max) }
+        }
     }
 
     /// The grid, then `round`, then the bounds.
-    #[inline]
+    #[inline(always)]
     pub fn finish(self, def: &AttributeDef, value: Num, bounds: Bounds) -> Num {
         bounds.hold(self.rounded(def, value))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn rounded(self, def: &AttributeDef, value: Num) -> Num {
         let value = match def.round {
             None => value,
@@ -138,6 +204,11 @@ impl View<'_> {
             Some(Rounding::Up) => self.math.ceil(value),
         };
         value.on_grid()
+    }
+
+    /// What an execution's entries for a meta attribute come to.
+    pub fn meta_result(self, row: Row, def: &AttributeDef, written: Num) -> Num {
+        self.finish(def, written, self.bounds(row, def, |_| false))
     }
 
     /// The current value, worked out anew for this reader.
@@ -152,7 +223,9 @@ impl View<'_> {
     pub fn current(self, row: Row, attribute: &Attribute, reader: &impl Qualifier) -> Num {
         let differs = |instance: &Instance| {
             let def = &self.defs.effects[instance.effect.index()];
-            def.modifiers_of(attribute.id).any(|each| each.admits(reader) != each.admits(&()))
+            def.shares_of(attribute.id)
+                .map(|it| def.modifier(it))
+                .any(|it| it.admits(reader) != it.admits(&()))
         };
         let qualified = self.defs.attributes[attribute.id.index()].plan.qualified;
         match qualified && self.state.instances(row).iter().any(differs) {

@@ -1,7 +1,7 @@
 //! Settles nodes that the rules alone cannot order: it finds their real dependencies, and their cycles.
 
 use alloc::{collections::BTreeMap, vec, vec::Vec};
-use core::{cmp::Reverse, ops::Range};
+use core::ops::Range;
 
 use super::Node;
 use crate::{
@@ -25,10 +25,9 @@ impl Sim<'_> {
         let knot = self.defs.plan.vertices[first.vertex as usize].knot.clone();
         let mut nodes = vec![first];
         let pending = &mut self.work.settling.pending;
-        while pending.peek().is_some_and(|next| knot.contains(&next.0.vertex)) {
-            nodes.extend(pending.pop().map(|next| next.0));
+        while pending.lowest_vertex().is_some_and(|vertex| knot.contains(&vertex)) {
+            nodes.extend(pending.pop(self.state));
         }
-        nodes.dedup();
         let mut disturbed = vec![true; nodes.len()];
         let graph = self.discover(&mut nodes, &knot);
         disturbed.resize(nodes.len(), false);
@@ -93,7 +92,7 @@ impl Sim<'_> {
         let mut pending = core::mem::take(&mut self.work.settling.pending);
         self.each_real_successor(node, |next| {
             if !knot.contains(&next.vertex) {
-                pending.push(Reverse(next));
+                pending.push(next);
             }
         });
         self.work.settling.pending = pending;
@@ -150,6 +149,10 @@ impl Sim<'_> {
             Role::Current(attribute) => (true, row, attribute, u8::MAX, 0, 0),
             _ => (false, row, AttributeId(0), 0, serial, 0),
         }
+    }
+
+    fn update(&mut self, node: Node) -> bool {
+        self.update_as(self.role(node), node)
     }
 
     fn role(&self, node: Node) -> Role {

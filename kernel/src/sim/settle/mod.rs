@@ -1,30 +1,23 @@
 //! Brings everything that depends on a change up to date, each thing once and after its inputs.
 
 mod knot;
+mod leaf;
 mod nodes;
+mod pending;
 
-use alloc::{boxed::Box, collections::BinaryHeap, vec::Vec};
-use core::cmp::Reverse;
+use alloc::{boxed::Box, vec::Vec};
 
+use self::pending::{Node, Pending};
 use super::{Sim, View, jobs::Job};
 use crate::{
-    id::{AnyId, AttributeId, Entity, TagId},
+    id::{AnyId, AttributeId, Entity, GlobalId, TagId},
     num::Num,
     rules::{
         defs::EffectDef,
-        plan::{Reader, Role, VertexId, Via},
+        plan::{Reader, Role, Vertex, VertexId, Via},
     },
     state::{Attribute, Row, Run, Topic},
 };
-
-/// A vertex of the rules' graph, on one entity or one of its instances.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-struct Node {
-    vertex: VertexId,
-    row: Row,
-    /// 0 if it belongs to the entity.
-    serial: u64,
-}
 
 /// An attribute that the settling has written or looked at.
 #[derive(Clone, Copy, Debug)]
@@ -37,6 +30,7 @@ pub(super) struct Touched {
     pub written: Num,
     /// The current value before the settling.
     pub old: Num,
+    pub new: Num,
 }
 
 /// An instance that may have gone on or off.
@@ -51,7 +45,7 @@ pub(super) struct Switched {
 /// What is waiting to be settled, and then what is waiting to be reported.
 #[derive(Debug, Default)]
 pub(super) struct Settling {
-    pending: BinaryHeap<Reverse<Node>>,
+    pending: Pending,
     pub touched: Vec<Touched>,
     pub switched: Vec<Switched>,
     /// One entry for each time that a count left or reached 0.
@@ -71,14 +65,14 @@ pub(super) struct Settling {
 impl Sim<'_> {
     #[inline]
     pub(super) fn mark(&mut self, vertex: VertexId, row: Row) {
-        self.work.settling.pending.push(Reverse(Node { vertex, row, serial: 0 }));
+        self.work.settling.pending.push(Node { vertex, row, serial: 0 });
     }
 
     /// Marks an instance's live expressions.
     #[inline]
     pub(super) fn mark_instance(&mut self, def: &EffectDef, row: Row, serial: u64) {
         for &vertex in &def.plan.own {
-            self.work.settling.pending.push(Reverse(Node { vertex, row, serial }));
+            self.work.settling.pending.push(Node { vertex, row, serial });
         }
     }
 
@@ -87,6 +81,12 @@ impl Sim<'_> {
     pub(super) fn mark_holder(&mut self, def: &EffectDef, row: Row) {
         def.plan.gives.iter().chain(&def.plan.stacks).for_each(|&vertex| self.mark(vertex, row));
         self.stir(row);
+    }
+
+    pub(super) fn mark_global(&mut self, global: GlobalId) {
+        if let Some(vertex) = self.defs.plan.globals[global.index()] {
+            self.mark_successors(Node { vertex, row: Row::WORLD, serial: 0 });
+        }
     }
 
     /// Marks what depends on an attribute that has come or gone, whatever its value.
@@ -104,36 +104,36 @@ impl Sim<'_> {
         }
     }
 
-    /// The settling's entry for the attribute at this place, which is made on the first call.
-    #[inline]
-    pub(super) fn touch(&mut self, row: Row, place: usize) -> &mut Touched {
-        let record = self.state.list::<Attribute>(row)[place];
+    /// The place of the settling's entry for the attribute at this place. The first call makes it.
+    #[inline(always)]
+    pub(super) fn touch(&mut self, row: Row, place: usize) -> usize {
+        let Attribute { id: attribute, touch, base: written, current: old, .. } =
+            self.state.list(row)[place];
         let touched = &mut self.work.settling.touched;
-        if touched.get(record.touch as usize).is_some_and(|entry| entry.is(row, record.id)) {
-            return &mut touched[record.touch as usize];
+        if touched.get(touch as usize).is_some_and(|entry| entry.is(row, attribute)) {
+            return touch as usize;
         }
         self.state.note_touch(row, place, touched.len() as u32);
-        let (written, old) = (record.base, record.current);
-        touched.push_mut(Touched { row, attribute: record.id, fresh: false, written, old })
+        touched.push(Touched { row, attribute, fresh: false, written, old, new: old });
+        touched.len() - 1
     }
 
     /// Settles all that is marked, and reports nothing.
-    #[inline]
     pub(super) fn propagate(&mut self) {
-        while let Some(Reverse(node)) = self.work.settling.pending.pop() {
-            if !self.defs.plan.vertices[node.vertex as usize].knot.is_empty() {
+        while let Some(node) = self.work.settling.pending.pop(self.state) {
+            let vertex = &self.defs.plan.vertices[node.vertex as usize];
+            if !vertex.knot.is_empty() {
                 self.settle_knot(node);
-            } else if self.work.settling.pending.peek() != Some(&Reverse(node)) && self.update(node)
-            {
+            } else if self.update_as(vertex.role, node) {
                 self.mark_successors(node);
             }
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn mark_successors(&mut self, node: Node) {
         let view = View { defs: self.defs, state: self.state, math: &self.math };
-        view.each_successor(node, |next| self.work.settling.pending.push(Reverse(next)));
+        view.each_successor(node, |next| self.work.settling.pending.push(next));
     }
 }
 
@@ -145,7 +145,7 @@ impl Touched {
 }
 
 impl View<'_> {
-    #[inline]
+    #[inline(always)]
     fn each_successor(self, node: Node, mut visit: impl FnMut(Node)) {
         let vertices = &self.defs.plan.vertices;
         let vertex = &vertices[node.vertex as usize];
@@ -159,36 +159,41 @@ impl View<'_> {
         }
     }
 
+    #[inline(never)]
     fn each_reader(self, node: Node, mut visit: impl FnMut(Node)) {
-        let vertex = &self.defs.plan.vertices[node.vertex as usize];
-        let readers_in = |effect| {
-            let from = vertex.readers.partition_point(|reader| reader.effect < effect);
-            vertex.readers[from..].iter().take_while(move |reader| reader.effect == effect)
-        };
-        let mut visit_all = |topic, reader: &Reader| {
-            for (entity, serial) in self.state.about(topic) {
-                let row = self.state.row(entity);
-                row.into_iter().for_each(|row| visit(Node { vertex: reader.vertex, row, serial }));
-            }
-        };
+        let (vertex, row) = (&self.defs.plan.vertices[node.vertex as usize], node.row);
         if let Role::Global(_) = vertex.role {
-            return vertex
-                .readers
-                .iter()
-                .for_each(|each| visit_all(Topic::Globals(each.effect), each));
-        }
-        let (row, entity) = (node.row, node.row.entity);
-        if vertex.read_remotely {
-            let readers = self.state.effects_reading(entity).flat_map(readers_in);
-            for reader in readers.filter(|reader| reader.via == Via::Source) {
-                visit_all(Topic::Source(entity, reader.effect), reader);
+            for reader in &vertex.readers {
+                self.each_about(Topic::Globals(reader.effect), reader, &mut visit);
             }
+            return;
+        }
+        if vertex.read_remotely {
+            self.each_remote_reader(vertex, row.entity, &mut visit);
         }
         for instance in self.state.instances(row) {
-            for reader in readers_in(instance.effect) {
-                if reader.via == Via::Target || instance.source == entity {
+            for reader in vertex.readers_in(instance.effect) {
+                if reader.via == Via::Target || instance.source == row.entity {
                     visit(Node { vertex: reader.vertex, row, serial: instance.serial });
                 }
+            }
+        }
+    }
+
+    #[inline(never)]
+    fn each_remote_reader(self, vertex: &Vertex, source: Entity, visit: &mut impl FnMut(Node)) {
+        let readers =
+            self.state.effects_reading(source).flat_map(|effect| vertex.readers_in(effect));
+        for reader in readers.filter(|reader| reader.via == Via::Source) {
+            self.each_about(Topic::Source(source, reader.effect), reader, visit);
+        }
+    }
+
+    #[inline(never)]
+    fn each_about(self, topic: Topic, reader: &Reader, visit: &mut impl FnMut(Node)) {
+        for (entity, serial) in self.state.about(topic) {
+            if let Some(row) = self.state.row(entity) {
+                visit(Node { vertex: reader.vertex, row, serial });
             }
         }
     }

@@ -2,7 +2,7 @@
 
 use core::cell::Cell;
 
-use super::{Node, Switched};
+use super::{Node, Switched, Touched};
 use crate::{
     aggregate::LAST_CHANNEL,
     arithmetic::wide,
@@ -27,7 +27,7 @@ impl View<'_> {
     }
 
     /// What an instance should keep of a live modifier: whether it counts, and its magnitude.
-    #[inline]
+    #[inline(never)]
     pub fn magnitude(self, row: Row, instance: &Instance, modifier: &Modifier) -> [Num; 2] {
         let (context, rolled) = (Context::of_instance(instance, row.entity), Cell::new(0));
         let scope = self.scope(&context, &rolled);
@@ -36,19 +36,36 @@ impl View<'_> {
             && modifier.when.iter().all(|when| when.holds(&scope));
         if counts { [Num::ONE, modifier.value.evaluate(&scope)] } else { ABSENT }
     }
+
+    /// As [`Self::magnitude`]. Most derived attributes are a multiple of another, which needs no scope.
+    #[inline(always)]
+    fn quick_magnitude(self, row: Row, instance: &Instance, modifier: &Modifier) -> [Num; 2] {
+        match modifier.plan.scaled {
+            Some(scaled)
+                if instance.on && self.state.attribute_place(row, modifier.attribute).is_some() =>
+            {
+                let value =
+                    self.state.attribute(row, scaled.attribute).map_or(Num::ZERO, |it| it.current);
+                [Num::ONE, self.math.mul(value, scaled.factor)]
+            }
+            _ => self.magnitude(row, instance, modifier),
+        }
+    }
 }
 
 impl Sim<'_> {
     /// Returns whether what depends on the node must follow.
-    #[inline]
-    pub(super) fn update(&mut self, node: Node) -> bool {
+    #[inline(always)]
+    pub(super) fn update_as(&mut self, role: Role, node: Node) -> bool {
         let Node { row, serial, .. } = node;
-        match self.defs.plan.vertices[node.vertex as usize].role {
+        match role {
             Role::Current(attribute) => self.update_attribute(row, attribute, true, |_| false),
             Role::Base(attribute) => self.update_attribute(row, attribute, false, |_| false),
             Role::Modifier(effect, place) => {
                 let modifier = &self.defs.effects[effect.index()].modifiers[place as usize];
-                self.keep_magnitude(node, modifier, |view, it| view.magnitude(row, it, modifier))
+                self.keep_magnitude(node, modifier, |view, it| {
+                    view.quick_magnitude(row, it, modifier)
+                })
             }
             Role::While(_) => self.switch(node, |view, instance| view.should_be_on(row, instance)),
             Role::Until(_) => {
@@ -71,7 +88,7 @@ impl Sim<'_> {
         };
     }
 
-    #[inline]
+    #[inline(never)]
     fn keep_magnitude(
         &mut self,
         node: Node,
@@ -82,7 +99,7 @@ impl Sim<'_> {
         let Some((place, var)) = place.zip(modifier.plan.var) else { return false };
         let instance = &self.state.instances(node.row)[place];
         let new = magnitude(self.view(), instance);
-        let changed = instance.vars()[var..var + 2] != new;
+        let changed = instance.vars()[var..].first_chunk() != Some(&new);
         if changed {
             self.state.edit(node.row, place, |instance: &mut Instance| {
                 instance.extra_mut().vars[var..var + 2].copy_from_slice(&new);
@@ -91,6 +108,7 @@ impl Sim<'_> {
         changed
     }
 
+    #[inline(never)]
     fn switch(&mut self, node: Node, wanted: impl FnOnce(View<'_>, &Instance) -> bool) -> bool {
         let Node { row, serial, .. } = node;
         let Some(place) = self.state.place::<Instance>(row, serial) else { return false };
@@ -109,7 +127,7 @@ impl Sim<'_> {
 
     /// Bounds the base, and if `whole`, computes the current value too. Returns whether the last of
     /// those changed. A bound that `off` picks does not apply.
-    #[inline]
+    #[inline(never)]
     pub(super) fn update_attribute(
         &mut self,
         row: Row,
@@ -120,14 +138,13 @@ impl Sim<'_> {
         let def = &self.defs.attributes[attribute.index()];
         let place = self.state.attribute_place(row, attribute);
         let Some(place) = place.filter(|_| !def.meta) else { return false };
-        let touched = *self.touch(row, place);
+        let entry = self.touch(row, place);
+        let Touched { written, fresh, .. } = self.work.settling.touched[entry];
         let view = self.view();
         let bounds = view.bounds(row, def, off);
         let followed = match def.follow_max.zip(bounds.max) {
-            Some((follow, max)) if !touched.fresh => {
-                self.follow(row, def, follow, touched.written, max)
-            }
-            _ => touched.written,
+            Some((follow, max)) if !fresh => self.follow(row, def, follow, written, max),
+            _ => written,
         };
         let base = bounds.hold(followed);
         let old = self.state.list::<Attribute>(row)[place];
@@ -139,10 +156,12 @@ impl Sim<'_> {
             self.state
                 .edit(row, place, |it: &mut Attribute| (it.base, it.current) = (base, current));
         }
+        self.work.settling.touched[entry].new = current;
         if whole { current != old.current } else { base != old.base }
     }
 
     /// A base after following its `max` from where that was before the settling to `new`.
+    #[inline(never)]
     fn follow(&self, row: Row, def: &AttributeDef, follow: FollowMax, base: Num, new: Num) -> Num {
         let max = def.max.and_then(|max| self.state.attribute(row, max.attribute()?));
         let touched = max.and_then(|max| {

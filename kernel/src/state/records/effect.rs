@@ -6,7 +6,7 @@ use super::{Data, NEVER, Record, Vars, lead};
 use crate::{
     id::{EffectId, Entity},
     num::Num,
-    rules::defs::{Defs, Duration},
+    rules::defs::{Defs, Duration, EffectDef},
     state::{
         Topic,
         words::{Lead, Reader, Word, flags, halves, number, word, write_data, write_vars},
@@ -44,8 +44,10 @@ pub(crate) struct Extra {
 }
 
 impl Extra {
-    #[inline]
-    pub fn boxed(data: Data, vars: usize) -> Option<Box<Self>> {
+    /// With the effect's default data, and room for its numbers.
+    pub fn boxed(mut data: Data, def: &EffectDef) -> Option<Box<Self>> {
+        data.fill(&def.inputs.defaults);
+        let vars = def.plan.vars;
         let needed = vars > 0 || !data.is_empty();
         needed.then(|| Box::new(Self { data, vars: Vars::from_elem(Num::ZERO, vars) }))
     }
@@ -153,11 +155,12 @@ impl Record for Instance {
     }
 
     #[inline]
+    fn may_have_topics(&self, defs: &Defs) -> bool {
+        defs.effects[self.effect.index()].plan.indexed
+    }
+
     fn topics(&self, owner: Entity, defs: &Defs, mut visit: impl FnMut(Topic, u64)) {
         let def = &defs.effects[self.effect.index()];
-        if !def.plan.indexed {
-            return;
-        }
         if def.plan.reads_source && !self.frozen && self.source != owner {
             visit(Topic::Source(self.source, self.effect), self.serial);
         }

@@ -99,6 +99,11 @@ impl Record for Attribute {
         [lead::<Self>(owner, self.id.0, self.own.into()), number(self.base), number(self.current)]
     }
 
+    #[inline]
+    fn may_have_topics(&self, _: &Defs) -> bool {
+        false
+    }
+
     fn decode(lead: Lead, words: &mut Reader<'_>) -> Option<Self> {
         let blank = Self::new(words.id(lead.id)?, lead.flag(0));
         Some(Self { base: words.number()?, current: words.number()?, ..blank })

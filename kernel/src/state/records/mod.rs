@@ -58,8 +58,13 @@ pub(crate) trait Record: Stored + Clone + 'static {
         None
     }
 
-    /// Visits each topic under which the index holds it.
+    /// A quick way for the most common records to say that they have no topics.
     #[inline]
+    fn may_have_topics(&self, _defs: &Defs) -> bool {
+        true
+    }
+
+    /// Visits each topic under which the index holds it.
     fn topics(&self, _owner: Entity, _defs: &Defs, _visit: impl FnMut(Topic, u64)) {}
 
     fn encode(&self, owner: Entity, out: &mut Vec<Word>) {
