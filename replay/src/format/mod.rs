@@ -1,0 +1,13 @@
+//! The bytes of a replay, which `docs/formats.md` describes.
+
+mod chunk;
+mod frames;
+mod heading;
+mod pack;
+mod tape;
+
+pub(crate) use chunk::{ChunkWriter, Kind, VERSION};
+pub(crate) use frames::{Batch, Seal, Tick};
+pub(crate) use heading::{Heading, Origin, Start};
+pub(crate) use pack::{pack, pack_value};
+pub(crate) use tape::{HostSnapshot, Tape};

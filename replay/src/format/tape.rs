@@ -1,0 +1,129 @@
+//! Reads a replay's parts in their order, and simulates nothing.
+
+use std::{
+    io::{Read, Seek},
+    vec,
+};
+
+use super::{
+    Heading, Kind, Start, Tick,
+    chunk::{ChunkReader, Mark},
+    frames,
+    pack::{unpack, unpack_value},
+};
+use crate::ReplayError;
+
+/// A snapshot that the host added, still compressed.
+pub(crate) struct HostSnapshot {
+    pub tick: u64,
+    packed: Vec<u8>,
+}
+
+impl HostSnapshot {
+    pub fn bytes(&self) -> Option<Vec<u8>> {
+        unpack(Kind::Snapshot, &self.packed)
+    }
+}
+
+/// How the ticks ran out.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Ending {
+    Whole { checksum: u64 },
+    Cut,
+}
+
+pub(crate) struct Tape<R> {
+    chunks: ChunkReader<R>,
+    pub behaviour: u32,
+    first_frames: Mark,
+    ticks: vec::IntoIter<Tick>,
+    ending: Option<Ending>,
+    /// The offset and cause of any damage, which must not pass on a second try.
+    damage: Option<(u64, String)>,
+}
+
+const NONSENSE: &str = "a chunk's contents make no sense";
+
+impl<R: Read> Tape<R> {
+    pub fn open(reader: R) -> Result<(Self, Heading, Start), ReplayError> {
+        let (mut chunks, behaviour) = ChunkReader::new(reader)?;
+        let heading = expect(&mut chunks, Kind::Rules)?;
+        let start = expect(&mut chunks, Kind::Start)?;
+        let (first_frames, ticks) = (chunks.mark(), Default::default());
+        let tape = Self { chunks, behaviour, first_frames, ticks, ending: None, damage: None };
+        Ok((tape, heading, start))
+    }
+
+    /// The next tick; none at the end or at a cut. `keep` is given the snapshots on the way to it.
+    pub fn next(
+        &mut self,
+        mut keep: impl FnMut(HostSnapshot),
+    ) -> Result<Option<Tick>, ReplayError> {
+        while self.ticks.len() == 0 && self.ending.is_none() {
+            if let Some((offset, cause)) = self.damage.clone() {
+                return Err(ReplayError::Damaged { offset, cause });
+            }
+            self.read_chunk(&mut keep).inspect_err(|error| {
+                if let ReplayError::Damaged { offset, cause } = error {
+                    self.damage = Some((*offset, cause.clone()));
+                }
+            })?;
+        }
+        Ok(self.ticks.next())
+    }
+
+    fn read_chunk(&mut self, keep: impl FnOnce(HostSnapshot)) -> Result<(), ReplayError> {
+        let Some((kind, payload)) = self.chunks.next()? else {
+            self.ending = Some(Ending::Cut);
+            return Ok(());
+        };
+        match (kind, payload.split_first_chunk()) {
+            (Kind::Frames, _) => {
+                let ticks = frames::read(&payload).ok_or_else(|| self.damaged(NONSENSE))?;
+                self.ticks = ticks.into_iter();
+            }
+            (Kind::Snapshot, Some((&tick, packed))) => {
+                keep(HostSnapshot { tick: u64::from_le_bytes(tick), packed: packed.into() });
+            }
+            (Kind::End, Some((&checksum, []))) => {
+                self.chunks.expect_end()?;
+                self.ending = Some(Ending::Whole { checksum: u64::from_le_bytes(checksum) });
+            }
+            _ => return Err(self.damaged(NONSENSE)),
+        }
+        Ok(())
+    }
+
+    /// The checksum that the match ended on, once a proper end has been read.
+    pub fn final_checksum(&self) -> Option<u64> {
+        match self.ending? {
+            Ending::Whole { checksum } => Some(checksum),
+            Ending::Cut => None,
+        }
+    }
+
+    pub fn is_cut(&self) -> bool {
+        self.ending == Some(Ending::Cut)
+    }
+
+    pub fn damaged(&self, cause: impl ToString) -> ReplayError {
+        self.chunks.damaged(cause)
+    }
+}
+
+impl<R: Read + Seek> Tape<R> {
+    pub fn rewind(&mut self) -> Result<(), ReplayError> {
+        self.chunks.return_to(self.first_frames)?;
+        (self.ticks, self.ending, self.damage) = Default::default();
+        Ok(())
+    }
+}
+
+fn expect<T: serde::de::DeserializeOwned>(
+    chunks: &mut ChunkReader<impl Read>,
+    expected: Kind,
+) -> Result<T, ReplayError> {
+    let (kind, payload) = chunks.next()?.ok_or(ReplayError::CutShort { intact_to: None })?;
+    let value = (kind == expected).then(|| unpack_value(kind, &payload)).flatten();
+    value.ok_or_else(|| chunks.damaged(NONSENSE))
+}

@@ -1,0 +1,201 @@
+//! Simulates a replay again, and checks each tick against the recording.
+
+use std::{
+    fmt,
+    io::{Read, Seek},
+};
+
+use tickwright::{BEHAVIOUR, Command, Event, Frame, Rules, World};
+
+use crate::{
+    Mismatch, Parted, ReplayError,
+    format::{Heading, Origin, Seal, Start, Tape, Tick},
+};
+
+/// Plays a replay from a reader, one chunk in memory at a time, and checks every tick.
+///
+/// A replay with another behaviour number is played too, if it starts from a new world; a
+/// [`Mismatch`] then gives that number. Once a tick has parted, the player goes no further.
+pub struct Player<R> {
+    pub(crate) tape: Tape<R>,
+    pub(crate) start: Start,
+    pub(crate) world: World,
+    first_tick: u64,
+    commands: u64,
+    seal: Seal,
+    mismatch: Option<Mismatch>,
+}
+
+/// A replay that played to its end as it was recorded.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Verified {
+    /// The tick of its start.
+    pub first_tick: u64,
+    /// The tick of its last frame.
+    pub last_tick: u64,
+    /// How many commands its frames hold.
+    pub commands: u64,
+    /// The checksum at its end.
+    pub checksum: u64,
+}
+
+impl<R: Read> Player<R> {
+    /// Reads the rules in the replay, and its start.
+    pub fn new(reader: R) -> Result<Self, ReplayError> {
+        Self::open(reader, Heading::load)
+    }
+
+    /// As [`new`](Self::new), under the game's own copy of the rules, with the functions that they call.
+    pub fn with_rules(reader: R, rules: &Rules) -> Result<Self, ReplayError> {
+        Self::open(reader, |_| Ok(rules.clone()))
+    }
+
+    fn open(
+        reader: R,
+        load: impl FnOnce(&Heading) -> Result<Rules, ReplayError>,
+    ) -> Result<Self, ReplayError> {
+        let (tape, heading, start) = Tape::open(reader)?;
+        let world = load(&heading).and_then(|rules| {
+            let (recorded, given) = (heading.fingerprint, rules.fingerprint());
+            // Fingerprints of different behaviour numbers never agree, so only the names can tell.
+            if !heading.has_names_of(&rules) || (tape.behaviour == BEHAVIOUR && recorded != given) {
+                return Err(ReplayError::OtherRules { recorded, given });
+            }
+            begin(&tape, &start, &rules)
+        });
+        let world = world.map_err(|error| match (error, tape.behaviour) {
+            (error @ ReplayError::NeedsFunctions { .. }, _) | (error, BEHAVIOUR) => error,
+            (_, behaviour) => ReplayError::OtherBehaviour { behaviour },
+        })?;
+        let (first_tick, seal) = (world.tick(), Seal::default());
+        let mut player = Self { tape, start, world, first_tick, commands: 0, seal, mismatch: None };
+        player.check_start();
+        Ok(player)
+    }
+
+    fn check_start(&mut self) {
+        self.note((self.world.checksum() != self.start.checksum).then_some(Parted::State));
+    }
+
+    /// The world after the last tick played.
+    pub fn world(&self) -> &World {
+        &self.world
+    }
+
+    /// The tick at which the replay starts. Its first frame has the next.
+    pub fn first_tick(&self) -> u64 {
+        self.first_tick
+    }
+
+    /// The behaviour number of the release that recorded it.
+    pub fn behaviour(&self) -> u32 {
+        self.tape.behaviour
+    }
+
+    /// Plays one tick and gives its frame; none at the end.
+    pub fn step(&mut self) -> Result<Option<Frame>, ReplayError> {
+        self.advance(Frame::clone)
+    }
+
+    /// Plays on to a tick. [`seek`](Self::seek) can go back as well.
+    pub fn play_to(&mut self, tick: u64) -> Result<&World, ReplayError> {
+        while self.world.tick() < tick && self.advance(|_| ())?.is_some() {}
+        self.verdict()?;
+        match self.world.tick() {
+            reached if reached == tick => Ok(&self.world),
+            nearest => Err(ReplayError::NoSuchTick { tick, nearest }),
+        }
+    }
+
+    /// Plays on to the end.
+    pub fn verify(&mut self) -> Result<Verified, ReplayError> {
+        while self.advance(|_| ())?.is_some() {}
+        Ok(Verified {
+            first_tick: self.first_tick,
+            last_tick: self.world.tick(),
+            commands: self.commands,
+            checksum: self.world.checksum(),
+        })
+    }
+
+    fn advance<T>(&mut self, see: impl FnOnce(&Frame) -> T) -> Result<Option<T>, ReplayError> {
+        let Some(tick) = self.next_tick()? else { return Ok(None) };
+        let seen = self.simulate(tick, |world, command| drop(world.run(command)), see);
+        self.verdict().map(|()| Some(seen))
+    }
+
+    /// Reads a tick, or checks the end.
+    pub(crate) fn next_tick(&mut self) -> Result<Option<Tick>, ReplayError> {
+        self.verdict()?;
+        let tick = self.tape.next(drop)?;
+        if tick.is_none() {
+            let cut = ReplayError::CutShort { intact_to: Some(self.world.tick()) };
+            let checksum = self.tape.final_checksum().ok_or(cut)?;
+            self.note((checksum != self.world.checksum()).then_some(Parted::State));
+        }
+        self.verdict().map(|()| tick)
+    }
+
+    /// Plays a tick whatever has gone before, and notes the first mismatch.
+    pub(crate) fn simulate<T>(
+        &mut self,
+        tick: Tick,
+        mut run: impl FnMut(&mut World, Command),
+        see: impl FnOnce(&Frame) -> T,
+    ) -> T {
+        self.commands += tick.commands.len() as u64;
+        tick.commands.into_iter().for_each(|command| run(&mut self.world, command));
+        self.world.attach(&tick.attachment);
+        let frame = self.world.step();
+        let check = self.seal.add(frame.checksum().unwrap_or(0), Event::digest(frame.events()));
+        let seen = see(frame);
+        let unsealed = tick.seal.is_some_and(|seal| seal != self.seal);
+        self.note(check.against(tick.check).or(unsealed.then_some(Parted::Lately)));
+        seen
+    }
+
+    fn note(&mut self, parted: Option<Parted>) {
+        let (tick, behaviour) = (self.world.tick(), self.tape.behaviour);
+        self.mismatch = self.mismatch.or(parted.map(|parted| Mismatch { tick, parted, behaviour }));
+    }
+
+    pub(crate) fn verdict(&self) -> Result<(), ReplayError> {
+        self.mismatch.map_or(Ok(()), |mismatch| Err(mismatch.into()))
+    }
+}
+
+impl<R: Read + Seek> Player<R> {
+    /// Goes to any tick. Going back plays again from the start.
+    pub fn seek(&mut self, tick: u64) -> Result<&World, ReplayError> {
+        if tick < self.world.tick() {
+            self.restart()?;
+        }
+        self.play_to(tick)
+    }
+
+    pub(crate) fn restart(&mut self) -> Result<(), ReplayError> {
+        self.tape.rewind()?;
+        self.world = begin(&self.tape, &self.start, self.world.rules())?;
+        (self.commands, self.seal, self.mismatch) = Default::default();
+        self.check_start();
+        Ok(())
+    }
+}
+
+fn begin(tape: &Tape<impl Read>, start: &Start, rules: &Rules) -> Result<World, ReplayError> {
+    match &start.origin {
+        Origin::Snapshot(bytes) => World::restore(rules, bytes).map_err(|why| tape.damaged(why)),
+        Origin::New { seed, forbidden, commands } => {
+            let mut world = Origin::new_world(rules, *seed, forbidden);
+            commands.iter().for_each(|command| drop(world.run(command.clone())));
+            Ok(world)
+        }
+    }
+}
+
+impl<R> fmt::Debug for Player<R> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Player").field("world", &self.world).finish_non_exhaustive()
+    }
+}
