@@ -13,11 +13,14 @@ mod arithmetic;
 mod command;
 mod event;
 mod expr;
+mod feed;
 mod frame;
 mod graph;
 mod id;
 mod keyword;
 mod num;
+mod prediction;
+mod router;
 mod rules;
 mod scenario;
 mod sim;
@@ -29,6 +32,7 @@ pub use command::{
     Action, Command, DecodeCommandError, Instances, Name, Outcome, Pick, Refusal, Spec,
 };
 pub use event::{Event, Message, RequestEnding};
+pub use feed::{EventId, Feed, Key, Notice, Status};
 pub use frame::Frame;
 pub use id::{
     AbilityId, AnyId, ArchetypeId, AttributeId, ComponentId, DataId, EffectId, Entity, FeatureId,
@@ -36,6 +40,12 @@ pub use id::{
 };
 pub use keyword::{EventKind, FeatureState, Operation, Reason};
 pub use num::{Num, ParseNumError};
+pub use prediction::{
+    Client, ClientId, MessageError, Received, Rejection, Request, Server, ServerLimits, Window,
+};
+pub use router::{
+    Extension, Fields, Heard, Inbox, Listen, Payload, Router, RouterError, Subscription,
+};
 pub use rules::{Diagnostic, LoadError, Lookup, Rules, RulesBuilder, Source};
 pub use scenario::{Failure, Mode, Reading, Scenario, Suite};
 pub use state::SnapshotError;

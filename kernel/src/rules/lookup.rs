@@ -77,6 +77,11 @@ impl Rules {
         def.into_iter().flat_map(|def| def.inputs.needs())
     }
 
+    /// Whether the ability has a `trigger`, by which the rules start it.
+    pub fn has_trigger(&self, ability: AbilityId) -> bool {
+        self.defs().abilities.get(ability.index()).is_some_and(|def| def.trigger.is_some())
+    }
+
     /// Whether the effect stays on its target, rather than being instant.
     pub fn is_lasting(&self, effect: EffectId) -> bool {
         let def = self.defs().effects.get(effect.index());

@@ -149,6 +149,11 @@ impl World {
         &self.open
     }
 
+    /// What the last [`step`](Self::step) gave, for those who need the world beside it.
+    pub(crate) fn last_frame(&self) -> &Frame {
+        &self.closed
+    }
+
     /// The checksum of the state as it is now. With checksums off, this reads the whole state.
     pub fn checksum(&self) -> u64 {
         self.state.checksum()

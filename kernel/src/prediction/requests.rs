@@ -1,0 +1,122 @@
+//! A client's requests: making them, predicting them and sending them.
+
+use alloc::vec::Vec;
+
+use super::{
+    Client, Rejection,
+    wire::{self, Asked, Asking},
+};
+use crate::{command::Command, feed::Key};
+
+#[derive(Debug)]
+pub(super) struct Undecided {
+    pub key: Key,
+    pub tick: u64,
+    /// A request that is undecided, or was rejected.
+    pub parent: Option<Key>,
+    bytes: Vec<u8>,
+    /// None if it is not to be predicted.
+    prediction: Option<Command>,
+    /// Whether the last simulation expects the server to reject it.
+    doomed: bool,
+}
+
+/// A run of predictions in which each depends on the one before. Once one fails, so do the rest.
+#[derive(Debug)]
+pub struct Window<'a> {
+    client: &'a mut Client,
+    last: Result<Option<Key>, Rejection>,
+}
+
+impl Window<'_> {
+    /// As [`Client::predict_after`] the window's last prediction.
+    pub fn predict(&mut self, command: Command) -> Result<Key, Rejection> {
+        let key = self.last.and_then(|parent| self.client.ask(command, parent, true));
+        self.last = key.map(Some).map_err(|_| Rejection::Parent);
+        key
+    }
+}
+
+impl Client {
+    /// Runs a command at once, and asks the server to run it at the same tick.
+    ///
+    /// One that the predicted world refuses, or that is past a limit, is an error here: it changes
+    /// nothing, gets no key and is not sent.
+    pub fn predict(&mut self, command: Command) -> Result<Key, Rejection> {
+        self.ask(command, None, true)
+    }
+
+    /// As [`predict`](Self::predict), for a command that must be rejected if `parent` is. The parent is
+    /// undecided, or among the last [`undecided`](super::ServerLimits::undecided) that were accepted.
+    pub fn predict_after(&mut self, parent: Key, command: Command) -> Result<Key, Rejection> {
+        self.ask(command, Some(parent), true)
+    }
+
+    /// Opens a window, for predictions that depend on one another.
+    pub fn window(&mut self) -> Window<'_> {
+        Window { client: self, last: Ok(None) }
+    }
+
+    /// Asks the server to run a command, without predicting it.
+    pub fn request(&mut self, command: Command) -> Result<Key, Rejection> {
+        self.ask(command, None, false)
+    }
+
+    /// What to send the server now, if anything. Send it every tick: it repeats all that is undecided,
+    /// so it may travel unreliably.
+    pub fn message(&self) -> Option<Vec<u8>> {
+        let requests = self.undecided.iter();
+        let requests =
+            requests.map(|it| Asked { tick: it.tick, parent: it.parent, command: &it.bytes });
+        let asking = Asking {
+            decided: self.decided.decided,
+            requests: requests.collect(),
+            wants_snapshot: self.confirmed.is_none(),
+        };
+        (asking.wants_snapshot || !asking.requests.is_empty()).then(|| wire::encode(&asking))
+    }
+
+    fn ask(
+        &mut self,
+        command: Command,
+        parent: Option<Key>,
+        predicted: bool,
+    ) -> Result<Key, Rejection> {
+        if self.undecided.len() >= usize::from(self.limits.undecided) {
+            return Err(Rejection::TooMany);
+        }
+        let parent = parent.filter(|&parent| !self.decided.is_accepted(parent));
+        if !self.expects(parent) {
+            return Err(Rejection::Parent);
+        }
+        let bytes = command.resolve(self.world.rules())?.to_bytes();
+        let prediction = Some(self.limits.admit(&bytes)?).filter(|_| predicted);
+        let key = Key(self.decided.decided + self.undecided.len() as u64 + 1);
+        if let Some(command) = prediction.clone() {
+            let place = self.world.open_frame().commands().len();
+            let before = self.world.checkpoint();
+            // A refusal may have spent a roll, which the server's world will not.
+            self.world.run(command).inspect_err(|_| _ = self.world.rewind(&before))?;
+            self.open_keys.push((place, key));
+        }
+        let tick = self.world.tick() + 1;
+        self.undecided.push_back(Undecided { key, tick, parent, bytes, prediction, doomed: false });
+        Ok(key)
+    }
+
+    /// Whether a request with this parent may yet be accepted.
+    fn expects(&self, parent: Option<Key>) -> bool {
+        parent.is_none_or(|parent| self.undecided.iter().any(|it| it.key == parent && !it.doomed))
+    }
+
+    /// Does with an undecided request what the server would, were this its world.
+    pub(super) fn predict_again(&mut self, place: usize) {
+        let orphaned = !self.expects(self.undecided[place].parent);
+        let request = &mut self.undecided[place];
+        request.doomed = orphaned;
+        if let Some(command) = request.prediction.clone().filter(|_| !orphaned) {
+            self.open_keys.push((self.world.open_frame().commands().len(), request.key));
+            request.doomed = self.world.run(command).is_err();
+        }
+    }
+}

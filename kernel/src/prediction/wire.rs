@@ -1,0 +1,160 @@
+//! What a client and a server say to each other, and its bytes.
+
+use alloc::{collections::VecDeque, vec, vec::Vec};
+
+use serde::{Deserialize, Serialize};
+
+use super::ServerLimits;
+use crate::{command::Refusal, feed::Key, keyword::Reason, state::SnapshotError};
+
+/// The first byte of every message.
+const VERSION: u8 = 1;
+
+/// Why a request did not run. Messages hold a variant's position, so new ones go at the end.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, thiserror::Error)]
+#[non_exhaustive]
+pub enum Rejection {
+    /// The game does not let this client issue this command.
+    #[error("the server does not allow this client to issue this command")]
+    NotAllowed,
+    /// The world refused the command.
+    #[error("the command was refused ({0})")]
+    Refused(Reason),
+    /// The request that it depends on was rejected, or was decided too long ago to say.
+    #[error("the request that it depends on was not accepted")]
+    Parent,
+    /// Its tick was further ahead of the server than [`ServerLimits::ticks_ahead`].
+    #[error("the request is too far ahead of the server: see `ServerLimits::ticks_ahead`")]
+    TooEarly,
+    /// It is past [`ServerLimits::command_bytes`] or [`ServerLimits::targets`].
+    #[error("the command is too large: see `ServerLimits::command_bytes` and `targets`")]
+    TooLarge,
+    /// As many requests are undecided as [`ServerLimits::undecided`] allows.
+    #[error("too many requests are undecided: see `ServerLimits::undecided`")]
+    TooMany,
+    /// Its bytes are not a command.
+    #[error("the request does not hold a command")]
+    Malformed,
+}
+
+impl From<Refusal> for Rejection {
+    fn from(refusal: Refusal) -> Self {
+        Self::Refused(refusal.reason())
+    }
+}
+
+/// A message that was not taken. Nothing has changed.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum MessageError {
+    /// No client or server of this release writes such bytes.
+    #[error("the message is damaged, or was meant for someone else")]
+    Malformed,
+    /// It is in another version of the protocol.
+    #[error("the message is in version {0} of the protocol, and this release speaks {VERSION}")]
+    OtherVersion(u8),
+    /// It holds more than the server's limits allow.
+    #[error("the message holds more than the server's limits allow")]
+    TooLarge,
+    /// The client has left, or never joined this server.
+    #[error("the client has left, or never joined this server")]
+    UnknownClient,
+    /// A client was made from a message that is not the server's first to it.
+    #[error("a client joins with the server's first message to it, and this is a later one")]
+    NoSnapshot,
+    /// Its snapshot cannot be used, as when the server has other rules.
+    #[error(transparent)]
+    Snapshot(#[from] SnapshotError),
+}
+
+/// How a request ended.
+pub(super) type Verdict = Result<(), Rejection>;
+
+/// From a client: all of its undecided requests, so that any one message that arrives is enough.
+#[derive(Serialize, Deserialize)]
+pub(super) struct Asking<'a> {
+    /// The key before that of the first request; the rest count up.
+    pub decided: u64,
+    #[serde(borrow)]
+    pub requests: Vec<Asked<'a>>,
+    pub wants_snapshot: bool,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Asked<'a> {
+    pub tick: u64,
+    pub parent: Option<Key>,
+    pub command: &'a [u8],
+}
+
+/// From the server: one tick.
+#[derive(Serialize, Deserialize)]
+pub(super) struct Update<'a> {
+    pub tick: u64,
+    /// The frame's commands, encoded once for all clients.
+    pub commands: &'a [u8],
+    pub attachment: &'a [u8],
+    pub checksum: u64,
+    /// The requests of this client that were decided in this tick, by key.
+    pub decisions: Vec<Decision>,
+    #[serde(borrow)]
+    pub snapshot: Option<Snapshot<'a>>,
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(super) struct Decision {
+    pub key: Key,
+    pub verdict: Verdict,
+    /// Its place among the frame's commands, if it got as far as the world.
+    pub place: Option<usize>,
+}
+
+/// The world after an update's tick, and what else a client needs to go on from there.
+#[derive(Serialize, Deserialize)]
+pub(super) struct Snapshot<'a> {
+    pub world: &'a [u8],
+    pub limits: ServerLimits,
+    pub verdicts: Verdicts,
+}
+
+/// The last decided key, and the verdicts up to it: as many as can be undecided at once.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(super) struct Verdicts {
+    pub decided: u64,
+    recent: VecDeque<Verdict>,
+}
+
+impl Verdicts {
+    /// Decides the next key.
+    pub fn push(&mut self, verdict: Verdict, limits: &ServerLimits) -> Key {
+        self.recent.push_front(verdict);
+        self.recent.truncate(limits.undecided.into());
+        self.decided += 1;
+        Key(self.decided)
+    }
+
+    pub fn get(&self, key: Key) -> Option<Verdict> {
+        let age = self.decided.checked_sub(key.0)?;
+        self.recent.get(usize::try_from(age).ok()?).copied()
+    }
+
+    pub fn is_accepted(&self, key: Key) -> bool {
+        self.get(key) == Some(Ok(()))
+    }
+}
+
+pub(super) fn encode(message: &impl Serialize) -> Vec<u8> {
+    // Writing plain data to a vector cannot fail.
+    postcard::to_extend(message, vec![VERSION]).unwrap_or_default()
+}
+
+pub(super) fn decode<'a, T: Deserialize<'a>>(bytes: &'a [u8]) -> Result<T, MessageError> {
+    match bytes {
+        [VERSION, body @ ..] => match postcard::take_from_bytes(body) {
+            Ok((message, [])) => Ok(message),
+            _ => Err(MessageError::Malformed),
+        },
+        [version, ..] => Err(MessageError::OtherVersion(*version)),
+        [] => Err(MessageError::Malformed),
+    }
+}
