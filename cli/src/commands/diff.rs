@@ -1,0 +1,157 @@
+//! `tickwright diff`
+
+use std::{
+    io::Read,
+    path::{Path, PathBuf},
+};
+
+use serde_json::{Value, json};
+use tickwright::{Rules, SnapshotError, World};
+use tickwright_replay::{Cause, Diff, Parting, diff, diff_with_world, diff_worlds};
+
+use crate::{
+    files::{FilePlayer, open, open_replay},
+    narrate::{Narrator, difference_json, difference_lines},
+    output::{Output, Status},
+    problem::{About, Problem},
+};
+
+/// How many differences are shown.
+const SHOWN: usize = 20;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A replay or a snapshot
+    a: PathBuf,
+    /// Another, of the same match
+    b: PathBuf,
+    /// The rules of two snapshots; a replay brings its own
+    #[arg(long)]
+    rules: Option<PathBuf>,
+}
+
+enum Side {
+    Replay(Box<FilePlayer>),
+    Snapshot(Vec<u8>),
+}
+
+impl Args {
+    pub fn run(self, output: &mut Output) -> Result<Status, Problem> {
+        let paths = [&self.a, &self.b].map(|path| path.display().to_string());
+        let diff = self.compare()?;
+        let status = Status::failed_if(diff.parting.is_some() || diff.cut_short.contains(&true));
+        let parting = diff.parting.as_ref().map(|parting| self.show(output, parting, &paths));
+        match (diff.first_tick, diff.last_tick) {
+            _ if parting.is_some() => {}
+            (first, last) if first == last => {
+                output.verdict(status, "equal", format_args!("at tick {last}"));
+            }
+            (first, last) => {
+                output.verdict(status, "equal", format_args!("from tick {first} to tick {last}"));
+            }
+        }
+        for (path, _) in paths.iter().zip(diff.cut_short).filter(|(_, cut)| *cut) {
+            output.line(format_args!("{path} is cut short"));
+        }
+        let object = json!({
+            "first_tick": diff.first_tick,
+            "last_tick": diff.last_tick,
+            "cut_short": diff.cut_short,
+            "parting": parting,
+        });
+        Ok(output.conclude(status, object))
+    }
+
+    fn compare(&self) -> Result<Diff, Problem> {
+        let against = |player: FilePlayer, replay: &Path, bytes: &[u8], snapshot: &Path| {
+            let world = World::restore(player.world().rules(), bytes).about(snapshot)?;
+            diff_with_world(player, &world).about(replay)
+        };
+        match (read(&self.a)?, read(&self.b)?) {
+            (Side::Replay(a), Side::Replay(b)) => {
+                diff(*a, *b).map_err(|it| Problem::from(it.error).at([&self.a, &self.b][it.side]))
+            }
+            (Side::Replay(a), Side::Snapshot(b)) => against(*a, &self.a, &b, &self.b),
+            (Side::Snapshot(a), Side::Replay(b)) => {
+                let mut diff = against(*b, &self.b, &a, &self.a)?;
+                let differences = diff.parting.iter_mut().flat_map(|it| &mut it.differences);
+                differences.for_each(|difference| difference.values.reverse());
+                Ok(diff)
+            }
+            (Side::Snapshot(a), Side::Snapshot(b)) => {
+                let needed = "a snapshot does not hold its rules: give them with --rules";
+                let path = self.rules.as_deref().ok_or_else(|| Problem::usage(needed))?;
+                let rules = Rules::load(path).about(path)?;
+                let a = World::restore(&rules, &a).about(&self.a)?;
+                Ok(diff_worlds(&a, &World::restore(&rules, &b).about(&self.b)?))
+            }
+        }
+    }
+
+    fn show(&self, output: &mut Output, parting: &Parting, paths: &[String; 2]) -> Value {
+        let Parting { tick, seen_at, differences, .. } = parting;
+        let (cause, gist) = match parting.cause {
+            Cause::Rules => ("rules", "they were played under different rules".into()),
+            Cause::Commands { .. } => ("commands", "the commands part first".into()),
+            Cause::GameBytes { offset, .. } => {
+                ("game_bytes", format!("the game's bytes part first, at byte {offset}"))
+            }
+            Cause::Events => ("events", "the events part first".into()),
+            Cause::Length { shorter, .. } => ("length", format!("{} has ended", paths[shorter])),
+            _ => ("state", "the state parts first".to_string()),
+        };
+        output.verdict(Status::Failed, "DIFFERENT", format_args!("at tick {tick}: {gist}"));
+        let commands = self.commands(parting);
+        for (path, command) in paths.iter().zip(commands.iter().flatten()) {
+            output.line(format_args!("  {path}: {}", command.as_deref().unwrap_or("no more")));
+        }
+        if !differences.is_empty() {
+            let snapshot = if seen_at == tick { "" } else { "in the snapshot " };
+            output.line(format_args!("{snapshot}at tick {seen_at}, {}:", paths.join(" | ")));
+            difference_lines(differences, "|", SHOWN).iter().for_each(|line| output.line(line));
+        } else if parting.cause == Cause::State {
+            output
+                .line("No command explains it, and no snapshot in either replay shows the field.");
+            output.line("Have the game call `Recorder::snapshot` when it finds a desync.");
+        }
+        json!({
+            "tick": tick,
+            "cause": cause,
+            "commands": commands,
+            "seen_at": seen_at,
+            "differences": difference_json(differences),
+        })
+    }
+
+    /// The first commands that differ, in words that differ too.
+    fn commands(&self, parting: &Parting) -> Option<[Option<String>; 2]> {
+        let Cause::Commands { first, .. } = &parting.cause else { return None };
+        let mut player = open_replay(&self.a).ok()?;
+        // This is only for the entities' names, so however far it gets will do.
+        _ = player.play_to(parting.tick - 1);
+        let narrator = Narrator::new(player.world());
+        let words = first.each_ref().map(|it| it.as_ref().map(|it| narrator.command(it)));
+        let in_full = || first.each_ref().map(|it| it.as_ref().map(|it| format!("{it:?}")));
+        Some(if words[0] == words[1] { in_full() } else { words })
+    }
+}
+
+fn read(path: &Path) -> Result<Side, Problem> {
+    match open_replay(path) {
+        Err(problem) if problem.kind == "not_ours" => read_snapshot(path).map(Side::Snapshot),
+        opened => opened.map(|player| Side::Replay(Box::new(player))),
+    }
+}
+
+/// Looks at the first word before the rest, so that a large file of some other kind is refused quickly.
+fn read_snapshot(path: &Path) -> Result<Vec<u8>, Problem> {
+    let (mut file, mut bytes) = (open(path)?, Vec::new());
+    file.by_ref().take(8).read_to_end(&mut bytes).map_err(Problem::unreadable).about(path)?;
+    if let Err(SnapshotError::NotASnapshot) = World::restore(&Rules::builder().build()?, &bytes) {
+        return Err(
+            Problem::new("not_ours", "this is not a Tickwright replay or snapshot").at(path)
+        );
+    }
+    file.read_to_end(&mut bytes).map_err(Problem::unreadable).about(path)?;
+    Ok(bytes)
+}

@@ -1,0 +1,109 @@
+//! A whole world, as lines and as JSON.
+
+use serde_json::{Map, Value, json};
+use tickwright::{ActiveEffect, Entity, FeatureId, GlobalId, RunningAbility, World};
+
+use crate::{
+    narrate::{Narrator, number},
+    output::{Output, count},
+};
+
+pub fn show(output: &mut Output, world: &World, narrator: &Narrator) {
+    let rules = world.rules();
+    let global = |id: GlobalId| Some(format!("{} {}", rules.name(id), world.global(id)?));
+    let feature = |id: FeatureId| Some(format!("{} {}", rules.name(id), world.feature(id)?));
+    list(output, "globals", rules.ids().filter_map(global));
+    list(output, "features", rules.ids().filter_map(feature));
+    for entity in world.entities() {
+        show_entity(output, world, narrator, entity);
+    }
+}
+
+fn show_entity(output: &mut Output, world: &World, narrator: &Narrator, entity: Entity) {
+    let rules = world.rules();
+    let archetype = world.archetype(entity).map(|id| format!(", {}", rules.name(id)));
+    output.line("");
+    output.line(format!("{} ({entity}{})", narrator.name(entity), archetype.unwrap_or_default()));
+    let names = world.attributes(entity).map(|(id, _)| rules.name(id).chars().count());
+    let width = names.max().unwrap_or(0);
+    for (id, current) in world.attributes(entity).filter(|&(id, _)| !rules.is_meta(id)) {
+        let base = world.base(entity, id).filter(|&base| base != current);
+        let base = base.map(|base| format!(" (base {base})")).unwrap_or_default();
+        output.line(format_args!("  {:width$}  {current}{base}", rules.name(id)));
+    }
+    let tag = |(id, count)| match count {
+        1 => rules.name(id).into(),
+        _ => format!("{} x{count}", rules.name(id)),
+    };
+    list(output, "  tags", world.tags(entity).map(tag));
+    list(output, "  components", world.components(entity).map(|id| rules.name(id).into()));
+    list(output, "  abilities", world.abilities(entity).map(|(id, _)| rules.name(id).into()));
+    let left = |ticks: Option<u64>| {
+        ticks.map(|ticks| format!(", {} left", count(ticks, "tick"))).unwrap_or_default()
+    };
+    for ActiveEffect { effect, source, stacks, inhibited, ticks_left, .. } in world.effects(entity)
+    {
+        let (effect, source, left) = (rules.name(effect), narrator.name(source), left(ticks_left));
+        let inhibited = if inhibited { ", inhibited" } else { "" };
+        output.line(format_args!("  effect {effect} x{stacks} from {source}{left}{inhibited}"));
+    }
+    for RunningAbility { ability, target, ticks_left, .. } in world.running(entity) {
+        let (ability, target) = (rules.name(ability), narrator.name(target));
+        output.line(format_args!("  running {ability} on {target}{}", left(ticks_left)));
+    }
+}
+
+fn list(output: &mut Output, heading: &str, items: impl Iterator<Item = String>) {
+    let items: Vec<_> = items.collect();
+    if !items.is_empty() {
+        output.line(format_args!("{heading}: {}", items.join(", ")));
+    }
+}
+
+pub fn to_json(world: &World, narrator: &Narrator) -> Value {
+    let rules = world.rules();
+    let global = |id: GlobalId| (rules.name(id), json!(world.global(id).map(number)));
+    let feature = |id: FeatureId| (rules.name(id), json!(world.feature(id).map(|it| it.as_str())));
+    json!({
+        "globals": object(rules.ids().map(global)),
+        "features": object(rules.ids().map(feature)),
+        "entities": world.entities().map(|it| entity_json(world, narrator, it)).collect::<Value>(),
+    })
+}
+
+fn entity_json(world: &World, narrator: &Narrator, entity: Entity) -> Value {
+    let rules = world.rules();
+    let attributes = world.attributes(entity).map(|(id, current)| {
+        let base = world.base(entity, id).map(number);
+        (rules.name(id), json!({ "base": base, "current": number(current) }))
+    });
+    let effect = |it: ActiveEffect<'_>| {
+        json!({
+            "effect": rules.name(it.effect),
+            "source": narrator.name(it.source),
+            "level": number(it.level),
+            "stacks": it.stacks,
+            "inhibited": it.inhibited,
+            "ticks_left": it.ticks_left,
+        })
+    };
+    let run = |it: RunningAbility| {
+        let (ability, target) = (rules.name(it.ability), narrator.name(it.target));
+        json!({ "ability": ability, "target": target, "ticks_left": it.ticks_left })
+    };
+    json!({
+        "entity": entity.to_bits(),
+        "name": narrator.name(entity),
+        "archetype": world.archetype(entity).map(|id| rules.name(id)),
+        "attributes": object(attributes),
+        "tags": object(world.tags(entity).map(|(id, count)| (rules.name(id), json!(count)))),
+        "components": world.components(entity).map(|id| rules.name(id)).collect::<Value>(),
+        "abilities": object(world.abilities(entity).map(|(id, it)| (rules.name(id), number(it)))),
+        "effects": world.effects(entity).map(effect).collect::<Value>(),
+        "running": world.running(entity).map(run).collect::<Value>(),
+    })
+}
+
+fn object<'a>(entries: impl Iterator<Item = (&'a str, Value)>) -> Map<String, Value> {
+    entries.map(|(key, value)| (key.into(), value)).collect()
+}

@@ -1,0 +1,72 @@
+//! The subcommands. Each has a file with its `Args`, and `Args::run`.
+
+mod check;
+mod completions;
+mod corpus;
+mod diff;
+mod inspect;
+mod new;
+mod run;
+mod schema;
+mod test;
+mod verify;
+mod watch;
+
+use clap::{Parser, Subcommand};
+
+use crate::{
+    output::{Output, Status},
+    problem::Problem,
+};
+
+/// Checks and tests gameplay rules, and verifies, compares and inspects replays.
+#[derive(Parser)]
+#[command(name = "tickwright", version)]
+#[command(
+    after_help = "Exit 0: all is well. 1: a check failed. 2: bad usage, or unreadable input."
+)]
+pub struct Cli {
+    /// Print one JSON object, even for an error
+    #[arg(long, global = true)]
+    pub json: bool,
+    #[command(subcommand)]
+    pub command: Command,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Write a small working rule set to start from
+    New(new::Args),
+    /// Load a rule set, and show its errors and warnings
+    Check(check::Args),
+    /// Play each rule set's scenarios: straight, with rewinds, and through snapshots
+    Test(test::Args),
+    /// Print one scenario as a combat log, then the final checksum
+    Run(run::Args),
+    /// Simulate replays again, and name the first tick that differs
+    Verify(verify::Args),
+    /// Say where two replays or snapshots part
+    Diff(diff::Args),
+    /// Show a replay's state at a tick, or how a value comes about
+    Inspect(inspect::Args),
+    /// Print the JSON Schema of the rules, for editors
+    Schema(schema::Args),
+    /// Print a completion script for a shell
+    Completions(completions::Args),
+}
+
+impl Command {
+    pub fn run(self, output: &mut Output) -> Result<Status, Problem> {
+        match self {
+            Self::New(args) => args.run(output),
+            Self::Check(args) => args.run(output),
+            Self::Test(args) => args.run(output),
+            Self::Run(args) => args.run(output),
+            Self::Verify(args) => args.run(output),
+            Self::Diff(args) => args.run(output),
+            Self::Inspect(args) => args.run(output),
+            Self::Schema(args) => args.run(output),
+            Self::Completions(args) => args.run(output),
+        }
+    }
+}

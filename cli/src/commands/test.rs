@@ -1,0 +1,147 @@
+//! `tickwright test`
+
+use std::{
+    path::{Path, PathBuf},
+    time::{Duration, Instant},
+};
+
+use serde_json::{Value, json};
+use tickwright::{Failure, Scenario, Suite};
+
+use super::watch::watch;
+use crate::{
+    junit::{self, Case},
+    narrate::{failure_json, show_failure},
+    output::{Output, Status, hex},
+    parallel::in_order,
+    problem::{About, Problem},
+};
+
+/// How many scenarios a message offers in place of one that is not there.
+const OFFERED: usize = 10;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Each is one rule set: a .toml file, or a folder of them
+    #[arg(required = true)]
+    rules: Vec<PathBuf>,
+    /// Play only the scenarios of this name
+    #[arg(long, value_name = "NAME")]
+    scenario: Option<String>,
+    /// Write JUnit XML, with a case for each scenario
+    #[arg(long, value_name = "FILE")]
+    junit: Option<PathBuf>,
+    /// Run again whenever a file of the rules is saved
+    #[arg(long)]
+    watch: bool,
+}
+
+#[derive(Default)]
+struct Results {
+    cases: Vec<Case>,
+    scenarios: Vec<Value>,
+    errors: Vec<Value>,
+}
+
+impl Args {
+    pub fn run(self, output: &mut Output) -> Result<Status, Problem> {
+        if self.watch {
+            return watch(&self.rules, output, |output| self.once(output));
+        }
+        self.once(output)
+    }
+
+    fn once(&self, output: &mut Output) -> Result<Status, Problem> {
+        let (mut results, name) = (Results::default(), self.scenario.as_deref());
+        let mut suites = Vec::new();
+        for path in &self.rules {
+            match Suite::load(path).about(path) {
+                Ok(suite) if suite.scenarios().is_empty() => {
+                    results.refuse(output, path, &none_found(None, &[]).at(path));
+                }
+                Ok(suite) => suites.push(suite),
+                Err(problem) => results.refuse(output, path, &problem),
+            }
+        }
+        let chosen: Vec<_> = suites.iter().flat_map(|suite| choose(suite, name)).collect();
+        if chosen.is_empty() && results.errors.is_empty() {
+            return Err(none_found(name, &suites.iter().collect::<Vec<_>>()));
+        }
+        let play = |scenario: &&Scenario| {
+            let started = Instant::now();
+            (scenario.test().map(|world| world.checksum()), started.elapsed())
+        };
+        in_order(&chosen, play, |scenario, (end, time)| results.add(output, scenario, end, time));
+
+        let Results { cases, scenarios, errors } = results;
+        self.junit.iter().try_for_each(|path| junit::write(path, "tickwright test", &cases))?;
+        let with = |status| cases.iter().filter(|case| case.status == status).count();
+        let (passed, failed) = (with(Status::Ok), with(Status::Failed));
+        let unusable = match errors.len() {
+            0 => String::new(),
+            sets => format!("; {sets} of {} rule sets could not be tested", self.rules.len()),
+        };
+        output.line(format_args!("{passed} passed, {failed} failed{unusable}"));
+        let status = cases.iter().map(|case| case.status).max().unwrap_or(Status::Ok);
+        let object =
+            json!({ "passed": passed, "failed": failed, "scenarios": scenarios, "errors": errors });
+        Ok(output.conclude(status, object))
+    }
+}
+
+impl Results {
+    fn refuse(&mut self, output: &mut Output, path: &Path, problem: &Problem) {
+        output.complain(problem);
+        self.errors.push(problem.to_json());
+        let name = path.display().to_string();
+        let (class, time, status) = (name.clone(), Duration::ZERO, problem.status);
+        self.cases.push(Case { name, class, time, status, lines: problem.lines() });
+    }
+
+    fn add(
+        &mut self,
+        output: &mut Output,
+        scenario: &Scenario,
+        end: Result<u64, Failure>,
+        time: Duration,
+    ) {
+        let (name, file, line) = (scenario.name(), scenario.file(), scenario.line());
+        let status = Status::failed_if(end.is_err());
+        let word = if end.is_ok() { "ok    " } else { "FAILED" };
+        output.verdict(status, word, format_args!("{name} ({file}:{line})"));
+        let failure = end.as_ref().err();
+        if let Some(failure) = failure {
+            show_failure(output, failure);
+            output.line("");
+        }
+        output.flush();
+        self.scenarios.push(json!({
+            "name": name,
+            "file": file,
+            "line": line,
+            "ok": end.is_ok(),
+            "checksum": end.as_ref().ok().copied().map(hex),
+            "failure": failure.map(failure_json),
+        }));
+        let text = failure.map(ToString::to_string).unwrap_or_default();
+        let lines = text.lines().map(String::from).collect();
+        self.cases.push(Case { name: name.into(), class: file.into(), time, status, lines });
+    }
+}
+
+/// The scenarios of a name, whatever its ASCII letter case; without a name, all.
+pub fn choose<'a>(suite: &'a Suite, name: Option<&str>) -> Vec<&'a Scenario> {
+    let fits = |it: &&Scenario| name.is_none_or(|name| it.name().eq_ignore_ascii_case(name));
+    suite.scenarios().iter().filter(fits).collect()
+}
+
+pub fn none_found(name: Option<&str>, suites: &[&Suite]) -> Problem {
+    let all = suites.iter().flat_map(|suite| suite.scenarios());
+    let mut names: Vec<_> = all.map(|it| format!("`{}`", it.name())).take(OFFERED + 1).collect();
+    names.iter_mut().skip(OFFERED).for_each(|last| *last = "and more".into());
+    let message = match name.filter(|_| !names.is_empty()) {
+        Some(name) => format!("no scenario is named `{name}`; there are {}", names.join(", ")),
+        None => "there is no scenario in it: add a [[scenario]] with a name and a script".into(),
+    };
+    Problem::new("no_scenario", message)
+}

@@ -1,0 +1,76 @@
+//! `tickwright test --watch`
+
+use std::{
+    collections::BTreeSet,
+    fs,
+    path::{Path, PathBuf},
+    sync::mpsc,
+    time::Duration,
+};
+
+use notify::{Event, RecursiveMode, Watcher};
+use tickwright::Rules;
+
+use crate::{
+    output::{Output, Status},
+    problem::{About, Problem},
+};
+
+/// An editor saves in several steps. They are one change if they come closer together than this.
+const QUIET: Duration = Duration::from_millis(100);
+
+/// Calls `run` now and after each change, until the user interrupts or the output is closed.
+pub fn watch(
+    roots: &[PathBuf],
+    output: &mut Output,
+    run: impl Fn(&mut Output) -> Result<Status, Problem>,
+) -> Result<Status, Problem> {
+    let cannot_watch = |error| Problem::new("io", format_args!("cannot watch it: {error}"));
+    let (sender, changes) = mpsc::channel();
+    let mut watcher = notify::recommended_watcher(sender).map_err(cannot_watch)?;
+    let whole = |root| fs::canonicalize(root).map_err(Problem::unreadable).about(root);
+    let roots: Vec<_> = roots.iter().map(|root| whole(root)).collect::<Result<_, _>>()?;
+    for root in roots.iter().filter(|root| root.is_dir()) {
+        watcher.watch(root, RecursiveMode::Recursive).map_err(cannot_watch).about(root)?;
+    }
+    let mut files = BTreeSet::new();
+    loop {
+        // Editors replace a file when they save it, so it is its folder that must be watched.
+        for file in roots.iter().flat_map(|root| files_of(root)) {
+            let folder = file.parent().unwrap_or(&file);
+            if files.insert(file.clone()) && !roots.iter().any(|root| folder.starts_with(root)) {
+                let watched = watcher.watch(folder, RecursiveMode::NonRecursive);
+                watched.map_err(cannot_watch).about(folder)?;
+            }
+        }
+        let status = run(output).unwrap_or_else(|problem| output.fail(&problem));
+        output.line("watching for changes; Ctrl-C ends it");
+        output.flush();
+        let matters = |change: notify::Result<Event>| {
+            change.is_ok_and(|change| {
+                let ours = |path: &PathBuf| files.contains(path) || could_be_rules(path);
+                change.need_rescan() || !change.kind.is_access() && change.paths.iter().any(ours)
+            })
+        };
+        if output.is_closed() || !changes.iter().any(matters) {
+            return Ok(status);
+        }
+        std::thread::sleep(QUIET);
+        changes.try_iter().for_each(drop);
+        output.line("");
+    }
+}
+
+/// The files that a rule set is made from, which may lie outside its folder.
+fn files_of(root: &Path) -> Vec<PathBuf> {
+    let folder = root.parent().filter(|_| !root.is_dir()).unwrap_or(root);
+    let rules = Rules::load(root);
+    let sources = rules.iter().flat_map(Rules::sources);
+    let found = sources.filter_map(|source| fs::canonicalize(folder.join(source.name())).ok());
+    found.chain((folder != root).then(|| root.into())).collect()
+}
+
+fn could_be_rules(path: &Path) -> bool {
+    let extension = path.extension().unwrap_or_default();
+    ["toml", "csv", "tsv"].iter().any(|each| extension.eq_ignore_ascii_case(each))
+}

@@ -1,0 +1,32 @@
+//! The fields on which two worlds disagree.
+
+use serde_json::{Value, json};
+use tickwright_replay::Difference;
+
+/// A line for each of the first `most`, with `between` between its two values.
+pub fn difference_lines(differences: &[Difference], between: &str, most: usize) -> Vec<String> {
+    let line = |difference: &Difference| {
+        let owner = match (difference.entity, &difference.name) {
+            (Some(entity), Some(name)) => format!("{name} ({entity})"),
+            (Some(entity), None) => format!("entity {entity}"),
+            (None, _) => "the world".into(),
+        };
+        let [a, b] = difference.values.each_ref().map(|value| value.as_deref().unwrap_or("none"));
+        format!("  {owner} {}: {a} {between} {b}", difference.field)
+    };
+    let more = differences.len().saturating_sub(most);
+    let more = (more > 0).then(|| format!("  and {more} more, which --json lists"));
+    differences.iter().take(most).map(line).chain(more).collect()
+}
+
+pub fn difference_json(differences: &[Difference]) -> Value {
+    let object = |difference: &Difference| {
+        json!({
+            "entity": difference.entity.map(|entity| entity.to_bits()),
+            "name": difference.name,
+            "field": difference.field,
+            "values": difference.values,
+        })
+    };
+    differences.iter().map(object).collect()
+}

@@ -1,0 +1,131 @@
+//! What stops a command, or its work on one file.
+
+use std::{
+    fmt, io,
+    path::{Path, PathBuf},
+};
+
+use serde_json::{Value, json};
+use tickwright::{Diagnostic, LoadError, SnapshotError};
+use tickwright_replay::ReplayError;
+
+use crate::output::{Status, count};
+
+#[derive(Clone, Debug)]
+pub struct Problem {
+    pub status: Status,
+    /// A word that scripts can rely on, unlike the message.
+    pub kind: &'static str,
+    pub message: String,
+    pub path: Option<PathBuf>,
+    pub tick: Option<u64>,
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+impl Problem {
+    pub fn new(kind: &'static str, message: impl ToString) -> Self {
+        let (status, message) = (Status::Unusable, message.to_string());
+        Self { status, kind, message, path: None, tick: None, diagnostics: Vec::new() }
+    }
+
+    pub fn usage(message: impl ToString) -> Self {
+        Self::new("usage", message)
+    }
+
+    pub fn unreadable(error: impl fmt::Display) -> Self {
+        Self::new("io", format_args!("cannot read it: {error}"))
+    }
+
+    pub fn unwritable(error: io::Error) -> Self {
+        Self::new("io", format_args!("cannot write it: {error}"))
+    }
+
+    #[must_use]
+    pub fn at(self, path: &Path) -> Self {
+        Self { path: Some(path.into()), ..self }
+    }
+
+    /// The message and each diagnostic, a line for each.
+    pub fn lines(&self) -> Vec<String> {
+        self.diagnostics.iter().map(ToString::to_string).chain([self.to_string()]).collect()
+    }
+
+    pub fn to_json(&self) -> Value {
+        json!({
+            "kind": self.kind,
+            "message": self.message,
+            "path": self.path.as_deref().map(Path::to_string_lossy),
+            "tick": self.tick,
+            "diagnostics": self.diagnostics.iter().map(diagnostic_json).collect::<Value>(),
+        })
+    }
+}
+
+/// Names the file that an error is about.
+pub trait About<T> {
+    fn about(self, path: &Path) -> Result<T, Problem>;
+}
+
+impl<T, E: Into<Problem>> About<T> for Result<T, E> {
+    fn about(self, path: &Path) -> Result<T, Problem> {
+        self.map_err(|error| error.into().at(path))
+    }
+}
+
+impl fmt::Display for Problem {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.path.iter().try_for_each(|path| write!(f, "{}: ", path.display()))?;
+        f.write_str(&self.message)
+    }
+}
+
+impl From<LoadError> for Problem {
+    fn from(error: LoadError) -> Self {
+        let diagnostics = error.diagnostics().to_vec();
+        let message = format!("the rules do not load: {}", count(diagnostics.len(), "error"));
+        Self { diagnostics, ..Self::new("rules", message) }
+    }
+}
+
+impl From<ReplayError> for Problem {
+    fn from(error: ReplayError) -> Self {
+        let failed = |kind, tick| Self { status: Status::Failed, tick, ..Self::new(kind, &error) };
+        let kind = match error {
+            ReplayError::Rules(error) => return error.into(),
+            ReplayError::Mismatch(mismatch) => return failed("mismatch", Some(mismatch.tick)),
+            ReplayError::CutShort { intact_to, .. } => return failed("cut_short", intact_to),
+            ReplayError::NotAReplay => "not_ours",
+            ReplayError::TooNew { .. } | ReplayError::UnknownChunk { .. } => "too_new",
+            ReplayError::OtherBehaviour { .. } => "other_behaviour",
+            ReplayError::Damaged { .. } => "damaged",
+            ReplayError::NeedsFunctions { .. } => "needs_functions",
+            ReplayError::OtherRules { .. } => "other_rules",
+            ReplayError::StartsFromSnapshot { .. } => "starts_from_snapshot",
+            ReplayError::NoSuchTick { .. } => "usage",
+            _ => "io",
+        };
+        Self::new(kind, error)
+    }
+}
+
+impl From<SnapshotError> for Problem {
+    fn from(error: SnapshotError) -> Self {
+        let kind = match error {
+            SnapshotError::NotASnapshot => "not_ours",
+            SnapshotError::TooNew { .. } => "too_new",
+            SnapshotError::OtherRules { .. } => "other_rules",
+            _ => "damaged",
+        };
+        Self::new(kind, error)
+    }
+}
+
+pub fn diagnostic_json(diagnostic: &Diagnostic) -> Value {
+    json!({
+        "file": diagnostic.file(),
+        "line": diagnostic.line(),
+        "column": diagnostic.column(),
+        "message": diagnostic.message(),
+        "suggestion": diagnostic.suggestion(),
+    })
+}
