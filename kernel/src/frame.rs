@@ -25,6 +25,13 @@ pub(crate) struct Extent {
     attachment: usize,
 }
 
+impl Extent {
+    pub fn max(self, other: Self) -> Self {
+        let (commands, events) = (self.commands.max(other.commands), self.events.max(other.events));
+        Self { commands, events, attachment: self.attachment.max(other.attachment) }
+    }
+}
+
 impl Frame {
     /// The tick that its step arrives at. A world's first frame has tick 1.
     pub fn tick(&self) -> u64 {
@@ -60,6 +67,15 @@ impl Frame {
     pub(crate) fn extent(&self) -> Extent {
         let (commands, events) = (self.commands.len(), self.events.len());
         Extent { commands, events, attachment: self.attachment.len() }
+    }
+
+    /// Gives back the memory that is well beyond `needed`.
+    pub(crate) fn trim(&mut self, needed: Extent) {
+        let room = |count: usize| 4 * count + 64;
+        self.commands.shrink_to(room(needed.commands));
+        self.spans.shrink_to(room(needed.commands));
+        self.events.shrink_to(room(needed.events));
+        self.attachment.shrink_to(room(needed.attachment));
     }
 
     /// Opens it for `tick` with only what `extent` counts, keeping its buffers.

@@ -36,6 +36,8 @@ pub struct World {
     state: State,
     open: Frame,
     closed: Frame,
+    /// The most that a frame has held since the last trimming.
+    peak: Extent,
     history: History,
     work: Work,
 }
@@ -64,7 +66,15 @@ impl World {
     fn of(rules: &Rules, state: State, history: u64) -> Self {
         let open = Frame { tick: state.tick() + 1, ..Frame::default() };
         let (closed, history) = (Frame::default(), History::new(history));
-        Self { rules: rules.clone(), state, open, closed, history, work: Work::default() }
+        Self {
+            rules: rules.clone(),
+            state,
+            open,
+            closed,
+            peak: Extent::default(),
+            history,
+            work: Work::default(),
+        }
     }
 
     #[inline]
@@ -141,7 +151,18 @@ impl World {
         mem::swap(&mut self.open, &mut self.closed);
         self.open.reopen(self.state.tick() + 1, Extent::default());
         self.history.forget_old(&mut self.state);
+        self.trim_frames();
         &self.closed
+    }
+
+    /// A burst, such as spawning a level, should not hold its memory for the whole match.
+    fn trim_frames(&mut self) {
+        self.peak = self.peak.max(self.closed.extent());
+        if self.tick().is_multiple_of(64) {
+            let peak = mem::take(&mut self.peak);
+            self.open.trim(peak);
+            self.closed.trim(peak);
+        }
     }
 
     /// The commands run since the last step, and their events.

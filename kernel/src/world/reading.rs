@@ -120,7 +120,7 @@ impl World {
         self.records::<Header>(entity).first()?.archetype
     }
 
-    #[inline]
+    #[inline(always)]
     fn attribute(&self, entity: Entity, attribute: impl Lookup<AttributeId>) -> Option<&Attribute> {
         self.state.attribute(self.state.row(entity)?, attribute.lookup(&self.rules)?)
     }
