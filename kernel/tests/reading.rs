@@ -156,3 +156,22 @@ fn a_world_can_be_shared_between_threads() {
         std::thread::spawn(move || world.get(bird, "Speed")).join().unwrap()
     );
 }
+
+#[test]
+fn a_spawn_reports_only_the_cycles_that_are_still_cut_when_it_ends() {
+    let rules = r#"
+        effect.Contrary = { duration = 2, grants = ["Hot"], while = "not has(target, Hot)" }
+        effect.Heat = { duration = 1, grants = ["Hot.Very"] }
+        archetype.Calmed.effects = ["Contrary", "Heat"]
+        archetype.Restless.effects = ["Contrary"]
+    "#;
+    let mut world = World::new(&Rules::parse(rules).unwrap());
+    for (archetype, cuts) in [("Calmed", 0), ("Restless", 1)] {
+        world.spawn(archetype).unwrap();
+        let events = world.open_frame().events().iter();
+        assert_eq!(
+            events.filter(|event| event.kind() == tickwright::EventKind::CycleCut).count(),
+            cuts
+        );
+    }
+}

@@ -42,10 +42,7 @@ impl Sim<'_> {
                 return;
             }
             self.report_attributes(cause);
-            let left = &self.work.settling;
-            let more = left.cuts.len() | left.farewells.len() | left.switched.len();
-            let more = more | left.tag_flips.len() | left.untils.len() | left.stirred.len();
-            if more == 0 || !self.report_the_rest() {
+            if !self.work.settling.has_more() || !self.report_the_rest() {
                 return;
             }
         }
@@ -117,10 +114,7 @@ impl Sim<'_> {
     /// Returns whether anything ended, so that the world must settle again.
     #[inline(never)]
     fn report_the_rest(&mut self) -> bool {
-        // Sorted, since the order in which cycles are found is no part of the rules.
-        self.work.settling.cuts.sort_unstable();
-        let cuts = self.work.settling.cuts.drain(..);
-        self.events.extend(cuts.map(|members| Event::CycleCut { members }));
+        self.report_cuts();
 
         let mut farewells = mem::take(&mut self.work.settling.farewells);
         farewells.drain(..).for_each(|(job, origin)| self.enqueue(job, origin));

@@ -7,7 +7,7 @@ use super::{
 use crate::{
     event::Event,
     id::Handle,
-    state::{Instance, Row, Run},
+    state::{Instance, Magnitude, Row, Run},
 };
 
 /// How a run ends.
@@ -42,6 +42,11 @@ impl Sim<'_> {
         let def = &self.defs.effects[effect.index()];
         let handle = Handle::new(row.entity, serial);
         self.events.push(Event::EffectRemoved { handle, source, effect, expired });
+        for slot in (0..def.plan.slots).rev() {
+            if let Some(place) = self.state.magnitude_place(row, serial, slot) {
+                self.state.remove::<Magnitude>(row, place);
+            }
+        }
         if instance.on {
             self.count_tags(row, &def.grants, false);
         }

@@ -7,7 +7,7 @@ use crate::{
     id::{Entity, TagId},
     num::Num,
     rules::plan::{Role, VertexId},
-    state::{Attribute, Component, Instance, Row, Run, TagCount},
+    state::{Attribute, Component, Instance, Magnitude, Record, Row, Run, TagCount},
     tag::lineage,
 };
 
@@ -32,6 +32,11 @@ impl View<'_> {
         let components = archetype.into_iter().flat_map(|archetype| self.components_for(archetype));
         let present = self.state.list::<Component>(row).iter().map(|component| component.id);
         check(present.eq(components), "the components are not those requested")?;
+        let instances = self.state.instances(row).iter();
+        let slots =
+            instances.flat_map(|it| (0..self.effect(it).plan.slots).map(|slot| (it.serial, slot)));
+        let magnitudes = self.state.list(row).iter().map(Magnitude::key);
+        check(magnitudes.eq(slots), "the magnitudes are not those of its modifiers")?;
         self.state.list(row).iter().try_for_each(|it| self.validate_attribute(row, it))?;
         self.state.list(row).iter().try_for_each(|it| self.validate_instance(row, it))?;
         self.state.list::<Run>(row).iter().try_for_each(|run| {
@@ -118,7 +123,10 @@ impl View<'_> {
                 Role::Modifier(_, place) => {
                     let modifier = &def.modifiers[place as usize];
                     let fresh = self.magnitude(row, instance, modifier);
-                    modifier.plan.var.is_none_or(|var| instance.vars()[var..var + 2] == fresh)
+                    modifier
+                        .plan
+                        .slot
+                        .is_none_or(|slot| self.settled(row, instance.serial, slot) == fresh)
                 }
                 _ => true,
             };

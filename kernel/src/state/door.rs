@@ -1,6 +1,6 @@
 //! Reading records, and the one way to write them.
 
-use super::{Attribute, Instance, Record, Row, State, TagCount, table::Undo};
+use super::{Attribute, Instance, Magnitude, Record, Row, State, TagCount, table::Undo};
 use crate::id::{AttributeId, TagId};
 
 /// Lists up to this long grow one by one: most stay short, and there are very many.
@@ -28,10 +28,7 @@ impl State {
     pub fn place_near<R: Record>(&self, row: Row, key: R::Key, guess: usize) -> Option<usize> {
         match self.list::<R>(row).get(guess) {
             Some(record) if record.key() == key => Some(guess),
-            _ => {
-                core::hint::cold_path();
-                self.place::<R>(row, key)
-            }
+            _ => self.place::<R>(row, key),
         }
     }
 
@@ -54,6 +51,12 @@ impl State {
     #[inline(always)]
     pub fn instances(&self, row: Row) -> &[Instance] {
         self.list(row)
+    }
+
+    #[inline(always)]
+    pub fn magnitude_place(&self, row: Row, serial: u64, slot: u32) -> Option<usize> {
+        // Right at once for the first instance that has any.
+        self.place_near::<Magnitude>(row, (serial, slot), slot as usize)
     }
 
     pub fn tag_count(&self, row: Row, tag: TagId) -> u64 {

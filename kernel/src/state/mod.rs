@@ -21,8 +21,8 @@ pub(crate) use entities::Row;
 pub(crate) use index::Topic;
 pub(crate) use journal::Mark;
 pub(crate) use records::{
-    Attribute, Component, Data, Extra, Feature, Global, Grant, Header, Heard, Instance, NEVER,
-    Parked, Record, Request, Run, TagCount, Vars, Wait,
+    Attribute, Component, Data, Extra, Feature, Global, Grant, Header, Heard, Instance, Magnitude,
+    NEVER, Parked, Record, Request, Run, TagCount, Vars, Wait,
 };
 pub use snapshot::SnapshotError;
 pub(crate) use wakes::{Due, Timer};

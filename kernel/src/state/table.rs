@@ -3,7 +3,8 @@
 use alloc::{collections::VecDeque, vec::Vec};
 
 use super::{
-    Attribute, Component, Feature, Global, Grant, Header, Instance, Record, Request, Run, TagCount,
+    Attribute, Component, Feature, Global, Grant, Header, Instance, Magnitude, Record, Request,
+    Run, TagCount,
 };
 use crate::id::Entity;
 
@@ -99,4 +100,5 @@ tables! {
     7 globals: Global,
     8 features: Feature,
     9 requests: Request,
+    10 magnitudes: Magnitude,
 }

@@ -155,7 +155,7 @@ fn contributions(
     for instance in view.state.instances(row) {
         let def = view.effect(instance);
         for share in def.shares_of(attribute).filter(|share| share.term.channel == channel) {
-            let (modifier, term) = (def.modifier(share), view.term(instance, def, share));
+            let (modifier, term) = (def.modifier(share), view.term(row, instance, def, share));
             let standing = match term {
                 _ if !instance.on => Standing::Inhibited,
                 None => Standing::WhenFalse,

@@ -13,8 +13,8 @@ use crate::{
     id::Entity,
     rules::Rules,
     state::{
-        Attribute, Component, Data, Feature, Global, Grant, Instance, NEVER, Record, Request, Row,
-        Run, TagCount,
+        Attribute, Component, Data, Feature, Global, Grant, Instance, Magnitude, NEVER, Record,
+        Request, Row, Run, TagCount,
     },
 };
 
@@ -98,7 +98,11 @@ impl World {
             let value = format_args!("{} ({} its own)", count.total, count.own);
             fields.add(format!("tag {}", rules.name(count.tag)), value);
         }
-        state.list(row).iter().for_each(|instance| fields.add_instance(instance));
+        let mut magnitudes = state.list::<Magnitude>(row);
+        for instance in state.instances(row) {
+            let count = magnitudes.partition_point(|magnitude| magnitude.serial <= instance.serial);
+            fields.add_instance(instance, magnitudes.split_off(..count).unwrap_or_default());
+        }
         state.list(row).iter().for_each(|run| fields.add_run(run));
         for grant in state.list::<Grant>(row) {
             let path = fields.numbered("grant", rules.name(grant.ability));
@@ -143,7 +147,7 @@ impl Fields<'_> {
         if *seen == 1 { path } else { format!("{path}[{seen}]") }
     }
 
-    fn add_instance(&mut self, instance: &Instance) {
+    fn add_instance(&mut self, instance: &Instance, magnitudes: &[Magnitude]) {
         let path = self.numbered("effect", self.rules.name(instance.effect));
         self.add(format!("{path}.stacks"), instance.stacks);
         self.add(format!("{path}.on"), instance.on);
@@ -152,6 +156,11 @@ impl Fields<'_> {
         self.add_tick(format!("{path}.expires"), instance.expires);
         self.add_tick(format!("{path}.next period"), instance.next_period);
         instance.data().into_iter().for_each(|data| self.add_data(&format!("{path}.data"), data));
+        for Magnitude { slot, value, .. } in magnitudes {
+            value
+                .iter()
+                .for_each(|value| self.add(format!("{path}.live modifier {}", slot + 1), value));
+        }
         if instance.frozen {
             self.add(format!("{path}.frozen"), true);
         }

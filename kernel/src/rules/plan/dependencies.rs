@@ -158,7 +158,7 @@ impl Draft<'_> {
         def.condition.iter().for_each(|expr| follow(Role::While(effect), expr));
         def.until.iter().for_each(|expr| follow(Role::Until(effect), expr));
         for (place, modifier) in (0..).zip(&def.modifiers) {
-            if modifier.plan.var.is_some() {
+            if modifier.plan.slot.is_some() {
                 let exprs = modifier.when.iter().chain([&modifier.value]);
                 exprs.for_each(|expr| follow(Role::Modifier(effect, place), expr));
             }
@@ -234,7 +234,7 @@ impl Draft<'_> {
         for (place, modifier) in (0..).zip(&def.modifiers) {
             let past = self.past(modifier.attribute, modifier.channel);
             gives.extend(&past);
-            if modifier.plan.var.is_some() {
+            if modifier.plan.slot.is_some() {
                 live.push(Role::Modifier(effect, place));
                 self.edges(Role::Modifier(effect, place)).next = past;
             }

@@ -74,8 +74,10 @@ pub(crate) struct EffectPlan {
     pub stacks: Option<VertexId>,
     /// Its modifiers by attribute, and then in the order written.
     pub shares: Box<[Share]>,
-    /// How many numbers an instance holds: its snapshots, its duration, its modifiers' magnitudes.
+    /// How many numbers an instance holds: its snapshots, then its duration.
     pub vars: usize,
+    /// How many of its modifiers are not constant.
+    pub slots: u32,
     /// Where the duration last evaluated is kept, if an expiry may restart it.
     pub duration_var: Option<usize>,
     /// The channels that its listeners, and the triggers of the abilities that it grants, hear.
@@ -99,13 +101,13 @@ pub(crate) struct Share {
     pub place: u32,
     /// With the magnitude, if that is constant.
     pub term: Term,
-    pub var: Option<u32>,
+    pub slot: Option<u32>,
 }
 
 #[derive(Debug, Default)]
 pub(crate) struct ModifierPlan {
-    /// Where an instance keeps whether it counts and, next to that, its magnitude. A constant needs neither.
-    pub var: Option<usize>,
+    /// Its place among the effect's modifiers that are not constant, whose magnitudes are state.
+    pub slot: Option<u32>,
     pub scaled: Option<Scaled>,
 }
 
@@ -189,15 +191,15 @@ fn plan_effect(def: &mut EffectDef, defs: &Defs) {
     }
     for modifier in &mut def.modifiers {
         if modifier.value.constant().is_none() || modifier.when.is_some() {
-            modifier.plan.var = Some(plan.vars);
-            plan.vars += 2;
+            modifier.plan.slot = Some(plan.slots);
+            plan.slots += 1;
         }
     }
     let share = |(modifier, place): (&Modifier, u32)| {
         let Modifier { attribute, operation, group, channel, .. } = *modifier;
         let magnitude = modifier.value.constant().unwrap_or_default();
-        let var = modifier.plan.var.map(|var| var as u32);
-        Share { attribute, place, term: Term { magnitude, group, channel, operation }, var }
+        let slot = modifier.plan.slot;
+        Share { attribute, place, term: Term { magnitude, group, channel, operation }, slot }
     };
     plan.shares = def.modifiers.iter().zip(0..).map(share).collect();
     plan.shares.sort_by_key(|share| share.attribute);

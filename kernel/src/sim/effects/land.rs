@@ -7,7 +7,7 @@ use crate::{
     num::Num,
     rules::defs::{Duration, EffectDef, Restack, Stacking},
     sim::{Context, Sim, jobs::Caller, settle::Switched},
-    state::{Instance, NEVER, Row, Vars},
+    state::{Instance, Magnitude, NEVER, Row},
 };
 
 impl Sim<'_> {
@@ -87,6 +87,9 @@ impl Sim<'_> {
     fn add(&mut self, spec: Instance, def: &EffectDef, row: Row) -> usize {
         let (serial, on) = (self.state.take_serial(), def.condition.is_none());
         let place = self.state.insert(row, Instance { serial, on, announced: on, ..spec });
+        for slot in 0..def.plan.slots {
+            self.state.insert(row, Magnitude { serial, slot, value: None });
+        }
         if on {
             self.count_tags(row, &def.grants, true);
         } else {
@@ -100,7 +103,7 @@ impl Sim<'_> {
     /// Adds to a stack, which the newest spec then serves.
     fn join(
         &mut self,
-        mut spec: Instance,
+        spec: Instance,
         row: Row,
         place: usize,
         stacking: Stacking,
@@ -117,12 +120,6 @@ impl Sim<'_> {
                 old.expires.saturating_add(expires - self.state.tick()).min(NEVER - 1)
             }
         };
-        // The settled magnitudes stay until the settling replaces them.
-        let given = def.inputs.snapshots.len() + usize::from(def.plan.duration_var.is_some());
-        if given < def.plan.vars {
-            let settled = Vars::from_slice(&old.vars()[given..def.plan.vars]);
-            spec.extra_mut().vars[given..].copy_from_slice(&settled);
-        }
         let snapshots = ..def.inputs.snapshots.len();
         let reads_the_same = (old.source, old.level, old.frozen)
             == (spec.source, spec.level, false)

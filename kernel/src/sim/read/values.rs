@@ -11,7 +11,7 @@ use crate::{
         defs::{AttributeDef, Bound, EffectDef, Modifier, Rounding},
         plan::Share,
     },
-    state::{Attribute, Instance, Row},
+    state::{Attribute, Instance, Magnitude, Row},
 };
 
 /// The tags of whoever reads an attribute, which `source_tags` and `target_tags` test.
@@ -78,13 +78,25 @@ impl Bounds {
 }
 
 impl View<'_> {
+    /// The settled magnitude of a modifier that is not constant, if it counts.
+    #[inline]
+    pub fn settled(self, row: Row, serial: u64, slot: u32) -> Option<Num> {
+        let place = self.state.magnitude_place(row, serial, slot)?;
+        self.state.list::<Magnitude>(row)[place].value
+    }
+
     /// A modifier's term, or none while its `when` is false.
     #[inline(always)]
-    pub fn term(self, instance: &Instance, def: &EffectDef, share: &Share) -> Option<Term> {
+    pub fn term(
+        self,
+        row: Row,
+        instance: &Instance,
+        def: &EffectDef,
+        share: &Share,
+    ) -> Option<Term> {
         let mut term = share.term;
-        if let Some(var) = share.var {
-            let &[counts, magnitude] = instance.vars().get(var as usize..)?.first_chunk()?;
-            term.magnitude = (counts != Num::ZERO).then_some(magnitude)?;
+        if let Some(slot) = share.slot {
+            term.magnitude = self.settled(row, instance.serial, slot)?;
         }
         if instance.stacks != 1 && def.plan.scales {
             term.magnitude = term.operation.scale(term.magnitude, instance.stacks, self.math);
@@ -133,7 +145,7 @@ impl View<'_> {
     fn through_sums(self, row: Row, attribute: AttributeId, base: Num) -> Num {
         let (mut sum, mut factor) = (wide(base), wide(Num::ONE));
         self.each_share(row, attribute, |instance, def, share| {
-            match self.term(instance, def, share) {
+            match self.term(row, instance, def, share) {
                 Some(term) if term.operation == Operation::Add => sum += wide(term.magnitude),
                 Some(term) => factor += wide(term.magnitude) - wide(Num::ONE),
                 None => {}
@@ -156,7 +168,7 @@ impl View<'_> {
         self.each_share(row, attribute, |instance, def, share| {
             if share.term.channel <= last
                 && (!qualified || def.modifier(share).admits(reader))
-                && let Some(term) = self.term(instance, def, share)
+                && let Some(term) = self.term(row, instance, def, share)
             {
                 terms.push(term);
             }

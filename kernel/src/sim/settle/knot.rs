@@ -1,10 +1,15 @@
 //! Settles nodes that the rules alone cannot order: it finds their real dependencies, and their cycles.
 
-use alloc::{collections::BTreeMap, vec, vec::Vec};
+use alloc::{
+    collections::{BTreeMap, BTreeSet},
+    vec,
+    vec::Vec,
+};
 use core::ops::Range;
 
 use super::Node;
 use crate::{
+    event::Event,
     graph::Graph,
     id::{AnyId, AttributeId},
     num::Num,
@@ -31,6 +36,14 @@ impl Sim<'_> {
         let mut disturbed = vec![true; nodes.len()];
         let graph = self.discover(&mut nodes, &knot);
         disturbed.resize(nodes.len(), false);
+        // Within one batch a cycle may be settled again, and only its last result is reported.
+        self.work.settling.cuts.retain(|cut| {
+            let again = nodes
+                .iter()
+                .zip(&mut disturbed)
+                .filter(|(node, _)| cut.binary_search(node).is_ok());
+            again.map(|(_, disturbed)| *disturbed = true).count() == 0
+        });
 
         for component in graph.components().iter() {
             let was_disturbed = component.iter().any(|&member| disturbed[member as usize]);
@@ -115,7 +128,9 @@ impl Sim<'_> {
         let changed: Vec<_> = nodes.iter().zip(&before).map(changed).collect();
         let disturbed = disturbed || changed.contains(&true);
         if !at_rest && disturbed {
-            self.report_cut(&nodes);
+            let mut cut = nodes.clone();
+            cut.sort_unstable();
+            self.work.settling.cuts.push(cut);
         }
         let follows = |place: usize| changed[place] || (before[place].is_none() && disturbed);
         (0..members.len()).filter(|&place| follows(place)).map(|place| members[place].1).collect()
@@ -160,29 +175,34 @@ impl Sim<'_> {
     }
 
     /// What the state holds for a node; nothing for one that only passes changes on.
-    fn stored(&self, node: Node) -> Option<[Num; 2]> {
-        let instance = || self.state.get::<Instance>(node.row, node.serial);
-        match self.role(node) {
-            Role::Base(id) => Some([self.state.attribute(node.row, id)?.base; 2]),
-            Role::Current(id) => Some([self.state.attribute(node.row, id)?.current; 2]),
-            Role::While(_) => Some([instance()?.on.into(); 2]),
-            Role::Modifier(effect, place) => {
-                let var = self.defs.effects[effect.index()].modifiers[place as usize].plan.var?;
-                instance()?.vars()[var..].first_chunk().copied()
+    fn stored(&self, Node { vertex, row, serial }: Node) -> Option<Option<Num>> {
+        Some(match self.defs.plan.vertices[vertex as usize].role {
+            Role::Base(id) => self.state.attribute(row, id).map(|attribute| attribute.base),
+            Role::Current(id) => self.state.attribute(row, id).map(|attribute| attribute.current),
+            Role::While(_) => {
+                self.state.get::<Instance>(row, serial).map(|instance| instance.on.into())
             }
-            _ => None,
-        }
+            Role::Modifier(effect, place) => {
+                let slot = self.defs.effects[effect.index()].modifiers[place as usize].plan.slot;
+                slot.and_then(|slot| self.view().settled(row, serial, slot))
+            }
+            _ => return None,
+        })
     }
 
-    fn report_cut(&mut self, nodes: &[Node]) {
+    /// Reports each cycle that was cut. The order in which they were found is no part of the rules.
+    pub(in crate::sim) fn report_cuts(&mut self) {
         let member = |node: &Node| match self.role(*node) {
             Role::Base(id) | Role::Current(id) => Some((node.row.entity, AnyId::from(id))),
             Role::While(id) | Role::Modifier(id, _) => Some((node.row.entity, id.into())),
             _ => None,
         };
-        let mut members: Vec<_> = nodes.iter().filter_map(member).collect();
-        members.sort_unstable();
-        members.dedup();
-        self.work.settling.cuts.push(members.into());
+        let members = |cut: &Vec<Node>| cut.iter().filter_map(member).collect::<BTreeSet<_>>();
+        let mut cuts: Vec<_> = self.work.settling.cuts.iter().map(members).collect();
+        cuts.sort_unstable();
+        self.work.settling.cuts.clear();
+        self.events.extend(
+            cuts.into_iter().map(|cut| Event::CycleCut { members: cut.into_iter().collect() }),
+        );
     }
 }

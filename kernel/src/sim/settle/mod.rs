@@ -5,7 +5,7 @@ mod leaf;
 mod nodes;
 mod pending;
 
-use alloc::{boxed::Box, vec::Vec};
+use alloc::vec::Vec;
 
 use self::pending::{Node, Pending};
 use super::{Sim, View, jobs::Job};
@@ -54,12 +54,21 @@ pub(super) struct Settling {
     pub untils: Vec<(Row, u64)>,
     /// Entities in which something changed that a running ability may depend on.
     pub stirred: Vec<Row>,
-    /// The members of each cycle that was cut.
-    pub cuts: Vec<Box<[(Entity, AnyId)]>>,
+    /// The members of each cycle that was cut, sorted.
+    cuts: Vec<Vec<Node>>,
     /// The hooks of what has just ended.
     pub farewells: Vec<(Job, AnyId)>,
     /// Whether several operations are making one settling, which is reported after the last.
     pub batch: bool,
+}
+
+impl Settling {
+    /// Whether there is anything but attributes to report or to test.
+    #[inline]
+    pub fn has_more(&self) -> bool {
+        let more = self.cuts.len() | self.farewells.len() | self.switched.len();
+        more | self.tag_flips.len() | self.untils.len() | self.stirred.len() != 0
+    }
 }
 
 impl Sim<'_> {

@@ -13,11 +13,8 @@ use crate::{
         plan::Role,
     },
     sim::{Context, Sim, View},
-    state::{Attribute, Instance, Row},
+    state::{Attribute, Instance, Magnitude, Row},
 };
-
-/// What an instance keeps of a modifier that does not count.
-const ABSENT: [Num; 2] = [Num::ZERO; 2];
 
 impl View<'_> {
     /// Whether an instance's `while` holds.
@@ -26,27 +23,27 @@ impl View<'_> {
         self.effect(instance).condition.iter().all(|it| it.holds(&self.scope(&context, &rolled)))
     }
 
-    /// What an instance should keep of a live modifier: whether it counts, and its magnitude.
+    /// What a live modifier's magnitude should be, if it counts.
     #[inline(never)]
-    pub fn magnitude(self, row: Row, instance: &Instance, modifier: &Modifier) -> [Num; 2] {
+    pub fn magnitude(self, row: Row, instance: &Instance, modifier: &Modifier) -> Option<Num> {
         let (context, rolled) = (Context::of_instance(instance, row.entity), Cell::new(0));
         let scope = self.scope(&context, &rolled);
         let counts = instance.on
             && self.state.attribute_place(row, modifier.attribute).is_some()
             && modifier.when.iter().all(|when| when.holds(&scope));
-        if counts { [Num::ONE, modifier.value.evaluate(&scope)] } else { ABSENT }
+        counts.then(|| modifier.value.evaluate(&scope))
     }
 
     /// As [`Self::magnitude`]. Most derived attributes are a multiple of another, which needs no scope.
     #[inline(always)]
-    fn quick_magnitude(self, row: Row, instance: &Instance, modifier: &Modifier) -> [Num; 2] {
+    fn quick_magnitude(self, row: Row, instance: &Instance, modifier: &Modifier) -> Option<Num> {
         match modifier.plan.scaled {
             Some(scaled)
                 if instance.on && self.state.attribute_place(row, modifier.attribute).is_some() =>
             {
                 let value =
                     self.state.attribute(row, scaled.attribute).map_or(Num::ZERO, |it| it.current);
-                [Num::ONE, self.math.mul(value, scaled.factor)]
+                Some(self.math.mul(value, scaled.factor))
             }
             _ => self.magnitude(row, instance, modifier),
         }
@@ -81,7 +78,7 @@ impl Sim<'_> {
         match self.defs.plan.vertices[node.vertex as usize].role {
             Role::Modifier(effect, place) => {
                 let modifier = &self.defs.effects[effect.index()].modifiers[place as usize];
-                self.keep_magnitude(node, modifier, |_, _| ABSENT)
+                self.keep_magnitude(node, modifier, |_, _| None)
             }
             Role::While(_) => self.switch(node, |_, _| false),
             _ => false,
@@ -93,17 +90,16 @@ impl Sim<'_> {
         &mut self,
         node: Node,
         modifier: &Modifier,
-        magnitude: impl FnOnce(View<'_>, &Instance) -> [Num; 2],
+        magnitude: impl FnOnce(View<'_>, &Instance) -> Option<Num>,
     ) -> bool {
-        let place = self.state.place::<Instance>(node.row, node.serial);
-        let Some((place, var)) = place.zip(modifier.plan.var) else { return false };
-        let instance = &self.state.instances(node.row)[place];
+        let Node { row, serial, .. } = node;
+        let place =
+            modifier.plan.slot.and_then(|slot| self.state.magnitude_place(row, serial, slot));
+        let Some((place, instance)) = place.zip(self.state.get(row, serial)) else { return false };
         let new = magnitude(self.view(), instance);
-        let changed = instance.vars()[var..].first_chunk() != Some(&new);
+        let changed = self.state.list::<Magnitude>(row)[place].value != new;
         if changed {
-            self.state.edit(node.row, place, |instance: &mut Instance| {
-                instance.extra_mut().vars[var..var + 2].copy_from_slice(&new);
-            });
+            self.state.edit(row, place, |settled: &mut Magnitude| settled.value = new);
         }
         changed
     }

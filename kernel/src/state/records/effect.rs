@@ -171,3 +171,33 @@ impl Record for Instance {
         def.feature.into_iter().for_each(|feature| visit(Topic::Feature(feature), self.serial));
     }
 }
+
+/// The settled magnitude of a modifier that is not constant. An instance has one for each of those.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Magnitude {
+    pub serial: u64,
+    pub slot: u32,
+    /// None while the effect is off, the `when` is false or the attribute is away.
+    pub value: Option<Num>,
+}
+
+impl Record for Magnitude {
+    type Key = (u64, u32);
+    type Head = [Word; 4];
+
+    #[inline]
+    fn key(&self) -> Self::Key {
+        (self.serial, self.slot)
+    }
+
+    #[inline]
+    fn head(&self, owner: Entity) -> Self::Head {
+        let lead = lead::<Self>(owner, 0, self.value.is_some().into());
+        [lead, word(self.serial), word(self.slot.into()), number(self.value.unwrap_or_default())]
+    }
+
+    fn decode(lead: Lead, words: &mut Reader<'_>) -> Option<Self> {
+        let (serial, slot) = (words.count()?, words.word()?.try_into().ok()?);
+        Some(Self { serial, slot, value: lead.flag(0).then_some(words.number()?) })
+    }
+}

@@ -10,7 +10,7 @@ use alloc::vec::Vec;
 
 pub(crate) use ability::{Grant, Heard, Run, Wait};
 pub(crate) use data::{Data, Vars};
-pub(crate) use effect::{Extra, Instance};
+pub(crate) use effect::{Extra, Instance, Magnitude};
 pub(crate) use entity::{Attribute, Component, Header, TagCount};
 pub(crate) use world::{Feature, Global, Parked, Request};
 
