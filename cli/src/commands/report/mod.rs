@@ -1,0 +1,103 @@
+//! `tickwright report`
+
+mod html;
+mod story;
+mod tracks;
+mod words;
+
+use std::{fs, io::Write, path::PathBuf};
+
+use serde_json::json;
+
+use self::story::Story;
+use crate::{
+    files::{Draft, open_replay},
+    narrate::Narrator,
+    output::{Output, Status, count},
+    problem::{About, Problem},
+};
+
+/// The most events and points in one page. A browser holds them all as one string at first.
+const MOST: usize = 4_000_000;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The replay
+    replay: PathBuf,
+    /// The page to write
+    #[arg(short, long, value_name = "FILE.html")]
+    out: PathBuf,
+    /// Begin with the state after this tick; without it, at the start
+    #[arg(long, value_name = "TICK")]
+    from: Option<u64>,
+    /// End with this tick; without it, with the last
+    #[arg(long, value_name = "TICK")]
+    to: Option<u64>,
+}
+
+impl Args {
+    pub fn run(self, output: &mut Output) -> Result<Status, Problem> {
+        self.check()?;
+        let draft = Draft::new(&self.out)?;
+        let story = self.gather()?;
+        let title = self.replay.file_name().unwrap_or_default().to_string_lossy();
+        let written = html::page(&title, &story)
+            .and_then(|page| draft.file().write_all(page.as_bytes()).map(|()| page.len()));
+        let bytes = written.map_err(Problem::unwritable).about(&self.out)?;
+        draft.keep()?;
+
+        let Story { first_tick, last_tick, .. } = story;
+        let (path, events) = (self.out.to_string_lossy(), count(story.events(), "event"));
+        output.line(format_args!("wrote {path}: ticks {first_tick} to {last_tick}, {events}"));
+        let object = json!({
+            "path": path,
+            "bytes": bytes,
+            "first_tick": first_tick,
+            "last_tick": last_tick,
+            "entities": story.entities(),
+            "events": story.events(),
+        });
+        Ok(output.conclude(Status::Ok, object))
+    }
+
+    fn check(&self) -> Result<(), Problem> {
+        if let Some((from, to)) = self.from.zip(self.to).filter(|(from, to)| from > to) {
+            return Err(Problem::usage(format!("--from {from} is after --to {to}")));
+        }
+        match [&self.replay, &self.out].map(fs::canonicalize) {
+            [Ok(replay), Ok(page)] if replay == page => {
+                Err(Problem::usage("the page would replace its own replay").at(&self.out))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn gather(&self) -> Result<Story, Problem> {
+        let mut player = open_replay(&self.replay)?;
+        let mut narrator = Narrator::new(player.world());
+        let from = self.from.unwrap_or(player.first_tick());
+        while player.world().tick() < from
+            && let Some(frame) = player.step().about(&self.replay)?
+        {
+            narrator.meet(&frame);
+        }
+        let mut story = Story::new(player.play_to(from).about(&self.replay)?, &narrator);
+        while self.to.is_none_or(|to| story.last_tick < to)
+            && let Some(frame) = player.step().about(&self.replay)?
+        {
+            narrator.meet(&frame);
+            story.add(&frame, player.world(), &narrator);
+            if story.size() > MOST {
+                let message = format!(
+                    "tick {} takes the page past its limit of {MOST} events and points: \
+                     choose a part with --from and --to",
+                    story.last_tick
+                );
+                return Err(Problem::usage(message).at(&self.replay));
+            }
+        }
+        // This fails if the replay has no such tick.
+        player.play_to(self.to.unwrap_or(story.last_tick)).about(&self.replay)?;
+        Ok(story)
+    }
+}
