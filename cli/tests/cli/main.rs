@@ -1,0 +1,81 @@
+//! The binary, as its users run it.
+
+mod comparing;
+mod json;
+mod replays;
+mod rules;
+mod terminal;
+
+use std::{
+    fs,
+    path::PathBuf,
+    process::{Command, Output},
+};
+
+use serde_json::Value;
+use tempfile::TempDir;
+
+/// A folder that holds the rule set of `tickwright new game`, and its replay `a.twr`.
+struct Desk(TempDir);
+
+impl Desk {
+    fn new() -> Self {
+        let desk = Self(TempDir::new().unwrap());
+        desk.run(0, "new game");
+        desk.run(0, "run game --record a.twr");
+        desk
+    }
+
+    fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    fn read(&self, name: &str) -> Vec<u8> {
+        fs::read(self.path(name)).unwrap()
+    }
+
+    fn text(&self, name: &str) -> String {
+        String::from_utf8(self.read(name)).unwrap()
+    }
+
+    fn write(&self, name: &str, bytes: impl AsRef<[u8]>) {
+        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        fs::write(self.path(name), bytes).unwrap();
+    }
+
+    fn edit(&self, name: &str, old: &str, new: &str) {
+        assert!(self.text(name).contains(old));
+        self.write(name, self.text(name).replace(old, new));
+    }
+
+    /// Spaces part the arguments, and `~` stands for a space within one.
+    fn command(&self, arguments: &str) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_tickwright"));
+        command.args(arguments.split(' ').map(|each| each.replace('~', " ")));
+        command.current_dir(self.0.path()).env_remove("CLICOLOR_FORCE");
+        command
+    }
+
+    /// Asserts the exit code, and gives standard output and then standard error.
+    #[track_caller]
+    fn run(&self, code: i32, arguments: &str) -> String {
+        let Output { status, stdout, stderr } = self.command(arguments).output().unwrap();
+        let text = String::from_utf8([stdout, stderr].concat()).unwrap();
+        assert_eq!(status.code(), Some(code), "{arguments}:\n{text}");
+        text
+    }
+
+    /// Asserts too that the JSON object is all that is printed, and that its `ok` fits the exit code.
+    #[track_caller]
+    fn json(&self, code: i32, arguments: &str) -> Value {
+        let text = self.run(code, &format!("{arguments} --json"));
+        let object: Value = serde_json::from_str(&text).unwrap();
+        assert_eq!(object["ok"], code == 0);
+        object
+    }
+}
+
+#[track_caller]
+fn assert_has(text: &str, parts: &[&str]) {
+    parts.iter().for_each(|part| assert!(text.contains(part), "no {part:?} in:\n{text}"));
+}

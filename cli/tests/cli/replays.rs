@@ -1,0 +1,95 @@
+//! `verify` and `inspect`.
+
+use crate::{Desk, assert_has};
+
+#[test]
+fn a_replay_verifies_to_the_checksum_of_its_run() {
+    let desk = Desk::new();
+    let (run, verified) = (desk.json(0, "run game"), desk.json(0, "verify a.twr"));
+    assert_eq!(verified["replays"][0]["checksum"], run["checksum"]);
+    assert_eq!(verified["replays"][0]["ticks"], 150);
+}
+
+#[test]
+fn a_corpus_goes_on_past_bad_files_and_says_what_is_wrong_with_each() {
+    let desk = Desk::new();
+    let good = desk.read("a.twr");
+    let mut damaged = good.clone();
+    damaged[100] ^= 1;
+    desk.write("all/1 damaged.twr", damaged);
+    desk.write("all/2 cut.twr", &good[..good.len() - 1]);
+    desk.write("all/3 foreign.twr", "PK\u{3}\u{4} some other file");
+    desk.write("all/deeper/4.TWR", &good);
+    desk.write("all/notes.txt", "not a replay, and not named as one");
+
+    let text = desk.run(2, "verify all ./all/deeper/4.TWR --junit out.xml");
+    let summary = "4 replays: 1 verified, 1 failed, 2 unreadable";
+    assert_has(
+        &text,
+        &["is damaged", "intact up to tick 150", "not a Tickwright", "[4/4]", summary],
+    );
+    assert_has(&desk.text("out.xml"), &[r#"tests="4" failures="1" errors="2""#, "2 cut.twr"]);
+    desk.run(1, "verify all/2~cut.twr");
+    assert_has(&desk.run(1, "inspect all/2~cut.twr"), &["tick 150", "hero", "cut short"]);
+}
+
+#[test]
+fn shards_miss_and_double_nothing() {
+    let desk = Desk::new();
+    let names: Vec<_> = (0..5).map(|number| format!("{number}.twr")).collect();
+    names.iter().for_each(|name| desk.write(&format!("all/{name}"), desk.read("a.twr")));
+    for shards in [2, 6] {
+        let mut seen = Vec::new();
+        for shard in 1..=shards {
+            let found = desk.json(0, &format!("verify all --shard {shard}/{shards}"));
+            let paths = found["replays"].as_array().unwrap().iter();
+            seen.extend(paths.map(|it| it["path"].as_str().unwrap()["all/".len()..].to_string()));
+        }
+        seen.sort();
+        assert_eq!(seen, names);
+    }
+    for wrong in ["all --shard 0/2", "all --shard 3/2", "all --shard 1", "nowhere --shard 2/2"] {
+        desk.run(2, &format!("verify {wrong}"));
+    }
+}
+
+#[test]
+fn inspect_shows_a_tick_and_explains_a_value() {
+    let desk = Desk::new();
+    let state = desk.run(0, "inspect a.twr --tick 30");
+    assert_has(
+        &state,
+        &["hero (#1, Fighter)", "480 (base 600)", "Frostbite x1 from witch, 120 ticks"],
+    );
+    for name in ["hero.Speed", "HERO.speed", "#1.Speed"] {
+        let text = desk.run(0, &format!("inspect a.twr --tick 30 --explain {name}"));
+        assert_has(
+            &text,
+            &["hero.Speed = 480", "multiply 0.8 from Frostbite x1 by witch", "min 0"],
+        );
+    }
+    assert_has(&desk.run(2, "inspect a.twr --tick 151"), &["ends at tick 150"]);
+    assert_has(&desk.run(2, "inspect a.twr --explain her.Speed"), &["there are witch, hero"]);
+    assert_has(&desk.run(2, "inspect a.twr --explain hero.Sped"), &["Power, Speed"]);
+    assert_has(&desk.run(2, "inspect a.twr --explain hero"), &["ENTITY.Attr"]);
+}
+
+#[test]
+fn an_explanation_says_what_does_not_count_and_names_a_source_that_is_gone() {
+    let desk = Desk::new();
+    let rules = r#"
+        attribute.Speed = { base = 100, max = 120 }
+        effect.Boots = { duration = 9, modifiers = [{ attribute = "Speed", multiply = 1.5, group = "G" }] }
+        effect.Socks = { duration = 9, modifiers = [{ attribute = "Speed", multiply = 1.1, group = "G" }] }
+        effect.Nap = { duration = 9, while = false, modifiers = [{ attribute = "Speed", add = -9 }] }
+        [[scenario]]
+        name = "shod"
+        script = [
+          { spawn = "hero" }, { spawn = "cobbler" }, { apply = "Boots", on = "hero", by = "cobbler" },
+          { apply = "Socks", on = "hero" }, { apply = "Nap", on = "hero" }, { despawn = "cobbler" },
+        ]"#;
+    desk.write("shoes.toml", rules);
+    desk.run(0, "run shoes.toml --record b.twr");
+    let text = desk.run(0, "inspect b.twr --explain hero.Speed");
+    insta::assert_snapshot!(text.split_once('\n').unwrap().1);
+}

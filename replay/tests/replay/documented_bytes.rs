@@ -1,0 +1,93 @@
+//! A reader and a writer made from `docs/formats.md` alone, which must agree with the real ones.
+
+use tickwright::{BEHAVIOUR, Command, Num, Rules, World};
+use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
+
+use crate::record;
+
+pub struct File {
+    pub version: u32,
+    pub behaviour: u32,
+    pub chunks: Vec<(u8, Vec<u8>)>,
+}
+
+impl File {
+    pub fn read(bytes: &[u8]) -> Self {
+        let number = |bytes: &[u8]| u32::from_le_bytes(bytes[..4].try_into().unwrap());
+        let (mut rest, mut chunks) = (&bytes[24..], Vec::new());
+        while !rest.is_empty() {
+            let end = 9 + number(&rest[1..]) as usize;
+            chunks.push((rest[0], rest[9..end].to_vec()));
+            rest = &rest[end + 8..];
+        }
+        Self { version: number(&bytes[8..]), behaviour: number(&bytes[12..]), chunks }
+    }
+
+    /// The preamble and then each chunk, with checks that hold.
+    pub fn pieces(&self) -> Vec<Vec<u8>> {
+        let (version, behaviour) = (self.version.to_le_bytes(), self.behaviour.to_le_bytes());
+        let preamble = [&b"TWPLAY\r\n"[..], &version, &behaviour].concat();
+        let mut check = xxh3_64(&preamble);
+        let mut pieces = vec![[&preamble[..], &check.to_le_bytes()].concat()];
+        for (kind, payload) in &self.chunks {
+            let header = [&[*kind][..], &(payload.len() as u32).to_le_bytes()].concat();
+            let hash = xxh3_64_with_seed(&header, check);
+            check = xxh3_64_with_seed(payload, hash);
+            pieces
+                .push([&header, &hash.to_le_bytes()[..4], payload, &check.to_le_bytes()].concat());
+        }
+        pieces
+    }
+
+    pub fn write(&self) -> Vec<u8> {
+        self.pieces().concat()
+    }
+}
+
+#[test]
+fn the_replay_is_as_documented() {
+    let (bytes, world) = record(300);
+    let file = File::read(&bytes);
+    assert_eq!(file.write(), bytes);
+    assert_eq!((file.version, file.behaviour), (1, BEHAVIOUR));
+    assert_eq!(file.chunks.iter().map(|chunk| chunk.0).collect::<Vec<_>>(), [1, 2, 3, 3, 4]);
+    assert_eq!(file.chunks[4].1, world.checksum().to_le_bytes());
+
+    // The second chunk of frames has 44 ticks, of which the last had no events.
+    let frames = &file.chunks[3].1;
+    let checksum = world.checksum().to_le_bytes();
+    let mixed = xxh3_64(&[checksum, xxh3_64(&[]).to_le_bytes()].concat()).to_le_bytes();
+    assert_eq!(frames[0], 43);
+    assert_eq!(frames[1 + 43 * 4..][..4], [checksum[0], checksum[1], mixed[0], mixed[1]]);
+    // Three idle ticks, then one command and no bytes of the game's at tick 260.
+    let entries = lz4_flex::block::decompress_size_prepended(&frames[1 + 44 * 4 + 8..]).unwrap();
+    let hit = Command::apply("Hit", crate::hero()).data("Amount", 3).resolve(world.rules());
+    assert_eq!(entries, [&[3, 1][..], &hit.unwrap().to_bytes(), &[0]].concat());
+}
+
+#[test]
+fn the_snapshot_and_the_checksum_are_as_documented() {
+    let rules = "attribute.Speed = { base = 6 }\n\
+        effect.Haste = { duration = 1, modifiers = [{ attribute = \"Speed\", add = 1 }] }";
+    let rules = Rules::parse(rules).unwrap();
+    let mut world = World::builder(&rules).seed(42).build();
+    let hero = world.spawn_with(Command::spawn_plain().named("hero")).unwrap();
+    world.run(Command::apply("Haste", hero)).unwrap();
+    world.step();
+
+    let bytes = |words: &[u64]| words.iter().flat_map(|it| it.to_le_bytes()).collect::<Vec<_>>();
+    let number = |whole| Num::from_int(whole).to_bits() as u64;
+    let records = [
+        vec![0x0200, 0, 4, u64::from_le_bytes(*b"hero\0\0\0\0")],
+        vec![0x0101, number(6), number(7)],
+        vec![0x0103, 1, 1 << 32, number(1), 60, u64::MAX],
+    ];
+    let counters = [42, 1, 1, 2];
+    let sum = records.iter().fold(0, |sum: u64, it| sum.wrapping_add(xxh3_64(&bytes(it))));
+    assert_eq!(world.checksum(), xxh3_64(&bytes(&[&counters[..], &[sum]].concat())));
+
+    let heading =
+        [u64::from_le_bytes(*b"TWSNAP\r\n"), 1 | u64::from(BEHAVIOUR) << 32, rules.fingerprint()];
+    let body = bytes(&[&heading[..], &counters, &records.concat()].concat());
+    assert_eq!(world.snapshot(), [&body[..], &xxh3_64(&body).to_le_bytes()].concat());
+}
