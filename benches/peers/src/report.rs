@@ -8,7 +8,7 @@ pub const HEADER: &str =
     "| Row | Figures | Ratio of | Ratio | Target | Met |\n|---|---|---|--:|--:|---|";
 
 /// One measurement.
-#[derive(Serialize)]
+#[derive(Clone, Copy, Serialize)]
 pub struct Figure {
     pub label: &'static str,
     pub value: f64,

@@ -1,7 +1,9 @@
 //! The targets, and who races for each.
 
 use tickwright_workloads::plan::{Pace, Plan};
-use tickwright_workloads::{Buff, Checkpoints, Crowd, Dependent, Rollback, Workload, growth};
+use tickwright_workloads::{
+    Buff, Checkpoints, Crowd, Dependent, MATCH, Rollback, Verify, Workload, growth,
+};
 
 use crate::alchemy::{self, Alchemy};
 use crate::gauge::{self, Gauge};
@@ -25,6 +27,8 @@ pub const MEASUREMENTS: &[(&str, Measure)] = &[
     ("checkpoint", checkpoint),
     ("memory", memory),
     ("allocations", allocations),
+    ("verify", verify),
+    ("replay_size", replay_size),
     ("load", load),
 ];
 
@@ -103,6 +107,37 @@ fn checkpoint(rounds: u16) -> Vec<Row> {
     let contestants = [("1,000 entities", 1_000), ("100,000 entities", 100_000)]
         .map(|(label, size)| enter(label, Checkpoints::new(size)));
     vec![contest("checkpoint", AtMost(3.0), rounds, contestants)]
+}
+
+fn verify(rounds: u16) -> Vec<Row> {
+    let contestants = [
+        enter("one match", Verify::new(MATCH)),
+        enter("two on two threads", Verify::new(MATCH).on_two_threads()),
+    ];
+    // A turn is a whole match, which is far longer than the others' turns.
+    let [one, two] = race(rounds.div_ceil(4), contestants);
+    let speed = ("30 minutes ÷ one match".into(), MATCH as f64 / 60.0 / one.value);
+    let gain = ("2 × one match ÷ two".into(), 2.0 * one.value / two.value);
+    vec![
+        Row::new("verify", speed, AtLeast(2000.0), [one]),
+        Row::new("verify_two_cores", gain, AtLeast(1.7), [one, two]),
+    ]
+}
+
+fn replay_size(_: u16) -> Vec<Row> {
+    let mut replay = Verify::new(MATCH);
+    replay.run(1);
+    // A replay without ticks is the rules and the start.
+    let frames = (replay.bytes() - Verify::new(0).bytes()) as f64;
+    let (ticks, commands) = (MATCH as f64, replay.commands() as f64);
+    let ratio =
+        ("bytes ÷ (5 × ticks + 12 × commands)".into(), frames / (5.0 * ticks + 12.0 * commands));
+    let figures = [
+        Figure::new("frames", frames, "B"),
+        Figure::new("lasting", ticks, "ticks"),
+        Figure::new("holding", commands, "commands"),
+    ];
+    vec![Row::new("replay_size", ratio, AtMost(1.0), figures)]
 }
 
 fn load(rounds: u16) -> Vec<Row> {

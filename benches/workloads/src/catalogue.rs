@@ -1,7 +1,9 @@
 //! Every timed workload by name.
 
 use crate::plan::Pace;
-use crate::{Buff, Checkpoints, Crowd, Dependent, Rollback, Workload, growth};
+use crate::{
+    Arena, Buff, Checkpoints, Crowd, Dependent, MATCH, Rollback, Verify, Workload, growth,
+};
 
 /// A workload, and the sizes at which it is timed.
 pub struct Entry {
@@ -29,6 +31,8 @@ pub const CATALOGUE: &[Entry] = entries! {
     "rollback", CROWDS, Rollback::new;
     "buff", [1], |_| Buff::default();
     "dependent", [1], |_| Dependent::default();
+    "arena", [MATCH], Arena::new;
+    "verify", [MATCH], Verify::new;
     "checkpoint", [1_000, 100_000], Checkpoints::new;
     "send", [1_000, 100_000], growth::send;
     "broadcast", [1_000, 100_000], growth::broadcast;
@@ -41,5 +45,5 @@ pub const CATALOGUE: &[Entry] = entries! {
     "aura_life", [10_000, 100_000], growth::aura_life;
     "expiries", [10_000, 100_000], growth::expiries;
     "entity_chain", [1_000, 10_000], growth::entity_chain;
-    "attribute_chain", [1_000, 10_000], growth::attribute_chain;
+    "attribute_chain", [100, 1_000], growth::attribute_chain;
 };

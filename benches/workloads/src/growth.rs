@@ -3,7 +3,7 @@
 use std::hint::black_box;
 
 use tickwright::{
-    ArchetypeId, AttributeId, Command, ComponentId, EffectId, EventKind, Rules, TagId,
+    ArchetypeId, AttributeId, Command, ComponentId, EffectId, EventKind, Rules, TagId, World,
 };
 
 use crate::Workload;
@@ -249,7 +249,7 @@ impl Workload for Load {
     }
 
     fn check(&mut self) {
-        let mut stage = Stage { world: tickwright::World::new(&Rules::parse(&self.text).unwrap()) };
+        let mut stage = Stage { world: World::new(&Rules::parse(&self.text).unwrap()) };
         let (entity, last) = (stage.spawn(Command::spawn_plain(), 1)[0], self.size - 1);
         stage.run(Command::apply(&format!("Spell{last}"), entity));
         stage.expect(entity, "Speed", 300 + last as i32 + 25);

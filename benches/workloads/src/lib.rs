@@ -2,6 +2,7 @@
 //!
 //! All of it goes through the public API, with rules from TOML, and asserts what it computes.
 
+mod arena;
 mod catalogue;
 mod crowd;
 pub mod growth;
@@ -9,6 +10,7 @@ mod job;
 pub mod plan;
 mod single;
 
+pub use arena::{Arena, MATCH, Verify};
 pub use catalogue::{CATALOGUE, Entry};
 pub use crowd::{Checkpoints, Crowd, Rollback};
 pub use single::{Buff, Dependent};
@@ -19,5 +21,6 @@ pub trait Workload {
     fn run(&mut self, iterations: u64);
 
     /// Panics unless the values are those that all the iterations so far should have left.
-    fn check(&mut self);
+    /// Work that asserts all of it in each iteration has nothing to add.
+    fn check(&mut self) {}
 }
