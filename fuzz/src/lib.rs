@@ -6,7 +6,11 @@
 #![forbid(unsafe_code)]
 #![warn(missing_docs, missing_debug_implementations)]
 
+mod case;
 mod generate;
+mod inputs;
 pub mod model;
 
-pub use generate::{Case, Generator};
+pub use case::Case;
+pub use generate::Generator;
+pub use inputs::{Input, Playable};

@@ -11,8 +11,22 @@ mod swarm;
 mod text;
 mod values;
 
-use crate::model::{Model, Rules};
-use swarm::{Part, Swarm};
+use crate::Case;
+use swarm::{Kind, Part, Swarm};
+
+/// The parts that leave something behind. A bound does, since a cap that drops lowers the base.
+const WRITERS: [Part; 10] = [
+    Part::Abilities,
+    Part::Archetypes,
+    Part::Bounds,
+    Part::Executions,
+    Part::Features,
+    Part::Hooks,
+    Part::Interception,
+    Part::Messages,
+    Part::Meta,
+    Part::OnChange,
+];
 
 /// Makes valid rule sets, each with a script to play on it. The same seed and options give the same case everywhere.
 ///
@@ -29,11 +43,18 @@ pub struct Generator {
     raw_writes: bool,
     extreme_values: bool,
     whole_language: bool,
+    modifiers_only: bool,
 }
 
 impl Default for Generator {
     fn default() -> Self {
-        Self { steps: 60, raw_writes: true, extreme_values: true, whole_language: false }
+        Self {
+            steps: 60,
+            raw_writes: true,
+            extreme_values: true,
+            whole_language: false,
+            modifiers_only: false,
+        }
     }
 }
 
@@ -63,67 +84,26 @@ impl Generator {
         Self { whole_language, ..self }
     }
 
+    /// Leaves out all that writes: every effect is lasting, and only shapes values and grants tags.
+    pub fn modifiers_only(self, modifiers_only: bool) -> Self {
+        Self { modifiers_only, ..self }
+    }
+
     /// The case for a seed.
     pub fn case(&self, seed: u64) -> Case {
         let forbidden = [(Part::RawWrites, self.raw_writes), (Part::Extremes, self.extreme_values)];
-        let forbidden: Vec<_> = forbidden
+        let mut forbidden: Vec<_> = forbidden
             .into_iter()
             .filter_map(|(part, allowed)| (!allowed).then_some(part))
             .collect();
-        let swarm = Swarm::new(seed, self.whole_language, &forbidden);
+        forbidden.extend(WRITERS.iter().filter(|_| self.modifiers_only));
+        let mut swarm = Swarm::new(seed, self.whole_language, &forbidden);
+        if self.modifiers_only {
+            swarm.first_instant = swarm.count(Kind::Effect);
+        }
         let mut tables = swarm.setting();
         tables.extend(swarm.effects());
         tables.extend(swarm.abilities());
-        Case { seed, rules: tables.join("\n"), steps: swarm.script(self.steps) }
-    }
-}
-
-/// A rule set and a script. Any step may be refused.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Case {
-    seed: u64,
-    rules: String,
-    steps: Vec<String>,
-}
-
-impl Case {
-    /// The seed that made it, which is also the seed of its world.
-    pub fn seed(&self) -> u64 {
-        self.seed
-    }
-
-    /// The rule set, as TOML. An empty line stands between tables, and the top-level keys come first.
-    pub fn rules(&self) -> &str {
-        &self.rules
-    }
-
-    /// The steps of a scenario, each an inline table whose values are plain numbers.
-    ///
-    /// The entities are `e0`, `e1` and so on, in order of spawning.
-    pub fn steps(&self) -> &[String] {
-        &self.steps
-    }
-
-    /// The rules and a `[[scenario]]` that passes: each step that the reference model refuses is marked `refused`.
-    pub fn scenario(&self) -> String {
-        let rules =
-            Rules::parse(&self.with_script(&self.steps)).expect("generated rules are valid");
-        let mut model = Model::new(&rules, self.seed);
-        let marked = self.steps.iter().zip(&rules.scenarios()[0].script).map(|(text, step)| {
-            match model.run(step) {
-                Ok(()) => text.clone(),
-                Err(reason) => format!(
-                    "{}, refused = \"{reason}\" }}",
-                    text.strip_suffix(" }").unwrap_or(text)
-                ),
-            }
-        });
-        self.with_script(&marked.collect::<Vec<_>>())
-    }
-
-    /// The rules and a `[[scenario]]` with these steps.
-    pub fn with_script(&self, steps: &[String]) -> String {
-        let (rules, seed, script) = (&self.rules, self.seed, text::lines(steps));
-        format!("{rules}\n[[scenario]]\nname = \"generated\"\nseed = {seed}\nscript = {script}\n")
+        Case::new(seed, tables.join("\n"), swarm.script(self.steps))
     }
 }

@@ -1,6 +1,6 @@
 //! Everything but effects and abilities: limits, attributes, messages, archetypes, components and features.
 
-use super::swarm::{CHANNELS, KINDS, Kind, Part, STATES, Swarm};
+use super::swarm::{CHANNELS, DATA, KINDS, Kind, Part, STATES, Swarm};
 use super::text::{Keys, lines, names, quoted};
 use super::values::Place;
 
@@ -18,6 +18,8 @@ impl Swarm {
             });
         let mut tables = vec![top.body(), self.limits().table("limits")];
         tables.push(Keys::of("G0", self.number()).with("G1", 0).table("global"));
+        // Commands may only give data whose names the rules know.
+        tables.push(Keys::of("fields", names(DATA)).table("message.Unsent"));
         if self.uses(Part::Curves) {
             tables.push(Keys::of("points", CURVE).table("curve.Ramp"));
             tables.push(
@@ -50,8 +52,8 @@ impl Swarm {
     /// The limits are always low, since hooks that feed each other are common here and must end soon.
     fn limits(&self) -> Keys {
         let tight = self.uses(Part::TightLimits);
-        Keys::of("chain_jobs", self.between(if tight { 1..=8 } else { 20..=60 }))
-            .with("effects_per_entity", self.between(if tight { 2..=5 } else { 12..=16 }))
+        Keys::of("chain_jobs", self.between(if tight { 1..=8 } else { 10..=30 }))
+            .with("effects_per_entity", self.between(if tight { 2..=5 } else { 7..=10 }))
             .when(self.odds(60), "chain_depth", || self.between(if tight { 1..=3 } else { 4..=8 }))
             .when(tight, "entities", || self.entities)
     }

@@ -121,10 +121,10 @@ impl<'r> Model<'r> {
     }
 
     fn commit(&mut self, handle: Handle, costs: Data<'r>) {
-        let Run { ability, owner, level, .. } = self.runs[&handle];
+        let Run { ability, owner, .. } = self.runs[&handle];
         let cooldown = self.eval_key(&ability.cooldown, &self.run_scope(handle));
         if let Some(seconds) = cooldown.filter(|seconds| steps(*seconds) > 0) {
-            let spec = self.make_spec(&ability.cooldown_effect, Some(owner), level, Data::new());
+            let spec = self.make_spec(&ability.cooldown_effect, Some(owner), ONE, Data::new());
             let instance = self.propose(spec, Some(owner), 1);
             self.land(instance, Some(self.ticks(seconds).max(1)));
             for kind in ["effect_applied", "effect_executed"] {

@@ -5,7 +5,7 @@ use super::expr::Expr;
 use super::number::{self, ONE};
 use super::rules::{Effect, Operation};
 use super::script::{Action, Verb};
-use super::state::{Data, Handle, Heard, Id, Model, Owner, Reason, Scope, Spec};
+use super::state::{Data, Handle, Heard, Id, Model, Owner, Reason, Request, Scope, Spec};
 
 impl<'r> Model<'r> {
     /// Runs an action, once for each of its targets, and reports its refusals. Returns the last.
@@ -26,8 +26,8 @@ impl<'r> Model<'r> {
         }
         let mut outcome = Ok(());
         for &target in &scope.heard.targets {
+            let by = action.by.as_ref().map_or(scope.actor, |by| self.who(by, scope));
             let scope = Scope { target: Some(target), ..scope.clone() };
-            let by = action.by.as_ref().map_or(scope.actor, |by| self.who(by, &scope));
             outcome = self.act_on(action, scope.target, by, &scope).and(outcome);
         }
         outcome
@@ -45,9 +45,19 @@ impl<'r> Model<'r> {
         }
         let outcome = self.perform(action, on, by, scope);
         let (entity, thing) = match &action.verb {
-            Verb::Apply(name) | Verb::Send(name) | Verb::Broadcast(name) | Verb::Feature(name) => {
-                (on, name.as_str())
-            }
+            Verb::Apply(name)
+            | Verb::Remove(name)
+            | Verb::Set(name)
+            | Verb::AddTag(name)
+            | Verb::RemoveTag(name)
+            | Verb::Cue(name)
+            | Verb::Grant(name)
+            | Verb::Revoke(name)
+            | Verb::Send(name)
+            | Verb::Feature(name) => (on, name.as_str()),
+            Verb::Broadcast(name) => (None, name.as_str()),
+            Verb::Spawn(_) => (None, action.archetype.as_deref().unwrap_or("")),
+            Verb::Despawn(name) => (self.who(name, scope), ""),
             Verb::ApplySpec(name) => (on, self.specs[name.as_str()].effect.name.as_str()),
             Verb::Activate(name) => (by, name.as_str()),
             _ => (on, ""),
@@ -137,8 +147,8 @@ impl<'r> Model<'r> {
             Verb::FeatureReady(name) => self.feature_ready(name),
             Verb::FeatureFailed(name) => self.feature_failed(name),
             Verb::FeatureCancel(name) => self.feature_cancel(name),
-            Verb::Request(component) => self.request_component(component, &action.destination()[0]),
-            Verb::Release(component) => self.release_component(component, &action.destination()[0]),
+            Verb::Request(component) => self.request_component(action.request(component)),
+            Verb::Release(component) => self.release_component(action.request(component)),
             _ => self.change_entity(action, self.living(on)?, by, scope),
         }
         Ok(())
@@ -268,6 +278,10 @@ impl<'r> Model<'r> {
 }
 
 impl Action {
+    fn request<'r>(&'r self, component: &'r str) -> Request<'r> {
+        Request { component, archetype: &self.destination()[0], by_game: true }
+    }
+
     fn destination(&self) -> &[String] {
         self.to.as_ref().expect("the step has a `to`").all()
     }

@@ -37,8 +37,11 @@ impl<'r> Model<'r> {
         data: Data<'r>,
     ) -> Spec<'r> {
         let data = self.with_defaults(&effect.data, data);
-        let draft =
-            self.propose(Spec { effect, source, level, data, constants: Vec::new() }, None, 1);
+        let draft = self.propose(
+            Spec { effect, source, level, data, constants: Vec::new(), frozen_tags: Vec::new() },
+            None,
+            1,
+        );
         self.take_snapshots(draft, false);
         self.instances[&draft].spec.clone()
     }
@@ -48,10 +51,10 @@ impl<'r> Model<'r> {
         let handle = self.new_handle();
         let instance = Instance {
             joins: self.stack_for(&spec, target),
+            stacks: stacks.min(stack_limit(spec.effect)),
             magnitudes: vec![None; spec.effect.modifiers.len()],
             spec,
             target,
-            stacks,
             on: false,
             reported_on: None,
             duration: None,
@@ -210,10 +213,16 @@ impl<'r> Model<'r> {
     pub(super) fn land(&mut self, handle: Handle, duration: Option<i64>) {
         let now = self.tick;
         let instance = self.instance_mut(handle);
-        instance.stacks = instance.stacks.min(stack_limit(instance.spec.effect));
+
         instance.duration = duration;
         instance.expires = duration.map(|duration| now + duration);
         let target = instance.target.expect("an application has a target");
+        let effect = instance.spec.effect;
+        // Only an effect with a `while` waits for the settling to say whether it is on.
+        if effect.r#while.is_none() {
+            instance.reported_on = Some(true);
+            effect.cues.iter().for_each(|cue| _ = self.report("cue_added", Some(target), cue));
+        }
         self.entity_mut(target).effects.push(handle);
     }
 

@@ -81,7 +81,9 @@ impl<'r> Model<'r> {
     /// The current value, as a reader sees it.
     pub(super) fn read(&self, id: Option<Id>, attribute: &str, reader: &Reader<'r>) -> Num {
         let Some(slot) = self.slot(id, attribute) else { return 0 };
-        if !self.modifiers(id, attribute).iter().any(|modifier| modifier.entry.is_qualified()) {
+        let differs =
+            |entry: &Entry| entry.counts_for(reader) != entry.counts_for(&Reader::default());
+        if !self.modifiers(id, attribute).iter().any(|modifier| differs(modifier.entry)) {
             return slot.value;
         }
         self.finish(id, attribute, self.through_channel(id, attribute, 9, reader), &[])

@@ -65,7 +65,7 @@ impl<'r> Model<'r> {
         let (old, target, effect) = (instance.stacks, instance.target, instance.spec.effect);
         instance.stacks = stacks;
         if old != stacks {
-            self.report("effect_stacks_changed", target, &effect.name).change = Some((old, stacks));
+            self.report("effect_stacks_changed", target, &effect.name).numbers = vec![stacks];
         }
     }
 

@@ -7,7 +7,7 @@ use super::applying::refuse_if;
 use super::number::{Num, ONE, grid};
 use super::rules::words;
 use super::script::Values;
-use super::state::{Data, Entity, Id, Model, Reason, Slot};
+use super::state::{Data, Entity, Id, Model, Reason, Request, Slot};
 
 impl<'r> Model<'r> {
     pub(super) fn spawn(
@@ -34,10 +34,11 @@ impl<'r> Model<'r> {
         }
         let entity = self.entity_mut(id);
         entity.own_attributes = entity.attributes.keys().copied().collect();
-        for bundle in ancestry.iter().rev() {
-            entity.own_tags.extend(words(&bundle.tags));
-            entity.own_grants.extend(bundle.abilities.iter().map(|name| (name.as_str(), ONE)));
-        }
+        let tags: BTreeSet<_> = ancestry.iter().flat_map(|bundle| words(&bundle.tags)).collect();
+        let abilities: BTreeSet<_> =
+            ancestry.iter().flat_map(|bundle| words(&bundle.abilities)).collect();
+        entity.own_tags.extend(tags);
+        entity.own_grants.extend(abilities.into_iter().map(|name| (name, ONE)));
 
         let components = self.due_components(id);
         components.iter().for_each(|name| self.attach(id, name));
@@ -74,8 +75,11 @@ impl<'r> Model<'r> {
         let ancestry = self.rules.ancestry(self.entities[&id].archetype);
         let bundles = || ancestry.iter().map(|name| &self.rules.archetype[*name]);
         let receives = bundles().find_map(|bundle| bundle.receiver).unwrap_or(true);
-        let requested =
-            self.requests.iter().filter(|(_, to)| receives && ancestry.contains(to)).map(|it| it.0);
+        let requested = self
+            .requests
+            .iter()
+            .filter(|it| receives && ancestry.contains(&it.archetype))
+            .map(|it| it.component);
         requested.chain(words(bundles().flat_map(|bundle| &bundle.components))).collect()
     }
 
@@ -107,14 +111,14 @@ impl<'r> Model<'r> {
         self.settle(None);
     }
 
-    pub(super) fn request_component(&mut self, component: &'r str, archetype: &'r str) {
-        self.requests.push((component, archetype));
-        self.follow_requests(component);
+    pub(super) fn request_component(&mut self, request: Request<'r>) {
+        self.requests.push(request);
+        self.follow_requests(request.component);
     }
 
-    pub(super) fn release_component(&mut self, component: &'r str, archetype: &'r str) {
-        remove_newest(&mut self.requests, |request| *request == (component, archetype));
-        self.follow_requests(component);
+    pub(super) fn release_component(&mut self, request: Request<'r>) {
+        remove_newest(&mut self.requests, |standing| *standing == request);
+        self.follow_requests(request.component);
     }
 
     fn follow_requests(&mut self, component: &'r str) {
@@ -143,9 +147,10 @@ impl<'r> Model<'r> {
             let frozen: Vec<_> =
                 reads.map(|read| (read, self.eval(read, &self.effect_scope(handle)))).collect();
             self.instance_mut(handle).spec.constants.extend(frozen);
+            self.instance_mut(handle).spec.frozen_tags = self.tags(Some(id));
         }
-        self.entities.remove(&id);
-        self.report("despawned", Some(id), "");
+        let archetype = self.entities.remove(&id).and_then(|entity| entity.archetype);
+        self.report("despawned", Some(id), archetype.unwrap_or(""));
         self.settle(None);
     }
 }

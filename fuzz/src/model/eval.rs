@@ -96,7 +96,8 @@ impl<'r> Model<'r> {
     pub(super) fn reader(&self, scope: &Scope<'r>) -> Reader<'r> {
         let Owner::Effect(handle) = scope.owner else { return Reader::default() };
         let mut source_tags = self.tags(scope.source);
-        source_tags.extend(words(&self.instances[&handle].spec.effect.tags));
+        let spec = &self.instances[&handle].spec;
+        source_tags.extend(words(&spec.effect.tags).iter().chain(&spec.frozen_tags));
         Reader { source_tags, target_tags: self.tags(scope.target) }
     }
 
@@ -260,9 +261,11 @@ impl<'r> Model<'r> {
     fn follow_curve(&self, curve: &Curve, x: Num) -> Num {
         let points: Vec<_> =
             curve.points.iter().map(|(x, y)| (self.literal(x), self.literal(y))).collect();
-        let passed = points.iter().filter(|point| point.0 <= x).count();
+        let stepped = curve.interpolate == "step";
+        let is_passed = |at: Num| if stepped { steps(at) <= steps(x) } else { at <= x };
+        let passed = points.iter().filter(|point| is_passed(point.0)).count();
         let (x0, y0) = points[passed.saturating_sub(1)];
-        if passed == 0 || passed == points.len() || curve.interpolate == "step" {
+        if passed == 0 || passed == points.len() || stepped {
             return y0;
         }
         let (math, (x1, y1)) = (&self.math, points[passed]);

@@ -5,7 +5,7 @@ use super::applying::refuse_if;
 use super::effects::Removal;
 use super::jobs::Job;
 use super::script::Action;
-use super::state::{Model, Owner, Reason, Scope};
+use super::state::{Model, Owner, Reason, Request, Scope};
 
 const RESTING: [&str; 7] =
     ["terminal", "uninstalled", "status_known", "installed", "registered", "loaded", "active"];
@@ -112,6 +112,14 @@ impl<'r> Model<'r> {
         self.head_for(name, (rank(&to[0]), rank(&to[to.len() - 1])))?;
         self.wake_dependents();
         Ok(())
+    }
+
+    /// A dependent may have taken it past its `start` already.
+    pub(super) fn start_feature(&mut self, name: &'r str, start: &[String]) -> Result<(), Reason> {
+        if rank(self.features[name].rested) >= rank(&start[0]) {
+            return Ok(());
+        }
+        self.request_state(name, start)
     }
 
     pub(super) fn feature_ready(&mut self, name: &'r str) {
@@ -225,9 +233,14 @@ impl<'r> Model<'r> {
 
     fn enter(&mut self, name: &'r str, state: &'static str) {
         let feature = &self.rules.feature[name];
+        let requests = feature.add.iter().map(|add| Request {
+            component: &add.component,
+            archetype: &add.to,
+            by_game: false,
+        });
         let progress = self.progress_mut(name);
         let left = std::mem::replace(&mut progress.state, state);
-        if rank(state).is_some() || state == UP[0] {
+        if rank(state).is_some() {
             progress.rested = state;
         }
         self.report("feature_state", None, name).detail = state;
@@ -235,12 +248,12 @@ impl<'r> Model<'r> {
             ("registering", _) => self.run_feature_hook(&feature.on_register),
             ("loading", _) => self.run_feature_hook(&feature.on_load),
             ("activating", _) => {
-                feature.add.iter().for_each(|add| self.request_component(&add.component, &add.to));
+                requests.for_each(|request| self.request_component(request));
                 self.run_feature_hook(&feature.on_activate);
             }
             (_, "deactivating") => {
                 self.run_feature_hook(&feature.on_deactivate);
-                feature.add.iter().for_each(|add| self.release_component(&add.component, &add.to));
+                requests.for_each(|request| self.release_component(request));
             }
             (_, "unloading") => {
                 self.run_feature_hook(&feature.on_unload);

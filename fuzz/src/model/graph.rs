@@ -1,7 +1,9 @@
 //! Recomputes every value in the world, from a dependency graph that is built anew each time.
 
+use std::collections::BTreeMap;
+
 use petgraph::algo::kosaraju_scc;
-use petgraph::graph::{DiGraph, NodeIndex};
+use petgraph::graph::DiGraph;
 
 use super::channels::Reader;
 use super::expr::{Expr, is_within};
@@ -11,7 +13,7 @@ use super::state::{Handle, Id, Model, Scope};
 const PASSES: usize = 10;
 
 /// Something that a settling computes.
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Node<'r> {
     /// Whether an instance is on.
     On(Handle),
@@ -41,11 +43,14 @@ impl<'r> Model<'r> {
     pub(super) fn recompute(&mut self) {
         let nodes = self.nodes();
         let mut graph = DiGraph::<(), ()>::with_capacity(nodes.len(), 0);
-        let indices: Vec<NodeIndex> = nodes.iter().map(|_| graph.add_node(())).collect();
-        for (node, reader) in nodes.iter().zip(&indices) {
+        let indices: BTreeMap<_, _> =
+            nodes.iter().map(|node| (*node, graph.add_node(()))).collect();
+        for (node, reader) in &indices {
             for input in self.inputs(*node) {
-                if let Some(read) = nodes.iter().position(|node| input == Input::Node(*node)) {
-                    graph.add_edge(*reader, indices[read], ());
+                if let Input::Node(read) = input
+                    && let Some(read) = indices.get(&read)
+                {
+                    graph.add_edge(*reader, *read, ());
                 }
             }
         }
@@ -253,7 +258,13 @@ impl<'r> Model<'r> {
         }
         let last =
             read.arguments().get(1).map_or(9, |channel| number::floor(self.literal(channel)));
-        self.channel_inputs(id, name, last, inputs);
+        let qualified = self.modifiers(Some(id), name).iter().any(|it| it.entry.is_qualified());
+        if qualified || read.is_call("upto") {
+            self.channel_inputs(id, name, last, inputs);
+        }
+        if read.is_call("bonus") {
+            inputs.push(Input::Node(Node::Base(id, name)));
+        }
         if !read.is_call("upto") {
             inputs.push(Input::Node(Node::Value(id, name)));
         }

@@ -24,6 +24,8 @@ pub enum Job<'r> {
 pub struct Queue<'r> {
     jobs: VecDeque<(u32, Job<'r>)>,
     pub despawns: VecDeque<Id>,
+    /// The runs that lost a job, to be cancelled when the running job is over.
+    dropped: VecDeque<Handle>,
     /// Of the job that is running; 0 outside one.
     depth: u32,
     counted: u32,
@@ -37,17 +39,15 @@ impl<'r> Model<'r> {
         }
         let (queue, limits) = (&mut self.queue, &self.rules.limits);
         let depth = queue.depth + 1;
-        if depth == 1 || depth <= limits.chain_depth && queue.counted < limits.chain_jobs {
-            queue.counted += u32::from(depth > 1);
+        queue.counted += u32::from(depth > 1);
+        if depth == 1 || depth <= limits.chain_depth && queue.counted <= limits.chain_jobs {
             return queue.jobs.push_back((depth, job));
         }
         if !std::mem::replace(&mut queue.cut, true) {
             self.report("chain_cut", None, "");
         }
-        if let Job::Script(handle) | Job::Answer(handle, ..) = job
-            && self.is_running(handle)
-        {
-            self.stop_run(handle, Ending::Cut);
+        if let Job::Script(handle) | Job::Answer(handle, ..) = job {
+            self.queue.dropped.push_back(handle);
         }
     }
 
@@ -57,6 +57,11 @@ impl<'r> Model<'r> {
             while let Some((depth, job)) = self.queue.jobs.pop_front() {
                 self.queue.depth = depth;
                 self.run_job(job);
+                while let Some(handle) = self.queue.dropped.pop_front() {
+                    if self.is_running(handle) {
+                        self.stop_run(handle, Ending::Cut);
+                    }
+                }
             }
             self.queue.depth = 0;
             match self.queue.despawns.pop_front() {
@@ -91,18 +96,27 @@ impl<'r> Model<'r> {
             Job::Listener(actions, handle, message) if self.is_on(handle) => {
                 self.run_job(Job::Hook(actions, self.holder_scope(handle, message)));
             }
-            Job::Answer(handle, step, message)
+            Job::Answer(handle, step, mut message)
                 if self.is_running(handle) && self.runs[&handle].begun == step =>
             {
-                self.run_mut(handle).heard = message;
+                let heard = &mut self.run_mut(handle).heard;
+                if message.targets.is_empty() {
+                    message.targets.clone_from(&heard.targets);
+                }
+                *heard = message;
                 self.continue_script(handle);
             }
-            Job::Trigger(id, ability, heard) if self.granted(id, &ability.name).is_some() => {
+            Job::Trigger(id, ability, heard) if self.is_still_triggered(id, ability) => {
                 let outcome = self.activate(ability, Some(id), heard.sender, Data::new(), heard);
                 self.report_refusal(outcome, Some(id), &ability.name);
             }
             _ => {}
         }
+    }
+
+    fn is_still_triggered(&self, id: Id, ability: &Ability) -> bool {
+        let present = |tag: &String| self.entities[&id].reported_tags.contains(tag.as_str());
+        self.granted(id, &ability.name).is_some() && ability.trigger.tag_present.iter().all(present)
     }
 
     /// Moves the world on by one tick.

@@ -10,6 +10,7 @@ mod abilities;
 mod actions;
 mod applying;
 mod channels;
+mod describe;
 mod effects;
 mod entities;
 mod eval;

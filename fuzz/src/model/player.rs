@@ -41,7 +41,7 @@ impl<'r> Model<'r> {
         };
         model.globals = model.eval_all(&rules.global, &Scope::default());
         for (name, feature) in rules.feature.iter().filter(|(_, feature)| feature.start.is_some()) {
-            let outcome = model.request_state(name, feature.start.as_slice());
+            let outcome = model.start_feature(name, feature.start.as_slice());
             model.report_refusal(outcome, None, name);
             model.conclude();
         }

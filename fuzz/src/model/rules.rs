@@ -51,9 +51,9 @@ impl Rules {
         for (name, ability) in &mut rules.ability {
             ability.name.clone_from(name);
             let effect = &mut ability.cooldown_effect;
-            effect.name = format!("cooldown.{name}");
+            effect.name = ability.cooldown_tag.clone().unwrap_or(format!("cooldown.{name}"));
             if ability.cooldown.is_some() || ability.cooldown_tag.is_some() {
-                effect.grants.push(ability.cooldown_tag.as_ref().unwrap_or(&effect.name).clone());
+                effect.grants.push(effect.name.clone());
             }
         }
         Ok(rules)
@@ -341,7 +341,7 @@ pub struct Bundle {
 #[serde(default)]
 pub struct Feature {
     pub requires: Vec<String>,
-    pub add: Vec<Request>,
+    pub add: Vec<Addition>,
     pub start: Option<String>,
     pub waits: Vec<String>,
     pub on_register: Vec<Action>,
@@ -353,7 +353,7 @@ pub struct Feature {
 }
 
 #[derive(Debug, Deserialize)]
-pub struct Request {
+pub struct Addition {
     pub component: String,
     pub to: String,
 }

@@ -45,7 +45,7 @@ impl<'r> Model<'r> {
             let (new, passing) = (slot.value, slot.passing.take());
             let Some(old) = slot.reported.replace(new) else { continue };
             if old != new {
-                self.report("attribute_changed", Some(id), name).change = Some((old, new));
+                self.report("attribute_changed", Some(id), name).numbers = vec![old, new];
                 self.queue_on_change(id, name, cause, old, new);
             }
             if let Some(result) =

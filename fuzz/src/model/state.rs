@@ -31,8 +31,8 @@ pub struct Event<'r> {
     pub name: &'r str,
     /// A refusal's reason or a feature's state, or nothing.
     pub detail: &'static str,
-    /// An attribute's old and new value as Q32.32 bits, or an instance's old and new stacks.
-    pub change: Option<(i64, i64)>,
+    /// An attribute's old and new value as Q32.32 bits, or an instance's new stacks.
+    pub numbers: Vec<i64>,
 }
 
 /// A world of the reference model.
@@ -52,8 +52,7 @@ pub struct Model<'r> {
     pub(super) runs: BTreeMap<Handle, Run<'r>>,
     pub(super) handles: Handle,
     pub(super) features: BTreeMap<&'r str, Progress>,
-    /// The standing requests, as component and archetype.
-    pub(super) requests: Vec<(&'r str, &'r str)>,
+    pub(super) requests: Vec<Request<'r>>,
     pub(super) cycles: Vec<Cycle<'r>>,
     pub(super) queue: Queue<'r>,
     /// The hooks of what has ended since the last settling.
@@ -83,6 +82,14 @@ pub struct Entity<'r> {
     pub rolls: Cell<u64>,
 }
 
+/// A standing request for a component.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Request<'r> {
+    pub component: &'r str,
+    pub archetype: &'r str,
+    pub by_game: bool,
+}
+
 /// An attribute of one entity.
 #[derive(Debug, Default)]
 pub struct Slot {
@@ -104,6 +111,8 @@ pub struct Spec<'r> {
     pub level: Num,
     pub data: Data<'r>,
     pub constants: Constants<'r>,
+    /// The tags that the source had when it despawned.
+    pub frozen_tags: Vec<&'r str>,
 }
 
 #[derive(Debug)]
@@ -190,7 +199,7 @@ impl<'r> Model<'r> {
         entity: Option<Id>,
         name: &'r str,
     ) -> &mut Event<'r> {
-        self.events.push_mut(Event { kind, entity, name, detail: "", change: None })
+        self.events.push_mut(Event { kind, entity, name, detail: "", numbers: Vec::new() })
     }
 
     pub(super) fn new_handle(&mut self) -> Handle {

@@ -1,0 +1,198 @@
+//! A case's steps as the kernel's commands.
+
+use std::collections::BTreeMap;
+
+use tickwright::{Command, Entity, FeatureState, Num, Rules, Spec, World};
+use toml::{Table, Value};
+
+use crate::Case;
+
+/// One thing that a game does to a world.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Input {
+    /// [`World::run`]
+    Command(Command),
+    /// [`World::step`]
+    Step,
+}
+
+impl Input {
+    /// Does it. A refusal is in the world's events.
+    pub fn feed(&self, world: &mut World) {
+        match self {
+            Self::Command(command) => _ = world.run(command.clone()),
+            Self::Step => _ = world.step(),
+        }
+    }
+}
+
+/// A case in the kernel's terms.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Playable {
+    /// Its rules.
+    pub rules: Rules,
+    /// The seed of its world.
+    pub seed: u64,
+    /// For each of its steps: a command, some ticks, or for `make_spec` nothing.
+    pub steps: Vec<Vec<Input>>,
+}
+
+impl Playable {
+    /// The world that it starts in.
+    pub fn world(&self) -> World {
+        World::builder(&self.rules).seed(self.seed).build()
+    }
+
+    /// Its inputs, in order.
+    pub fn inputs(&self) -> impl Iterator<Item = &Input> {
+        self.steps.iter().flatten()
+    }
+
+    /// The commands before each step of the world. A last step follows the last command.
+    pub fn ticks(&self) -> Vec<Vec<Command>> {
+        let mut ticks = vec![Vec::new()];
+        for input in self.inputs() {
+            match input {
+                Input::Command(command) => {
+                    ticks.last_mut().into_iter().for_each(|tick| tick.push(command.clone()))
+                }
+                Input::Step => ticks.push(Vec::new()),
+            }
+        }
+        ticks
+    }
+}
+
+impl Case {
+    /// Loads the rules and turns the steps into commands. Every generated case is playable; another
+    /// is not if its rules do not load or a step names something that is not there.
+    ///
+    /// It plays the case once, since a spec holds what its source was like.
+    pub fn playable(&self) -> Option<Playable> {
+        let rules = Rules::parse(self.rules()).ok()?;
+        let mut playable = Playable { rules, seed: self.seed(), steps: Vec::new() };
+        let mut reader =
+            Reader { world: playable.world(), entities: BTreeMap::new(), specs: BTreeMap::new() };
+        for step in self.steps() {
+            playable.steps.push(reader.play(step.parse::<Value>().ok()?.as_table()?)?);
+        }
+        Some(playable)
+    }
+}
+
+struct Reader {
+    world: World,
+    entities: BTreeMap<String, Entity>,
+    specs: BTreeMap<String, Spec>,
+}
+
+fn number(value: &Value) -> Option<Num> {
+    let decimal = value.as_float().map(|x| x.to_string());
+    decimal.or_else(|| Some(value.as_integer()?.to_string()))?.parse().ok()
+}
+
+fn count(value: &Value) -> Option<u32> {
+    value.as_integer()?.try_into().ok()
+}
+
+fn state(value: &Value) -> Option<FeatureState> {
+    FeatureState::from_name(value.as_str()?)
+}
+
+impl Reader {
+    fn play(&mut self, step: &Table) -> Option<Vec<Input>> {
+        let rules = self.world.rules().clone();
+        if let Some(seconds) = step.get("wait") {
+            let ticks = (number(seconds)?.to_f64() * f64::from(rules.tick_rate())).round();
+            let inputs = vec![Input::Step; ticks as usize];
+            inputs.iter().for_each(|input| input.feed(&mut self.world));
+            return Some(inputs);
+        }
+        let command =
+            step.iter().find_map(|(verb, name)| self.command(verb, name.as_str()?, step))?;
+        let command = step
+            .iter()
+            .try_fold(command, |command, (key, value)| self.option(command, key, value))?;
+        let command = command.resolve(&rules).ok()?;
+        if let Some(name) = step.get("as") {
+            self.specs.insert(name.as_str()?.to_owned(), self.world.make_spec(command).ok()?);
+            return Some(Vec::new());
+        }
+        let recorded = self.world.open_frame().commands().len();
+        if let Some(entity) =
+            self.world.run(command.clone()).ok().and_then(|outcome| outcome.entity())
+        {
+            self.entities.insert(step.get("spawn")?.as_str()?.to_owned(), entity);
+        }
+        // A command that makes no sense under the rules stays out of the frame.
+        (self.world.open_frame().commands().len() > recorded).then(|| vec![Input::Command(command)])
+    }
+
+    fn entity(&self, name: &Value) -> Option<Entity> {
+        self.entities.get(name.as_str()?).copied()
+    }
+
+    fn command(&self, verb: &str, name: &str, step: &Table) -> Option<Command> {
+        let text = |key: &str| step.get(key)?.as_str();
+        let value = |key: &str| number(step.get(key)?);
+        let on = || self.entity(step.get("on").or(step.get("by"))?);
+        Some(match verb {
+            "spawn" => {
+                text("archetype").map_or_else(Command::spawn_plain, Command::spawn).named(name)
+            }
+            "despawn" => Command::despawn(*self.entities.get(name)?),
+            "apply" | "make_spec" => Command::apply(name, on()?),
+            "apply_spec" => Command::apply_spec(self.specs.get(name)?.clone(), on()?),
+            "remove" => Command::remove(name, on()?),
+            "remove_matching" => Command::remove_matching(name, on()?),
+            "adjust" => Command::adjust(name, on()?, value("seconds")?),
+            "set" if step.contains_key("add") => Command::add(name, on()?, value("add")?),
+            "set" => Command::set(name, on()?, value("value")?),
+            "add_tag" => Command::add_tag(name, on()?),
+            "remove_tag" => Command::remove_tag(name, on()?),
+            "set_global" => Command::set_global(name, value("value")?),
+            "grant" => Command::grant(name, on()?),
+            "revoke" => Command::revoke(name, on()?),
+            "activate" => Command::activate(name, on()?),
+            "cancel" => Command::cancel(name, on()?),
+            "send" => Command::send(name, on()?),
+            "broadcast" => Command::broadcast(name),
+            "cue" => Command::cue(name, on()?),
+            "feature" => match step.get("to")? {
+                Value::Array(ends) => {
+                    Command::feature_within(name, state(ends.first()?)?..=state(ends.last()?)?)
+                }
+                to => Command::feature(name, state(to)?),
+            },
+            "feature_ready" => Command::feature_ready(name),
+            "feature_failed" => Command::feature_failed(name),
+            "feature_cancel" => Command::feature_cancel(name),
+            "request" => Command::request(name, text("to")?),
+            "release" => Command::release(name, text("to")?),
+            _ => return None,
+        })
+    }
+
+    fn option(&self, command: Command, key: &str, value: &Value) -> Option<Command> {
+        let mut numbers = value.as_table().into_iter().flatten();
+        Some(match key {
+            "by" => command.by(self.entity(value)?),
+            "from" => command.from_source(self.entity(value)?),
+            "level" => command.level(number(value)?),
+            "stacks" => command.stacks(count(value)?),
+            "oldest" => command.oldest(count(value)?),
+            "newest" => command.newest(count(value)?),
+            "data" => numbers
+                .try_fold(command, |command, (name, x)| Some(command.data(name, number(x)?)))?,
+            "attributes" => numbers
+                .try_fold(command, |command, (name, x)| Some(command.base(name, number(x)?)))?,
+            "targets" => {
+                let targets: Option<Vec<_>> =
+                    value.as_array()?.iter().map(|name| self.entity(name)).collect();
+                command.targets(targets?)
+            }
+            _ => command,
+        })
+    }
+}

@@ -1,0 +1,66 @@
+//! The model's state in words, to compare with another implementation's.
+
+use std::collections::BTreeMap;
+
+use super::expr::lineage;
+use super::state::{Id, Instance, Model, Run};
+
+/// The source of an effect that was applied by a `sender` that is not there.
+const NOBODY: Id = u32::MAX as Id;
+
+impl Model<'_> {
+    /// All that a game could read, one fact on a line. Numbers are Q32.32 bits, and times are ticks
+    /// from now. Effects and running abilities stand in their own order, and the rest by name.
+    pub fn describe(&self) -> Vec<String> {
+        let globals = self.globals.iter().map(|(name, value)| format!("global {name} {value}"));
+        let features =
+            self.features.iter().map(|(name, it)| format!("feature {name} {}", it.state));
+        let entities = self.entities.keys().flat_map(|&id| {
+            let facts = std::iter::once("exists".to_owned()).chain(self.describe_entity(id));
+            facts.map(move |fact| format!("{id} {fact}"))
+        });
+        globals.chain(features).chain(entities).collect()
+    }
+
+    /// Whether some cycle stands as its tenth pass left it.
+    pub fn has_cut_cycle(&self) -> bool {
+        self.cycles.iter().any(|cycle| cycle.cut)
+    }
+
+    fn describe_entity(&self, id: Id) -> Vec<String> {
+        let entity = &self.entities[&id];
+        let left = |tick: Option<i64>| tick.map(|tick| tick - self.tick);
+        let mut facts = Vec::new();
+        for (name, slot) in &entity.attributes {
+            facts.push(format!("attribute {name} {} base {}", slot.value, slot.base));
+        }
+        let mut counts = BTreeMap::new();
+        for tag in self.tags(Some(id)).into_iter().flat_map(lineage) {
+            *counts.entry(tag).or_insert(0) += 1;
+        }
+        facts.extend(counts.iter().map(|(tag, count)| format!("tag {tag} {count}")));
+        for (_, Instance { spec, stacks, on, expires, next_period, .. }) in
+            self.effects_on(Some(id))
+        {
+            let (name, timers) = (&spec.effect.name, [*expires, *next_period].map(left));
+            let (source, level, data) = (spec.source.unwrap_or(NOBODY), spec.level, &spec.data);
+            facts.push(format!(
+                "effect {name} by {source} level {level} x{stacks} on {on} {timers:?} {data:?}"
+            ));
+        }
+        for name in self.rules.ability.keys() {
+            facts.extend(
+                self.granted(id, name).map(|level| format!("ability {name} level {level}")),
+            );
+        }
+        for (_, Run { ability, target, level, wakes, .. }) in self.runs_of(Some(id)) {
+            facts.push(format!(
+                "running {} at {target} level {level} {:?}",
+                ability.name,
+                left(*wakes)
+            ));
+        }
+        facts.extend(entity.components.keys().map(|name| format!("component {name}")));
+        facts
+    }
+}

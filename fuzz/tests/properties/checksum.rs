@@ -1,0 +1,48 @@
+//! The checksum stands for the whole state, and for nothing else.
+
+use std::collections::BTreeMap;
+
+use tickwright::World;
+use tickwright_fuzz::Generator;
+
+use crate::cases::{check_all, same};
+
+#[test]
+fn the_incremental_checksum_equals_a_fresh_one() {
+    check_all(Generator::new(), 30, |playable| {
+        let mut kept = playable.world();
+        let mut fresh =
+            World::builder(&playable.rules).seed(playable.seed).checksums(false).build();
+        for input in playable.inputs() {
+            input.feed(&mut kept);
+            input.feed(&mut fresh);
+            same("incremental, then fresh", &[kept.checksum()], &[fresh.checksum()])?;
+        }
+        Ok(())
+    });
+}
+
+/// Worlds that part by one input differ in few fields, often in one.
+#[test]
+fn checksums_are_equal_exactly_when_states_are() {
+    check_all(Generator::new(), 8, |playable| {
+        let (mut states, mut checksums) = (BTreeMap::new(), BTreeMap::new());
+        let mut world = playable.world();
+        for (fed, input) in playable.inputs().enumerate() {
+            input.feed(&mut world);
+            for other in playable.inputs().skip(fed % 5).step_by(5) {
+                let mut branch = world.clone();
+                other.feed(&mut branch);
+                let (checksum, state) = (branch.checksum(), branch.snapshot());
+                let known = states.entry(checksum).or_insert_with(|| state.clone());
+                same("two states with one checksum", known, &state)?;
+                same(
+                    "two checksums of one state",
+                    &[*checksums.entry(state).or_insert(checksum)],
+                    &[checksum],
+                )?;
+            }
+        }
+        Ok(())
+    });
+}

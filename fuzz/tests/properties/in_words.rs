@@ -1,0 +1,88 @@
+//! What the kernel shows a game, in the words that the model uses.
+
+use std::collections::BTreeMap;
+
+use tickwright::{AnyId, Entity, Event, FeatureId, GlobalId, Rules, World};
+use tickwright_fuzz::model;
+
+fn name(rules: &Rules, id: impl Into<AnyId>) -> String {
+    rules.name(id).to_ascii_lowercase()
+}
+
+pub fn state(world: &World) -> Vec<String> {
+    let rules = world.rules();
+    let global = |id| format!("global {} {}", name(rules, id), world.global(id).unwrap().to_bits());
+    let feature = |id| format!("feature {} {}", name(rules, id), world.feature(id).unwrap());
+    let globals = rules.ids::<GlobalId>().map(global);
+    let entities = world.entities().flat_map(|id| {
+        entity(world, id).into_iter().map(move |fact| format!("{} {fact}", id.to_bits()))
+    });
+    globals.chain(rules.ids::<FeatureId>().map(feature)).chain(entities).collect()
+}
+
+pub fn entity(world: &World, id: Entity) -> Vec<String> {
+    let rules = world.rules();
+    let mut facts = vec!["exists".to_owned()];
+    for (attribute, value) in world.attributes(id) {
+        let base = world.base(id, attribute).unwrap().to_bits();
+        facts.push(format!("attribute {} {} base {base}", name(rules, attribute), value.to_bits()));
+    }
+    facts.extend(world.tags(id).map(|(tag, count)| format!("tag {} {count}", name(rules, tag))));
+    for it in world.effects(id) {
+        let data: BTreeMap<_, _> =
+            it.data.iter().map(|(id, x)| (name(rules, *id), x.to_bits())).collect();
+        let (source, level, stacks, on) =
+            (it.source.to_bits(), it.level.to_bits(), it.stacks, !it.inhibited);
+        let (name, timers) = (name(rules, it.effect), [it.ticks_left, it.ticks_to_period]);
+        facts.push(format!(
+            "effect {name} by {source} level {level} x{stacks} on {on} {timers:?} {data:?}"
+        ));
+    }
+    for (ability, level) in world.abilities(id) {
+        facts.push(format!("ability {} level {}", name(rules, ability), level.to_bits()));
+    }
+    for it in world.running(id) {
+        let (name, target, level) =
+            (name(rules, it.ability), it.target.to_bits(), it.level.to_bits());
+        facts.push(format!("running {name} at {target} level {level} {:?}", it.ticks_left));
+    }
+    facts.extend(
+        world.components(id).map(|component| format!("component {}", name(rules, component))),
+    );
+    facts
+}
+
+/// What is compared of an event.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Report {
+    pub kind: &'static str,
+    pub entity: Option<u64>,
+    pub name: String,
+    pub detail: &'static str,
+    pub numbers: Vec<i64>,
+}
+
+impl Report {
+    pub fn of_kernel(rules: &Rules, event: &Event) -> Self {
+        let (detail, numbers) = match *event {
+            Event::Refused { reason, .. } => (reason.as_str(), vec![]),
+            Event::FeatureState { state, .. } => (state.as_str(), vec![]),
+            Event::AttributeChanged { old, new, .. } => ("", vec![old.to_bits(), new.to_bits()]),
+            Event::EffectStacksChanged { stacks, .. } => ("", vec![stacks.into()]),
+            _ => ("", vec![]),
+        };
+        let name = event.subject().map(|id| name(rules, id)).unwrap_or_default();
+        Self {
+            kind: event.kind().as_str(),
+            entity: event.entity().map(Entity::to_bits),
+            name,
+            detail,
+            numbers,
+        }
+    }
+
+    pub fn of_model(event: &model::Event<'_>) -> Self {
+        let model::Event { kind, entity, name, detail, ref numbers, .. } = *event;
+        Self { kind, entity, name: name.to_owned(), detail, numbers: numbers.clone() }
+    }
+}

@@ -1,0 +1,15 @@
+//! The kernel's promises, one to a file, each checked on random rule sets and scripts.
+//!
+//! `TICKWRIGHT_CASES` sets how many cases each test plays, and `TICKWRIGHT_SEED` the first seed.
+
+mod additive_bias;
+mod agrees_with_model;
+mod cases;
+mod checksum;
+mod effects_leave_no_trace;
+mod features_leave_no_trace;
+mod in_words;
+mod order_does_not_matter;
+mod rewind;
+mod settling;
+mod snapshot;
