@@ -37,7 +37,7 @@ impl<'r> Model<'r> {
         data: Data<'r>,
         heard: Heard<'r>,
     ) -> Result<(), Reason> {
-        let (owner, target) = (self.living(owner)?, self.living(target.or(owner))?);
+        let (owner, target) = (self.living(owner)?, self.living(target)?);
         refuse_if(self.is_feature_off(&ability.feature), "feature_off")?;
         let level = self.granted(owner, &ability.name).ok_or("not_granted")?;
         let data = self.with_defaults(&ability.data, data);

@@ -6,7 +6,7 @@ use super::jobs::Job;
 use super::number::{Num, STEPS, steps};
 use super::rules::Effect;
 use super::script::Values;
-use super::state::{Data, Handle, Heard, Id, Instance, Model, Reason, Spec};
+use super::state::{Data, Handle, Heard, Id, Instance, Model, Reason, Scope, Spec};
 
 /// Whether a definition's values read data that is not there.
 pub fn lacks_data(nodes: &[&Expr], data: &Data<'_>) -> bool {
@@ -55,6 +55,7 @@ impl<'r> Model<'r> {
             magnitudes: vec![None; spec.effect.modifiers.len()],
             spec,
             target,
+
             on: false,
             reported_on: None,
             duration: None,
@@ -158,7 +159,11 @@ impl<'r> Model<'r> {
         if stacking.limit.is_none_or(|limit| self.instances[&stack].stacks < limit) {
             return Ok(());
         }
-        self.enqueue(Job::Hook(&effect.on_overflow, scope.clone()));
+        let found = ["stacks", "time_left"].map(|name| (name, self.look_up(name, &scope)));
+        self.enqueue(Job::Hook(
+            &effect.on_overflow,
+            Scope { locals: found.into(), ..scope.clone() },
+        ));
         if stacking.overflow == "clear" {
             self.end_effect(stack, Removal::Early);
             self.settle(scope.source);

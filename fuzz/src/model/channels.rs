@@ -173,7 +173,7 @@ impl<'r> Model<'r> {
                 self.math.fit(i128::from(slot.written) * i128::from(new) / i128::from(old))
             }
             ("gain", Some((old, new))) if new > old => {
-                self.math.add(slot.written, self.math.sub(new, old))
+                self.math.fit(i128::from(slot.written) + i128::from(new) - i128::from(old))
             }
             _ => slot.written,
         };

@@ -133,7 +133,7 @@ impl<'r> Model<'r> {
         (i64::from(stream.next_u32()) * STEPS) >> 32
     }
 
-    fn look_up(&self, word: &str, scope: &Scope<'r>) -> Num {
+    pub(super) fn look_up(&self, word: &str, scope: &Scope<'r>) -> Num {
         let field = |data: &Data<'r>, name: &str| data.get(name).copied().unwrap_or(0);
         match word.split_once('.') {
             Some(("data", name)) => field(&self.data(scope), name),

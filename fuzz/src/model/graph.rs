@@ -77,7 +77,9 @@ impl<'r> Model<'r> {
     /// Notes the bases that the settling kept, so that a cycle does not take its own doing for a change.
     pub(super) fn note_cycle_inputs(&mut self) {
         for index in 0..self.cycles.len() {
-            self.cycles[index].outside = self.outside(&self.cycles[index].members);
+            let outside = self.outside(&self.cycles[index].members);
+            self.cycle_moved_base |= outside != self.cycles[index].outside;
+            self.cycles[index].outside = outside;
         }
     }
 

@@ -107,7 +107,8 @@ impl<'r> Model<'r> {
                 self.continue_script(handle);
             }
             Job::Trigger(id, ability, heard) if self.is_still_triggered(id, ability) => {
-                let outcome = self.activate(ability, Some(id), heard.sender, Data::new(), heard);
+                let outcome =
+                    self.activate(ability, Some(id), heard.sender.or(Some(id)), Data::new(), heard);
                 self.report_refusal(outcome, Some(id), &ability.name);
             }
             _ => {}

@@ -33,6 +33,7 @@ impl<'r> Model<'r> {
             features: rules.feature.keys().map(|name| (name.as_str(), Progress::START)).collect(),
             requests: Default::default(),
             cycles: Default::default(),
+            cycle_moved_base: false,
             queue: Default::default(),
             endings: Default::default(),
             assembling: false,

@@ -54,6 +54,7 @@ pub struct Model<'r> {
     pub(super) features: BTreeMap<&'r str, Progress>,
     pub(super) requests: Vec<Request<'r>>,
     pub(super) cycles: Vec<Cycle<'r>>,
+    pub(super) cycle_moved_base: bool,
     pub(super) queue: Queue<'r>,
     /// The hooks of what has ended since the last settling.
     pub(super) endings: Vec<Job<'r>>,
@@ -122,6 +123,7 @@ pub struct Instance<'r> {
     pub stacks: i64,
     /// The stack that this application would join.
     pub joins: Option<Handle>,
+
     pub on: bool,
     pub reported_on: Option<bool>,
     /// For each modifier, its settled magnitude if it counts.

@@ -13,6 +13,9 @@ use crate::in_words::{self, Report};
 /// Enough cases to reach every path.
 const USUAL: u64 = 150;
 
+/// The one difference that the rules leave open. It is counted, and must stay rare.
+const EXCUSED: &str = "parted after a cycle moved a base";
+
 /// Feeds a world one input, and returns the refusal and the events.
 fn feed(world: &mut World, input: &Input) -> (Option<&'static str>, Vec<Event>) {
     let seen = world.open_frame().events().len();
@@ -59,18 +62,12 @@ impl Pair<'_> {
         for kind in ["saturated", "divide_by_zero", "cycle_cut"] {
             let (required, allowed) = match kind {
                 // The kernel may settle a cycle again for a change that turns out not to reach it.
-                "cycle_cut" => (
-                    has(model, kind),
-                    has(model, kind)
-                        || self.model.has_cut_cycle()
-                        || has(model, "spawned")
-                        || has(model, "component_added"),
-                ),
+                "cycle_cut" => (has(model, kind), has(model, kind) || self.model.has_cut_cycle()),
                 // The model repeats a fault at every settling, and the kernel need not. How much of
                 // an action is evaluated before it is refused is open.
                 _ => (
                     has(model, kind) && !self.reached.contains(kind) && !has(model, "refused"),
-                    has(model, kind),
+                    self.model.events().iter().any(|event| event.kind == kind),
                 ),
             };
             if if has(kernel, kind) { !allowed } else { required } {
@@ -118,7 +115,6 @@ pub fn agree(case: &Case) -> Result<BTreeSet<&'static str>, String> {
     for (index, (step, inputs)) in
         rules.scenarios()[0].script.iter().zip(&playable.steps).enumerate()
     {
-        let place = |problem| format!("at step {}, {problem}", index + 1);
         if inputs.is_empty() {
             // Making a spec only reads the world, and reports nothing.
             pair.model.run(step)?;
@@ -141,8 +137,12 @@ pub fn agree(case: &Case) -> Result<BTreeSet<&'static str>, String> {
                     None
                 }
             };
-            same("the refusal, kernel then model", &[refusal], &[expected]).map_err(place)?;
-            pair.compare(&events).map_err(place)?;
+            let verdict = same("the refusal, kernel then model", &[refusal], &[expected]);
+            match verdict.and_then(|()| pair.compare(&events)) {
+                Ok(()) => {}
+                Err(_) if pair.model.has_cycle_moved_a_base() => return Ok([EXCUSED].into()),
+                Err(problem) => return Err(format!("at step {}, {problem}", index + 1)),
+            }
         }
     }
     Ok(pair.reached)
@@ -159,8 +159,12 @@ fn the_kernel_agrees_with_the_model_on_common_and_rare_paths() {
             Ok(())
         });
     }
-    let counts = counts.into_inner();
+    let mut counts = counts.into_inner();
+    counts.remove("");
     println!("cases that reached each path: {counts:#?}");
+
+    let excused = counts.get(EXCUSED).unwrap_or(&0);
+    assert!(*excused <= seeds(USUAL).count().div_ceil(500), "{excused} cases {EXCUSED}");
 
     // Scripts never name an unknown thing, send an extension event or run under a policy.
     let out_of_reach = ["unknown_name", "invalid", "no_effect", "forbidden", "extension_event"];

@@ -10,6 +10,7 @@ mod effects_leave_no_trace;
 mod features_leave_no_trace;
 mod in_words;
 mod order_does_not_matter;
+mod replay;
 mod rewind;
 mod settling;
 mod snapshot;
