@@ -27,6 +27,9 @@ pub struct Args {
     /// Write the match as a replay
     #[arg(long, value_name = "FILE")]
     record: Option<PathBuf>,
+    /// Show every event, even those that only repeat another
+    #[arg(long)]
+    all: bool,
 }
 
 impl Args {
@@ -39,7 +42,7 @@ impl Args {
 
         output.line(format_args!("{} ({}:{})", scenario.name(), scenario.file(), scenario.line()));
         output.line("   time   tick");
-        let mut log = Log::new(&World::new(suite.rules()));
+        let mut log = Log::new(&World::new(suite.rules()), self.all);
         let mut recording = Ok(None);
         let played = scenario.play(|world, frame| {
             log.add(output, world, frame);
@@ -106,6 +109,7 @@ fn keep<'a>(
 
 struct Log {
     narrator: Narrator,
+    all: bool,
     /// How many events the world began with.
     opening: usize,
     events: Vec<Value>,
@@ -114,9 +118,9 @@ struct Log {
 }
 
 impl Log {
-    fn new(world: &World) -> Self {
+    fn new(world: &World, all: bool) -> Self {
         let (narrator, opening) = (Narrator::new(world), world.open_frame().events().len());
-        Self { narrator, opening, events: Vec::new(), tick: 0, checksum: 0 }
+        Self { narrator, all, opening, events: Vec::new(), tick: 0, checksum: 0 }
     }
 
     fn add(&mut self, output: &mut Output, world: &World, frame: Option<&Frame>) {
@@ -135,7 +139,7 @@ impl Log {
                 let mut object = self.narrator.event_json(event);
                 (object["tick"], object["time"]) = (json!(self.tick), json!(time));
                 self.events.push(object);
-            } else if !echoes[place] {
+            } else if self.all || !echoes[place] {
                 let text = self.narrator.event(event);
                 output.line(format_args!("{time:6.2}s {:6}  {text}", self.tick));
             }

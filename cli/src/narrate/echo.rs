@@ -17,7 +17,7 @@ pub(super) fn cooldowns(rules: &Rules) -> BTreeSet<AnyId> {
 
 impl Narrator {
     /// For each event of a frame, whether a reader can do without it: the execution that comes with an
-    /// application, a tag's ancestors, and a cooldown's tag.
+    /// application, a tag's ancestors, a cooldown's tag, and the cues of a lasting effect.
     pub fn echoes(&self, frame: &Frame) -> Vec<bool> {
         let mut implied = BTreeMap::<_, usize>::new();
         let mut imply =
@@ -40,6 +40,7 @@ impl Narrator {
             {
                 true
             }
+            Event::CueAdded { .. } | Event::CueRemoved { .. } => true,
             // One application accounts for one execution; a period in the same tick is news.
             _ => {
                 let left = implied.get_mut(&(event.kind(), event.entity(), event.subject()));

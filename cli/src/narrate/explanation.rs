@@ -1,38 +1,16 @@
 //! How a value comes about.
 
 use serde_json::{Value, json};
-use tickwright::{AttributeId, ChannelStep, Contribution, Explanation, Num, Standing};
+use tickwright::{ChannelStep, Contribution, Explanation, Standing};
 
 use super::{Narrator, number};
 
 impl Narrator {
     pub fn explanation(&self, it: &Explanation) -> Vec<String> {
         let (entity, attribute) = (self.name(it.entity), self.rules.name(it.attribute));
-        let mut lines = vec![format!("{entity}.{attribute} = {}", it.current)];
-        lines.push(format!("  base {}", it.base));
-        for step in &it.channels {
-            lines.push(format!("  channel {}: {} -> {}", step.channel, step.input, step.output));
-            lines.extend(step.modifiers.iter().map(|each| self.modifier(each)));
-        }
-        if it.channels.last().map_or(it.base, |step| step.output) != it.unbounded {
-            lines.push(format!("  rounded to {}", it.unbounded));
-        }
-        for (key, bound, attribute) in bounds(it) {
-            let Some(bound) = bound else { continue };
-            let named = attribute.map(|id| format!(" ({})", self.rules.name(id)));
-            let holds = it.current != it.unbounded && it.current == bound;
-            let holds = if holds { ", which holds it" } else { "" };
-            lines.push(format!("  {key} {bound}{}{holds}", named.unwrap_or_default()));
-        }
-        lines
-    }
-
-    fn modifier(&self, it: &Contribution) -> String {
-        let magnitude = it.magnitude.map(|value| format!(" {value}")).unwrap_or_default();
-        let (effect, source) = (self.rules.name(it.effect), self.name(it.source));
-        let excuse = standing(it.standing).1.map(|why| format!(" (does not count: {why})"));
-        let (operation, stacks, excuse) = (it.operation, it.stacks, excuse.unwrap_or_default());
-        format!("    {operation}{magnitude} from {effect} x{stacks} by {source}{excuse}")
+        let steps = it.lines(&self.rules, |source| self.name(source));
+        let steps = steps.into_iter().map(|line| format!("  {line}"));
+        [format!("{entity}.{attribute} = {}", it.current)].into_iter().chain(steps).collect()
     }
 
     pub fn explanation_json(&self, it: &Explanation) -> Value {
@@ -43,15 +21,15 @@ impl Narrator {
                 "stacks": it.stacks,
                 "operation": it.operation.as_str(),
                 "magnitude": it.magnitude.map(number),
-                "standing": standing(it.standing).0,
+                "standing": standing(it.standing),
             })
         };
         let channel = |step: &ChannelStep| {
             json!({
                 "channel": step.channel,
-                "input": number(step.input),
+                "input": number(step.input.on_grid()),
                 "modifiers": step.modifiers.iter().map(modifier).collect::<Value>(),
-                "output": number(step.output),
+                "output": number(step.output.on_grid()),
             })
         };
         let mut object = json!({
@@ -62,7 +40,8 @@ impl Narrator {
             "unbounded": number(it.unbounded),
             "current": number(it.current),
         });
-        for (key, bound, attribute) in bounds(it) {
+        let bounds = [("min", it.min, it.min_attribute), ("max", it.max, it.max_attribute)];
+        for (key, bound, attribute) in bounds {
             object[key] = json!(bound.map(number));
             object[format!("{key}_attribute")] = json!(attribute.map(|id| self.rules.name(id)));
         }
@@ -70,19 +49,14 @@ impl Narrator {
     }
 }
 
-fn bounds(it: &Explanation) -> [(&'static str, Option<Num>, Option<AttributeId>); 2] {
-    [("min", it.min, it.min_attribute), ("max", it.max, it.max_attribute)]
-}
-
-/// Its word in JSON, and why the modifier does not count.
-fn standing(standing: Standing) -> (&'static str, Option<&'static str>) {
+fn standing(standing: Standing) -> &'static str {
     match standing {
-        Standing::Counts => ("counts", None),
-        Standing::Inhibited => ("inhibited", Some("its effect is inhibited")),
-        Standing::WhenFalse => ("when_false", Some("its `when` is false")),
-        Standing::Qualified => ("qualified", Some("it is only for readers with certain tags")),
-        Standing::Outranked => ("outranked", Some("another of its group is stronger")),
-        Standing::Overridden => ("overridden", Some("an override decides")),
-        _ => ("other", Some("it is switched off")),
+        Standing::Counts => "counts",
+        Standing::Inhibited => "inhibited",
+        Standing::WhenFalse => "when_false",
+        Standing::Qualified => "qualified",
+        Standing::Outranked => "outranked",
+        Standing::Overridden => "overridden",
+        _ => "other",
     }
 }

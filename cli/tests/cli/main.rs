@@ -2,6 +2,7 @@
 
 mod comparing;
 mod json;
+mod manual;
 mod replays;
 mod rules;
 mod terminal;

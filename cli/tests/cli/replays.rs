@@ -63,10 +63,7 @@ fn inspect_shows_a_tick_and_explains_a_value() {
     );
     for name in ["hero.Speed", "HERO.speed", "#1.Speed"] {
         let text = desk.run(0, &format!("inspect a.twr --tick 30 --explain {name}"));
-        assert_has(
-            &text,
-            &["hero.Speed = 480", "multiply 0.8 from Frostbite x1 by witch", "min 0"],
-        );
+        assert_has(&text, &["hero.Speed = 480", "multiply 0.8 from Frostbite by witch", "min 0"]);
     }
     assert_has(&desk.run(2, "inspect a.twr --tick 151"), &["ends at tick 150"]);
     assert_has(&desk.run(2, "inspect a.twr --explain her.Speed"), &["there are witch, hero"]);
@@ -91,5 +88,5 @@ fn an_explanation_says_what_does_not_count_and_names_a_source_that_is_gone() {
     desk.write("shoes.toml", rules);
     desk.run(0, "run shoes.toml --record b.twr");
     let text = desk.run(0, "inspect b.twr --explain hero.Speed");
-    insta::assert_snapshot!(text.split_once('\n').unwrap().1);
+    insta::assert_snapshot!("explanation", text.split_once('\n').unwrap().1);
 }

@@ -65,9 +65,11 @@ fn a_failed_expectation_is_explained_and_reported() {
 
 #[test]
 fn the_log_tells_the_fight_by_name() {
-    let log = Desk::new().run(0, "run game");
+    let desk = Desk::new();
+    assert_has(&desk.run(0, "run game --all"), &["FrostHit from witch executes", "tag Cooldown\n"]);
+    let log = desk.run(0, "run game");
     let lines: Vec<_> = log.lines().skip(1).filter(|line| !line.contains("checksum")).collect();
-    insta::assert_snapshot!(lines.join("\n"));
+    insta::assert_snapshot!("log", lines.join("\n"));
 }
 
 #[test]

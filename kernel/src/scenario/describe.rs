@@ -1,36 +1,43 @@
 //! An explanation in words.
 
-use alloc::{format, string::String, string::ToString, vec, vec::Vec};
+use alloc::{format, string::String, vec, vec::Vec};
 
 use crate::{
-    rules::printable,
-    world::{Contribution, Explanation, Standing, World},
+    id::Entity,
+    rules::{Rules, printable},
+    world::{Contribution, Explanation, Standing},
 };
 
-/// The base, each channel with its modifiers, and the bounds: a line for each.
-pub(super) fn describe(explanation: &Explanation, world: &World) -> Vec<String> {
-    let mut lines = vec![format!("base {}", explanation.base)];
-    for step in &explanation.channels {
-        let (input, output) = (step.input.on_grid(), step.output.on_grid());
-        lines.push(format!("channel {}: {input} -> {output}", step.channel));
-        lines.extend(step.modifiers.iter().map(|each| format!("  {}", modifier(each, world))));
+impl Explanation {
+    /// The base, each channel with its modifiers, the rounding and the bounds: a line for each, as a
+    /// failed `expect` shows them. The wording may change. `name` says what to call a source.
+    pub fn lines(&self, rules: &Rules, name: impl Fn(Entity) -> String) -> Vec<String> {
+        let mut lines = vec![format!("base {}", self.base)];
+        for step in &self.channels {
+            let (input, output) = (step.input.on_grid(), step.output.on_grid());
+            lines.push(format!("channel {}: {input} -> {output}", step.channel));
+            lines.extend(step.modifiers.iter().map(|it| modifier(it, rules, &name(it.source))));
+        }
+        if self.channels.last().map_or(self.base, |step| step.output.on_grid()) != self.unbounded {
+            lines.push(format!("rounded to {}", self.unbounded));
+        }
+        let bounds = [("min", self.min, self.min_attribute), ("max", self.max, self.max_attribute)];
+        for (key, bound, attribute) in bounds {
+            let Some(bound) = bound else { continue };
+            let named = attribute.map(|attribute| format!(" ({})", rules.name(attribute)));
+            let holds = self.current != self.unbounded && self.current == bound;
+            let holds = if holds { ", which holds it" } else { "" };
+            lines.push(format!("{key} {bound}{}{holds}", named.unwrap_or_default()));
+        }
+        lines
     }
-    for (key, bound, attribute) in [
-        ("min", explanation.min, explanation.min_attribute),
-        ("max", explanation.max, explanation.max_attribute),
-    ] {
-        let named = attribute.map(|attribute| format!(" ({})", world.rules().name(attribute)));
-        lines.extend(bound.map(|bound| format!("{key} {bound}{}", named.unwrap_or_default())));
-    }
-    lines
 }
 
-fn modifier(modifier: &Contribution, world: &World) -> String {
-    let Contribution { effect, source, stacks, operation, magnitude, standing, .. } = *modifier;
+fn modifier(modifier: &Contribution, rules: &Rules, source: &str) -> String {
+    let Contribution { effect, stacks, operation, magnitude, standing, .. } = *modifier;
     let magnitude = magnitude.map(|magnitude| format!(" {magnitude}")).unwrap_or_default();
-    let effect = world.rules().name(effect);
+    let (effect, source) = (rules.name(effect), printable(source));
     let stacks = if stacks == 1 { String::new() } else { format!(" x{stacks}") };
-    let source = world.name(source).map_or_else(|| source.to_string(), printable);
     let excuse = match standing {
         Standing::Counts => "",
         Standing::Inhibited => " (does not count: inhibited)",
@@ -39,5 +46,5 @@ fn modifier(modifier: &Contribution, world: &World) -> String {
         Standing::Outranked => " (does not count: another of its group is stronger)",
         Standing::Overridden => " (does not count: overridden)",
     };
-    format!("{operation}{magnitude} from {effect}{stacks} by {source}{excuse}")
+    format!("  {operation}{magnitude} from {effect}{stacks} by {source}{excuse}")
 }

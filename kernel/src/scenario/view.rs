@@ -4,7 +4,6 @@ use alloc::{collections::BTreeMap, format, string::String, string::ToString, vec
 use core::cell::RefCell;
 
 use super::{
-    describe::describe,
     failure::Reading,
     script::{Probe, Topic},
 };
@@ -223,7 +222,8 @@ impl Scope for Witness<'_> {
             }
             _ => None,
         };
-        let detail = explanation.iter().flat_map(|it| describe(it, view.world)).collect();
+        let name = |entity| view.world.name(entity).map_or_else(|| entity.to_string(), Into::into);
+        let detail = explanation.iter().flat_map(|it| it.lines(view.world.rules(), name)).collect();
         self.note(Reading { text: view.read_text(read), value, explanation, detail });
         value
     }

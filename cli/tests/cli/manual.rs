@@ -1,0 +1,22 @@
+//! The sessions in the manual are true.
+
+use crate::Desk;
+
+#[test]
+fn each_session_prints_the_lines_that_the_manual_shows() {
+    let desk = Desk::new();
+    desk.run(0, "run game --record match.twr");
+    desk.run(0, "new harsher");
+    desk.edit("harsher/rules.toml", "add = -2", "add = -3");
+    let page = include_str!("../../../docs/command-line.md");
+    let sessions: Vec<_> = page.split("```text\n$ tickwright ").skip(1).collect();
+    assert!(sessions.len() >= 3);
+    for session in sessions {
+        let (arguments, shown) = session.split_once('\n').unwrap();
+        let printed = String::from_utf8(desk.command(arguments).output().unwrap().stdout).unwrap();
+        let mut lines = printed.lines();
+        for wanted in shown.lines().take_while(|line| *line != "```") {
+            assert!(lines.any(|line| line == wanted), "no {wanted:?} in:\n{printed}");
+        }
+    }
+}
