@@ -45,5 +45,5 @@ pub const CATALOGUE: &[Entry] = entries! {
     "aura_life", [10_000, 100_000], growth::aura_life;
     "expiries", [10_000, 100_000], growth::expiries;
     "entity_chain", [1_000, 10_000], growth::entity_chain;
-    "attribute_chain", [100, 1_000], growth::attribute_chain;
+    "attribute_chain", [1_000, 10_000], growth::attribute_chain;
 };
