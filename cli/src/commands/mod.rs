@@ -6,6 +6,7 @@ mod corpus;
 mod diff;
 mod inspect;
 mod new;
+mod report;
 mod run;
 mod schema;
 mod test;
@@ -49,6 +50,8 @@ pub enum Command {
     Diff(diff::Args),
     /// Show a replay's state at a tick, or how a value comes about
     Inspect(inspect::Args),
+    /// Write a replay as one page, with charts, a timeline and a log
+    Report(report::Args),
     /// Print the JSON Schema of the rules, for editors
     Schema(schema::Args),
     /// Print a completion script for a shell
@@ -65,6 +68,7 @@ impl Command {
             Self::Verify(args) => args.run(output),
             Self::Diff(args) => args.run(output),
             Self::Inspect(args) => args.run(output),
+            Self::Report(args) => args.run(output),
             Self::Schema(args) => args.run(output),
             Self::Completions(args) => args.run(output),
         }

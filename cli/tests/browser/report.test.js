@@ -86,7 +86,9 @@ async function across(page, plot, share) {
 async function coloursAt(page, plot, share) {
   const [x] = await across(page, plot, share);
   return page.locator(`${plot} canvas`).evaluate((/** @type {HTMLCanvasElement} */ canvas, x) => {
-    const column = canvas.getContext("2d")?.getImageData(x - canvas.getBoundingClientRect().x, 0, 1, canvas.height);
+    const pen = new OffscreenCanvas(1, canvas.height).getContext("2d");
+    pen?.drawImage(canvas, -Math.floor(x - canvas.getBoundingClientRect().x), 0);
+    const column = pen?.getImageData(0, 0, 1, canvas.height);
     return Array.from({ length: canvas.height }, (_, y) => String(column?.data.slice(4 * y, 4 * y + 3)));
   }, x);
 }
@@ -188,7 +190,7 @@ test("a ten-player match agrees with inspect, and its log holds only the rows in
     for (const name of ["Health", "Armor", "Souls"]) {
       const { explanation } = tickwright("inspect", replay, "--tick", "5500", "--explain", `RedMage.${name}`);
       const shown = await page.textContent(`#attributes li:has(button:text-is('${name}')) output`);
-      assert.equal(Number(shown), explanation.value, name);
+      assert.equal(Number(shown), explanation.current, name);
     }
     await page.selectOption("#log-kind", "");
     const all = events.toLocaleString("en");

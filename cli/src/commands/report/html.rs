@@ -12,8 +12,12 @@ use super::story::Story;
 const POLICY: &str = "default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'";
 const STYLES: &str = concat!(include_str!("uplot/uPlot.min.css"), include_str!("page/style.css"));
 const BODY: &str = include_str!("page/body.html");
-const LIBRARY: &str =
-    concat!("/*\n", include_str!("uplot/LICENSE"), "\n*/\n", include_str!("uplot/uPlot.iife.min.js"));
+const LIBRARY: &str = concat!(
+    "/*\n",
+    include_str!("uplot/LICENSE"),
+    "\n*/\n",
+    include_str!("uplot/uPlot.iife.min.js")
+);
 const SCRIPTS: &str = concat!(
     include_str!("page/match.js"),
     include_str!("page/view.js"),

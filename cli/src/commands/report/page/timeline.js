@@ -6,7 +6,7 @@ const MOST_LANES = 500;
 const LANE_ORDER = ["feature", "ability", "effect", "cooldown"];
 
 /**
- * The tracks that have anything in view. Those that never change come last.
+ * The tracks that have anything in view. Effects that do not change in it come last.
  * @param {View} view
  * @returns {Track[]}
  */
@@ -15,12 +15,8 @@ function lanesInView(view) {
   const anyInView = (ticks) => countUpTo(ticks, view.to - 1) > countUpTo(ticks, view.from - 1);
   /** @type {(track: Track) => number} */
   const rank = (track) =>
-    track.kind === "effect" && track.ticks.length === 1 && track.ticks[0] === born
-      ? LANE_ORDER.length
-      : LANE_ORDER.indexOf(track.kind);
-  const own = view.focus?.tracks ?? [];
-  const born = own.reduce((first, track) => Math.min(first, track.ticks[0] ?? first), Infinity);
-  return [...view.match.features, ...own]
+    track.kind === "effect" && !anyInView(track.ticks) ? LANE_ORDER.length : LANE_ORDER.indexOf(track.kind);
+  return [...view.match.features, ...(view.focus?.tracks ?? [])]
     .filter((track) => track.kind !== "attribute")
     .filter((it) => valueAt(it, view.from) || anyInView(it.ticks) || anyInView(it.activations))
     .sort((a, b) => rank(a) - rank(b));
@@ -71,7 +67,7 @@ function showTimeline(view) {
     const all = lanesInView(view);
     const lanes = all.slice(0, MOST_LANES);
     const cut = all.length > lanes.length ? ` (${lanes.length} of ${all.length} lanes)` : "";
-    element("timeline-title").textContent = `Timeline ${view.text(view.focus?.name)}${cut}`;
+    element("timeline-title").textContent = `Timeline of ${view.text(view.focus?.name) || "the world"}${cut}`;
     host.role = "img";
     host.ariaLabel = lanes.map((track) => view.text(track.name)).join(", ");
     plot.replace({
