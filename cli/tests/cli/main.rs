@@ -4,6 +4,7 @@ mod comparing;
 mod json;
 mod manual;
 mod replays;
+mod report;
 mod rules;
 mod terminal;
 
