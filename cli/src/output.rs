@@ -110,7 +110,7 @@ impl Output {
         self.conclude(problem.status, json!({ "error": problem.to_json() }))
     }
 
-    fn aside(&mut self, text: impl Display) {
+    pub fn aside(&mut self, text: impl Display) {
         if !self.json {
             self.flush();
             // There is nowhere left to report that standard error is closed.

@@ -10,7 +10,9 @@ mod case;
 mod generate;
 mod inputs;
 pub mod model;
+mod play;
 
 pub use case::Case;
 pub use generate::Generator;
 pub use inputs::{Input, Playable};
+pub use play::{AppendError, Campaign, Fault, Finding, Fuzzer};

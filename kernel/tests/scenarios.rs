@@ -169,3 +169,16 @@ fn they_come_by_file_and_position_and_unknown_data_is_only_a_warning() {
     let [warning] = suite.warnings() else { panic!("{:?}", suite.warnings()) };
     assert_eq!((warning.line(), warning.suggestion()), (Some(11), Some("Amount")));
 }
+
+#[test]
+fn allowing_refusals_excuses_only_the_steps_that_name_none() {
+    let test = |steps: &str, allow: bool| {
+        let text =
+            text(steps).replace("script = [", &format!("allow_refusals = {allow}\nscript = ["));
+        Suite::parse(&text).unwrap().scenarios()[0].test().is_ok()
+    };
+    let without_data = r#"{ apply = "Hit", on = "hero" }"#;
+    assert!(test(without_data, true) && !test(without_data, false));
+    assert!(!test(r#"{ apply = "Hit", on = "hero", refused = "require" }"#, true));
+    assert!(!test(r#"{ apply = "Slow", on = "hero", refused = "require" }"#, true));
+}

@@ -14,8 +14,8 @@ use crate::problem::Problem;
 /// The `number`th of `of` shares, from 1.
 #[derive(Clone, Copy)]
 pub struct Shard {
-    number: usize,
-    of: usize,
+    pub number: usize,
+    pub of: usize,
 }
 
 impl FromStr for Shard {

@@ -4,6 +4,7 @@ mod check;
 mod completions;
 mod corpus;
 mod diff;
+mod fuzz;
 mod inspect;
 mod new;
 mod report;
@@ -44,6 +45,8 @@ pub enum Command {
     Test(test::Args),
     /// Print one scenario as a combat log, then the final checksum
     Run(run::Args),
+    /// Play at random, and shrink what breaks an invariant or the rules to a scenario
+    Fuzz(fuzz::Args),
     /// Simulate replays again, and name the first tick that differs
     Verify(verify::Args),
     /// Say where two replays or snapshots part
@@ -65,6 +68,7 @@ impl Command {
             Self::Check(args) => args.run(output),
             Self::Test(args) => args.run(output),
             Self::Run(args) => args.run(output),
+            Self::Fuzz(args) => args.run(output),
             Self::Verify(args) => args.run(output),
             Self::Diff(args) => args.run(output),
             Self::Inspect(args) => args.run(output),

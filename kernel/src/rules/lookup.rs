@@ -1,8 +1,11 @@
 //! Between names and ids, and what a game or a tool may ask of the definitions.
 
-use alloc::string::String;
+use alloc::{collections::BTreeSet, string::String};
 
-use super::{Rules, defs::Duration};
+use super::{
+    Rules,
+    defs::{Deed, Duration, StepKind, Trigger},
+};
 use crate::{
     id::{AbilityId, AnyId, ArchetypeId, AttributeId, DataId, EffectId, FeatureId, Id, TagId},
     tag::lineage,
@@ -86,6 +89,55 @@ impl Rules {
     pub fn is_lasting(&self, effect: EffectId) -> bool {
         let def = self.defs().effects.get(effect.index());
         def.is_some_and(|def| !matches!(def.duration, Duration::Instant))
+    }
+
+    /// The most stacks that applying the effect again can make; none if it has no `stacking`.
+    pub fn stack_limit(&self, effect: EffectId) -> Option<u32> {
+        Some(self.defs().effects.get(effect.index())?.stacking?.limit)
+    }
+
+    /// The abilities that an archetype, a component in use, an effect or an action gives, by name.
+    /// Only the game can grant any other.
+    pub fn given_abilities(&self) -> impl Iterator<Item = AbilityId> + use<> {
+        let defs = self.defs();
+        let listed = defs.archetypes.iter().flat_map(|def| def.components.iter().copied());
+        let added = defs.features.iter().flat_map(|def| def.add.iter().map(|request| request.0));
+        let components: BTreeSet<_> = listed.chain(added).collect();
+        let components = components.iter().map(|id| &defs.components[id.index()]);
+        let givers = defs.archetypes.iter().map(|def| &def.gives).chain(components);
+        let lists = givers.map(|def| &def.abilities);
+        let lists = lists.chain(defs.effects.iter().map(|def| &def.abilities));
+        let steps = defs.abilities.iter().flat_map(|def| &def.script);
+        let scripted = steps.filter_map(|step| match &step.kind {
+            StepKind::Act(action) => Some(action),
+            _ => None,
+        });
+        let actions = defs.hooks.iter().flatten().chain(scripted);
+        let granted = actions.filter_map(|action| match action.deed {
+            Deed::Grant { ability, .. } => Some(ability),
+            _ => None,
+        });
+        lists.flatten().copied().chain(granted).collect::<BTreeSet<_>>().into_iter()
+    }
+
+    /// The channels on which a message can reach a listener, a trigger or a `wait_for`, by name.
+    pub fn heard_channels(&self) -> impl Iterator<Item = TagId> {
+        let defs = self.defs();
+        let listeners = defs.effects.iter().flat_map(|def| &def.listeners).map(|it| it.channel);
+        let triggers = defs.abilities.iter().filter_map(|def| match def.trigger {
+            Some(Trigger::Message(channel)) => Some(channel),
+            _ => None,
+        });
+        let steps = defs.abilities.iter().flat_map(|def| &def.script);
+        let waits = steps.filter_map(|step| match step.kind {
+            StepKind::WaitFor { channel, .. } => Some(channel),
+            _ => None,
+        });
+        let heard = listeners.chain(triggers).chain(waits).map(|it| (it.tag, it.partial));
+        let heard: BTreeSet<_> = heard.collect();
+        self.ids().filter(move |&tag| {
+            heard.contains(&(tag, false)) || self.lineage(tag).any(|it| heard.contains(&(it, true)))
+        })
     }
 
     /// Whether the effect is a cooldown. Those are named as the tag that they grant.

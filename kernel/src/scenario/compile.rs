@@ -41,6 +41,7 @@ pub(super) fn compile(
             at: node.at,
             line: lines.line(node.at),
             seed: node.whole("seed").unwrap_or(0),
+            allow_refusals: node.flag("allow_refusals").unwrap_or(false),
             cast: writer.cast.names,
             steps,
         }

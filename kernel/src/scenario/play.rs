@@ -132,6 +132,7 @@ impl<'a> Play<'a> {
     fn judge(&self, step: &Step, refusal: Option<Refusal>) -> Result<(), Failure> {
         let message = match (step.refused, refusal) {
             (None, None) => return Ok(()),
+            (None, Some(_)) if self.script.allow_refusals => return Ok(()),
             (Some(reason), Some(refusal)) if refusal.reason() == reason => return Ok(()),
             (None, Some(refusal)) => format!("{refusal}"),
             (Some(reason), None) => format!("expected a refusal ({reason}), but it succeeded"),

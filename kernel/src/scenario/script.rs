@@ -20,6 +20,7 @@ pub(super) struct Script {
     pub at: Place,
     pub line: u32,
     pub seed: u64,
+    pub allow_refusals: bool,
     /// The name of each [`Who::Named`].
     pub cast: Vec<String>,
     pub steps: Vec<Step>,

@@ -31,6 +31,7 @@ const SCENARIO: Kind = kind(
     &[&[
         required("name", Text, "What it shows."),
         key("seed", Whole(0, u64::MAX), "The seed of its rolls (0)."),
+        key("allow_refusals", Flag, "Whether a step without `refused` may be refused (false)."),
         required("script", List(&Choice(&STEP)), "Its steps, in order."),
     ]],
 );

@@ -1,0 +1,148 @@
+//! `tickwright fuzz`
+
+use std::{
+    fs,
+    io::ErrorKind,
+    num::NonZeroU64,
+    path::{Path, PathBuf},
+    time::{Duration, Instant},
+};
+
+use serde_json::{Value, json};
+use tickwright::Suite;
+use tickwright_fuzz::{Campaign, Finding, Fuzzer};
+
+use super::corpus::Shard;
+use crate::{
+    files::{self, Draft},
+    narrate::{failure_json, show_failure},
+    output::{Output, Status, count},
+    problem::{About, Problem},
+};
+
+const BETWEEN_REPORTS: Duration = Duration::from_secs(2);
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A .toml file, or a folder of them
+    rules: PathBuf,
+    /// The same seed and runs give the same finding on any number of cores
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seed: u64,
+    /// Play for so long
+    #[arg(long, value_name = "N", default_value = "10", value_parser = seconds)]
+    seconds: Duration,
+    /// Play so many runs, of all shards together, however long they take
+    #[arg(long, value_name = "N", conflicts_with = "seconds")]
+    runs: Option<NonZeroU64>,
+    /// Play only the Kth of N shares of the runs
+    #[arg(long, value_name = "K/N")]
+    shard: Option<Shard>,
+    /// Save the finding as a scenario. A file of the rules gains it at its end; any other is replaced
+    #[arg(long, value_name = "FILE")]
+    out: Option<PathBuf>,
+}
+
+fn seconds(text: &str) -> Result<Duration, &'static str> {
+    let time = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    time.filter(|time| !time.is_zero()).ok_or("expected a number of seconds above 0")
+}
+
+impl Args {
+    pub fn run(self, output: &mut Output) -> Result<Status, Problem> {
+        let suite = Suite::load(&self.rules).about(&self.rules)?;
+        // A file that cannot be written is better heard of now than after an hour's play.
+        self.out.iter().try_for_each(|path| Draft::new(path).map(drop))?;
+        let (start, mut next_report) = (Instant::now(), BETWEEN_REPORTS);
+        let campaign = self.fuzzer(&suite).play(|so_far| {
+            if start.elapsed() >= next_report {
+                next_report = start.elapsed() + BETWEEN_REPORTS;
+                output.aside(format_args!("{} s: {}", start.elapsed().as_secs(), totals(so_far)));
+            }
+        });
+        let finding = campaign.finding();
+        finding.iter().for_each(|finding| show(output, finding));
+        let saved = self.out.as_deref().zip(finding);
+        if let Some((path, finding)) = saved {
+            save(path, finding)?;
+            let advice = "test it in one folder with the rules, or in their file";
+            output.line(format_args!("saved to {}: {advice}", path.display()));
+        }
+        let effects: Vec<_> = campaign.unreached_effects().collect();
+        let abilities: Vec<_> = campaign.unreached_abilities().collect();
+        let how_long = if finding.is_some() { "not reached by then" } else { "never reached" };
+        for (kind, names) in [("effects", &effects), ("abilities", &abilities)] {
+            if !names.is_empty() {
+                output.line(format_args!("{kind} {how_long}: {}", names.join(", ")));
+            }
+        }
+        let status = Status::failed_if(finding.is_some());
+        let (word, what) = match finding {
+            Some(finding) => ("FAILED", finding.fault().to_string()),
+            None => (
+                "ok",
+                format!("nothing found, with {}", count(suite.invariants().len(), "invariant")),
+            ),
+        };
+        output.verdict(
+            status,
+            word,
+            format_args!("{what} (seed {}: {})", self.seed, totals(&campaign)),
+        );
+        let object = json!({
+            "seed": self.seed,
+            "runs": campaign.runs(),
+            "steps": campaign.steps(),
+            "ticks": campaign.ticks(),
+            "unreached": { "effects": effects, "abilities": abilities },
+            "finding": finding.map(finding_json),
+            "saved": saved.map(|(path, _)| path.to_string_lossy()),
+        });
+        Ok(output.conclude(status, object))
+    }
+
+    fn fuzzer(&self, suite: &Suite) -> Fuzzer {
+        let Shard { number, of } = self.shard.unwrap_or(Shard { number: 1, of: 1 });
+        let shards = NonZeroU64::new(of as u64).unwrap_or(NonZeroU64::MIN);
+        let fuzzer = Fuzzer::new(suite).seed(self.seed).shard(number as u64 - 1, shards);
+        match self.runs {
+            Some(runs) => fuzzer.runs(runs.get()),
+            None => fuzzer.time(self.seconds),
+        }
+    }
+}
+
+fn totals(campaign: &Campaign) -> String {
+    let counts = [(campaign.runs(), "run"), (campaign.steps(), "step"), (campaign.ticks(), "tick")];
+    counts.map(|(number, noun)| count(number, noun)).join(", ")
+}
+
+fn show(output: &mut Output, finding: &Finding) {
+    finding.scenario().lines().chain([""]).for_each(|line| output.line(line));
+    finding.failure().iter().for_each(|failure| show_failure(output, failure));
+    if !finding.culprits().is_empty() {
+        output.line(format_args!("  it runs through {}", finding.culprits().join(", ")));
+    }
+    output.line("");
+}
+
+fn save(path: &Path, finding: &Finding) -> Result<(), Problem> {
+    let old = match fs::read(path) {
+        Err(error) if error.kind() == ErrorKind::NotFound => Vec::new(),
+        read => read.map_err(Problem::unreadable).about(path)?,
+    };
+    let new = finding.saved_over(&old).map_err(Problem::usage).about(path)?;
+    files::write(path, &new)
+}
+
+fn finding_json(finding: &Finding) -> Value {
+    json!({
+        "kind": finding.fault().as_str(),
+        "message": finding.fault().to_string(),
+        "run": finding.run(),
+        "steps": finding.steps(),
+        "culprits": finding.culprits(),
+        "scenario": finding.scenario(),
+        "failure": finding.failure().map(failure_json),
+    })
+}

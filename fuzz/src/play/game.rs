@@ -1,0 +1,180 @@
+//! Plays steps in a world just as a scenario would, and watches for faults.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fmt;
+
+use tickwright::{AnyId, Entity, Event, EventKind, Mode, Suite, World};
+
+use super::step::{Actor, Script, Step, Verb};
+
+/// A run that has reported so many events has had its share of the time.
+const MOST_EVENTS: usize = 100_000;
+
+/// What a [`Fuzzer`](super::Fuzzer) looks for.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Fault {
+    /// The invariant of this name does not hold.
+    Invariant(String),
+    /// A cycle does not come to rest.
+    CycleCut,
+    /// A chain of jobs passes its limit.
+    ChainCut,
+    /// A result is too large for a number.
+    Saturated,
+    /// Something is divided by zero.
+    DivideByZero,
+    /// A rewind or a snapshot changes what happens: a function of the game's is not pure, or
+    /// Tickwright is at fault.
+    Disagreement,
+}
+
+impl Fault {
+    /// `invariant`, `disagreement`, or the kind of the event.
+    pub fn as_str(&self) -> &'static str {
+        match (self, self.event()) {
+            (_, Some(kind)) => kind.as_str(),
+            (Self::Invariant(_), _) => "invariant",
+            _ => "disagreement",
+        }
+    }
+
+    pub(super) fn event(&self) -> Option<EventKind> {
+        match self {
+            Self::CycleCut => Some(EventKind::CycleCut),
+            Self::ChainCut => Some(EventKind::ChainCut),
+            Self::Saturated => Some(EventKind::Saturated),
+            Self::DivideByZero => Some(EventKind::DivideByZero),
+            Self::Invariant(_) | Self::Disagreement => None,
+        }
+    }
+}
+
+impl fmt::Display for Fault {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Invariant(name) => write!(f, "the invariant {name:?} is broken"),
+            Self::CycleCut => f.write_str("a cycle does not come to rest"),
+            Self::ChainCut => f.write_str("a chain of jobs passes its limit"),
+            Self::Saturated => f.write_str("a result is too large for a number"),
+            Self::DivideByZero => f.write_str("something is divided by zero"),
+            Self::Disagreement => f.write_str("a rewind or a snapshot changes what happens"),
+        }
+    }
+}
+
+/// What the events so far have shown.
+#[derive(Default)]
+pub struct Seen {
+    events: usize,
+    /// The effects that landed and the abilities that started.
+    pub reached: BTreeSet<AnyId>,
+    pub fault: Option<Fault>,
+    /// The members of the cycle or chain that was cut.
+    pub culprits: Vec<AnyId>,
+}
+
+impl Seen {
+    fn note(&mut self, events: &[Event]) {
+        self.events += events.len();
+        for event in events {
+            let (fault, culprits) = match event {
+                Event::EffectApplied { .. } | Event::AbilityActivated { .. } => {
+                    self.reached.extend(event.subject());
+                    continue;
+                }
+                _ if self.fault.is_some() => continue,
+                Event::CycleCut { members, .. } => {
+                    (Fault::CycleCut, members.iter().map(|member| member.1).collect())
+                }
+                Event::ChainCut { chain, .. } => (Fault::ChainCut, chain.to_vec()),
+                Event::Saturated => (Fault::Saturated, Vec::new()),
+                Event::DivideByZero => (Fault::DivideByZero, Vec::new()),
+                _ => continue,
+            };
+            (self.fault, self.culprits) = (Some(fault), culprits);
+        }
+    }
+}
+
+pub struct Game<'a> {
+    suite: &'a Suite,
+    pub world: World,
+    cast: BTreeMap<Actor, Entity>,
+    /// What has been played, with a wait cut short where the game ended.
+    pub script: Script,
+    pub seen: Seen,
+}
+
+impl<'a> Game<'a> {
+    pub fn new(suite: &'a Suite, seed: u32) -> Self {
+        let world = World::builder(suite.rules()).seed(seed.into()).checksums(false).build();
+        let (script, mut seen) = (Script { seed, steps: Vec::new() }, Seen::default());
+        seen.note(world.open_frame().events());
+        Self { suite, world, cast: BTreeMap::new(), script, seen }
+    }
+
+    /// Plays a script as far as its first fault.
+    pub fn of(suite: &'a Suite, script: &Script) -> Self {
+        let mut game = Self::new(suite, script.seed);
+        script.steps.iter().for_each(|step| game.play(step.clone()));
+        game
+    }
+
+    pub fn is_over(&self) -> bool {
+        self.seen.fault.is_some() || self.seen.events > MOST_EVENTS
+    }
+
+    pub fn entity(&self, actor: Option<Actor>) -> Entity {
+        let nobody = Entity::from_bits(u64::MAX);
+        actor.and_then(|actor| self.cast.get(&actor).copied()).unwrap_or(nobody)
+    }
+
+    pub fn living(&self) -> Vec<Actor> {
+        let living = self.cast.iter().filter(|(_, entity)| self.world.exists(**entity));
+        living.map(|(&actor, _)| actor).collect()
+    }
+
+    pub fn play(&mut self, mut step: Step) {
+        if self.is_over() {
+            return;
+        }
+        if let Some(command) = step.command(|actor| self.entity(actor)) {
+            let known = self.world.open_frame().events().len();
+            let spawned = self.world.run(command).ok().and_then(|outcome| outcome.entity());
+            self.cast.extend(step.on.zip(spawned));
+            self.seen.note(&self.world.open_frame().events()[known..]);
+            self.check_invariants();
+        } else if let Verb::Wait(ticks) = step.verb {
+            step.verb = Verb::Wait(self.wait(ticks));
+        }
+        self.script.steps.push(step);
+    }
+
+    /// Gives the ticks that passed.
+    fn wait(&mut self, ticks: u64) -> u64 {
+        let start = self.world.tick();
+        while self.world.tick() - start < ticks && !self.is_over() {
+            let known = self.world.open_frame().events().len();
+            self.seen.note(&self.world.step().events()[known..]);
+            self.check_invariants();
+        }
+        self.world.tick() - start
+    }
+
+    /// A scenario stops at a broken invariant before it can count events, so that comes first.
+    fn check_invariants(&mut self) {
+        if let Err(failure) = self.suite.check(&self.world) {
+            let name = failure.invariant().unwrap_or_default();
+            (self.seen.fault, self.seen.culprits) = (Some(Fault::Invariant(name.into())), vec![]);
+        }
+    }
+}
+
+/// Whether a script goes differently with rewinds or through snapshots. It is tested as a scenario,
+/// so that the one that is saved fails in just the same way.
+pub fn disagrees(suite: &Suite, script: &Script) -> bool {
+    let tests = suite.with_text("fuzz", &script.scenario(suite.rules(), "fuzz", None));
+    let mut scenarios = tests.iter().flat_map(Suite::scenarios);
+    scenarios.any(|it| it.test().is_err_and(|failure| failure.mode() != Mode::Straight))
+}

@@ -1,0 +1,191 @@
+//! Random play on a designer's rules, in search of a fault.
+
+mod dice;
+mod finding;
+mod game;
+mod player;
+mod repertoire;
+mod shrink;
+mod step;
+
+use std::collections::BTreeSet;
+use std::num::NonZeroU64;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::{Duration, Instant};
+
+use rayon::prelude::*;
+use tickwright::{AbilityId, AnyId, EffectId, Rules, Suite};
+
+pub use finding::{AppendError, Finding};
+pub use game::Fault;
+use player::Run;
+use repertoire::Repertoire;
+
+/// Progress is reported between batches of runs. They grow until one takes this long.
+const BATCH_TIME: Duration = Duration::from_millis(250);
+
+/// Plays a rule set at random, as a game would, until it finds a [`Fault`].
+///
+/// Runs are numbered, and the seed and its number decide all of a run. The finding is that of the
+/// first run that has one, however many threads rayon's current pool has.
+///
+/// ```
+/// use tickwright::Suite;
+/// use tickwright_fuzz::{Fault, Fuzzer};
+///
+/// let suite = Suite::parse(r#"
+///     attribute.Health = { base = 100 }
+///     effect.Hit.execute = [{ attribute = "Health", add = -60 }]
+///     invariant = [{ name = "no debt", holds = "target.Health >= 0" }]
+/// "#)?;
+/// let campaign = Fuzzer::new(&suite).runs(100).play(|_| ());
+/// let finding = campaign.finding().expect("two hits are too many");
+/// assert_eq!(finding.fault(), &Fault::Invariant("no debt".into()));
+/// assert_eq!(finding.steps(), 3);
+/// # Ok::<(), tickwright::LoadError>(())
+/// ```
+#[derive(Debug, Clone)]
+#[must_use]
+pub struct Fuzzer {
+    suite: Suite,
+    seed: u64,
+    budget: Budget,
+    shard: u64,
+    shards: NonZeroU64,
+}
+
+#[derive(Debug, Clone, Copy)]
+enum Budget {
+    Runs(u64),
+    Time(Duration),
+}
+
+impl Fuzzer {
+    /// Plays for ten seconds, with seed 0.
+    pub fn new(suite: &Suite) -> Self {
+        let budget = Budget::Time(Duration::from_secs(10));
+        Self { suite: suite.clone(), seed: 0, budget, shard: 0, shards: NonZeroU64::MIN }
+    }
+
+    /// Another seed gives other runs.
+    pub fn seed(self, seed: u64) -> Self {
+        Self { seed, ..self }
+    }
+
+    /// Plays so many runs, of all shards together, however long they take.
+    pub fn runs(self, runs: u64) -> Self {
+        Self { budget: Budget::Runs(runs), ..self }
+    }
+
+    /// Starts runs for so long, however many that makes. Shrinking a finding comes on top.
+    pub fn time(self, time: Duration) -> Self {
+        Self { budget: Budget::Time(time), ..self }
+    }
+
+    /// Plays only every `count`th run, starting with run `index`. Both count from 0.
+    pub fn shard(self, index: u64, count: NonZeroU64) -> Self {
+        Self { shard: index, shards: count, ..self }
+    }
+
+    /// Plays, and shrinks what it finds. `progress` sees the campaign so far, again and again.
+    pub fn play(&self, mut progress: impl FnMut(&Campaign)) -> Campaign {
+        let (repertoire, start) = (Repertoire::of(self.suite.rules()), Instant::now());
+        let (end, time) = match self.budget {
+            Budget::Runs(runs) => (runs, Duration::MAX),
+            Budget::Time(time) => (u64::MAX, time),
+        };
+        let numbers = (0..).map_while(|turn| self.shards.get().checked_mul(turn));
+        let numbers = numbers.map_while(|number| number.checked_add(self.shard));
+        let mut numbers = numbers.take_while(|&number| number < end);
+        let mut campaign = Campaign::new(self.suite.rules(), &repertoire);
+        let first_fault = AtomicU64::new(u64::MAX);
+        let play = |&number: &u64| {
+            let is_wanted = number < first_fault.load(Ordering::Relaxed) && start.elapsed() < time;
+            let run = is_wanted.then(|| Run::play(&self.suite, &repertoire, self.seed, number))?;
+            if run.fault.is_some() {
+                first_fault.fetch_min(number, Ordering::Relaxed);
+            }
+            Some(run)
+        };
+        let mut size = 4 * rayon::current_num_threads();
+        while campaign.finding.is_none() && start.elapsed() < time {
+            let (batch, begun): (Vec<_>, _) = ((&mut numbers).take(size).collect(), Instant::now());
+            if batch.is_empty() {
+                break;
+            }
+            let runs: Vec<_> = batch.par_iter().with_max_len(1).map(play).collect();
+            size *= if begun.elapsed() < BATCH_TIME { 2 } else { 1 };
+            for run in runs.into_iter().flatten() {
+                campaign.count(&run);
+                campaign.finding = Finding::of(&self.suite, self.seed, run);
+                if campaign.finding.is_some() {
+                    break;
+                }
+            }
+            progress(&campaign);
+        }
+        campaign
+    }
+}
+
+/// What a [`Fuzzer`] has played and found. It ends with the run that has the finding.
+#[derive(Debug, Clone)]
+pub struct Campaign {
+    rules: Rules,
+    runs: u64,
+    steps: u64,
+    ticks: u64,
+    unreached: BTreeSet<AnyId>,
+    finding: Option<Finding>,
+}
+
+impl Campaign {
+    fn new(rules: &Rules, repertoire: &Repertoire) -> Self {
+        let effects = repertoire.effects.iter().copied().map(AnyId::Effect);
+        let unreached = effects.chain(rules.ids().map(AnyId::Ability)).collect();
+        Self { rules: rules.clone(), runs: 0, steps: 0, ticks: 0, unreached, finding: None }
+    }
+
+    fn count(&mut self, run: &Run) {
+        self.runs += 1;
+        self.steps += run.script.steps.len() as u64;
+        self.ticks += run.ticks;
+        for reached in &run.reached {
+            self.unreached.remove(reached);
+        }
+    }
+
+    /// How many runs were played.
+    pub fn runs(&self) -> u64 {
+        self.runs
+    }
+
+    /// The steps of all the runs.
+    pub fn steps(&self) -> u64 {
+        self.steps
+    }
+
+    /// The ticks of all the runs.
+    pub fn ticks(&self) -> u64 {
+        self.ticks
+    }
+
+    /// The names of the effects that never landed, cooldowns apart.
+    pub fn unreached_effects(&self) -> impl Iterator<Item = &str> {
+        self.unreached_of(self.rules.ids::<EffectId>().map(AnyId::from))
+    }
+
+    /// The names of the abilities that never started.
+    pub fn unreached_abilities(&self) -> impl Iterator<Item = &str> {
+        self.unreached_of(self.rules.ids::<AbilityId>().map(AnyId::from))
+    }
+
+    fn unreached_of(&self, ids: impl Iterator<Item = AnyId>) -> impl Iterator<Item = &str> {
+        ids.filter(|id| self.unreached.contains(id)).map(|id| self.rules.name(id))
+    }
+
+    /// The fault that ended it, if one did.
+    pub fn finding(&self) -> Option<&Finding> {
+        self.finding.as_ref()
+    }
+}

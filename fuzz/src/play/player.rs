@@ -1,0 +1,266 @@
+//! Chooses the steps of a run.
+//!
+//! Each run has a style: a handful of the definitions, and its own taste for each kind of move. Some
+//! never wait or remove, so effects pile up; some know two effects, so those meet again and again.
+
+use std::collections::BTreeSet;
+
+use tickwright::{AbilityId, AnyId, DataId, FeatureState, Num, Rules, Suite};
+
+use super::dice::Dice;
+use super::game::{Fault, Game, disagrees};
+use super::repertoire::Repertoire;
+use super::step::{Actor, Script, Step, Verb};
+
+const MOST_LIVING: usize = 6;
+const LONGEST_WAIT: u64 = 5_000;
+const LONGEST_RUN: u64 = 20_000;
+/// Testing with rewinds and snapshots costs many straight runs, so one run in so many has it...
+const REWOUND_SHARE: usize = 16;
+/// ...for so many ticks.
+const REWOUND_TICKS: u64 = 200;
+
+/// A run that has been played.
+pub struct Run {
+    pub number: u64,
+    pub script: Script,
+    pub ticks: u64,
+    pub reached: BTreeSet<AnyId>,
+    pub fault: Option<Fault>,
+}
+
+impl Run {
+    pub fn play(suite: &Suite, repertoire: &Repertoire, seed: u64, number: u64) -> Self {
+        let mut dice = Dice::new(seed, number);
+        let is_rewound = dice.one_in(REWOUND_SHARE) || number == 0;
+        let Game { world, script, seen, .. } = Player::new(suite, repertoire, dice).play();
+        let (ticks, reached) = (world.tick(), seen.reached);
+        let run = Self { number, script, ticks, reached, fault: seen.fault };
+        let opening =
+            (is_rewound && run.fault.is_none()).then(|| run.script.opening(REWOUND_TICKS));
+        match opening.filter(|opening| disagrees(suite, opening)) {
+            Some(script) => Self { script, fault: Some(Fault::Disagreement), ..run },
+            None => run,
+        }
+    }
+}
+
+/// Gives nothing if it cannot be made now.
+type Move<'a> = fn(&mut Player<'a>) -> Option<Step>;
+
+struct Player<'a> {
+    rules: &'a Rules,
+    game: Game<'a>,
+    dice: Dice,
+    /// The part of the repertoire that this run uses.
+    hand: Repertoire,
+    /// Whether levels and stacks are always 1.
+    plain: bool,
+}
+
+impl<'a> Player<'a> {
+    fn new(suite: &'a Suite, all: &Repertoire, mut dice: Dice) -> Self {
+        let hand = Repertoire {
+            archetypes: dice.handful(&all.archetypes, MOST_LIVING),
+            effects: dice.handful(&all.effects, 64),
+            grants: dice.handful(&all.grants, 8),
+            channels: dice.handful(&all.channels, 16),
+            features: dice.handful(&all.features, 4),
+        };
+        let (game, plain) = (Game::new(suite, dice.word()), dice.one_in(2));
+        Self { rules: suite.rules(), game, dice, hand, plain }
+    }
+
+    fn play(mut self) -> Game<'a> {
+        self.set_up();
+        let moves = self.taste();
+        for _ in 0..self.dice.among([16, 32, 64, 128]) {
+            if self.game.is_over() {
+                break;
+            }
+            let Some(step) = self.dice.pick(&moves).and_then(|choose| choose(&mut self)) else {
+                continue;
+            };
+            // Bursts fill stacks, and drain or gather what takes many steps.
+            let bursts =
+                matches!(step.verb, Verb::Apply(_) | Verb::Send(_)) && self.dice.one_in(12);
+            let times = if bursts { self.dice.among([2, 3, 6, 20]) } else { 1 };
+            std::iter::repeat_n(step, times).for_each(|step| self.game.play(step));
+        }
+        self.game
+    }
+
+    /// As a match begins: modes come on, players join, and they get their abilities.
+    fn set_up(&mut self) {
+        for feature in self.hand.features.clone() {
+            if self.dice.one_in(2) {
+                self.game.play(Step::new(Verb::Feature(feature, FeatureState::Active)));
+            }
+        }
+        for _ in 0..self.dice.among([0, 16, 16, 16]) {
+            self.answer(false).into_iter().for_each(|step| self.game.play(step));
+        }
+        for _ in 0..self.dice.among([1, 2, 2, 3]) {
+            self.spawn().into_iter().for_each(|step| self.game.play(step));
+        }
+        for _ in 0..self.hand.grants.len() {
+            self.grant().into_iter().for_each(|step| self.game.play(step));
+        }
+    }
+
+    /// Each move, as many times as this run likes it.
+    fn taste(&mut self) -> Vec<Move<'a>> {
+        let moves: [(Move<'a>, [usize; 4]); 11] = [
+            (Self::apply, [2, 12, 24, 48]),
+            (Self::activate, [0, 6, 12, 24]),
+            (Self::wait, [0, 2, 8, 16]),
+            (Self::remove, [0, 0, 2, 6]),
+            (Self::message, [0, 0, 3, 12]),
+            (Self::spawn, [0, 1, 1, 2]),
+            (Self::despawn, [0, 0, 1, 2]),
+            (Self::grant, [0, 0, 1, 3]),
+            (Self::revoke, [0, 0, 0, 1]),
+            (Self::feature, [0, 0, 1, 4]),
+            (|player| player.answer(true), [0, 2, 4, 8]),
+        ];
+        let often = |(choose, weights)| std::iter::repeat_n(choose, self.dice.among(weights));
+        moves.into_iter().flat_map(often).collect()
+    }
+
+    fn somebody(&mut self) -> Option<Actor> {
+        self.dice.pick(&self.game.living())
+    }
+
+    fn wait(&mut self) -> Option<Step> {
+        let second = u64::from(self.rules.tick_rate());
+        let span = [1, 1, 2, second / 4, second / 2, second, second, 2 * second, 5 * second];
+        let ticks = match self.dice.below(32) {
+            0 => 30 * second,
+            1..8 => self.next_end().unwrap_or(second),
+            _ => self.dice.among(span),
+        };
+        let left = LONGEST_RUN.checked_sub(self.game.world.tick() + 1)? + 1;
+        Some(Step::new(Verb::Wait(ticks.clamp(1, LONGEST_WAIT).min(left))))
+    }
+
+    /// The ticks until some effect expires, or some ability goes on.
+    fn next_end(&mut self) -> Option<u64> {
+        let actor = self.somebody();
+        let (world, entity) = (&self.game.world, self.game.entity(actor));
+        let effects = world.effects(entity).filter_map(|effect| effect.ticks_left);
+        let abilities = world.running(entity).filter_map(|run| run.ticks_left);
+        self.dice.pick(&effects.chain(abilities).collect::<Vec<_>>())
+    }
+
+    fn spawn(&mut self) -> Option<Step> {
+        let (verb, actor) = (Verb::Spawn(self.dice.pick(&self.hand.archetypes)), self.fresh());
+        (self.game.living().len() < MOST_LIVING).then(|| Step::on(verb, actor))
+    }
+
+    /// No earlier step can have used this.
+    fn fresh(&self) -> Actor {
+        self.game.script.steps.len()
+    }
+
+    fn despawn(&mut self) -> Option<Step> {
+        let actor = self.somebody().filter(|_| self.game.living().len() > 1)?;
+        Some(Step::on(Verb::Despawn, actor))
+    }
+
+    fn apply(&mut self) -> Option<Step> {
+        let (rules, effect) = (self.rules, self.dice.pick(&self.hand.effects)?);
+        let most_stacks = rules.stack_limit(effect).unwrap_or(1).min(3);
+        let stacks = self.more_than_one(most_stacks as usize).map(|stacks| stacks as u32);
+        let (level, source) = (self.level(), self.somebody()?);
+        let step = self.aimed(Verb::Apply(effect), source, rules.effect_needs(effect))?;
+        Some(Step { level, stacks, ..step })
+    }
+
+    fn remove(&mut self) -> Option<Step> {
+        let actor = self.somebody()?;
+        let effects = self.game.world.effects(self.game.entity(Some(actor)));
+        let effect = self.dice.pick(&effects.map(|it| it.effect).collect::<Vec<_>>())?;
+        let stacks = self.dice.one_in(3).then_some(1);
+        let step = Step { stacks, ..Step::on(Verb::Remove(effect), actor) };
+        (!self.rules.is_cooldown(effect)).then_some(step)
+    }
+
+    fn grant(&mut self) -> Option<Step> {
+        let verb = Verb::Grant(self.dice.pick(&self.hand.grants)?);
+        Some(Step { level: self.level(), ..Step::on(verb, self.somebody()?) })
+    }
+
+    fn revoke(&mut self) -> Option<Step> {
+        Some(Step::on(Verb::Revoke(self.dice.pick(&self.hand.grants)?), self.somebody()?))
+    }
+
+    /// An ability with a trigger is for the rules to start.
+    fn activate(&mut self) -> Option<Step> {
+        let (rules, owner) = (self.rules, self.somebody()?);
+        let (world, entity) = (&self.game.world, self.game.entity(Some(owner)));
+        let is_ready =
+            |&id: &AbilityId| !rules.has_trigger(id) && world.cooldown(entity, id) == Num::ZERO;
+        let ready: Vec<_> = world.abilities(entity).map(|it| it.0).filter(is_ready).collect();
+        let ability = self.dice.pick(&ready)?;
+        let step = self.aimed(Verb::Activate(ability), owner, rules.ability_needs(ability))?;
+        Some(Step { targets: self.targets(), ..step })
+    }
+
+    fn message(&mut self) -> Option<Step> {
+        let (rules, channel) = (self.rules, self.dice.pick(&self.hand.channels)?);
+        let sender = self.somebody()?;
+        let mut step = self.aimed(Verb::Send(channel), sender, rules.fields(channel))?;
+        if self.dice.one_in(4) {
+            step = Step { data: step.data, ..Step::on(Verb::Broadcast(channel), sender) };
+        }
+        Some(Step { targets: self.targets(), ..step })
+    }
+
+    fn feature(&mut self) -> Option<Step> {
+        use FeatureState::{Active, Installed, Loaded, Registered, Terminal};
+        let feature = self.dice.pick(&self.hand.features)?;
+        let state = match self.game.world.feature(feature)? {
+            Active => self.dice.among([Loaded, Registered, Installed, Terminal]),
+            _ => self.dice.among([Active, Active, Active, Loaded, Registered]),
+        };
+        Some(Step::new(Verb::Feature(feature, state)))
+    }
+
+    /// To a feature that is parked.
+    fn answer(&mut self, may_fail: bool) -> Option<Step> {
+        let parked = self.rules.ids().filter(|&id| self.game.world.awaits_answer(id));
+        let feature = self.dice.pick(&parked.collect::<Vec<_>>())?;
+        Some(Step::new(match self.dice.below(8) {
+            0 if may_fail => Verb::FeatureFailed(feature),
+            1 if may_fail => Verb::FeatureCancel(feature),
+            _ => Verb::FeatureReady(feature),
+        }))
+    }
+
+    /// From `source` to anybody, with a small number for each name.
+    fn aimed(
+        &mut self,
+        verb: Verb,
+        source: Actor,
+        names: impl Iterator<Item = DataId>,
+    ) -> Option<Step> {
+        let target = self.somebody()?;
+        let quarters = [0, 1, 2, 4, 4, 8, 12, 20, 20, 40, 40, 80, 200];
+        let names: BTreeSet<_> = names.collect();
+        let value = |name| (name, Num::from_bits(self.dice.among(quarters) << 30));
+        let data = names.into_iter().map(value).collect();
+        Some(Step { by: (source != target).then_some(source), data, ..Step::on(verb, target) })
+    }
+
+    fn targets(&mut self) -> Vec<Actor> {
+        self.game.living().into_iter().filter(|_| self.dice.one_in(2)).collect()
+    }
+
+    fn level(&mut self) -> Option<i32> {
+        self.more_than_one(5).map(|level| level as i32)
+    }
+
+    fn more_than_one(&mut self, most: usize) -> Option<usize> {
+        Some(1 + self.dice.below(most)).filter(|&count| count > 1 && !self.plain)
+    }
+}

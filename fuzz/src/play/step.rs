@@ -1,0 +1,185 @@
+//! The steps of a run: as commands, and as the script of a scenario.
+
+use tickwright::{
+    AbilityId, ArchetypeId, Command, DataId, EffectId, Entity, FeatureId, FeatureState, Num, Rules,
+    TagId,
+};
+
+/// An entity of a script. Unlike its id, this stays the same when an earlier spawn is dropped.
+pub type Actor = usize;
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Verb {
+    Wait(u64),
+    Spawn(Option<ArchetypeId>),
+    Despawn,
+    Apply(EffectId),
+    Remove(EffectId),
+    Grant(AbilityId),
+    Revoke(AbilityId),
+    Activate(AbilityId),
+    Send(TagId),
+    Broadcast(TagId),
+    Feature(FeatureId, FeatureState),
+    FeatureReady(FeatureId),
+    FeatureFailed(FeatureId),
+    FeatureCancel(FeatureId),
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Step {
+    pub verb: Verb,
+    /// Whom it spawns or acts on; for a broadcast, the sender.
+    pub on: Option<Actor>,
+    /// The source, if that is not `on`.
+    pub by: Option<Actor>,
+    pub level: Option<i32>,
+    pub stacks: Option<u32>,
+    pub data: Vec<(DataId, Num)>,
+    pub targets: Vec<Actor>,
+}
+
+impl Step {
+    pub fn new(verb: Verb) -> Self {
+        let (data, targets) = Default::default();
+        Self { verb, on: None, by: None, level: None, stacks: None, data, targets }
+    }
+
+    pub fn on(verb: Verb, actor: Actor) -> Self {
+        Self { on: Some(actor), ..Self::new(verb) }
+    }
+
+    pub fn spawns(&self) -> Option<Actor> {
+        self.on.filter(|_| matches!(self.verb, Verb::Spawn(_)))
+    }
+
+    /// The command that a scenario gives for this step. A wait has none.
+    pub fn command(&self, entity: impl Fn(Option<Actor>) -> Entity) -> Option<Command> {
+        let (on, by) = (entity(self.on), entity(self.by.or(self.on)));
+        let mut command = match self.verb {
+            Verb::Wait(_) => return None,
+            Verb::Spawn(archetype) => archetype.map_or_else(Command::spawn_plain, Command::spawn),
+            Verb::Despawn => Command::despawn(on),
+            Verb::Apply(effect) => Command::apply(effect, on).by(by),
+            Verb::Remove(effect) => Command::remove(effect, on),
+            Verb::Grant(ability) => Command::grant(ability, on),
+            Verb::Revoke(ability) => Command::revoke(ability, on),
+            Verb::Activate(ability) => Command::activate(ability, by).on(on),
+            Verb::Send(channel) => Command::send(channel, on).by(by),
+            Verb::Broadcast(channel) => Command::broadcast(channel).by(by),
+            Verb::Feature(feature, state) => Command::feature(feature, state),
+            Verb::FeatureReady(feature) => Command::feature_ready(feature),
+            Verb::FeatureFailed(feature) => Command::feature_failed(feature),
+            Verb::FeatureCancel(feature) => Command::feature_cancel(feature),
+        };
+        command = self.level.into_iter().fold(command, Command::level);
+        command = self.stacks.into_iter().fold(command, Command::stacks);
+        command = self.data.iter().fold(command, |command, it| command.data(it.0, it.1));
+        if !self.targets.is_empty() {
+            command = command.targets(self.targets.iter().map(|&actor| entity(Some(actor))));
+        }
+        Some(command)
+    }
+
+    /// An inline table.
+    fn written(&self, rules: &Rules, name: impl Fn(Actor) -> String) -> String {
+        let who = |actor| format!("\"{}\"", name(actor));
+        let (on, by) = (self.on.map(who), self.by.map(who));
+        let mut keys = Vec::new();
+        let mut add = |key: &str, value: Option<String>| {
+            keys.extend(value.map(|value| format!("{key} = {value}")));
+        };
+        let (verb, object) = match self.verb {
+            Verb::Wait(ticks) => return format!("{{ wait = {} }}", seconds(ticks, rules)),
+            Verb::Spawn(archetype) => {
+                add("spawn", on);
+                add("archetype", archetype.map(|id| format!("\"{}\"", rules.name(id))));
+                return format!("{{ {} }}", keys.join(", "));
+            }
+            Verb::Despawn => return format!("{{ despawn = {} }}", on.unwrap_or_default()),
+            Verb::Apply(id) => ("apply", rules.name(id)),
+            Verb::Remove(id) => ("remove", rules.name(id)),
+            Verb::Grant(id) => ("grant", rules.name(id)),
+            Verb::Revoke(id) => ("revoke", rules.name(id)),
+            Verb::Activate(id) => ("activate", rules.name(id)),
+            Verb::Send(id) => ("send", rules.name(id)),
+            Verb::Broadcast(id) => ("broadcast", rules.name(id)),
+            Verb::Feature(id, _) => ("feature", rules.name(id)),
+            Verb::FeatureReady(id) => ("feature_ready", rules.name(id)),
+            Verb::FeatureFailed(id) => ("feature_failed", rules.name(id)),
+            Verb::FeatureCancel(id) => ("feature_cancel", rules.name(id)),
+        };
+        add(verb, Some(format!("\"{object}\"")));
+        match self.verb {
+            Verb::Feature(_, state) => add("to", Some(format!("\"{state}\""))),
+            Verb::Activate(_) | Verb::Broadcast(_) if by.is_none() => add("by", on),
+            _ => add("on", on),
+        }
+        add("by", by);
+        add("level", self.level.map(|level| level.to_string()));
+        add("stacks", self.stacks.map(|stacks| stacks.to_string()));
+        let datum = |&(id, value): &(DataId, Num)| match rules.name(id) {
+            name if name.is_ascii() => format!("{name} = {value}"),
+            name => format!("\"{name}\" = {value}"),
+        };
+        add("data", joined(self.data.iter().map(datum)).map(|data| format!("{{ {data} }}")));
+        add("targets", joined(self.targets.iter().copied().map(who)).map(|all| format!("[{all}]")));
+        format!("{{ {} }}", keys.join(", "))
+    }
+}
+
+fn joined(items: impl Iterator<Item = String>) -> Option<String> {
+    items.reduce(|list, item| format!("{list}, {item}"))
+}
+
+/// In seconds where three decimals say it exactly.
+fn seconds(ticks: u64, rules: &Rules) -> String {
+    let rate = u64::from(rules.tick_rate());
+    match (ticks * 1000).is_multiple_of(rate) {
+        true => (ticks as f64 / rate as f64).to_string(),
+        false => format!("\"ticks({ticks})\""),
+    }
+}
+
+/// All that it takes to play a run again.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Script {
+    /// Of its world's rolls.
+    pub seed: u32,
+    pub steps: Vec<Step>,
+}
+
+impl Script {
+    /// A `[[scenario]]`. Mended rules may refuse a step that these accept, so it allows refusals.
+    pub fn scenario(&self, rules: &Rules, title: &str, expect: Option<String>) -> String {
+        let cast: Vec<_> = self.steps.iter().filter(|step| step.spawns().is_some()).collect();
+        let name = |actor| {
+            let place = cast.iter().position(|spawn| spawn.on == Some(actor)).unwrap_or(cast.len());
+            let kind = match cast.get(place).map(|spawn| spawn.verb) {
+                Some(Verb::Spawn(Some(archetype))) => rules.name(archetype),
+                _ => "entity",
+            };
+            format!("{}_{}", kind.to_ascii_lowercase(), place + 1)
+        };
+        let steps = self.steps.iter().map(|step| step.written(rules, name));
+        let steps = steps.chain(expect.map(|condition| format!("{{ expect = \"{condition}\" }}")));
+        let script: String = steps.map(|step| format!("  {step},\n")).collect();
+        let title = title.replace(|c: char| c.is_control() || c == '\\', " ").replace('"', "'");
+        let head = format!("name = \"{title}\"\nseed = {}\nallow_refusals = true", self.seed);
+        format!("[[scenario]]\n{head}\nscript = [\n{script}]\n")
+    }
+
+    /// The steps of its first `ticks` ticks.
+    pub fn opening(&self, mut ticks: u64) -> Self {
+        let within = self.steps.iter().map_while(|step| match step.verb {
+            _ if ticks == 0 => None,
+            Verb::Wait(wait) => {
+                let wait = wait.min(ticks);
+                ticks -= wait;
+                Some(Step::new(Verb::Wait(wait)))
+            }
+            _ => Some(step.clone()),
+        });
+        Self { seed: self.seed, steps: within.collect() }
+    }
+}

@@ -1,0 +1,275 @@
+//! Random play finds each kind of fault, and leaves a scenario that fails until the rules are mended.
+
+use std::num::NonZeroU64;
+use std::sync::atomic::{AtomicI32, Ordering};
+use std::time::Duration;
+
+use tickwright::{Mode, Num, Rules, Suite};
+use tickwright_fuzz::{Campaign, Fault, Finding, Fuzzer, Generator};
+
+fn fuzzer(rules: &str) -> Fuzzer {
+    Fuzzer::new(&Suite::parse(rules).unwrap()).runs(2_000)
+}
+
+fn finding(fuzzer: Fuzzer) -> Finding {
+    fuzzer.play(|_| ()).finding().expect("nothing was found").clone()
+}
+
+fn passes(rules: &str, finding: &Finding) -> bool {
+    let files = Rules::builder().file("rules.toml", rules).file("found.toml", finding.scenario());
+    let suite = Suite::build(files).unwrap();
+    assert_eq!(suite.warnings().len(), 0);
+    suite.scenarios()[0].test().is_ok()
+}
+
+/// `MEND` in the rules stands for nothing at first, and then for `mend`.
+#[track_caller]
+fn found_and_mended(rules: &str, mend: &str, fault: Fault, steps: usize) -> Finding {
+    let (broken, mended) = (rules.replace("MEND", ""), rules.replace("MEND", mend));
+    let found = finding(fuzzer(&broken));
+    assert_eq!((found.fault(), found.steps()), (&fault, steps), "{}", found.scenario());
+    assert!(found.failure().is_some() && !passes(&broken, &found), "{}", found.scenario());
+    assert!(passes(&mended, &found), "{}", found.scenario());
+    found
+}
+
+#[test]
+fn a_broken_invariant_passes_once_the_mended_rules_refuse_a_step() {
+    let rules = r#"
+        tick_rate = 4
+        attribute.Gold = { base = 100 }
+        invariant = [{ name = "no \"debt\"\t\\", holds = "target.Gold >= 0" }]
+        [effect.Buy]
+        execute = [{ attribute = "Gold", add = -60 }]
+        MEND"#;
+    let fault = Fault::Invariant("no \"debt\"\t\\".into());
+    let found = found_and_mended(rules, "require = 'target.Gold >= 60'", fault, 3);
+    assert_eq!(found.failure().unwrap().invariant(), Some("no \"debt\"\t\\"));
+}
+
+#[test]
+fn a_refusal_that_breaks_the_rules_passes_once_the_mended_rules_accept_it() {
+    let rules = r#"
+        attribute.Gold = {}
+        invariant = [{ name = "no debt", holds = "target.Gold >= 0" }]
+        [effect.Full]
+        duration = 5
+        on_overflow = [{ set = "Gold", add = -1 }]
+        stacking = { limit = 1, overflow = "deny" }"#;
+    let found = finding(fuzzer(rules));
+    let mended = rules.replace("limit = 1, ", "");
+    assert_eq!((passes(rules, &found), passes(&mended, &found)), (false, true));
+}
+
+#[test]
+fn a_cycle_that_does_not_rest() {
+    let rules = r#"
+        attribute = { Might = { base = 10 }, Will = { base = 10 } }
+        effect.Zeal = { duration = 1, modifiers = [{ attribute = "Will", add = "target.Might / 4" }], stacking.limit = 1 }
+        [effect.Rage]
+        duration = 1
+        stacking.limit = 1
+        modifiers = [{ attribute = "Might", add = "MEND(target.Will) * 4" }]"#;
+    let found = found_and_mended(rules, "base", Fault::CycleCut, 3);
+    assert_eq!(found.culprits(), ["Might", "Will", "Rage", "Zeal"]);
+}
+
+#[test]
+fn a_chain_that_does_not_end() {
+    let rules = r#"
+        message."Event.Hit" = {}
+        [effect.Thorns]
+        duration = 1
+        stacking.limit = 1
+        listen = [{ message = "Event.Hit", do = [{ send = "Event.HitMEND", on = "sender" }] }]"#;
+    let found = found_and_mended(rules, ".Back", Fault::ChainCut, 3);
+    assert!(found.culprits().contains(&"Thorns".into()));
+}
+
+#[test]
+fn saturation_after_a_wait() {
+    let rules = r#"
+        tick_rate = 7
+        attribute.Power = { base = 1 }
+        [effect.Surge]
+        duration = 3
+        period = "ticks(1)"
+        stacking.limit = 1
+        execute = [{ attribute = "Power", multiply = 1000 MEND }]"#;
+    found_and_mended(rules, ", when = 'target.Power < 10'", Fault::Saturated, 3);
+}
+
+#[test]
+fn division_by_zero_in_an_ability_that_the_game_must_grant_and_feed() {
+    let rules = r#"
+        attribute = { Armor = {}, Health = {} }
+        [ability."Удар"]
+        MEND
+        script = [{ set = "Health", add = "data.Сила / target.Armor" }]"#;
+    found_and_mended(rules, "require = 'target.Armor > 0'", Fault::DivideByZero, 3);
+}
+
+#[test]
+fn a_fault_before_the_first_step() {
+    let rules = r#"
+        global = { Players = 0, Share = 0 }
+        [feature.Mode]
+        start = "active"
+        on_activate = [{ set_global = "Share", value = "1 / (global.Players MEND)" }]"#;
+    found_and_mended(rules, "+ 1", Fault::DivideByZero, 0);
+}
+
+#[test]
+fn a_fault_that_needs_an_archetype_and_a_feature_that_waits() {
+    let rules = r#"
+        attribute.Speed = { base = 1 MEND }
+        archetype = { Wall = {}, Hero.attributes.Speed = 1 }
+        component.Mud.effects = ["Stuck"]
+        effect.Stuck = { feature = "Rain", duration = "infinite", stacking.limit = 1, modifiers = [{ attribute = "Speed", add = -2 }] }
+        feature.Rain = { waits = ["loading"], add = [{ component = "Mud", to = "Hero" }] }
+        invariant = [{ name = "onward", archetype = "Hero", holds = "target.Speed >= 0" }]"#;
+    let (broken, mended) = (rules.replace("MEND", ""), rules.replace("MEND", ", min = 0"));
+    let found = finding(fuzzer(&broken));
+    assert!(found.scenario().contains("{ feature_ready = \"Rain\" }"), "{}", found.scenario());
+    assert!(found.scenario().contains("{ spawn = \"hero_1\", archetype = \"Hero\" }"));
+    assert_eq!((passes(&broken, &found), passes(&mended, &found)), (false, true));
+}
+
+#[test]
+fn a_function_that_is_not_pure_disagrees_under_rewind() {
+    static CALLS: AtomicI32 = AtomicI32::new(0);
+    let suite = |luck: fn(&[Num]) -> Num| {
+        let rules = r#"
+            attribute.Gold = {}
+            effect.Loot.execute = [{ attribute = "Gold", override = "luck(1)" }]"#;
+        Suite::build(Rules::builder().file("rules.toml", rules).function("luck", 1, luck)).unwrap()
+    };
+    let impure = suite(|_| CALLS.fetch_add(1, Ordering::Relaxed).into());
+    let found = finding(Fuzzer::new(&impure).runs(100));
+    assert_eq!((found.fault(), found.steps()), (&Fault::Disagreement, 2));
+    assert_eq!(found.failure().unwrap().mode(), Mode::Rewinding);
+    let pure = suite(|x| x[0]).with_text("found.toml", found.scenario()).unwrap();
+    pure.scenarios()[0].test().unwrap();
+}
+
+/// Fifty effects, of which any two slows leave some speed.
+fn three_slows() -> String {
+    let effect = |number: usize| {
+        let modifier = match number {
+            7 | 23 | 41 => "attribute = 'Speed', multiply = 0.6",
+            _ => "attribute = 'Armor', add = 3",
+        };
+        format!(
+            "effect.E{number} = {{ duration = 2, stacking.limit = 1, modifiers = [{{ {modifier} }}] }}\n"
+        )
+    };
+    (0..50).map(effect).collect::<String>()
+        + "tick_rate = 4\n"
+        + "attribute = { Speed = { base = 600 }, Armor = {} }\n"
+        + "invariant = [{ name = 'onward', holds = 'target.Speed >= 0' }]\n"
+}
+
+#[test]
+fn three_slows_among_fifty_effects() {
+    for seed in 0..3 {
+        let found = finding(fuzzer(&three_slows()).seed(seed));
+        assert_eq!(found.steps(), 4, "{}", found.scenario());
+        for slow in ["E7", "E23", "E41"] {
+            assert!(
+                found.scenario().contains(&format!("{{ apply = \"{slow}\", on = \"entity_1\" }}"))
+            );
+        }
+    }
+}
+
+#[test]
+fn the_finding_is_the_same_on_any_number_of_threads() {
+    let outcomes = [1, 2, 5].map(|threads| {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+        let campaign = pool.install(|| fuzzer(&three_slows()).seed(4).play(|_| ()));
+        let found = campaign.finding().unwrap();
+        assert!(found.run() > 5 && campaign.runs() == found.run() + 1);
+        (found.scenario().to_owned(), campaign.steps(), campaign.unreached_effects().count())
+    });
+    assert!(outcomes.iter().all(|outcome| *outcome == outcomes[0]), "{outcomes:#?}");
+}
+
+#[test]
+fn shards_share_the_runs_out() {
+    let shards = |fuzzer: Fuzzer| {
+        let three = NonZeroU64::new(3).unwrap();
+        [0, 1, 2].map(|index| fuzzer.clone().shard(index, three).play(|_| ()))
+    };
+    let sound = fuzzer("tick_rate = 2\neffect.Rest.duration = 1").runs(20);
+    let (whole, parts) = (sound.play(|_| ()), shards(sound));
+    assert_eq!(parts.each_ref().map(Campaign::runs), [7, 7, 6]);
+    assert_eq!(parts.iter().map(Campaign::steps).sum::<u64>(), whole.steps());
+    assert_eq!(parts.iter().map(Campaign::ticks).sum::<u64>(), whole.ticks());
+
+    let first = finding(fuzzer(&three_slows()));
+    let parts = shards(fuzzer(&three_slows()).runs(first.run() + 1));
+    let found: Vec<_> = parts.iter().filter_map(Campaign::finding).map(Finding::scenario).collect();
+    assert_eq!(found, [first.scenario()]);
+}
+
+#[test]
+fn it_keeps_to_what_a_game_would_do_and_names_what_it_never_reached() {
+    let rules = r#"
+        tick_rate = 4
+        tags = ["Cheat"]
+        attribute = { Mana = {}, Marks = {} }
+        archetype = { Mage = { attributes.Mana = 5, abilities = ["Bolt", "Ruin", "Parry", "Secret"] }, Rock.attributes.Marks = 0 }
+        message."Event.Hit".fields = ["Amount"]
+        ability.Bolt = { cooldown = 1, script = [{ set = "Marks", on = "source", add = 1 }] }
+        ability.Ruin.cost.Mana = 6
+        ability.Parry.trigger = { message = "Event", match = "partial" }
+        ability.Secret.trigger.tag_added = "Cheat"
+        ability.Learned = {}
+        effect.Never.require = false
+        effect.Big.require = "level > 5 or stacks > 1 or data.Size > 50 or data.Size < 0"
+        effect.Pile = { duration = 1, stacking.limit = 9, require = "level == 5 and stacks == 3" }
+        invariant = [{ name = "rocks cast nothing", archetype = "Rock", holds = "target.Marks == 0" }]"#;
+    let mut reports = Vec::new();
+    let campaign = fuzzer(rules).runs(100).play(|so_far| reports.push(so_far.runs()));
+    assert!(campaign.finding().is_none(), "{:?}", campaign.finding());
+    assert_eq!(campaign.unreached_effects().collect::<Vec<_>>(), ["Big", "Never"]);
+    assert_eq!(campaign.unreached_abilities().collect::<Vec<_>>(), ["Ruin", "Secret"]);
+    assert_eq!(reports.last(), Some(&100));
+}
+
+#[test]
+fn no_time_is_no_runs_and_empty_rules_are_sound() {
+    assert_eq!(fuzzer(&three_slows()).time(Duration::ZERO).play(|_| ()).runs(), 0);
+    let campaign = fuzzer("").runs(5).play(|_| ());
+    assert!(campaign.runs() == 5 && campaign.finding().is_none());
+}
+
+#[test]
+fn on_random_rules_every_finding_fails_as_a_scenario_for_its_own_reason() {
+    let mut found = 0;
+    for seed in 0..20 {
+        // Run 0 is always played with rewinds too, which is slow without optimisation.
+        let fuzzer = fuzzer(Generator::new().case(seed).rules()).shard(1, NonZeroU64::MIN);
+        let campaign = fuzzer.runs(3).seed(seed).play(|_| ());
+        let Some(finding) = campaign.finding() else { continue };
+        let expected = format!("events({}) == 0", finding.fault().as_str());
+        let condition = finding.failure().and_then(|failure| failure.condition());
+        assert_eq!(condition, Some(expected.as_str()), "case {seed}: {finding:?}");
+        found += 1;
+    }
+    assert!(found >= 3, "only {found} findings");
+}
+
+#[test]
+fn saving_over_one_of_the_rules_files_keeps_what_it_has() {
+    let rules = three_slows().replace('\n', "\r\n");
+    let found = finding(fuzzer(&rules));
+    assert_eq!(found.saved_over(b"something else").unwrap(), found.scenario().as_bytes());
+
+    let saved = String::from_utf8(found.saved_over(rules.as_bytes()).unwrap()).unwrap();
+    assert_eq!(saved, format!("{rules}\r\n{}", found.scenario().replace('\n', "\r\n")));
+    assert_eq!(finding(fuzzer(&saved)).saved_over(saved.as_bytes()).unwrap(), saved.as_bytes());
+
+    let inline = rules + "scenario = []";
+    assert!(finding(fuzzer(&inline)).saved_over(inline.as_bytes()).is_err());
+}
