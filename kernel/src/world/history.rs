@@ -99,6 +99,11 @@ impl History {
 }
 
 impl World {
+    /// For how many ticks a checkpoint can be rewound to.
+    pub fn history(&self) -> u64 {
+        self.history.ticks
+    }
+
     /// Marks the present, open frame included. From here on each change is journalled, for as long
     /// as a checkpoint is within the world's history.
     pub fn checkpoint(&mut self) -> Checkpoint {

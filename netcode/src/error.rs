@@ -1,0 +1,140 @@
+//! What can go wrong.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+use tickwright::{Refusal, RewindError};
+use tickwright_replay::RecordError;
+
+use crate::{builder::MAX_TICKS, mail::MAX_COMMAND, slot::WIDTH};
+
+/// Why a session could not be started.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum StartError {
+    /// The players, this machine and its spectators do not fit together.
+    #[error("{0}")]
+    Machines(&'static str),
+    /// The prediction window or the input delay is too long.
+    #[error("the prediction window and the input delay may each be at most {MAX_TICKS} ticks")]
+    TooLong,
+    /// The world cannot be rewound as far as the session may need.
+    #[error("the world's history is too short: build it with `history({needed})` or more")]
+    #[non_exhaustive]
+    History {
+        /// The least that would do.
+        needed: u64,
+    },
+    /// The game's state does not serialise.
+    #[error(transparent)]
+    Game(#[from] Halt),
+    /// The replay could not be begun.
+    #[error(transparent)]
+    Record(#[from] RecordError),
+}
+
+/// Why a match cannot go on. The world is left at the last confirmed tick.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Halt {
+    /// A machine has other rules, or a release with another behaviour number. No tick has run.
+    #[error("machine {machine} has other rules: fingerprint {theirs:016x}, not {ours:016x}")]
+    #[non_exhaustive]
+    OtherRules {
+        /// Which.
+        machine: usize,
+        /// This machine's fingerprint.
+        ours: u64,
+        /// That machine's.
+        theirs: u64,
+    },
+    /// A machine starts from another world, game state or list of players. No tick has run.
+    #[error("machine {machine} starts from another seed, world, game state or list of players")]
+    #[non_exhaustive]
+    OtherStart {
+        /// Which.
+        machine: usize,
+    },
+    /// Two machines ran the same inputs to different states. The replay has been given a snapshot.
+    #[error("desync with machine {machine}: {desync}")]
+    #[non_exhaustive]
+    Desync {
+        /// The machine that disagrees with this one, or that passed on the report.
+        machine: usize,
+        /// What parted, and by when.
+        desync: Desync,
+    },
+    /// A sync test ran one tick twice, to different states.
+    #[error("a tick went differently when it was run again: {0}")]
+    NotRepeatable(Desync),
+    /// This machine has left, or the others have gone on without it.
+    #[error("this machine is no longer in the match")]
+    Dropped,
+    /// A spectator's host has gone silent, or is too far ahead to catch up with.
+    #[error("the spectator has lost its host")]
+    HostLost,
+    /// An input does not fit, or does not serialise.
+    #[error("an input must serialise to at most {WIDTH} bytes")]
+    InputTooLarge,
+    /// The game's state does not serialise, so it has no checksum.
+    #[error("the game's state cannot be serialised: {0}")]
+    Unserialisable(String),
+    /// [`Game::tick`](crate::Game::tick) stepped, rewound or replaced the world.
+    #[error("`Game::tick` must leave stepping and rewinding the world to the session")]
+    WorldMoved,
+    /// GGRS refused something that it should not have.
+    #[error("GGRS failed: {0}")]
+    Ggrs(String),
+}
+
+impl From<RewindError> for Halt {
+    fn from(_: RewindError) -> Self {
+        Self::WorldMoved
+    }
+}
+
+/// Not a `From`, which would put GGRS's type in the public API.
+pub(crate) fn ggrs_failed(error: ggrs::GgrsError) -> Halt {
+    Halt::Ggrs(error.to_string())
+}
+
+/// Two runs of one match that differ.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Desync {
+    /// They parted at this tick or shortly before. `diff` on the replays names the very tick.
+    pub tick: u64,
+    /// Whether the worlds differ.
+    pub world: bool,
+    /// Whether the game's own states differ.
+    pub game: bool,
+}
+
+impl fmt::Display for Desync {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let what = match (self.world, self.game) {
+            (true, true) => "the world and the game's own state",
+            (true, false) => "the world",
+            (false, _) => "the game's own state",
+        };
+        write!(f, "{what} had parted by tick {}", self.tick)
+    }
+}
+
+/// Why a command was not taken for sending.
+#[derive(Clone, Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum IssueError {
+    /// The player is not on this machine.
+    #[error("only a player on this machine can issue a command")]
+    NotLocal,
+    /// The command makes no sense under the rules.
+    #[error(transparent)]
+    Refused(#[from] Refusal),
+    /// The command's bytes are too many.
+    #[error("a command may be at most {MAX_COMMAND} bytes")]
+    TooLarge,
+    /// Too many of the player's commands are still waiting.
+    #[error("too many commands are waiting: a player can send {WIDTH} bytes of them in a tick")]
+    Backlog,
+}

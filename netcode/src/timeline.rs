@@ -1,0 +1,254 @@
+//! The world and the game's state together: saved, loaded, advanced, confirmed and recorded.
+
+use std::{collections::VecDeque, io::Write};
+
+use serde::{Deserialize, Serialize};
+use tickwright::{Checkpoint, Feed, Frame, World};
+use tickwright_replay::{RecordError, Recorder};
+use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
+
+use crate::{Desync, Game, Halt, mail::Inbox, slot::Slot};
+
+/// How many confirmed ticks are remembered: more than GGRS lets any two machines be apart.
+const MEMORY: u64 = 256;
+
+/// One slot for each player; none for one who has left.
+pub(crate) type Inputs = Vec<Option<Slot>>;
+
+/// Checksums of every tick up to one, so that a difference shows even if it has healed since.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Check {
+    pub tick: u64,
+    pub world: u64,
+    pub game: u64,
+}
+
+impl Check {
+    pub fn against(self, other: Self) -> Option<Desync> {
+        let (world, game) = (self.world != other.world, self.game != other.game);
+        (world || game).then_some(Desync { tick: self.tick, world, game })
+    }
+
+    /// The kernel in one half and the game in the other.
+    pub fn to_bits(self) -> u128 {
+        u128::from(self.world) << 64 | u128::from(self.game)
+    }
+}
+
+/// All that is rolled back beside the world.
+#[derive(Clone, Serialize)]
+struct Beside<G> {
+    game: G,
+    inboxes: Vec<Inbox>,
+}
+
+impl<G: Game> Beside<G> {
+    fn checksum(&self) -> Result<u64, Halt> {
+        let bytes = postcard::to_allocvec(self);
+        Ok(xxh3_64(&bytes.map_err(|error| Halt::Unserialisable(error.to_string()))?))
+    }
+}
+
+struct Save<G> {
+    position: u64,
+    checkpoint: Checkpoint,
+    beside: Beside<G>,
+}
+
+pub(crate) struct Timeline<G> {
+    pub world: World,
+    beside: Beside<G>,
+    /// The world's tick, but counting on once the game is over, as GGRS does.
+    position: u64,
+    /// The newest save that is final, and those after it.
+    saves: VecDeque<Save<G>>,
+    /// The last run of each tick that is remembered, in order; the start has no inputs.
+    runs: VecDeque<(Check, Inputs)>,
+    pub confirmed: u64,
+    pub feed: Feed,
+    /// The frames that have become final since this was last cleared.
+    pub frames: Vec<Frame>,
+    recorder: Result<Option<Recorder<Box<dyn Write>>>, RecordError>,
+    pub rollbacks: u64,
+}
+
+impl<G: Game> Timeline<G> {
+    pub fn new(world: World, game: G, players: usize) -> Result<Self, Halt> {
+        let (beside, tick) =
+            (Beside { game, inboxes: vec![Inbox::default(); players] }, world.tick());
+        let start = Check { tick, world: world.checksum(), game: beside.checksum()? };
+        Ok(Self {
+            world,
+            beside,
+            position: tick,
+            saves: VecDeque::new(),
+            runs: [(start, Vec::new())].into(),
+            confirmed: tick,
+            feed: Feed::new(),
+            frames: Vec::new(),
+            recorder: Ok(None),
+            rollbacks: 0,
+        })
+    }
+
+    pub fn record(&mut self, writer: Box<dyn Write>) -> Result<(), RecordError> {
+        self.recorder = Ok(Some(Recorder::new(writer, &self.world)?));
+        Ok(())
+    }
+
+    pub fn game(&self) -> &G {
+        &self.beside.game
+    }
+
+    pub fn players(&self) -> usize {
+        self.beside.inboxes.len()
+    }
+
+    /// Whether the game is over, for good.
+    pub fn has_ended(&self) -> bool {
+        self.world.tick() == self.confirmed && self.game().is_over(&self.world)
+    }
+
+    /// How much of a player's stream of commands no rollback can take back.
+    pub fn applied(&self, player: usize) -> u64 {
+        self.saves.front().map_or(&self.beside, |save| &save.beside).inboxes[player].offset
+    }
+
+    fn place(&self, tick: u64) -> Option<usize> {
+        usize::try_from(tick.checked_sub(self.runs[0].0.tick)?).ok()
+    }
+
+    /// The last run of a tick, which may have been abandoned since.
+    pub fn run_of(&self, tick: u64) -> Option<&(Check, Inputs)> {
+        self.runs.get(self.place(tick)?)
+    }
+
+    /// Of the present or the confirmed tick, which are always remembered.
+    pub fn check(&self, tick: u64) -> Check {
+        self.runs[(tick - self.runs[0].0.tick) as usize].0
+    }
+
+    /// A stalled session saves one position again and again.
+    pub fn save(&mut self) {
+        if self.saves.back().is_none_or(|last| last.position < self.position) {
+            let (checkpoint, beside) = (self.world.checkpoint(), self.beside.clone());
+            self.saves.push_back(Save { position: self.position, checkpoint, beside });
+        }
+    }
+
+    /// Only if all that has run is final.
+    pub fn forget_saves(&mut self) {
+        self.saves.clear();
+    }
+
+    /// Goes back to the newest save at or before a position. It stays, as it may be loaded again.
+    pub fn load(&mut self, position: u64) -> Result<(), Halt> {
+        self.saves.truncate(self.saves.partition_point(|save| save.position <= position));
+        let save = self.saves.back().ok_or(Halt::Ggrs("it loaded what it had not saved".into()))?;
+        self.world.rewind(&save.checkpoint)?;
+        (self.position, self.beside) = (save.position, save.beside.clone());
+        Ok(())
+    }
+
+    /// Runs the players' commands in player order, then the game's tick, then the step.
+    pub fn advance(&mut self, inputs: Inputs) -> Result<(), Halt> {
+        self.position += 1;
+        if self.game().is_over(&self.world) {
+            return Ok(());
+        }
+        let before = self.check(self.world.tick());
+        let (world, Beside { game, inboxes }) = (&mut self.world, &mut self.beside);
+        for (player, (slot, inbox)) in inputs.iter().zip(inboxes).enumerate() {
+            for command in slot.iter().flat_map(|slot| inbox.read(&slot.chunk)) {
+                let command = command.resolve(world.rules()).ok();
+                if let Some(allowed) = command.filter(|it| game.allows(world, player, it)) {
+                    // A refusal is among the frame's events.
+                    _ = world.run(allowed);
+                }
+            }
+        }
+        let decoded: Vec<_> = inputs.iter().map(|slot| slot.map(|it| it.input.decode())).collect();
+        game.tick(world, &decoded);
+        if world.tick() != before.tick {
+            return Err(Halt::WorldMoved);
+        }
+
+        // With these in the replay, `diff` can tell that the game's own state parted first.
+        let game = self.beside.checksum()?;
+        let bytes: Vec<_> = inputs.iter().map(|it| Some(it.as_ref()?.input.as_slice())).collect();
+        let attachment = (&bytes, (game as u32).to_le_bytes());
+        self.world.attach(&postcard::to_allocvec(&attachment).unwrap_or_default());
+        self.feed.push(self.world.step());
+
+        let chain = |earlier, now: u64| xxh3_64_with_seed(&now.to_le_bytes(), earlier);
+        let (world, game) = (chain(before.world, self.world.checksum()), chain(before.game, game));
+        let run = (Check { tick: before.tick + 1, world, game }, inputs);
+        match self.place(before.tick + 1).and_then(|place| self.runs.get_mut(place)) {
+            Some(earlier) => *earlier = run,
+            None => self.runs.push_back(run),
+        }
+        Ok(())
+    }
+
+    /// Makes everything up to a position final. No rollback may be under way.
+    pub fn confirm(&mut self, position: u64) {
+        let frames = self.feed.confirm(position.min(self.world.tick()));
+        for frame in &frames {
+            self.confirmed = frame.tick();
+            write(&mut self.recorder, |recorder| recorder.record(frame));
+        }
+        self.frames.extend(frames);
+        while self.saves.get(1).is_some_and(|next| next.position <= position) {
+            self.saves.pop_front();
+        }
+        while self.runs[0].0.tick + MEMORY < self.confirmed {
+            self.runs.pop_front();
+        }
+        if self.has_ended() {
+            self.feed.skip_to(u64::MAX);
+        }
+    }
+
+    /// Gives up what is only predicted, and all saves.
+    pub fn return_to_confirmed(&mut self) -> Result<(), Halt> {
+        if self.world.tick() != self.confirmed {
+            self.load(self.confirmed)?;
+        }
+        // Under sparse saving, the save may be from further back.
+        while self.world.tick() < self.confirmed
+            && self.position < self.confirmed
+            && let Some((_, inputs)) = self.run_of(self.world.tick() + 1)
+        {
+            self.advance(inputs.clone())?;
+        }
+        self.position = self.confirmed;
+        self.saves.clear();
+        Ok(())
+    }
+
+    /// Ends the match at the confirmed tick, with a snapshot in the replay if that is asked for.
+    pub fn stop(&mut self, snapshot: bool) {
+        if self.return_to_confirmed().is_ok() && snapshot {
+            write(&mut self.recorder, |recorder| recorder.snapshot(&self.world));
+        }
+        self.feed.skip_to(u64::MAX);
+    }
+
+    pub fn finish(mut self) -> Result<(World, G), RecordError> {
+        self.stop(false);
+        self.recorder?.map(Recorder::finish).transpose()?;
+        Ok((self.world, self.beside.game))
+    }
+}
+
+/// A full disk ends the recording and not the match: the error waits for the finish.
+fn write<W: Write>(
+    recorder: &mut Result<Option<Recorder<W>>, RecordError>,
+    act: impl FnOnce(&mut Recorder<W>) -> Result<(), RecordError>,
+) {
+    if let Ok(Some(open)) = recorder
+        && let Err(error) = act(open)
+    {
+        *recorder = Err(error);
+    }
+}

@@ -1,0 +1,52 @@
+//! Each machine's replay verifies, and two of them show where a match parted.
+
+mod table;
+
+use std::{fs::File, io};
+
+use table::{Brawl, Table, builder, hero, start};
+use tickwright_ggrs::Session;
+use tickwright_replay::{Cause, Parting, Player, diff};
+
+fn parting(prediction: usize, cheat: Option<(u64, bool)>) -> Option<Parting> {
+    let folder = tempfile::tempdir().unwrap();
+    let path = |me: usize| folder.path().join(me.to_string());
+    let session = |me| {
+        let (world, game) = start(2, 80);
+        let options = Session::builder(world, Brawl { cheat: cheat.filter(|_| me == 1), ..game });
+        options.prediction(prediction).record(File::create(path(me)).unwrap()).play(&[0, 1], me)
+    };
+    let mut table = Table::new(1, [0, 1].map(|me| session(me).unwrap()));
+    table.play_out();
+    let player = |me| Player::new(File::open(path(me)).unwrap()).unwrap();
+    for (me, machine) in table.machines.into_iter().enumerate() {
+        let (world, _) = machine.session.finish().unwrap();
+        let verified = player(me).verify().unwrap();
+        assert_eq!((verified.last_tick, verified.checksum), (world.tick(), world.checksum()));
+    }
+    diff(player(0), player(1)).unwrap().parting
+}
+
+#[test]
+fn peers_that_agree_record_equal_replays() {
+    assert_eq!((parting(0, None), parting(8, None)), (None, None));
+}
+
+#[test]
+fn diff_names_the_tick_and_what_parted() {
+    for prediction in [0, 8] {
+        let world = parting(prediction, Some((30, true))).unwrap();
+        assert_eq!((world.tick, world.differences[0].entity), (30, Some(hero(0))));
+        assert!(world.differences[0].field.contains("Speed"));
+        let game = parting(prediction, Some((30, false))).unwrap();
+        assert!(matches!(game, Parting { tick: 30, cause: Cause::GameBytes { .. }, .. }));
+    }
+}
+
+#[test]
+fn a_full_disk_ends_the_recording_and_not_the_match() {
+    let disk = io::Cursor::new([0; 2048]);
+    let mut table = Table::new(0, [builder(1, 600).record(disk).play(&[0], 0).unwrap()]);
+    table.agree([0]);
+    assert!(table.machines.remove(0).session.finish().is_err());
+}
