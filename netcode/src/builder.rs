@@ -9,7 +9,7 @@ use crate::{
     Game, Session, StartError,
     packet::Terms,
     roster::{Role, Roster},
-    timeline::Timeline,
+    timeline::{Timeline, Writer},
 };
 
 /// The longest prediction window and input delay. GGRS holds 128 inputs of a player.
@@ -39,7 +39,7 @@ pub struct SessionBuilder<G> {
     options: Options,
     patience: u64,
     spectators: Vec<usize>,
-    writer: Option<Box<dyn Write>>,
+    writer: Option<Writer>,
 }
 
 impl<G: Game> SessionBuilder<G> {
@@ -83,7 +83,7 @@ impl<G: Game> SessionBuilder<G> {
     }
 
     /// Writes a replay of the confirmed ticks. [`Session::finish`] ends it.
-    pub fn record(self, writer: impl Write + 'static) -> Self {
+    pub fn record(self, writer: impl Write + Send + Sync + 'static) -> Self {
         Self { writer: Some(Box::new(writer)), ..self }
     }
 

@@ -12,6 +12,8 @@ use crate::{Desync, Game, Halt, mail::Inbox, slot::Slot};
 /// How many confirmed ticks are remembered: more than GGRS lets any two machines be apart.
 const MEMORY: u64 = 256;
 
+pub(crate) type Writer = Box<dyn Write + Send + Sync>;
+
 /// One slot for each player; none for one who has left.
 pub(crate) type Inputs = Vec<Option<Slot>>;
 
@@ -68,7 +70,7 @@ pub(crate) struct Timeline<G> {
     pub feed: Feed,
     /// The frames that have become final since this was last cleared.
     pub frames: Vec<Frame>,
-    recorder: Result<Option<Recorder<Box<dyn Write>>>, RecordError>,
+    recorder: Result<Option<Recorder<Writer>>, RecordError>,
     pub rollbacks: u64,
 }
 
@@ -91,7 +93,7 @@ impl<G: Game> Timeline<G> {
         })
     }
 
-    pub fn record(&mut self, writer: Box<dyn Write>) -> Result<(), RecordError> {
+    pub fn record(&mut self, writer: Writer) -> Result<(), RecordError> {
         self.recorder = Ok(Some(Recorder::new(writer, &self.world)?));
         Ok(())
     }

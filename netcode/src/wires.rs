@@ -11,7 +11,7 @@ use ggrs::{Message, NonBlockingSocket};
 /// Room for a handshake's five requests and five replies.
 const MAX_REPEATED: usize = 12;
 
-/// It has a mutex because a feature of GGRS, which any crate may turn on, asks for `Sync` sockets.
+/// Shared with GGRS, which owns its socket.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Wires(Arc<Mutex<Queues>>);
 

@@ -129,7 +129,8 @@ fn a_joiner_restores_a_snapshot_into_a_new_session() {
     let joiner = World::restore(world.rules(), &world.snapshot()).unwrap();
     let session = |(me, world)| Session::builder(world, game.clone()).play(&[0, 1], me).unwrap();
     let mut table = Table::new(1, [world, joiner].into_iter().enumerate().map(session));
-    assert_eq!(table.agree([0, 1]).confirmed[0].0, 31);
+    assert_eq!(table.machines[1].session.confirmed_tick(), 30);
+    assert_eq!(table.agree([0, 1]).session.confirmed_tick(), 90);
 }
 
 #[test]
@@ -151,6 +152,13 @@ fn machines_that_would_part_refuse_each_other_before_the_first_tick() {
             }
         }
     }
+}
+
+#[test]
+fn a_session_can_live_on_any_thread() {
+    let mut session = std::sync::Arc::new(builder(1, 5).play(&[0], 0).unwrap());
+    session = std::thread::spawn(|| session).join().unwrap();
+    assert_eq!(session.confirmed_tick(), 0);
 }
 
 #[test]
