@@ -1,3 +1,19 @@
 //! The tests, benchmarks and examples that cross the crates of Tickwright.
 
 pub mod arena;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/rollback.md")]
+struct Rollback;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/client-server.md")]
+struct ClientServer;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/own-netcode.md")]
+struct OwnNetcode;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/desync.md")]
+struct Desync;

@@ -11,8 +11,10 @@ mod generate;
 mod inputs;
 pub mod model;
 mod play;
+mod peers;
 
 pub use case::Case;
 pub use generate::Generator;
 pub use inputs::{Input, Playable};
 pub use play::{AppendError, Campaign, Fault, Finding, Fuzzer};
+pub use peers::{PeerFailure, PeerTally, simulate_peers};

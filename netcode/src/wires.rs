@@ -30,7 +30,7 @@ struct Outgoing {
 
 /// Which messages go into every packet from now on. Left alone, GGRS waits 200 ms before it sends a
 /// lost one again, and the match stands still meanwhile.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) enum Repeat {
     /// Those of a handshake.
     #[default]
@@ -45,9 +45,12 @@ impl Wires {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// Applies to what GGRS sends next.
+    /// Applies to what GGRS sends next. The first call ends the handshake.
     pub fn repeat(&self, repeat: Repeat) {
-        self.queues().repeat = repeat;
+        let queues = &mut *self.queues();
+        if mem::replace(&mut queues.repeat, repeat) == Repeat::Recent {
+            queues.outgoing.values_mut().for_each(|outgoing| outgoing.repeated.clear());
+        }
     }
 
     pub fn deliver(&self, from: usize, messages: Vec<Message>) {

@@ -5,6 +5,7 @@ mod table;
 use std::{fs::File, io};
 
 use table::{Brawl, Table, builder, hero, start};
+use tickwright::{Rules, World};
 use tickwright_ggrs::Session;
 use tickwright_replay::{Cause, Parting, Player, diff};
 
@@ -41,6 +42,29 @@ fn diff_names_the_tick_and_what_parted() {
         let game = parting(prediction, Some((30, false))).unwrap();
         assert!(matches!(game, Parting { tick: 30, cause: Cause::GameBytes { .. }, .. }));
     }
+}
+
+#[test]
+fn the_snapshot_at_a_desync_shows_what_no_command_does() {
+    let text = table::RULES.replace("-5 * random()", "-bite(5)");
+    let rules = [5, 6].map(|bite| {
+        let rules = Rules::builder().file("rules.toml", &text);
+        rules.function("bite", 1, move |_| bite.into()).build().unwrap()
+    });
+    let files = [(); 2].map(|()| tempfile::NamedTempFile::new().unwrap());
+    let session = |me: usize| {
+        let mut world = World::new(&rules[me]);
+        (0..2).for_each(|_| _ = world.spawn("Hero").unwrap());
+        let options = Session::builder(world, start(2, 200).1).record(files[me].reopen().unwrap());
+        options.play(&[0, 1], me).unwrap()
+    };
+    let mut table = Table::new(1, [0, 1].map(session));
+    table.play_out();
+    table.machines.into_iter().for_each(|machine| _ = machine.session.finish().unwrap());
+    let player = |me: usize| Player::with_rules(files[me].reopen().unwrap(), &rules[0]).unwrap();
+    let Parting { cause, differences, .. } = diff(player(0), player(1)).unwrap().parting.unwrap();
+    assert_eq!(cause, Cause::State);
+    assert!(differences[0].field.contains("Health"));
 }
 
 #[test]

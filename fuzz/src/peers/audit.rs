@@ -1,0 +1,60 @@
+//! Holds what one machine confirms and tells against the frames that really ran.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use tickwright::{EventId, Frame, Notice, Status, World};
+
+use super::{Checked, PeerTally, ensure};
+
+#[derive(Default)]
+pub(super) struct Audit {
+    undecided: BTreeMap<EventId, Notice>,
+    seen: BTreeSet<EventId>,
+}
+
+impl Audit {
+    /// `frames` have just been confirmed, and `truth` has every frame from tick 1.
+    pub fn hear(
+        &mut self,
+        notices: impl Iterator<Item = Notice>,
+        frames: &[Frame],
+        truth: &[Frame],
+        tally: &mut PeerTally,
+    ) -> Checked {
+        for frame in frames {
+            let real = truth.get(frame.tick() as usize - 1);
+            ensure(real == Some(frame), || format!("{frame:?} was confirmed, but {real:?} ran"))?;
+        }
+        let mut due =
+            frames.iter().flat_map(|it| it.events().iter().map(|event| (it.tick(), event)));
+        for notice in notices {
+            if notice.status == Status::Predicted {
+                ensure(self.seen.insert(notice.id), || format!("{notice:?} was told twice"))?;
+                self.undecided.insert(notice.id, notice);
+                continue;
+            }
+            let outline = |Notice { event, key, tick, .. }: &Notice| {
+                (key.ok_or(*tick), event.kind(), event.entity(), event.source(), event.subject())
+            };
+            let predicted = self.undecided.remove(&notice.id);
+            let predicted = predicted.filter(|predicted| outline(predicted) == outline(&notice));
+            let predicted = predicted.ok_or_else(|| format!("{notice:?} answers no prediction"))?;
+            if notice.status == Status::Confirmed {
+                let is_next = due.next() == Some((notice.tick, &notice.event));
+                ensure(is_next, || format!("{notice:?} is not the next event that happened"))?;
+                tally.confirmed += 1;
+                tally.late_events += u64::from(notice.tick > predicted.tick);
+            } else {
+                tally.cancelled += 1;
+            }
+        }
+        due.next().map_or(Ok(()), |missed| Err(format!("{missed:?} was never confirmed").into()))
+    }
+
+    /// Once all is final.
+    pub fn close(&self, world: &World, truth: &World) -> Checked {
+        ensure(self.undecided.is_empty(), || format!("{:?} were never decided", self.undecided))?;
+        ensure(world.checksum() == truth.checksum(), || format!("{world:?} is not {truth:?}"))?;
+        Ok(world.validate()?)
+    }
+}
