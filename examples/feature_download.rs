@@ -52,7 +52,9 @@ struct Local {
     download_ends: Option<u64>,
 }
 
-fn peer(me: usize) -> Result<(Session<Race>, Router<Local>, Local), Box<dyn Error>> {
+type Peer = (Session<Race>, Router<Local>, Local);
+
+fn peer(me: usize) -> Result<Peer, Box<dyn Error>> {
     let mut world = World::new(&Rules::parse(RULES)?);
     let race = Race { hero: world.spawn("Hero")?, distance: 0 };
     let mut router = Router::<Local>::new(&world);

@@ -20,7 +20,6 @@ use std::{
 use clap::{Parser, value_parser};
 use game::Duel;
 use line::Line;
-use tempfile::NamedTempFile;
 use tickwright::World;
 use tickwright_ggrs::{Halt, Progress, Session};
 use tickwright_workspace::arena;
@@ -118,7 +117,8 @@ fn play(options: &Options, me: usize, socket: UdpSocket, other: SocketAddr) -> F
     // An earlier replay is replaced only by a match that was played.
     let mut replay = None;
     if let Some(folder) = &options.record {
-        let file = fs::create_dir_all(folder).and_then(|()| NamedTempFile::new_in(folder));
+        let draft = || tempfile::Builder::new().make_in(folder, |path| fs::File::create_new(path));
+        let file = fs::create_dir_all(folder).and_then(|()| draft());
         let (file, draft) =
             file.map_err(|why| format!("{}: {why}", folder.display()))?.into_parts();
         builder = builder.record(file);

@@ -10,11 +10,11 @@ mod case;
 mod generate;
 mod inputs;
 pub mod model;
-mod play;
 mod peers;
+mod play;
 
 pub use case::Case;
 pub use generate::Generator;
 pub use inputs::{Input, Playable};
-pub use play::{AppendError, Campaign, Fault, Finding, Fuzzer};
 pub use peers::{PeerFailure, PeerTally, simulate_peers};
+pub use play::{AppendError, Campaign, Fault, Finding, Fuzzer};
