@@ -14,9 +14,15 @@ pub fn difference_lines(differences: &[Difference], between: &str, most: usize) 
         let [a, b] = difference.values.each_ref().map(|value| value.as_deref().unwrap_or("none"));
         format!("  {owner} {}: {a} {between} {b}", difference.field)
     };
+    // A base that only repeats its current value would crowd out other fields.
+    let mut differences: Vec<_> = differences.iter().collect();
+    differences.dedup_by(|it, before| {
+        (it.entity, &it.values) == (before.entity, &before.values)
+            && it.field == format!("base({})", before.field)
+    });
     let more = differences.len().saturating_sub(most);
     let more = (more > 0).then(|| format!("  and {more} more, which --json lists"));
-    differences.iter().take(most).map(line).chain(more).collect()
+    differences.into_iter().take(most).map(line).chain(more).collect()
 }
 
 pub fn difference_json(differences: &[Difference]) -> Value {

@@ -72,8 +72,7 @@ fn changed_rules_name_the_matches_that_change() {
     desk.edit("game/rules.toml", "add = -2", "add = -3");
     let wanted = [
         "a.twr: first differs at tick 30",
-        "hero (#1) Health: 78 -> 77",
-        "ends differently, at tick 150",
+        "hero (#1) Health: 78 -> 77\n  ends differently, at tick 150",
         "hero (#1) Health: 70 -> 65",
         "calm.twr: unchanged",
         "1 verified, 1 changed",
