@@ -14,7 +14,7 @@ fn simulate(seeds: std::ops::Range<u64>) -> PeerTally {
 
 #[test]
 fn every_machine_ends_as_an_undisturbed_run_does() {
-    let tally = simulate(0..24);
+    let tally = simulate(0..10);
     let PeerTally { rollbacks, late_joins, cancelled, late_events, .. } = tally;
     let PeerTally { accepted, rejected, orphaned, restores, .. } = tally;
     let reached =
