@@ -7,7 +7,7 @@ use super::{Context, Sim, Subject, ending::RunEnd, jobs::Job};
 use crate::{
     event::Event,
     id::{Entity, FeatureId},
-    state::{Instance, NEVER, Record, Row, Run, Timer, Topic, Wait},
+    state::{Attribute, Instance, NEVER, Record, Row, Run, Timer, Topic, Wait},
     tag::Query,
 };
 
@@ -34,8 +34,10 @@ impl Sim<'_> {
         let mut rest = Some(0);
         while let Some(from) = rest {
             rest = self.state.collect_due(from, &mut due);
+            self.warm(&due.periods);
             self.fire::<Instance>(&mut due.periods, Self::fire_period);
         }
+
         self.fire::<Instance>(&mut due.expiries, Self::fire_expiry);
         self.fire::<Run>(&mut due.waits, Self::fire_wait);
         self.work.due = due;
@@ -54,6 +56,20 @@ impl Sim<'_> {
             }
         }
         timers.clear();
+    }
+
+    /// Reads what these timers will write. In a loop this short the cache misses overlap, which they
+    /// do not between one firing and the next.
+    #[inline(never)]
+    fn warm(&self, timers: &[Timer]) {
+        for timer in timers {
+            let instance = self.state.instances(timer.row).get(timer.place);
+            let attribute =
+                instance.and_then(|it| Some(self.view().effect(it).execute.first()?.attribute));
+            let record =
+                attribute.and_then(|id| self.state.list::<Attribute>(timer.row).get(id.index()));
+            core::hint::black_box(record.map(|record| record.current));
+        }
     }
 
     fn paused(&self, query: &Query) -> Vec<Row> {

@@ -79,7 +79,7 @@ impl EachKind for Fresh<'_> {
                 self.index.add(record, row.entity, state.rules.defs());
                 if record.due() <= state.tick() {
                     self.fault = Some("a timer lies in the past");
-                } else if !R::OF_WORLD && !state.wakes.covers(row, record.due()) {
+                } else if !R::OF_WORLD && !state.wakes.covers(row, record) {
                     self.fault = Some("the timer index misses a timer");
                 } else if record.serial().is_some_and(|n| n == 0 || n >= state.counters.next_serial)
                 {

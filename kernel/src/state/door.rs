@@ -101,7 +101,7 @@ impl State {
         self.checksum.subtract(record, row.entity);
         change(record);
         self.checksum.add(record, row.entity);
-        self.wakes.lower(row, record.due());
+        self.wakes.lower(row, record);
     }
 
     /// As [`Self::edit`], for a change that may alter the record's topics.
@@ -145,7 +145,7 @@ impl State {
                 if self.list::<R>(row).get(place).is_some_and(|now| now.key() == old.key()) =>
             {
                 self.unindex::<R>(row, place);
-                self.wakes.lower(row, old.due());
+                self.wakes.lower(row, &old);
                 *self.unjournalled(row, place) = old;
                 self.reindex::<R>(row, place);
             }
@@ -155,7 +155,7 @@ impl State {
 
     #[inline(always)]
     fn put<R: Record>(&mut self, row: Row, place: usize, record: R) {
-        self.wakes.lower(row, record.due());
+        self.wakes.lower(row, &record);
         self.index.add(&record, row.entity, self.rules.defs());
         let table = R::table_mut(&mut self.tables);
         let list = &mut table.rows[row.index()];

@@ -21,6 +21,18 @@ pub(super) struct Wakes {
     rows: Vec<Wake>,
     blocks: Vec<Wake>,
     groups: Vec<Wake>,
+    leads: Vec<Lead>,
+}
+
+/// A row's first period, and a tick before which none of its other timers is due. Periods come round
+/// far more often than anything else, and until then a step need not read the row's other records.
+#[derive(Clone, Copy, Debug)]
+struct Lead {
+    /// 0 if there is none.
+    serial: u64,
+    /// Where that instance was last seen.
+    place: u32,
+    rest: Wake,
 }
 
 /// Later ticks are held too early, which is allowed: after 2³¹ ticks every row is looked at.
@@ -44,9 +56,14 @@ fn due_rows(block: &[Wake; FAN], now: Wake) -> u64 {
 
 impl Wakes {
     #[inline(always)]
-    pub fn lower(&mut self, row: Row, due: u64) {
-        let (index, due) = (row.index(), short(due));
-        if due != Wake::MAX && due < self.rows[index] {
+    pub fn lower(&mut self, row: Row, record: &impl Record) {
+        let (index, due) = (row.index(), short(record.due()));
+        if due == Wake::MAX {
+            return;
+        }
+        let lead = &mut self.leads[index];
+        lead.rest = lead.rest.min(short(record.due_apart_from_period_of(lead.serial)));
+        if due < self.rows[index] {
             self.rows[index] = due;
             if due < self.blocks[index / FAN] {
                 self.blocks[index / FAN] = due;
@@ -57,6 +74,7 @@ impl Wakes {
     }
 
     pub fn resize(&mut self, rows: usize) {
+        self.leads.resize(rows, Lead { serial: 0, place: 0, rest: Wake::MAX });
         self.rows.truncate(rows);
         self.rows.resize(rows.next_multiple_of(FAN), Wake::MAX);
         self.blocks.resize(rows.div_ceil(FAN), Wake::MAX);
@@ -65,16 +83,19 @@ impl Wakes {
 
     pub fn retain(&mut self, keep: &[bool]) {
         retain(&mut self.rows, keep);
+        retain(&mut self.leads, keep);
         self.blocks = self.rows.chunks(FAN).map(least).collect();
         self.groups = self.blocks.chunks(FAN).map(least).collect();
         self.resize(self.rows.len());
     }
 
-    /// Whether a step would look at this row by `due`.
-    pub fn covers(&self, row: Row, due: u64) -> bool {
-        let index = row.index();
+    /// Whether a step would find this record's timers in time.
+    pub fn covers(&self, row: Row, record: &impl Record) -> bool {
+        let (index, lead) = (row.index(), self.leads[row.index()]);
         let levels = [self.groups[index / (FAN * FAN)], self.blocks[index / FAN], self.rows[index]];
-        levels.is_sorted() && levels[2] <= short(due)
+        levels.is_sorted()
+            && levels[2] <= short(record.due())
+            && lead.rest <= short(record.due_apart_from_period_of(lead.serial))
     }
 
     /// The first block from `block` on with rows that may be due, and those rows.
@@ -130,7 +151,12 @@ impl State {
             while rows != 0 {
                 let index = block * FAN + rows.trailing_zeros() as usize;
                 if index < self.ids.len() {
-                    self.wakes.rows[index] = short(self.collect_row(self.row_at(index), due));
+                    let row = self.row_at(index);
+                    self.wakes.rows[index] = match self.wakes.leads[index].rest > short(self.tick())
+                    {
+                        true => self.collect_lead(row, due),
+                        false => self.collect_row(row, due),
+                    };
                 }
                 rows &= rows - 1;
             }
@@ -139,28 +165,51 @@ impl State {
         Some(from)
     }
 
-    /// Returns the earliest of the row's other timers.
+    /// Looks at the row's first period alone, and returns the row's next wake.
     #[inline(always)]
-    fn collect_row(&self, row: Row, due: &mut Due) -> u64 {
-        let (now, mut next) = (self.tick(), NEVER);
-        for (place, instance) in self.list::<Instance>(row).iter().enumerate() {
-            if instance.due() > now {
-                next = next.min(instance.due());
-                continue;
+    fn collect_lead(&mut self, row: Row, due: &mut Due) -> Wake {
+        let Lead { serial, place, rest } = self.wakes.leads[row.index()];
+        let Some(place) = self.place_near::<Instance>(row, serial, place as usize) else {
+            return rest;
+        };
+        self.wakes.leads[row.index()].place = place as u32;
+        let tick = self.list::<Instance>(row)[place].next_period;
+        if tick > self.tick() {
+            return rest.min(short(tick));
+        }
+        due.periods.push(Timer { row, serial, place });
+        rest
+    }
+
+    /// Looks at every timer of the row, and returns its next wake.
+    #[inline(never)]
+    fn collect_row(&mut self, row: Row, due: &mut Due) -> Wake {
+        let now = self.tick();
+        let note = |list: &mut Vec<Timer>, tick: u64, serial: u64, place: usize| {
+            if tick > now {
+                return tick;
             }
-            let timer = Timer { row, serial: instance.serial, place };
-            let timers =
-                [(instance.next_period, &mut due.periods), (instance.expires, &mut due.expiries)];
-            for (tick, list) in timers {
-                if tick <= now { list.push(timer) } else { next = next.min(tick) }
+            list.push(Timer { row, serial, place });
+            NEVER
+        };
+        let (mut lead, mut rest) = (None, NEVER);
+        for (place, instance) in self.list::<Instance>(row).iter().enumerate() {
+            rest = rest.min(note(&mut due.expiries, instance.expires, instance.serial, place));
+            if instance.next_period != NEVER {
+                let next = note(&mut due.periods, instance.next_period, instance.serial, place);
+                match lead {
+                    None => lead = Some((instance.serial, place as u32, next)),
+                    Some(_) => rest = rest.min(next),
+                }
             }
         }
         if self.count::<Run>() > 0 {
             for (place, run) in self.list::<Run>(row).iter().enumerate() {
-                let timer = Timer { row, serial: run.serial, place };
-                if run.due() <= now { due.waits.push(timer) } else { next = next.min(run.due()) }
+                rest = rest.min(note(&mut due.waits, run.due(), run.serial, place));
             }
         }
-        next
+        let (serial, place, next) = lead.unwrap_or((0, 0, NEVER));
+        self.wakes.leads[row.index()] = Lead { serial, place, rest: short(rest) };
+        short(rest.min(next))
     }
 }

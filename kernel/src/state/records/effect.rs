@@ -150,6 +150,11 @@ impl Record for Instance {
         self.expires.min(self.next_period)
     }
 
+    #[inline]
+    fn due_apart_from_period_of(&self, serial: u64) -> u64 {
+        if serial == self.serial { self.expires } else { self.due() }
+    }
+
     fn serial(&self) -> Option<u64> {
         Some(self.serial)
     }

@@ -53,6 +53,12 @@ pub(crate) trait Record: Stored + Clone + 'static {
         NEVER
     }
 
+    /// As [`Self::due`], passing over the period of the instance with this serial.
+    #[inline]
+    fn due_apart_from_period_of(&self, _serial: u64) -> u64 {
+        self.due()
+    }
+
     /// The number that it took from the world's counter, if it took one.
     fn serial(&self) -> Option<u64> {
         None
