@@ -1,4 +1,34 @@
-//! Gameplay rules for lockstep and rollback games.
+//! The gameplay rules of a lockstep or rollback game: attributes, effects, abilities, messages and
+//! features, written in TOML and run with the same bits on every machine.
+//!
+//! Its goals, in order: the same bits, right answers, a simple design, speed.
+//!
+//! ```
+//! use tickwright::{Command, Rules, World};
+//!
+//! let rules = Rules::parse(r#"
+//!     attribute.Speed = { base = 600 }
+//!     effect.Chill = { duration = 5, modifiers = [{ attribute = "Speed", multiply = 0.8 }] }
+//! "#)?;
+//! let mut world = World::builder(&rules).seed(42).build();
+//! let hero = world.spawn_with(Command::spawn_plain())?;
+//! let saved = world.checkpoint();
+//!
+//! world.run(Command::apply("Chill", hero))?;
+//! assert_eq!(world.get(hero, "Speed"), Some(480.into()));
+//! let mispredicted = world.step().checksum();
+//!
+//! world.rewind(&saved)?;
+//! assert_ne!(world.step().checksum(), mispredicted);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! [`Rules`] never change. A [`World`] takes [`Command`]s and gives [`Frame`]s of [`Event`]s. Under
+//! prediction, a [`Feed`] tells the game of each event once, and a [`Router`] listens behind it.
+//! [`Client`] and [`Server`] add prediction keys, and a [`Suite`] plays designers' scenarios.
+//!
+//! The crate is `no_std` with `alloc`. The default feature `std` adds loading from a path and the
+//! nearest valid spelling in errors; `schema` adds the JSON Schema of the rules.
 
 #![no_std]
 #![forbid(unsafe_code)]
