@@ -1,6 +1,6 @@
 //! Abilities.
 
-use super::swarm::{Kind, Part, STATES, Swarm};
+use super::swarm::{KINDS, Kind, Part, STATES, Swarm};
 use super::text::{Keys, lines, names, quoted};
 use super::values::Place;
 
@@ -13,7 +13,7 @@ impl Swarm {
     fn ability(&self) -> Keys {
         let place = Place::ability();
         let mut script = Place { targets: true, ..place };
-        let mut keys = self.identity();
+        let mut keys = self.identity(&[self.pick(KINDS)]);
         if self.uses(Part::Messages) && self.maybe(Part::Triggers, 40) {
             let (trigger, message) = self.subscription("message");
             keys = keys.with("trigger", trigger.inline());

@@ -12,8 +12,8 @@ impl Swarm {
     }
 
     /// The keys that effects and abilities share.
-    pub fn identity(&self) -> Keys {
-        Keys::of("tags", names([self.pick(KINDS)]))
+    pub fn identity(&self, tags: &[&str]) -> Keys {
+        Keys::of("tags", names(tags))
             .when(self.has(Kind::Feature) && self.odds(20), "feature", || {
                 quoted(self.any(Kind::Feature))
             })
@@ -28,9 +28,12 @@ impl Swarm {
         let binds = self.maybe(Part::Lets, 40);
         let executing = Place { locals: if binds { &["x", "y"] } else { &[] }, ..place };
         let executes = self.maybe(Part::Executions, 60) || !lasting;
+        let extends = index > first_of_its_sort && self.maybe(Part::Extends, 25);
+        let tags: &[&str] =
+            if extends && self.odds(50) { &["-Kind.Fire", "Other"] } else { &[self.pick(KINDS)] };
         let keys = self
-            .identity()
-            .when(index > first_of_its_sort && self.maybe(Part::Extends, 25), "extends", parent)
+            .identity(tags)
+            .when(extends, "extends", parent)
             .when(binds, "let", || self.bindings(place, &["x"]))
             .when(executes, "execute", || lines(&self.several(1..=3, || self.execution(executing))))
             .when(self.maybe(Part::Require, 25), "require", || self.condition(place))

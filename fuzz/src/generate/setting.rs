@@ -122,8 +122,15 @@ impl Swarm {
     fn feature(&self, index: usize) -> Keys {
         let requires =
             (0..index).filter(|_| self.odds(60)).map(|earlier| Kind::Feature.name(earlier));
-        let waits =
-            ["checking_status", "downloading", "mounting", "registering", "loading", "activating"];
+        let waits = [
+            "checking_status",
+            "downloading",
+            "mounting",
+            "waiting_for_dependencies",
+            "registering",
+            "loading",
+            "activating",
+        ];
         let keys = Keys::of("requires", names(requires))
             .when(self.has(Kind::Component), "add", || {
                 lines(&self.several(0..=2, || self.request("component")))

@@ -136,10 +136,7 @@ impl Swarm {
                     "random() * 10".to_owned()
                 }
                 20 if place.owned && self.uses(Part::Snapshots) => {
-                    format!(
-                        "snapshot({})",
-                        self.expression(Place { entities: true, ..Place::default() }, 1)
-                    )
+                    format!("snapshot({})", self.expression(Place::ability(), 1))
                 }
                 21 if place.message => "message.Amount".to_owned(),
                 22..=24 if !place.locals.is_empty() => self.pick(place.locals).to_owned(),

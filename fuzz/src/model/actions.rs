@@ -2,10 +2,10 @@
 
 use super::abilities::Ending;
 use super::expr::Expr;
-use super::number::{self, ONE};
+use super::number::{self, Num, ONE};
 use super::rules::{Effect, Operation};
 use super::script::{Action, Verb};
-use super::state::{Data, Handle, Heard, Id, Model, Owner, Reason, Request, Scope, Spec};
+use super::state::{Data, Handle, Heard, Id, Model, Owner, Reason, Request, Scope};
 
 impl<'r> Model<'r> {
     /// Runs an action, once for each of its targets, and reports its refusals. Returns the last.
@@ -87,11 +87,17 @@ impl<'r> Model<'r> {
         let rules = self.rules;
         match &action.verb {
             Verb::Apply(name) => {
-                let spec = self.spec_of(action, &rules.effect[name], by, scope);
-                self.apply(spec, on, self.count(&action.stacks, scope).unwrap_or(1))?;
+                let (level, stacks) =
+                    (self.level_of(action, scope), self.count(&action.stacks, scope).unwrap_or(1));
+                let data = self.data_of(action, scope);
+                if stacks > 0 {
+                    let spec = self.make_spec(&rules.effect[name], by, level, data);
+                    self.apply(spec, on, stacks)?;
+                }
             }
             Verb::MakeSpec(name) => {
-                let spec = self.spec_of(action, &rules.effect[name], by, scope);
+                let (level, data) = (self.level_of(action, scope), self.data_of(action, scope));
+                let spec = self.make_spec(&rules.effect[name], by, level, data);
                 self.specs.insert(action.alias.as_deref().unwrap_or(name), spec);
             }
             Verb::ApplySpec(name) => {
@@ -149,7 +155,15 @@ impl<'r> Model<'r> {
             Verb::FeatureCancel(name) => self.feature_cancel(name),
             Verb::Request(component) => self.request_component(action.request(component)),
             Verb::Release(component) => self.release_component(action.request(component)),
-            _ => self.change_entity(action, self.living(on)?, by, scope),
+            _ => match self.living(on) {
+                Ok(id) => self.change_entity(action, id, by, scope),
+                Err(reason) => {
+                    // An action's values are evaluated before it is refused, so their rolls are spent.
+                    let values = action.values().skip(action.when.iter().count());
+                    values.for_each(|value| _ = self.eval(value, scope));
+                    return Err(reason);
+                }
+            },
         }
         Ok(())
     }
@@ -190,7 +204,7 @@ impl<'r> Model<'r> {
                 remove_newest(&mut self.entity_mut(id).own_tags, |own| own == tag)
             }
             Verb::Grant(ability) => {
-                let level = self.eval_key(&action.level, scope).unwrap_or(self.level(scope));
+                let level = self.level_of(action, scope);
                 self.entity_mut(id).own_grants.push((ability, level));
             }
             Verb::Revoke(ability) => {
@@ -225,15 +239,8 @@ impl<'r> Model<'r> {
         self.data(scope).into_iter().chain(self.eval_all(&action.data, scope)).collect()
     }
 
-    fn spec_of(
-        &mut self,
-        action: &'r Action,
-        effect: &'r Effect,
-        by: Option<Id>,
-        scope: &Scope<'r>,
-    ) -> Spec<'r> {
-        let level = self.eval_key(&action.level, scope).unwrap_or(self.level(scope));
-        self.make_spec(effect, by, level, self.data_of(action, scope))
+    fn level_of(&self, action: &Action, scope: &Scope<'r>) -> Num {
+        self.eval_key(&action.level, scope).unwrap_or(self.level(scope))
     }
 
     /// Applies an effect of an archetype or a component.
