@@ -17,3 +17,11 @@ struct OwnNetcode;
 #[cfg(doctest)]
 #[doc = include_str!("../docs/desync.md")]
 struct Desync;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/library.md")]
+struct Library;
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;
