@@ -1,0 +1,126 @@
+//! What a server and its clients say. An input is a series of messages, each after two bytes of length.
+
+use std::sync::LazyLock;
+
+use tickwright::{Client, ClientId, Command, Entity, Received, Server, ServerLimits, World};
+
+use super::binary::seal_snapshot;
+use super::stage::{RULES, begun, commands, restores};
+
+static START: LazyLock<World> = LazyLock::new(|| begun(16));
+
+fn messages(mut input: &[u8]) -> impl Iterator<Item = &[u8]> {
+    let next = move || {
+        let (&length, rest) = input.split_first_chunk()?;
+        let message;
+        (message, input) = rest.split_at(rest.len().min(u16::from_le_bytes(length).into()));
+        Some(message)
+    };
+    std::iter::from_fn(next).take(12)
+}
+
+/// A server with one client, who owns the first entity; and its first message to that client.
+fn serve() -> (Server, ClientId, Vec<u8>) {
+    let limits = ServerLimits::default().snapshot_interval(2).history(16);
+    let mut server = Server::with_limits(START.clone(), limits);
+    let id = server.join();
+    server.set_owner(Entity::from_bits(0), id);
+    server.step();
+    let welcome = server.messages().next().unwrap().1;
+    (server, id, welcome)
+}
+
+/// Messages from a client, to a server that allows it anything at odd ticks. Another client, who is
+/// honest, must be able to follow whatever comes of them.
+pub fn client_message(input: &[u8]) -> bool {
+    let (mut server, id, _) = serve();
+    let (other, mut witness, mut accepted) = (server.join(), None::<Client>, true);
+    for message in [None].into_iter().chain(messages(input).map(Some)).chain([None, None]) {
+        accepted &= message.is_none_or(|message| server.receive(id, message).is_ok());
+        let anything = server.world().tick() % 2 == 1;
+        server.step_with(|request| request.is_allowed_by_default() || anything);
+        let update = server.messages().filter(|it| it.0 == other).last().unwrap().1;
+        match &mut witness {
+            Some(client) => assert!(matches!(client.receive(&update), Ok(Received::Confirmed(_)))),
+            None => witness = Some(Client::join(&RULES, &update).unwrap()),
+        }
+    }
+    restores(server.world());
+    accepted
+}
+
+/// Messages from a server, to a client that predicts. Snapshots get a valid check, and so does each
+/// update whose checksum is even.
+pub fn server_message(input: &[u8]) -> bool {
+    let mut messages = messages(input).map(with_valid_snapshot).peekable();
+    let joined = messages.peek().and_then(|first| Client::join(&RULES, first).ok());
+    let mut accepted = joined.is_some();
+    let mut client = joined.unwrap_or_else(|| Client::join(&RULES, &serve().2).unwrap());
+    let mut confirmed = client.world().clone();
+    let sing = Command::activate("Sing", Entity::from_bits(0));
+    for message in messages {
+        _ = client.predict(sing.clone()).or_else(|_| client.request(sing.clone()));
+        client.step();
+        let (message, next) = with_valid_checksum(&message, &confirmed);
+        match client.receive(&message) {
+            Ok(Received::Confirmed(_)) => confirmed = next,
+            Ok(Received::Restored(world)) => confirmed = *world,
+            Ok(_) => {}
+            Err(_) => accepted = false,
+        }
+        _ = (client.message(), client.notices().count(), client.verdicts().count());
+    }
+    restores(client.world());
+    accepted
+}
+
+/// A snapshot stands after its length, which takes two bytes at the sizes that matter here.
+fn with_valid_snapshot(message: &[u8]) -> Vec<u8> {
+    let mut message = message.to_vec();
+    if let Some(at) = message.windows(8).position(|it| it[2..] == *b"TWSNAP") {
+        let length = usize::from(message[at] & 0x7f) | usize::from(message[at + 1]) << 7;
+        message.get_mut(at + 2..at + 2 + length).into_iter().for_each(seal_snapshot);
+    }
+    message
+}
+
+/// Also gives the world that the update leads to.
+fn with_valid_checksum(message: &[u8], confirmed: &World) -> (Vec<u8>, World) {
+    let mut world = confirmed.clone();
+    let Ok(((version, tick, given, attachment, checksum), rest)) =
+        postcard::take_from_bytes::<(u8, u64, &[u8], &[u8], u64)>(message)
+    else {
+        return (message.into(), world);
+    };
+    let (_, all): (u8, Vec<Command>) = postcard::from_bytes(given).unwrap_or_default();
+    all.into_iter().for_each(|command| _ = world.run(command));
+    world.step();
+    let checksum = if checksum % 2 == 0 { world.checksum() } else { checksum };
+    let head = postcard::to_allocvec(&(version, tick, given, attachment, checksum)).unwrap();
+    ([&head, rest].concat(), world)
+}
+
+/// Honest inputs for [`client_message`] and [`server_message`], about the commands from `first` on.
+/// With a `gap` an update is lost, and a snapshot follows.
+pub fn conversation(first: usize, gap: bool) -> (Vec<u8>, Vec<u8>) {
+    let add = |input: &mut Vec<u8>, message: &[u8]| {
+        input.extend([&(message.len() as u16).to_le_bytes(), message].concat());
+    };
+    let (mut server, id, welcome) = serve();
+    let (mut client, mut up, mut down) = (Client::join(&RULES, &welcome).unwrap(), vec![], vec![]);
+    add(&mut down, &welcome);
+    for (turn, command) in commands(&RULES).into_iter().skip(first).take(4).enumerate() {
+        client.request(command).unwrap();
+        client.step();
+        let message = client.message().unwrap();
+        add(&mut up, &message);
+        server.receive(id, &message).unwrap();
+        server.step_with(|_| true);
+        let update = server.messages().next().unwrap().1;
+        if !gap || turn > 0 {
+            add(&mut down, &update);
+            client.receive(&update).unwrap();
+        }
+    }
+    (up, down)
+}
