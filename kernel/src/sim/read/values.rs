@@ -79,7 +79,7 @@ impl Bounds {
 
 impl View<'_> {
     /// The settled magnitude of a modifier that is not constant, if it counts.
-    #[inline]
+    #[inline(always)]
     pub fn settled(self, row: Row, serial: u64, slot: u32) -> Option<Num> {
         let place = self.state.magnitude_place(row, serial, slot)?;
         self.state.list::<Magnitude>(row)[place].value
@@ -144,13 +144,16 @@ impl View<'_> {
     #[inline(always)]
     fn through_sums(self, row: Row, attribute: AttributeId, base: Num) -> Num {
         let (mut sum, mut factor) = (wide(base), wide(Num::ONE));
-        self.each_share(row, attribute, |instance, def, share| {
-            match self.term(row, instance, def, share) {
+        self.each_share(
+            row,
+            attribute,
+            #[inline(always)]
+            |instance, def, share| match self.term(row, instance, def, share) {
                 Some(term) if term.operation == Operation::Add => sum += wide(term.magnitude),
                 Some(term) => factor += wide(term.magnitude) - wide(Num::ONE),
                 None => {}
-            }
-        });
+            },
+        );
         self.math.mul(self.math.narrow(sum), self.math.narrow(factor))
     }
 
