@@ -194,7 +194,6 @@ impl Draft<'_> {
             // A qualified value can move while the current value stays.
             if !tested.is_empty() && !matches!(fact, Fact::Upto(..)) {
                 inputs.push((via, Role::Upto(attribute, LAST_CHANNEL)));
-                inputs.extend(self.bounds(attribute).map(|bound| (via, Role::Current(bound))));
             }
         }
         inputs
@@ -221,6 +220,9 @@ impl Draft<'_> {
             self.edges(base).next = past;
             bounded.push(base);
         }
+        // A qualified read follows the bounds through this, so only while the attribute is there.
+        let whole = Role::Upto(attribute, LAST_CHANNEL);
+        bounded.extend(self.vertices.contains_key(&whole).then_some(whole));
         if !self.defs.attributes[attribute.index()].meta {
             for bound in self.bounds(attribute) {
                 self.edges(Role::Current(bound)).next.extend(&bounded);
