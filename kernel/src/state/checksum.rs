@@ -57,10 +57,9 @@ impl Checksum {
     }
 }
 
-/// Everything that the door keeps up to date, worked out from the records alone.
+/// The index worked out from the records alone, and any fault seen on the way.
 struct Fresh<'a> {
     state: &'a State,
-    checksum: Checksum,
     index: Index,
     fault: Option<&'static str>,
 }
@@ -75,7 +74,6 @@ impl EachKind for Fresh<'_> {
                 self.fault = Some("records are out of order");
             }
             for record in list {
-                self.checksum.add(record, row.entity);
                 self.index.add(record, row.entity, state.rules.defs());
                 if record.due() <= state.tick() {
                     self.fault = Some("a timer lies in the past");
@@ -106,7 +104,7 @@ impl State {
 
     /// Costs nothing to speak of if it is kept, and a pass over every record if not.
     pub fn checksum(&self) -> u64 {
-        let sum = if self.checksum.on { self.checksum.sum } else { self.fresh().checksum.sum };
+        let sum = if self.checksum.on { self.checksum.sum } else { self.fresh_sum() };
         let [seed, tick, entity, serial] = self.counter_words();
         xxh3_64([seed, tick, entity, serial, word(sum)].as_flattened())
     }
@@ -116,20 +114,28 @@ impl State {
         [self.seed, counters.tick, counters.next_entity.into(), counters.next_serial].map(word)
     }
 
-    fn fresh(&self) -> Fresh<'_> {
-        let (checksum, index) = (Checksum::new(true), Index::default());
-        let mut fresh = Fresh { state: self, checksum, index, fault: None };
-        each_kind(&mut fresh);
-        fresh
+    fn fresh_sum(&self) -> u64 {
+        struct Sum<'a>(&'a State, Checksum);
+        impl EachKind for Sum<'_> {
+            fn visit<R: Record>(&mut self) {
+                for (row, list) in self.0.lists::<R>() {
+                    list.iter().for_each(|record| self.1.add(record, row.entity));
+                }
+            }
+        }
+        let mut sum = Sum(self, Checksum::new(true));
+        each_kind(&mut sum);
+        sum.1.sum
     }
 
     /// Checks the checksum and the indexes against the records, and says what is wrong.
     pub fn validate(&self) -> Result<(), &'static str> {
-        let fresh = self.fresh();
+        let mut fresh = Fresh { state: self, index: Index::default(), fault: None };
+        each_kind(&mut fresh);
         match fresh.fault {
             Some(fault) => Err(fault),
             None if fresh.index != self.index => Err("the index differs from a fresh one"),
-            None if self.checksum.on && fresh.checksum.sum != self.checksum.sum => {
+            None if self.checksum.on && self.fresh_sum() != self.checksum.sum => {
                 Err("the checksum differs from a fresh one")
             }
             None => Ok(()),
