@@ -49,6 +49,11 @@ impl Query {
         }
     }
 
+    /// Whether it holds of one tag together with its ancestors.
+    pub fn holds_of(&self, tag: TagId, parents: &[Option<TagId>]) -> bool {
+        self.holds(&|wanted| lineage(tag, parents).any(|each| each == wanted))
+    }
+
     /// Visits each tag that the query mentions.
     pub fn each_tag(&self, visit: &mut impl FnMut(TagId)) {
         match self {

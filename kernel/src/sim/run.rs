@@ -88,9 +88,7 @@ impl Sim<'_> {
         for place in 0..self.state.instances(row).len() {
             let instance = &self.state.instances(row)[place];
             let mut grants = self.view().effect(instance).grants.iter();
-            let matches = |&tag| {
-                pause.holds(&|it| crate::tag::lineage(tag, &self.defs.parents).any(|t| t == it))
-            };
+            let matches = |&tag| pause.holds_of(tag, &self.defs.parents);
             if instance.due() != NEVER && !grants.any(matches) {
                 self.state.edit(row, place, |it: &mut Instance| {
                     [&mut it.expires, &mut it.next_period].into_iter().for_each(later)

@@ -189,12 +189,10 @@ impl Scope for Evaluation<'_> {
             Load::Old => Some(self.context.change[0]),
             Load::New => Some(self.context.change[1]),
             Load::Heard(name) => self.heard().and_then(|heard| heard.data.get(name)),
-            Load::Channel(ref query) => {
-                self.heard().and_then(|heard| heard.channel).map(|channel| {
-                    let lineage = || crate::tag::lineage(channel, &self.view.defs.parents);
-                    query.holds(&|tag| lineage().any(|each| each == tag)).into()
-                })
-            }
+            Load::Channel(ref query) => self
+                .heard()
+                .and_then(|heard| heard.channel)
+                .map(|channel| query.holds_of(channel, &self.view.defs.parents).into()),
             Load::Random => Some(self.roll()),
             Load::Same(a, b) => Some((self.entity(a) == self.entity(b)).into()),
             Load::Probe(_) => None,
