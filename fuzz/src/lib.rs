@@ -1,20 +1,36 @@
-//! The evidence for Tickwright's promises.
+//! Random play on a [`tickwright`] rule set, in search of a broken invariant or another [`Fault`].
 //!
-//! A [`Generator`] makes random rule sets and scripts from a seed. [`model`] is a second, naive implementation of the
-//! rules language, which the kernel is compared with on them.
+//! A [`Fuzzer`] plays as a game would, on all cores, and shrinks what it finds to a scenario of a
+//! few steps. `tickwright fuzz` is this on the command line; use the crate for rules that call the
+//! game's functions.
+//!
+//! The feature `unstable-equipment` is for Tickwright's own tests. What it adds is hidden from these
+//! pages, and may change in any release.
 
 #![forbid(unsafe_code)]
 #![warn(missing_docs, missing_debug_implementations)]
 
-mod case;
-mod generate;
-mod inputs;
-pub mod model;
-mod peers;
 mod play;
 
-pub use case::Case;
-pub use generate::Generator;
-pub use inputs::{Input, Playable};
-pub use peers::{PeerFailure, PeerTally, simulate_peers};
 pub use play::{AppendError, Campaign, Fault, Finding, Fuzzer};
+
+#[cfg(feature = "unstable-equipment")]
+mod case;
+#[cfg(feature = "unstable-equipment")]
+mod generate;
+#[cfg(feature = "unstable-equipment")]
+mod inputs;
+#[cfg(feature = "unstable-equipment")]
+#[doc(hidden)]
+pub mod model;
+#[cfg(feature = "unstable-equipment")]
+mod peers;
+
+#[cfg(feature = "unstable-equipment")]
+#[doc(hidden)]
+pub use {
+    case::Case,
+    generate::Generator,
+    inputs::{Input, Playable},
+    peers::{PeerFailure, PeerTally, simulate_peers},
+};
