@@ -1,8 +1,8 @@
 //! Asserts that long runs need no more memory than short ones.
 
 use tickwright::World;
-use tickwright_workloads::{Rollback, Verify, Workload, growth};
 use tickwright_workspace::arena::{self, Bots};
+use tickwright_workspace::workloads::{Rollback, Verify, Workload, growth};
 
 /// What a run ten times as long may add to the peak, for buffers that find their size late.
 const SLACK: f64 = 1.1;

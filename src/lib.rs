@@ -1,6 +1,7 @@
 //! The tests, benchmarks and examples that cross the crates of Tickwright.
 
 pub mod arena;
+pub mod workloads;
 
 #[cfg(doctest)]
 #[doc = include_str!("../docs/rollback.md")]

@@ -1,7 +1,7 @@
 //! The targets, and who races for each.
 
-use tickwright_workloads::plan::{Pace, Plan};
-use tickwright_workloads::{
+use tickwright_workspace::workloads::plan::{Pace, Plan};
+use tickwright_workspace::workloads::{
     Buff, Checkpoints, Crowd, Dependent, MATCH, Rollback, Verify, Workload, growth,
 };
 

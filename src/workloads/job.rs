@@ -2,7 +2,7 @@
 
 use tickwright::{Command, Entity, Event, EventKind, Id, Rules, World};
 
-use crate::Workload;
+use super::Workload;
 
 /// A world with checksums on and a checkpoint at each tick, as a rollback game has it.
 pub struct Stage {

@@ -6,8 +6,8 @@ use tickwright::{
     ArchetypeId, AttributeId, Command, ComponentId, EffectId, EventKind, Rules, TagId, World,
 };
 
-use crate::Workload;
-use crate::job::Stage;
+use super::Workload;
+use super::job::Stage;
 
 const BRIEF: &str = r#"
 attribute.Power.base = 0
@@ -232,7 +232,7 @@ pub fn load(size: usize) -> impl Workload {
             "#
         )
     });
-    Load { text: crate::plan::attribute_rules() + &effects, size }
+    Load { text: super::plan::attribute_rules() + &effects, size }
 }
 
 struct Load {

@@ -4,8 +4,8 @@ use std::hint::black_box;
 
 use tickwright::{AttributeId, Checkpoint, Command, EffectId, Entity, Event, Num, Rules, World};
 
-use crate::Workload;
-use crate::plan::{self, ATTRIBUTES, BUFFS, Change, HEALTH, Pace, Plan, ROLLBACK};
+use super::Workload;
+use super::plan::{self, ATTRIBUTES, BUFFS, Change, HEALTH, Pace, Plan, ROLLBACK};
 
 fn rules(plan: Plan) -> Rules {
     let mut text = plan::attribute_rules();

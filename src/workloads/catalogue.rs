@@ -1,7 +1,7 @@
 //! Every timed workload by name.
 
-use crate::plan::Pace;
-use crate::{
+use super::plan::Pace;
+use super::{
     Arena, Buff, Checkpoints, Crowd, Dependent, MATCH, Rollback, Verify, Workload, growth,
 };
 

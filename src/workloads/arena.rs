@@ -4,12 +4,12 @@ use std::fs::File;
 use std::io::BufReader;
 use std::thread;
 
+use crate::arena::{self, Bots};
 use tempfile::NamedTempFile;
 use tickwright::{Command, Frame, World};
 use tickwright_replay::{Player, Recorder};
-use tickwright_workspace::arena::{self, Bots};
 
-use crate::Workload;
+use super::Workload;
 
 /// The ticks of a match of 30 minutes at 60 Hz.
 pub const MATCH: usize = 108_000;

@@ -4,8 +4,8 @@ use std::hint::black_box;
 
 use tickwright::{AttributeId, Command, EffectId, Entity, Event, Rules, World};
 
-use crate::Workload;
-use crate::plan::{self, BONUS, BUFF_READINGS};
+use super::Workload;
+use super::plan::{self, BONUS, BUFF_READINGS};
 
 /// After so many iterations the world steps and its events are read, inside the measured time.
 const ITERATIONS_IN_A_FRAME: u64 = 100;
