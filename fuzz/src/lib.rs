@@ -8,7 +8,6 @@
 //! pages, and may change in any release.
 
 #![forbid(unsafe_code)]
-#![warn(missing_docs, missing_debug_implementations)]
 
 mod play;
 
@@ -19,6 +18,7 @@ mod case;
 #[cfg(feature = "unstable-equipment")]
 mod generate;
 #[cfg(feature = "unstable-equipment")]
+#[allow(clippy::exhaustive_enums, reason = "nothing is promised of the equipment")]
 mod inputs;
 #[cfg(feature = "unstable-equipment")]
 #[doc(hidden)]

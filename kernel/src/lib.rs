@@ -32,7 +32,6 @@
 
 #![no_std]
 #![forbid(unsafe_code)]
-#![warn(missing_docs, missing_debug_implementations)]
 
 extern crate alloc;
 #[cfg(any(feature = "std", test))]
@@ -43,6 +42,7 @@ mod arithmetic;
 mod command;
 mod event;
 mod expr;
+#[allow(clippy::exhaustive_enums, reason = "a game must handle every `Status`")]
 mod feed;
 mod frame;
 mod graph;

@@ -47,7 +47,6 @@
 //! ```
 
 #![forbid(unsafe_code)]
-#![warn(missing_docs, missing_debug_implementations)]
 
 mod builder;
 mod error;
