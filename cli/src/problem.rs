@@ -91,11 +91,10 @@ impl From<ReplayError> for Problem {
     fn from(error: ReplayError) -> Self {
         let failed = |kind, tick| Self { status: Status::Failed, tick, ..Self::new(kind, &error) };
         let kind = match error {
-            ReplayError::Rules(error) => return error.into(),
             ReplayError::Mismatch(mismatch) => return failed("mismatch", Some(mismatch.tick)),
             ReplayError::CutShort { intact_to, .. } => return failed("cut_short", intact_to),
             ReplayError::NotAReplay => "not_ours",
-            ReplayError::TooNew { .. } | ReplayError::UnknownChunk { .. } => "too_new",
+            ReplayError::TooNew { .. } => "too_new",
             ReplayError::OtherBehaviour { .. } => "other_behaviour",
             ReplayError::Damaged { .. } => "damaged",
             ReplayError::NeedsFunctions { .. } => "needs_functions",

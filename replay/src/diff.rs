@@ -87,6 +87,10 @@ pub struct DiffError {
 ///
 /// If one peer's state changed without a command, simulating its replay does not show how. The
 /// fields then come from the snapshots that [`Recorder::snapshot`](crate::Recorder::snapshot) added.
+///
+/// # Errors
+///
+/// If a reader fails, or a replay is damaged or too new. One that is cut short is compared up to the cut.
 pub fn diff<R: Read + Seek>(a: Player<R>, b: Player<R>) -> Result<Diff, DiffError> {
     let mut players = [a, b];
     let first_tick = players[0].first_tick().max(players[1].first_tick());
@@ -95,7 +99,10 @@ pub fn diff<R: Read + Seek>(a: Player<R>, b: Player<R>) -> Result<Diff, DiffErro
         Some(shorter) => Some(bare(first_tick, Cause::Length { shorter })),
         None => diff_worlds(players[0].world(), players[1].world()).parting,
     };
-    let same_start = players[0].first_tick() == players[1].first_tick();
+    let [a, b] = players.each_ref().map(|it| (it.first_tick(), it.world().open_frame().events()));
+    let same_start = parting.is_none() && a == b;
+    // Recordings may begin at different points within a frame. Then only its end can be compared.
+    let mut at_start = parting.take_if(|parting| parting.cause == Cause::State);
     let mut last_tick = first_tick;
     while parting.is_none() {
         let ticks = match each(&mut players, |player| player.tape.next(drop))? {
@@ -107,14 +114,20 @@ pub fn diff<R: Read + Seek>(a: Player<R>, b: Player<R>) -> Result<Diff, DiffErro
                 break;
             }
         };
-        last_tick += 1;
-        let cause = cause(&ticks, same_start);
+        let meet = (!same_start && last_tick == first_tick)
+            && ticks[0].check.against(ticks[1].check) != Some(Parted::State);
+        if !meet && at_start.is_some() {
+            break;
+        }
+        (last_tick, at_start) = (last_tick + 1, None);
+        let cause = if meet { game_bytes(&ticks) } else { cause(&ticks, same_start) };
         players.iter_mut().zip(ticks).for_each(|(player, tick)| force(player, tick));
         parting = cause.map(|cause| Parting {
             differences: in_state([players[0].world(), players[1].world()]),
             ..bare(last_tick, cause)
         });
     }
+    let mut parting = at_start.or(parting);
     let cut_short = players.each_ref().map(|player| player.tape.is_cut());
     if let Some(parting @ Parting { cause: Cause::State | Cause::Events, .. }) = &mut parting
         && parting.differences.is_empty()
@@ -126,6 +139,10 @@ pub fn diff<R: Read + Seek>(a: Player<R>, b: Player<R>) -> Result<Diff, DiffErro
 }
 
 /// Compares what a replay's commands make of a world's tick with that world, which is the second side.
+///
+/// # Errors
+///
+/// If the reader fails, or the replay is damaged, too new or [lacks that tick](ReplayError::NoSuchTick).
 pub fn diff_with_world<R: Read + Seek>(
     mut player: Player<R>,
     world: &World,
@@ -163,19 +180,20 @@ fn on(side: usize) -> impl Fn(ReplayError) -> DiffError {
     move |error| DiffError { side, error }
 }
 
-fn cause([a, b]: &[Tick; 2], same_start: bool) -> Option<Cause> {
+fn cause(ticks @ [a, b]: &[Tick; 2], same_start: bool) -> Option<Cause> {
     if let Some(place) = first_unequal(&a.commands, &b.commands) {
         let first = Box::new([a, b].map(|tick| tick.commands.get(place).cloned()));
         return Some(Cause::Commands { first });
     }
-    if let Some(offset) = first_unequal(&a.attachment, &b.attachment) {
-        return Some(Cause::GameBytes { offset });
-    }
     let unsealed = same_start && a.seal.zip(b.seal).is_some_and(|(a, b)| a != b);
-    match a.check.against(b.check) {
+    game_bytes(ticks).or(match a.check.against(b.check) {
         Some(Parted::State) => Some(Cause::State),
         parted => (parted.is_some() || unsealed).then_some(Cause::Events),
-    }
+    })
+}
+
+fn game_bytes([a, b]: &[Tick; 2]) -> Option<Cause> {
+    first_unequal(&a.attachment, &b.attachment).map(|offset| Cause::GameBytes { offset })
 }
 
 fn first_unequal<T: PartialEq>(a: &[T], b: &[T]) -> Option<usize> {
@@ -243,7 +261,7 @@ fn host_worlds<R: Read + Seek>(
     kept.sort_by_key(|snapshot| snapshot.tick);
     let restore = |snapshot: &HostSnapshot| {
         let bytes = snapshot.bytes().unwrap_or_default();
-        World::restore(player.world().rules(), &bytes).map_err(|why| player.tape.damaged(why))
+        player.tape.restore(player.world().rules(), &bytes)
     };
     let worlds = kept.iter().map(restore).collect();
     player.restart()?;

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use tickwright::{Entity, World};
 
 /// One field on which two worlds disagree.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Difference {
     /// Whose it is; none for the world's own, such as a global.

@@ -2,9 +2,7 @@
 
 use std::{fmt, io};
 
-use tickwright::{BEHAVIOUR, LoadError};
-
-use crate::format::VERSION;
+use tickwright::BEHAVIOUR;
 
 /// Why a frame or a snapshot could not be recorded.
 #[derive(Debug, thiserror::Error)]
@@ -51,21 +49,13 @@ pub enum ReplayError {
     /// The bytes do not begin as a replay does.
     #[error("this is not a Tickwright replay")]
     NotAReplay,
-    /// A later release wrote it, in a later format.
-    #[error(
-        "this replay is too new: it has format version {version}, and this release reads up to {VERSION}; upgrade Tickwright"
-    )]
+    /// A later release wrote it, and it holds something that this one does not know: a format
+    /// version, a required chunk, a command, or a key in its rules.
+    #[error("this replay is too new: {cause}; upgrade Tickwright")]
     #[non_exhaustive]
     TooNew {
-        /// Its format version.
-        version: u32,
-    },
-    /// A later release wrote it, with a chunk that may not be skipped.
-    #[error("this replay is too new: it needs a chunk of kind {kind}; upgrade Tickwright")]
-    #[non_exhaustive]
-    UnknownChunk {
-        /// The chunk's kind.
-        kind: u8,
+        /// What this release does not know.
+        cause: String,
     },
     /// It was recorded by a release that computes other results, and cannot be started in this one.
     #[error(
@@ -105,9 +95,6 @@ pub enum ReplayError {
         /// Their names.
         names: Vec<String>,
     },
-    /// The rules in it do not load.
-    #[error("this replay's rules do not load: {0}")]
-    Rules(LoadError),
     /// The rules given are not the ones that it was recorded under.
     #[error(
         "this replay was recorded under other rules: fingerprint {recorded:016x}, not {given:016x}"
@@ -121,7 +108,7 @@ pub enum ReplayError {
     },
     /// It cannot be played under changed rules, since a snapshot fits only its own.
     #[error(
-        "this replay starts from a snapshot at tick {tick}, which fits only its own rules: start recording before a world's first step"
+        "this replay starts from a snapshot at tick {tick}, which fits only its own rules: to play a match under others, record it from a new world, before its first step"
     )]
     #[non_exhaustive]
     StartsFromSnapshot {
@@ -137,13 +124,22 @@ pub enum ReplayError {
         /// Its first tick or its last.
         nearest: u64,
     },
+    /// The player has passed the tick asked for. [`Player::seek`](crate::Player::seek) goes back.
+    #[error("the player is at tick {reached}, past tick {tick}: go back with `Player::seek`")]
+    #[non_exhaustive]
+    AlreadyPast {
+        /// The tick asked for.
+        tick: u64,
+        /// The player's tick.
+        reached: u64,
+    },
     /// Simulating it gives something other than what was recorded.
     #[error(transparent)]
     Mismatch(#[from] Mismatch),
 }
 
 /// The first tick whose simulation is not as it was recorded.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Mismatch {
     /// The tick.
@@ -155,7 +151,7 @@ pub struct Mismatch {
 }
 
 /// What a [`Mismatch`] is in.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Parted {
     /// The state after the tick.

@@ -14,8 +14,9 @@ use crate::{
 
 /// Plays a replay from a reader, one chunk in memory at a time, and checks every tick.
 ///
-/// A replay with another behaviour number is played too, if it starts from a new world; a
-/// [`Mismatch`] then gives that number. Once a tick has parted, the player goes no further.
+/// A replay with another behaviour number is played too, if this release can start it; a
+/// [`Mismatch`] then gives that number. Once a tick has parted or a chunk could not be read, the
+/// player goes no further.
 pub struct Player<R> {
     pub(crate) tape: Tape<R>,
     pub(crate) start: Start,
@@ -27,7 +28,7 @@ pub struct Player<R> {
 }
 
 /// A replay that played to its end as it was recorded.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Verified {
     /// The tick of its start.
@@ -42,11 +43,20 @@ pub struct Verified {
 
 impl<R: Read> Player<R> {
     /// Reads the rules in the replay, and its start.
+    ///
+    /// # Errors
+    ///
+    /// If the reader fails; if the bytes are no replay, are damaged, too new or cut short before the
+    /// start; or if the rules [call the game's functions](ReplayError::NeedsFunctions).
     pub fn new(reader: R) -> Result<Self, ReplayError> {
         Self::open(reader, Heading::load)
     }
 
     /// As [`new`](Self::new), under the game's own copy of the rules, with the functions that they call.
+    ///
+    /// # Errors
+    ///
+    /// As [`new`](Self::new), and [`ReplayError::OtherRules`] if it was not recorded under these.
     pub fn with_rules(reader: R, rules: &Rules) -> Result<Self, ReplayError> {
         Self::open(reader, |_| Ok(rules.clone()))
     }
@@ -94,21 +104,37 @@ impl<R: Read> Player<R> {
     }
 
     /// Plays one tick and gives its frame; none at the end.
+    ///
+    /// # Errors
+    ///
+    /// As [`verify`](Self::verify).
     pub fn step(&mut self) -> Result<Option<Frame>, ReplayError> {
         self.advance(Frame::clone)
     }
 
     /// Plays on to a tick. [`seek`](Self::seek) can go back as well.
+    ///
+    /// # Errors
+    ///
+    /// As [`verify`](Self::verify); [`ReplayError::NoSuchTick`] for a tick outside the replay; and
+    /// [`ReplayError::AlreadyPast`] for one that has been played.
     pub fn play_to(&mut self, tick: u64) -> Result<&World, ReplayError> {
         while self.world.tick() < tick && self.advance(|_| ())?.is_some() {}
         self.verdict()?;
         match self.world.tick() {
             reached if reached == tick => Ok(&self.world),
-            nearest => Err(ReplayError::NoSuchTick { tick, nearest }),
+            reached if reached < tick => Err(ReplayError::NoSuchTick { tick, nearest: reached }),
+            reached if tick >= self.first_tick => Err(ReplayError::AlreadyPast { tick, reached }),
+            _ => Err(ReplayError::NoSuchTick { tick, nearest: self.first_tick }),
         }
     }
 
     /// Plays on to the end.
+    ///
+    /// # Errors
+    ///
+    /// [`ReplayError::Mismatch`] at the first tick that does not go as recorded; or if the reader
+    /// fails, or the rest of the replay is damaged, too new or cut short.
     pub fn verify(&mut self) -> Result<Verified, ReplayError> {
         while self.advance(|_| ())?.is_some() {}
         Ok(Verified {
@@ -167,6 +193,10 @@ impl<R: Read> Player<R> {
 
 impl<R: Read + Seek> Player<R> {
     /// Goes to any tick. Going back plays again from the start.
+    ///
+    /// # Errors
+    ///
+    /// As [`verify`](Self::verify), and [`ReplayError::NoSuchTick`] for a tick outside the replay.
     pub fn seek(&mut self, tick: u64) -> Result<&World, ReplayError> {
         if tick < self.world.tick() {
             self.restart()?;
@@ -185,7 +215,7 @@ impl<R: Read + Seek> Player<R> {
 
 fn begin(tape: &Tape<impl Read>, start: &Start, rules: &Rules) -> Result<World, ReplayError> {
     match &start.origin {
-        Origin::Snapshot(bytes) => World::restore(rules, bytes).map_err(|why| tape.damaged(why)),
+        Origin::Snapshot(bytes) => tape.restore(rules, bytes),
         Origin::New { seed, forbidden, commands } => {
             let mut world = Origin::new_world(rules, *seed, forbidden);
             commands.iter().for_each(|command| drop(world.run(command.clone())));

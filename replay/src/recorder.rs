@@ -32,6 +32,10 @@ impl<W: Write> Recorder<W> {
     /// Start before the world's first step if you can; commands that have run already are no
     /// obstacle. A later start is stored as a snapshot, which [`rebalance`](crate::rebalance) cannot
     /// carry over to changed rules.
+    ///
+    /// # Errors
+    ///
+    /// If the writer fails, or the world is [too large](RecordError::TooLarge).
     pub fn new(writer: W, world: &World) -> Result<Self, RecordError> {
         let (start, open) = (Start::of(world), world.open_frame());
         let mut chunks = ChunkWriter::new(writer)?;
@@ -57,6 +61,11 @@ impl<W: Write> Recorder<W> {
     }
 
     /// Adds the next frame: its commands, the game's bytes, and a check of its state and events.
+    ///
+    /// # Errors
+    ///
+    /// If the writer fails. A frame that is out of order, too large, without a checksum or of another
+    /// world is refused, and the recording stays as it was.
     pub fn record(&mut self, frame: &Frame) -> Result<(), RecordError> {
         if frame.tick() != self.tick + 1 {
             return Err(RecordError::OutOfOrder { expected: self.tick + 1, found: frame.tick() });
@@ -76,6 +85,10 @@ impl<W: Write> Recorder<W> {
     ///
     /// Take it straight after a step. It serves best if its tick is confirmed, and is recorded too,
     /// before or afterwards.
+    ///
+    /// # Errors
+    ///
+    /// If the writer fails, or the world is too large or has other rules.
     pub fn snapshot(&mut self, world: &World) -> Result<(), RecordError> {
         if world.rules().fingerprint() != self.fingerprint {
             return Err(RecordError::OtherWorld);
@@ -88,6 +101,10 @@ impl<W: Write> Recorder<W> {
     }
 
     /// Writes the ticks that it holds now, at a cost of about 32 bytes.
+    ///
+    /// # Errors
+    ///
+    /// If the writer fails.
     pub fn flush(&mut self) -> Result<(), RecordError> {
         if let Some(payload) = self.batch.take()? {
             self.chunks.write(Kind::Frames, &payload)?;
@@ -96,6 +113,10 @@ impl<W: Write> Recorder<W> {
     }
 
     /// Writes the end, and gives the writer back.
+    ///
+    /// # Errors
+    ///
+    /// If the writer fails, or has failed before.
     pub fn finish(mut self) -> Result<W, RecordError> {
         self.flush()?;
         self.chunks.write(Kind::End, &self.checksum.to_le_bytes())?;

@@ -6,10 +6,11 @@ use std::io::{self, Read, Seek, Write};
 use tickwright::BEHAVIOUR;
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
+use super::pack::Unreadable;
 use crate::ReplayError;
 
 const MAGIC: &[u8; 8] = b"TWPLAY\r\n";
-pub(crate) const VERSION: u32 = 1;
+const VERSION: u32 = 1;
 const SKIPPABLE: u8 = 0x80;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -101,7 +102,11 @@ impl<R: Read> ChunkReader<R> {
         match u32::from_le_bytes(version) {
             0 => Err(chunks.damaged("there is no format version 0")),
             1..=VERSION => Ok((chunks, u32::from_le_bytes(behaviour))),
-            version => Err(ReplayError::TooNew { version }),
+            version => Err(ReplayError::TooNew {
+                cause: format!(
+                    "it has format version {version}, and this release reads up to {VERSION}"
+                ),
+            }),
         }
     }
 
@@ -111,7 +116,10 @@ impl<R: Read> ChunkReader<R> {
             match Kind::ALL.into_iter().find(|&known| known as u8 == kind) {
                 Some(kind) => return Ok(Some((kind, payload))),
                 None if kind & SKIPPABLE != 0 => {}
-                None => return Err(ReplayError::UnknownChunk { kind }),
+                None => {
+                    let cause = format!("it needs a chunk of kind {kind}");
+                    return Err(ReplayError::TooNew { cause });
+                }
             }
         }
         Ok(None)
@@ -151,6 +159,19 @@ impl<R: Read> ChunkReader<R> {
 
     pub fn damaged(&self, cause: impl ToString) -> ReplayError {
         ReplayError::Damaged { offset: self.latest, cause: cause.to_string() }
+    }
+
+    /// The error for the latest chunk, whose check held.
+    pub fn refuse(&self, why: Unreadable) -> ReplayError {
+        match why {
+            Unreadable::Nonsense => self.damaged("a chunk's contents make no sense"),
+            Unreadable::UnknownVariant => {
+                let offset = self.latest;
+                let cause =
+                    format!("the chunk at byte {offset} holds an unknown kind of command or start");
+                ReplayError::TooNew { cause }
+            }
+        }
     }
 
     pub fn mark(&self) -> Mark {

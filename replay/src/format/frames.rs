@@ -5,7 +5,7 @@ use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 use super::{
     Kind,
-    pack::{encode, pack, unpack},
+    pack::{Unreadable, encode, pack, unpack},
 };
 use crate::{Parted, RecordError};
 
@@ -97,7 +97,20 @@ impl Batch {
 }
 
 /// The ticks in a chunk's payload.
-pub(super) fn read(payload: &[u8]) -> Option<Vec<Tick>> {
+pub(super) fn read(payload: &[u8]) -> Result<Vec<Tick>, Unreadable> {
+    let (mut ticks, entries) = split(payload).ok_or(Unreadable::Nonsense)?;
+    let (mut entries, mut later) = (&entries[..], ticks.iter_mut());
+    while !entries.is_empty() {
+        let ((idle, commands, attachment), rest): ((u8, _, &[u8]), _) =
+            postcard::take_from_bytes(entries)?;
+        let tick = later.nth(idle.into()).ok_or(Unreadable::Nonsense)?;
+        (tick.commands, tick.attachment, entries) = (commands, attachment.into(), rest);
+    }
+    Ok(ticks)
+}
+
+/// The ticks with only their checks, and the bytes of their entries.
+fn split(payload: &[u8]) -> Option<(Vec<Tick>, Vec<u8>)> {
     let (&last, rest) = payload.split_first()?;
     let (checks, rest) = rest.split_at_checked((usize::from(last) + 1) * 4)?;
     let (&seal, packed) = rest.split_first_chunk()?;
@@ -105,13 +118,5 @@ pub(super) fn read(payload: &[u8]) -> Option<Vec<Tick>> {
         |&check| Tick { commands: vec![], attachment: vec![], check: Check(check), seal: None };
     let mut ticks: Vec<_> = checks.as_chunks().0.iter().map(idle).collect();
     ticks.last_mut()?.seal = Some(Seal(u64::from_le_bytes(seal)));
-    let entries = unpack(Kind::Frames, packed)?;
-    let (mut entries, mut later) = (&entries[..], ticks.iter_mut());
-    while !entries.is_empty() {
-        let ((idle, commands, attachment), rest): ((u8, _, &[u8]), _) =
-            postcard::take_from_bytes(entries).ok()?;
-        let tick = later.nth(idle.into())?;
-        (tick.commands, tick.attachment, entries) = (commands, attachment.into(), rest);
-    }
-    Some(ticks)
+    Some((ticks, unpack(Kind::Frames, packed)?))
 }

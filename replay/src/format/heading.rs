@@ -36,7 +36,13 @@ impl Heading {
         }
         let files = self.files.iter();
         let builder = files.fold(Rules::builder(), |all, (name, bytes)| all.file(name, bytes));
-        builder.build().map_err(ReplayError::Rules)
+        // They loaded where they were recorded.
+        builder.build().map_err(|error| {
+            let first = error.diagnostics().first().map(|it| it.message()).unwrap_or_default();
+            ReplayError::TooNew {
+                cause: format!("its rules do not load in this release ({first})"),
+            }
+        })
     }
 
     /// Whether the ids in the commands mean under `rules` what they meant when they were recorded.

@@ -6,7 +6,7 @@ mod heading;
 mod pack;
 mod tape;
 
-pub(crate) use chunk::{ChunkWriter, Kind, VERSION};
+pub(crate) use chunk::{ChunkWriter, Kind};
 pub(crate) use frames::{Batch, Seal, Tick};
 pub(crate) use heading::{Heading, Origin, Start};
 pub(crate) use pack::{pack, pack_value};

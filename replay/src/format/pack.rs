@@ -1,12 +1,30 @@
 //! Compressed bytes: their size, then one LZ4 block.
 
-use serde::Serialize;
+use serde::{Serialize, de::DeserializeOwned};
 
 use super::Kind;
 use crate::RecordError;
 
 /// No LZ4 block grows by more than this.
 const GREATEST_RATIO: usize = 255;
+
+/// Why the contents of a chunk cannot be read.
+#[derive(Clone, Copy)]
+pub(super) enum Unreadable {
+    Nonsense,
+    /// A variant past the last that this release has.
+    UnknownVariant,
+}
+
+impl From<postcard::Error> for Unreadable {
+    fn from(error: postcard::Error) -> Self {
+        // This is what postcard makes of serde's complaint about a variant's number.
+        match error {
+            postcard::Error::SerdeDeCustom => Self::UnknownVariant,
+            _ => Self::Nonsense,
+        }
+    }
+}
 
 pub(crate) fn pack(kind: Kind, bytes: &[u8]) -> Result<Vec<u8>, RecordError> {
     if bytes.len() > kind.limit() {
@@ -32,7 +50,12 @@ pub(super) fn unpack(kind: Kind, packed: &[u8]) -> Option<Vec<u8>> {
     lz4_flex::block::decompress(block, size).ok().filter(|bytes| bytes.len() == size)
 }
 
-pub(super) fn unpack_value<T: serde::de::DeserializeOwned>(kind: Kind, packed: &[u8]) -> Option<T> {
-    let bytes = unpack(kind, packed)?;
-    postcard::take_from_bytes(&bytes).ok().filter(|(_, rest)| rest.is_empty()).map(|read| read.0)
+pub(super) fn unpack_value<T: DeserializeOwned>(
+    kind: Kind,
+    packed: &[u8],
+) -> Result<T, Unreadable> {
+    match postcard::take_from_bytes(&unpack(kind, packed).ok_or(Unreadable::Nonsense)?)? {
+        (value, []) => Ok(value),
+        _ => Err(Unreadable::Nonsense),
+    }
 }

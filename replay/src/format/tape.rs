@@ -1,15 +1,17 @@
 //! Reads a replay's parts in their order, and simulates nothing.
 
 use std::{
-    io::{Read, Seek},
+    io::{self, Read, Seek},
     vec,
 };
+
+use tickwright::{Rules, SnapshotError, World};
 
 use super::{
     Heading, Kind, Start, Tick,
     chunk::{ChunkReader, Mark},
     frames,
-    pack::{unpack, unpack_value},
+    pack::{Unreadable, unpack, unpack_value},
 };
 use crate::ReplayError;
 
@@ -38,11 +40,9 @@ pub(crate) struct Tape<R> {
     first_frames: Mark,
     ticks: vec::IntoIter<Tick>,
     ending: Option<Ending>,
-    /// The offset and cause of any damage, which must not pass on a second try.
-    damage: Option<(u64, String)>,
+    /// What stopped the reading, which must not pass on a second try.
+    fault: Option<ReplayError>,
 }
-
-const NONSENSE: &str = "a chunk's contents make no sense";
 
 impl<R: Read> Tape<R> {
     pub fn open(reader: R) -> Result<(Self, Heading, Start), ReplayError> {
@@ -50,7 +50,7 @@ impl<R: Read> Tape<R> {
         let heading = expect(&mut chunks, Kind::Rules)?;
         let start = expect(&mut chunks, Kind::Start)?;
         let (first_frames, ticks) = (chunks.mark(), Default::default());
-        let tape = Self { chunks, behaviour, first_frames, ticks, ending: None, damage: None };
+        let tape = Self { chunks, behaviour, first_frames, ticks, ending: None, fault: None };
         Ok((tape, heading, start))
     }
 
@@ -60,14 +60,10 @@ impl<R: Read> Tape<R> {
         mut keep: impl FnMut(HostSnapshot),
     ) -> Result<Option<Tick>, ReplayError> {
         while self.ticks.len() == 0 && self.ending.is_none() {
-            if let Some((offset, cause)) = self.damage.clone() {
-                return Err(ReplayError::Damaged { offset, cause });
+            if let Some(fault) = &self.fault {
+                return Err(again(fault));
             }
-            self.read_chunk(&mut keep).inspect_err(|error| {
-                if let ReplayError::Damaged { offset, cause } = error {
-                    self.damage = Some((*offset, cause.clone()));
-                }
-            })?;
+            self.read_chunk(&mut keep).inspect_err(|error| self.fault = Some(again(error)))?;
         }
         Ok(self.ticks.next())
     }
@@ -79,7 +75,7 @@ impl<R: Read> Tape<R> {
         };
         match (kind, payload.split_first_chunk()) {
             (Kind::Frames, _) => {
-                let ticks = frames::read(&payload).ok_or_else(|| self.damaged(NONSENSE))?;
+                let ticks = frames::read(&payload).map_err(|why| self.chunks.refuse(why))?;
                 self.ticks = ticks.into_iter();
             }
             (Kind::Snapshot, Some((&tick, packed))) => {
@@ -89,7 +85,7 @@ impl<R: Read> Tape<R> {
                 self.chunks.expect_end()?;
                 self.ending = Some(Ending::Whole { checksum: u64::from_le_bytes(checksum) });
             }
-            _ => return Err(self.damaged(NONSENSE)),
+            _ => return Err(self.chunks.refuse(Unreadable::Nonsense)),
         }
         Ok(())
     }
@@ -106,15 +102,21 @@ impl<R: Read> Tape<R> {
         self.ending == Some(Ending::Cut)
     }
 
-    pub fn damaged(&self, cause: impl ToString) -> ReplayError {
-        self.chunks.damaged(cause)
+    /// The world in one of its snapshots.
+    pub fn restore(&self, rules: &Rules, snapshot: &[u8]) -> Result<World, ReplayError> {
+        World::restore(rules, snapshot).map_err(|why| match why {
+            SnapshotError::TooNew { version, .. } => ReplayError::TooNew {
+                cause: format!("a snapshot in it has format version {version}"),
+            },
+            why => self.chunks.damaged(why),
+        })
     }
 }
 
 impl<R: Read + Seek> Tape<R> {
     pub fn rewind(&mut self) -> Result<(), ReplayError> {
         self.chunks.return_to(self.first_frames)?;
-        (self.ticks, self.ending, self.damage) = Default::default();
+        (self.ticks, self.ending, self.fault) = Default::default();
         Ok(())
     }
 }
@@ -124,6 +126,18 @@ fn expect<T: serde::de::DeserializeOwned>(
     expected: Kind,
 ) -> Result<T, ReplayError> {
     let (kind, payload) = chunks.next()?.ok_or(ReplayError::CutShort { intact_to: None })?;
-    let value = (kind == expected).then(|| unpack_value(kind, &payload)).flatten();
-    value.ok_or_else(|| chunks.damaged(NONSENSE))
+    let value =
+        if kind == expected { unpack_value(kind, &payload) } else { Err(Unreadable::Nonsense) };
+    value.map_err(|why| chunks.refuse(why))
+}
+
+/// A copy of an error that reading a chunk gave.
+fn again(error: &ReplayError) -> ReplayError {
+    match error {
+        ReplayError::Damaged { offset, cause } => {
+            ReplayError::Damaged { offset: *offset, cause: cause.clone() }
+        }
+        ReplayError::TooNew { cause } => ReplayError::TooNew { cause: cause.clone() },
+        _ => io::Error::other("an earlier read failed").into(),
+    }
 }

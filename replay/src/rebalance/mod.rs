@@ -41,7 +41,16 @@ pub struct Change {
 /// It compares events, values, bases, tags, effects with their stacks and time left, running
 /// abilities, components, globals and features. An attribute, global or feature that only one rule set
 /// defines counts only through its events. The players' commands stay as they were, tick for tick.
-/// The replay must verify, and the player must be at its start.
+///
+/// A [`Spec`](tickwright::Spec) among those commands keeps the snapshots that it was made with, since
+/// making it is no command. So a change to a `snapshot(…)` of the source, or to what that reads, does
+/// not reach an effect that was applied from a spec.
+///
+/// # Errors
+///
+/// As [`Player::verify`]. Under rules with another fingerprint, also
+/// [`ReplayError::StartsFromSnapshot`] unless it was recorded from a new world, before the first
+/// step; and [`ReplayError::AlreadyPast`] unless the player is at the start.
 pub fn rebalance<R: Read>(mut player: Player<R>, rules: &Rules) -> Result<Rebalanced, ReplayError> {
     let old_rules = player.world().rules().clone();
     if old_rules.fingerprint() == rules.fingerprint() {
@@ -58,7 +67,7 @@ pub fn rebalance<R: Read>(mut player: Player<R>, rules: &Rules) -> Result<Rebala
         return Err(ReplayError::StartsFromSnapshot { tick: player.first_tick() });
     };
     if player.world().tick() > 0 {
-        return Err(ReplayError::NoSuchTick { tick: 0, nearest: player.world().tick() });
+        return Err(ReplayError::AlreadyPast { tick: 0, reached: player.world().tick() });
     }
     let mut new = Carried::new(Origin::new_world(rules, *seed, forbidden));
     let mut opening = Origin::new_world(&old_rules, *seed, forbidden);

@@ -29,6 +29,30 @@ fn recordings_of_one_match_are_equal_from_the_later_start() {
 }
 
 #[test]
+fn recordings_that_begin_at_different_points_of_a_frame_are_equal() {
+    let boots = |world: &mut World| drop(world.run(Command::apply("Boots", hero())));
+    let from = |world| record_with(world, 400, |_, _| ()).0;
+    let joiner = World::restore(new_world().rules(), &new_world().snapshot()).unwrap();
+    let (mut opening, mut later) = (new_world(), record(299).1);
+    [&mut opening, &mut later].into_iter().for_each(boots);
+    let booted_first =
+        record_with(new_world(), 400, |it, _| _ = (it.tick() == 0).then(|| boots(it)));
+    for (a, b) in [
+        (record(400).0, from(joiner)),
+        (booted_first.0, from(opening.clone())),
+        (with(boots), from(later)),
+    ] {
+        let diff = diff(open(&a), open(&b)).unwrap();
+        assert_eq!((diff.last_tick, diff.parting), (400, None));
+    }
+    let found = parting(&record(400).0, &from(opening));
+    assert_eq!(
+        (found.tick, &found.cause, first_field(&found)),
+        (0, &Cause::State, ("hero", "Speed"))
+    );
+}
+
+#[test]
 fn a_command_or_the_games_bytes_can_part_first() {
     let plain = record(400).0;
     let hasted = parting(&plain, &with(|it| drop(it.run(Command::add("Speed", hero(), 5)))));

@@ -1,5 +1,10 @@
 //! No changed byte verifies as good, and each kind of bad file gets its own error.
 
+use std::{
+    io::{self, Read},
+    mem,
+};
+
 use tickwright::{BEHAVIOUR, World};
 use tickwright_replay::{Player, Recorder, ReplayError};
 
@@ -70,15 +75,68 @@ fn a_chunk_dropped_repeated_or_moved_is_found() {
     (0..2).for_each(|_| assert!(matches!(player.verify(), Err(ReplayError::Damaged { .. }))));
 }
 
+/// Why it is too new, which a second try must say again.
+fn too_new(file: &File) -> String {
+    let error = Player::new(&file.write()[..])
+        .and_then(|mut player| player.verify().or_else(|_| player.verify()))
+        .unwrap_err();
+    assert!(matches!(error, ReplayError::TooNew { .. }), "{error}");
+    error.to_string()
+}
+
+/// Changes what is packed in a chunk, after so many bytes.
+fn repack(file: &mut File, chunk: usize, skip: usize, change: impl FnOnce(&mut [u8])) {
+    let packed = file.chunks[chunk].1.split_off(skip);
+    let mut bytes = lz4_flex::block::decompress_size_prepended(&packed).unwrap();
+    change(&mut bytes);
+    file.chunks[chunk].1.extend(lz4_flex::block::compress_prepend_size(&bytes));
+}
+
+#[test]
+fn a_later_key_command_or_snapshot_is_too_new_and_not_damage() {
+    let find = |bytes: &[u8], it: &[u8]| bytes.windows(it.len()).position(|at| at == it).unwrap();
+    let mut key = File::read(&small());
+    repack(&mut key, 0, 0, |rules| rules[find(rules, b"duration")] = b'x');
+    assert!(too_new(&key).contains("xuration"));
+
+    // The first entry: four idle ticks, one command, and that command's variant.
+    let mut command = File::read(&record(5).0);
+    repack(&mut command, 2, 1 + 5 * 4 + 8, |entries| entries[2] = 127);
+    assert!(too_new(&command).contains("unknown kind of command"));
+
+    let mut snapshot = File::read(&record_with(record(3).1, 6, |_, _| ()).0);
+    repack(&mut snapshot, 1, 0, |start| {
+        let (body, check) = start.split_at_mut(start.len() - 8);
+        let first = find(body, b"TWSNAP");
+        body[first + 8] = 2;
+        check.copy_from_slice(&xxhash_rust::xxh3::xxh3_64(&body[first..]).to_le_bytes());
+    });
+    assert!(too_new(&snapshot).contains("a snapshot in it has format version 2"));
+}
+
+#[test]
+fn a_reader_that_fails_once_is_not_taken_for_damage() {
+    struct FailsOnce(bool);
+    impl Read for FailsOnce {
+        fn read(&mut self, _: &mut [u8]) -> io::Result<usize> {
+            if mem::take(&mut self.0) { Err(io::ErrorKind::TimedOut.into()) } else { Ok(0) }
+        }
+    }
+    let bytes = small();
+    let (early, late) = bytes.split_at(bytes.len() - 40);
+    let mut player = Player::new(early.chain(FailsOnce(true)).chain(late)).unwrap();
+    (0..2).for_each(|_| assert!(matches!(player.verify(), Err(ReplayError::Io(_)))));
+}
+
 #[test]
 fn a_later_format_is_too_new_unless_its_chunks_may_be_skipped() {
     let mut file = File::read(&small());
     file.chunks.insert(3, (0xc0, b"from the future".into()));
     assert_eq!(verify(&file.write()).unwrap().last_tick, 12);
     file.chunks[3].0 = 0x40;
-    assert!(matches!(verify(&file.write()), Err(ReplayError::UnknownChunk { kind: 0x40, .. })));
+    assert!(too_new(&file).contains("a chunk of kind 64"));
     file.version = 2;
-    assert!(matches!(verify(&file.write()), Err(ReplayError::TooNew { version: 2, .. })));
+    assert!(too_new(&file).contains("format version 2"));
     assert!(matches!(verify(&new_world().snapshot()), Err(ReplayError::NotAReplay)));
 }
 
@@ -94,9 +152,7 @@ fn another_behaviour_number_is_given_as_the_reason() {
 
     // What another release makes of the rules, or of a snapshot, may not load here at all.
     let mut late = File::read(&other(&record_with(record(3).1, 6, |_, _| ()).0));
-    let mut start = lz4_flex::block::decompress_size_prepended(&late.chunks[1].1).unwrap();
-    *start.last_mut().unwrap() ^= 1;
-    late.chunks[1].1 = lz4_flex::block::compress_prepend_size(&start);
+    repack(&mut late, 1, 0, |start| *start.last_mut().unwrap() ^= 1);
     assert!(matches!(verify(&late.write()), Err(ReplayError::OtherBehaviour { .. })));
 }
 

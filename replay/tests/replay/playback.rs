@@ -63,6 +63,13 @@ fn seeking_goes_both_ways_and_names_the_ends() {
     let error = player.seek(601).unwrap_err();
     assert_eq!(error.to_string(), "this replay has no tick 601: it ends at tick 600");
     assert_eq!(player.seek(5).unwrap().get(hero(), "Speed"), Some(300.into()));
+    assert!(matches!(player.play_to(4), Err(ReplayError::AlreadyPast { reached: 5, .. })));
+
+    let late = record_with(record(20).1, 30, |_, _| ()).0;
+    let mut player = open(&late);
+    player.play_to(25).unwrap();
+    let error = player.play_to(4).unwrap_err();
+    assert_eq!(error.to_string(), "this replay has no tick 4: it starts at tick 20");
 }
 
 #[test]
