@@ -82,35 +82,55 @@ impl<G: Game> SessionBuilder<G> {
         self
     }
 
-    /// Writes a replay of the confirmed ticks. [`Session::finish`] ends it.
+    /// Writes a replay of the confirmed ticks. [`Session::finish`] ends it. The world must keep its
+    /// checksums on.
     pub fn record(self, writer: impl Write + Send + Sync + 'static) -> Self {
         Self { writer: Some(Box::new(writer)), ..self }
     }
 
     /// Plays as machine `me`. `players` has each player's machine: `[0, 1]` is a duel, and `[0, 0, 1]`
     /// puts two players on one couch.
+    ///
+    /// # Errors
+    ///
+    /// If no player is on this machine or one is on a spectator's, an option is past its limit, the
+    /// world's history is too short, the game does not serialise, or the replay cannot be begun.
     pub fn play(self, players: &[usize], me: usize) -> Result<Session<G>, StartError> {
         if !players.contains(&me) {
-            return Err(StartError::Machines("no player is on this machine: use `watch`"));
+            return Err(misfit("no player is on this machine: use `watch`"));
         }
         if self.spectators.iter().any(|spectator| players.contains(spectator)) {
-            return Err(StartError::Machines("a player's machine cannot be a spectator too"));
+            return Err(misfit("a player's machine cannot be a spectator too"));
         }
         self.start(players, Role::Player { me })
     }
 
     /// Follows the confirmed ticks of a player's machine, which must name this one as its
     /// [`spectator`](Self::spectator).
+    ///
+    /// # Errors
+    ///
+    /// If no player is on `host`, or this machine has spectators; otherwise as [`play`](Self::play).
     pub fn watch(self, players: &[usize], host: usize) -> Result<Session<G>, StartError> {
-        if !players.contains(&host) || !self.spectators.is_empty() {
-            return Err(StartError::Machines("a spectator's host must be a player's machine"));
+        if !players.contains(&host) {
+            return Err(misfit("a spectator's host must be a player's machine"));
+        }
+        if !self.spectators.is_empty() {
+            return Err(misfit("a spectator cannot have spectators of its own"));
         }
         self.prediction(0).start(players, Role::Spectator { host })
     }
 
     /// Plays alone, with so many local players. Every tick rolls back by the
     /// [`prediction`](Self::prediction) window, at least 2, and each must then go as before.
+    ///
+    /// # Errors
+    ///
+    /// If there are no players; otherwise as [`play`](Self::play).
     pub fn sync_test(mut self, players: usize) -> Result<Session<G>, StartError> {
+        if players == 0 {
+            return Err(misfit("a sync test needs a player"));
+        }
         self.options.sync_test = true;
         self.options.prediction = self.options.prediction.max(2);
         self.spectators.clear();
@@ -137,6 +157,10 @@ impl<G: Game> SessionBuilder<G> {
             options,
         ))
     }
+}
+
+fn misfit(cause: &str) -> StartError {
+    StartError::Machines { cause: cause.into() }
 }
 
 impl<G> fmt::Debug for SessionBuilder<G> {

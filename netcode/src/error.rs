@@ -2,19 +2,22 @@
 
 use std::fmt;
 
-use serde::{Deserialize, Serialize};
-use tickwright::{Refusal, RewindError};
+use tickwright::Refusal;
 use tickwright_replay::RecordError;
 
-use crate::{builder::MAX_TICKS, mail::MAX_COMMAND, slot::WIDTH};
+use crate::{builder::MAX_TICKS, mail::MAX_COMMAND, packet::VERSION, slot::WIDTH};
 
 /// Why a session could not be started.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum StartError {
     /// The players, this machine and its spectators do not fit together.
-    #[error("{0}")]
-    Machines(&'static str),
+    #[error("{cause}")]
+    #[non_exhaustive]
+    Machines {
+        /// What does not fit.
+        cause: String,
+    },
     /// The prediction window or the input delay is too long.
     #[error("the prediction window and the input delay may each be at most {MAX_TICKS} ticks")]
     TooLong,
@@ -25,9 +28,13 @@ pub enum StartError {
         /// The least that would do.
         needed: u64,
     },
-    /// The game's state does not serialise.
-    #[error(transparent)]
-    Game(#[from] Halt),
+    /// The game's state does not serialise, so it has no checksum.
+    #[error("the game's state cannot be serialised: {cause}")]
+    #[non_exhaustive]
+    Unserialisable {
+        /// What the serialiser said.
+        cause: String,
+    },
     /// The replay could not be begun.
     #[error(transparent)]
     Record(#[from] RecordError),
@@ -37,6 +44,17 @@ pub enum StartError {
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Halt {
+    /// A machine has a release whose packets this one cannot read. No tick has run.
+    #[error(
+        "machine {machine} speaks version {version} of the protocol, and this release speaks {VERSION}"
+    )]
+    #[non_exhaustive]
+    OtherVersion {
+        /// Which.
+        machine: usize,
+        /// Its version of the protocol.
+        version: u32,
+    },
     /// A machine has other rules, or a release with another behaviour number. No tick has run.
     #[error("machine {machine} has other rules: fingerprint {theirs:016x}, not {ours:016x}")]
     #[non_exhaustive]
@@ -77,29 +95,31 @@ pub enum Halt {
     #[error("an input must serialise to at most {WIDTH} bytes")]
     InputTooLarge,
     /// The game's state does not serialise, so it has no checksum.
-    #[error("the game's state cannot be serialised: {0}")]
-    Unserialisable(String),
+    #[error("the game's state cannot be serialised: {cause}")]
+    #[non_exhaustive]
+    Unserialisable {
+        /// What the serialiser said.
+        cause: String,
+    },
     /// [`Game::tick`](crate::Game::tick) stepped, rewound or replaced the world.
     #[error("`Game::tick` must leave stepping and rewinding the world to the session")]
     WorldMoved,
     /// GGRS refused something that it should not have.
-    #[error("GGRS failed: {0}")]
-    Ggrs(String),
-}
-
-impl From<RewindError> for Halt {
-    fn from(_: RewindError) -> Self {
-        Self::WorldMoved
-    }
+    #[error("GGRS failed: {cause}")]
+    #[non_exhaustive]
+    Ggrs {
+        /// What it said.
+        cause: String,
+    },
 }
 
 /// Not a `From`, which would put GGRS's type in the public API.
 pub(crate) fn ggrs_failed(error: ggrs::GgrsError) -> Halt {
-    Halt::Ggrs(error.to_string())
+    Halt::Ggrs { cause: error.to_string() }
 }
 
 /// Two runs of one match that differ.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Desync {
     /// They parted at this tick or shortly before. `diff` on the replays names the very tick.

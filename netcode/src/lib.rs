@@ -3,7 +3,8 @@
 //!
 //! Implement [`Game`] for the state that your game keeps beside the world. A [`Session`] saves, loads
 //! and advances both, tells of each event once, records the match, and reports a desync. It opens no
-//! socket: the game carries its packets, over anything that may lose, repeat or reorder them.
+//! socket: the game carries its packets, over anything that may lose, repeat or reorder them. No type
+//! of GGRS is in this API; the one outside crate in it is [`serde`].
 //!
 //! ```
 //! use tickwright::{Command, Entity, Rules, World};
@@ -47,6 +48,7 @@
 //! ```
 
 #![forbid(unsafe_code)]
+#![warn(clippy::missing_errors_doc)]
 
 mod builder;
 mod error;
@@ -63,4 +65,9 @@ mod wires;
 pub use builder::SessionBuilder;
 pub use error::{Desync, Halt, IssueError, StartError};
 pub use game::Game;
+/// The version whose traits a [`Game`] and its input implement.
+#[doc(no_inline)]
+pub use serde;
 pub use session::{Progress, Session};
+#[doc(no_inline)]
+pub use tickwright_replay::RecordError;

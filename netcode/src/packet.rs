@@ -3,15 +3,12 @@
 use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
-use xxhash_rust::xxh3::xxh3_64_with_seed;
+use xxhash_rust::xxh3::xxh3_64;
 
-use crate::{
-    Desync,
-    timeline::{Check, Inputs},
-};
+use crate::timeline::{Check, Inputs};
 
-/// Seeds the check, so that another version's packets are not taken for ours.
-const VERSION: u64 = 1;
+/// In every version a packet begins with this byte and ends with the same check.
+pub(crate) const VERSION: u8 = 1;
 
 #[derive(Debug, Serialize, Deserialize)]
 pub(crate) struct Packet {
@@ -28,8 +25,8 @@ pub(crate) struct Note {
     pub epoch: Epoch,
     /// Of its confirmed tick.
     pub check: Check,
-    /// The desync that has halted it.
-    pub desync: Option<Desync>,
+    /// The desync that has halted it: the tick, and whether the world and the game differ.
+    pub desync: Option<(u64, bool, bool)>,
     /// Whether it has stopped talking with the receiver.
     pub dismissed: bool,
     /// Confirmed ticks that the receiver lacks to reach the epoch's base.
@@ -51,21 +48,32 @@ pub(crate) struct Epoch {
     pub base: u64,
 }
 
+/// Why bytes are no packet.
+pub(crate) enum Unreadable {
+    Damaged,
+    OtherVersion(u8),
+}
+
 /// GGRS trusts what it is given, so a damaged or stray datagram must not get that far.
 fn check(body: &[u8]) -> [u8; 4] {
-    (xxh3_64_with_seed(body, VERSION) as u32).to_le_bytes()
+    (xxh3_64(body) as u32).to_le_bytes()
 }
 
 impl Packet {
     pub fn encode(&self) -> Vec<u8> {
         // Writing plain data to a vector cannot fail.
-        let mut bytes = postcard::to_allocvec(self).unwrap_or_default();
+        let mut bytes = postcard::to_extend(self, vec![VERSION]).unwrap_or_default();
         bytes.extend(check(&bytes));
         bytes
     }
 
-    pub fn decode(bytes: &[u8]) -> Option<Self> {
-        let (body, _) = bytes.split_last_chunk().filter(|(body, end)| **end == check(body))?;
-        postcard::from_bytes(body).ok()
+    pub fn decode(bytes: &[u8]) -> Result<Self, Unreadable> {
+        match bytes.split_last_chunk().filter(|(body, end)| **end == check(body)) {
+            Some(([VERSION, rest @ ..], _)) => {
+                postcard::from_bytes(rest).map_err(|_| Unreadable::Damaged)
+            }
+            Some(([version, ..], _)) => Err(Unreadable::OtherVersion(*version)),
+            _ => Err(Unreadable::Damaged),
+        }
     }
 }

@@ -8,7 +8,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::{
-    Game, Halt,
+    Desync, Game, Halt,
     packet::{Epoch, Note, Terms},
     slot::Slot,
     timeline::{Check, Inputs, Timeline},
@@ -30,6 +30,8 @@ struct Member {
     /// An older check, kept until its tick is confirmed here: the newest may always be ahead.
     awaited: Option<Check>,
     silent_ticks: u64,
+    /// The version of its packets, if they cannot be read.
+    other_version: Option<u8>,
 }
 
 #[derive(Debug)]
@@ -94,6 +96,14 @@ impl Roster {
         true
     }
 
+    /// Once a machine has been understood, such a packet is a stray one.
+    pub fn hear_other_version(&mut self, from: usize, version: u8) {
+        match self.members.get_mut(&from) {
+            Some(member) if member.note.is_none() => member.other_version = Some(version),
+            _ => self.lingering.extend(self.removed.get(&from)),
+        }
+    }
+
     pub fn remove(&mut self, machine: usize) {
         self.removed.extend(self.members.remove(&machine).map(|_| machine));
         if self.machines.contains(&machine) {
@@ -111,6 +121,13 @@ impl Roster {
     /// `end` is the last tick, if the match has ended.
     pub fn call(&mut self, end: Option<u64>) -> Result<(), Halt> {
         for machine in self.members.keys().copied().collect::<Vec<_>>() {
+            match self.members.get(&machine).and_then(|member| member.other_version) {
+                Some(version) if self.machines.contains(&machine) => {
+                    return Err(Halt::OtherVersion { machine, version: version.into() });
+                }
+                Some(_) => self.remove(machine),
+                None => {}
+            }
             // One that was removed earlier in this round has no say any more.
             let Some(Member { note: Some(note), silent_ticks, .. }) =
                 self.members.get_mut(&machine)
@@ -148,7 +165,8 @@ impl Roster {
             let (due, ahead): (Vec<_>, _) = checks.partition(|it| it.tick <= timeline.confirmed);
             member.awaited = ahead.first().copied();
             let differs = |theirs: &Check| timeline.run_of(theirs.tick)?.0.against(*theirs);
-            if let Some(desync) = due.iter().find_map(differs).or(note.desync) {
+            let reported = note.desync.map(|(tick, world, game)| Desync { tick, world, game });
+            if let Some(desync) = due.iter().find_map(differs).or(reported) {
                 return Err(Halt::Desync { machine, desync });
             }
         }

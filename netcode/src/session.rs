@@ -11,7 +11,7 @@ use crate::{
     error::ggrs_failed,
     link::Link,
     mail::Outbox,
-    packet::{Epoch, Note, Packet},
+    packet::{Epoch, Note, Packet, Unreadable},
     roster::{Role, Roster},
     slot::{Padded, Slot},
     timeline::Timeline,
@@ -34,7 +34,7 @@ pub struct Session<G> {
 }
 
 /// What came of a call of [`Session::advance`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Progress {
     /// The machines are finding one another: at the start, or after one has left.
@@ -60,10 +60,17 @@ impl<G: Game> Session<G> {
         Self { timeline, roster, options, link: None, outboxes, halt: None, serial: 0 }
     }
 
-    /// Takes a packet from another machine. Gives false, and does nothing, if it is damaged, from
-    /// another version of this crate, or from a machine that is not in the match.
+    /// Takes a packet from another machine. Gives false if it is damaged, from a machine that is not
+    /// in the match, or in [another version](Halt::OtherVersion) of the protocol.
     pub fn receive(&mut self, from: usize, packet: &[u8]) -> bool {
-        let Some(Packet { note, messages }) = Packet::decode(packet) else { return false };
+        let Packet { note, messages } = match Packet::decode(packet) {
+            Ok(packet) => packet,
+            Err(Unreadable::Damaged) => return false,
+            Err(Unreadable::OtherVersion(version)) => {
+                self.roster.hear_other_version(from, version);
+                return false;
+            }
+        };
         let link = self.link.as_ref().filter(|link| link.epoch == note.epoch);
         let is_member = self.roster.hear(from, note);
         if let Some(link) = link.filter(|_| is_member) {
@@ -75,8 +82,11 @@ impl<G: Game> Session<G> {
     /// Rolls back if a guess was wrong, and runs the next tick if it may. Call it at the tick rate.
     ///
     /// `input` is asked for each local player's input only when that will be used, so none is lost.
-    /// After an error every call gives the same one; go on sending the packets for a moment, so that the
-    /// other machines learn of it.
+    ///
+    /// # Errors
+    ///
+    /// If the match cannot go on. Every later call gives the same [`Halt`]; go on sending the packets
+    /// for a moment, so that the other machines learn of it.
     pub fn advance(
         &mut self,
         input: impl FnMut(usize, &World, &G) -> G::Input,
@@ -165,7 +175,7 @@ impl<G: Game> Session<G> {
         self.serial += 1;
         let (epoch, check) = (self.epoch(), self.timeline.check(self.timeline.confirmed));
         let desync = match self.halt {
-            Some(Halt::Desync { desync, .. }) => Some(desync),
+            Some(Halt::Desync { desync, .. }) => Some((desync.tick, desync.world, desync.game)),
             _ => None,
         };
         let recipients = self.roster.recipients(&self.timeline, epoch.base);
@@ -184,6 +194,11 @@ impl<G: Game> Session<G> {
     /// [`Game::tick`] and in player order, if [`Game::allows`] it.
     ///
     /// It must not name an entity whose spawn is not confirmed: a rollback may give that id to another.
+    ///
+    /// # Errors
+    ///
+    /// If the player is not on this machine, the command is too large or names what the rules lack, or
+    /// too many are waiting. It is then not sent.
     pub fn issue(&mut self, player: usize, command: Command) -> Result<(), IssueError> {
         let outbox = self.outboxes.get_mut(&player).ok_or(IssueError::NotLocal)?;
         outbox.push(&command.resolve(self.timeline.world.rules())?)
@@ -231,8 +246,22 @@ impl<G: Game> Session<G> {
         self.timeline.rollbacks
     }
 
+    /// Ends the replay at the confirmed tick, and lets the match go on.
+    ///
+    /// # Errors
+    ///
+    /// If recording failed, now or in mid-match.
+    pub fn end_recording(&mut self) -> Result<(), RecordError> {
+        self.timeline.end_recording()
+    }
+
     /// Ends the replay, and gives the world and the game at the confirmed tick: what a new session with
-    /// other players starts from. If writing failed in mid-match, this is where it is reported.
+    /// other players starts from.
+    ///
+    /// # Errors
+    ///
+    /// If recording failed, now or in mid-match. To have the world even then, call
+    /// [`end_recording`](Self::end_recording) first.
     pub fn finish(self) -> Result<(World, G), RecordError> {
         self.timeline.finish()
     }

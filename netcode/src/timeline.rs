@@ -1,13 +1,13 @@
 //! The world and the game's state together: saved, loaded, advanced, confirmed and recorded.
 
-use std::{collections::VecDeque, io::Write};
+use std::{collections::VecDeque, io::Write, mem};
 
 use serde::{Deserialize, Serialize};
 use tickwright::{Checkpoint, Feed, Frame, World};
 use tickwright_replay::{RecordError, Recorder};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
-use crate::{Desync, Game, Halt, mail::Inbox, slot::Slot};
+use crate::{Desync, Game, Halt, StartError, mail::Inbox, slot::Slot};
 
 /// How many confirmed ticks are remembered: more than GGRS lets any two machines be apart.
 const MEMORY: u64 = 256;
@@ -45,9 +45,8 @@ struct Beside<G> {
 }
 
 impl<G: Game> Beside<G> {
-    fn checksum(&self) -> Result<u64, Halt> {
-        let bytes = postcard::to_allocvec(self);
-        Ok(xxh3_64(&bytes.map_err(|error| Halt::Unserialisable(error.to_string()))?))
+    fn checksum(&self) -> Result<u64, String> {
+        postcard::to_allocvec(self).map(|bytes| xxh3_64(&bytes)).map_err(|error| error.to_string())
     }
 }
 
@@ -75,10 +74,11 @@ pub(crate) struct Timeline<G> {
 }
 
 impl<G: Game> Timeline<G> {
-    pub fn new(world: World, game: G, players: usize) -> Result<Self, Halt> {
+    pub fn new(world: World, game: G, players: usize) -> Result<Self, StartError> {
         let (beside, tick) =
             (Beside { game, inboxes: vec![Inbox::default(); players] }, world.tick());
-        let start = Check { tick, world: world.checksum(), game: beside.checksum()? };
+        let game = beside.checksum().map_err(|cause| StartError::Unserialisable { cause })?;
+        let start = Check { tick, world: world.checksum(), game };
         Ok(Self {
             world,
             beside,
@@ -146,8 +146,9 @@ impl<G: Game> Timeline<G> {
     /// Goes back to the newest save at or before a position. It stays, as it may be loaded again.
     pub fn load(&mut self, position: u64) -> Result<(), Halt> {
         self.saves.truncate(self.saves.partition_point(|save| save.position <= position));
-        let save = self.saves.back().ok_or(Halt::Ggrs("it loaded what it had not saved".into()))?;
-        self.world.rewind(&save.checkpoint)?;
+        let unsaved = || Halt::Ggrs { cause: "it loaded what it had not saved".into() };
+        let save = self.saves.back().ok_or_else(unsaved)?;
+        self.world.rewind(&save.checkpoint).map_err(|_| Halt::WorldMoved)?;
         (self.position, self.beside) = (save.position, save.beside.clone());
         Ok(())
     }
@@ -176,7 +177,7 @@ impl<G: Game> Timeline<G> {
         }
 
         // With these in the replay, `diff` can tell that the game's own state parted first.
-        let game = self.beside.checksum()?;
+        let game = self.beside.checksum().map_err(|cause| Halt::Unserialisable { cause })?;
         let bytes: Vec<_> = inputs.iter().map(|it| Some(it.as_ref()?.input.as_slice())).collect();
         let attachment = (&bytes, (game as u32).to_le_bytes());
         self.world.attach(&postcard::to_allocvec(&attachment).unwrap_or_default());
@@ -236,9 +237,13 @@ impl<G: Game> Timeline<G> {
         self.feed.skip_to(u64::MAX);
     }
 
+    pub fn end_recording(&mut self) -> Result<(), RecordError> {
+        mem::replace(&mut self.recorder, Ok(None))?.map(Recorder::finish).transpose().map(drop)
+    }
+
     pub fn finish(mut self) -> Result<(World, G), RecordError> {
         self.stop(false);
-        self.recorder?.map(Recorder::finish).transpose()?;
+        self.end_recording()?;
         Ok((self.world, self.beside.game))
     }
 }

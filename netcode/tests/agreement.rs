@@ -164,10 +164,10 @@ fn a_session_can_live_on_any_thread() {
 #[test]
 fn bad_options_and_bad_packets_are_refused() {
     let two = || builder(2, 1);
-    assert!(matches!(two().play(&[0, 1], 2), Err(StartError::Machines(_))));
-    assert!(matches!(two().spectator(1).play(&[0, 1], 0), Err(StartError::Machines(_))));
-    assert!(matches!(two().watch(&[0, 1], 2), Err(StartError::Machines(_))));
-    assert!(matches!(two().sync_test(0), Err(StartError::Machines(_))));
+    assert!(matches!(two().play(&[0, 1], 2), Err(StartError::Machines { .. })));
+    assert!(matches!(two().spectator(1).play(&[0, 1], 0), Err(StartError::Machines { .. })));
+    assert!(matches!(two().watch(&[0, 1], 2), Err(StartError::Machines { .. })));
+    assert!(matches!(two().sync_test(0), Err(StartError::Machines { .. })));
     assert!(matches!(two().input_delay(31).play(&[0, 1], 0), Err(StartError::TooLong)));
     let short = two().prediction(16).play(&[0, 1], 0);
     assert!(matches!(short, Err(StartError::History { needed: 17, .. })));
@@ -180,4 +180,19 @@ fn bad_options_and_bad_packets_are_refused() {
         assert!(!second.receive(0, &damaged) && !second.receive(0, &packet[..place]));
     }
     assert!(!second.receive(5, &packet) && second.receive(0, &packet));
+}
+
+#[test]
+fn a_machine_with_another_protocol_is_named_and_not_waited_for() {
+    let body = b"\x02whatever a later release says";
+    let packet = [&body[..], &xxhash_rust::xxh3::xxh3_64(body).to_le_bytes()[..4]].concat();
+    let mut player = builder(2, 9).play(&[0, 1], 0).unwrap();
+    assert!(!player.receive(1, &packet));
+    let halt = player.advance(|_, _, _| Default::default());
+    assert!(matches!(halt, Err(Halt::OtherVersion { machine: 1, version: 2, .. })), "{halt:?}");
+    assert_eq!(player.packets().len(), 1, "the other machine must hear of it too");
+
+    let mut host = Table::new(0, [builder(1, 9).spectator(1).play(&[0], 0).unwrap()]);
+    host.machines[0].session.receive(1, &packet);
+    host.agree([0]);
 }

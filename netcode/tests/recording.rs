@@ -69,8 +69,12 @@ fn the_snapshot_at_a_desync_shows_what_no_command_does() {
 
 #[test]
 fn a_full_disk_ends_the_recording_and_not_the_match() {
-    let disk = io::Cursor::new([0; 2048]);
-    let mut table = Table::new(0, [builder(1, 600).record(disk).play(&[0], 0).unwrap()]);
-    table.agree([0]);
-    assert!(table.machines.remove(0).session.finish().is_err());
+    let [unaware, mut careful] = [(); 2].map(|()| {
+        let disk = io::Cursor::new([0; 2048]);
+        let mut table = Table::new(0, [builder(1, 600).record(disk).play(&[0], 0).unwrap()]);
+        table.agree([0]);
+        table.machines.remove(0).session
+    });
+    assert!(unaware.finish().is_err() && careful.end_recording().is_err());
+    assert_eq!(careful.finish().unwrap().0.tick(), 600);
 }

@@ -140,10 +140,13 @@ pub struct Machine {
 
 impl Machine {
     fn advance(&mut self, now: u64) {
+        let before = self.session.confirmed_tick();
         self.result = self.session.advance(|player, world, _| {
             self.asked += 1;
             script(player, world.tick())
         });
+        let frames = self.session.confirmed_frames().iter().map(|frame| frame.tick());
+        assert!(frames.eq(before + 1..=self.session.confirmed_tick()));
         self.halted_at = self.halted_at.or(self.result.is_err().then_some(now));
         for notice in self.session.notices() {
             if notice.status == Status::Predicted {
