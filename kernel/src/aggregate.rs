@@ -23,6 +23,26 @@ pub(crate) struct Term {
 /// Always in application order.
 pub(crate) type Terms = SmallVec<[Term; 8]>;
 
+/// The least and the greatest value that an attribute may have now.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Bounds {
+    min: Num,
+    max: Num,
+}
+
+impl Bounds {
+    #[inline(always)]
+    pub fn new(min: Option<Num>, max: Option<Num>) -> Self {
+        Self { min: min.unwrap_or(Num::MIN), max: max.unwrap_or(Num::MAX) }
+    }
+
+    /// `min` wins over `max`.
+    #[inline(always)]
+    pub fn hold(self, value: Num) -> Num {
+        value.min(self.max).max(self.min)
+    }
+}
+
 impl Operation {
     fn neutral(self) -> Num {
         match self {

@@ -13,7 +13,7 @@ use crate::{
     event::Event,
     id::{AttributeId, Entity, Handle},
     num::Num,
-    rules::defs::{Resume, Trigger},
+    rules::defs::{AttributeDef, Resume, Trigger},
     state::{Instance, Row, Run, Topic},
 };
 
@@ -84,10 +84,13 @@ impl Sim<'_> {
         let Touched { row, attribute, old, .. } = touched;
         self.stir(row);
         let def = &self.defs.attributes[attribute.index()];
-        let new =
-            if def.meta { self.view().meta_result(row, def, touched.written) } else { touched.new };
+        let new = if def.meta {
+            self.view().values(row).meta_result(def, touched.written)
+        } else {
+            touched.new
+        };
         if new != old && !touched.fresh {
-            self.report_change(row, attribute, cause, [old, new]);
+            self.report_change(row, (attribute, def), cause, [old, new]);
         }
     }
 
@@ -96,15 +99,14 @@ impl Sim<'_> {
     pub(super) fn report_change(
         &mut self,
         row: Row,
-        attribute: AttributeId,
+        (attribute, def): (AttributeId, &AttributeDef),
         cause: Entity,
         change: [Num; 2],
     ) {
         let source = cause.somebody().unwrap_or(row.entity);
-        let (def, entity, [old, new]) =
-            (&self.defs.attributes[attribute.index()], row.entity, change);
+        let (entity, [old, new]) = (row.entity, change);
         if !def.meta {
-            self.events.push(Event::AttributeChanged { entity, source, attribute, old, new });
+            self.report(move || Event::AttributeChanged { entity, source, attribute, old, new });
         }
         if let Some(hook) = def.on_change {
             self.enqueue(Job::Change { hook, row, source, change }, attribute);
@@ -162,7 +164,7 @@ impl Sim<'_> {
         if resumed {
             self.events.push(Event::EffectResumed { handle, source, effect });
         }
-        self.state.note_announced(row, place);
+        self.state.door(row).note_announced(place);
         self.report_cues(row, place, on);
         let period = self.defs.effects[effect.index()].period.as_ref();
         if let Some(period) = period.filter(|period| resumed && period.resume != Resume::Keep) {

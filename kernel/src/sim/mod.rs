@@ -1,6 +1,6 @@
 //! What an operation does. Each part calls only on those below it:
 //!
-//! - `run` and `commands`, which alone pop jobs and fire timers; `script`, `actions`
+//! - `timers` and `commands`, where all work begins; `run`, which alone pops jobs; `script`, `actions`
 //! - `features`, `entities`, `components`, `messages`, `abilities`
 //! - `effects`, `writes`: change, settle, enqueue
 //! - `conclude`: reports a settling, and ends what it has made due to end (`ending`)
@@ -23,6 +23,7 @@ mod run;
 mod script;
 mod settle;
 mod tags;
+mod timers;
 mod validate;
 mod writes;
 
@@ -30,7 +31,7 @@ use alloc::{
     collections::{BTreeMap, VecDeque},
     vec::Vec,
 };
-use core::cell::Cell;
+use core::{cell::Cell, iter};
 
 pub(crate) use abilities::Activation;
 pub(crate) use read::{Context, Subject, View};
@@ -44,7 +45,7 @@ use crate::{
     keyword::Reason,
     num::Num,
     rules::defs::Defs,
-    state::{Due, Header, Instance, Run, State},
+    state::{Due, Header, Instance, Row, Run, State},
 };
 
 /// One command or step at work.
@@ -67,7 +68,7 @@ pub(crate) struct Work {
     despawns: VecDeque<Entity>,
     /// Features that may be able to move; the last goes first.
     moving: VecDeque<FeatureId>,
-    due: Due,
+    due: (Due, Vec<Row>),
 }
 
 /// What queued jobs may still read, though it is no longer or never was in the state.
@@ -113,6 +114,13 @@ impl<'a> Sim<'a> {
     fn leave(&mut self) -> &mut Work {
         self.unfinished = true;
         self.work
+    }
+
+    /// As pushing the event, for the hottest paths. Made only once there is room, it is written in
+    /// place; copying it from the stack would stall the processor until every earlier store is done.
+    #[inline(always)]
+    fn report(&mut self, event: impl FnOnce() -> Event) {
+        self.events.extend(iter::once_with(event));
     }
 
     #[inline]

@@ -1,14 +1,10 @@
-//! Empties the queue, and fires timers. Nothing else does either.
-
-use alloc::vec::Vec;
-use core::mem;
+//! Empties the queue. Nothing else does.
 
 use super::{Context, Sim, Subject, ending::RunEnd, jobs::Job};
 use crate::{
     event::Event,
     id::{Entity, FeatureId},
-    state::{Attribute, Instance, NEVER, Record, Row, Run, Timer, Topic, Wait},
-    tag::Query,
+    state::Instance,
 };
 
 impl Sim<'_> {
@@ -20,87 +16,6 @@ impl Sim<'_> {
             if start.is_some_and(|start| self.aim_feature(id, start, start).is_ok()) {
                 self.finish();
             }
-        }
-    }
-
-    /// Adds one to the tick, then fires periods, expiries and waits.
-    pub fn step(&mut self) {
-        self.state.sweep();
-        if let Some(query) = &self.defs.pause {
-            self.paused(query).into_iter().for_each(|row| self.delay(row, query));
-        }
-        self.state.counters.tick += 1;
-        let mut due = mem::take(&mut self.work.due);
-        let mut rest = Some(0);
-        while let Some(from) = rest {
-            rest = self.state.collect_due(from, &mut due);
-            self.warm(&due.periods);
-            self.fire::<Instance>(&mut due.periods, Self::fire_period);
-        }
-
-        self.fire::<Instance>(&mut due.expiries, Self::fire_expiry);
-        self.fire::<Run>(&mut due.waits, Self::fire_wait);
-        self.work.due = due;
-    }
-
-    #[inline(always)]
-    fn fire<R: Record<Key = u64>>(
-        &mut self,
-        timers: &mut Vec<Timer>,
-        fire: impl Fn(&mut Self, Row, usize),
-    ) {
-        for &Timer { row, serial, place } in &*timers {
-            if let Some(place) = self.state.place_near::<R>(row, serial, place) {
-                fire(self, row, place);
-                self.finish();
-            }
-        }
-        timers.clear();
-    }
-
-    /// Reads what these timers will write. In a loop this short the cache misses overlap, which they
-    /// do not between one firing and the next.
-    #[inline(never)]
-    fn warm(&self, timers: &[Timer]) {
-        for timer in timers {
-            let instance = self.state.instances(timer.row).get(timer.place);
-            let attribute =
-                instance.and_then(|it| Some(self.view().effect(it).execute.first()?.attribute));
-            let record =
-                attribute.and_then(|id| self.state.list::<Attribute>(timer.row).get(id.index()));
-            core::hint::black_box(record.map(|record| record.current));
-        }
-    }
-
-    fn paused(&self, query: &Query) -> Vec<Row> {
-        let mut rows: Vec<_> = match query.holds(&|_| false) {
-            true => self.state.rows().collect(),
-            false => self.state.about(Topic::Pause).filter_map(|it| self.state.row(it.0)).collect(),
-        };
-        rows.dedup();
-        rows.retain(|&row| self.view().has(row, query));
-        rows
-    }
-
-    /// Moves the entity's timers one tick later, except those of the effects that pause it.
-    fn delay(&mut self, row: Row, pause: &Query) {
-        let later = |tick: &mut u64| *tick = if *tick < NEVER - 1 { *tick + 1 } else { *tick };
-        for place in 0..self.state.instances(row).len() {
-            let instance = &self.state.instances(row)[place];
-            let mut grants = self.view().effect(instance).grants.iter();
-            let matches = |&tag| pause.holds_of(tag, &self.defs.parents);
-            if instance.due() != NEVER && !grants.any(matches) {
-                self.state.edit(row, place, |it: &mut Instance| {
-                    [&mut it.expires, &mut it.next_period].into_iter().for_each(later)
-                });
-            }
-        }
-        for place in 0..self.state.list::<Run>(row).len() {
-            self.state.edit(row, place, |run: &mut Run| {
-                if let Wait::Time(tick) | Wait::Message(tick) = &mut run.wait {
-                    later(tick);
-                }
-            });
         }
     }
 

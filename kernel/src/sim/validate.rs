@@ -101,9 +101,12 @@ impl View<'_> {
         if has_moving_bound && def.plan.vertices.iter().any(|&vertex| self.is_knotted(vertex)) {
             return Ok(());
         }
-        check(self.bounds(row, def, |_| false).hold(base) == base, "a base is out of its bounds")?;
         check(
-            self.recomputed(row, attribute, &()) == current,
+            self.values(row).bounds(def, |_| false).hold(base) == base,
+            "a base is out of its bounds",
+        )?;
+        check(
+            self.values(row).recomputed(attribute, &()) == current,
             "a current value differs from a fresh one",
         )
     }
@@ -126,7 +129,7 @@ impl View<'_> {
                     modifier
                         .plan
                         .slot
-                        .is_none_or(|slot| self.settled(row, instance.serial, slot) == fresh)
+                        .is_none_or(|slot| self.values(row).settled(instance.serial, slot) == fresh)
                 }
                 _ => true,
             };

@@ -27,23 +27,6 @@ impl Sim<'_> {
         }
     }
 
-    /// Changes the base of an attribute on which nothing depends, as a settling of its own.
-    #[inline(always)]
-    pub(super) fn write_leaf(
-        &mut self,
-        row: Row,
-        attribute: AttributeId,
-        operation: Operation,
-        magnitude: Num,
-        cause: Entity,
-    ) {
-        let write = |sim: &Self, base| operation.execute(base, magnitude, &sim.math).on_grid();
-        if let Some(change) = self.update_leaf(row, attribute, write) {
-            self.report_change(row, attribute, cause, change);
-        }
-        self.review_runs(row, cause);
-    }
-
     #[inline]
     pub(super) fn set(
         &mut self,

@@ -8,8 +8,8 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::{
     Record, Row, State,
+    container::{EachKind, each_kind},
     index::Index,
-    table::{EachKind, each_kind},
     words::{Word, word},
 };
 use crate::id::Entity;
@@ -74,10 +74,16 @@ impl EachKind for Fresh<'_> {
                 self.fault = Some("records are out of order");
             }
             for record in list {
-                self.index.add(record, row.entity, state.rules.defs());
+                self.index.add(record, row.entity, state.ledger.rules.defs());
                 if record.due() <= state.tick() {
                     self.fault = Some("a timer lies in the past");
-                } else if !R::OF_WORLD && !state.wakes.covers(row, record) {
+                } else if !R::OF_WORLD
+                    && !state.ledger.wakes.covers(
+                        row,
+                        state.container(row).first_period,
+                        record.timers(),
+                    )
+                {
                     self.fault = Some("the timer index misses a timer");
                 } else if record.serial().is_some_and(|n| n == 0 || n >= state.counters.next_serial)
                 {
@@ -99,12 +105,12 @@ impl State {
     }
 
     pub fn keeps_checksum(&self) -> bool {
-        self.checksum.on
+        self.ledger.checksum.on
     }
 
     /// Costs nothing to speak of if it is kept, and a pass over every record if not.
     pub fn checksum(&self) -> u64 {
-        let sum = if self.checksum.on { self.checksum.sum } else { self.fresh_sum() };
+        let sum = if self.ledger.checksum.on { self.ledger.checksum.sum } else { self.fresh_sum() };
         let [seed, tick, entity, serial] = self.counter_words();
         xxh3_64([seed, tick, entity, serial, word(sum)].as_flattened())
     }
@@ -134,8 +140,8 @@ impl State {
         each_kind(&mut fresh);
         match fresh.fault {
             Some(fault) => Err(fault),
-            None if fresh.index != self.index => Err("the index differs from a fresh one"),
-            None if self.checksum.on && self.fresh_sum() != self.checksum.sum => {
+            None if fresh.index != self.ledger.index => Err("the index differs from a fresh one"),
+            None if self.ledger.checksum.on && self.fresh_sum() != self.ledger.checksum.sum => {
                 Err("the checksum differs from a fresh one")
             }
             None => Ok(()),

@@ -1,193 +1,223 @@
-//! Reading records, and the one way to write them.
+//! The one way to write records.
 
-use super::{Attribute, Instance, Magnitude, Record, Row, State, TagCount, table::Undo};
-use crate::id::{AttributeId, TagId};
+use alloc::vec::Vec;
+use core::iter;
+
+use super::{
+    Attribute, Container, Instance, Record, Row, State,
+    checksum::Checksum,
+    container::{KINDS, Logs, Stored},
+    index::Index,
+    journal::Undo,
+    wakes::Wakes,
+};
+use crate::rules::Rules;
 
 /// Lists up to this long grow one by one: most stay short, and there are very many.
 const SHORT: usize = 8;
 
+/// All that a write must keep true, beside the record itself.
+#[derive(Clone, Debug)]
+pub(super) struct Ledger {
+    pub rules: Rules,
+    pub checksum: Checksum,
+    pub journalling: bool,
+    pub logs: Logs,
+    pub counts: [usize; KINDS],
+    pub index: Index,
+    pub wakes: Wakes,
+}
+
+impl Ledger {
+    pub fn new(rules: &Rules, checksums: bool) -> Self {
+        let (journalling, logs, counts, index, wakes) = Default::default();
+        let (rules, checksum) = (rules.clone(), Checksum::new(checksums));
+        Self { rules, checksum, journalling, logs, counts, index, wakes }
+    }
+
+    #[inline(always)]
+    fn log<R: Record>(&mut self, row: Row, place: usize, old: Option<&R>) {
+        if self.journalling {
+            let undo = Undo { owner: row.entity, place: place as u32, old: old.cloned() };
+            R::log_mut(&mut self.logs).entries.push_back(undo);
+        }
+    }
+}
+
+/// One container, open for writing. Holding it saves finding the container for each read and write.
+pub(crate) struct Door<'a> {
+    row: Row,
+    container: &'a mut Container,
+    ledger: &'a mut Ledger,
+}
+
 impl State {
-    /// A row's records of one kind, in the order of their keys.
+    /// Opens an entity's container.
     #[inline(always)]
-    pub fn list<R: Record>(&self, row: Row) -> &[R] {
-        &R::table(&self.tables).rows[row.index()]
+    pub fn door(&mut self, row: Row) -> Door<'_> {
+        Door { row, container: &mut self.containers[row.index()], ledger: &mut self.ledger }
     }
 
+    /// Opens the container of a row's records of one kind.
     #[inline(always)]
-    pub fn count<R: Record>(&self) -> usize {
-        R::table(&self.tables).count
-    }
-
-    #[inline]
-    pub fn place<R: Record>(&self, row: Row, key: R::Key) -> Option<usize> {
-        self.list::<R>(row).binary_search_by_key(&key, R::key).ok()
-    }
-
-    /// As [`Self::place`], for a record that is likely to be at `guess`.
-    #[inline(always)]
-    pub fn place_near<R: Record>(&self, row: Row, key: R::Key, guess: usize) -> Option<usize> {
-        match self.list::<R>(row).get(guess) {
-            Some(record) if record.key() == key => Some(guess),
-            _ => self.place::<R>(row, key),
+    pub(super) fn door_to<R: Record>(&mut self, row: Row) -> Door<'_> {
+        match R::OF_WORLD {
+            true => Door { row, container: &mut self.world, ledger: &mut self.ledger },
+            false => self.door(row),
         }
     }
 
-    #[inline(always)]
-    pub fn get<R: Record>(&self, row: Row, key: R::Key) -> Option<&R> {
-        self.place::<R>(row, key).map(|place| &self.list(row)[place])
-    }
-
-    #[inline(always)]
-    pub fn attribute_place(&self, row: Row, id: AttributeId) -> Option<usize> {
-        // Right at once for an entity that has every attribute up to this one.
-        self.place_near::<Attribute>(row, id, id.index())
-    }
-
-    #[inline(always)]
-    pub fn attribute(&self, row: Row, id: AttributeId) -> Option<&Attribute> {
-        self.attribute_place(row, id).map(|place| &self.list(row)[place])
-    }
-
-    #[inline(always)]
-    pub fn instances(&self, row: Row) -> &[Instance] {
-        self.list(row)
-    }
-
-    #[inline(always)]
-    pub fn magnitude_place(&self, row: Row, serial: u64, slot: u32) -> Option<usize> {
-        // Right at once for the first instance that has any.
-        self.place_near::<Magnitude>(row, (serial, slot), slot as usize)
-    }
-
-    pub fn tag_count(&self, row: Row, tag: TagId) -> u64 {
-        self.get::<TagCount>(row, tag).map_or(0, |count| count.total)
-    }
-
-    /// Adds a record whose key the row does not have, and returns its place.
+    /// As [`Door::insert`].
     #[inline(always)]
     pub fn insert<R: Record>(&mut self, row: Row, record: R) -> usize {
-        let list = self.list::<R>(row);
+        self.door_to::<R>(row).insert(record)
+    }
+
+    #[inline(always)]
+    pub fn remove<R: Record>(&mut self, row: Row, place: usize) -> R {
+        self.door_to::<R>(row).remove(place)
+    }
+
+    /// As [`Door::edit`].
+    #[inline(always)]
+    pub fn edit<R: Record>(&mut self, row: Row, place: usize, change: impl FnOnce(&mut R)) {
+        self.door_to::<R>(row).edit(place, change);
+    }
+
+    /// As [`Door::edit`], for a change that may alter the record's topics.
+    pub fn rewrite<R: Record>(&mut self, row: Row, place: usize, change: impl FnOnce(&mut R)) {
+        let mut door = self.door_to::<R>(row);
+        door.unindex::<R>(place);
+        door.edit(place, change);
+        door.reindex::<R>(place);
+    }
+}
+
+impl Door<'_> {
+    #[inline(always)]
+    pub fn container(&self) -> &Container {
+        self.container
+    }
+
+    /// Adds a record whose key the container does not have, and returns its place.
+    #[inline(always)]
+    pub fn insert<R: Record>(&mut self, record: R) -> usize {
+        let list = self.list_with_room::<R>();
         let place = match list.last() {
             Some(last) if last.key() > record.key() => {
                 list.partition_point(|each| each.key() < record.key())
             }
             _ => list.len(),
         };
-        self.checksum.add(&record, row.entity);
-        self.log::<R>(row, place, None);
-        self.put(row, place, record);
+        list.insert(place, record);
+        self.admit::<R>(place);
         place
     }
 
+    /// As [`Self::insert`], for a record with the greatest key. It is made in place, without a copy.
     #[inline(always)]
-    pub fn remove<R: Record>(&mut self, row: Row, place: usize) -> R {
-        let record = self.take::<R>(row, place);
-        self.checksum.subtract(&record, row.entity);
-        if self.journalling {
-            self.log(row, place, Some(record.clone()));
-        }
-        record
+    pub fn append<R: Record>(&mut self, record: impl FnOnce() -> R) {
+        let list = self.list_with_room();
+        let place = list.len();
+        list.extend(iter::once_with(record));
+        debug_assert!(list.is_sorted_by_key(R::key));
+        self.admit::<R>(place);
+    }
+
+    #[inline(always)]
+    pub fn remove<R: Record>(&mut self, place: usize) -> R {
+        let record = &self.container.list::<R>()[place];
+        self.ledger.checksum.subtract(record, self.row.entity);
+        self.ledger.log(self.row, place, Some(record));
+        self.take(place)
     }
 
     /// Changes a record in a way that leaves its key and its topics as they are.
     #[inline(always)]
-    pub fn edit<R: Record>(&mut self, row: Row, place: usize, change: impl FnOnce(&mut R)) {
-        let table = R::table_mut(&mut self.tables);
-        let record = &mut table.rows[row.index()][place];
-        if self.journalling {
-            let undo = Undo { owner: row.entity, place: place as u32, old: Some(record.clone()) };
-            table.log.push_back(undo);
-        }
-        self.checksum.subtract(record, row.entity);
+    pub fn edit<R: Record>(&mut self, place: usize, change: impl FnOnce(&mut R)) {
+        let (row, record) = (self.row, &mut R::list_mut(self.container)[place]);
+        self.ledger.log(row, place, Some(&*record));
+        self.ledger.checksum.subtract(record, row.entity);
         change(record);
-        self.checksum.add(record, row.entity);
-        self.wakes.lower(row, record);
-    }
-
-    /// As [`Self::edit`], for a change that may alter the record's topics.
-    pub fn rewrite<R: Record>(&mut self, row: Row, place: usize, change: impl FnOnce(&mut R)) {
-        self.unindex::<R>(row, place);
-        self.edit(row, place, change);
-        self.reindex::<R>(row, place);
+        self.ledger.checksum.add(record, row.entity);
+        let timers = record.timers();
+        self.ledger.wakes.lower(row, &mut self.container.first_period, timers);
     }
 
     /// Notes which entry of a settling's list is about an attribute. That is no part of the state.
     #[inline(always)]
-    pub fn note_touch(&mut self, row: Row, place: usize, touch: u32) {
-        self.unjournalled::<Attribute>(row, place).touch = touch;
+    pub fn note_touch(&mut self, place: usize, touch: u32) {
+        Attribute::list_mut(self.container)[place].touch = touch;
     }
 
     /// Notes that an instance's being on or off has been reported. That is no part of the state.
-    pub fn note_announced(&mut self, row: Row, place: usize) {
-        let instance = self.unjournalled::<Instance>(row, place);
+    pub fn note_announced(&mut self, place: usize) {
+        let instance = &mut Instance::list_mut(self.container)[place];
         instance.announced = instance.on;
-    }
-
-    #[inline(always)]
-    fn unjournalled<R: Record>(&mut self, row: Row, place: usize) -> &mut R {
-        &mut R::table_mut(&mut self.tables).rows[row.index()][place]
-    }
-
-    #[inline(always)]
-    fn log<R: Record>(&mut self, row: Row, place: usize, old: Option<R>) {
-        if self.journalling {
-            let undo = Undo { owner: row.entity, place: place as u32, old };
-            R::table_mut(&mut self.tables).log.push_back(undo);
-        }
     }
 
     /// Takes back one write. The caller restores the checksum.
     #[inline(always)]
-    pub(super) fn undo<R: Record>(&mut self, row: Row, place: usize, old: Option<R>) {
+    pub(super) fn undo<R: Record>(&mut self, place: usize, old: Option<R>) {
+        let now = self.container.list::<R>().get(place).map(R::key);
         match old {
-            None => drop(self.take::<R>(row, place)),
-            Some(old)
-                if self.list::<R>(row).get(place).is_some_and(|now| now.key() == old.key()) =>
-            {
-                self.unindex::<R>(row, place);
-                self.wakes.lower(row, &old);
-                *self.unjournalled(row, place) = old;
-                self.reindex::<R>(row, place);
+            None => return drop(self.take::<R>(place)),
+            Some(old) if now == Some(old.key()) => {
+                self.unindex::<R>(place);
+                R::list_mut(self.container)[place] = old;
             }
-            Some(old) => self.put(row, place, old),
+            Some(old) => {
+                self.list_with_room().insert(place, old);
+                self.ledger.counts[usize::from(R::KIND)] += 1;
+            }
         }
+        self.reindex::<R>(place);
+        self.rewake::<R>(place);
     }
 
     #[inline(always)]
-    fn put<R: Record>(&mut self, row: Row, place: usize, record: R) {
-        self.wakes.lower(row, &record);
-        self.index.add(&record, row.entity, self.rules.defs());
-        let table = R::table_mut(&mut self.tables);
-        let list = &mut table.rows[row.index()];
+    fn list_with_room<R: Record>(&mut self) -> &mut Vec<R> {
+        let list = R::list_mut(self.container);
         if list.len() == list.capacity() && list.len() < SHORT {
             list.reserve_exact(1);
         }
-        list.insert(place, record);
-        table.count += 1;
+        list
+    }
+
+    /// Enters a record that has just been put in its list.
+    #[inline(always)]
+    fn admit<R: Record>(&mut self, place: usize) {
+        self.ledger.checksum.add(&self.container.list::<R>()[place], self.row.entity);
+        self.ledger.log::<R>(self.row, place, None);
+        self.ledger.counts[usize::from(R::KIND)] += 1;
+        self.reindex::<R>(place);
+        self.rewake::<R>(place);
     }
 
     #[inline(always)]
-    fn take<R: Record>(&mut self, row: Row, place: usize) -> R {
-        let table = R::table_mut(&mut self.tables);
-        table.count -= 1;
-        let list = &mut table.rows[row.index()];
+    fn take<R: Record>(&mut self, place: usize) -> R {
+        self.unindex::<R>(place);
+        self.ledger.counts[usize::from(R::KIND)] -= 1;
+        let list = R::list_mut(self.container);
         let last = if place + 1 == list.len() { list.pop() } else { None };
-        let record = last.unwrap_or_else(|| list.remove(place));
-        self.index.remove(&record, row.entity, self.rules.defs());
-        record
+        last.unwrap_or_else(|| list.remove(place))
     }
 
     #[inline(always)]
-    fn reindex<R: Record>(&mut self, row: Row, place: usize) {
-        if let Some(record) = R::table(&self.tables).rows[row.index()].get(place) {
-            self.index.add(record, row.entity, self.rules.defs());
-        }
+    fn rewake<R: Record>(&mut self, place: usize) {
+        let timers = self.container.list::<R>()[place].timers();
+        self.ledger.wakes.lower(self.row, &mut self.container.first_period, timers);
     }
 
     #[inline(always)]
-    fn unindex<R: Record>(&mut self, row: Row, place: usize) {
-        if let Some(record) = R::table(&self.tables).rows[row.index()].get(place) {
-            self.index.remove(record, row.entity, self.rules.defs());
-        }
+    fn reindex<R: Record>(&mut self, place: usize) {
+        let record = &self.container.list::<R>()[place];
+        self.ledger.index.add(record, self.row.entity, self.ledger.rules.defs());
+    }
+
+    #[inline(always)]
+    fn unindex<R: Record>(&mut self, place: usize) {
+        let record = &self.container.list::<R>()[place];
+        self.ledger.index.remove(record, self.row.entity, self.ledger.rules.defs());
     }
 }

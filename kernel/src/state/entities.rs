@@ -1,10 +1,10 @@
-//! The rows of the tables: which entity each belongs to, and when they come and go.
+//! The rows of containers: which entity each belongs to, and when they come and go.
 
 use alloc::vec::Vec;
 
 use super::{
-    Attribute, Header, Record, State,
-    table::{EachKind, Stored, Tables, each_kind},
+    Attribute, Container, Header, Record, State,
+    container::{EachKind, Stored, each_kind},
 };
 use crate::id::Entity;
 
@@ -16,8 +16,13 @@ pub(crate) struct Row {
 }
 
 impl Row {
-    /// The one row of the tables that belong to no entity.
+    /// Stands for the row of the records that belong to no entity.
     pub const WORLD: Self = Self { index: 0, entity: Entity::NOBODY };
+
+    #[inline]
+    pub(super) fn new(index: usize, entity: Entity) -> Self {
+        Self { index: index as u32, entity }
+    }
 
     #[inline]
     pub fn index(self) -> usize {
@@ -37,7 +42,7 @@ impl State {
 
     #[inline]
     fn is_living(&self, row: Row) -> bool {
-        !self.list::<Header>(row).is_empty()
+        self.container(row).is_living()
     }
 
     /// Ids rise by at least one from row to row, so a row lies between two guesses, one counted
@@ -63,7 +68,7 @@ impl State {
 
     #[inline]
     pub fn row_at(&self, index: usize) -> Row {
-        Row { index: index as u32, entity: self.ids[index] }
+        Row::new(index, self.ids[index])
     }
 
     /// The living entities' rows, by id.
@@ -71,16 +76,12 @@ impl State {
         (0..self.ids.len()).map(|index| self.row_at(index)).filter(|&row| self.is_living(row))
     }
 
-    pub fn header(&self, row: Row) -> &Header {
-        &self.list(row)[0]
-    }
-
     /// Gives out the next id, with room for this many attributes.
     pub fn add_entity(&mut self, header: Header, attributes: usize) -> Row {
         let row = self.add_row(Entity(self.counters.next_entity));
         self.counters.next_entity += 1;
         self.insert(row, header);
-        Attribute::table_mut(&mut self.tables).rows[row.index()].reserve_exact(attributes);
+        Attribute::list_mut(&mut self.containers[row.index()]).reserve_exact(attributes);
         row
     }
 
@@ -90,18 +91,15 @@ impl State {
         self.row_at(self.ids.len() - 1)
     }
 
-    /// Gives each table as many rows as there are ids.
+    /// Makes as many containers as there are ids.
     fn fit_rows(&mut self) {
-        struct Fit<'a>(&'a mut Tables, usize);
-        impl EachKind for Fit<'_> {
-            fn visit<R: Record>(&mut self) {
-                if !R::OF_WORLD {
-                    R::table_mut(self.0).rows.resize_with(self.1, Vec::new);
-                }
-            }
+        let rows = self.ids.len();
+        // Doubling would leave more memory unused than a small entity needs.
+        if rows > self.containers.capacity() {
+            self.containers.reserve_exact(rows / 4 + 1);
         }
-        each_kind(&mut Fit(&mut self.tables, self.ids.len()));
-        self.wakes.resize(self.ids.len());
+        self.containers.resize_with(rows, Container::default);
+        self.ledger.wakes.resize(rows);
     }
 
     pub fn remove_entity(&mut self, row: Row) {
@@ -113,11 +111,11 @@ impl State {
                     for place in (0..state.list::<R>(*row).len()).rev() {
                         state.remove::<R>(*row, place);
                     }
-                    R::table_mut(&mut state.tables).rows[row.index()] = Vec::new();
                 }
             }
         }
         each_kind(&mut Clear(self, row));
+        self.containers[row.index()] = Container::default();
     }
 
     /// Drops the rows of ids that a rewind has taken back.
@@ -132,29 +130,21 @@ impl State {
     /// Drops empty rows that no rewind can fill again, once they are most of the table.
     #[inline]
     pub fn sweep(&mut self) {
-        let headers = Header::table(&self.tables);
-        if self.ids.len() > 2 * (headers.count + headers.log.len()) + SLACK {
+        let logged = Header::log(&self.ledger.logs).entries.len();
+        if self.ids.len() > 2 * (self.count::<Header>() + logged) + SLACK {
             self.sweep_now();
         }
     }
 
     fn sweep_now(&mut self) {
-        struct Sweep<'a>(&'a mut Tables, &'a [bool]);
-        impl EachKind for Sweep<'_> {
-            fn visit<R: Record>(&mut self) {
-                if !R::OF_WORLD {
-                    retain(&mut R::table_mut(self.0).rows, self.1);
-                }
-            }
-        }
-        let headers = Header::table(&self.tables);
-        let mut keep: Vec<_> = headers.rows.iter().map(|header| !header.is_empty()).collect();
-        for row in headers.log.iter().filter_map(|undo| self.row_even_if_empty(undo.owner)) {
+        let mut keep: Vec<_> = self.containers.iter().map(Container::is_living).collect();
+        let logged = Header::log(&self.ledger.logs).entries.iter();
+        for row in logged.filter_map(|undo| self.row_even_if_empty(undo.owner)) {
             keep[row.index()] = true;
         }
-        each_kind(&mut Sweep(&mut self.tables, &keep));
+        retain(&mut self.containers, &keep);
         retain(&mut self.ids, &keep);
-        self.wakes.retain(&keep);
+        self.ledger.wakes.retain(&keep);
     }
 }
 

@@ -59,14 +59,15 @@ impl Index {
 impl State {
     /// The owners and serials of the records about a topic, in order.
     pub fn about(&self, topic: Topic) -> impl Iterator<Item = (Entity, u64)> {
-        let entries = self.index.0.range((topic, Entity(0), 0)..);
+        let entries = self.ledger.index.0.range((topic, Entity(0), 0)..);
         entries.take_while(move |entry| entry.0 == topic).map(|entry| (entry.1, entry.2))
     }
 
     /// The effects of which an instance on another entity reads `source`.
     pub fn effects_reading(&self, source: Entity) -> impl Iterator<Item = EffectId> {
         let from = move |effect| {
-            let mut entries = self.index.0.range((Topic::Source(source, effect), Entity(0), 0)..);
+            let mut entries =
+                self.ledger.index.0.range((Topic::Source(source, effect), Entity(0), 0)..);
             match entries.next()?.0 {
                 Topic::Source(found, effect) if found == source => Some(effect),
                 _ => None,

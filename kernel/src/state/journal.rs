@@ -1,81 +1,112 @@
-//! Going back: each table logs how to undo its writes, and a mark says how far.
+//! Going back: each kind of record has a log of how to undo its writes, and a mark says how far.
+
+use alloc::collections::VecDeque;
 
 use super::{
     Counters, Record, Row, State,
-    table::{EachKind, KINDS, Table, Tables, each_kind},
+    container::{EachKind, KINDS, Logs, each_kind},
 };
+use crate::id::Entity;
+
+/// How to take back one write: put `old` at `place`, or without one, remove what is there.
+#[derive(Debug)]
+pub(super) struct Undo<R> {
+    pub owner: Entity,
+    pub place: u32,
+    pub old: Option<R>,
+}
+
+#[derive(Debug)]
+pub(crate) struct Log<R> {
+    pub(super) entries: VecDeque<Undo<R>>,
+    /// How many entries have left the front.
+    forgotten: u64,
+}
+
+impl<R> Default for Log<R> {
+    fn default() -> Self {
+        Self { entries: VecDeque::new(), forgotten: 0 }
+    }
+}
+
+/// A clone carries no history.
+impl<R> Clone for Log<R> {
+    fn clone(&self) -> Self {
+        Self::default()
+    }
+}
 
 /// A moment that the state can return to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Mark {
     pub counters: Counters,
     sum: u64,
-    /// How many entries each table's log had ever held.
+    /// How many entries each log had ever held.
     logged: [u64; KINDS],
 }
 
 impl Mark {
-    /// How many of the entries that a table still has came before this mark.
-    fn kept<R: Record>(&self, table: &Table<R>) -> usize {
-        (self.logged[usize::from(R::KIND)] - table.forgotten) as usize
+    /// How many of the entries that a log still has came before this mark.
+    fn kept<R: Record>(&self, log: &Log<R>) -> usize {
+        (self.logged[usize::from(R::KIND)] - log.forgotten) as usize
     }
 }
 
 impl State {
     /// Marks the present, and from now on journals.
     pub fn mark(&mut self) -> Mark {
-        struct Measure<'a>(&'a Tables, [u64; KINDS]);
+        struct Measure<'a>(&'a Logs, [u64; KINDS]);
         impl EachKind for Measure<'_> {
             fn visit<R: Record>(&mut self) {
-                let table = R::table(self.0);
-                self.1[usize::from(R::KIND)] = table.forgotten + table.log.len() as u64;
+                let log = R::log(self.0);
+                self.1[usize::from(R::KIND)] = log.forgotten + log.entries.len() as u64;
             }
         }
-        self.journalling = true;
-        let mut measure = Measure(&self.tables, [0; KINDS]);
+        self.ledger.journalling = true;
+        let mut measure = Measure(&self.ledger.logs, [0; KINDS]);
         each_kind(&mut measure);
-        Mark { counters: self.counters, sum: self.checksum.sum, logged: measure.1 }
+        Mark { counters: self.counters, sum: self.ledger.checksum.sum, logged: measure.1 }
     }
 
     /// Returns to a mark that has not been forgotten or abandoned.
     ///
-    /// No record refers to the place of another kind's, so each table can go back by itself.
+    /// No record refers to the place of another kind's, so each kind can go back by itself.
     pub fn rewind(&mut self, mark: &Mark) {
         struct Rewind<'a>(&'a mut State, &'a Mark);
         impl EachKind for Rewind<'_> {
             fn visit<R: Record>(&mut self) {
                 let Self(state, mark) = self;
-                let table = R::table_mut(&mut state.tables);
-                let (kept, mut log) = (mark.kept(table), core::mem::take(&mut table.log));
-                for undo in log.drain(kept..).rev() {
+                let log = R::log_mut(&mut state.ledger.logs);
+                let (kept, mut entries) = (mark.kept(log), core::mem::take(&mut log.entries));
+                for undo in entries.drain(kept..).rev() {
                     let row = match R::OF_WORLD {
                         true => Some(Row::WORLD),
                         false => state.row_even_if_empty(undo.owner),
                     };
                     let row = row.expect("a row stays while the journal mentions its entity");
-                    state.undo(row, undo.place as usize, undo.old);
+                    state.door_to::<R>(row).undo(undo.place as usize, undo.old);
                 }
-                R::table_mut(&mut state.tables).log = log;
+                R::log_mut(&mut state.ledger.logs).entries = entries;
             }
         }
         each_kind(&mut Rewind(self, mark));
         self.counters = mark.counters;
-        self.checksum.sum = mark.sum;
+        self.ledger.checksum.sum = mark.sum;
         self.drop_unborn_rows();
     }
 
     /// Forgets how to go back beyond `oldest`. Without one, forgets everything and stops journalling.
     pub fn forget(&mut self, oldest: Option<&Mark>) {
-        struct Forget<'a>(&'a mut Tables, Option<&'a Mark>);
+        struct Forget<'a>(&'a mut Logs, Option<&'a Mark>);
         impl EachKind for Forget<'_> {
             fn visit<R: Record>(&mut self) {
-                let table = R::table_mut(self.0);
-                let count = self.1.map_or(table.log.len(), |oldest| oldest.kept(table));
-                table.log.drain(..count);
-                table.forgotten += count as u64;
+                let log = R::log_mut(self.0);
+                let count = self.1.map_or(log.entries.len(), |oldest| oldest.kept(log));
+                log.entries.drain(..count);
+                log.forgotten += count as u64;
             }
         }
-        each_kind(&mut Forget(&mut self.tables, oldest));
-        self.journalling = oldest.is_some();
+        each_kind(&mut Forget(&mut self.ledger.logs, oldest));
+        self.ledger.journalling = oldest.is_some();
     }
 }

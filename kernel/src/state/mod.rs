@@ -5,18 +5,24 @@
 //! keeps the derived indexes true, so all three cost what changed and not what exists.
 
 mod checksum;
+mod container;
 mod door;
+mod due;
 mod entities;
 mod index;
 mod journal;
+mod read;
 mod records;
 mod snapshot;
-mod table;
+
 mod wakes;
 mod words;
 
 use alloc::vec::Vec;
 
+pub(crate) use container::Container;
+pub(crate) use door::Door;
+pub(crate) use due::{BATCH, Due, Timer};
 pub(crate) use entities::Row;
 pub(crate) use index::Topic;
 pub(crate) use journal::Mark;
@@ -25,9 +31,8 @@ pub(crate) use records::{
     NEVER, Parked, Record, Request, Run, TagCount, Vars, Wait,
 };
 pub use snapshot::SnapshotError;
-pub(crate) use wakes::{Due, Timer};
 
-use self::{checksum::Checksum, index::Index, table::Tables, wakes::Wakes};
+use self::door::Ledger;
 use crate::{
     id::{Entity, FeatureId, GlobalId},
     rules::Rules,
@@ -43,31 +48,26 @@ pub(crate) struct Counters {
 
 #[derive(Clone, Debug)]
 pub(crate) struct State {
-    rules: Rules,
     pub seed: u64,
     pub counters: Counters,
     /// The entity of each row, rising. A despawned entity keeps an empty row for a while.
     ids: Vec<Entity>,
-    tables: Tables,
-    checksum: Checksum,
-    journalling: bool,
-    index: Index,
-    wakes: Wakes,
+    containers: Vec<Container>,
+    /// The records that belong to no entity.
+    world: Container,
+    ledger: Ledger,
 }
 
 impl State {
     /// A state without even the world's own records.
     fn empty(rules: &Rules, seed: u64, checksums: bool) -> Self {
         Self {
-            rules: rules.clone(),
             seed,
             counters: Counters { tick: 0, next_entity: 0, next_serial: 1 },
             ids: Vec::new(),
-            tables: Tables::new(),
-            checksum: Checksum::new(checksums),
-            journalling: false,
-            index: Index::default(),
-            wakes: Wakes::default(),
+            containers: Vec::new(),
+            world: Container::default(),
+            ledger: Ledger::new(rules, checksums),
         }
     }
 

@@ -6,7 +6,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::{
     Counters, Feature, Global, Header, Record, Row, State,
-    table::{EachKind, Stored, each_kind},
+    container::{EachKind, Stored, each_kind},
     words::{Lead, Reader, Word, halves, word},
 };
 use crate::{BEHAVIOUR, id::Entity, rules::Rules};
@@ -67,7 +67,7 @@ impl State {
                 }
             }
         }
-        let heading = [MAGIC, halves(VERSION, BEHAVIOUR), word(self.rules.fingerprint())];
+        let heading = [MAGIC, halves(VERSION, BEHAVIOUR), word(self.ledger.rules.fingerprint())];
         let mut write = Write(self, [&heading[..], &self.counter_words()].concat());
         each_kind(&mut write);
         let mut words = write.1;

@@ -129,15 +129,15 @@ fn explain(view: View<'_>, row: Row, attribute: &Attribute) -> Explanation {
         channels.push(ChannelStep { channel, input, modifiers, output: value });
     }
     let def = &view.defs.attributes[attribute.id.index()];
-    let bounds = view.bounds(row, def, |_| false);
+    let values = view.values(row);
     Explanation {
         entity: row.entity,
         attribute: attribute.id,
         base: attribute.base,
         channels,
-        unbounded: view.rounded(def, value),
-        min: bounds.min,
-        max: bounds.max,
+        unbounded: values.rounded(def, value),
+        min: values.bound(def.min, |_| false),
+        max: values.bound(def.max, |_| false),
         min_attribute: def.min.and_then(|bound| bound.attribute()),
         max_attribute: def.max.and_then(|bound| bound.attribute()),
         current: attribute.current,
@@ -155,7 +155,8 @@ fn contributions(
     for instance in view.state.instances(row) {
         let def = view.effect(instance);
         for share in def.shares_of(attribute).filter(|share| share.term.channel == channel) {
-            let (modifier, term) = (def.modifier(share), view.term(row, instance, def, share));
+            let (modifier, term) =
+                (def.modifier(share), view.values(row).term(instance, def, share));
             let standing = match term {
                 _ if !instance.on => Standing::Inhibited,
                 None => Standing::WhenFalse,

@@ -11,7 +11,7 @@ pub(crate) use shortcuts::{Buff, Pulse, Scaled};
 
 use super::defs::{Bound, Defs, EffectDef, Expiry, Modifier, StepKind, Trigger};
 use crate::{
-    aggregate::Term,
+    aggregate::{Bounds, Term},
     expr::{Expr, Load, Op},
     id::{AbilityId, AttributeId, FeatureId, TagId},
     keyword::Operation,
@@ -62,6 +62,8 @@ pub(crate) struct AttributePlan {
     pub intricate: bool,
     /// Whether it stores a value on which nothing depends.
     pub leaf: bool,
+    /// Its bounds, unless one names an attribute.
+    pub bounds: Option<Bounds>,
 }
 
 #[derive(Debug, Default)]
@@ -74,6 +76,8 @@ pub(crate) struct EffectPlan {
     pub stacks: Option<VertexId>,
     /// Its modifiers by attribute, and then in the order written.
     pub shares: Box<[Share]>,
+    /// The [`sieve`] bits of their attributes.
+    pub sieve: u64,
     /// How many numbers an instance holds: its snapshots, then its duration.
     pub vars: usize,
     /// How many of its modifiers are not constant.
@@ -128,6 +132,12 @@ impl Bound {
             Self::Number(_) => None,
         }
     }
+}
+
+/// A bit for an attribute, by which most effects that do not modify it are passed over at once.
+#[inline(always)]
+pub(crate) fn sieve(attribute: AttributeId) -> u64 {
+    1 << (attribute.0 % 64)
 }
 
 /// Fills in every `plan` field.
@@ -203,6 +213,7 @@ fn plan_effect(def: &mut EffectDef, defs: &Defs) {
     };
     plan.shares = def.modifiers.iter().zip(0..).map(share).collect();
     plan.shares.sort_by_key(|share| share.attribute);
+    plan.sieve = plan.shares.iter().fold(0, |bits, share| bits | sieve(share.attribute));
 
     let heard = def.listeners.iter().map(|listener| listener.channel.tag);
     let triggers = def.abilities.iter().filter_map(|&ability| defs.trigger_channel(ability));

@@ -3,12 +3,13 @@
 use alloc::{boxed::Box, vec::Vec};
 
 use crate::{
+    aggregate::Bounds,
     arithmetic::Arithmetic,
     expr::{Binary, Expr, Fact, Op, Read, Who},
     id::AttributeId,
     keyword::Operation,
     num::Num,
-    rules::defs::{Defs, Duration, EffectDef, Entry, Modifier},
+    rules::defs::{Bound, Defs, Duration, EffectDef, Entry, Modifier},
 };
 
 /// An effect that is nothing but constant modifiers of leaves, for a constant time.
@@ -40,6 +41,13 @@ pub(super) fn derive(defs: &mut Defs) {
     for def in &mut defs.attributes {
         let vertex = &defs.plan.vertices[def.plan.first as usize];
         def.plan.leaf = !def.meta && vertex.next.is_empty() && vertex.readers.is_empty();
+        let constant = |bound| match bound {
+            None => Some(None),
+            Some(Bound::Number(value)) => Some(Some(value)),
+            Some(Bound::Attribute(_)) => None,
+        };
+        def.plan.bounds =
+            constant(def.min).zip(constant(def.max)).map(|(min, max)| Bounds::new(min, max));
     }
     let mut effects = core::mem::take(&mut defs.effects);
     for def in &mut effects {

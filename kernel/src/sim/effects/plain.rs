@@ -6,8 +6,8 @@ use crate::{
     event::Event,
     id::{Entity, Handle},
     rules::plan::{Buff, Pulse},
-    sim::Sim,
-    state::{Instance, Row},
+    sim::{Sim, settle::update_leaf},
+    state::{Instance, NEVER, Row},
 };
 
 impl<'a> Sim<'a> {
@@ -44,10 +44,22 @@ impl<'a> Sim<'a> {
         let (entity, source, effect) = (row.entity, spec.source, spec.effect);
         let (serial, expires) =
             (self.state.take_serial(), self.state.tick().saturating_add(buff.ticks));
-        self.state
-            .insert(row, Instance { serial, expires, stacks, on: true, announced: true, ..spec });
+        let Instance { level, extra, .. } = spec;
+        self.state.door(row).append(move || Instance {
+            serial,
+            effect,
+            source,
+            level,
+            stacks,
+            expires,
+            next_period: NEVER,
+            on: true,
+            announced: true,
+            frozen: false,
+            extra,
+        });
         let handle = Handle::new(entity, serial);
-        self.events.push(Event::EffectApplied {
+        self.report(move || Event::EffectApplied {
             entity,
             source,
             effect,
@@ -55,7 +67,7 @@ impl<'a> Sim<'a> {
             handle: Some(handle),
         });
         self.settle_buff(buff, row, source);
-        self.events.push(Event::EffectExecuted { entity, source, effect });
+        self.report(move || Event::EffectExecuted { entity, source, effect });
         Outcome::Applied(handle)
     }
 
@@ -70,15 +82,18 @@ impl<'a> Sim<'a> {
     ) {
         let Instance { serial, source, effect, .. } = self.state.remove(row, place);
         let handle = Handle::new(row.entity, serial);
-        self.events.push(Event::EffectRemoved { handle, source, effect, expired });
+        self.report(move || Event::EffectRemoved { handle, source, effect, expired });
         self.settle_buff(buff, row, cause);
     }
 
     #[inline(never)]
     fn settle_buff(&mut self, buff: &Buff, row: Row, cause: Entity) {
         for &attribute in &buff.attributes {
-            if let Some(change) = self.update_leaf(row, attribute, |_, base| base) {
-                self.report_change(row, attribute, cause, change);
+            let (door, def) = (&mut self.state.door(row), &self.defs.attributes[attribute.index()]);
+            if let Some(change) =
+                update_leaf(door, self.defs, &self.math, (attribute, def), |base| base)
+            {
+                self.report_change(row, (attribute, def), cause, change);
             }
         }
         self.review_runs(row, cause);
@@ -87,10 +102,18 @@ impl<'a> Sim<'a> {
     /// Fires the period of an instance that is on and has one stack.
     #[inline(always)]
     pub(super) fn fire_pulse(&mut self, pulse: &Pulse, row: Row, place: usize) {
-        let Instance { source, effect, .. } = self.state.instances(row)[place];
-        let next = self.state.tick() + pulse.ticks;
-        self.state.edit(row, place, |instance: &mut Instance| instance.next_period = next);
-        self.events.push(Event::EffectExecuted { entity: row.entity, source, effect });
-        self.write_leaf(row, pulse.attribute, pulse.operation, pulse.magnitude, source);
+        let Pulse { ticks, attribute, operation, magnitude } = *pulse;
+        let (next, math) = (self.state.tick() + ticks, &self.math);
+        let door = &mut self.state.door(row);
+        let Instance { source, effect, .. } = door.container().list()[place];
+        door.edit(place, |instance: &mut Instance| instance.next_period = next);
+        let write = |base| operation.execute(base, magnitude, math).on_grid();
+        let attribute = (attribute, &self.defs.attributes[attribute.index()]);
+        let change = update_leaf(door, self.defs, math, attribute, write);
+        self.report(move || Event::EffectExecuted { entity: row.entity, source, effect });
+        if let Some(change) = change {
+            self.report_change(row, attribute, source, change);
+        }
+        self.review_runs(row, source);
     }
 }

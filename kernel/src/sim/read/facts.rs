@@ -24,12 +24,12 @@ impl<'a> View<'a> {
     ) -> Num {
         let attribute = |id| self.state.attribute(row, id);
         let value = match *fact {
-            Fact::Current(id) => attribute(id).map(|found| self.current(row, found, reader)),
+            Fact::Current(id) => attribute(id).map(|found| self.values(row).current(found, reader)),
             Fact::Base(id) => attribute(id).map(|found| found.base),
             Fact::Bonus(id) => attribute(id)
-                .map(|found| self.math.sub(self.current(row, found, reader), found.base)),
+                .map(|found| self.math.sub(self.values(row).current(found, reader), found.base)),
             Fact::Upto(id, last) => {
-                attribute(id).map(|found| self.through(row, id, found.base, last, reader))
+                attribute(id).map(|found| self.values(row).through(id, found.base, last, reader))
             }
             Fact::Has(ref query) => Some(self.has(row, query).into()),
             Fact::Count(tag) => Some(Num::from_count(self.state.tag_count(row, tag))),

@@ -6,6 +6,7 @@ mod values;
 
 pub(super) use scope::Evaluation;
 pub(crate) use scope::{Context, Subject};
+pub(super) use values::Values;
 
 use crate::{arithmetic::Arithmetic, rules::defs::Defs, state::State};
 

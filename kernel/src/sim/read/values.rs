@@ -2,16 +2,16 @@
 
 use super::View;
 use crate::{
-    aggregate::{LAST_CHANNEL, Term, Terms, aggregate},
-    arithmetic::wide,
+    aggregate::{Bounds, LAST_CHANNEL, Term, Terms, aggregate},
+    arithmetic::{Arithmetic, wide},
     id::{AttributeId, TagId},
     keyword::Operation,
     num::Num,
     rules::{
-        defs::{AttributeDef, Bound, EffectDef, Modifier, Rounding},
-        plan::Share,
+        defs::{AttributeDef, Bound, Defs, EffectDef, Modifier, Rounding},
+        plan::{Share, sieve},
     },
-    state::{Attribute, Instance, Magnitude, Row},
+    state::{Attribute, Container, Instance, Row},
 };
 
 /// The tags of whoever reads an attribute, which `source_tags` and `target_tags` test.
@@ -38,6 +38,17 @@ impl Modifier {
     }
 }
 
+impl Rounding {
+    #[inline(never)]
+    fn apply(self, value: Num, math: &Arithmetic) -> Num {
+        match self {
+            Self::Down => math.floor(value),
+            Self::Nearest => math.round(value),
+            Self::Up => math.ceil(value),
+        }
+    }
+}
+
 impl EffectDef {
     /// Its modifiers of one attribute, in the order written.
     #[inline(always)]
@@ -61,42 +72,34 @@ fn narrowed(shares: &[Share], attribute: AttributeId) -> &[Share] {
     &from[..from.partition_point(|share| share.attribute == attribute)]
 }
 
-/// The bounds that apply, as numbers.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Bounds {
-    pub min: Option<Num>,
-    pub max: Option<Num>,
+/// Works out one entity's values, which takes no records but its own.
+#[derive(Clone, Copy)]
+pub(crate) struct Values<'a> {
+    pub defs: &'a Defs,
+    pub math: &'a Arithmetic,
+    pub own: &'a Container,
 }
 
-impl Bounds {
-    /// `min` wins over `max`.
+impl<'a> View<'a> {
     #[inline(always)]
-    pub fn hold(self, value: Num) -> Num {
-        let capped = self.max.map_or(value, |max| value.min(max));
-        self.min.map_or(capped, |min| capped.max(min))
+    pub fn values(self, row: Row) -> Values<'a> {
+        Values { defs: self.defs, math: self.math, own: self.state.container(row) }
     }
 }
 
-impl View<'_> {
+impl Values<'_> {
     /// The settled magnitude of a modifier that is not constant, if it counts.
     #[inline(always)]
-    pub fn settled(self, row: Row, serial: u64, slot: u32) -> Option<Num> {
-        let place = self.state.magnitude_place(row, serial, slot)?;
-        self.state.list::<Magnitude>(row)[place].value
+    pub fn settled(self, serial: u64, slot: u32) -> Option<Num> {
+        self.own.magnitude(serial, slot)?.1.value
     }
 
     /// A modifier's term, or none while its `when` is false.
     #[inline(always)]
-    pub fn term(
-        self,
-        row: Row,
-        instance: &Instance,
-        def: &EffectDef,
-        share: &Share,
-    ) -> Option<Term> {
+    pub fn term(self, instance: &Instance, def: &EffectDef, share: &Share) -> Option<Term> {
         let mut term = share.term;
         if let Some(slot) = share.slot {
-            term.magnitude = self.settled(row, instance.serial, slot)?;
+            term.magnitude = self.settled(instance.serial, slot)?;
         }
         if instance.stacks != 1 && def.plan.scales {
             term.magnitude = term.operation.scale(term.magnitude, instance.stacks, self.math);
@@ -108,14 +111,14 @@ impl View<'_> {
     #[inline(always)]
     fn each_share(
         self,
-        row: Row,
         attribute: AttributeId,
         mut visit: impl FnMut(&Instance, &EffectDef, &Share),
     ) {
-        for instance in self.state.instances(row) {
-            let def = &self.defs.effects[instance.effect.index()];
-            for share in def.shares_of(attribute) {
-                if instance.on {
+        let (effects, bit) = (&self.defs.effects[..], sieve(attribute));
+        for instance in self.own.list::<Instance>() {
+            let def = &effects[instance.effect.index()];
+            if def.plan.sieve & bit != 0 && instance.on {
+                for share in def.shares_of(attribute) {
                     visit(instance, def, share);
                 }
             }
@@ -126,7 +129,6 @@ impl View<'_> {
     #[inline(always)]
     pub fn through(
         self,
-        row: Row,
         attribute: AttributeId,
         base: Num,
         last: u8,
@@ -135,20 +137,19 @@ impl View<'_> {
         let plan = &self.defs.attributes[attribute.index()].plan;
         match (plan.modified, plan.intricate) {
             (false, _) => base,
-            (true, false) => self.through_sums(row, attribute, base),
-            (true, true) => self.through_channels(row, attribute, base, last, reader),
+            (true, false) => self.through_sums(attribute, base),
+            (true, true) => self.through_channels(attribute, base, last, reader),
         }
     }
 
     /// Most attributes have only `add` and `multiply`, which need no list of terms.
-    #[inline(always)]
-    fn through_sums(self, row: Row, attribute: AttributeId, base: Num) -> Num {
+    #[inline(never)]
+    fn through_sums(self, attribute: AttributeId, base: Num) -> Num {
         let (mut sum, mut factor) = (wide(base), wide(Num::ONE));
         self.each_share(
-            row,
             attribute,
             #[inline(always)]
-            |instance, def, share| match self.term(row, instance, def, share) {
+            |instance, def, share| match self.term(instance, def, share) {
                 Some(term) if term.operation == Operation::Add => sum += wide(term.magnitude),
                 Some(term) => factor += wide(term.magnitude) - wide(Num::ONE),
                 None => {}
@@ -160,7 +161,6 @@ impl View<'_> {
     #[inline(never)]
     fn through_channels(
         self,
-        row: Row,
         attribute: AttributeId,
         base: Num,
         last: u8,
@@ -168,10 +168,10 @@ impl View<'_> {
     ) -> Num {
         let qualified = self.defs.attributes[attribute.index()].plan.qualified;
         let mut terms = Terms::new();
-        self.each_share(row, attribute, |instance, def, share| {
+        self.each_share(attribute, |instance, def, share| {
             if share.term.channel <= last
                 && (!qualified || def.modifier(share).admits(reader))
-                && let Some(term) = self.term(row, instance, def, share)
+                && let Some(term) = self.term(instance, def, share)
             {
                 terms.push(term);
             }
@@ -181,61 +181,63 @@ impl View<'_> {
 
     /// The bounds of an attribute, without any that name one which the entity lacks or which `skip` picks.
     #[inline(always)]
-    pub fn bounds(
-        self,
-        row: Row,
-        def: &AttributeDef,
-        skip: impl Fn(AttributeId) -> bool,
-    ) -> Bounds {
-        Bounds { min: self.bound(row, def.min, &skip), max: self.bound(row, def.max, &skip) }
+    pub fn bounds(self, def: &AttributeDef, skip: impl Fn(AttributeId) -> bool) -> Bounds {
+        def.plan
+            .bounds
+            .unwrap_or_else(|| Bounds::new(self.bound(def.min, &skip), self.bound(def.max, &skip)))
     }
 
     #[inline(always)]
-    fn bound(
-        self,
-        row: Row,
-        bound: Option<Bound>,
-        skip: impl Fn(AttributeId) -> bool,
-    ) -> Option<Num> {
+    pub fn bound(self, bound: Option<Bound>, skip: impl Fn(AttributeId) -> bool) -> Option<Num> {
         match bound? {
             Bound::Number(value) => Some(value),
             Bound::Attribute(other) if skip(other) => None,
-            Bound::Attribute(other) => self.state.attribute(row, other).map(|other| other.current),
+            Bound::Attribute(other) => self.own.attribute(other).map(|found| found.1.current),
         }
+    }
+
+    /// The current value over a base that is within the bounds.
+    #[inline(always)]
+    pub fn over(
+        self,
+        attribute: AttributeId,
+        def: &AttributeDef,
+        base: Num,
+        bounds: Bounds,
+        reader: &impl Qualifier,
+    ) -> Num {
+        if !def.plan.modified && def.round.is_none() {
+            return base;
+        }
+        self.finish(def, self.through(attribute, base, LAST_CHANNEL, reader), bounds)
     }
 
     /// The grid, then `round`, then the bounds.
     #[inline(always)]
-    pub fn finish(self, def: &AttributeDef, value: Num, bounds: Bounds) -> Num {
+    fn finish(self, def: &AttributeDef, value: Num, bounds: Bounds) -> Num {
         bounds.hold(self.rounded(def, value))
     }
 
     #[inline(always)]
     pub fn rounded(self, def: &AttributeDef, value: Num) -> Num {
-        let value = match def.round {
-            None => value,
-            Some(Rounding::Down) => self.math.floor(value),
-            Some(Rounding::Nearest) => self.math.round(value),
-            Some(Rounding::Up) => self.math.ceil(value),
-        };
-        value.on_grid()
+        def.round.map_or(value, |rounding| rounding.apply(value, self.math)).on_grid()
     }
 
     /// What an execution's entries for a meta attribute come to.
-    pub fn meta_result(self, row: Row, def: &AttributeDef, written: Num) -> Num {
-        self.finish(def, written, self.bounds(row, def, |_| false))
+    pub fn meta_result(self, def: &AttributeDef, written: Num) -> Num {
+        self.finish(def, written, self.bounds(def, |_| false))
     }
 
     /// The current value, worked out anew for this reader.
-    pub fn recomputed(self, row: Row, attribute: &Attribute, reader: &impl Qualifier) -> Num {
+    pub fn recomputed(self, attribute: &Attribute, reader: &impl Qualifier) -> Num {
         let def = &self.defs.attributes[attribute.id.index()];
-        let value = self.through(row, attribute.id, attribute.base, LAST_CHANNEL, reader);
-        self.finish(def, value, self.bounds(row, def, |_| false))
+        let value = self.through(attribute.id, attribute.base, LAST_CHANNEL, reader);
+        self.finish(def, value, self.bounds(def, |_| false))
     }
 
     /// The current value as this reader sees it.
     #[inline]
-    pub fn current(self, row: Row, attribute: &Attribute, reader: &impl Qualifier) -> Num {
+    pub fn current(self, attribute: &Attribute, reader: &impl Qualifier) -> Num {
         let differs = |instance: &Instance| {
             let def = &self.defs.effects[instance.effect.index()];
             def.shares_of(attribute.id)
@@ -243,8 +245,8 @@ impl View<'_> {
                 .any(|it| it.admits(reader) != it.admits(&()))
         };
         let qualified = self.defs.attributes[attribute.id.index()].plan.qualified;
-        match qualified && self.state.instances(row).iter().any(differs) {
-            true => self.recomputed(row, attribute, reader),
+        match qualified && self.own.list::<Instance>().iter().any(differs) {
+            true => self.recomputed(attribute, reader),
             false => attribute.current,
         }
     }

@@ -184,7 +184,7 @@ impl Sim<'_> {
             }
             Role::Modifier(effect, place) => {
                 let slot = self.defs.effects[effect.index()].modifiers[place as usize].plan.slot;
-                slot.and_then(|slot| self.view().settled(row, serial, slot))
+                slot.and_then(|slot| self.view().values(row).settled(serial, slot))
             }
             _ => return None,
         })

@@ -7,6 +7,7 @@ mod pending;
 
 use alloc::vec::Vec;
 
+pub(super) use self::leaf::update_leaf;
 use self::pending::{Node, Pending};
 use super::{Sim, View, jobs::Job};
 use crate::{
@@ -116,13 +117,17 @@ impl Sim<'_> {
     /// The place of the settling's entry for the attribute at this place. The first call makes it.
     #[inline(always)]
     pub(super) fn touch(&mut self, row: Row, place: usize) -> usize {
-        let Attribute { id: attribute, touch, base: written, current: old, .. } =
-            self.state.list(row)[place];
+        self.touch_found(row, place, self.state.list(row)[place])
+    }
+
+    #[inline(always)]
+    fn touch_found(&mut self, row: Row, place: usize, record: Attribute) -> usize {
+        let Attribute { id: attribute, touch, base: written, current: old, .. } = record;
         let touched = &mut self.work.settling.touched;
         if touched.get(touch as usize).is_some_and(|entry| entry.is(row, attribute)) {
             return touch as usize;
         }
-        self.state.note_touch(row, place, touched.len() as u32);
+        self.state.door(row).note_touch(place, touched.len() as u32);
         touched.push(Touched { row, attribute, fresh: false, written, old, new: old });
         touched.len() - 1
     }

@@ -4,7 +4,6 @@ use core::cell::Cell;
 
 use super::{Node, Switched, Touched};
 use crate::{
-    aggregate::LAST_CHANNEL,
     arithmetic::wide,
     id::AttributeId,
     num::Num,
@@ -132,20 +131,21 @@ impl Sim<'_> {
         off: impl Fn(AttributeId) -> bool,
     ) -> bool {
         let def = &self.defs.attributes[attribute.index()];
-        let place = self.state.attribute_place(row, attribute);
-        let Some(place) = place.filter(|_| !def.meta) else { return false };
-        let entry = self.touch(row, place);
+        let found = self.state.container(row).attribute(attribute);
+        let Some((place, &old)) = found.filter(|_| !def.meta) else { return false };
+        let entry = self.touch_found(row, place, old);
         let Touched { written, fresh, .. } = self.work.settling.touched[entry];
-        let view = self.view();
-        let bounds = view.bounds(row, def, off);
-        let followed = match def.follow_max.zip(bounds.max) {
-            Some((follow, max)) if !fresh => self.follow(row, def, follow, written, max),
+        let values = self.view().values(row);
+        let bounds = values.bounds(def, &off);
+        let followed = match def.follow_max {
+            Some(follow) if !fresh => values
+                .bound(def.max, off)
+                .map_or(written, |max| self.follow(row, def, follow, written, max)),
             _ => written,
         };
         let base = bounds.hold(followed);
-        let old = self.state.list::<Attribute>(row)[place];
         let current = match whole {
-            true => view.finish(def, view.through(row, attribute, base, LAST_CHANNEL, &()), bounds),
+            true => values.over(attribute, def, base, bounds, &()),
             false => old.current,
         };
         if (base, current) != (old.base, old.current) {

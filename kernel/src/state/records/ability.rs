@@ -2,7 +2,7 @@
 
 use alloc::{sync::Arc, vec::Vec};
 
-use super::{Data, NEVER, Record, Vars, lead};
+use super::{Data, NEVER, Record, Timers, Vars, lead};
 use crate::{
     id::{AbilityId, Entity, TagId},
     num::Num,
@@ -163,11 +163,12 @@ impl Record for Run {
         run.fits(words.defs).then_some(run)
     }
 
-    fn due(&self) -> u64 {
-        match self.wait {
+    fn timers(&self) -> Timers {
+        let end = match self.wait {
             Wait::Nothing => NEVER,
             Wait::Time(tick) | Wait::Message(tick) => tick,
-        }
+        };
+        Timers { serial: self.serial, period: NEVER, end }
     }
 
     fn serial(&self) -> Option<u64> {

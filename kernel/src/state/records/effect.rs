@@ -2,7 +2,7 @@
 
 use alloc::{boxed::Box, vec::Vec};
 
-use super::{Data, NEVER, Record, Vars, lead};
+use super::{Data, NEVER, Record, Timers, Vars, lead};
 use crate::{
     id::{EffectId, Entity},
     num::Num,
@@ -146,13 +146,8 @@ impl Record for Instance {
     }
 
     #[inline]
-    fn due(&self) -> u64 {
-        self.expires.min(self.next_period)
-    }
-
-    #[inline]
-    fn due_apart_from_period_of(&self, serial: u64) -> u64 {
-        if serial == self.serial { self.expires } else { self.due() }
+    fn timers(&self) -> Timers {
+        Timers { serial: self.serial, period: self.next_period, end: self.expires }
     }
 
     fn serial(&self) -> Option<u64> {

@@ -16,13 +16,36 @@ pub(crate) use world::{Feature, Global, Parked, Request};
 
 use super::{
     Topic,
-    table::Stored,
+    container::Stored,
     words::{Lead, Reader, Word},
 };
 use crate::{id::Entity, rules::defs::Defs};
 
 /// The tick of a timer that is not running.
 pub(crate) const NEVER: u64 = u64::MAX;
+
+/// The ticks at which a record is next due.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Timers {
+    /// Of the instance or the run.
+    pub serial: u64,
+    pub period: u64,
+    /// An expiry, or the end of a wait.
+    pub end: u64,
+}
+
+impl Timers {
+    #[inline]
+    pub fn due(self) -> u64 {
+        self.period.min(self.end)
+    }
+
+    /// As [`Self::due`], passing over the period of the instance with this serial.
+    #[inline]
+    pub fn due_apart_from_period_of(self, serial: u64) -> u64 {
+        if serial == self.serial { self.end } else { self.due() }
+    }
+}
 
 pub(crate) trait Record: Stored + Clone + 'static {
     /// Whether it belongs to the world, and not to an entity.
@@ -47,16 +70,15 @@ pub(crate) trait Record: Stored + Clone + 'static {
     /// Reads what follows the lead, and checks all that can be checked of one record alone.
     fn decode(lead: Lead, words: &mut Reader<'_>) -> Option<Self>;
 
+    #[inline]
+    fn timers(&self) -> Timers {
+        Timers { serial: 0, period: NEVER, end: NEVER }
+    }
+
     /// The earliest tick at which a timer of this record is due.
     #[inline]
     fn due(&self) -> u64 {
-        NEVER
-    }
-
-    /// As [`Self::due`], passing over the period of the instance with this serial.
-    #[inline]
-    fn due_apart_from_period_of(&self, _serial: u64) -> u64 {
-        self.due()
+        self.timers().due()
     }
 
     /// The number that it took from the world's counter, if it took one.
