@@ -1,3 +1,3 @@
 fn main() {
-    println!("cargo::rerun-if-changed=matches");
+    println!("cargo::rerun-if-changed=.");
 }

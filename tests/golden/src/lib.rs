@@ -1,0 +1,85 @@
+//! The golden files, built into the program so that it runs the same natively, under an emulator and
+//! as WebAssembly.
+
+use std::error::Error;
+
+use include_dir::{Dir, DirEntry, File, include_dir};
+use tickwright::{Frame, LoadError, Rules, World};
+use tickwright_replay::{Player, ReplayError};
+
+/// The frozen folders. What a later release adds to a format goes in a new one.
+pub static FOLDERS: &[Dir<'_>] = &[include_dir!("$CARGO_MANIFEST_DIR/format-1")];
+
+/// Every file under a folder.
+pub fn files(folder: &'static Dir<'_>) -> Vec<&'static File<'static>> {
+    let under = |entry: &'static DirEntry<'_>| match entry {
+        DirEntry::Dir(inner) => files(inner),
+        DirEntry::File(file) => vec![file],
+    };
+    folder.entries().iter().flat_map(under).collect()
+}
+
+/// Every file in one part, such as `snapshots`, of every frozen folder.
+pub fn part(name: &str) -> impl Iterator<Item = &'static File<'static>> {
+    FOLDERS.iter().filter_map(move |folder| folder.get_dir(name)).flat_map(files)
+}
+
+/// Loads one of the folders in `rules`, with the one function that golden rules may call.
+pub fn load(set: &'static Dir<'_>) -> Result<Rules, LoadError> {
+    let builder = Rules::builder().function("twice", 1, |x| x[0] + x[0]);
+    let add = |builder: tickwright::RulesBuilder, file: &File<'_>| {
+        let name = file.path().strip_prefix(set.path()).unwrap_or(file.path());
+        builder.file(&name.to_string_lossy(), file.contents())
+    };
+    files(set).into_iter().fold(builder, add).build()
+}
+
+/// Simulates every replay again, and compares state and events with the record at every tick. The
+/// snapshot of the same name must hold the state of its tick, and play on to the same frames.
+///
+/// `see` is given each frame. The error names the replay.
+pub fn verify(mut see: impl FnMut(&Frame)) -> Result<(), String> {
+    for folder in FOLDERS {
+        for replay in folder.get_dir("replays").ok_or("a folder has no replays")?.files() {
+            let name = replay.path().file_stem().unwrap_or_default().to_string_lossy();
+            play(folder, &name, replay.contents(), &mut see)
+                .map_err(|error| format!("{name}: {error}"))?;
+        }
+    }
+    Ok(())
+}
+
+fn play(
+    folder: &'static Dir<'_>,
+    name: &str,
+    replay: &[u8],
+    mut see: impl FnMut(&Frame),
+) -> Result<(), Box<dyn Error>> {
+    let mut player = match Player::new(replay) {
+        Err(ReplayError::NeedsFunctions { .. }) => {
+            let set = folder.get_dir(format!("rules/{}", name.split('-').next().unwrap_or(name)));
+            Player::with_rules(replay, &load(set.ok_or("no rule set has its name")?)?)?
+        }
+        player => player?,
+    };
+    let snapshot = folder.get_file(format!("snapshots/{name}.tws")).ok_or("it has no snapshot")?;
+    let mut restored = World::restore(player.world().rules(), snapshot.contents())?;
+    let saved_at = restored.tick();
+    while let Some(frame) = player.step()? {
+        let tick = frame.tick();
+        if tick > saved_at {
+            frame.commands().iter().for_each(|command| _ = restored.run(command.clone()));
+            restored.attach(frame.attachment());
+            if *restored.step() != frame {
+                return Err(format!("its snapshot plays on differently at tick {tick}").into());
+            }
+        } else if tick == saved_at && frame.checksum() != Some(restored.checksum()) {
+            return Err(format!("its snapshot does not hold the state of tick {tick}").into());
+        }
+        see(&frame);
+    }
+    match (player.first_tick() + 1..player.world().tick()).contains(&saved_at) {
+        true => Ok(()),
+        false => Err("its snapshot is not of a tick within it".into()),
+    }
+}

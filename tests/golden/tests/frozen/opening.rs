@@ -1,0 +1,81 @@
+//! What `verify` does not open: the rule sets, commands by name, messages and a host's snapshot.
+
+use std::io::Cursor;
+
+use tickwright::{Client, Command, Entity, Reason, Received, Rejection, Server, Suite};
+use tickwright_golden::{FOLDERS, load};
+use tickwright_replay::{Cause, Player, diff};
+
+fn bytes(path: &str) -> &'static [u8] {
+    FOLDERS[0].get_file(path).expect(path).contents()
+}
+
+fn player(path: &str) -> Player<Cursor<&'static [u8]>> {
+    Player::new(Cursor::new(bytes(path))).unwrap()
+}
+
+#[test]
+fn each_rule_set_has_its_recorded_fingerprint_and_passes_its_scenarios() {
+    for folder in FOLDERS {
+        for set in folder.get_dir("rules").unwrap().dirs() {
+            let (rules, name) = (load(set).unwrap(), set.path().file_name().unwrap().display());
+            let suite = Suite::new(&rules).unwrap();
+            assert!(!suite.scenarios().is_empty());
+            for scenario in suite.scenarios() {
+                let replay = folder.get_file(format!("replays/{name}-{}.twr", scenario.name()));
+                // It refuses rules whose fingerprint is not the recorded one.
+                let mut player = Player::with_rules(replay.unwrap().contents(), &rules).unwrap();
+                assert_eq!(scenario.test().unwrap().checksum(), player.verify().unwrap().checksum);
+            }
+        }
+    }
+}
+
+#[test]
+fn commands_by_name_read_and_write_as_they_did() {
+    let (mut player, mut refused) = (player("replays/language-by-name.twr"), Vec::new());
+    let mut world = player.world().clone();
+    while let Some(frame) = player.step().unwrap() {
+        let command = Command::from_bytes(frame.attachment()).unwrap();
+        assert_eq!(command.to_bytes(), frame.attachment());
+        refused.extend(world.run(command).err().map(|refusal| refusal.reason()));
+        assert_eq!(world.step().commands(), frame.commands());
+    }
+    use Reason::{Forbidden, Invalid, NoEffect, UnknownName};
+    assert_eq!(refused, [Forbidden, NoEffect, Invalid, Invalid, UnknownName]);
+}
+
+#[test]
+fn a_hosts_snapshot_still_shows_a_desync() {
+    let [honest, astray] =
+        ["replays", "desyncs"].map(|it| player(&format!("{it}/language-late.twr")));
+    let parting = diff(honest, astray).unwrap().parting.unwrap();
+    assert_eq!(parting.cause, Cause::State);
+    let values = ["4", "9"].map(|value| Some(value.into()));
+    assert!(parting.differences.iter().any(|it| it.values == values), "{parting:?}");
+}
+
+#[test]
+fn a_client_and_a_server_understand_the_stored_messages() {
+    let (start, lark) = (player("replays/language-late.twr").world().clone(), Entity::from_bits(1));
+    let mut client = Client::join(start.rules(), bytes("messages/welcome.bin")).unwrap();
+    let mut server = Server::new(client.world().clone());
+    let song = client.predict(Command::activate("Sing", lark)).unwrap();
+    client.predict_after(song, Command::add("Health", lark, 5)).unwrap();
+    client.request(Command::activate("Sing", lark)).unwrap();
+    assert_eq!(client.message().unwrap(), bytes("messages/requests.bin"));
+    assert_eq!(client.request(Command::despawn(lark)), Err(Rejection::TooMany));
+
+    let Ok(Received::Confirmed(frame)) = client.receive(bytes("messages/verdicts.bin")) else {
+        panic!("the update was not confirmed");
+    };
+    let verdicts: Vec<_> = client.verdicts().map(|(_, verdict)| verdict).collect();
+    let cooling = Rejection::Refused(Reason::Cooldown);
+    assert_eq!(verdicts, [Ok(()), Err(Rejection::NotAllowed), Err(cooling)]);
+
+    let seat = server.join();
+    server.set_owner(lark, seat);
+    server.receive(seat, bytes("messages/requests.bin")).unwrap();
+    server.attach(b"input");
+    assert_eq!(*server.step(), frame);
+}
