@@ -73,18 +73,17 @@ impl Duel {
         *x = (*x + stride * i32::from(input.walk.signum())).clamp(0, ARENA);
 
         let ability = input.cast.and_then(|place| world.abilities(*me).nth(place.into()));
-        if let Some((ability, _)) = ability.filter(|_| (foe_x - *x).abs() <= SPELL_RANGE) {
-            let cast = Command::activate(ability, *me).on(foe).targets([foe]);
+        if let Some(granted) = ability.filter(|_| (foe_x - *x).abs() <= SPELL_RANGE) {
+            let cast = Command::activate(granted.ability, *me).on(foe).targets([foe]);
             // Asking first keeps a held button from filling the replay with refusals.
-            if world.can_activate(cast.clone()).is_ok() {
+            if world.can_activate(&cast).is_ok() {
                 _ = world.run(cast);
             }
         }
         let damage = world.get(*me, "Attack").unwrap_or_default();
         if input.shoot
             && *loaded_at <= world.tick()
-            && let Ok(spec) =
-                world.make_spec(Command::apply("Physical", *me).data("Amount", damage))
+            && let Ok(spec) = world.make_spec(Command::spec("Physical", *me).data("Amount", damage))
         {
             *loaded_at = world.tick() + RELOAD_TICKS;
             let velocity = if foe_x < *x { -BOLT_SPEED } else { BOLT_SPEED };

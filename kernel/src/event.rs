@@ -163,9 +163,10 @@ impl Event {
         self.outline().1
     }
 
-    /// The entity that caused it.
+    /// The entity that caused it, if one did. Where none did, as with an effect that comes from the
+    /// sender of a message without one, a `source` field names no entity that ever exists.
     pub fn source(&self) -> Option<Entity> {
-        self.outline().2
+        self.outline().2.and_then(Entity::somebody)
     }
 
     /// What it is about: the attribute, tag, effect, ability, channel, feature, component or archetype.

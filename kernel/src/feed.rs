@@ -54,6 +54,7 @@ pub struct Feed {
 
 /// How sure an event is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[allow(clippy::exhaustive_enums, reason = "a game must handle each, so there can be no fourth")]
 pub enum Status {
     /// It has appeared, and may yet be taken back. Start sounds and visuals here.
     Predicted,

@@ -32,7 +32,10 @@ impl Entity {
 
 impl fmt::Display for Entity {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "#{}", self.0)
+        match self.somebody() {
+            Some(entity) => write!(f, "#{}", entity.0),
+            None => f.write_str("nobody"),
+        }
     }
 }
 
@@ -143,6 +146,7 @@ macro_rules! ids {
     };
 }
 
+// Events are digested with the position of an `AnyId`'s kind, so new kinds go at the end.
 ids! {
     /// An attribute.
     AttributeId Attribute "attribute" 0,

@@ -42,7 +42,6 @@ mod arithmetic;
 mod command;
 mod event;
 mod expr;
-#[allow(clippy::exhaustive_enums, reason = "a game must handle every `Status`")]
 mod feed;
 mod frame;
 mod graph;
@@ -76,12 +75,12 @@ pub use prediction::{
 pub use router::{
     Extension, Fields, Heard, Inbox, Listen, Payload, Router, RouterError, Subscription,
 };
-pub use rules::{Diagnostic, LoadError, Lookup, Rules, RulesBuilder, Source};
+pub use rules::{Diagnostic, LoadError, Lookup, Rules, RulesBuilder, Source, UnknownName};
 pub use scenario::{Failure, Mode, Reading, Scenario, Suite};
 pub use state::SnapshotError;
 pub use world::{
-    ActiveEffect, ChannelStep, Checkpoint, Contribution, Explanation, FeatureError, Field,
-    InvalidWorld, RewindError, RunningAbility, Standing, World, WorldBuilder,
+    ActiveEffect, ChannelStep, Checkpoint, Contribution, Cost, Explanation, FeatureError, Field,
+    GrantedAbility, InvalidWorld, RewindError, RunningAbility, Standing, World, WorldBuilder,
 };
 
 /// Rises with each release that changes a result. Fingerprints, snapshots and replays carry it.

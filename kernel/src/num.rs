@@ -1,11 +1,11 @@
 //! The one number type of the simulation.
 
-use core::{fmt, ops, str::FromStr};
+use core::{cmp::Ordering, fmt, iter::Sum, ops, str::FromStr};
 
 use fixed::types::I32F32;
 use serde::{Deserialize, Serialize};
 
-use crate::arithmetic::Arithmetic;
+use crate::arithmetic::{Arithmetic, wide};
 
 const FRACTION: u64 = 0xFFFF_FFFF;
 /// Steps of the grid in one whole number.
@@ -13,13 +13,14 @@ const GRID: u64 = 10_000;
 
 /// A Q32.32 fixed-point number, which gives the same bits on every machine.
 ///
-/// Its operators saturate. `*` floors, `/` truncates, and dividing by zero gives zero.
+/// Its operators take a number or an `i32` on the right, and saturate. `*` floors, `/` truncates, and dividing by zero gives zero.
 ///
 /// ```
 /// use tickwright::Num;
 ///
 /// let factor: Num = "1.6".parse()?;
-/// assert_eq!((Num::from(100) * factor).on_grid(), Num::from(160));
+/// assert_eq!((factor * 100).on_grid(), 160);
+/// assert_eq!(factor, Num::ratio(8, 5));
 /// # Ok::<(), tickwright::ParseNumError>(())
 /// ```
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -52,6 +53,15 @@ impl Num {
         Self((whole as i64) << 32)
     }
 
+    /// The nearest number to a fraction, as a decimal in the rules would give it. Dividing by 0 gives 0.
+    pub const fn ratio(numerator: i32, denominator: u32) -> Self {
+        let doubled = (numerator.unsigned_abs() as u128) << 33;
+        match doubled.checked_div(denominator as u128) {
+            Some(size) => Self((size.div_ceil(2) as i128 * numerator.signum() as i128) as i64),
+            None => Self::ZERO,
+        }
+    }
+
     /// The greatest whole number that is not above this one.
     pub const fn to_int(self) -> i32 {
         (self.0 >> 32) as i32
@@ -64,6 +74,7 @@ impl Num {
 
     /// The nearest multiple of 0.0001, with ties away from zero. Attributes hold only these.
     #[inline]
+    #[must_use]
     pub const fn on_grid(self) -> Self {
         let size = self.0.unsigned_abs();
         let fraction = size & FRACTION;
@@ -81,7 +92,32 @@ impl Num {
         }
     }
 
+    /// Its distance from zero.
+    #[must_use]
+    pub fn abs(self) -> Self {
+        Arithmetic::default().abs(self)
+    }
+
+    /// As `floor` in an expression: to the grid, then down to a whole number.
+    #[must_use]
+    pub fn floor(self) -> Self {
+        Arithmetic::default().floor(self)
+    }
+
+    /// As `ceil` in an expression: to the grid, then up to a whole number.
+    #[must_use]
+    pub fn ceil(self) -> Self {
+        Arithmetic::default().ceil(self)
+    }
+
+    /// As `round` in an expression: to the grid, then to the nearest whole number, with ties away from zero.
+    #[must_use]
+    pub fn round(self) -> Self {
+        Arithmetic::default().round(self)
+    }
+
     /// The square root, rounded down; 0 for a negative number.
+    #[must_use]
     pub fn sqrt(self) -> Self {
         Self(((self.0.max(0) as u128) << 32).isqrt() as i64)
     }
@@ -159,10 +195,26 @@ macro_rules! operators {
             }
         }
 
+        impl ops::$op<i32> for Num {
+            type Output = Self;
+
+            #[inline]
+            fn $method(self, whole: i32) -> Self {
+                ops::$op::$method(self, Self::from_int(whole))
+            }
+        }
+
         impl ops::$assign_op for Num {
             #[inline]
             fn $assign(&mut self, other: Self) {
                 *self = ops::$op::$method(*self, other);
+            }
+        }
+
+        impl ops::$assign_op<i32> for Num {
+            #[inline]
+            fn $assign(&mut self, whole: i32) {
+                *self = ops::$op::$method(*self, whole);
             }
         }
     )*};
@@ -183,6 +235,25 @@ impl ops::Neg for Num {
     }
 }
 
+impl PartialEq<i32> for Num {
+    fn eq(&self, whole: &i32) -> bool {
+        *self == Self::from_int(*whole)
+    }
+}
+
+impl PartialOrd<i32> for Num {
+    fn partial_cmp(&self, whole: &i32) -> Option<Ordering> {
+        Some(self.cmp(&Self::from_int(*whole)))
+    }
+}
+
+/// Saturates once, at the end, so the order of the terms cannot matter.
+impl Sum for Num {
+    fn sum<I: Iterator<Item = Self>>(terms: I) -> Self {
+        Arithmetic::default().narrow(terms.map(wide).sum())
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -198,6 +269,23 @@ mod tests {
         assert_eq!(num("0.99996").on_grid(), Num::ONE);
         assert_eq!(Num::MAX.on_grid(), num("2147483647.9999"));
         assert_eq!(Num::from_bits(i64::MIN + 1).on_grid(), Num::MIN);
+    }
+
+    #[test]
+    fn a_ratio_is_the_number_that_its_decimal_parses_to() {
+        for thousandths in -3_000..3_000 {
+            let text = alloc::format!("{:.3}", f64::from(thousandths) / 1000.0);
+            assert_eq!(Num::ratio(thousandths, 1_000), num(&text), "{text}");
+        }
+        assert_eq!((Num::ratio(i32::MIN, 1), Num::ratio(5, 0)), (Num::MIN, Num::ZERO));
+    }
+
+    #[test]
+    fn whole_numbers_mix_with_numbers() {
+        let half = num("-2.5");
+        assert!(half < 0 && half > -3 && half * 2 == -5 && (half + 3) / 2 == num("0.25"));
+        assert_eq!([half.floor(), half.ceil(), half.round(), half.abs() * 2], [-3, -2, -3, 5]);
+        assert_eq!([Num::MAX, Num::MAX, -Num::MAX].into_iter().sum::<Num>(), Num::MAX);
     }
 
     #[test]

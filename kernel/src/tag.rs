@@ -21,6 +21,10 @@ impl TagSet {
         Self(all.into())
     }
 
+    pub fn as_slice(&self) -> &[TagId] {
+        &self.0
+    }
+
     pub fn contains(&self, tag: TagId) -> bool {
         self.0.binary_search(&tag).is_ok()
     }

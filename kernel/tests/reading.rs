@@ -45,23 +45,27 @@ fn asking_about_an_ability_changes_nothing_and_names_the_obstacle() {
     let (mut world, bird) = world();
     let sing = || Command::activate("Sing", bird);
     let before = (world.snapshot(), world.open_frame().clone());
-    world.can_activate(sing()).unwrap();
+    world.can_activate(&sing()).unwrap();
     assert_eq!((world.snapshot(), world.open_frame().clone()), before);
 
     world.run(sing()).unwrap();
     world.step();
-    assert_eq!(world.can_activate(sing()).unwrap_err().reason(), Reason::Cooldown);
+    assert_eq!(world.can_activate(&sing()).unwrap_err().reason(), Reason::Cooldown);
     assert_eq!(world.cooldown(bird, "Sing"), num("3.5"));
     let id: AbilityId = world.rules().id("Sing").unwrap();
     assert!(world.running(bird).map(|run| (run.ability, run.ticks_left)).eq([(id, None)]));
 
     world.run(Command::remove_matching("Cooldown", bird)).unwrap();
-    let refusal = world.can_activate(sing()).unwrap_err();
+    let refusal = world.can_activate(&sing()).unwrap_err();
     assert_eq!(refusal.culprit(), world.rules().id::<AttributeId>("Mana").map(AnyId::from));
     assert_eq!(refusal.to_string(), "Sing for #0 was refused (cost) because of Mana");
 
     world.run(Command::grant("Sing", bird).level(3)).unwrap();
-    assert!(world.abilities(bird).eq([(id, 3.into())]));
+    assert!(world.abilities(bird).map(|it| (it.ability, it.level, it.grants)).eq([(
+        id,
+        3.into(),
+        2
+    )]));
 }
 
 #[test]
@@ -84,7 +88,7 @@ fn an_explanation_says_which_modifiers_count_and_why_not() {
 
     world.run(Command::add_tag("Mark", bird)).unwrap();
     assert_eq!(standings(&world), [Counts, Overridden, Outranked, Overridden, Qualified, Counts]);
-    assert_eq!(world.explain(bird, "Speed").unwrap().current, 1.into());
+    assert_eq!(world.explain(bird, "Speed").unwrap().current, Num::from(1));
 }
 
 #[test]
@@ -121,7 +125,7 @@ fn a_command_that_makes_no_sense_is_explained_and_leaves_no_trace() {
     };
     let before = world.open_frame().clone();
     for (command, reason, words) in [
-        (Command::apply("Kurse", bird), Reason::UnknownName, "no effect named \"Kurse\""),
+        (Command::apply("Kurse", bird), Reason::UnknownName, "no effect \"Kurse\""),
         (Command::apply(foreign, bird), Reason::UnknownName, "no effect with the id 19"),
         (Command::despawn(bird).level(2), Reason::Invalid, "\"level\""),
         (Command::remove_matching("Debuff and", bird), Reason::Invalid, "invalid"),
@@ -174,4 +178,53 @@ fn a_spawn_reports_only_the_cycles_that_are_still_cut_when_it_ends() {
             cuts
         );
     }
+}
+
+#[test]
+fn a_cost_is_what_an_activation_then_takes() {
+    let rules = Rules::parse(r#"
+        tick_rate = 10
+        attribute.Mana.base = 7
+        ability.Zap = { tags = ["Spell.Storm"], cost = { Mana = "2 * level" }, cooldown = "level / 2" }
+    "#).unwrap();
+    let mut world = World::new(&rules);
+    let mage = world.spawn_with(Command::spawn_plain().named("mage")).unwrap();
+    let zap = Command::activate("Zap", mage);
+    assert_eq!(world.cost(&zap).unwrap_err().reason(), Reason::NotGranted);
+
+    world.run(Command::grant("Zap", mage).level(3)).unwrap();
+    let cost = world.cost(&zap).unwrap();
+    assert_eq!(cost.attributes, [(rules.require("Mana").unwrap(), Num::from(6))]);
+    assert_eq!((cost.cooldown_ticks, world.cooldown_ticks(mage, "Zap")), (15, 0));
+    world.run(zap.clone()).unwrap();
+    assert_eq!((world.get(mage, "Mana"), world.cooldown_ticks(mage, "Zap")), (Some(Num::ONE), 15));
+    assert_eq!(world.cost(&zap).unwrap(), cost, "though it can no longer be paid");
+
+    let tags = rules.tags(rules.require::<AbilityId>("Zap").unwrap());
+    assert!(tags.iter().map(|&tag| rules.name(tag)).eq(["Spell", "Spell.Storm"]));
+    assert_eq!((world.find("mage"), world.find("Mage")), (Some(mage), None));
+}
+
+#[test]
+fn the_last_frame_can_be_read_beside_the_world_until_its_step_is_taken_back() {
+    let (mut world, bird) = world();
+    assert!(world.last_frame().is_none());
+    world.step();
+    let saved = world.checkpoint();
+    world.run(Command::set("Mana", bird, 1)).unwrap();
+    world.step();
+    let told = world.describe(&world.last_frame().unwrap().events()[0]);
+    assert!(told.starts_with("lark Mana ") && told.ends_with(" -> 1"), "{told}");
+    assert!(world.clone().last_frame().is_none());
+    world.rewind(&saved).unwrap();
+    assert!(world.last_frame().is_none());
+}
+
+#[test]
+fn a_misspelt_name_is_told_with_the_nearest_one() {
+    let (mut world, bird) = world();
+    let words = r#"these rules have no attribute "Sped"; did you mean "Speed"?"#;
+    assert_eq!(world.rules().require::<AttributeId>("Sped").unwrap_err().to_string(), words);
+    let refusal = world.run(Command::set("Sped", bird, 1)).unwrap_err();
+    assert!(format!("{refusal:?}").ends_with(words), "{refusal:?}");
 }

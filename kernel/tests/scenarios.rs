@@ -37,7 +37,10 @@ rules.toml:12:19: expected `hero.Speed == 384 or events(effect_applied, Slow) ==
   events(effect_applied, Slow) = 1";
     assert_eq!(failure.to_string(), expected);
     assert_eq!((failure.step(), failure.mode()), (Some(4), Mode::Straight));
-    assert_eq!(failure.readings()[0].explanation.as_ref().unwrap().current, 360.into());
+    assert_eq!(
+        failure.readings()[0].explanation.as_ref().unwrap().current,
+        tickwright::Num::from(360)
+    );
 }
 
 #[test]

@@ -91,3 +91,10 @@ fn modifiers_on_what_is_spent() {
     warns(&format!("{bonus}{drain}"), 1, "an execution of `Drain`");
     is_quiet(&format!("{bonus}ability.Dash.cost.Mana = 1"));
 }
+
+#[test]
+fn a_pause_that_holds_without_tags() {
+    let turn = "effect.Turn = { duration = 1, grants = [\"Mine\"] }";
+    warns(&format!("pause = \"not Mine\"\n{turn}"), 1, "holds without any tag");
+    is_quiet(&format!("pause = \"Mine\"\n{turn}"));
+}

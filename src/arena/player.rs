@@ -37,7 +37,7 @@ impl Turn<'_> {
         let impatient = self.one_in(50);
         [spell, (self.roster.attack, Aim::Enemy)].into_iter().find_map(|(ability, aim)| {
             let command = self.aim(ability, aim);
-            (impatient || self.world.can_activate(command.clone()).is_ok()).then_some(command)
+            (impatient || self.world.can_activate(&command).is_ok()).then_some(command)
         })
     }
 

@@ -49,7 +49,7 @@ fn shoot(
 ) -> Result {
     for player in (0..2).filter(|&player| inputs[player].0) {
         let (archer, target) = (heroes.0[player], heroes.0[1 - player]);
-        let spec = gameplay.make_spec(Command::apply("Strike", archer))?;
+        let spec = gameplay.make_spec(Command::spec("Strike", archer))?;
         commands.spawn(Arrow { lands_at: gameplay.tick() + FLIGHT_TICKS, target, spec });
         // A refusal, as for a cooldown, is an event like any other.
         _ = gameplay.run(Command::activate("VenomArrow", archer).on(target));

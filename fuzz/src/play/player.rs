@@ -200,7 +200,7 @@ impl<'a> Player<'a> {
         let (world, entity) = (&self.game.world, self.game.entity(Some(owner)));
         let is_ready =
             |&id: &AbilityId| !rules.has_trigger(id) && world.cooldown(entity, id) == Num::ZERO;
-        let ready: Vec<_> = world.abilities(entity).map(|it| it.0).filter(is_ready).collect();
+        let ready: Vec<_> = world.abilities(entity).map(|it| it.ability).filter(is_ready).collect();
         let ability = self.dice.pick(&ready)?;
         let step = self.aimed(Verb::Activate(ability), owner, rules.ability_needs(ability))?;
         Some(Step { targets: self.targets(), ..step })

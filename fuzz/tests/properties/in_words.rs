@@ -38,7 +38,7 @@ pub fn entity(world: &World, id: Entity) -> Vec<String> {
             "effect {name} by {source} level {level} x{stacks} on {on} {timers:?} {data:?}"
         ));
     }
-    for (ability, level) in world.abilities(id) {
+    for tickwright::GrantedAbility { ability, level, .. } in world.abilities(id) {
         facts.push(format!("ability {} level {}", name(rules, ability), level.to_bits()));
     }
     for it in world.running(id) {

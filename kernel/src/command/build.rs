@@ -48,6 +48,12 @@ impl Command {
         Self::new(on, Action::Apply { effect, level: None, stacks: 1, data: Vec::new() })
     }
 
+    /// What [`World::make_spec`](crate::World::make_spec) takes: an [`apply`](Self::apply) from this
+    /// source, whose target is still to be found. Takes [`level`](Self::level) and [`data`](Self::data).
+    pub fn spec(effect: impl Into<Name<EffectId>>, source: Entity) -> Self {
+        Self::apply(effect, source).on(Entity::NOBODY)
+    }
+
     /// Applies a spec from [`World::make_spec`](crate::World::make_spec), as coming from the spec's
     /// own source. Takes [`stacks`](Self::stacks).
     pub fn apply_spec(spec: Spec, on: Entity) -> Self {

@@ -41,6 +41,12 @@ impl<I: Id> From<&String> for Name<I> {
     }
 }
 
+impl<I: Id> From<String> for Name<I> {
+    fn from(name: String) -> Self {
+        Self::Text(name.into())
+    }
+}
+
 impl<I: Id> Lookup<I> for Name<I> {
     #[inline]
     fn lookup(&self, rules: &Rules) -> Option<I> {
@@ -86,13 +92,13 @@ impl Rename for Resolve<'_> {
 
 #[inline(never)]
 fn look_up<I: Id>(name: &mut Name<I>, rules: &Rules) -> Result<(), Refusal> {
-    let id = name.lookup(rules).ok_or_else(|| {
-        let cause = match &*name {
-            Name::Id(id) => format!("these rules have no {} with the id {}", I::KIND, id.index()),
-            Name::Text(text) => format!("these rules have no {} named {text:?}", I::KIND),
-        };
-        Refusal::explained(Reason::UnknownName, cause)
-    })?;
+    let id = match &*name {
+        Name::Id(id) => id.lookup(rules).ok_or_else(|| {
+            let cause = format!("these rules have no {} with the id {}", I::KIND, id.index());
+            Refusal::explained(Reason::UnknownName, cause)
+        })?,
+        Name::Text(text) => rules.require(text).map_err(Refusal::unknown)?,
+    };
     *name = Name::Id(id);
     Ok(())
 }

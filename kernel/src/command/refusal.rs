@@ -6,7 +6,7 @@ use core::fmt;
 use crate::{
     id::{AnyId, Entity, Handle},
     keyword::Reason,
-    rules::Rules,
+    rules::{Rules, UnknownName},
 };
 
 /// What a command that was not refused gives back.
@@ -40,12 +40,13 @@ impl Outcome {
 }
 
 /// A command that did not run, and why.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Refusal(Box<(Reason, Cause)>);
 
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 enum Cause {
     Text(String),
+    Unknown(UnknownName),
     /// Put into words only if someone asks: a game may have many refused in a tick.
     Rule {
         rules: Rules,
@@ -59,6 +60,10 @@ impl Refusal {
     #[cold]
     pub(crate) fn explained(reason: Reason, cause: String) -> Self {
         Self(Box::new((reason, Cause::Text(cause))))
+    }
+
+    pub(super) fn unknown(name: UnknownName) -> Self {
+        Self(Box::new((Reason::UnknownName, Cause::Unknown(name))))
     }
 
     pub(crate) fn new(
@@ -82,7 +87,7 @@ impl Refusal {
     /// that is off or needs this one.
     pub fn culprit(&self) -> Option<AnyId> {
         match self.0.1 {
-            Cause::Text(_) => None,
+            Cause::Text(_) | Cause::Unknown(_) => None,
             Cause::Rule { culprit, .. } => culprit,
         }
     }
@@ -92,6 +97,9 @@ impl fmt::Display for Refusal {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &self.0.1 {
             Cause::Text(cause) => write!(f, "the command was refused ({}): {cause}", self.reason()),
+            Cause::Unknown(name) => {
+                write!(f, "the command was refused ({}): {name}", self.reason())
+            }
             Cause::Rule { rules, subject, entity, culprit } => {
                 f.write_str(subject.map_or("the command", |subject| rules.name(subject)))?;
                 if let Some(entity) = entity {
@@ -111,6 +119,13 @@ impl fmt::Display for Refusal {
                 }
             }
         }
+    }
+}
+
+/// As `Display`, since this is what `unwrap` and a failing `main` print.
+impl fmt::Debug for Refusal {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
     }
 }
 

@@ -109,6 +109,8 @@ pub(crate) enum Who {
 }
 
 /// A fact about one entity.
+///
+/// A frozen instance stores its reads in this type's order, so `Who`, `Fact` and `Query` grow at the end.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Read {
     pub who: Who,

@@ -156,11 +156,11 @@ impl Server {
             }
         }
         self.write_updates();
-        self.world.last_frame()
+        self.world.closed_frame()
     }
 
     fn write_updates(&mut self) {
-        let (frame, limits) = (self.world.last_frame(), self.limits);
+        let (frame, limits) = (self.world.closed_frame(), self.limits);
         let (tick, attachment) = (frame.tick(), frame.attachment());
         let (commands, checksum) = (&wire::encode(&frame.commands()), self.world.checksum());
         let world = LazyCell::new(|| self.world.snapshot());

@@ -48,7 +48,9 @@ impl From<Refusal> for Rejection {
 #[non_exhaustive]
 pub enum MessageError {
     /// No client or server of this release writes such bytes.
-    #[error("the message is damaged, or was meant for someone else")]
+    #[error(
+        "the message is damaged, was meant for someone else, or holds a command of a later release"
+    )]
     Malformed,
     /// It is in another version of the protocol.
     #[error("the message is in version {0} of the protocol, and this release speaks {VERSION}")]

@@ -1,7 +1,8 @@
 //! Hashes what a rule set says, whatever way it was written.
 //!
-//! The hash is xxh3 of the behaviour number and a canonical form of the document, in which curve
-//! tables have become points. The form is made of the language's own words, so it stays the same
+//! The fingerprint is the behaviour number plus the xxh3 of a canonical form of the document, so a
+//! later release can take the number off and tell the same rules from others. In that form, curve
+//! tables have become points. It is made of the language's own words, so it stays the same
 //! from release to release, and a key that is added later changes only the rules that use it.
 //!
 //! Each value is a letter for its form, then its parts. Numbers are eight little-endian bytes; text
@@ -17,7 +18,6 @@ use crate::{
 
 pub(super) fn fingerprint(document: &Table) -> u64 {
     let mut form = Canonical::default();
-    form.count(b'v', BEHAVIOUR.into());
     // A heading with nothing under it says nothing.
     form.fields(document.fields.iter().filter(|field| match &field.node.value {
         Value::Set(items) => !items.is_empty(),
@@ -25,7 +25,7 @@ pub(super) fn fingerprint(document: &Table) -> u64 {
         Value::Table(table) => !table.fields.is_empty(),
         _ => true,
     }));
-    xxhash_rust::xxh3::xxh3_64(&form.0)
+    xxhash_rust::xxh3::xxh3_64(&form.0).wrapping_add(BEHAVIOUR.into())
 }
 
 #[derive(Default, PartialEq, Eq, PartialOrd, Ord)]

@@ -1,10 +1,12 @@
 //! Between names and ids, and what a game or a tool may ask of the definitions.
 
-use alloc::{collections::BTreeSet, string::String};
+use alloc::string::String;
+use core::fmt;
 
 use super::{
     Rules,
-    defs::{Deed, Duration, StepKind, Trigger},
+    defs::{Duration, Names},
+    report::Report,
 };
 use crate::{
     id::{AbilityId, AnyId, ArchetypeId, AttributeId, DataId, EffectId, FeatureId, Id, TagId},
@@ -36,10 +38,51 @@ impl<I: Id> Lookup<I> for &String {
     }
 }
 
+/// A name that the rules do not define.
+#[derive(Clone)]
+pub struct UnknownName {
+    kind: &'static str,
+    name: String,
+    /// Searched for the nearest name only if someone asks: a server may refuse many in a tick.
+    rules: Rules,
+    valid: fn(&Names) -> &[String],
+}
+
+impl fmt::Display for UnknownName {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "these rules have no {} {:?}", self.kind, self.name)?;
+        let valid = (self.valid)(&self.rules.defs().names).iter().map(String::as_str);
+        Report::default()
+            .slip(&self.name, valid)
+            .iter()
+            .try_for_each(|nearest| write!(f, "; did you mean {nearest:?}?"))
+    }
+}
+
+/// As `Display`, since this is what `unwrap` and a failing `main` print.
+impl fmt::Debug for UnknownName {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+impl core::error::Error for UnknownName {}
+
 impl Rules {
     /// The id for a name, whatever its ASCII letter case.
     pub fn id<I: Id>(&self, name: &str) -> Option<I> {
         self.defs().names.find(name)
+    }
+
+    /// As [`id`](Self::id), with an error that gives the name and the nearest valid one. A reading
+    /// of a misspelt name finds nothing, so a game does well to take its ids this way as it starts.
+    pub fn require<I: Id>(&self, name: &str) -> Result<I, UnknownName> {
+        self.id(name).ok_or_else(|| UnknownName {
+            kind: I::KIND,
+            name: name.into(),
+            rules: self.clone(),
+            valid: Names::all::<I>,
+        })
     }
 
     /// The name of an id, as it was defined; empty for an id that these rules lack.
@@ -61,6 +104,17 @@ impl Rules {
     pub fn lineage(&self, tag: TagId) -> impl Iterator<Item = TagId> {
         let known = tag.lookup(self).into_iter();
         known.flat_map(|tag| lineage(tag, &self.defs().parents))
+    }
+
+    /// The tags that a query finds on an effect (its `tags` and `grants`) or on an ability (its
+    /// `tags`), with their ancestors, by name. Other things have none.
+    pub fn tags(&self, id: impl Into<AnyId>) -> &[TagId] {
+        let tags = match id.into() {
+            AnyId::Effect(id) => self.defs().effects.get(id.index()).map(|def| &def.identity),
+            AnyId::Ability(id) => self.defs().abilities.get(id.index()).map(|def| &def.tags),
+            _ => None,
+        };
+        tags.map_or(&[], |tags| tags.as_slice())
     }
 
     /// The fields that a message on this channel carries, its ancestors' included.
@@ -96,54 +150,9 @@ impl Rules {
         Some(self.defs().effects.get(effect.index())?.stacking?.limit)
     }
 
-    /// The abilities that an archetype, a component in use, an effect or an action gives, by name.
-    /// Only the game can grant any other.
-    pub fn given_abilities(&self) -> impl Iterator<Item = AbilityId> + use<> {
-        let defs = self.defs();
-        let listed = defs.archetypes.iter().flat_map(|def| def.components.iter().copied());
-        let added = defs.features.iter().flat_map(|def| def.add.iter().map(|request| request.0));
-        let components: BTreeSet<_> = listed.chain(added).collect();
-        let components = components.iter().map(|id| &defs.components[id.index()]);
-        let givers = defs.archetypes.iter().map(|def| &def.gives).chain(components);
-        let lists = givers.map(|def| &def.abilities);
-        let lists = lists.chain(defs.effects.iter().map(|def| &def.abilities));
-        let steps = defs.abilities.iter().flat_map(|def| &def.script);
-        let scripted = steps.filter_map(|step| match &step.kind {
-            StepKind::Act(action) => Some(action),
-            _ => None,
-        });
-        let actions = defs.hooks.iter().flatten().chain(scripted);
-        let granted = actions.filter_map(|action| match action.deed {
-            Deed::Grant { ability, .. } => Some(ability),
-            _ => None,
-        });
-        lists.flatten().copied().chain(granted).collect::<BTreeSet<_>>().into_iter()
-    }
-
-    /// The channels on which a message can reach a listener, a trigger or a `wait_for`, by name.
-    pub fn heard_channels(&self) -> impl Iterator<Item = TagId> {
-        let defs = self.defs();
-        let listeners = defs.effects.iter().flat_map(|def| &def.listeners).map(|it| it.channel);
-        let triggers = defs.abilities.iter().filter_map(|def| match def.trigger {
-            Some(Trigger::Message(channel)) => Some(channel),
-            _ => None,
-        });
-        let steps = defs.abilities.iter().flat_map(|def| &def.script);
-        let waits = steps.filter_map(|step| match step.kind {
-            StepKind::WaitFor { channel, .. } => Some(channel),
-            _ => None,
-        });
-        let heard = listeners.chain(triggers).chain(waits).map(|it| (it.tag, it.partial));
-        let heard: BTreeSet<_> = heard.collect();
-        self.ids().filter(move |&tag| {
-            heard.contains(&(tag, false)) || self.lineage(tag).any(|it| heard.contains(&(it, true)))
-        })
-    }
-
     /// Whether the effect is a cooldown. Those are named as the tag that they grant.
     pub fn is_cooldown(&self, effect: EffectId) -> bool {
-        let mut cooldowns = self.defs().abilities.iter().flat_map(|def| &def.cooldown);
-        cooldowns.any(|cooldown| cooldown.1 == effect)
+        self.defs().effects.get(effect.index()).is_some_and(|def| def.plan.cooldown)
     }
 
     /// Whether the attribute is a meta attribute, which stores nothing.

@@ -16,16 +16,17 @@ pub(crate) mod report;
 #[cfg(feature = "schema")]
 mod schema;
 mod source;
+mod survey;
 mod table;
 
-use alloc::{string::String, sync::Arc, vec::Vec};
+use alloc::{format, string::String, sync::Arc, vec::Vec};
 
 pub use builder::RulesBuilder;
 use compile::{Compiled, Linker};
 use defs::Defs;
 pub(crate) use diagnostic::printable;
 pub use diagnostic::{Diagnostic, LoadError};
-pub use lookup::Lookup;
+pub use lookup::{Lookup, UnknownName};
 use report::Report;
 pub use source::Source;
 
@@ -87,10 +88,11 @@ impl Rules {
         if let Some(tag) = self.id(text) {
             return Ok(Query::Tag(tag));
         }
-        let syntax = parse(text, &|_| Place::default()).map_err(|error| error.message)?;
+        let explain = |cause| format!("in the query {text:?}: {cause}");
+        let syntax = parse(text, &|_| Place::default()).map_err(|error| explain(error.message))?;
         let report = Report::default();
         let query = self.link(&report).tags(&syntax);
-        report.first_error().map_or(Ok(query), Err)
+        report.first_error().map_or(Ok(query), |cause| Err(explain(cause)))
     }
 }
 

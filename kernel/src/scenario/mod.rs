@@ -1,7 +1,6 @@
 //! Scenarios and invariants: the tests that designers write beside their rules.
 
 mod compile;
-mod describe;
 mod driver;
 mod failure;
 mod invariant;

@@ -1,12 +1,12 @@
 //! The whole state as portable bytes: a heading, the counters, every record, and a check.
 
-use alloc::{string::String, vec::Vec};
+use alloc::{format, string::String, vec::Vec};
 
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::{
     Counters, Feature, Global, Header, Record, Row, State,
-    container::{EachKind, Stored, each_kind},
+    container::{EachKind, KINDS, Stored, each_kind},
     words::{Lead, Reader, Word, halves, word},
 };
 use crate::{BEHAVIOUR, id::Entity, rules::Rules};
@@ -31,10 +31,7 @@ pub enum SnapshotError {
         version: u32,
     },
     /// It was taken under other rules, or by a release with another behaviour number.
-    #[error(
-        "this snapshot was taken under other rules: fingerprint {found:016x} at behaviour {behaviour}, \
-         not {expected:016x} at behaviour {BEHAVIOUR}"
-    )]
+    #[error("this snapshot was taken {}: fingerprint {found:016x}, not {expected:016x}", difference(*.behaviour))]
     #[non_exhaustive]
     OtherRules {
         /// The fingerprint in the snapshot.
@@ -51,6 +48,13 @@ pub enum SnapshotError {
         /// What gave it away.
         cause: String,
     },
+}
+
+fn difference(behaviour: u32) -> String {
+    match behaviour {
+        BEHAVIOUR => "under other rules".into(),
+        _ => format!("by a release with behaviour {behaviour}, and this one has {BEHAVIOUR}"),
+    }
 }
 
 fn damaged(cause: &str) -> SnapshotError {
@@ -84,7 +88,10 @@ impl State {
         while let Some(lead) = words.lead() {
             let mut read = Read { state: &mut state, words: &mut words, lead, done: None };
             each_kind(&mut read);
-            read.done.ok_or_else(|| damaged("a record does not fit the rules"))?;
+            read.done.ok_or_else(|| match usize::from(lead.kind) < KINDS {
+                true => damaged("a record does not fit the rules"),
+                false => damaged("a record is of an unknown kind, perhaps that of a later release"),
+            })?;
         }
         let defs = rules.defs();
         if state.count::<Global>() != defs.globals.len()

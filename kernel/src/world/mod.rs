@@ -1,6 +1,8 @@
 //! The public face: commands in, frames out, checkpoints, and reading.
 
+mod abilities;
 mod builder;
+mod describe;
 mod explain;
 mod fields;
 mod history;
@@ -9,11 +11,12 @@ mod reading;
 use alloc::{string::String, vec::Vec};
 use core::{fmt, mem};
 
+pub use abilities::{Cost, GrantedAbility, RunningAbility};
 pub use builder::WorldBuilder;
 pub use explain::{ChannelStep, Contribution, Explanation, Standing};
 pub use fields::Field;
 pub use history::{Checkpoint, RewindError};
-pub use reading::{ActiveEffect, FeatureError, RunningAbility};
+pub use reading::{ActiveEffect, FeatureError};
 
 use self::history::History;
 use crate::{
@@ -113,8 +116,8 @@ impl World {
         }
     }
 
-    /// Makes a spec now, to apply later. `apply` is a [`Command::apply`] whose source, level and data
-    /// the spec takes; its target is ignored.
+    /// Makes a spec now, to apply later. It takes the source, level and data of a [`Command::spec`],
+    /// or of a [`Command::apply`], whose target is ignored.
     ///
     /// ```
     /// # use tickwright::{Command, Rules, World};
@@ -125,7 +128,7 @@ impl World {
     /// # let mut world = World::new(&rules);
     /// # let archer = world.spawn_with(Command::spawn_plain())?;
     /// # let knight = world.spawn_with(Command::spawn_plain())?;
-    /// let arrow = world.make_spec(Command::apply("Arrow", archer))?;
+    /// let arrow = world.make_spec(Command::spec("Arrow", archer))?;
     /// world.run(Command::despawn(archer))?;
     /// world.run(Command::apply_spec(arrow, knight))?;
     /// assert_eq!(world.get(knight, "Health"), Some(93.into()));
@@ -170,8 +173,14 @@ impl World {
         &self.open
     }
 
-    /// What the last [`step`](Self::step) gave, for those who need the world beside it.
-    pub(crate) fn last_frame(&self) -> &Frame {
+    /// What the last [`step`](Self::step) gave, for reading it beside the world. There is none before
+    /// the first step of a new, cloned or restored world, or after a rewind to an earlier tick.
+    pub fn last_frame(&self) -> Option<&Frame> {
+        Some(&self.closed).filter(|frame| frame.tick == self.tick() && frame.tick > 0)
+    }
+
+    /// The frame of a step that has just been taken.
+    pub(crate) fn closed_frame(&self) -> &Frame {
         &self.closed
     }
 

@@ -1,24 +1,19 @@
 //! What a game reads to draw its HUD. An entity that is gone, or a name that the rules lack, has nothing.
 
-use alloc::vec::Vec;
-use core::cell::Cell;
-
 use super::World;
 use crate::{
-    command::{Command, Refusal},
     expr::{Fact, Who},
     id::{
-        AbilityId, ArchetypeId, AttributeId, ComponentId, DataId, EffectId, Entity, FeatureId,
-        GlobalId, Handle, TagId,
+        ArchetypeId, AttributeId, ComponentId, DataId, EffectId, Entity, FeatureId, GlobalId,
+        Handle, TagId,
     },
-    keyword::{FeatureState, Reason},
+    keyword::FeatureState,
     num::Num,
     rules::{Lookup, Rules},
     state::{
-        Attribute, Component, Feature, Global, Header, Instance, NEVER, Parked, Record, Row, Run,
+        Attribute, Component, Feature, Global, Header, Instance, NEVER, Parked, Record, Row,
         TagCount,
     },
-    tag::Query,
 };
 
 /// An instance of a lasting effect.
@@ -47,20 +42,6 @@ pub struct ActiveEffect<'a> {
     pub data: &'a [(DataId, Num)],
 }
 
-/// An ability that has started and is waiting.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct RunningAbility {
-    /// Its definition.
-    pub ability: AbilityId,
-    /// Its target.
-    pub target: Entity,
-    /// The level at which it started.
-    pub level: Num,
-    /// Ticks until its wait is over or times out; none if it waits for a message without a timeout.
-    pub ticks_left: Option<u64>,
-}
-
 /// Why a feature last fell back.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -72,11 +53,11 @@ pub struct FeatureError {
 }
 
 impl World {
-    fn records<R: Record>(&self, entity: Entity) -> &[R] {
+    pub(super) fn records<R: Record>(&self, entity: Entity) -> &[R] {
         self.state.row(entity).map_or(&[], |row| self.state.list(row))
     }
 
-    fn ticks_until(&self, tick: u64) -> Option<u64> {
+    pub(super) fn ticks_until(&self, tick: u64) -> Option<u64> {
         (tick != NEVER).then(|| tick - self.tick())
     }
 
@@ -113,6 +94,11 @@ impl World {
     /// The name that it was spawned with.
     pub fn name(&self, entity: Entity) -> Option<&str> {
         self.records::<Header>(entity).first()?.name.as_deref()
+    }
+
+    /// The first living entity that was spawned with this name. It looks at every entity.
+    pub fn find(&self, name: &str) -> Option<Entity> {
+        self.entities().find(|&entity| self.name(entity) == Some(name))
     }
 
     /// The archetype that it was spawned with.
@@ -200,45 +186,6 @@ impl World {
         })
     }
 
-    /// The abilities that the entity has by name, each at the highest level granted.
-    pub fn abilities(&self, entity: Entity) -> impl Iterator<Item = (AbilityId, Num)> + use<> {
-        let row = self.state.row(entity);
-        let mut grants: Vec<_> =
-            self.viewing(|view| row.iter().flat_map(|&row| view.grants(row)).collect());
-        grants.sort_unstable_by_key(|&(ability, level)| (ability, core::cmp::Reverse(level)));
-        grants.dedup_by_key(|grant| grant.0);
-        grants.into_iter()
-    }
-
-    /// The entity's running abilities, in order of activation.
-    pub fn running(&self, entity: Entity) -> impl Iterator<Item = RunningAbility> {
-        self.records::<Run>(entity).iter().map(|run| {
-            let Run { ability, target, level, .. } = *run;
-            RunningAbility { ability, target, level, ticks_left: self.ticks_until(run.due()) }
-        })
-    }
-
-    /// Whether a [`Command::activate`] would start its ability now, and if not, why.
-    pub fn can_activate(&self, activate: Command) -> Result<(), Refusal> {
-        let activate = activate.resolve(&self.rules)?;
-        let not_an_activation =
-            || Refusal::explained(Reason::Invalid, "it is not an activation".into());
-        let activation = activate.activation().ok_or_else(not_an_activation)?;
-        let admitted = self.viewing(|view| view.admit_run(activation, &Cell::new(0)).map(drop));
-        admitted.map_err(|refused| activate.refusal(&self.rules, refused))
-    }
-
-    /// Seconds until the effects that grant an ability's cooldown tag have run out.
-    pub fn cooldown(&self, entity: Entity, ability: impl Lookup<AbilityId>) -> Num {
-        let tag = ability
-            .lookup(&self.rules)
-            .and_then(|id| self.rules.defs().abilities[id.index()].cooldown_tag);
-        let found = self.state.row(entity).zip(tag);
-        found.map_or(Num::ZERO, |(row, tag)| {
-            self.viewing(|view| view.remaining(row, &Query::Tag(tag), None))
-        })
-    }
-
     /// The entity's components, by name.
     pub fn components(&self, entity: Entity) -> impl Iterator<Item = ComponentId> {
         self.records::<Component>(entity).iter().map(|component| component.id)
@@ -258,8 +205,8 @@ impl World {
         self.feature_record(feature).map(|feature| feature.state)
     }
 
-    /// Whether a feature is parked until the game answers with [`Command::feature_ready`] or
-    /// [`Command::feature_failed`].
+    /// Whether a feature is parked until the game answers with [`feature_ready`](crate::Command::feature_ready)
+    /// or [`feature_failed`](crate::Command::feature_failed).
     pub fn awaits_answer(&self, feature: impl Lookup<FeatureId>) -> bool {
         self.feature_record(feature).is_some_and(|feature| feature.parked == Parked::ForAnswer)
     }

@@ -71,7 +71,7 @@ impl Game for Brawl {
                     _ = world.run(Command::activate("Curse", me).on(foe(at.into())))
                 }
                 Some(Move::Shoot { at }) => {
-                    let arrow = world.make_spec(Command::apply("Arrow", me)).unwrap();
+                    let arrow = world.make_spec(Command::spec("Arrow", me)).unwrap();
                     self.arrows.push((now + 3, arrow, foe(at)));
                 }
                 Some(Move::Summon) => match self.wisp.take() {

@@ -37,7 +37,7 @@ fn show_entity(output: &mut Output, world: &World, narrator: &Narrator, entity: 
     };
     list(output, "  tags", world.tags(entity).map(tag));
     list(output, "  components", world.components(entity).map(|id| rules.name(id).into()));
-    list(output, "  abilities", world.abilities(entity).map(|(id, _)| rules.name(id).into()));
+    list(output, "  abilities", world.abilities(entity).map(|it| rules.name(it.ability).into()));
     let left = |ticks: Option<u64>| {
         ticks.map(|ticks| format!(", {} left", count(ticks, "tick"))).unwrap_or_default()
     };
@@ -98,7 +98,7 @@ fn entity_json(world: &World, narrator: &Narrator, entity: Entity) -> Value {
         "attributes": object(attributes),
         "tags": object(world.tags(entity).map(|(id, count)| (rules.name(id), json!(count)))),
         "components": world.components(entity).map(|id| rules.name(id)).collect::<Value>(),
-        "abilities": object(world.abilities(entity).map(|(id, it)| (rules.name(id), number(it)))),
+        "abilities": object(world.abilities(entity).map(|it| (rules.name(it.ability), number(it.level)))),
         "effects": world.effects(entity).map(effect).collect::<Value>(),
         "running": world.running(entity).map(run).collect::<Value>(),
     })

@@ -45,6 +45,7 @@ pub(super) fn ability(
     let (starting, running) = (after(site, &at_start), after(site, &ever));
     let committing = if steps.iter().any(|step| step.has("commit")) { running } else { starting };
     let cooldown_tag = link.defs.names.find(&cooldown_tag(definition));
+    // A run stores its snapshots in the order in which these are compiled, so new keys go last.
     AbilityDef {
         tags: TagSet::new(link.set(node.list("tags")), &link.defs.parents),
         grants: link.set(node.list("grants")),

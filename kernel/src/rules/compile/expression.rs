@@ -198,6 +198,8 @@ impl<S: Setting + ?Sized> Code<'_, S> {
     }
 
     /// Replaces the code from `start` on with its result, if it reads nothing and reports nothing.
+    ///
+    /// What is constant has no magnitude or snapshot in the state, so folding more or less changes checksums.
     fn fold(&mut self, start: usize) {
         let code = &self.ops[start..];
         let reads = |op: &Op| matches!(op, Op::Load(_) | Op::Read(_) | Op::Call { .. });

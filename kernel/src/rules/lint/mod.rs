@@ -18,8 +18,8 @@ impl Rules {
     /// What looks mistaken, by file and position. Each call works it out anew.
     ///
     /// It finds the cycles that settling may meet, tags that are tested but never given, messages
-    /// that nobody sends, factors that can add up to 0, and lasting modifiers on attributes that are
-    /// spent or damaged.
+    /// that nobody sends, factors that can add up to 0, lasting modifiers on attributes that are spent
+    /// or damaged, and a `pause` that holds of an entity without tags.
     pub fn warnings(&self) -> Vec<Diagnostic> {
         let report = Report::default();
         let link = self.link(&report);
@@ -32,6 +32,7 @@ impl Rules {
         cycles::review(&review);
         tags::review(&review, &tests);
         modifiers::review(&review);
+        review.pause();
         report.warnings(self.sources())
     }
 }
@@ -45,6 +46,16 @@ struct Review<'a> {
 }
 
 impl Review<'_> {
+    /// Nearly every tag matches `not X`, so nearly every effect that grants one would be exempt.
+    fn pause(&self) {
+        let holds_of_nothing =
+            self.link.defs.pause.as_ref().is_some_and(|query| query.holds(&|_| false));
+        if let Some(node) = self.rules.get("pause").filter(|_| holds_of_nothing) {
+            let message = "this `pause` holds without any tag, so effects that grant an unrelated tag match it \
+                 and are never paused, cooldowns among them; pause by a tag that is present instead";
+            self.link.report.warn(node.at, message, None);
+        }
+    }
     fn keys(&self, effect: EffectId) -> Option<&Folded<'_>> {
         let found = self.effects.binary_search_by_key(&effect, |each| each.0);
         found.ok().map(|index| &self.effects[index].1)

@@ -70,7 +70,7 @@ struct Loss {
 
 fn vanishing_factors(review: &Review, modifiers: &[Written]) {
     let (link, innate) = (review.link, innate_effects(review));
-    let advice = "factors add up, so use `compound`, a `group` or a stacking `limit`";
+    let advice = "factors add up, so use `compound`, a `group` or a `limit` on stacking by target";
     let mut losses = BTreeMap::<(AttributeId, u8), Loss>::new();
     for &(effect, modifier, at) in modifiers {
         // A factor of 0 or less asks for it.

@@ -86,7 +86,9 @@ pub(crate) struct EffectPlan {
     pub duration_var: Option<usize>,
     /// The channels that its listeners, and the triggers of the abilities that it grants, hear.
     pub channels: Box<[TagId]>,
+    /// Whether an instance is frozen when its source despawns, which the checksum shows.
     pub reads_source: bool,
+    pub cooldown: bool,
     pub follows_globals: bool,
     /// Whether an instance can have an entry in the index.
     pub indexed: bool,
@@ -168,6 +170,9 @@ pub(crate) fn derive(defs: &mut Defs) {
     let mut effects = core::mem::take(&mut defs.effects);
     effects.iter_mut().for_each(|effect| plan_effect(effect, defs));
     defs.effects = effects;
+    for (_, effect) in defs.abilities.iter().flat_map(|def| &def.cooldown) {
+        defs.effects[effect.index()].plan.cooldown = true;
+    }
     dependencies::derive(defs);
     shortcuts::derive(defs);
 }

@@ -33,6 +33,24 @@ impl View<'_> {
         activation: Activation,
         rolled: &Cell<u64>,
     ) -> Result<(Row, Run, Costs), Refused> {
+        let (row, run) = self.prepare_run(activation, rolled)?;
+        let costs = self.check_commit(row, &run, rolled)?;
+        self.check_blocks(row, run.ability)?;
+        let context = Context::of_run(&run, row.entity);
+        let mut require = self.defs.abilities[run.ability.index()].require.iter();
+        if !require.all(|require| require.holds(&self.scope(&context, rolled))) {
+            return Err(Reason::Require.into());
+        }
+        self.check_runs(row, run.ability)?;
+        Ok((row, run, costs))
+    }
+
+    /// The run with its level, data and snapshots, unless something that those need is missing.
+    pub fn prepare_run(
+        self,
+        activation: Activation,
+        rolled: &Cell<u64>,
+    ) -> Result<(Row, Run), Refused> {
         let Activation { ability, owner, target, mut data, targets, heard } = activation;
         let def = &self.defs.abilities[ability.index()];
         let row = self.living(target).and(self.living(owner))?;
@@ -59,14 +77,20 @@ impl View<'_> {
             let value = snapshot.value.evaluate(&self.scope(&Context::of_run(&run, owner), rolled));
             run.snapshots.push(value);
         }
-        let costs = self.check_commit(row, &run, rolled)?;
-        self.check_blocks(row, ability)?;
-        let context = Context::of_run(&run, owner);
-        if !def.require.iter().all(|require| require.holds(&self.scope(&context, rolled))) {
-            return Err(Reason::Require.into());
-        }
-        self.check_runs(row, ability)?;
-        Ok((row, run, costs))
+        Ok((row, run))
+    }
+
+    pub fn costs(self, row: Row, run: &Run, rolled: &Cell<u64>) -> Costs {
+        let context = Context::of_run(run, row.entity);
+        let (def, scope) =
+            (&self.defs.abilities[run.ability.index()], self.scope(&context, rolled));
+        def.cost.iter().map(|(id, cost)| (*id, cost.evaluate(&scope))).collect()
+    }
+
+    /// How long a cooldown of so many seconds lasts, if it starts at all.
+    pub fn cooldown_ticks(self, seconds: Num) -> Option<u64> {
+        (seconds.on_grid() > Num::ZERO)
+            .then(|| self.math.span(seconds, self.defs.library.tick_rate))
     }
 
     /// Checks `cooldown`, then `cost`.
@@ -75,9 +99,7 @@ impl View<'_> {
         if def.cooldown_tag.is_some_and(|tag| self.state.tag_count(row, tag) > 0) {
             return Err(Reason::Cooldown.into());
         }
-        let context = Context::of_run(run, row.entity);
-        let scope = self.scope(&context, rolled);
-        let costs: Costs = def.cost.iter().map(|(id, cost)| (*id, cost.evaluate(&scope))).collect();
+        let costs = self.costs(row, run, rolled);
         let covered = |&&(id, cost): &&(AttributeId, Num)| {
             self.state.attribute(row, id).is_some_and(|attribute| attribute.base >= cost.on_grid())
         };

@@ -67,10 +67,11 @@ impl Sim<'_> {
         for &(attribute, cost) in costs {
             self.write_base(row, attribute, Operation::Add, self.math.sub(Num::ZERO, cost));
         }
-        match cooldown.filter(|(seconds, _)| seconds.on_grid() > Num::ZERO) {
-            Some((seconds, effect)) => {
-                let expires =
-                    self.state.tick() + self.math.span(seconds, self.defs.library.tick_rate);
+        match cooldown
+            .and_then(|(seconds, effect)| Some((self.view().cooldown_ticks(seconds)?, effect)))
+        {
+            Some((ticks, effect)) => {
+                let expires = self.state.tick() + ticks;
                 let spec = self.defs.application(effect, row.entity, Num::ONE, None);
                 self.land(spec, row, 1, expires);
             }
