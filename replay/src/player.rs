@@ -68,8 +68,10 @@ impl<R: Read> Player<R> {
         let (tape, heading, start) = Tape::open(reader)?;
         let world = load(&heading).and_then(|rules| {
             let (recorded, given) = (heading.fingerprint, rules.fingerprint());
-            // Fingerprints of different behaviour numbers never agree, so only the names can tell.
-            if !heading.has_names_of(&rules) || (tape.behaviour == BEHAVIOUR && recorded != given) {
+            // A fingerprint is a hash of the rules plus the behaviour number.
+            let hashes = [(recorded, tape.behaviour), (given, BEHAVIOUR)]
+                .map(|(fingerprint, behaviour)| fingerprint.wrapping_sub(behaviour.into()));
+            if hashes[0] != hashes[1] || !heading.has_names_of(&rules) {
                 return Err(ReplayError::OtherRules { recorded, given });
             }
             begin(&tape, &start, &rules)

@@ -5,10 +5,10 @@ use std::{
     mem,
 };
 
-use tickwright::{BEHAVIOUR, World};
+use tickwright::{BEHAVIOUR, Rules, World};
 use tickwright_replay::{Player, Recorder, ReplayError};
 
-use crate::{documented_bytes::File, new_world, record, record_with, tamper, verify};
+use crate::{RULES, documented_bytes::File, new_world, record, record_with, tamper, verify};
 
 /// Every kind of chunk, with frames that end at ticks 4, 8 and 12.
 fn small() -> Vec<u8> {
@@ -142,7 +142,16 @@ fn a_later_format_is_too_new_unless_its_chunks_may_be_skipped() {
 
 #[test]
 fn another_behaviour_number_is_given_as_the_reason() {
-    let other = |bytes: &[u8]| File { behaviour: BEHAVIOUR + 1, ..File::read(bytes) }.write();
+    let other = |bytes: &[u8]| {
+        let mut file = File { behaviour: BEHAVIOUR + 1, ..File::read(bytes) };
+        repack(&mut file, 0, 0, |heading| {
+            let (fingerprint, _) = postcard::take_from_bytes::<u64>(heading).unwrap();
+            postcard::to_slice(&(fingerprint + 1), heading).unwrap();
+        });
+        file.write()
+    };
+    let rebalanced = Rules::parse(&RULES.replace("0.5", "0.4")).unwrap();
+    assert!(Player::with_rules(&other(&small())[..], &rebalanced).is_err());
     assert_eq!(verify(&other(&small())).unwrap().last_tick, 12);
 
     let parted =
