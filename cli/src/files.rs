@@ -7,6 +7,7 @@ use std::{
 };
 
 use tempfile::NamedTempFile;
+use tickwright::Rules;
 use tickwright_replay::Player;
 
 use crate::problem::{About, Problem};
@@ -19,6 +20,17 @@ pub fn open(path: &Path) -> Result<File, Problem> {
 
 pub fn open_replay(path: &Path) -> Result<FilePlayer, Problem> {
     Player::new(BufReader::new(open(path)?)).about(path)
+}
+
+/// Whatever its ASCII letter case.
+pub fn has_extension(path: &Path, extensions: &[&str]) -> bool {
+    path.extension().is_some_and(|it| extensions.iter().any(|each| it.eq_ignore_ascii_case(each)))
+}
+
+/// The whole paths of the files that rules were loaded from, which may lie outside their folder.
+pub fn sources_of(root: &Path, rules: &Rules) -> Vec<PathBuf> {
+    let folder = root.parent().filter(|_| !root.is_dir()).unwrap_or(root);
+    rules.sources().iter().filter_map(|it| fs::canonicalize(folder.join(it.name())).ok()).collect()
 }
 
 /// A file that takes its name only once it is whole. Dropping it leaves nothing behind.
@@ -53,6 +65,11 @@ impl Draft {
         let kept = file.as_file().sync_all().and_then(|()| Ok(file.persist(&target)?));
         kept.map(drop).map_err(Problem::unwritable).about(&target)
     }
+}
+
+/// A file that cannot be written is better heard of now than after an hour's work.
+pub fn check_writable(path: &Path) -> Result<(), Problem> {
+    Draft::new(path).map(drop)
 }
 
 /// Replaces a file in one step.

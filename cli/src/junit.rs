@@ -9,8 +9,9 @@ use quick_xml::{
 
 use crate::{
     files,
-    output::{Status, printable},
     problem::{About, Problem},
+    status::Status,
+    text::printable,
 };
 
 pub struct Case {
@@ -20,6 +21,14 @@ pub struct Case {
     pub status: Status,
     /// What went wrong, the gist first.
     pub lines: Vec<String>,
+}
+
+/// Refuses a path before the work is done. With its file left out, `--junit` would take the first input.
+pub fn check(path: &Path) -> Result<(), Problem> {
+    if files::has_extension(path, &["twr", "toml"]) {
+        return Err(Problem::usage("--junit names the XML file to write, not an input").at(path));
+    }
+    files::check_writable(path)
 }
 
 pub fn write(path: &Path, suite: &str, cases: &[Case]) -> Result<(), Problem> {

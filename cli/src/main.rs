@@ -7,7 +7,11 @@ mod narrate;
 mod output;
 mod parallel;
 mod problem;
+mod scenarios;
+mod shard;
 mod snippet;
+mod status;
+mod text;
 
 use std::{env, process::ExitCode};
 

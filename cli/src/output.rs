@@ -11,24 +11,7 @@ use clap::builder::styling::{AnsiColor, Style};
 use serde_json::{Value, json};
 use tickwright::Diagnostic;
 
-use crate::{problem::Problem, snippet};
-
-/// How a command ended. Of several, the greatest stands.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Status {
-    /// All is well.
-    Ok = 0,
-    /// A check failed.
-    Failed = 1,
-    /// Bad usage, or input that cannot be read.
-    Unusable = 2,
-}
-
-impl Status {
-    pub fn failed_if(failed: bool) -> Self {
-        if failed { Self::Failed } else { Self::Ok }
-    }
-}
+use crate::{problem::Problem, snippet, status::Status, text::printable};
 
 /// A command gives both its lines and its JSON, and this prints whichever was asked for.
 pub struct Output {
@@ -134,34 +117,4 @@ impl Output {
         }
         ExitCode::from(status as u8)
     }
-}
-
-/// Escapes what a terminal would obey, what reorders text, and what XML cannot hold.
-pub fn printable(text: &str) -> String {
-    let mut shown = String::with_capacity(text.len());
-    for each in text.chars() {
-        match each {
-            '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}' => {
-                shown.extend(each.escape_unicode());
-            }
-            _ if each.is_control() => shown.extend(each.escape_debug()),
-            _ => shown.push(each),
-        }
-    }
-    shown
-}
-
-/// `1 tick`, `2 ticks`.
-pub fn count(number: impl Display, noun: &str) -> String {
-    let number = number.to_string();
-    match noun.strip_suffix("ty") {
-        _ if number == "1" => format!("1 {noun}"),
-        Some(stem) => format!("{number} {stem}ties"),
-        None => format!("{number} {noun}s"),
-    }
-}
-
-/// Checksums and fingerprints are text in JSON too, since many readers keep only 53 bits of a number.
-pub fn hex(value: u64) -> String {
-    format!("{value:016x}")
 }

@@ -5,17 +5,37 @@ use std::{
     path::{Path, PathBuf},
 };
 
+use serde::Serialize;
 use serde_json::{Value, json};
 use tickwright::{Diagnostic, LoadError, SnapshotError};
 use tickwright_replay::ReplayError;
 
-use crate::output::{Status, count};
+use crate::{status::Status, text::count};
+
+/// A word that scripts can rely on, unlike the message.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Kind {
+    Usage,
+    Io,
+    Rules,
+    NoScenario,
+    NoReplay,
+    NotOurs,
+    Damaged,
+    TooNew,
+    CutShort,
+    Mismatch,
+    OtherBehaviour,
+    OtherRules,
+    NeedsFunctions,
+    StartsFromSnapshot,
+}
 
 #[derive(Clone, Debug)]
 pub struct Problem {
     pub status: Status,
-    /// A word that scripts can rely on, unlike the message.
-    pub kind: &'static str,
+    pub kind: Kind,
     pub message: String,
     pub path: Option<PathBuf>,
     pub tick: Option<u64>,
@@ -23,21 +43,21 @@ pub struct Problem {
 }
 
 impl Problem {
-    pub fn new(kind: &'static str, message: impl ToString) -> Self {
+    pub fn new(kind: Kind, message: impl ToString) -> Self {
         let (status, message) = (Status::Unusable, message.to_string());
         Self { status, kind, message, path: None, tick: None, diagnostics: Vec::new() }
     }
 
     pub fn usage(message: impl ToString) -> Self {
-        Self::new("usage", message)
+        Self::new(Kind::Usage, message)
     }
 
     pub fn unreadable(error: impl fmt::Display) -> Self {
-        Self::new("io", format_args!("cannot read it: {error}"))
+        Self::new(Kind::Io, format_args!("cannot read it: {error}"))
     }
 
     pub fn unwritable(error: io::Error) -> Self {
-        Self::new("io", format_args!("cannot write it: {error}"))
+        Self::new(Kind::Io, format_args!("cannot write it: {error}"))
     }
 
     #[must_use]
@@ -83,7 +103,7 @@ impl From<LoadError> for Problem {
     fn from(error: LoadError) -> Self {
         let diagnostics = error.diagnostics().to_vec();
         let message = format!("the rules do not load: {}", count(diagnostics.len(), "error"));
-        Self { diagnostics, ..Self::new("rules", message) }
+        Self { diagnostics, ..Self::new(Kind::Rules, message) }
     }
 }
 
@@ -91,17 +111,17 @@ impl From<ReplayError> for Problem {
     fn from(error: ReplayError) -> Self {
         let failed = |kind, tick| Self { status: Status::Failed, tick, ..Self::new(kind, &error) };
         let kind = match error {
-            ReplayError::Mismatch(mismatch) => return failed("mismatch", Some(mismatch.tick)),
-            ReplayError::CutShort { intact_to, .. } => return failed("cut_short", intact_to),
-            ReplayError::NotAReplay => "not_ours",
-            ReplayError::TooNew { .. } => "too_new",
-            ReplayError::OtherBehaviour { .. } => "other_behaviour",
-            ReplayError::Damaged { .. } => "damaged",
-            ReplayError::NeedsFunctions { .. } => "needs_functions",
-            ReplayError::OtherRules { .. } => "other_rules",
-            ReplayError::StartsFromSnapshot { .. } => "starts_from_snapshot",
-            ReplayError::NoSuchTick { .. } => "usage",
-            _ => "io",
+            ReplayError::Mismatch(mismatch) => return failed(Kind::Mismatch, Some(mismatch.tick)),
+            ReplayError::CutShort { intact_to, .. } => return failed(Kind::CutShort, intact_to),
+            ReplayError::NotAReplay => Kind::NotOurs,
+            ReplayError::TooNew { .. } => Kind::TooNew,
+            ReplayError::OtherBehaviour { .. } => Kind::OtherBehaviour,
+            ReplayError::Damaged { .. } => Kind::Damaged,
+            ReplayError::NeedsFunctions { .. } => Kind::NeedsFunctions,
+            ReplayError::OtherRules { .. } => Kind::OtherRules,
+            ReplayError::StartsFromSnapshot { .. } => Kind::StartsFromSnapshot,
+            ReplayError::NoSuchTick { .. } | ReplayError::AlreadyPast { .. } => Kind::Usage,
+            _ => Kind::Io,
         };
         Self::new(kind, error)
     }
@@ -110,10 +130,10 @@ impl From<ReplayError> for Problem {
 impl From<SnapshotError> for Problem {
     fn from(error: SnapshotError) -> Self {
         let kind = match error {
-            SnapshotError::NotASnapshot => "not_ours",
-            SnapshotError::TooNew { .. } => "too_new",
-            SnapshotError::OtherRules { .. } => "other_rules",
-            _ => "damaged",
+            SnapshotError::NotASnapshot => Kind::NotOurs,
+            SnapshotError::TooNew { .. } => Kind::TooNew,
+            SnapshotError::OtherRules { .. } => Kind::OtherRules,
+            _ => Kind::Damaged,
         };
         Self::new(kind, error)
     }

@@ -3,7 +3,7 @@
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 use tickwright::Diagnostic;
 
-use crate::output::printable;
+use crate::text::printable;
 
 /// A longer line is named but not drawn, so that many errors on one vast line stay quick.
 const LONGEST_LINE: usize = 2_000;

@@ -11,7 +11,7 @@
 
 mod play;
 
-pub use play::{AppendError, Campaign, Fault, Finding, Fuzzer};
+pub use play::{Campaign, Fault, Finding, Fuzzer};
 
 #[cfg(feature = "unstable-equipment")]
 mod case;

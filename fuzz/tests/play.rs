@@ -24,10 +24,10 @@ fn passes(rules: &str, finding: &Finding) -> bool {
 
 /// `MEND` in the rules stands for nothing at first, and then for `mend`.
 #[track_caller]
-fn found_and_mended(rules: &str, mend: &str, fault: Fault, steps: usize) -> Finding {
+fn found_and_mended(rules: &str, mend: &str, kind: &str, steps: usize) -> Finding {
     let (broken, mended) = (rules.replace("MEND", ""), rules.replace("MEND", mend));
     let found = finding(fuzzer(&broken));
-    assert_eq!((found.fault(), found.steps()), (&fault, steps), "{}", found.scenario());
+    assert_eq!((found.fault().as_str(), found.steps()), (kind, steps), "{}", found.scenario());
     assert!(found.failure().is_some() && !passes(&broken, &found), "{}", found.scenario());
     assert!(passes(&mended, &found), "{}", found.scenario());
     found
@@ -42,8 +42,8 @@ fn a_broken_invariant_passes_once_the_mended_rules_refuse_a_step() {
         [effect.Buy]
         execute = [{ attribute = "Gold", add = -60 }]
         MEND"#;
-    let fault = Fault::Invariant("no \"debt\"\t\\".into());
-    let found = found_and_mended(rules, "require = 'target.Gold >= 60'", fault, 3);
+    let found = found_and_mended(rules, "require = 'target.Gold >= 60'", "invariant", 3);
+    assert!(matches!(found.fault(), Fault::Invariant { name, .. } if name == "no \"debt\"\t\\"));
     assert_eq!(found.failure().unwrap().invariant(), Some("no \"debt\"\t\\"));
 }
 
@@ -70,7 +70,7 @@ fn a_cycle_that_does_not_rest() {
         duration = 1
         stacking.limit = 1
         modifiers = [{ attribute = "Might", add = "MEND(target.Will) * 4" }]"#;
-    let found = found_and_mended(rules, "base", Fault::CycleCut, 3);
+    let found = found_and_mended(rules, "base", "cycle_cut", 3);
     assert_eq!(found.culprits(), ["Might", "Will", "Rage", "Zeal"]);
 }
 
@@ -82,7 +82,7 @@ fn a_chain_that_does_not_end() {
         duration = 1
         stacking.limit = 1
         listen = [{ message = "Event.Hit", do = [{ send = "Event.HitMEND", on = "sender" }] }]"#;
-    let found = found_and_mended(rules, ".Back", Fault::ChainCut, 3);
+    let found = found_and_mended(rules, ".Back", "chain_cut", 3);
     assert!(found.culprits().contains(&"Thorns".into()));
 }
 
@@ -96,7 +96,7 @@ fn saturation_after_a_wait() {
         period = "ticks(1)"
         stacking.limit = 1
         execute = [{ attribute = "Power", multiply = 1000 MEND }]"#;
-    found_and_mended(rules, ", when = 'target.Power < 10'", Fault::Saturated, 3);
+    found_and_mended(rules, ", when = 'target.Power < 10'", "saturated", 3);
 }
 
 #[test]
@@ -106,7 +106,7 @@ fn division_by_zero_in_an_ability_that_the_game_must_grant_and_feed() {
         [ability."Удар"]
         MEND
         script = [{ set = "Health", add = "data.Сила / target.Armor" }]"#;
-    found_and_mended(rules, "require = 'target.Armor > 0'", Fault::DivideByZero, 3);
+    found_and_mended(rules, "require = 'target.Armor > 0'", "divide_by_zero", 3);
 }
 
 #[test]
@@ -116,7 +116,7 @@ fn a_fault_before_the_first_step() {
         [feature.Mode]
         start = "active"
         on_activate = [{ set_global = "Share", value = "1 / (global.Players MEND)" }]"#;
-    found_and_mended(rules, "+ 1", Fault::DivideByZero, 0);
+    found_and_mended(rules, "+ 1", "divide_by_zero", 0);
 }
 
 #[test]
@@ -258,18 +258,4 @@ fn on_random_rules_every_finding_fails_as_a_scenario_for_its_own_reason() {
         found += 1;
     }
     assert!(found >= 3, "only {found} findings");
-}
-
-#[test]
-fn saving_over_one_of_the_rules_files_keeps_what_it_has() {
-    let rules = three_slows().replace('\n', "\r\n");
-    let found = finding(fuzzer(&rules));
-    assert_eq!(found.saved_over(b"something else").unwrap(), found.scenario().as_bytes());
-
-    let saved = String::from_utf8(found.saved_over(rules.as_bytes()).unwrap()).unwrap();
-    assert_eq!(saved, format!("{rules}\r\n{}", found.scenario().replace('\n', "\r\n")));
-    assert_eq!(finding(fuzzer(&saved)).saved_over(saved.as_bytes()).unwrap(), saved.as_bytes());
-
-    let inline = rules + "scenario = []";
-    assert!(finding(fuzzer(&inline)).saved_over(inline.as_bytes()).is_err());
 }

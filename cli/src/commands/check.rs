@@ -6,8 +6,10 @@ use serde_json::{Value, json};
 use tickwright::{AbilityId, AttributeId, EffectId, Suite};
 
 use crate::{
-    output::{Output, Status, count, hex},
+    output::Output,
     problem::{About, Problem, diagnostic_json},
+    status::Status,
+    text::{count, hex},
 };
 
 #[derive(clap::Args)]
@@ -37,10 +39,12 @@ impl Args {
         output.verdict(Status::Ok, "ok", summary);
         let object = json!({
             "fingerprint": fingerprint,
-            "attributes": attributes,
-            "effects": effects,
-            "abilities": abilities,
-            "scenarios": scenarios,
+            "counts": {
+                "attributes": attributes,
+                "effects": effects,
+                "abilities": abilities,
+                "scenarios": scenarios,
+            },
             "warnings": warnings.iter().map(diagnostic_json).collect::<Value>(),
         });
         Ok(output.conclude(Status::Ok, object))

@@ -5,10 +5,7 @@ use clap_complete::Shell;
 use serde_json::json;
 
 use super::Cli;
-use crate::{
-    output::{Output, Status},
-    problem::Problem,
-};
+use crate::{output::Output, problem::Problem, status::Status};
 
 #[derive(clap::Args)]
 pub struct Args {

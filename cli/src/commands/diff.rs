@@ -1,19 +1,20 @@
 //! `tickwright diff`
 
 use std::{
-    io::Read,
+    io::{BufReader, Read},
     path::{Path, PathBuf},
 };
 
 use serde_json::{Value, json};
 use tickwright::{Rules, SnapshotError, World};
-use tickwright_replay::{Cause, Diff, Parting, diff, diff_with_world, diff_worlds};
+use tickwright_replay::{Cause, Diff, Parting, Player, diff, diff_with_world, diff_worlds};
 
 use crate::{
     files::{FilePlayer, open, open_replay},
     narrate::{Narrator, difference_json, difference_lines},
-    output::{Output, Status},
-    problem::{About, Problem},
+    output::Output,
+    problem::{About, Kind, Problem},
+    status::Status,
 };
 
 /// How many differences are shown.
@@ -25,7 +26,7 @@ pub struct Args {
     a: PathBuf,
     /// Another, of the same match
     b: PathBuf,
-    /// The rules of two snapshots; a replay brings its own
+    /// The rules of two snapshots; a replay brings its own, and must agree with these
     #[arg(long)]
     rules: Option<PathBuf>,
 }
@@ -67,7 +68,8 @@ impl Args {
             let world = World::restore(player.world().rules(), bytes).about(snapshot)?;
             diff_with_world(player, &world).about(replay)
         };
-        match (read(&self.a)?, read(&self.b)?) {
+        let rules = self.rules.as_deref().map(|path| Rules::load(path).about(path)).transpose()?;
+        match (read(&self.a, rules.as_ref())?, read(&self.b, rules.as_ref())?) {
             (Side::Replay(a), Side::Replay(b)) => {
                 diff(*a, *b).map_err(|it| Problem::from(it.error).at([&self.a, &self.b][it.side]))
             }
@@ -80,8 +82,7 @@ impl Args {
             }
             (Side::Snapshot(a), Side::Snapshot(b)) => {
                 let needed = "a snapshot does not hold its rules: give them with --rules";
-                let path = self.rules.as_deref().ok_or_else(|| Problem::usage(needed))?;
-                let rules = Rules::load(path).about(path)?;
+                let rules = rules.ok_or_else(|| Problem::usage(needed))?;
                 let a = World::restore(&rules, &a).about(&self.a)?;
                 Ok(diff_worlds(&a, &World::restore(&rules, &b).about(&self.b)?))
             }
@@ -136,9 +137,13 @@ impl Args {
     }
 }
 
-fn read(path: &Path) -> Result<Side, Problem> {
-    match open_replay(path) {
-        Err(problem) if problem.kind == "not_ours" => read_snapshot(path).map(Side::Snapshot),
+fn read(path: &Path, rules: Option<&Rules>) -> Result<Side, Problem> {
+    let opened = match rules {
+        Some(rules) => Player::with_rules(BufReader::new(open(path)?), rules).about(path),
+        None => open_replay(path),
+    };
+    match opened {
+        Err(problem) if problem.kind == Kind::NotOurs => read_snapshot(path).map(Side::Snapshot),
         opened => opened.map(|player| Side::Replay(Box::new(player))),
     }
 }
@@ -149,7 +154,7 @@ fn read_snapshot(path: &Path) -> Result<Vec<u8>, Problem> {
     file.by_ref().take(8).read_to_end(&mut bytes).map_err(Problem::unreadable).about(path)?;
     if let Err(SnapshotError::NotASnapshot) = World::restore(&Rules::builder().build()?, &bytes) {
         return Err(
-            Problem::new("not_ours", "this is not a Tickwright replay or snapshot").at(path)
+            Problem::new(Kind::NotOurs, "this is not a Tickwright replay or snapshot").at(path)
         );
     }
     file.read_to_end(&mut bytes).map_err(Problem::unreadable).about(path)?;

@@ -1,8 +1,7 @@
-//! The subcommands. Each has a file with its `Args`, and `Args::run`.
+//! The subcommands. Each has a module with its `Args`, and `Args::run`.
 
 mod check;
 mod completions;
-mod corpus;
 mod diff;
 mod fuzz;
 mod inspect;
@@ -12,14 +11,10 @@ mod run;
 mod schema;
 mod test;
 mod verify;
-mod watch;
 
 use clap::{Parser, Subcommand};
 
-use crate::{
-    output::{Output, Status},
-    problem::Problem,
-};
+use crate::{output::Output, problem::Problem, status::Status};
 
 /// Checks and tests gameplay rules, and verifies, compares and inspects replays.
 #[derive(Parser)]

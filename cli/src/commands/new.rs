@@ -7,8 +7,9 @@ use tickwright::Rules;
 
 use crate::{
     files,
-    output::{Output, Status},
+    output::Output,
     problem::{About, Problem},
+    status::Status,
 };
 
 #[derive(clap::Args)]

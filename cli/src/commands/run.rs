@@ -3,18 +3,21 @@
 use std::{
     fs::File,
     path::{Path, PathBuf},
+    slice,
 };
 
 use serde_json::{Value, json};
 use tickwright::{Frame, Suite, World};
 use tickwright_replay::{RecordError, Recorder};
 
-use super::test::{choose, none_found};
 use crate::{
     files::Draft,
     narrate::{Narrator, failure_json, show_failure},
-    output::{Output, Status, count, hex},
-    problem::{About, Problem},
+    output::Output,
+    problem::{About, Kind, Problem},
+    scenarios::{choose, none_found},
+    status::Status,
+    text::{count, hex},
 };
 
 #[derive(clap::Args)]
@@ -37,7 +40,8 @@ impl Args {
         let suite = Suite::load(&self.rules).about(&self.rules)?;
         let name = self.scenario.as_deref();
         let scenario = choose(&suite, name).into_iter().next();
-        let scenario = scenario.ok_or_else(|| none_found(name, &[&suite])).about(&self.rules)?;
+        let scenario =
+            scenario.ok_or_else(|| none_found(name, slice::from_ref(&suite))).about(&self.rules)?;
         let draft = self.record.as_deref().map(Draft::new).transpose()?;
 
         output.line(format_args!("{} ({}:{})", scenario.name(), scenario.file(), scenario.line()));
@@ -55,7 +59,7 @@ impl Args {
         }
         let mut kept = None;
         if let Some((draft, path)) = draft.zip(self.record.as_deref()) {
-            recorded.map_err(|error| Problem::new("io", error)).about(path)?;
+            recorded.map_err(|error| Problem::new(Kind::Io, error)).about(path)?;
             kept = keep(output, draft, path, played.is_ok())?;
         }
         let (status, checksum) = (Status::failed_if(played.is_err()), hex(log.checksum));

@@ -2,10 +2,7 @@
 
 use tickwright::Rules;
 
-use crate::{
-    output::{Output, Status},
-    problem::Problem,
-};
+use crate::{output::Output, problem::Problem, status::Status};
 
 #[derive(clap::Args)]
 pub struct Args {}

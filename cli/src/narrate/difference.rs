@@ -27,9 +27,10 @@ pub fn difference_lines(differences: &[Difference], between: &str, most: usize) 
 
 pub fn difference_json(differences: &[Difference]) -> Value {
     let object = |difference: &Difference| {
+        let numbered = || difference.entity.map(|entity| entity.to_string());
         json!({
-            "entity": difference.entity.map(|entity| entity.to_bits()),
-            "name": difference.name,
+            "entity": difference.name.clone().or_else(numbered),
+            "id": difference.entity.map(|entity| entity.to_bits()),
             "field": difference.field,
             "values": difference.values,
         })

@@ -1,9 +1,8 @@
 //! One event as a sentence.
 
-use serde_json::{Value, json};
 use tickwright::{AnyId, Event, Message, RequestEnding};
 
-use super::{Narrator, number};
+use super::Narrator;
 
 impl Narrator {
     /// Such as `hero Health 100 -> 90 by witch`.
@@ -89,28 +88,5 @@ impl Narrator {
         let field = |&(id, value)| format!(", {} {value}", self.rules.name(AnyId::Data(id)));
         let fields: String = message.fields.iter().map(field).collect();
         format!("{to} is sent {}{from}{fields}", self.rules.name(message.channel))
-    }
-
-    /// What events of every kind have, and the numbers of those that have some.
-    pub fn event_json(&self, event: &Event) -> Value {
-        let mut object = json!({
-            "kind": event.kind().as_str(),
-            "entity": event.entity().map(|entity| self.name(entity)),
-            "source": event.source().map(|entity| self.name(entity)),
-            "name": event.subject().map(|id| self.rules.name(id)),
-            "text": self.event(event),
-        });
-        match *event {
-            Event::AttributeChanged { old, new, .. } => {
-                (object["old"], object["new"]) = (number(old), number(new));
-            }
-            Event::EffectApplied { stacks, .. } | Event::EffectStacksChanged { stacks, .. } => {
-                object["stacks"] = json!(stacks);
-            }
-            Event::Refused { reason, .. } => object["reason"] = json!(reason.as_str()),
-            Event::FeatureState { state, .. } => object["state"] = json!(state.as_str()),
-            _ => {}
-        }
-        object
     }
 }

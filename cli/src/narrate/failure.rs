@@ -1,7 +1,7 @@
 //! A scenario's failure.
 
 use serde_json::{Value, json};
-use tickwright::{Failure, Reading};
+use tickwright::{Failure, Mode, Reading};
 
 use super::number;
 use crate::{output::Output, problem::diagnostic_json};
@@ -16,9 +16,16 @@ pub fn failure_json(failure: &Failure) -> Value {
     let reading =
         |reading: &Reading| json!({ "text": reading.text, "value": number(reading.value) });
     let mut object = diagnostic_json(failure.diagnostic());
+    // Only a load error can suggest a spelling.
+    object.as_object_mut().and_then(|keys| keys.remove("suggestion"));
     object["tick"] = json!(failure.tick());
     object["step"] = json!(failure.step());
-    object["mode"] = json!(failure.mode().to_string());
+    object["mode"] = json!(match failure.mode() {
+        Mode::Straight => "straight",
+        Mode::Rewinding => "rewinding",
+        Mode::Restoring => "restoring",
+        _ => "other",
+    });
     object["condition"] = json!(failure.condition());
     object["invariant"] = json!(failure.invariant());
     object["readings"] = failure.readings().iter().map(reading).collect();

@@ -38,7 +38,7 @@ function tickwright(...args) {
  */
 async function withReport(replay, options, read) {
   const file = join(folder, "report.html");
-  const { events } = tickwright("report", replay, "-o", file, ...options);
+  const { events } = tickwright("report", replay, "-o", file, ...options).counts;
   const url = pathToFileURL(file).href;
   const page = await browser.newPage({ offline: true, viewport: { width: 1280, height: 800 } });
   /** @type {string[]} */

@@ -25,7 +25,7 @@ pub fn openly(world: &mut World, command: Command) {
     world.run(command).unwrap();
 }
 
-fn secretly(world: &mut World, command: Command) {
+pub fn secretly(world: &mut World, command: Command) {
     openly(world, command);
     *world = World::restore(world.rules(), &world.snapshot()).unwrap();
 }
@@ -55,6 +55,9 @@ fn a_snapshot_takes_its_rules_from_a_replay_or_the_option() {
         assert_has(&desk.run(1, &format!("diff {pair}")), &["hero (#0) Mana: 50 | 7"]);
     }
     desk.run(0, "diff y.twr y.tws");
+    desk.run(0, "diff y.twr y.tws --rules game");
+    desk.edit("game/rules.toml", "0.8", "0.7");
+    assert_has(&desk.run(2, "diff x.twr y.twr --rules game"), &["x.twr: ", "under other rules"]);
     desk.write("cut.tws", &desk.read("x.tws")[..50]);
     assert_has(&desk.run(2, "diff x.twr cut.tws"), &["cut.tws: this snapshot is damaged"]);
     assert_has(

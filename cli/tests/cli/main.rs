@@ -1,12 +1,14 @@
 //! The binary, as its users run it.
 
 mod comparing;
+mod fuzzing;
 mod json;
 mod manual;
 mod replays;
 mod report;
 mod rules;
 mod terminal;
+mod usage;
 
 use std::{
     fs,

@@ -34,6 +34,23 @@ fn a_corpus_goes_on_past_bad_files_and_says_what_is_wrong_with_each() {
 }
 
 #[test]
+fn a_junit_file_that_is_an_input_or_cannot_be_written_is_refused_before_the_work() {
+    let desk = Desk::new();
+    let (replay, rules) = (desk.read("a.twr"), desk.read("game/rules.toml"));
+    desk.write("b.twr", &replay);
+    for arguments in [
+        "verify --junit a.twr b.twr",
+        "verify a.twr --junit nowhere/out.xml",
+        "test --junit game/rules.toml game",
+        "test game --junit nowhere/out.xml",
+    ] {
+        let shown = desk.run(2, arguments);
+        assert!(shown.starts_with("error: "), "{shown}");
+    }
+    assert_eq!((desk.read("a.twr"), desk.read("game/rules.toml")), (replay, rules));
+}
+
+#[test]
 fn shards_miss_and_double_nothing() {
     let desk = Desk::new();
     let names: Vec<_> = (0..5).map(|number| format!("{number}.twr")).collect();

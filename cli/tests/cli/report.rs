@@ -14,14 +14,13 @@ fn a_report_says_what_it_holds_and_is_the_same_each_time() {
         "bytes": desk.read("a.html").len(),
         "first_tick": 0,
         "last_tick": desk.json(0, "inspect a.twr")["tick"],
-        "entities": 2,
-        "events": whole["events"],
+        "counts": { "entities": 2, "events": whole["counts"]["events"] },
     });
     assert_eq!(whole, expected);
     assert_has(&desk.run(0, "report a.twr -o b.html"), &["wrote b.html: ticks 0 to"]);
     assert_eq!(desk.read("a.html"), desk.read("b.html"));
 
-    let events = |part: &Value| part["events"].as_u64().unwrap();
+    let events = |part: &Value| part["counts"]["events"].as_u64().unwrap();
     let before = events(&desk.json(0, "report a.twr -o a.html --to 30"));
     let after = events(&desk.json(0, "report a.twr -o a.html --from 30"));
     assert!(before > 0 && after > 0);

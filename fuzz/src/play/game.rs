@@ -1,67 +1,14 @@
 //! Plays steps in a world just as a scenario would, and watches for faults.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::fmt;
 
-use tickwright::{AnyId, Entity, Event, EventKind, Mode, Suite, World};
+use tickwright::{AnyId, Entity, Event, Mode, Suite, World};
 
+use super::fault::Fault;
 use super::step::{Actor, Script, Step, Verb};
 
 /// A run that has reported so many events has had its share of the time.
 const MOST_EVENTS: usize = 100_000;
-
-/// What a [`Fuzzer`](super::Fuzzer) looks for.
-#[derive(Debug, Clone, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Fault {
-    /// The invariant of this name does not hold.
-    Invariant(String),
-    /// A cycle does not come to rest.
-    CycleCut,
-    /// A chain of jobs passes its limit.
-    ChainCut,
-    /// A result is too large for a number.
-    Saturated,
-    /// Something is divided by zero.
-    DivideByZero,
-    /// A rewind or a snapshot changes what happens: a function of the game's is not pure, or
-    /// Tickwright is at fault.
-    Disagreement,
-}
-
-impl Fault {
-    /// `invariant`, `disagreement`, or the kind of the event.
-    pub fn as_str(&self) -> &'static str {
-        match (self, self.event()) {
-            (_, Some(kind)) => kind.as_str(),
-            (Self::Invariant(_), _) => "invariant",
-            _ => "disagreement",
-        }
-    }
-
-    pub(super) fn event(&self) -> Option<EventKind> {
-        match self {
-            Self::CycleCut => Some(EventKind::CycleCut),
-            Self::ChainCut => Some(EventKind::ChainCut),
-            Self::Saturated => Some(EventKind::Saturated),
-            Self::DivideByZero => Some(EventKind::DivideByZero),
-            Self::Invariant(_) | Self::Disagreement => None,
-        }
-    }
-}
-
-impl fmt::Display for Fault {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Invariant(name) => write!(f, "the invariant {name:?} is broken"),
-            Self::CycleCut => f.write_str("a cycle does not come to rest"),
-            Self::ChainCut => f.write_str("a chain of jobs passes its limit"),
-            Self::Saturated => f.write_str("a result is too large for a number"),
-            Self::DivideByZero => f.write_str("something is divided by zero"),
-            Self::Disagreement => f.write_str("a rewind or a snapshot changes what happens"),
-        }
-    }
-}
 
 /// What the events so far have shown.
 #[derive(Default)]
@@ -165,8 +112,8 @@ impl<'a> Game<'a> {
     /// A scenario stops at a broken invariant before it can count events, so that comes first.
     fn check_invariants(&mut self) {
         if let Err(failure) = self.suite.check(&self.world) {
-            let name = failure.invariant().unwrap_or_default();
-            (self.seen.fault, self.seen.culprits) = (Some(Fault::Invariant(name.into())), vec![]);
+            let name = failure.invariant().unwrap_or_default().into();
+            (self.seen.fault, self.seen.culprits) = (Some(Fault::Invariant { name }), vec![]);
         }
     }
 }

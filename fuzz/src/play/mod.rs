@@ -1,6 +1,8 @@
 //! Random play on a designer's rules, in search of a fault.
 
+mod campaign;
 mod dice;
+mod fault;
 mod finding;
 mod game;
 mod player;
@@ -8,16 +10,16 @@ mod repertoire;
 mod shrink;
 mod step;
 
-use std::collections::BTreeSet;
 use std::num::NonZeroU64;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::{Duration, Instant};
 
 use rayon::prelude::*;
-use tickwright::{AbilityId, AnyId, EffectId, Rules, Suite};
+use tickwright::Suite;
 
-pub use finding::{AppendError, Finding};
-pub use game::Fault;
+pub use campaign::Campaign;
+pub use fault::Fault;
+pub use finding::Finding;
 use player::Run;
 use repertoire::Repertoire;
 
@@ -40,7 +42,7 @@ const BATCH_TIME: Duration = Duration::from_millis(250);
 /// "#)?;
 /// let campaign = Fuzzer::new(&suite).runs(100).play(|_| ());
 /// let finding = campaign.finding().expect("two hits are too many");
-/// assert_eq!(finding.fault(), &Fault::Invariant("no debt".into()));
+/// assert!(matches!(finding.fault(), Fault::Invariant { name, .. } if name == "no debt"));
 /// assert_eq!(finding.steps(), 3);
 /// # Ok::<(), tickwright::LoadError>(())
 /// ```
@@ -82,12 +84,14 @@ impl Fuzzer {
         Self { budget: Budget::Time(time), ..self }
     }
 
-    /// Plays only every `count`th run, starting with run `index`. Both count from 0.
+    /// Plays only every `count`th run, starting with run `index`. So the indexes from 0 to
+    /// `count - 1` share the runs out.
     pub fn shard(self, index: u64, count: NonZeroU64) -> Self {
         Self { shard: index, shards: count, ..self }
     }
 
     /// Plays, and shrinks what it finds. `progress` sees the campaign so far, again and again.
+    #[must_use]
     pub fn play(&self, mut progress: impl FnMut(&Campaign)) -> Campaign {
         let (repertoire, start) = (Repertoire::of(self.suite.rules()), Instant::now());
         let (end, time) = match self.budget {
@@ -125,67 +129,5 @@ impl Fuzzer {
             progress(&campaign);
         }
         campaign
-    }
-}
-
-/// What a [`Fuzzer`] has played and found. It ends with the run that has the finding.
-#[derive(Debug, Clone)]
-pub struct Campaign {
-    rules: Rules,
-    runs: u64,
-    steps: u64,
-    ticks: u64,
-    unreached: BTreeSet<AnyId>,
-    finding: Option<Finding>,
-}
-
-impl Campaign {
-    fn new(rules: &Rules, repertoire: &Repertoire) -> Self {
-        let effects = repertoire.effects.iter().copied().map(AnyId::Effect);
-        let unreached = effects.chain(rules.ids().map(AnyId::Ability)).collect();
-        Self { rules: rules.clone(), runs: 0, steps: 0, ticks: 0, unreached, finding: None }
-    }
-
-    fn count(&mut self, run: &Run) {
-        self.runs += 1;
-        self.steps += run.script.steps.len() as u64;
-        self.ticks += run.ticks;
-        for reached in &run.reached {
-            self.unreached.remove(reached);
-        }
-    }
-
-    /// How many runs were played.
-    pub fn runs(&self) -> u64 {
-        self.runs
-    }
-
-    /// The steps of all the runs.
-    pub fn steps(&self) -> u64 {
-        self.steps
-    }
-
-    /// The ticks of all the runs.
-    pub fn ticks(&self) -> u64 {
-        self.ticks
-    }
-
-    /// The names of the effects that never landed, cooldowns apart.
-    pub fn unreached_effects(&self) -> impl Iterator<Item = &str> {
-        self.unreached_of(self.rules.ids::<EffectId>().map(AnyId::from))
-    }
-
-    /// The names of the abilities that never started.
-    pub fn unreached_abilities(&self) -> impl Iterator<Item = &str> {
-        self.unreached_of(self.rules.ids::<AbilityId>().map(AnyId::from))
-    }
-
-    fn unreached_of(&self, ids: impl Iterator<Item = AnyId>) -> impl Iterator<Item = &str> {
-        ids.filter(|id| self.unreached.contains(id)).map(|id| self.rules.name(id))
-    }
-
-    /// The fault that ended it, if one did.
-    pub fn finding(&self) -> Option<&Finding> {
-        self.finding.as_ref()
     }
 }

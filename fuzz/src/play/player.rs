@@ -8,7 +8,8 @@ use std::collections::BTreeSet;
 use tickwright::{AbilityId, AnyId, DataId, FeatureState, Num, Rules, Suite};
 
 use super::dice::Dice;
-use super::game::{Fault, Game, disagrees};
+use super::fault::Fault;
+use super::game::{Game, disagrees};
 use super::repertoire::Repertoire;
 use super::step::{Actor, Script, Step, Verb};
 

@@ -4,7 +4,8 @@ use std::collections::BTreeSet;
 
 use tickwright::{Num, Suite};
 
-use super::game::{Fault, Game, disagrees};
+use super::fault::Fault;
+use super::game::{Game, disagrees};
 use super::step::{Actor, Script, Step, Verb};
 
 /// A count and not a time, so that the result is the same on every machine.

@@ -11,12 +11,11 @@ use tickwright_replay::ReplayError;
 use crate::{
     files::open_replay,
     narrate::Narrator,
-    output::{Output, Status, hex},
+    output::Output,
     problem::{About, Problem},
+    status::Status,
+    text::{hex, offer},
 };
-
-/// How many names a message offers in place of one that is not there.
-const OFFERED: usize = 30;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -95,14 +94,4 @@ fn find(world: &World, narrator: &Narrator, name: &str) -> Option<Entity> {
         |&entity: &Entity| world.name(entity).is_some_and(|it| it.eq_ignore_ascii_case(name));
     let numbered = name.trim_start_matches('#').parse().ok().map(Entity::from_bits);
     shown.or_else(|| world.entities().find(is_own)).or(numbered.filter(|&it| world.exists(it)))
-}
-
-fn offer(names: impl Iterator<Item = String>) -> String {
-    let mut names: Vec<_> = names.take(OFFERED + 1).collect();
-    names.iter_mut().skip(OFFERED).for_each(|last| *last = "and more".into());
-    if names.is_empty() {
-        "there are none".into()
-    } else {
-        format!("there are {}", names.join(", "))
-    }
 }

@@ -1,11 +1,14 @@
 //! A whole world, as lines and as JSON.
 
 use serde_json::{Map, Value, json};
-use tickwright::{ActiveEffect, Entity, FeatureId, GlobalId, RunningAbility, World};
+use tickwright::{
+    ActiveEffect, Entity, FeatureId, GlobalId, GrantedAbility, RunningAbility, World,
+};
 
 use crate::{
     narrate::{Narrator, number},
-    output::{Output, count},
+    output::Output,
+    text::count,
 };
 
 pub fn show(output: &mut Output, world: &World, narrator: &Narrator) {
@@ -91,14 +94,17 @@ fn entity_json(world: &World, narrator: &Narrator, entity: Entity) -> Value {
         let (ability, target) = (rules.name(it.ability), narrator.name(it.target));
         json!({ "ability": ability, "target": target, "ticks_left": it.ticks_left })
     };
+    let ability = |it: GrantedAbility| {
+        (rules.name(it.ability), json!({ "level": number(it.level), "grants": it.grants }))
+    };
     json!({
-        "entity": entity.to_bits(),
+        "id": entity.to_bits(),
         "name": narrator.name(entity),
         "archetype": world.archetype(entity).map(|id| rules.name(id)),
         "attributes": object(attributes),
         "tags": object(world.tags(entity).map(|(id, count)| (rules.name(id), json!(count)))),
         "components": world.components(entity).map(|id| rules.name(id)).collect::<Value>(),
-        "abilities": object(world.abilities(entity).map(|it| (rules.name(it.ability), number(it.level)))),
+        "abilities": object(world.abilities(entity).map(ability)),
         "effects": world.effects(entity).map(effect).collect::<Value>(),
         "running": world.running(entity).map(run).collect::<Value>(),
     })

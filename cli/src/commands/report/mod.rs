@@ -13,8 +13,10 @@ use self::story::Story;
 use crate::{
     files::{Draft, open_replay},
     narrate::Narrator,
-    output::{Output, Status, count},
+    output::Output,
     problem::{About, Problem},
+    status::Status,
+    text::count,
 };
 
 /// The most events and points in one page. A browser holds them all as one string at first.
@@ -54,8 +56,7 @@ impl Args {
             "bytes": bytes,
             "first_tick": first_tick,
             "last_tick": last_tick,
-            "entities": story.entities(),
-            "events": story.events(),
+            "counts": { "entities": story.entities(), "events": story.events() },
         });
         Ok(output.conclude(Status::Ok, object))
     }

@@ -12,8 +12,10 @@ use notify::{Event, RecursiveMode, Watcher};
 use tickwright::Rules;
 
 use crate::{
-    output::{Output, Status},
-    problem::{About, Problem},
+    files::{has_extension, sources_of},
+    output::Output,
+    problem::{About, Kind, Problem},
+    status::Status,
 };
 
 /// An editor saves in several steps. They are one change if they come closer together than this.
@@ -25,7 +27,7 @@ pub fn watch(
     output: &mut Output,
     run: impl Fn(&mut Output) -> Result<Status, Problem>,
 ) -> Result<Status, Problem> {
-    let cannot_watch = |error| Problem::new("io", format_args!("cannot watch it: {error}"));
+    let cannot_watch = |error| Problem::new(Kind::Io, format_args!("cannot watch it: {error}"));
     let (sender, changes) = mpsc::channel();
     let mut watcher = notify::recommended_watcher(sender).map_err(cannot_watch)?;
     let whole = |root| fs::canonicalize(root).map_err(Problem::unreadable).about(root);
@@ -48,7 +50,9 @@ pub fn watch(
         output.flush();
         let matters = |change: notify::Result<Event>| {
             change.is_ok_and(|change| {
-                let ours = |path: &PathBuf| files.contains(path) || could_be_rules(path);
+                let ours = |path: &PathBuf| {
+                    files.contains(path) || has_extension(path, &["toml", "csv", "tsv"])
+                };
                 change.need_rescan() || !change.kind.is_access() && change.paths.iter().any(ours)
             })
         };
@@ -61,16 +65,8 @@ pub fn watch(
     }
 }
 
-/// The files that a rule set is made from, which may lie outside its folder.
+/// The files of rules that do not load are not known, apart from a root that is one.
 fn files_of(root: &Path) -> Vec<PathBuf> {
-    let folder = root.parent().filter(|_| !root.is_dir()).unwrap_or(root);
-    let rules = Rules::load(root);
-    let sources = rules.iter().flat_map(Rules::sources);
-    let found = sources.filter_map(|source| fs::canonicalize(folder.join(source.name())).ok());
-    found.chain((folder != root).then(|| root.into())).collect()
-}
-
-fn could_be_rules(path: &Path) -> bool {
-    let extension = path.extension().unwrap_or_default();
-    ["toml", "csv", "tsv"].iter().any(|each| extension.eq_ignore_ascii_case(each))
+    let sources = Rules::load(root).map(|rules| sources_of(root, &rules)).unwrap_or_default();
+    sources.into_iter().chain((!root.is_dir()).then(|| root.into())).collect()
 }

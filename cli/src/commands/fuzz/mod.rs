@@ -1,10 +1,10 @@
 //! `tickwright fuzz`
 
+mod keep;
+
 use std::{
-    fs,
-    io::ErrorKind,
     num::NonZeroU64,
-    path::{Path, PathBuf},
+    path::PathBuf,
     time::{Duration, Instant},
 };
 
@@ -12,12 +12,14 @@ use serde_json::{Value, json};
 use tickwright::Suite;
 use tickwright_fuzz::{Campaign, Finding, Fuzzer};
 
-use super::corpus::Shard;
+use self::keep::Destination;
 use crate::{
-    files::{self, Draft},
     narrate::{failure_json, show_failure},
-    output::{Output, Status, count},
+    output::Output,
     problem::{About, Problem},
+    shard::Shard,
+    status::Status,
+    text::count,
 };
 
 const BETWEEN_REPORTS: Duration = Duration::from_secs(2);
@@ -36,10 +38,10 @@ pub struct Args {
     #[arg(long, value_name = "N", conflicts_with = "seconds")]
     runs: Option<NonZeroU64>,
     /// Play only the Kth of N shares of the runs
-    #[arg(long, value_name = "K/N")]
-    shard: Option<Shard>,
+    #[arg(long, value_name = "K/N", default_value = "1/1")]
+    shard: Shard,
     /// Save the finding as a scenario. A file of the rules gains it at its end; any other is replaced
-    #[arg(long, value_name = "FILE")]
+    #[arg(short, long, value_name = "FILE")]
     out: Option<PathBuf>,
 }
 
@@ -51,8 +53,8 @@ fn seconds(text: &str) -> Result<Duration, &'static str> {
 impl Args {
     pub fn run(self, output: &mut Output) -> Result<Status, Problem> {
         let suite = Suite::load(&self.rules).about(&self.rules)?;
-        // A file that cannot be written is better heard of now than after an hour's play.
-        self.out.iter().try_for_each(|path| Draft::new(path).map(drop))?;
+        let destination = |path| Destination::new(path, &self.rules, suite.rules());
+        let out = self.out.as_deref().map(destination).transpose()?;
         let (start, mut next_report) = (Instant::now(), BETWEEN_REPORTS);
         let campaign = self.fuzzer(&suite).play(|so_far| {
             if start.elapsed() >= next_report {
@@ -62,11 +64,11 @@ impl Args {
         });
         let finding = campaign.finding();
         finding.iter().for_each(|finding| show(output, finding));
-        let saved = self.out.as_deref().zip(finding);
-        if let Some((path, finding)) = saved {
-            save(path, finding)?;
+        let saved = out.as_ref().zip(finding);
+        if let Some((out, finding)) = saved {
+            out.save(finding.scenario())?;
             let advice = "test it in one folder with the rules, or in their file";
-            output.line(format_args!("saved to {}: {advice}", path.display()));
+            output.line(format_args!("saved to {}: {advice}", out.path.display()));
         }
         let effects: Vec<_> = campaign.unreached_effects().collect();
         let abilities: Vec<_> = campaign.unreached_abilities().collect();
@@ -96,15 +98,14 @@ impl Args {
             "ticks": campaign.ticks(),
             "unreached": { "effects": effects, "abilities": abilities },
             "finding": finding.map(finding_json),
-            "saved": saved.map(|(path, _)| path.to_string_lossy()),
+            "saved": saved.map(|(out, _)| out.path.to_string_lossy()),
         });
         Ok(output.conclude(status, object))
     }
 
     fn fuzzer(&self, suite: &Suite) -> Fuzzer {
-        let Shard { number, of } = self.shard.unwrap_or(Shard { number: 1, of: 1 });
-        let shards = NonZeroU64::new(of as u64).unwrap_or(NonZeroU64::MIN);
-        let fuzzer = Fuzzer::new(suite).seed(self.seed).shard(number as u64 - 1, shards);
+        let Shard { index, count } = self.shard;
+        let fuzzer = Fuzzer::new(suite).seed(self.seed).shard(index.into(), count.into());
         match self.runs {
             Some(runs) => fuzzer.runs(runs.get()),
             None => fuzzer.time(self.seconds),
@@ -124,15 +125,6 @@ fn show(output: &mut Output, finding: &Finding) {
         output.line(format_args!("  it runs through {}", finding.culprits().join(", ")));
     }
     output.line("");
-}
-
-fn save(path: &Path, finding: &Finding) -> Result<(), Problem> {
-    let old = match fs::read(path) {
-        Err(error) if error.kind() == ErrorKind::NotFound => Vec::new(),
-        read => read.map_err(Problem::unreadable).about(path)?,
-    };
-    let new = finding.saved_over(&old).map_err(Problem::usage).about(path)?;
-    files::write(path, &new)
 }
 
 fn finding_json(finding: &Finding) -> Value {

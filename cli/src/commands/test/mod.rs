@@ -1,5 +1,7 @@
 //! `tickwright test`
 
+mod watch;
+
 use std::{
     path::{Path, PathBuf},
     time::{Duration, Instant},
@@ -8,17 +10,17 @@ use std::{
 use serde_json::{Value, json};
 use tickwright::{Failure, Scenario, Suite};
 
-use super::watch::watch;
+use self::watch::watch;
 use crate::{
     junit::{self, Case},
     narrate::{failure_json, show_failure},
-    output::{Output, Status, hex},
+    output::Output,
     parallel::in_order,
     problem::{About, Problem},
+    scenarios::{choose, none_found},
+    status::Status,
+    text::hex,
 };
-
-/// How many scenarios a message offers in place of one that is not there.
-const OFFERED: usize = 10;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -45,6 +47,7 @@ struct Results {
 
 impl Args {
     pub fn run(self, output: &mut Output) -> Result<Status, Problem> {
+        self.junit.iter().try_for_each(|path| junit::check(path))?;
         if self.watch {
             return watch(&self.rules, output, |output| self.once(output));
         }
@@ -65,7 +68,7 @@ impl Args {
         }
         let chosen: Vec<_> = suites.iter().flat_map(|suite| choose(suite, name)).collect();
         if chosen.is_empty() && results.errors.is_empty() {
-            return Err(none_found(name, &suites.iter().collect::<Vec<_>>()));
+            return Err(none_found(name, &suites));
         }
         let play = |scenario: &&Scenario| {
             let started = Instant::now();
@@ -127,21 +130,4 @@ impl Results {
         let lines = text.lines().map(String::from).collect();
         self.cases.push(Case { name: name.into(), class: file.into(), time, status, lines });
     }
-}
-
-/// The scenarios of a name, whatever its ASCII letter case; without a name, all.
-pub fn choose<'a>(suite: &'a Suite, name: Option<&str>) -> Vec<&'a Scenario> {
-    let fits = |it: &&Scenario| name.is_none_or(|name| it.name().eq_ignore_ascii_case(name));
-    suite.scenarios().iter().filter(fits).collect()
-}
-
-pub fn none_found(name: Option<&str>, suites: &[&Suite]) -> Problem {
-    let all = suites.iter().flat_map(|suite| suite.scenarios());
-    let mut names: Vec<_> = all.map(|it| format!("`{}`", it.name())).take(OFFERED + 1).collect();
-    names.iter_mut().skip(OFFERED).for_each(|last| *last = "and more".into());
-    let message = match name.filter(|_| !names.is_empty()) {
-        Some(name) => format!("no scenario is named `{name}`; there are {}", names.join(", ")),
-        None => "there is no scenario in it: add a [[scenario]] with a name and a script".into(),
-    };
-    Problem::new("no_scenario", message)
 }

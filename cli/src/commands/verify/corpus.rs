@@ -4,30 +4,15 @@ use std::{
     collections::BTreeSet,
     fs,
     path::{Path, PathBuf},
-    str::FromStr,
 };
 
 use walkdir::WalkDir;
 
-use crate::problem::Problem;
-
-/// The `number`th of `of` shares, from 1.
-#[derive(Clone, Copy)]
-pub struct Shard {
-    pub number: usize,
-    pub of: usize,
-}
-
-impl FromStr for Shard {
-    type Err = &'static str;
-
-    fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let parts = text.split_once('/').and_then(|(k, n)| k.parse().ok().zip(n.parse().ok()));
-        let shard = parts.map(|(number, of)| Self { number, of });
-        let shard = shard.filter(|shard| (1..=shard.of).contains(&shard.number));
-        shard.ok_or("expected K/N with K from 1 to N, such as 2/8")
-    }
-}
+use crate::{
+    files::has_extension,
+    problem::{Kind, Problem},
+    shard::Shard,
+};
 
 /// A file to verify, or a path that gave none.
 pub struct Entry {
@@ -55,18 +40,18 @@ pub fn gather(roots: &[PathBuf], shard: Shard) -> Vec<Entry> {
             is_empty = false;
         }
         if is_empty {
-            refuse(root, Problem::new("no_replay", "there is no .twr file in this folder"));
+            refuse(root, Problem::new(Kind::NoReplay, "there is no .twr file in this folder"));
         }
     }
     let mut seen = BTreeSet::new();
     files.retain(|path| seen.insert(fs::canonicalize(path).unwrap_or_else(|_| path.clone())));
-    let share = files.into_iter().skip(shard.number - 1).step_by(shard.of);
+    let share = files.into_iter().skip(shard.index as usize).step_by(shard.count.get() as usize);
     entries.extend(share.map(|path| Entry { path, problem: None }));
     entries
 }
 
 /// A file that is named outright may have any name.
 fn is_replay(found: &walkdir::DirEntry) -> bool {
-    let is_twr = found.path().extension().is_some_and(|it| it.eq_ignore_ascii_case("twr"));
+    let is_twr = has_extension(found.path(), &["twr"]);
     if found.depth() == 0 { !found.path().is_dir() } else { found.file_type().is_file() && is_twr }
 }
