@@ -7,7 +7,7 @@ use std::{
 };
 
 use tempfile::NamedTempFile;
-use tickwright::Rules;
+use tickwright::{Rules, Suite};
 use tickwright_replay::Player;
 
 use crate::problem::{About, Problem};
@@ -20,6 +20,19 @@ pub fn open(path: &Path) -> Result<File, Problem> {
 
 pub fn open_replay(path: &Path) -> Result<FilePlayer, Problem> {
     Player::new(BufReader::new(open(path)?)).about(path)
+}
+
+pub fn load_rules(path: &Path) -> Result<Rules, Problem> {
+    Rules::load(not_a_replay(path)?).about(path)
+}
+
+pub fn load_suite(path: &Path) -> Result<Suite, Problem> {
+    Suite::load(not_a_replay(path)?).about(path)
+}
+
+fn not_a_replay(path: &Path) -> Result<&Path, Problem> {
+    let advice = "expected rules, not a replay: those are for `verify`, `inspect` and `report`";
+    if has_extension(path, &["twr"]) { Err(Problem::usage(advice).at(path)) } else { Ok(path) }
 }
 
 /// Whatever its ASCII letter case.

@@ -3,11 +3,12 @@
 use std::path::PathBuf;
 
 use serde_json::{Value, json};
-use tickwright::{AbilityId, AttributeId, EffectId, Suite};
+use tickwright::{AbilityId, AttributeId, EffectId};
 
 use crate::{
+    files,
     output::Output,
-    problem::{About, Problem, diagnostic_json},
+    problem::{Problem, diagnostic_json},
     status::Status,
     text::{count, hex},
 };
@@ -20,7 +21,7 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, output: &mut Output) -> Result<Status, Problem> {
-        let suite = Suite::load(&self.rules).about(&self.rules)?;
+        let suite = files::load_suite(&self.rules)?;
         let rules = suite.rules();
         let warnings = [&rules.warnings(), suite.warnings()].concat();
         warnings.iter().for_each(|warning| output.warning(warning));

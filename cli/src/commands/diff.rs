@@ -10,7 +10,7 @@ use tickwright::{Rules, SnapshotError, World};
 use tickwright_replay::{Cause, Diff, Parting, Player, diff, diff_with_world, diff_worlds};
 
 use crate::{
-    files::{FilePlayer, open, open_replay},
+    files::{self, FilePlayer, open, open_replay},
     narrate::{Narrator, difference_json, difference_lines},
     output::Output,
     problem::{About, Kind, Problem},
@@ -68,7 +68,7 @@ impl Args {
             let world = World::restore(player.world().rules(), bytes).about(snapshot)?;
             diff_with_world(player, &world).about(replay)
         };
-        let rules = self.rules.as_deref().map(|path| Rules::load(path).about(path)).transpose()?;
+        let rules = self.rules.as_deref().map(files::load_rules).transpose()?;
         match (read(&self.a, rules.as_ref())?, read(&self.b, rules.as_ref())?) {
             (Side::Replay(a), Side::Replay(b)) => {
                 diff(*a, *b).map_err(|it| Problem::from(it.error).at([&self.a, &self.b][it.side]))

@@ -7,11 +7,11 @@ use std::{
 };
 
 use serde_json::{Value, json};
-use tickwright::{Frame, Suite, World};
+use tickwright::{Frame, World};
 use tickwright_replay::{RecordError, Recorder};
 
 use crate::{
-    files::Draft,
+    files::{self, Draft},
     narrate::{Narrator, failure_json, show_failure},
     output::Output,
     problem::{About, Kind, Problem},
@@ -37,7 +37,7 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, output: &mut Output) -> Result<Status, Problem> {
-        let suite = Suite::load(&self.rules).about(&self.rules)?;
+        let suite = files::load_suite(&self.rules)?;
         let name = self.scenario.as_deref();
         let scenario = choose(&suite, name).into_iter().next();
         let scenario =

@@ -6,7 +6,6 @@ mod command;
 mod difference;
 mod echo;
 mod event;
-mod event_json;
 mod explanation;
 mod failure;
 

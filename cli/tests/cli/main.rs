@@ -18,6 +18,8 @@ use std::{
 
 use serde_json::Value;
 use tempfile::TempDir;
+use tickwright::World;
+use tickwright_replay::Recorder;
 
 /// A folder that holds the rule set of `tickwright new game`, and its replay `a.twr`.
 struct Desk(TempDir);
@@ -45,6 +47,11 @@ impl Desk {
     fn write(&self, name: &str, bytes: impl AsRef<[u8]>) {
         fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
         fs::write(self.path(name), bytes).unwrap();
+    }
+
+    /// A replay that holds only its start.
+    fn record(&self, name: &str, world: &World) {
+        self.write(name, Recorder::new(Vec::new(), world).unwrap().finish().unwrap());
     }
 
     fn edit(&self, name: &str, old: &str, new: &str) {

@@ -1,5 +1,7 @@
 //! `verify` and `inspect`.
 
+use tickwright::{Command, Rules, World};
+
 use crate::{Desk, assert_has};
 
 #[test]
@@ -86,6 +88,21 @@ fn inspect_shows_a_tick_and_explains_a_value() {
     assert_has(&desk.run(2, "inspect a.twr --explain her.Speed"), &["there are witch, hero"]);
     assert_has(&desk.run(2, "inspect a.twr --explain hero.Sped"), &["Power, Speed"]);
     assert_has(&desk.run(2, "inspect a.twr --explain hero"), &["ENTITY.Attr"]);
+}
+
+#[test]
+fn inspect_says_an_entitys_number_and_archetype_once_and_counts_its_grants() {
+    let desk = Desk::new();
+    let mut world = World::new(&Rules::load(desk.path("game")).unwrap());
+    let fighter = world.spawn("Fighter").unwrap();
+    world.run(Command::grant("Frostbolt", fighter)).unwrap();
+    for _ in 0..2 {
+        world.run(Command::spawn("Fighter").named("twin")).unwrap();
+    }
+    desk.record("b.twr", &world);
+    let wanted =
+        ["\nFighter#0\n", "\ntwin (#1, Fighter)\n", "\ntwin#2 (Fighter)\n", "Frostbolt x2"];
+    assert_has(&desk.run(0, "inspect b.twr"), &wanted);
 }
 
 #[test]

@@ -52,6 +52,14 @@ fn finding_nothing_is_an_error() {
 }
 
 #[test]
+fn a_replay_in_place_of_rules_names_the_commands_for_it() {
+    let desk = Desk::new();
+    for command in ["check", "test", "run", "fuzz", "verify a.twr --rules"] {
+        assert_has(&desk.run(2, &format!("{command} a.twr")), &["not a replay", "`inspect`"]);
+    }
+}
+
+#[test]
 fn a_failed_expectation_is_explained_and_reported() {
     let desk = Desk::new();
     desk.edit("game/rules.toml", "0.8", "0.7");

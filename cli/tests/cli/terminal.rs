@@ -17,8 +17,7 @@ fn names_cannot_steer_a_terminal_or_break_the_junit_file() {
     );
     let mut world = tickwright::World::new(&tickwright::Rules::parse("").unwrap());
     world.run(tickwright::Command::spawn_plain().named("\u{1b}]0;title\u{7}")).unwrap();
-    let recorder = tickwright_replay::Recorder::new(Vec::new(), &world).unwrap();
-    desk.write("odd.twr", recorder.finish().unwrap());
+    desk.record("odd.twr", &world);
 
     let printed = [
         desk.run(1, "test odd.toml --junit out.xml"),

@@ -14,9 +14,10 @@ use tickwright_fuzz::{Campaign, Finding, Fuzzer};
 
 use self::keep::Destination;
 use crate::{
+    files,
     narrate::{failure_json, show_failure},
     output::Output,
-    problem::{About, Problem},
+    problem::Problem,
     shard::Shard,
     status::Status,
     text::count,
@@ -52,7 +53,7 @@ fn seconds(text: &str) -> Result<Duration, &'static str> {
 
 impl Args {
     pub fn run(self, output: &mut Output) -> Result<Status, Problem> {
-        let suite = Suite::load(&self.rules).about(&self.rules)?;
+        let suite = files::load_suite(&self.rules)?;
         let destination = |path| Destination::new(path, &self.rules, suite.rules());
         let out = self.out.as_deref().map(destination).transpose()?;
         let (start, mut next_report) = (Instant::now(), BETWEEN_REPORTS);

@@ -24,9 +24,8 @@ pub fn show(output: &mut Output, world: &World, narrator: &Narrator) {
 
 fn show_entity(output: &mut Output, world: &World, narrator: &Narrator, entity: Entity) {
     let rules = world.rules();
-    let archetype = world.archetype(entity).map(|id| format!(", {}", rules.name(id)));
     output.line("");
-    output.line(format!("{} ({entity}{})", narrator.name(entity), archetype.unwrap_or_default()));
+    output.line(heading(world, narrator, entity));
     let names = world.attributes(entity).map(|(id, _)| rules.name(id).chars().count());
     let width = names.max().unwrap_or(0);
     for (id, current) in world.attributes(entity).filter(|&(id, _)| !rules.is_meta(id)) {
@@ -34,13 +33,17 @@ fn show_entity(output: &mut Output, world: &World, narrator: &Narrator, entity: 
         let base = base.map(|base| format!(" (base {base})")).unwrap_or_default();
         output.line(format_args!("  {:width$}  {current}{base}", rules.name(id)));
     }
-    let tag = |(id, count)| match count {
-        1 => rules.name(id).into(),
-        _ => format!("{} x{count}", rules.name(id)),
+    let counted = |name: &str, count| match count {
+        1 => name.into(),
+        _ => format!("{name} x{count}"),
     };
-    list(output, "  tags", world.tags(entity).map(tag));
+    list(output, "  tags", world.tags(entity).map(|(id, count)| counted(rules.name(id), count)));
     list(output, "  components", world.components(entity).map(|id| rules.name(id).into()));
-    list(output, "  abilities", world.abilities(entity).map(|it| rules.name(it.ability).into()));
+    list(
+        output,
+        "  abilities",
+        world.abilities(entity).map(|it| counted(rules.name(it.ability), it.grants)),
+    );
     let left = |ticks: Option<u64>| {
         ticks.map(|ticks| format!(", {} left", count(ticks, "tick"))).unwrap_or_default()
     };
@@ -54,6 +57,16 @@ fn show_entity(output: &mut Output, world: &World, narrator: &Narrator, entity: 
         let (ability, target) = (rules.name(ability), narrator.name(target));
         output.line(format_args!("  running {ability} on {target}{}", left(ticks_left)));
     }
+}
+
+/// `hero (#1, Fighter)`, without what the name says already.
+fn heading(world: &World, narrator: &Narrator, entity: Entity) -> String {
+    let (name, id) = (narrator.name(entity), entity.to_string());
+    let archetype = world.archetype(entity).map(|it| world.rules().name(it));
+    let archetype = archetype.filter(|it| name != format!("{it}{id}"));
+    let more: Vec<_> =
+        (!name.ends_with(&id)).then_some(&*id).into_iter().chain(archetype).collect();
+    if more.is_empty() { name } else { format!("{name} ({})", more.join(", ")) }
 }
 
 fn list(output: &mut Output, heading: &str, items: impl Iterator<Item = String>) {

@@ -8,15 +8,16 @@ use std::{
 };
 
 use serde_json::{Value, json};
-use tickwright::{Failure, Scenario, Suite};
+use tickwright::{Failure, Scenario};
 
 use self::watch::watch;
 use crate::{
+    files,
     junit::{self, Case},
     narrate::{failure_json, show_failure},
     output::Output,
     parallel::in_order,
-    problem::{About, Problem},
+    problem::Problem,
     scenarios::{choose, none_found},
     status::Status,
     text::hex,
@@ -58,7 +59,7 @@ impl Args {
         let (mut results, name) = (Results::default(), self.scenario.as_deref());
         let mut suites = Vec::new();
         for path in &self.rules {
-            match Suite::load(path).about(path) {
+            match files::load_suite(path) {
                 Ok(suite) if suite.scenarios().is_empty() => {
                     results.refuse(output, path, &none_found(None, &[]).at(path));
                 }

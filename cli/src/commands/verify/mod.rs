@@ -14,7 +14,7 @@ use self::{
     outcome::{Outcome, RESULTS},
 };
 use crate::{
-    files::open_replay,
+    files::{self, open_replay},
     junit::{self, Case},
     output::Output,
     parallel::in_order,
@@ -43,7 +43,7 @@ pub struct Args {
 impl Args {
     pub fn run(self, output: &mut Output) -> Result<Status, Problem> {
         self.junit.iter().try_for_each(|path| junit::check(path))?;
-        let rules = self.rules.as_deref().map(|path| Rules::load(path).about(path)).transpose()?;
+        let rules = self.rules.as_deref().map(files::load_rules).transpose()?;
         let entries = gather(&self.paths, self.shard);
         let (mut cases, mut replays) = (Vec::new(), Vec::new());
         let timed = |entry: &Entry| {

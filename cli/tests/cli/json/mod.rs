@@ -8,7 +8,6 @@ mod listing;
 use std::collections::BTreeSet;
 
 use tickwright::{Command, EventKind, Rules, World};
-use tickwright_replay::Recorder;
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 use self::listing::Listing;
@@ -35,10 +34,6 @@ impl Survey {
         let object = self.desk.json(2, arguments);
         assert_eq!(object["error"]["kind"], kind);
         self.listing.add("any that cannot go on", &object);
-    }
-
-    fn record(&self, name: &str, world: &World) {
-        self.desk.write(name, Recorder::new(Vec::new(), world).unwrap().finish().unwrap());
     }
 
     fn rules(&mut self) {
@@ -111,7 +106,7 @@ impl Survey {
         self.desk.write("bad/foreign.twr", "something else");
         self.desk.write("bad/new.twr", from_release(&good, 99, tickwright::BEHAVIOUR));
         let rules = Rules::builder().file("rules.toml", "effect.E.require = 'luck(1)'");
-        self.record(
+        self.desk.record(
             "bad/calls.twr",
             &World::new(&rules.function("luck", 1, |x| x[0]).build().unwrap()),
         );
@@ -119,7 +114,7 @@ impl Survey {
 
         let mut late = World::new(&Rules::load(self.desk.path("game")).unwrap());
         late.step();
-        self.record("late.twr", &late);
+        self.desk.record("late.twr", &late);
         self.add(2, "verify a.twr calm.twr late.twr --rules slower");
         self.desk
             .write("windy.toml", self.desk.text("everything.toml").replace("Wind = 3", "Wind = 4"));
