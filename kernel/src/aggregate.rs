@@ -3,9 +3,8 @@
 use smallvec::SmallVec;
 
 use crate::{
-    arithmetic::{Arithmetic, wide},
     keyword::Operation,
-    num::Num,
+    num::{Arithmetic, Num, wide},
 };
 
 /// The last channel.

@@ -38,7 +38,6 @@ extern crate alloc;
 extern crate std;
 
 mod aggregate;
-mod arithmetic;
 mod command;
 mod event;
 mod expr;

@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::{Binary, Expr, Library, Load, Op, Read, Unary};
-use crate::{arithmetic::Arithmetic, num::Num};
+use crate::num::{Arithmetic, Num};
 
 /// The world as one expression sees it.
 pub(crate) trait Scope {

@@ -3,7 +3,7 @@
 use alloc::{boxed::Box, string::String, sync::Arc, vec::Vec};
 use core::fmt;
 
-use crate::{arithmetic::Arithmetic, num::Num};
+use crate::num::{Arithmetic, Num};
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Library {

@@ -11,12 +11,12 @@ use super::{
     view::{Cast, View},
 };
 use crate::{
-    arithmetic::Arithmetic,
     command::{Command, Refusal, Spec},
     event::Event,
     expr::{Expr, parse::Place},
     frame::Frame,
     id::Entity,
+    num::Arithmetic,
     rules::{Rules, report::Lines},
     world::World,
 };

@@ -8,12 +8,11 @@ use super::{
     script::{Probe, Topic},
 };
 use crate::{
-    arithmetic::Arithmetic,
     event::Event,
     expr::{Expr, Fact, Library, Load, Read, Scope, Who},
     id::Entity,
     keyword::EventKind,
-    num::Num,
+    num::{Arithmetic, Num},
     rules::Rules,
     tag::Query,
     world::World,

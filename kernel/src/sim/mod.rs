@@ -38,12 +38,11 @@ pub(crate) use read::{Context, Subject, View};
 
 use self::{jobs::Queue, read::Evaluation, settle::Settling};
 use crate::{
-    arithmetic::Arithmetic,
     event::Event,
     expr::Expr,
     id::{AnyId, Entity, FeatureId},
     keyword::Reason,
-    num::Num,
+    num::{Arithmetic, Num},
     rules::defs::Defs,
     state::{Due, Header, Instance, Row, Run, State},
 };

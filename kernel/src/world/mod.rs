@@ -20,11 +20,11 @@ pub use reading::{ActiveEffect, FeatureError};
 
 use self::history::History;
 use crate::{
-    arithmetic::Arithmetic,
     command::{Action, Command, Name, Outcome, Refusal, Spec},
     frame::{Extent, Frame},
     id::{ArchetypeId, Entity},
     keyword::Reason,
+    num::Arithmetic,
     rules::Rules,
     sim::{Sim, View, Work},
     state::{SnapshotError, State},

@@ -4,13 +4,12 @@ use alloc::{boxed::Box, format, string::String, vec::Vec};
 
 use super::link::{Linker, position};
 use crate::{
-    arithmetic::Arithmetic,
     expr::{
         Binary, Expr, Fact, Library, Load, Op, Read, Scope, Unary, Who,
         parse::{Form, Place, Syntax},
     },
     id::AttributeId,
-    num::Num,
+    num::{Arithmetic, Num},
     rules::{
         defs::Names,
         document::{Node, Value},

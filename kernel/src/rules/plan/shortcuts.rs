@@ -4,11 +4,10 @@ use alloc::{boxed::Box, vec::Vec};
 
 use crate::{
     aggregate::Bounds,
-    arithmetic::Arithmetic,
     expr::{Binary, Expr, Fact, Op, Read, Who},
     id::AttributeId,
     keyword::Operation,
-    num::Num,
+    num::{Arithmetic, Num},
     rules::defs::{Bound, Defs, Duration, EffectDef, Entry, Modifier},
 };
 

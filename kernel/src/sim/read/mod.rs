@@ -8,7 +8,7 @@ pub(super) use scope::Evaluation;
 pub(crate) use scope::{Context, Subject};
 pub(super) use values::Values;
 
-use crate::{arithmetic::Arithmetic, rules::defs::Defs, state::State};
+use crate::{num::Arithmetic, rules::defs::Defs, state::State};
 
 #[derive(Clone, Copy)]
 pub(crate) struct View<'a> {

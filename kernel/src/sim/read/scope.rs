@@ -9,10 +9,9 @@ use rand_chacha::{
 
 use super::{View, values::Qualifier};
 use crate::{
-    arithmetic::Arithmetic,
     expr::{Library, Load, Read, Scope, Who},
     id::{Entity, TagId},
-    num::Num,
+    num::{Arithmetic, Num},
     state::{Data, Global, Heard, Instance, Row, Run},
 };
 

@@ -3,10 +3,9 @@
 use super::View;
 use crate::{
     aggregate::{Bounds, LAST_CHANNEL, Term, Terms, aggregate},
-    arithmetic::{Arithmetic, wide},
     id::{AttributeId, TagId},
     keyword::Operation,
-    num::Num,
+    num::{Arithmetic, Num, wide},
     rules::{
         defs::{AttributeDef, Bound, Defs, EffectDef, Modifier, Rounding},
         plan::{Share, sieve},

@@ -1,9 +1,8 @@
 //! The whole settling of an attribute on which nothing depends: no queue, and no list to sort.
 
 use crate::{
-    arithmetic::Arithmetic,
     id::AttributeId,
-    num::Num,
+    num::{Arithmetic, Num},
     rules::defs::{AttributeDef, Defs},
     sim::read::Values,
     state::{Attribute, Door},

@@ -4,9 +4,8 @@ use core::cell::Cell;
 
 use super::{Node, Switched, Touched};
 use crate::{
-    arithmetic::wide,
     id::AttributeId,
-    num::Num,
+    num::{Num, wide},
     rules::{
         defs::{AttributeDef, FollowMax, Modifier},
         plan::Role,

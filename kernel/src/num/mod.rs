@@ -1,11 +1,14 @@
 //! The one number type of the simulation.
 
-use core::{cmp::Ordering, fmt, iter::Sum, ops, str::FromStr};
+mod arithmetic;
+mod operators;
+
+use core::{fmt, str::FromStr};
 
 use fixed::types::I32F32;
 use serde::{Deserialize, Serialize};
 
-use crate::arithmetic::{Arithmetic, wide};
+pub(crate) use arithmetic::{Arithmetic, wide};
 
 const FRACTION: u64 = 0xFFFF_FFFF;
 /// Steps of the grid in one whole number.
@@ -181,76 +184,6 @@ impl fmt::Display for Num {
 impl fmt::Debug for Num {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         fmt::Display::fmt(self, f)
-    }
-}
-
-macro_rules! operators {
-    ($($op:ident $method:ident $assign_op:ident $assign:ident),*) => {$(
-        impl ops::$op for Num {
-            type Output = Self;
-
-            #[inline]
-            fn $method(self, other: Self) -> Self {
-                Arithmetic::default().$method(self, other)
-            }
-        }
-
-        impl ops::$op<i32> for Num {
-            type Output = Self;
-
-            #[inline]
-            fn $method(self, whole: i32) -> Self {
-                ops::$op::$method(self, Self::from_int(whole))
-            }
-        }
-
-        impl ops::$assign_op for Num {
-            #[inline]
-            fn $assign(&mut self, other: Self) {
-                *self = ops::$op::$method(*self, other);
-            }
-        }
-
-        impl ops::$assign_op<i32> for Num {
-            #[inline]
-            fn $assign(&mut self, whole: i32) {
-                *self = ops::$op::$method(*self, whole);
-            }
-        }
-    )*};
-}
-
-operators!(
-    Add add AddAssign add_assign,
-    Sub sub SubAssign sub_assign,
-    Mul mul MulAssign mul_assign,
-    Div div DivAssign div_assign
-);
-
-impl ops::Neg for Num {
-    type Output = Self;
-
-    fn neg(self) -> Self {
-        Self::ZERO - self
-    }
-}
-
-impl PartialEq<i32> for Num {
-    fn eq(&self, whole: &i32) -> bool {
-        *self == Self::from_int(*whole)
-    }
-}
-
-impl PartialOrd<i32> for Num {
-    fn partial_cmp(&self, whole: &i32) -> Option<Ordering> {
-        Some(self.cmp(&Self::from_int(*whole)))
-    }
-}
-
-/// Saturates once, at the end, so the order of the terms cannot matter.
-impl Sum for Num {
-    fn sum<I: Iterator<Item = Self>>(terms: I) -> Self {
-        Arithmetic::default().narrow(terms.map(wide).sum())
     }
 }
 

@@ -2,7 +2,7 @@
 
 use core::cell::Cell;
 
-use crate::num::Num;
+use super::Num;
 
 const HALF: i128 = 1 << 31;
 
