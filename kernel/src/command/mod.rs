@@ -65,6 +65,10 @@ impl Command {
     }
 
     /// Reads what [`Command::to_bytes`] wrote, with nothing after it.
+    ///
+    /// # Errors
+    ///
+    /// The bytes are damaged, or hold a command of a later release.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, DecodeCommandError> {
         match postcard::take_from_bytes(bytes) {
             Ok((command, [])) => Ok(command),

@@ -124,6 +124,10 @@ impl Rename for Translate<'_> {
 
 impl Command {
     /// Replaces each name by its id, as running it does. The result is smaller on the wire.
+    ///
+    /// # Errors
+    ///
+    /// It has a name that the rules lack, or an option that it does not take.
     pub fn resolve(mut self, rules: &Rules) -> Result<Self, Refusal> {
         self.resolve_in_place(rules).map(|()| self)
     }
@@ -135,8 +139,12 @@ impl Command {
 
     /// The same command under other rules, matched by name.
     ///
-    /// Data and bases that `to` lacks are left out; any other name that it lacks is an error. A spec
-    /// keeps the snapshots that it was made with, in order, and has 0 for any that `to` adds.
+    /// Data and bases that `to` lacks are left out. A spec keeps the snapshots that it was made with,
+    /// in order, and has 0 for any that `to` adds.
+    ///
+    /// # Errors
+    ///
+    /// It has another name that `to` lacks, or an option that it does not take.
     pub fn translate(mut self, from: &Rules, to: &Rules) -> Result<Self, Refusal> {
         self.rename(&Translate { from, to })?;
         if let Action::ApplySpec { spec, .. } = &mut self.action {

@@ -55,6 +55,10 @@ pub enum Received {
 impl Client {
     /// Starts from the server's first message, at the server's tick. Step it until it is ahead by a
     /// round trip, so that its requests arrive in time.
+    ///
+    /// # Errors
+    ///
+    /// The message is damaged or not the first, or the server has other rules.
     pub fn join(rules: &Rules, message: &[u8]) -> Result<Self, MessageError> {
         let update: Update<'_> = wire::decode(message)?;
         let snapshot = update.snapshot.ok_or(MessageError::NoSnapshot)?;
@@ -93,6 +97,10 @@ impl Client {
 
     /// Takes one of the server's [`messages`](super::Server::messages): goes back to the confirmed tick,
     /// runs what the server ran, and predicts its way to the present again.
+    ///
+    /// # Errors
+    ///
+    /// The message is damaged, or of another version of the protocol. Nothing has then changed.
     pub fn receive(&mut self, message: &[u8]) -> Result<Received, MessageError> {
         let update: Update<'_> = wire::decode(message)?;
         if update.tick <= self.confirmed_tick() {

@@ -30,6 +30,10 @@ pub struct Window<'a> {
 
 impl Window<'_> {
     /// As [`Client::predict_after`] the window's last prediction.
+    ///
+    /// # Errors
+    ///
+    /// As [`Client::predict_after`].
     pub fn predict(&mut self, command: Command) -> Result<Key, Rejection> {
         let key = self.last.and_then(|parent| self.client.ask(command, parent, true));
         self.last = key.map(Some).map_err(|_| Rejection::Parent);
@@ -40,14 +44,20 @@ impl Window<'_> {
 impl Client {
     /// Runs a command at once, and asks the server to run it at the same tick.
     ///
-    /// One that the predicted world refuses, or that is past a limit, is an error here: it changes
-    /// nothing, gets no key and is not sent.
+    /// # Errors
+    ///
+    /// The predicted world refuses it, or it is past a limit. It then changes nothing, gets no key and
+    /// is not sent.
     pub fn predict(&mut self, command: Command) -> Result<Key, Rejection> {
         self.ask(command, None, true)
     }
 
     /// As [`predict`](Self::predict), for a command that must be rejected if `parent` is. The parent is
     /// undecided, or among the last [`undecided`](super::ServerLimits::undecided) that were accepted.
+    ///
+    /// # Errors
+    ///
+    /// As [`predict`](Self::predict), or the parent is rejected or expected to be.
     pub fn predict_after(&mut self, parent: Key, command: Command) -> Result<Key, Rejection> {
         self.ask(command, Some(parent), true)
     }
@@ -58,6 +68,10 @@ impl Client {
     }
 
     /// Asks the server to run a command, without predicting it.
+    ///
+    /// # Errors
+    ///
+    /// It has a name that the rules lack, or is past a limit.
     pub fn request(&mut self, command: Command) -> Result<Key, Rejection> {
         self.ask(command, None, false)
     }

@@ -94,6 +94,10 @@ impl Server {
     }
 
     /// Runs one of the game's own commands at once. Clients get it with the tick's update.
+    ///
+    /// # Errors
+    ///
+    /// As [`World::run`].
     pub fn run(&mut self, command: Command) -> Result<Outcome, Refusal> {
         self.world.run(command)
     }
@@ -104,7 +108,12 @@ impl Server {
     }
 
     /// Takes a client's [`message`](super::Client::message). These may be lost, repeated or out of
-    /// order. An honest client of this release never causes an error, so the game may drop one that does.
+    /// order.
+    ///
+    /// # Errors
+    ///
+    /// The client is unknown, or the message is damaged or too large. An honest client of this release
+    /// never causes one, so the game may drop a client that does.
     pub fn receive(&mut self, client: ClientId, message: &[u8]) -> Result<(), MessageError> {
         let seat = self.seats.get_mut(&client).ok_or(MessageError::UnknownClient)?;
         if message.len() as u64 > self.limits.message_bytes() {

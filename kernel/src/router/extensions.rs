@@ -36,6 +36,10 @@ impl<G> Router<G> {
     ///
     /// Each entity is added once and removed once. What it hears on being registered or taken away
     /// comes after the present callback, or else at the start of the next [`deliver`](Self::deliver).
+    ///
+    /// # Errors
+    ///
+    /// The rules lack the archetype.
     pub fn extend(
         &mut self,
         archetype: impl Into<Name<ArchetypeId>>,

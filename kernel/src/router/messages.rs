@@ -78,6 +78,10 @@ impl<G> Router<G> {
     ///
     /// A message goes first to the subscriptions to its own channel, then to those to each ancestor;
     /// at each, in the order of subscribing.
+    ///
+    /// # Errors
+    ///
+    /// The rules lack the channel, or the channel lacks a field that the payload reads.
     pub fn subscribe<T: Payload>(
         &mut self,
         listen: Listen,
@@ -102,6 +106,10 @@ impl<G> Router<G> {
     }
 
     /// Keeps each message that `listen` matches until it is polled.
+    ///
+    /// # Errors
+    ///
+    /// As [`subscribe`](Self::subscribe).
     pub fn inbox<T: Payload + Send + Sync + 'static>(
         &mut self,
         listen: Listen,

@@ -155,8 +155,12 @@ impl<G> Router<G> {
 
     /// Calls the listeners for each notice in turn. Call it every frame, even with no notices.
     ///
-    /// A subscription whose payload cannot be read misses that message. All else is delivered, and
-    /// the first such error is returned. Notices that a callback delivers wait for their turn.
+    /// A subscription whose payload cannot be read misses that message. All else is delivered.
+    /// Notices that a callback delivers wait for their turn.
+    ///
+    /// # Errors
+    ///
+    /// The first payload that could not be read.
     pub fn deliver(
         &mut self,
         game: &mut G,

@@ -12,6 +12,10 @@ use crate::{
 pub trait Payload: Sized {
     /// Reads the fields that it needs. It is also tried once on zeros when subscribing, so that a
     /// field that the channel lacks is an error then, and not in mid-match.
+    ///
+    /// # Errors
+    ///
+    /// Those of the [`Fields`] that it reads.
     fn read(fields: &Fields<'_>) -> Result<Self, RouterError>;
 }
 
@@ -31,6 +35,10 @@ pub struct Fields<'a> {
 
 impl Fields<'_> {
     /// A field's value.
+    ///
+    /// # Errors
+    ///
+    /// The channel has no such field.
     pub fn number(&self, field: &str) -> Result<Num, RouterError> {
         let id = self.rules.id::<DataId>(field);
         let found = self.values.iter().find(|value| Some(value.0) == id);
@@ -41,6 +49,10 @@ impl Fields<'_> {
     }
 
     /// A field's value as an integer type, if it is whole and that type can hold it.
+    ///
+    /// # Errors
+    ///
+    /// The channel has no such field, or the value does not fit.
     pub fn whole<T: TryFrom<i32>>(&self, field: &str) -> Result<T, RouterError> {
         let value = self.number(field)?;
         let whole = Some(value.to_int()).filter(|&whole| Num::from_int(whole) == value);

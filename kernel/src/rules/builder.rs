@@ -92,7 +92,11 @@ impl RulesBuilder {
         self
     }
 
-    /// Checks and compiles the rules, or reports all that is wrong with them.
+    /// Checks and compiles the rules.
+    ///
+    /// # Errors
+    ///
+    /// All that is wrong with the rules, each with its file and line.
     pub fn build(self) -> Result<Rules, LoadError> {
         self.draft()?.finish()
     }

@@ -27,6 +27,10 @@ use crate::{Rules, expr::parse::Place};
 
 impl Rules {
     /// Loads one `.toml` file, or every one under a folder, with the tables that they name.
+    ///
+    /// # Errors
+    ///
+    /// As [`RulesBuilder::build`], or a file cannot be read.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, LoadError> {
         Self::builder().path(path).build()
     }

@@ -76,6 +76,10 @@ impl Rules {
 
     /// As [`id`](Self::id), with an error that gives the name and the nearest valid one. A reading
     /// of a misspelt name finds nothing, so a game does well to take its ids this way as it starts.
+    ///
+    /// # Errors
+    ///
+    /// The rules define nothing of that kind under the name.
     pub fn require<I: Id>(&self, name: &str) -> Result<I, UnknownName> {
         self.id(name).ok_or_else(|| UnknownName {
             kind: I::KIND,

@@ -47,6 +47,10 @@ struct Loaded {
 
 impl Rules {
     /// Loads a rule set that is one TOML text. Errors call it `rules.toml`.
+    ///
+    /// # Errors
+    ///
+    /// As [`RulesBuilder::build`].
     pub fn parse(text: &str) -> Result<Self, LoadError> {
         Self::builder().file("rules.toml", text).build()
     }

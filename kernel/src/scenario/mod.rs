@@ -57,11 +57,19 @@ pub struct Scenario {
 
 impl Suite {
     /// Compiles the scenarios and invariants in the files that the rules were made from.
+    ///
+    /// # Errors
+    ///
+    /// All that is wrong with the scenarios and invariants.
     pub fn new(rules: &Rules) -> Result<Self, LoadError> {
         Self::beside(rules, rules.sources(), Part::Tests, &[])
     }
 
     /// Builds the rules and their suite, and reports the errors of both together.
+    ///
+    /// # Errors
+    ///
+    /// All that is wrong with the rules, scenarios and invariants.
     pub fn build(builder: RulesBuilder) -> Result<Self, LoadError> {
         let draft = builder.draft()?;
         // Those are for `Rules::warnings` to give.
@@ -73,11 +81,19 @@ impl Suite {
     }
 
     /// As [`Rules::parse`], with the scenarios and invariants.
+    ///
+    /// # Errors
+    ///
+    /// As [`build`](Self::build).
     pub fn parse(text: &str) -> Result<Self, LoadError> {
         Self::build(Rules::builder().file("rules.toml", text))
     }
 
     /// As [`Rules::load`], with the scenarios and invariants.
+    ///
+    /// # Errors
+    ///
+    /// As [`build`](Self::build), or a file cannot be read.
     #[cfg(feature = "std")]
     pub fn load(path: impl AsRef<std::path::Path>) -> Result<Self, LoadError> {
         Self::build(Rules::builder().path(path))
@@ -85,6 +101,10 @@ impl Suite {
 
     /// A suite of only the scenarios in `text`, under these rules and invariants and any that it
     /// adds. Errors call the text `name`.
+    ///
+    /// # Errors
+    ///
+    /// All that is wrong with the text.
     pub fn with_text(&self, name: &str, text: &str) -> Result<Self, LoadError> {
         let source = Source::of_tests(name, text)?;
         Self::beside(&self.rules, &[source], Part::OnlyTests, &self.invariants)
@@ -139,6 +159,10 @@ impl Suite {
     }
 
     /// Checks every invariant against every entity of a world that runs these rules.
+    ///
+    /// # Errors
+    ///
+    /// The first invariant that is broken, or the world has other rules.
     pub fn check(&self, world: &World) -> Result<(), Failure> {
         if let Some(first) = self.invariants.first()
             && world.rules().fingerprint() != self.rules.fingerprint()
@@ -173,6 +197,10 @@ impl Scenario {
     }
 
     /// Plays it in every [`Mode`], and returns the world at its end.
+    ///
+    /// # Errors
+    ///
+    /// The first step or invariant that fails, or modes that disagree.
     pub fn test(&self) -> Result<World, Failure> {
         let (mut traces, mut ignore) = (Vec::new(), |_: &World, _: Option<&Frame>| ());
         let mut play = |mode| {
@@ -190,6 +218,10 @@ impl Scenario {
     /// `watch` sees the new world without a frame, and then the world after each step, with the
     /// frame that the step closed. If commands are left in an open frame when the script ends or
     /// fails, one more step closes it; the invariants are not checked after that one.
+    ///
+    /// # Errors
+    ///
+    /// The first step or invariant that fails.
     pub fn play(&self, mut watch: impl FnMut(&World, Option<&Frame>)) -> Result<World, Failure> {
         let (script, traces) = (&self.script, &mut Vec::new());
         Play::new(&self.rules, script, &self.invariants, Mode::Straight, traces, &mut watch).run()

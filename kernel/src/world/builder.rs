@@ -55,6 +55,10 @@ impl WorldBuilder {
     }
 
     /// The world that a snapshot holds. Any bytes give a valid world or an error.
+    ///
+    /// # Errors
+    ///
+    /// The bytes are no snapshot, are damaged, or were written under other rules or by a later release.
     pub fn restore(self, snapshot: &[u8]) -> Result<World, SnapshotError> {
         let state = State::restore(&self.rules, snapshot, self.checksums)?;
         let world = World::of(&self.rules, state, self.history);

@@ -122,6 +122,10 @@ impl World {
 
     /// Goes back to a checkpoint, at a cost that follows what has changed since. Later checkpoints are
     /// abandoned; this one and earlier ones stay.
+    ///
+    /// # Errors
+    ///
+    /// The checkpoint is too old, abandoned, or another world's. The world is then unchanged.
     pub fn rewind(&mut self, checkpoint: &Checkpoint) -> Result<(), RewindError> {
         let history = &mut self.history;
         if checkpoint.world != history.world {

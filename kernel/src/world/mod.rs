@@ -62,6 +62,10 @@ impl World {
     }
 
     /// The world that a [`snapshot`](Self::snapshot) holds, with the default options.
+    ///
+    /// # Errors
+    ///
+    /// As [`WorldBuilder::restore`].
     pub fn restore(rules: &Rules, snapshot: &[u8]) -> Result<Self, SnapshotError> {
         Self::builder(rules).restore(snapshot)
     }
@@ -92,6 +96,11 @@ impl World {
     }
 
     /// Runs a command at once, with every hook that it causes.
+    ///
+    /// # Errors
+    ///
+    /// The first check that fails. A refused command may still spend a roll, or run a hook such as
+    /// `on_overflow`, so every peer must run it too.
     pub fn run(&mut self, mut command: Command) -> Result<Outcome, Refusal> {
         let query = command.prepare(&self.rules)?;
         let first = self.open.events.len();
@@ -103,11 +112,19 @@ impl World {
     }
 
     /// Runs [`Command::spawn`], and gives the entity.
+    ///
+    /// # Errors
+    ///
+    /// The archetype is unknown, or there are as many entities as `[limits]` allows.
     pub fn spawn(&mut self, archetype: impl Into<Name<ArchetypeId>>) -> Result<Entity, Refusal> {
         self.spawn_with(Command::spawn(archetype))
     }
 
     /// Runs a spawn command that has options, or no archetype, and gives the entity.
+    ///
+    /// # Errors
+    ///
+    /// As [`spawn`](Self::spawn), or the command is no spawn.
     pub fn spawn_with(&mut self, command: Command) -> Result<Entity, Refusal> {
         let not_a_spawn = || Refusal::explained(Reason::Invalid, "it is not a spawn".into());
         match command.action {
@@ -134,6 +151,10 @@ impl World {
     /// assert_eq!(world.get(knight, "Health"), Some(93.into()));
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
+    ///
+    /// # Errors
+    ///
+    /// The command is of another kind, or has a name that the rules lack.
     pub fn make_spec(&self, apply: Command) -> Result<Spec, Refusal> {
         let apply = apply.resolve(&self.rules)?;
         let not_an_apply =
@@ -195,6 +216,10 @@ impl World {
     }
 
     /// Checks every cache, index and settled value against a recomputation. It reads the whole state.
+    ///
+    /// # Errors
+    ///
+    /// The first disagreement found.
     pub fn validate(&self) -> Result<(), InvalidWorld> {
         self.viewing(|view| view.validate()).map_err(InvalidWorld)
     }
