@@ -327,5 +327,8 @@ fn a_client_with_other_rules_cannot_join() {
     assert_eq!(to, late);
     let error = Client::join(&other, &welcome).unwrap_err();
     assert!(matches!(error, MessageError::Snapshot(SnapshotError::OtherRules { .. })));
-    assert_eq!(Client::join(&other, &[9]).unwrap_err(), MessageError::OtherVersion(9));
+    assert!(matches!(
+        Client::join(&other, &[9]),
+        Err(MessageError::OtherVersion { version: 9, .. })
+    ));
 }

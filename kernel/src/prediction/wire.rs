@@ -53,8 +53,14 @@ pub enum MessageError {
     )]
     Malformed,
     /// It is in another version of the protocol.
-    #[error("the message is in version {0} of the protocol, and this release speaks {VERSION}")]
-    OtherVersion(u8),
+    #[error(
+        "the message is in version {version} of the protocol, and this release speaks {VERSION}"
+    )]
+    #[non_exhaustive]
+    OtherVersion {
+        /// That version.
+        version: u8,
+    },
     /// It holds more than the server's limits allow.
     #[error("the message holds more than the server's limits allow")]
     TooLarge,
@@ -156,7 +162,7 @@ pub(super) fn decode<'a, T: Deserialize<'a>>(bytes: &'a [u8]) -> Result<T, Messa
             Ok((message, [])) => Ok(message),
             _ => Err(MessageError::Malformed),
         },
-        [version, ..] => Err(MessageError::OtherVersion(*version)),
+        [version, ..] => Err(MessageError::OtherVersion { version: *version }),
         [] => Err(MessageError::Malformed),
     }
 }

@@ -13,7 +13,7 @@ use crate::{
     tag::lineage,
 };
 
-/// A name, or an id that was looked up once.
+/// A name, or an id that was looked up once. A game may implement it for its own names, such as an enum.
 pub trait Lookup<I: Id> {
     /// The id, if these rules define it.
     fn lookup(&self, rules: &Rules) -> Option<I>;
