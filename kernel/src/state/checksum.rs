@@ -138,8 +138,12 @@ impl State {
     pub fn validate(&self) -> Result<(), &'static str> {
         let mut fresh = Fresh { state: self, index: Index::default(), fault: None };
         each_kind(&mut fresh);
+        let defs = self.ledger.rules.defs();
         match fresh.fault {
             Some(fault) => Err(fault),
+            None if !self.containers.iter().all(|it| it.has_true_tallies(defs)) => {
+                Err("a tally differs from a fresh one")
+            }
             None if fresh.index != self.ledger.index => Err("the index differs from a fresh one"),
             None if self.ledger.checksum.on && self.fresh_sum() != self.ledger.checksum.sum => {
                 Err("the checksum differs from a fresh one")

@@ -4,9 +4,12 @@ use alloc::{boxed::Box, vec::Vec};
 
 use super::{
     Attribute, Component, Feature, Global, Grant, Header, Instance, Magnitude, Record, Request,
-    Run, TagCount, journal::Log, wakes::FirstPeriod,
+    Run, TagCount,
+    journal::Log,
+    tally::{CROWDED, Tallies, Tally},
+    wakes::FirstPeriod,
 };
-use crate::id::AttributeId;
+use crate::{id::AttributeId, rules::defs::Defs};
 
 /// All the records of one entity, or of the world. What a timer or a buff needs comes first, within
 /// the length of one cache line.
@@ -22,7 +25,7 @@ pub(crate) struct Container {
     rare: Option<Box<Rare>>,
 }
 
-/// The kinds that most members of a crowd never have.
+/// What most members of a crowd never have.
 #[derive(Clone, Debug, Default)]
 struct Rare {
     runs: Vec<Run>,
@@ -31,6 +34,7 @@ struct Rare {
     globals: Vec<Global>,
     features: Vec<Feature>,
     requests: Vec<Request>,
+    tallies: Tallies,
 }
 
 impl Container {
@@ -70,6 +74,34 @@ impl Container {
     pub fn magnitude(&self, serial: u64, slot: u32) -> Option<(usize, &Magnitude)> {
         // Right at once for the first instance that has any.
         self.find_near((serial, slot), slot as usize)
+    }
+
+    /// All the modifiers of an attribute that is not intricate, if they are kept added up.
+    #[inline(always)]
+    pub fn tally(&self, attribute: AttributeId) -> Option<Tally> {
+        if self.is_crowded() { self.rare.as_ref()?.tallies.get(attribute) } else { None }
+    }
+
+    #[inline(always)]
+    pub(super) fn is_crowded(&self) -> bool {
+        self.instances.len() >= CROWDED
+    }
+
+    /// Counts in an instance of a crowded container that has come or changed, or with a `sign` of −1,
+    /// counts out one that is about to go or change.
+    #[inline(never)]
+    pub(super) fn retally(&mut self, place: usize, defs: &Defs, sign: i128) {
+        let tallies = &mut self.rare.get_or_insert_default().tallies;
+        match self.instances.len() {
+            CROWDED if sign < 0 => *tallies = Tallies::default(),
+            CROWDED => *tallies = Tallies::of(&self.instances, defs),
+            _ => tallies.count(&self.instances[place], defs, sign),
+        }
+    }
+
+    pub(super) fn has_true_tallies(&self, defs: &Defs) -> bool {
+        let kept = self.rare.as_ref().map(|rare| rare.tallies.clone());
+        kept.unwrap_or_default() == Tallies::of(&self.instances, defs)
     }
 }
 

@@ -135,6 +135,7 @@ impl Door<'_> {
     /// Changes a record in a way that leaves its key and its topics as they are.
     #[inline(always)]
     pub fn edit<R: Record>(&mut self, place: usize, change: impl FnOnce(&mut R)) {
+        self.retally::<R>(place, -1);
         let (row, record) = (self.row, &mut R::list_mut(self.container)[place]);
         self.ledger.log(row, place, Some(&*record));
         self.ledger.checksum.subtract(record, row.entity);
@@ -142,6 +143,7 @@ impl Door<'_> {
         self.ledger.checksum.add(record, row.entity);
         let timers = record.timers();
         self.ledger.wakes.lower(row, &mut self.container.first_period, timers);
+        self.retally::<R>(place, 1);
     }
 
     /// Notes which entry of a settling's list is about an attribute. That is no part of the state.
@@ -164,6 +166,7 @@ impl Door<'_> {
             None => return drop(self.take::<R>(place)),
             Some(old) if now == Some(old.key()) => {
                 self.unindex::<R>(place);
+                self.retally::<R>(place, -1);
                 R::list_mut(self.container)[place] = old;
             }
             Some(old) => {
@@ -173,6 +176,7 @@ impl Door<'_> {
         }
         self.reindex::<R>(place);
         self.rewake::<R>(place);
+        self.retally::<R>(place, 1);
     }
 
     #[inline(always)]
@@ -192,15 +196,24 @@ impl Door<'_> {
         self.ledger.counts[usize::from(R::KIND)] += 1;
         self.reindex::<R>(place);
         self.rewake::<R>(place);
+        self.retally::<R>(place, 1);
     }
 
     #[inline(always)]
     fn take<R: Record>(&mut self, place: usize) -> R {
         self.unindex::<R>(place);
+        self.retally::<R>(place, -1);
         self.ledger.counts[usize::from(R::KIND)] -= 1;
         let list = R::list_mut(self.container);
         let last = if place + 1 == list.len() { list.pop() } else { None };
         last.unwrap_or_else(|| list.remove(place))
+    }
+
+    #[inline(always)]
+    fn retally<R: Record>(&mut self, place: usize, sign: i128) {
+        if R::KIND == Instance::KIND && self.container.is_crowded() {
+            self.container.retally(place, self.ledger.rules.defs(), sign);
+        }
     }
 
     #[inline(always)]

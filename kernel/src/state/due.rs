@@ -13,6 +13,9 @@ use crate::id::AttributeId;
 /// Timers are fired in batches of about this many, while their records are still in the cache.
 pub(crate) const BATCH: usize = 64;
 
+/// Of an entity with more instances than this, no more are read ahead for each that expires.
+const WARMED: usize = 8;
+
 /// A timer that is due: whose it is, and where that record was when the timer was found.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Timer {
@@ -118,7 +121,10 @@ impl State {
     pub fn warm_expiries(&self, timers: &[Timer]) {
         let (effects, mut seen) = (&self.ledger.rules.defs().effects, 0);
         for timer in timers {
-            self.instances(timer.row).iter().for_each(|instance| seen ^= instance.serial);
+            self.instances(timer.row)
+                .iter()
+                .take(WARMED)
+                .for_each(|instance| seen ^= instance.serial);
         }
         for timer in timers {
             let instance = self.instances(timer.row).get(timer.place);

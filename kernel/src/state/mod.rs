@@ -15,6 +15,7 @@ mod read;
 mod records;
 mod snapshot;
 
+mod tally;
 mod wakes;
 mod words;
 

@@ -145,6 +145,10 @@ impl Values<'_> {
     #[inline(never)]
     fn through_sums(self, attribute: AttributeId, base: Num) -> Num {
         let (mut sum, mut factor) = (wide(base), wide(Num::ONE));
+        let product = |sum, factor| self.math.mul(self.math.narrow(sum), self.math.narrow(factor));
+        if let Some(tally) = self.own.tally(attribute) {
+            return product(sum + tally.sum, factor + tally.excess);
+        }
         self.each_share(
             attribute,
             #[inline(always)]
@@ -154,7 +158,7 @@ impl Values<'_> {
                 None => {}
             },
         );
-        self.math.mul(self.math.narrow(sum), self.math.narrow(factor))
+        product(sum, factor)
     }
 
     #[inline(never)]
