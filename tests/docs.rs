@@ -1,4 +1,5 @@
-//! The manual is true: its rule sets load and pass, it names every key, and its links lead somewhere.
+//! The manual is true: its rule sets load and pass, its code is run, it names every key, and its links
+//! lead somewhere.
 
 use std::{
     fs,
@@ -13,12 +14,16 @@ fn root() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR"))
 }
 
-/// The Markdown files at or under these paths, with their text.
-fn pages(paths: &[&str]) -> Vec<(PathBuf, String)> {
+/// The files of one kind at or under these paths, with their text.
+fn files(paths: &[&str], extension: &str) -> Vec<(PathBuf, String)> {
     let walks = paths.iter().flat_map(|path| walkdir::WalkDir::new(root().join(path)));
     let files = walks.flatten().map(walkdir::DirEntry::into_path);
-    let pages = files.filter(|file| file.extension().is_some_and(|extension| extension == "md"));
-    pages.map(|page| (page.clone(), fs::read_to_string(page).unwrap())).collect()
+    let files = files.filter(|file| file.extension().is_some_and(|it| it == extension));
+    files.map(|file| (file.clone(), fs::read_to_string(file).unwrap())).collect()
+}
+
+fn pages(paths: &[&str]) -> Vec<(PathBuf, String)> {
+    files(paths, "md")
 }
 
 fn parse(text: &str) -> Parser<'_> {
@@ -43,27 +48,78 @@ fn elements(text: &str, opens: impl Fn(&Tag) -> bool) -> Vec<(usize, String)> {
     found
 }
 
+/// The code blocks in one language, each with the line on which it starts.
+fn blocks(text: &str, language: &str) -> Vec<(usize, String)> {
+    elements(text, |tag| match tag {
+        Tag::CodeBlock(CodeBlockKind::Fenced(info)) => info.split(',').next() == Some(language),
+        _ => false,
+    })
+}
+
+/// The pages whose code is quoted from the files of a folder. On any other, each block stands alone.
+const QUOTING: [(&str, &str); 2] =
+    [("docs/tutorial.md", "examples/cards"), ("docs/cookbook.md", "examples/cookbook")];
+
+fn pages_that_stand_alone() -> impl Iterator<Item = (PathBuf, String)> {
+    let pages = pages(&["README.md", "docs"]).into_iter();
+    pages.filter(|(page, _)| !QUOTING.iter().any(|(quoting, _)| page.ends_with(quoting)))
+}
+
 #[test]
-fn every_toml_block_is_a_rule_set_whose_scenarios_pass() {
-    let is_toml =
-        |tag: &Tag| matches!(tag, Tag::CodeBlock(CodeBlockKind::Fenced(info)) if &**info == "toml");
+fn every_rule_set_loads_without_warnings_and_passes_its_scenarios() {
+    let mut sets = Vec::new();
+    for (file, text) in files(&QUOTING.map(|(_, folder)| folder), "toml") {
+        assert!(text.contains("[[scenario]]"), "{} has no scenario", file.display());
+        sets.push((file.display().to_string(), text));
+    }
+    for (page, text) in pages_that_stand_alone() {
+        let place = |(line, block)| (format!("{}:{line}", page.display()), block);
+        sets.extend(blocks(&text, "toml").into_iter().map(place));
+    }
     let (mut played, mut faults) = (0, Vec::new());
-    for (page, text) in pages(&["README.md", "docs"]) {
-        for (line, block) in elements(&text, is_toml) {
-            let mut fault = |fault| faults.push(format!("{}:{line}: {fault}", page.display()));
-            match Suite::parse(&block) {
-                Err(error) => fault(error.to_string()),
-                Ok(suite) => {
-                    played += suite.scenarios().len();
-                    let failures = suite.scenarios().iter().filter_map(|each| each.test().err());
-                    failures.for_each(|failure| fault(failure.to_string()));
-                    suite.rules().warnings().iter().for_each(|warning| fault(warning.to_string()));
-                }
+    for (place, text) in sets {
+        let mut fault = |fault| faults.push(format!("{place}: {fault}"));
+        match Suite::parse(&text) {
+            Err(error) => fault(error.to_string()),
+            Ok(suite) => {
+                played += suite.scenarios().len();
+                let failures = suite.scenarios().iter().filter_map(|each| each.test().err());
+                failures.for_each(|failure| fault(failure.to_string()));
+                suite.rules().warnings().iter().for_each(|warning| fault(warning.to_string()));
             }
         }
     }
     assert!(faults.is_empty(), "{}", faults.join("\n\n"));
-    assert!(played >= 10, "only {played} scenarios were found");
+    assert!(played >= 15, "only {played} scenarios were found");
+}
+
+#[test]
+fn quoted_code_is_in_its_example() {
+    let unindented = |text: &str| -> String {
+        text.lines().map(|line| format!("\n{}\n", line.trim())).collect()
+    };
+    for (page, folder) in QUOTING {
+        let text = fs::read_to_string(root().join(page)).unwrap();
+        assert!(!blocks(&text, "toml").is_empty(), "{page} quotes nothing");
+        for (language, extension) in [("toml", "toml"), ("rust", "rs")] {
+            let files = files(&[folder], extension);
+            for (line, block) in blocks(&text, language) {
+                let block = unindented(&block);
+                let is_found = files.iter().any(|(_, file)| unindented(file).contains(&block));
+                assert!(is_found, "{page}:{line}: no file of {folder} has these lines");
+            }
+        }
+    }
+}
+
+#[test]
+fn all_other_rust_is_a_doctest() {
+    let listed = include_str!("../src/lib.rs");
+    for (page, text) in pages_that_stand_alone() {
+        let name = page.file_name().unwrap().display();
+        let is_listed = listed.contains(&format!("/{name}\")"));
+        assert!(is_listed || blocks(&text, "rust").is_empty(), "src/lib.rs does not list {name}");
+    }
 }
 
 #[test]
