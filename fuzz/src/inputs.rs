@@ -49,6 +49,30 @@ impl Playable {
         self.steps.iter().flatten()
     }
 
+    /// Adds the commands that a script cannot spell, since they take a handle: some steps end by
+    /// changing the data of a live instance, or by removing it.
+    #[must_use]
+    pub fn with_handles(mut self) -> Self {
+        let mut world = self.world();
+        for (index, inputs) in self.steps.iter_mut().enumerate() {
+            inputs.iter().for_each(|input| input.feed(&mut world));
+            let instances = world.entities().flat_map(|id| world.effects(id));
+            let handles: Vec<_> = instances.map(|instance| instance.handle).collect();
+            let Some(at) = (index / 4).checked_rem(handles.len()) else { continue };
+            let command = match index % 12 {
+                3 | 7 => Command::set_data(handles[at], "Amount", (index % 5) as i32),
+                11 => Command::remove_instance(handles[at]),
+                _ => continue,
+            };
+            // Rules that use no such data have no name for it.
+            if let Ok(input) = command.resolve(&self.rules).map(Input::Command) {
+                input.feed(&mut world);
+                inputs.push(input);
+            }
+        }
+        self
+    }
+
     /// The commands before each step of the world. A last step follows the last command.
     pub fn ticks(&self) -> Vec<Vec<Command>> {
         let mut ticks = vec![Vec::new()];
@@ -159,6 +183,7 @@ impl Reader {
             "send" => Command::send(name, on()?),
             "broadcast" => Command::broadcast(name),
             "cue" => Command::cue(name, on()?),
+            "extension_event" => Command::extension_event(name, on()?),
             "feature" => match step.get("to")? {
                 Value::Array(ends) => {
                     Command::feature_within(name, state(ends.first()?)?..=state(ends.last()?)?)

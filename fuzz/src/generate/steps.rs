@@ -29,6 +29,12 @@ impl Swarm {
         while steps.len() < length {
             steps.extend(self.step(&mut cast));
         }
+        // These change nothing, so one of each is enough.
+        for verb in ["cue", "extension_event"].into_iter().filter(|_| self.uses(Part::Cues)) {
+            let on = quoted(format!("e{}", self.between(0..=self.entities - 1)));
+            let step = Keys::of(verb, quoted("Cue.Flash")).with("on", on).inline();
+            steps.insert(self.between(self.entities..=steps.len()), step);
+        }
         steps.truncate(length);
         steps
     }

@@ -51,6 +51,7 @@ impl<'r> Model<'r> {
             | Verb::AddTag(name)
             | Verb::RemoveTag(name)
             | Verb::Cue(name)
+            | Verb::ExtensionEvent(name)
             | Verb::Grant(name)
             | Verb::Revoke(name)
             | Verb::Send(name)

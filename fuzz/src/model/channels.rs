@@ -53,21 +53,18 @@ impl<'r> Model<'r> {
         found
     }
 
-    /// An entry's value, scaled by its instance's stacks, if its `when` holds.
-    pub(super) fn magnitude(
-        &self,
-        handle: Handle,
-        entry: &Entry,
-        scope: &Scope<'r>,
-    ) -> Option<Num> {
-        if self.test(&entry.when, scope) == Some(false) {
-            return None;
-        }
+    /// An entry's value, if its `when` holds.
+    pub(super) fn magnitude(&self, entry: &Entry, scope: &Scope<'r>) -> Option<Num> {
+        (self.test(&entry.when, scope) != Some(false)).then(|| self.eval(entry.value(), scope))
+    }
+
+    /// A magnitude, scaled by its instance's stacks.
+    pub(super) fn scaled(&self, handle: Handle, entry: &Entry, m: Num) -> Num {
         let (math, instance) = (&self.math, &self.instances[&handle]);
         let scales = instance.spec.effect.stacking.as_ref().and_then(|stacking| stacking.scale)
             != Some(false);
-        let (m, n) = (self.eval(entry.value(), scope), instance.stacks);
-        Some(match entry.operation() {
+        let n = instance.stacks;
+        match entry.operation() {
             _ if n == 1 || !scales => m,
             Operation::Add | Operation::AddFinal => math.mul(m, math.whole(n)),
             Operation::Multiply | Operation::Divide => {
@@ -75,7 +72,7 @@ impl<'r> Model<'r> {
             }
             Operation::Compound => math.pow(m, n),
             Operation::Override => m,
-        })
+        }
     }
 
     /// The current value, as a reader sees it.
@@ -100,9 +97,10 @@ impl<'r> Model<'r> {
         let mut counted: Vec<(&Entry, Num)> = Vec::new();
         for Modifier { handle, index, entry } in self.modifiers(id, attribute) {
             let instance = &self.instances[&handle];
-            let magnitude =
-                instance.magnitudes[index].filter(|_| instance.on && entry.counts_for(reader));
-            counted.extend(magnitude.map(|magnitude| (entry, magnitude)));
+            let magnitude = instance.magnitudes[index]
+                .filter(|_| instance.on && entry.channel <= last && entry.counts_for(reader));
+            counted
+                .extend(magnitude.map(|magnitude| (entry, self.scaled(handle, entry, magnitude))));
         }
         let mut x = self.slot(id, attribute).map_or(0, |slot| slot.base);
         for channel in 0..=last {

@@ -24,11 +24,16 @@ impl<'r> Model<'r> {
         let mut scope = self.effect_scope(handle);
         self.bind(&effect.r#let, &mut scope);
         let magnitudes: Vec<_> =
-            effect.execute.iter().map(|entry| self.magnitude(handle, entry, &scope)).collect();
+            effect.execute.iter().map(|entry| self.magnitude(entry, &scope)).collect();
         for (entry, magnitude) in effect.execute.iter().zip(magnitudes) {
             let id = self.who(entry.on.as_deref().unwrap_or("target"), &scope);
             if let Some((id, magnitude)) = id.zip(magnitude) {
-                self.write(id, &entry.attribute, entry.operation(), magnitude);
+                self.write(
+                    id,
+                    &entry.attribute,
+                    entry.operation(),
+                    self.scaled(handle, entry, magnitude),
+                );
             }
         }
         self.report("effect_executed", scope.target, &effect.name);

@@ -130,8 +130,8 @@ impl<'r> Model<'r> {
             Node::Magnitude(handle, index) => {
                 let instance = &self.instances[&handle];
                 let entry = instance.on.then_some(&instance.spec.effect.modifiers[index]);
-                let magnitude = entry
-                    .and_then(|entry| self.magnitude(handle, entry, &self.effect_scope(handle)));
+                let magnitude =
+                    entry.and_then(|entry| self.magnitude(entry, &self.effect_scope(handle)));
                 self.instance_mut(handle).magnitudes[index] = magnitude;
             }
             Node::Value(id, name) => {
@@ -183,7 +183,7 @@ impl<'r> Model<'r> {
             Node::Magnitude(handle, index) => {
                 let instance = &self.instances[&handle];
                 let entry = &instance.spec.effect.modifiers[index];
-                inputs.extend([Input::Node(Node::On(handle)), Input::Fact(instance.stacks)]);
+                inputs.push(Input::Node(Node::On(handle)));
                 for expr in entry.when.iter().chain([entry.value()]) {
                     self.mentions(expr, &self.effect_scope(handle), &mut inputs);
                 }
@@ -211,7 +211,10 @@ impl<'r> Model<'r> {
         inputs.push(Input::Node(Node::Base(id, name)));
         let modifiers =
             self.modifiers(Some(id), name).into_iter().filter(|it| it.entry.channel <= last);
-        inputs.extend(modifiers.map(|it| Input::Node(Node::Magnitude(it.handle, it.index))));
+        for it in modifiers {
+            inputs.push(Input::Node(Node::Magnitude(it.handle, it.index)));
+            inputs.push(Input::Fact(self.instances[&it.handle].stacks));
+        }
     }
 
     fn tag_inputs(&self, id: Option<Id>, query: &Expr, inputs: &mut Vec<Input<'r>>) {

@@ -163,21 +163,17 @@ impl Effect {
         query.matches(&words(self.tags.iter().chain(&self.grants)))
     }
 
-    /// Every node of every value in the definition.
+    /// Every node of every value in the definition, in the order in which snapshots roll.
     pub fn nodes(&self) -> Vec<&Expr> {
-        let keys =
-            [&self.duration, &self.period, &self.require, &self.r#while, &self.until, &self.chance];
-        let mut values: Vec<&Expr> = keys.into_iter().flatten().collect();
+        let mut values: Vec<&Expr> = self.duration.iter().collect();
+        values.extend(self.modifiers.iter().flat_map(Entry::values));
         values.extend(self.r#let.iter().map(|binding| &binding.1));
-        for entry in self.modifiers.iter().chain(&self.execute) {
-            values.extend(entry.when.iter().chain(entry.change.values()));
-        }
-        for entry in &self.intercept {
-            values.extend([&entry.order, &entry.when, &entry.refuse].into_iter().flatten());
-            values.extend(entry.r#let.iter().map(|binding| &binding.1));
-            values.extend(entry.incoming.values().chain(entry.data.values()));
-            values.extend(entry.r#do.iter().flat_map(Action::values));
-        }
+        values.extend(self.execute.iter().flat_map(Entry::values));
+        values.extend(
+            [&self.period, &self.require, &self.r#while, &self.until, &self.chance]
+                .into_iter()
+                .flatten(),
+        );
         let hooks = [
             &self.on_apply,
             &self.on_execute,
@@ -186,8 +182,15 @@ impl Effect {
             &self.on_remove,
             &self.on_end,
         ];
-        let hooks = hooks.into_iter().chain(self.listen.iter().map(|entry| &entry.r#do));
-        values.extend(hooks.flatten().flat_map(Action::values));
+        values.extend(hooks.into_iter().flatten().flat_map(Action::values));
+        for entry in &self.intercept {
+            values.extend(entry.order.iter().chain(entry.r#let.iter().map(|binding| &binding.1)));
+            values.extend(
+                entry.when.iter().chain(entry.incoming.values()).chain(entry.data.values()),
+            );
+            values.extend(entry.refuse.iter().chain(entry.r#do.iter().flat_map(Action::values)));
+        }
+        values.extend(self.listen.iter().flat_map(|entry| &entry.r#do).flat_map(Action::values));
         values.into_iter().flat_map(Expr::nodes).collect()
     }
 }
@@ -223,6 +226,10 @@ pub struct Entry {
 }
 
 impl Entry {
+    fn values(&self) -> impl Iterator<Item = &Expr> {
+        self.change.values().chain(&self.when)
+    }
+
     pub fn operation(&self) -> Operation {
         *self.change.keys().next().expect("an entry has an operation")
     }
@@ -302,7 +309,9 @@ impl Ability {
     pub fn nodes(&self) -> Vec<&Expr> {
         let keys = [&self.cooldown, &self.require, &self.r#while].into_iter().flatten();
         let actions = [&self.script, &self.on_cancel, &self.on_end].into_iter().flatten();
-        keys.chain(self.cost.values())
+        self.cost
+            .values()
+            .chain(keys)
             .chain(actions.flat_map(Action::values))
             .flat_map(Expr::nodes)
             .collect()

@@ -33,6 +33,8 @@ struct Pair<'r> {
     model: Model<'r>,
     /// How many of the model's events have been compared.
     compared: usize,
+    /// Whether a cut cycle stood in the model before the last input.
+    had_cut_cycle: bool,
     /// The kinds of event, the refusals and the rare states that the kernel has shown.
     reached: BTreeSet<&'static str>,
 }
@@ -54,7 +56,9 @@ impl Pair<'_> {
         )?;
 
         same("the events, kernel then model", &fixed(&kernel), &fixed(&model))?;
-        self.compare_diagnostics(&kernel, &model)
+        self.compare_diagnostics(&kernel, &model)?;
+        self.had_cut_cycle = self.model.has_cut_cycle();
+        Ok(())
     }
 
     fn compare_diagnostics(&self, kernel: &[Report], model: &[Report]) -> Verdict {
@@ -62,7 +66,7 @@ impl Pair<'_> {
         for kind in ["saturated", "divide_by_zero", "cycle_cut"] {
             let (required, allowed) = match kind {
                 // The kernel may settle a cycle again for a change that turns out not to reach it.
-                "cycle_cut" => (has(model, kind), has(model, kind) || self.model.has_cut_cycle()),
+                "cycle_cut" => (has(model, kind), has(model, kind) || self.had_cut_cycle),
                 // The model repeats a fault at every settling, and the kernel need not. How much of
                 // an action is evaluated before it is refused is open.
                 _ => (
@@ -110,7 +114,8 @@ pub fn agree(case: &Case) -> Result<BTreeSet<&'static str>, String> {
     let rules = Rules::parse(&case.text()).map_err(|error| error.to_string())?;
     let (world, model) = (playable.world(), Model::new(&rules, case.seed()));
     let start = world.open_frame().events().to_vec();
-    let mut pair = Pair { world, model, compared: 0, reached: BTreeSet::new() };
+    let mut pair =
+        Pair { world, model, compared: 0, had_cut_cycle: false, reached: BTreeSet::new() };
     pair.compare(&start)?;
     for (index, (step, inputs)) in
         rules.scenarios()[0].script.iter().zip(&playable.steps).enumerate()
@@ -166,8 +171,8 @@ fn the_kernel_agrees_with_the_model_on_common_and_rare_paths() {
     let excused = counts.get(EXCUSED).unwrap_or(&0);
     assert!(*excused <= seeds(USUAL).count().div_ceil(500), "{excused} cases {EXCUSED}");
 
-    // Scripts never name an unknown thing, send an extension event or run under a policy.
-    let out_of_reach = ["unknown_name", "invalid", "no_effect", "forbidden", "extension_event"];
+    // Scripts never name an unknown thing or run under a policy.
+    let out_of_reach = ["unknown_name", "invalid", "no_effect", "forbidden"];
     let paths = EventKind::ALL.iter().map(|kind| kind.as_str());
     let paths = paths.chain(Reason::ALL.iter().map(|reason| reason.as_str()));
     let paths = paths.chain(FeatureState::ALL.iter().map(|state| state.as_str()));

@@ -29,11 +29,11 @@ pub fn config(usual: u64) -> Config {
     Config { cases, rng_seed, failure_persistence: None, ..Config::default() }
 }
 
-/// Checks a property of the kernel alone on a generator's cases.
+/// Checks a property of the kernel alone on a generator's cases, with commands by handle added.
 pub fn check_all(generator: Generator, usual: u64, property: impl Fn(&Playable) -> Verdict) {
     for seed in seeds(usual) {
         check(&generator.case(seed), |case| {
-            property(&case.playable().ok_or("the case is not playable")?)
+            property(&case.playable().ok_or("the case is not playable")?.with_handles())
         });
     }
 }

@@ -7,6 +7,7 @@ mod agrees_with_model;
 mod cases;
 mod checksum;
 mod effects_leave_no_trace;
+mod every_command;
 mod features_leave_no_trace;
 mod in_words;
 mod order_does_not_matter;

@@ -63,7 +63,7 @@ fn value_under(modifiers: &[String]) -> Option<Num> {
     let mut world = World::new(&Rules::parse(&format!("attribute.X.base = 33.3\n{text}")).unwrap());
     let hero = world.spawn_with(Command::spawn_plain()).unwrap();
     for (index, _) in effects {
-        world.run(Command::apply(&format!("E{index}"), hero)).unwrap();
+        world.run(Command::apply(format!("E{index}"), hero)).unwrap();
     }
     world.get(hero, "X")
 }

@@ -46,7 +46,7 @@ proptest! {
         };
         let (mut world, hero) = linked(&Vec::from_iter((0..order.len()).map(|depth| (name(depth), add(depth)))));
         world.step();
-        world.run(Command::set(&name(0), hero, 1000)).unwrap();
+        world.run(Command::set(name(0), hero, 1000)).unwrap();
         for depth in 0..order.len() {
             prop_assert_eq!(world.get(hero, &name(depth)), Some((1000 + depth as i32).into()));
         }
