@@ -251,7 +251,7 @@ impl Workload for Load {
     fn check(&mut self) {
         let mut stage = Stage { world: World::new(&Rules::parse(&self.text).unwrap()) };
         let (entity, last) = (stage.spawn(Command::spawn_plain(), 1)[0], self.size - 1);
-        stage.run(Command::apply(&format!("Spell{last}"), entity));
+        stage.run(Command::apply(format!("Spell{last}"), entity));
         stage.expect(entity, "Speed", 300 + last as i32 + 25);
     }
 }

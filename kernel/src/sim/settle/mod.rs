@@ -67,8 +67,8 @@ impl Settling {
     /// Whether there is anything but attributes to report or to test.
     #[inline]
     pub fn has_more(&self) -> bool {
-        let more = self.cuts.len() | self.farewells.len() | self.switched.len();
-        more | self.tag_flips.len() | self.untils.len() | self.stirred.len() != 0
+        let more = self.cuts.len() + self.farewells.len() + self.switched.len();
+        more + self.tag_flips.len() + self.untils.len() + self.stirred.len() != 0
     }
 }
 
