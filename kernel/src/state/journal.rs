@@ -1,9 +1,10 @@
 //! Going back: each kind of record has a log of how to undo its writes, and a mark says how far.
 
 use alloc::collections::VecDeque;
+use core::hint::black_box;
 
 use super::{
-    Counters, Record, Row, State,
+    BATCH, Counters, Record, Row, State,
     container::{EachKind, KINDS, Logs, each_kind},
 };
 use crate::id::Entity;
@@ -78,13 +79,17 @@ impl State {
                 let Self(state, mark) = self;
                 let log = R::log_mut(&mut state.ledger.logs);
                 let (kept, mut entries) = (mark.kept(log), core::mem::take(&mut log.entries));
-                for undo in entries.drain(kept..).rev() {
-                    let row = match R::OF_WORLD {
-                        true => Some(Row::WORLD),
-                        false => state.row_even_if_empty(undo.owner),
-                    };
-                    let row = row.expect("a row stays while the journal mentions its entity");
-                    state.door_to::<R>(row).undo(undo.place as usize, undo.old);
+                while entries.len() > kept {
+                    let batch = kept.max(entries.len().saturating_sub(BATCH))..;
+                    // Reading ahead lets the cache misses overlap, as in a step.
+                    for undo in entries.range(batch.clone()) {
+                        let list = state.list::<R>(state.row_of(undo));
+                        black_box(list.get(undo.place as usize).map(R::key));
+                    }
+                    for undo in entries.drain(batch).rev() {
+                        let row = state.row_of(&undo);
+                        state.door_to::<R>(row).undo(undo.place as usize, undo.old);
+                    }
                 }
                 R::log_mut(&mut state.ledger.logs).entries = entries;
             }
@@ -93,6 +98,12 @@ impl State {
         self.counters = mark.counters;
         self.ledger.checksum.sum = mark.sum;
         self.drop_unborn_rows();
+    }
+
+    #[inline(always)]
+    fn row_of<R: Record>(&self, undo: &Undo<R>) -> Row {
+        let row = if R::OF_WORLD { Some(Row::WORLD) } else { self.row_even_if_empty(undo.owner) };
+        row.expect("a row stays while the journal mentions its entity")
     }
 
     /// Forgets how to go back beyond `oldest`. Without one, forgets everything and stops journalling.
