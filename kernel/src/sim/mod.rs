@@ -44,7 +44,7 @@ use crate::{
     keyword::Reason,
     num::{Arithmetic, Num},
     rules::defs::Defs,
-    state::{Due, Header, Instance, Row, Run, State},
+    state::{Due, Header, Instance, Row, Run, State, fetch_room_after},
 };
 
 /// One command or step at work.
@@ -67,7 +67,9 @@ pub(crate) struct Work {
     despawns: VecDeque<Entity>,
     /// Features that may be able to move; the last goes first.
     moving: VecDeque<FeatureId>,
-    due: (Due, Vec<Row>),
+    /// The rows that a step wakes, and the timers that it finds there.
+    woken: Vec<Row>,
+    due: Due,
 }
 
 /// What queued jobs may still read, though it is no longer or never was in the state.
@@ -120,6 +122,7 @@ impl<'a> Sim<'a> {
     #[inline(always)]
     fn report(&mut self, event: impl FnOnce() -> Event) {
         self.events.extend(iter::once_with(event));
+        fetch_room_after(self.events.last());
     }
 
     #[inline]

@@ -1,11 +1,11 @@
 //! A step: pauses, and then the timers that are due.
 
-use alloc::vec::Vec;
+use alloc::{collections::VecDeque, vec::Vec};
 use core::mem;
 
 use super::Sim;
 use crate::{
-    state::{BATCH, Due, Instance, NEVER, Record, Row, Run, Timer, Topic, Wait},
+    state::{Due, Instance, NEVER, Record, Row, Run, Timer, Topic, Wait},
     tag::Query,
 };
 
@@ -17,44 +17,49 @@ impl Sim<'_> {
             self.paused(query).into_iter().for_each(|row| self.delay(row, query));
         }
         self.state.counters.tick += 1;
-        let (mut due, mut rows) = mem::take(&mut self.work.due);
-        let mut rest = Some(0);
-        while let Some(from) = rest {
-            rest = self.state.due_rows(from, &mut rows);
-            self.state.warm_rows(&rows);
-            self.fire_periods(&rows, &mut due);
-        }
-        for batch in due.expiries.chunks(BATCH) {
-            self.state.warm_expiries(batch);
-            self.fire::<Instance>(batch, Self::fire_expiry);
-        }
-        self.fire::<Run>(&due.waits, Self::fire_wait);
-        due.expiries.clear();
-        due.waits.clear();
-        self.work.due = (due, rows);
+        let (mut rows, mut due) = (mem::take(&mut self.work.woken), mem::take(&mut self.work.due));
+        self.state.rows_with_periods(&mut rows);
+        self.fire_periods(&rows, &mut due);
+        self.state.rows_with_ends(&mut rows);
+        self.fire_ends(&rows, &mut due);
+        (self.work.woken, self.work.due) = (rows, due);
     }
 
-    /// Leaves the rows' other timers in `due`.
     #[inline(never)]
-    fn fire_periods(&mut self, rows: &[Row], due: &mut Due) {
-        for &row in rows {
-            if let Some(place) = self.state.wake(row, due) {
+    fn fire_periods(&mut self, mut rows: &[Row], due: &mut Due) {
+        while let Some(&row) = rows.split_off_first() {
+            self.state.before_periods(rows);
+            if let Some(place) = self.state.find_periods(row, due) {
                 self.fire_period(row, place);
                 self.finish();
             } else if !due.periods.is_empty() {
-                self.fire::<Instance>(&due.periods, Self::fire_period);
-                due.periods.clear();
+                self.fire::<Instance>(&mut due.periods, 0, Self::fire_period);
             }
         }
     }
 
     #[inline(never)]
+    fn fire_ends(&mut self, mut rows: &[Row], due: &mut Due) {
+        while let Some(&row) = rows.split_off_first() {
+            self.state.before_ends(rows);
+            self.state.find_ends(row, due);
+            // The last few wait, while their attributes arrive from memory.
+            self.fire::<Instance>(&mut due.expiries, rows.len().min(2), Self::fire_expiry);
+        }
+        self.fire::<Run>(&mut due.waits, 0, Self::fire_wait);
+    }
+
+    /// Fires timers from the front, until no more than `left` remain.
+    #[inline(never)]
     fn fire<R: Record<Key = u64>>(
         &mut self,
-        timers: &[Timer],
+        timers: &mut VecDeque<Timer>,
+        left: usize,
         fire: impl Fn(&mut Self, Row, usize),
     ) {
-        for &Timer { row, serial, place } in timers {
+        while timers.len() > left
+            && let Some(Timer { row, serial, place }) = timers.pop_front()
+        {
             if let Some(place) = self.state.place_near::<R>(row, serial, place) {
                 fire(self, row, place);
                 self.finish();

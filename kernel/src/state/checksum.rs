@@ -40,8 +40,30 @@ impl Checksum {
         }
     }
 
+    /// Moves the sum along with a change to a record.
+    #[inline(always)]
+    pub fn follow<R: Record>(
+        &mut self,
+        record: &mut R,
+        owner: Entity,
+        change: impl FnOnce(&mut R),
+    ) {
+        if !self.on {
+            return change(record);
+        }
+        // Side by side, the two hashes share the work on the words that stay.
+        let old = self.hash_in_line(record, owner);
+        change(record);
+        self.sum = self.sum.wrapping_add(self.hash_in_line(record, owner).wrapping_sub(old));
+    }
+
     #[inline(never)]
     fn hash<R: Record>(&mut self, record: &R, owner: Entity) -> u64 {
+        self.hash_in_line(record, owner)
+    }
+
+    #[inline(always)]
+    fn hash_in_line<R: Record>(&mut self, record: &R, owner: Entity) -> u64 {
         // The same words either way, but xxh3 is much faster with a length known at compile time.
         match record.has_tail() {
             false => xxh3_64(record.head(owner).as_ref().as_flattened()),
@@ -78,7 +100,7 @@ impl EachKind for Fresh<'_> {
                 if record.due() <= state.tick() {
                     self.fault = Some("a timer lies in the past");
                 } else if !R::OF_WORLD
-                    && !state.ledger.wakes.covers(
+                    && !state.ledger.schedule.covers(
                         row,
                         state.container(row).first_period,
                         record.timers(),

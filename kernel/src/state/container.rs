@@ -5,16 +5,16 @@ use alloc::{boxed::Box, vec::Vec};
 use super::{
     Attribute, Component, Feature, Global, Grant, Header, Instance, Magnitude, Record, Request,
     Run, TagCount,
+    due::FirstPeriod,
     journal::Log,
     tally::{CROWDED, Tallies, Tally},
-    wakes::FirstPeriod,
 };
 use crate::{id::AttributeId, rules::defs::Defs};
 
-/// All the records of one entity, or of the world. What a timer or a buff needs comes first, within
-/// the length of one cache line.
+/// All the records of one entity, or of the world. What a timer or a buff needs comes first, in
+/// one cache line.
 #[derive(Clone, Debug, Default)]
-#[repr(C)]
+#[repr(C, align(64))]
 pub(crate) struct Container {
     pub(super) first_period: FirstPeriod,
     instances: Vec<Instance>,

@@ -5,11 +5,12 @@ use core::iter;
 
 use super::{
     Attribute, Container, Instance, Record, Row, State,
+    ahead::fetch_room_after,
     checksum::Checksum,
     container::{KINDS, Logs, Stored},
+    due::Schedule,
     index::Index,
     journal::Undo,
-    wakes::Wakes,
 };
 use crate::rules::Rules;
 
@@ -25,21 +26,23 @@ pub(super) struct Ledger {
     pub logs: Logs,
     pub counts: [usize; KINDS],
     pub index: Index,
-    pub wakes: Wakes,
+    pub schedule: Schedule,
 }
 
 impl Ledger {
     pub fn new(rules: &Rules, checksums: bool) -> Self {
-        let (journalling, logs, counts, index, wakes) = Default::default();
+        let (journalling, logs, counts, index, schedule) = Default::default();
         let (rules, checksum) = (rules.clone(), Checksum::new(checksums));
-        Self { rules, checksum, journalling, logs, counts, index, wakes }
+        Self { rules, checksum, journalling, logs, counts, index, schedule }
     }
 
     #[inline(always)]
     fn log<R: Record>(&mut self, row: Row, place: usize, old: Option<&R>) {
         if self.journalling {
-            let undo = Undo { owner: row.entity, place: place as u32, old: old.cloned() };
-            R::log_mut(&mut self.logs).entries.push_back(undo);
+            let undo = Undo { row: row.index() as u32, place: place as u32, old: old.cloned() };
+            let entries = &mut R::log_mut(&mut self.logs).entries;
+            entries.push_back(undo);
+            fetch_room_after(entries.back());
         }
     }
 }
@@ -87,9 +90,9 @@ impl State {
     /// As [`Door::edit`], for a change that may alter the record's topics.
     pub fn rewrite<R: Record>(&mut self, row: Row, place: usize, change: impl FnOnce(&mut R)) {
         let mut door = self.door_to::<R>(row);
-        door.unindex::<R>(place);
-        door.edit(place, change);
-        door.reindex::<R>(place);
+        door.leave::<R>(place);
+        door.overwrite(place, change);
+        door.enter::<R>(place);
     }
 }
 
@@ -136,14 +139,17 @@ impl Door<'_> {
     #[inline(always)]
     pub fn edit<R: Record>(&mut self, place: usize, change: impl FnOnce(&mut R)) {
         self.retally::<R>(place, -1);
+        let timers = self.overwrite(place, change).timers();
+        self.ledger.schedule.cover(self.row, &mut self.container.first_period, timers);
+        self.retally::<R>(place, 1);
+    }
+
+    #[inline(always)]
+    fn overwrite<R: Record>(&mut self, place: usize, change: impl FnOnce(&mut R)) -> &R {
         let (row, record) = (self.row, &mut R::list_mut(self.container)[place]);
         self.ledger.log(row, place, Some(&*record));
-        self.ledger.checksum.subtract(record, row.entity);
-        change(record);
-        self.ledger.checksum.add(record, row.entity);
-        let timers = record.timers();
-        self.ledger.wakes.lower(row, &mut self.container.first_period, timers);
-        self.retally::<R>(place, 1);
+        self.ledger.checksum.follow(record, row.entity, change);
+        record
     }
 
     /// Notes which entry of a settling's list is about an attribute. That is no part of the state.
@@ -165,8 +171,7 @@ impl Door<'_> {
         match old {
             None => return drop(self.take::<R>(place)),
             Some(old) if now == Some(old.key()) => {
-                self.unindex::<R>(place);
-                self.retally::<R>(place, -1);
+                self.leave::<R>(place);
                 R::list_mut(self.container)[place] = old;
             }
             Some(old) => {
@@ -174,9 +179,7 @@ impl Door<'_> {
                 self.ledger.counts[usize::from(R::KIND)] += 1;
             }
         }
-        self.reindex::<R>(place);
-        self.rewake::<R>(place);
-        self.retally::<R>(place, 1);
+        self.enter::<R>(place);
     }
 
     #[inline(always)]
@@ -188,21 +191,18 @@ impl Door<'_> {
         list
     }
 
-    /// Enters a record that has just been put in its list.
+    /// Accounts for a record that has just been put in its list.
     #[inline(always)]
     fn admit<R: Record>(&mut self, place: usize) {
         self.ledger.checksum.add(&self.container.list::<R>()[place], self.row.entity);
         self.ledger.log::<R>(self.row, place, None);
         self.ledger.counts[usize::from(R::KIND)] += 1;
-        self.reindex::<R>(place);
-        self.rewake::<R>(place);
-        self.retally::<R>(place, 1);
+        self.enter::<R>(place);
     }
 
     #[inline(always)]
     fn take<R: Record>(&mut self, place: usize) -> R {
-        self.unindex::<R>(place);
-        self.retally::<R>(place, -1);
+        self.leave::<R>(place);
         self.ledger.counts[usize::from(R::KIND)] -= 1;
         let list = R::list_mut(self.container);
         let last = if place + 1 == list.len() { list.pop() } else { None };
@@ -216,21 +216,21 @@ impl Door<'_> {
         }
     }
 
+    /// Puts a record that is in its list into all that is derived.
     #[inline(always)]
-    fn rewake<R: Record>(&mut self, place: usize) {
-        let timers = self.container.list::<R>()[place].timers();
-        self.ledger.wakes.lower(self.row, &mut self.container.first_period, timers);
-    }
-
-    #[inline(always)]
-    fn reindex<R: Record>(&mut self, place: usize) {
+    fn enter<R: Record>(&mut self, place: usize) {
         let record = &self.container.list::<R>()[place];
+        let timers = record.timers();
         self.ledger.index.add(record, self.row.entity, self.ledger.rules.defs());
+        self.ledger.schedule.cover(self.row, &mut self.container.first_period, timers);
+        self.retally::<R>(place, 1);
     }
 
+    /// Takes it out again. Its timers can stay: a wake may be too early.
     #[inline(always)]
-    fn unindex<R: Record>(&mut self, place: usize) {
+    fn leave<R: Record>(&mut self, place: usize) {
         let record = &self.container.list::<R>()[place];
         self.ledger.index.remove(record, self.row.entity, self.ledger.rules.defs());
+        self.retally::<R>(place, -1);
     }
 }

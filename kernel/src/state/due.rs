@@ -1,20 +1,13 @@
-//! Finds the timers of a tick, a batch of rows at a time.
+//! Finds the timers of a tick.
 
-use alloc::vec::Vec;
-use core::hint::black_box;
+use alloc::{collections::VecDeque, vec::Vec};
 
 use super::{
-    Attribute, Instance, NEVER, Record, Row, Run, State,
+    Instance, NEVER, Record, Row, Run, State,
     container::Stored,
-    wakes::{FirstPeriod, Wake, short},
+    records::Timers,
+    wakes::{Wake, Wakes, short},
 };
-use crate::id::AttributeId;
-
-/// Timers are fired in batches of about this many, while their records are still in the cache.
-pub(crate) const BATCH: usize = 64;
-
-/// Of an entity with more instances than this, no more are read ahead for each that expires.
-const WARMED: usize = 8;
 
 /// A timer that is due: whose it is, and where that record was when the timer was found.
 #[derive(Clone, Copy, Debug)]
@@ -24,127 +17,146 @@ pub(crate) struct Timer {
     pub place: usize,
 }
 
-/// The timers of one tick, each list by entity and then in order of application or activation.
+/// Timers that have been found and not yet fired, by entity and then in order of application or activation.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Due {
-    pub periods: Vec<Timer>,
-    pub expiries: Vec<Timer>,
-    pub waits: Vec<Timer>,
+    pub periods: VecDeque<Timer>,
+    pub expiries: VecDeque<Timer>,
+    pub waits: VecDeque<Timer>,
+}
+
+/// When to look at each row. All periods fire before anything ends, so with an index for each, a step
+/// reads a row only when it has work for it.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Schedule {
+    periods: Wakes,
+    /// Expiries, and the ends of waits.
+    ends: Wakes,
+}
+
+/// A row's first period, and a tick before which none of its others is due. Most rows have only one,
+/// and then a step need not read their other instances.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct FirstPeriod {
+    /// 0 if there is none.
+    pub serial: u64,
+    /// Guesses at the places of that instance, and of the attribute that it changes.
+    pub place: u16,
+    pub attribute: u16,
+    pub others: Wake,
+}
+
+impl Default for FirstPeriod {
+    fn default() -> Self {
+        Self { serial: 0, place: 0, attribute: 0, others: Wake::MAX }
+    }
+}
+
+impl Schedule {
+    pub fn both(&mut self) -> [&mut Wakes; 2] {
+        [&mut self.periods, &mut self.ends]
+    }
+
+    /// Makes sure that a step finds these timers.
+    #[inline(always)]
+    pub fn cover(&mut self, row: Row, first: &mut FirstPeriod, timers: Timers) {
+        self.ends.lower(row, short(timers.end));
+        let period = short(timers.period);
+        self.periods.lower(row, period);
+        if period < first.others && timers.serial != first.serial {
+            first.others = period;
+        }
+    }
+
+    /// Whether a step would find these timers in time.
+    pub fn covers(&self, row: Row, first: FirstPeriod, timers: Timers) -> bool {
+        self.ends.covers(row, short(timers.end))
+            && self.periods.covers(row, short(timers.period))
+            && (timers.serial == first.serial || first.others <= short(timers.period))
+    }
+}
+
+/// Lists a timer if it is due, and gives its tick if it is not.
+#[inline(always)]
+fn note(list: &mut VecDeque<Timer>, timer: Timer, tick: u64, now: u64) -> u64 {
+    if tick > now {
+        return tick;
+    }
+    list.push_back(timer);
+    NEVER
 }
 
 impl State {
-    /// Lists the next batch of rows that may be due, starting `from` 0, and says where to go on.
-    pub fn due_rows(&mut self, mut from: usize, rows: &mut Vec<Row>) -> Option<usize> {
-        rows.clear();
-        while rows.len() < BATCH {
-            let (block, due) = self.ledger.wakes.next_due(from, short(self.tick()))?;
-            let row = |index| Some(Row::new(index, *self.ids.get(index)?));
-            due.filter_map(row).for_each(|row| rows.push(row));
-            from = block + 1;
-        }
-        Some(from)
+    /// Lists the rows on which a period may be due, by id.
+    pub fn rows_with_periods(&mut self, rows: &mut Vec<Row>) {
+        self.ledger.schedule.periods.list_due(short(self.counters.tick), &self.ids, rows);
     }
 
-    /// Finds a row's due timers. The caller must move or remove each of them within the tick.
+    /// Lists the rows on which an instance may expire or a wait may end, by id.
+    pub fn rows_with_ends(&mut self, rows: &mut Vec<Row>) {
+        self.ledger.schedule.ends.list_due(short(self.counters.tick), &self.ids, rows);
+    }
+
+    /// Finds a row's due periods. The caller must move or remove each of them within the tick.
     ///
     /// If the row's first period is the only one, returns the place of that instance and lists nothing.
     #[inline(always)]
-    pub fn wake(&mut self, row: Row, due: &mut Due) -> Option<usize> {
+    pub fn find_periods(&mut self, row: Row, due: &mut Due) -> Option<usize> {
         let (now, container) = (self.tick(), &mut self.containers[row.index()]);
-        let FirstPeriod { serial, place, rest, .. } = container.first_period;
-        if rest <= short(now) {
-            self.list_timers(row, due);
+        let FirstPeriod { serial, place, others, .. } = container.first_period;
+        if others <= short(now) {
+            self.list_periods(row, due);
             return None;
         }
         let found = container.find_near::<Instance>(serial, place.into());
         let (place, tick) = found.map_or((0, NEVER), |(place, it)| (place, it.next_period));
         container.first_period.place = place as u16;
-        self.ledger.wakes.set(row, if tick > now { rest.min(short(tick)) } else { rest });
+        let wake = if tick > now { others.min(short(tick)) } else { others };
+        self.ledger.schedule.periods.set(row, wake);
         (tick <= now).then_some(place)
     }
 
     #[inline(never)]
-    fn list_timers(&mut self, row: Row, due: &mut Due) {
+    fn list_periods(&mut self, row: Row, due: &mut Due) {
         let (now, container) = (self.tick(), &mut self.containers[row.index()]);
-        let note = |list: &mut Vec<Timer>, tick: u64, serial: u64, place: usize| {
-            if tick > now {
-                return tick;
-            }
-            list.push(Timer { row, serial, place });
-            NEVER
-        };
-        let (mut first, mut next, mut rest) = (FirstPeriod::default(), NEVER, NEVER);
+        let (mut first, mut next, mut others) = (FirstPeriod::default(), NEVER, NEVER);
         for (place, instance) in container.list::<Instance>().iter().enumerate() {
-            let Instance { serial, effect, .. } = *instance;
-            rest = rest.min(note(&mut due.expiries, instance.expires, serial, place));
-            if instance.next_period == NEVER {
+            let Instance { serial, effect, next_period, .. } = *instance;
+            if next_period == NEVER {
                 continue;
             }
-            let tick = note(&mut due.periods, instance.next_period, serial, place);
+            let tick = note(&mut due.periods, Timer { row, serial, place }, next_period, now);
             if first.serial == 0 {
                 let entry = self.ledger.rules.defs().effects[effect.index()].execute.first();
                 let attribute = entry.map_or(0, |entry| entry.attribute.0);
                 (first.serial, first.place, first.attribute, next) =
                     (serial, place as u16, attribute, tick);
             } else {
-                rest = rest.min(tick);
+                others = others.min(tick);
+            }
+        }
+        container.first_period = FirstPeriod { others: short(others), ..first };
+        self.ledger.schedule.periods.set(row, short(others.min(next)));
+    }
+
+    /// As [`Self::find_periods`], for expiries and waits.
+    #[inline(always)]
+    pub fn find_ends(&mut self, row: Row, due: &mut Due) {
+        let (now, container, mut next) = (self.tick(), self.container(row), NEVER);
+        for (place, instance) in container.list::<Instance>().iter().enumerate() {
+            let timer = Timer { row, serial: instance.serial, place };
+            next = next.min(note(&mut due.expiries, timer, instance.expires, now));
+            if instance.expires <= now {
+                container
+                    .fetch_modified(&self.ledger.rules.defs().effects[instance.effect.index()]);
             }
         }
         if self.ledger.counts[usize::from(Run::KIND)] > 0 {
             for (place, run) in container.list::<Run>().iter().enumerate() {
-                rest = rest.min(note(&mut due.waits, run.due(), run.serial, place));
+                let timer = Timer { row, serial: run.serial, place };
+                next = next.min(note(&mut due.waits, timer, run.due(), now));
             }
         }
-        container.first_period = FirstPeriod { rest: short(rest), ..first };
-        self.ledger.wakes.set(row, short(rest.min(next)));
-    }
-
-    /// Reads what waking these rows will read. In a loop this short the cache misses overlap, which
-    /// they do not between one firing and the next.
-    #[inline(never)]
-    pub fn warm_rows(&self, rows: &[Row]) {
-        let (now, mut seen): (Wake, u64) = (short(self.tick()), 0);
-        for &row in rows {
-            let container = self.container(row);
-            let (first, instances) = (container.first_period, container.list::<Instance>());
-            if first.rest <= now {
-                instances.iter().for_each(|instance| seen ^= instance.ends());
-            } else if let Some(instance) = instances.get(usize::from(first.place)) {
-                seen ^= instance.ends() ^ self.warm_attribute(row, AttributeId(first.attribute));
-            }
-        }
-        black_box(seen);
-    }
-
-    /// As [`Self::warm_rows`], for what ending these instances will read.
-    #[inline(never)]
-    pub fn warm_expiries(&self, timers: &[Timer]) {
-        let (effects, mut seen) = (&self.ledger.rules.defs().effects, 0);
-        for timer in timers {
-            self.instances(timer.row)
-                .iter()
-                .take(WARMED)
-                .for_each(|instance| seen ^= instance.serial);
-        }
-        for timer in timers {
-            let instance = self.instances(timer.row).get(timer.place);
-            let share = instance.and_then(|it| effects[it.effect.index()].plan.shares.first());
-            seen ^= share.map_or(0, |share| self.warm_attribute(timer.row, share.attribute));
-        }
-        black_box(seen);
-    }
-
-    #[inline(always)]
-    fn warm_attribute(&self, row: Row, id: AttributeId) -> u64 {
-        let likely = self.list::<Attribute>(row).get(id.index());
-        likely.map_or(0, |it| it.base.to_bits() as u64 ^ u64::from(it.id.0))
-    }
-}
-
-impl Instance {
-    /// Something of both ends of the record, which may lie in two cache lines.
-    #[inline(always)]
-    fn ends(&self) -> u64 {
-        self.serial ^ u64::from(self.effect.0)
+        self.ledger.schedule.ends.set(row, short(next));
     }
 }

@@ -1,6 +1,7 @@
 //! The rows of containers: which entity each belongs to, and when they come and go.
 
 use alloc::vec::Vec;
+use core::mem;
 
 use super::{
     Attribute, Container, Header, Record, State,
@@ -37,7 +38,8 @@ impl State {
     /// The row of a living entity.
     #[inline(always)]
     pub fn row(&self, entity: Entity) -> Option<Row> {
-        self.row_even_if_empty(entity).filter(|&row| self.is_living(row))
+        let row = self.row_even_if_empty(entity)?;
+        self.is_living(row).then_some(row)
     }
 
     #[inline]
@@ -48,7 +50,7 @@ impl State {
     /// Ids rise by at least one from row to row, so a row lies between two guesses, one counted
     /// from each end. Unless rows were swept on both sides of it, one of them is right.
     #[inline(always)]
-    pub(super) fn row_even_if_empty(&self, entity: Entity) -> Option<Row> {
+    fn row_even_if_empty(&self, entity: Entity) -> Option<Row> {
         let latest = entity.0.wrapping_sub(self.ids.first()?.0);
         match self.ids.get(latest as usize) == Some(&entity) {
             true => Some(Row { index: latest, entity }),
@@ -99,7 +101,7 @@ impl State {
             self.containers.reserve_exact(rows / 4 + 1);
         }
         self.containers.resize_with(rows, Container::default);
-        self.ledger.wakes.resize(rows);
+        self.ledger.schedule.both().into_iter().for_each(|wakes| wakes.resize(rows));
     }
 
     pub fn remove_entity(&mut self, row: Row) {
@@ -138,13 +140,15 @@ impl State {
 
     fn sweep_now(&mut self) {
         let mut keep: Vec<_> = self.containers.iter().map(Container::is_living).collect();
-        let logged = Header::log(&self.ledger.logs).entries.iter();
-        for row in logged.filter_map(|undo| self.row_even_if_empty(undo.owner)) {
-            keep[row.index()] = true;
+        // An entity's header goes last, so this keeps every row that the journal mentions.
+        for undo in &Header::log(&self.ledger.logs).entries {
+            keep[undo.row as usize] = true;
         }
+        let before = |kept: &mut u32, &stays| Some(mem::replace(kept, *kept + u32::from(stays)));
+        self.renumber_journal(&keep.iter().scan(0, before).collect::<Vec<_>>());
         retain(&mut self.containers, &keep);
         retain(&mut self.ids, &keep);
-        self.ledger.wakes.retain(&keep);
+        self.ledger.schedule.both().into_iter().for_each(|wakes| wakes.retain(&keep));
     }
 }
 

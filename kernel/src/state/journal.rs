@@ -1,18 +1,17 @@
 //! Going back: each kind of record has a log of how to undo its writes, and a mark says how far.
 
 use alloc::collections::VecDeque;
-use core::hint::black_box;
 
 use super::{
-    BATCH, Counters, Record, Row, State,
+    Counters, Record, Row, State,
     container::{EachKind, KINDS, Logs, each_kind},
 };
-use crate::id::Entity;
 
 /// How to take back one write: put `old` at `place`, or without one, remove what is there.
 #[derive(Debug)]
 pub(super) struct Undo<R> {
-    pub owner: Entity,
+    /// The index of the row. A sweep keeps the rows that are mentioned here, and renumbers them.
+    pub row: u32,
     pub place: u32,
     pub old: Option<R>,
 }
@@ -79,18 +78,11 @@ impl State {
                 let Self(state, mark) = self;
                 let log = R::log_mut(&mut state.ledger.logs);
                 let (kept, mut entries) = (mark.kept(log), core::mem::take(&mut log.entries));
-                while entries.len() > kept {
-                    let batch = kept.max(entries.len().saturating_sub(BATCH))..;
-                    // Reading ahead lets the cache misses overlap, as in a step.
-                    for undo in entries.range(batch.clone()) {
-                        let list = state.list::<R>(state.row_of(undo));
-                        black_box(list.get(undo.place as usize).map(R::key));
-                    }
-                    for undo in entries.drain(batch).rev() {
-                        let row = state.row_of(&undo);
-                        state.door_to::<R>(row).undo(undo.place as usize, undo.old);
-                    }
-                }
+                let (older, newer) = entries.as_mut_slices();
+                let kept_older = kept.min(older.len());
+                state.undo(&mut newer[kept - kept_older..]);
+                state.undo(&mut older[kept_older..]);
+                entries.truncate(kept);
                 R::log_mut(&mut state.ledger.logs).entries = entries;
             }
         }
@@ -100,10 +92,29 @@ impl State {
         self.drop_unborn_rows();
     }
 
-    #[inline(always)]
-    fn row_of<R: Record>(&self, undo: &Undo<R>) -> Row {
-        let row = if R::OF_WORLD { Some(Row::WORLD) } else { self.row_even_if_empty(undo.owner) };
-        row.expect("a row stays while the journal mentions its entity")
+    /// Takes back these writes, last first.
+    #[inline(never)]
+    fn undo<R: Record>(&mut self, mut entries: &mut [Undo<R>]) {
+        while let Some(undo) = entries.split_off_last_mut() {
+            let row = if R::OF_WORLD { Row::WORLD } else { self.row_at(undo.row as usize) };
+            self.before_undoing(entries);
+            self.door_to::<R>(row).undo(undo.place as usize, undo.old.take());
+        }
+    }
+
+    /// Follows a sweep, which has given each row that it kept a new index.
+    pub(super) fn renumber_journal(&mut self, indexes: &[u32]) {
+        struct Renumber<'a>(&'a mut Logs, &'a [u32]);
+        impl EachKind for Renumber<'_> {
+            fn visit<R: Record>(&mut self) {
+                if !R::OF_WORLD {
+                    for undo in &mut R::log_mut(self.0).entries {
+                        undo.row = self.1[undo.row as usize];
+                    }
+                }
+            }
+        }
+        each_kind(&mut Renumber(&mut self.ledger.logs, indexes));
     }
 
     /// Forgets how to go back beyond `oldest`. Without one, forgets everything and stops journalling.

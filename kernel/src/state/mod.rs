@@ -4,6 +4,7 @@
 //! world. One door writes records. It journals the old one, moves the checksum by the difference, and
 //! keeps the derived indexes true, so all three cost what changed and not what exists.
 
+mod ahead;
 mod checksum;
 mod container;
 mod door;
@@ -14,16 +15,16 @@ mod journal;
 mod read;
 mod records;
 mod snapshot;
-
 mod tally;
 mod wakes;
 mod words;
 
 use alloc::vec::Vec;
 
+pub(crate) use ahead::fetch_room_after;
 pub(crate) use container::Container;
 pub(crate) use door::Door;
-pub(crate) use due::{BATCH, Due, Timer};
+pub(crate) use due::{Due, Timer};
 pub(crate) use entities::Row;
 pub(crate) use index::Topic;
 pub(crate) use journal::Mark;

@@ -1,4 +1,4 @@
-//! The timer index: for each row, a tick before which nothing of it is due.
+//! An index of timers: for each row, a tick before which none of them is due.
 //!
 //! Two levels of minima sit above the rows, so a step finds the due ones already in id order, without
 //! sorting or allocating. A tick here may be too early, which costs one look at the row. So removing a
@@ -6,7 +6,8 @@
 
 use alloc::vec::Vec;
 
-use super::{Row, entities::retain, records::Timers};
+use super::{Row, entities::retain};
+use crate::id::Entity;
 
 const FAN: usize = 64;
 
@@ -19,24 +20,6 @@ pub(super) struct Wakes {
     rows: Vec<Wake>,
     blocks: Vec<Wake>,
     groups: Vec<Wake>,
-}
-
-/// A row's first period, and a tick before which none of its other timers is due. Periods come round
-/// far more often than anything else, and until then a step need not read the row's other records.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct FirstPeriod {
-    /// 0 if there is none.
-    pub serial: u64,
-    /// Guesses at the places of that instance, and of the attribute that it changes.
-    pub place: u16,
-    pub attribute: u16,
-    pub rest: Wake,
-}
-
-impl Default for FirstPeriod {
-    fn default() -> Self {
-        Self { serial: 0, place: 0, attribute: 0, rest: Wake::MAX }
-    }
 }
 
 /// Later ticks are held too early, which is allowed: after 2³¹ ticks every row is looked at.
@@ -69,24 +52,17 @@ fn ones(mut bits: u64) -> impl Iterator<Item = usize> {
 }
 
 impl Wakes {
-    /// Makes sure that a step finds these timers.
+    /// Makes sure that the row is due by this tick.
     #[inline(always)]
-    pub fn lower(&mut self, row: Row, first: &mut FirstPeriod, timers: Timers) {
-        let (index, due) = (row.index(), short(timers.due()));
-        if due == Wake::MAX {
-            return;
-        }
-        if due < self.rows[index] {
+    pub fn lower(&mut self, row: Row, due: Wake) {
+        let index = row.index();
+        if due != Wake::MAX && due < self.rows[index] {
             self.rows[index] = due;
             if due < self.blocks[index / FAN] {
                 self.blocks[index / FAN] = due;
                 let group = &mut self.groups[index / (FAN * FAN)];
                 *group = due.min(*group);
             }
-        }
-        let rest = timers.due_apart_from_period_of(first.serial);
-        if rest < first.rest as u64 {
-            first.rest = rest as Wake;
         }
     }
 
@@ -111,43 +87,34 @@ impl Wakes {
         self.resize(self.rows.len());
     }
 
-    /// Whether a step would find these timers in time.
-    pub fn covers(&self, row: Row, first: FirstPeriod, timers: Timers) -> bool {
+    /// Whether the row is due by this tick.
+    pub fn covers(&self, row: Row, due: Wake) -> bool {
         let index = row.index();
-        let levels = [self.groups[index / (FAN * FAN)], self.blocks[index / FAN], self.rows[index]];
-        levels.is_sorted()
-            && levels[2] <= short(timers.due())
-            && first.rest <= short(timers.due_apart_from_period_of(first.serial))
+        [self.groups[index / (FAN * FAN)], self.blocks[index / FAN], self.rows[index], due]
+            .is_sorted()
     }
 
-    /// The first block from `block` on with rows that may be due, and those rows.
+    /// Lists the rows that may be due, in order. `ids` has the entity of each.
     ///
     /// A minimum is worked out anew only once it has caused a look in vain, so a busy world pays for none.
-    #[inline]
-    pub fn next_due(
-        &mut self,
-        mut block: usize,
-        now: Wake,
-    ) -> Option<(usize, impl Iterator<Item = usize> + use<>)> {
-        while let Some(rows) = self.rows.as_chunks().0.get(block) {
-            if block.is_multiple_of(FAN) {
-                let group = &mut self.groups[block / FAN];
-                if *group <= now {
-                    *group = least(&self.blocks[block..self.blocks.len().min(block + FAN)]);
-                }
-                if *group > now {
-                    block += FAN;
-                    continue;
+    pub fn list_due(&mut self, now: Wake, ids: &[Entity], rows: &mut Vec<Row>) {
+        rows.clear();
+        let row = |index| Some(Row::new(index, *ids.get(index)?));
+        let blocks_of_rows = self.rows.as_chunks().0;
+        let groups = self.groups.iter_mut().zip(self.blocks.chunks_mut(FAN));
+        for (first, (group, blocks)) in (0..).step_by(FAN).zip(groups) {
+            if *group > now {
+                continue;
+            }
+            for (block, wake) in (first..).zip(&mut *blocks).filter(|(_, wake)| **wake <= now) {
+                match due_rows(&blocks_of_rows[block], now) {
+                    0 => *wake = least(&blocks_of_rows[block]),
+                    due => ones(due)
+                        .filter_map(|place| row(block * FAN + place))
+                        .for_each(|row| rows.push(row)),
                 }
             }
-            if self.blocks[block] <= now {
-                match due_rows(rows, now) {
-                    0 => self.blocks[block] = least(rows),
-                    due => return Some((block, ones(due).map(move |row| block * FAN + row))),
-                }
-            }
-            block += 1;
+            *group = least(blocks);
         }
-        None
     }
 }

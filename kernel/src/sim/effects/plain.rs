@@ -45,6 +45,8 @@ impl<'a> Sim<'a> {
         let (serial, expires) =
             (self.state.take_serial(), self.state.tick().saturating_add(buff.ticks));
         let Instance { level, extra, .. } = spec;
+        self.state.container(row).fetch_modified(&self.defs.effects[effect.index()]);
+        self.state.container(row).fetch_instances();
         self.state.door(row).append(move || Instance {
             serial,
             effect,
@@ -107,9 +109,16 @@ impl<'a> Sim<'a> {
         let door = &mut self.state.door(row);
         let Instance { source, effect, .. } = door.container().list()[place];
         door.edit(place, |instance: &mut Instance| instance.next_period = next);
-        let write = |base| operation.execute(base, magnitude, math).on_grid();
+
         let attribute = (attribute, &self.defs.attributes[attribute.index()]);
-        let change = update_leaf(door, self.defs, math, attribute, write);
+        let change = update_leaf(
+            door,
+            self.defs,
+            math,
+            attribute,
+            #[inline(always)]
+            |base| operation.execute(base, magnitude, math).on_grid(),
+        );
         self.report(move || Event::EffectExecuted { entity: row.entity, source, effect });
         if let Some(change) = change {
             self.report_change(row, attribute, source, change);

@@ -15,7 +15,7 @@ use crate::{
 
 /// A lasting effect on its target. An application on its way there, or an instant effect, has the
 /// same shape, so expressions read all three alike.
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub(crate) struct Instance {
     /// Its place in application order; 0 for an application that would join no stack.
     pub serial: u64,
@@ -32,6 +32,18 @@ pub(crate) struct Instance {
     pub frozen: bool,
     /// Never present and empty.
     pub extra: Option<Box<Extra>>,
+}
+
+/// A derived one is not inlined, and the journal clones an instance at every period.
+impl Clone for Instance {
+    #[inline(always)]
+    fn clone(&self) -> Self {
+        #[inline(never)]
+        fn boxed(extra: &Extra) -> Box<Extra> {
+            Box::new(extra.clone())
+        }
+        Self { extra: self.extra.as_deref().map(boxed), ..*self }
+    }
 }
 
 /// What most instances do without.

@@ -39,12 +39,6 @@ impl Timers {
     pub fn due(self) -> u64 {
         self.period.min(self.end)
     }
-
-    /// As [`Self::due`], passing over the period of the instance with this serial.
-    #[inline]
-    pub fn due_apart_from_period_of(self, serial: u64) -> u64 {
-        if serial == self.serial { self.end } else { self.due() }
-    }
 }
 
 pub(crate) trait Record: Stored + Clone + 'static {
