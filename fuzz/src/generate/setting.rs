@@ -1,5 +1,7 @@
 //! Everything but effects and abilities: limits, attributes, messages, archetypes, components and features.
 
+use tickwright::FeatureState;
+
 use super::swarm::{CHANNELS, DATA, KINDS, Kind, Part, STATES, Swarm};
 use super::text::{Keys, lines, names, quoted};
 use super::values::Place;
@@ -122,21 +124,13 @@ impl Swarm {
     fn feature(&self, index: usize) -> Keys {
         let requires =
             (0..index).filter(|_| self.odds(60)).map(|earlier| Kind::Feature.name(earlier));
-        let waits = [
-            "checking_status",
-            "downloading",
-            "mounting",
-            "waiting_for_dependencies",
-            "registering",
-            "loading",
-            "activating",
-        ];
+        let waits = FeatureState::ALL.iter().filter(|state| state.is_upward_step());
         let keys = Keys::of("requires", names(requires))
             .when(self.has(Kind::Component), "add", || {
                 lines(&self.several(0..=2, || self.request("component")))
             })
             .when(self.odds(40), "start", || self.word(&RESTING[3..]))
-            .when(self.odds(60), "waits", || names(waits.into_iter().filter(|_| self.odds(25))));
+            .when(self.odds(60), "waits", || names(waits.filter(|_| self.odds(25))));
         let hooks = [
             "on_register",
             "on_load",
