@@ -72,6 +72,11 @@ impl<'r> Model<'r> {
             "limit",
         )?;
 
+        let lacks_its_tag = |model: &Self| {
+            let (tag, held) = (&ability.trigger.tag_present, model.tags(Some(owner)));
+            tag.iter().any(|tag| !held.iter().any(|it| is_within(it, tag)))
+        };
+        let had_its_tag = !lacks_its_tag(self);
         if restarts {
             earlier.iter().for_each(|old| self.end_run(*old, Ending::Cancelled));
             self.settle(Some(owner));
@@ -88,6 +93,9 @@ impl<'r> Model<'r> {
             self.end_run(other, Ending::Cancelled);
         }
         self.settle(Some(owner));
+        if had_its_tag && lacks_its_tag(self) && self.is_running(handle) {
+            self.stop_run(handle, Ending::Cancelled);
+        }
         if self.is_running(handle) {
             self.enqueue(Job::Script(handle));
         }

@@ -124,7 +124,8 @@ impl<'r> Model<'r> {
             self.schedule_period(handle);
         }
         let due = effect.period.is_none() || starts_period && effect.execute_on_apply;
-        if due && (effect.duration.is_none() || self.is_on(handle)) {
+        let is_over = || self.test(&effect.until, &self.effect_scope(handle)) == Some(true);
+        if due && (effect.duration.is_none() || self.is_on(handle) && !is_over()) {
             self.execute(handle);
         }
         self.enqueue(Job::Hook(&effect.on_apply, self.effect_scope(handle)));

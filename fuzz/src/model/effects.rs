@@ -36,6 +36,9 @@ impl<'r> Model<'r> {
                 );
             }
         }
+        for slot in self.entities.values_mut().flat_map(|it| it.attributes.values_mut()) {
+            slot.passed.extend(slot.passing.take());
+        }
         self.report("effect_executed", scope.target, &effect.name);
         for cue in
             effect.cues.iter().filter(|_| effect.duration.is_none() || effect.period.is_some())

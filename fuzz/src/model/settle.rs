@@ -42,16 +42,18 @@ impl<'r> Model<'r> {
         for (id, name) in all.collect::<Vec<_>>() {
             let slot = self.slot_mut(id, name);
             slot.written = slot.base;
-            let (new, passing) = (slot.value, slot.passing.take());
+            let new = slot.value;
+            let passed: Vec<_> = slot.passed.drain(..).chain(slot.passing.take()).collect();
             let Some(old) = slot.reported.replace(new) else { continue };
             if old != new {
                 self.report("attribute_changed", Some(id), name).numbers = vec![old, new];
                 self.queue_on_change(id, name, cause, old, new);
             }
-            if let Some(result) =
-                passing.map(|x| self.finish(Some(id), name, x, &[])).filter(|x| *x != 0)
-            {
-                self.queue_on_change(id, name, cause, 0, result);
+            for written in passed {
+                let result = self.finish(Some(id), name, written, &[]);
+                if result != 0 {
+                    self.queue_on_change(id, name, cause, 0, result);
+                }
             }
         }
     }

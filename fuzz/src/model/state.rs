@@ -103,6 +103,8 @@ pub struct Slot {
     pub reported: Option<Num>,
     /// What has been written to a meta attribute since then.
     pub passing: Option<Num>,
+    /// What earlier executions in this settling wrote to it.
+    pub passed: Vec<Num>,
 }
 
 #[derive(Debug, Clone)]

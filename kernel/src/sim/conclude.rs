@@ -69,7 +69,8 @@ impl Sim<'_> {
     fn report_attributes(&mut self, cause: Entity) {
         let touched = &mut self.work.settling.touched;
         if touched.len() > 1 {
-            touched.sort_unstable_by_key(|entry| {
+            // Stable, since a meta attribute has an entry for each execution.
+            touched.sort_by_key(|entry| {
                 (entry.row.index() as u64) << 16 | u64::from(entry.attribute.0)
             });
         }

@@ -27,6 +27,18 @@ impl Sim<'_> {
         }
     }
 
+    /// Keeps what an execution wrote to a meta attribute, so that the next in this settling builds on 0.
+    pub(super) fn close_meta(&mut self, row: Row, attribute: AttributeId) {
+        let is_meta = self.defs.attributes[attribute.index()].meta;
+        if let Some(place) = self.state.attribute_place(row, attribute).filter(|_| is_meta) {
+            let entry = self.touch(row, place);
+            // One that has just come reports nothing, and must stay known as such.
+            if !self.work.settling.touched[entry].fresh {
+                self.state.door(row).note_touch(place, u32::MAX);
+            }
+        }
+    }
+
     #[inline]
     pub(super) fn set(
         &mut self,

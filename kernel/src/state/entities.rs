@@ -140,7 +140,7 @@ impl State {
 
     fn sweep_now(&mut self) {
         let mut keep: Vec<_> = self.containers.iter().map(Container::is_living).collect();
-        // An entity's header goes last, so this keeps every row that the journal mentions.
+        // A despawn follows all other writes to its entity, so this keeps every row that the journal mentions.
         for undo in &Header::log(&self.ledger.logs).entries {
             keep[undo.row as usize] = true;
         }

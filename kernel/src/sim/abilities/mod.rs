@@ -30,6 +30,8 @@ impl Sim<'_> {
         let (row, run, costs) = admitted?;
         let def = &self.defs.abilities[ability.index()];
 
+        let had_its_tag = !self.lacks_its_tag(row, def);
+
         if def.retrigger == Retrigger::Restart && self.cancel_runs(row, |other| other == ability) {
             self.settle(entity);
         }
@@ -48,10 +50,19 @@ impl Sim<'_> {
         }
         self.stir(row);
         self.settle(entity);
+        // A tag that the commit took away went before there was a run to cancel.
+        if had_its_tag && self.lacks_its_tag(row, def) {
+            self.end_run(row, serial, RunEnd::Cancelled);
+            self.settle(entity);
+        }
         if self.state.place::<Run>(row, serial).is_some() {
             self.enqueue(Job::Script { row, serial }, ability);
         }
         Ok(())
+    }
+
+    fn lacks_its_tag(&self, row: Row, def: &AbilityDef) -> bool {
+        matches!(def.trigger, Some(Trigger::TagPresent(tag)) if self.state.tag_count(row, tag) == 0)
     }
 
     /// Starts the cooldown and pays the costs, in one settling.
@@ -130,8 +141,7 @@ impl Sim<'_> {
 
     /// Activates an ability for a message or a tag, unless the grant, or a tag that must stay, has gone.
     pub(super) fn trigger(&mut self, row: Row, ability: AbilityId, heard: Option<Arc<Heard>>) {
-        let trigger = self.defs.abilities[ability.index()].trigger;
-        let tag_gone = matches!(trigger, Some(Trigger::TagPresent(tag)) if self.state.tag_count(row, tag) == 0);
+        let tag_gone = self.lacks_its_tag(row, &self.defs.abilities[ability.index()]);
         if tag_gone || self.view().granted(row, ability).is_none() {
             return;
         }

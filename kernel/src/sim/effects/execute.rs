@@ -85,6 +85,9 @@ impl Sim<'_> {
                 self.write_base(row, entry.attribute, entry.operation, magnitude);
             }
         }
+        if self.work.settling.batch {
+            writes.iter().for_each(|(entry, _)| self.close_meta(row, entry.attribute));
+        }
         self.settle(source);
         lets
     }

@@ -57,7 +57,9 @@ impl Sim<'_> {
             if restarts && def.period.is_some() {
                 self.schedule_period(row, place);
             }
-            if executes {
+            // Within a larger settling, one whose `until` holds has not been ended yet.
+            let is_over = || self.view().is_over(row, &self.state.instances(row)[place]);
+            if executes && !(self.work.settling.batch && is_over()) {
                 self.execute_instance(row, place);
             }
         }
