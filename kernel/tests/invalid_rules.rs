@@ -281,3 +281,24 @@ fn no_cut_or_changed_byte_panics() {
         }
     }
 }
+
+#[test]
+fn a_name_is_never_taken_from_a_number_that_is_spelt_otherwise() {
+    let advice = "this reads as a number";
+    refuses("effect.A = { duration = 1, grants = ['01'], immune_to = '01' }", "01", advice);
+    refuses("effect.A.require = 'has(target, True)'", "True", advice);
+    refuses("effect.7 = {}\neffect.007.require = 'stacks(target, 007)'", "007", advice);
+    refuses("effect.A.require = 'curve(1 + 1, 2)'", "1 + 1", "the name of some curve");
+    refuses("effect.A.let = ['2 = 50']", "'2 = 50'", "has a meaning already");
+    Rules::parse("effect.7.require = 'stacks(target, 7) or has(target, 1.5)'").unwrap();
+}
+
+#[test]
+fn a_cost_sees_only_the_messages_that_can_come_before_the_commit() {
+    let ability =
+        |script| format!("ability.A = {{ cost.Health = 'message.Amount', script = [{script}] }}");
+    let early = ability("{ commit = true }, { wait_for = 'Event.Hit' }");
+    refuses(&early, "message.Amount", "after a message trigger or `wait_for`");
+    let late = ability("{ wait_for = 'Event.Hit' }, { commit = true }");
+    Rules::parse(&format!("{PRELUDE}{late}")).unwrap();
+}

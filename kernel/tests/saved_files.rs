@@ -40,6 +40,7 @@ fn tables() {
         "\"Name\",\"1\",\"2,5\",\"4\"\n\"Урон\",\"-10\",\"1200,5\",\"30\"\nShare,\"0,5\",\"\",\"0,125\"",
         " Name , 1 , 2.5 , 4 \n Урон , -10 , \"1200.5\" , +30\n Share , 0.5 ,  , 0.125",
         "Spells; second draft,,,\n\n,,,\nName,1,2.5,4,\n\nУрон,-10,1200.5,30,\n,,,\nShare,0.5,,0.125,\n\n",
+        "Spells, 2024\nName,1,2.5,4\nУрон,-10,1200.5,30\nShare,0.5,,0.125\n",
         ",Name,1,2.5,4,Notes\n,Урон,-10,1200.5,30,\"too\nstrong\"\n,Other,n/a\n,Share,0.5,,0.125",
     ] {
         for bytes in encodings(table) {
@@ -63,7 +64,12 @@ fn what_is_ambiguous_is_refused_with_its_row() {
         ("x,2,1\nShare,1,2\nУрон,1,2", "t.csv:1:1", "must rise"),
         ("Share,1,2\nУрон,1,2", "t.csv:1:1", "needs a header"),
         ("x,Lv 1,Lv 2\nOther,1,2\nShare,1,2\nУрон,1,2", "t.csv:1:1", "must be numbers"),
-        ("Patch,14\nx,1,2\nShare,1,2\nУрон,1,2", "t.csv:3:1", "starts with `Patch`"),
+        ("x,Lv 1,Lv 2\nHeroes\nOther,1,2\nShare,1,2\nУрон,1,2", "t.csv:1:1", "must be numbers"),
+        (
+            "x;1;2;Patch\nShare;1;2\nУрон;1;1.500\nOther;1;2;1.2",
+            "t.csv:3:1",
+            "decimals or thousands",
+        ),
         ("x,1,2\nShare,1,2\n\nx,5,10\nУрон,1,2", "t.csv:4:1", "a second header"),
         ("x,1,2\nShar,1,2\nУрон,1,2", "rules.toml:2:20", "did you mean `Shar`?"),
     ] {
@@ -72,4 +78,17 @@ fn what_is_ambiguous_is_refused_with_its_row() {
     }
     let error = load(b"x,1\nShare,1\n\xd3\xf0\xee\xed,1").unwrap_err().to_string();
     assert!(error.contains("not UTF-8"), "{error}");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_link_that_leads_nowhere_matters_only_if_it_could_be_rules() {
+    for (name, loads) in
+        [(".#a.toml", true), ("notes.txt", true), ("b.toml", false), ("more", false)]
+    {
+        let folder = tempfile::tempdir().unwrap();
+        std::fs::write(folder.path().join("a.toml"), "attribute.Health = {}").unwrap();
+        std::os::unix::fs::symlink("gone", folder.path().join(name)).unwrap();
+        assert_eq!(Rules::load(folder.path()).is_ok(), loads, "{name}");
+    }
 }

@@ -98,3 +98,30 @@ fn a_pause_that_holds_without_tags() {
     warns(&format!("pause = \"not Mine\"\n{turn}"), 1, "holds without any tag");
     is_quiet(&format!("pause = \"Mine\"\n{turn}"));
 }
+
+#[test]
+fn keys_that_can_do_nothing() {
+    let cue = "[{ cue = 'Flash' }]";
+    for (idle, cure) in [
+        ("duration = 1, execute_on_apply = true".into(), "period = 1"),
+        ("duration = 1, resume = 'reset'".into(), "period = 1"),
+        (format!("duration = 1, on_overflow = {cue}"), "stacking.limit = 2"),
+        ("duration = 1, stacking.overflow = 'deny'".into(), "stacking.limit = 2"),
+    ] {
+        warns(&format!("effect.A = {{ {idle} }}"), 1, "does nothing without");
+        is_quiet(&format!("effect.A = {{ {idle}, {cure} }}"));
+    }
+    let endless = format!("effect.A = {{ duration = 'infinite', on_expire = {cue} }}\n");
+    warns(&endless, 1, "`on_expire` does nothing");
+    is_quiet(&format!("{endless}effect.B = {{ extends = 'A', duration = 1 }}"));
+}
+
+#[test]
+fn data_that_nothing_reads_and_a_fraction_that_pow_drops() {
+    let hit = "effect.Hit = { data.Amount = 1, require = 'data.Amount' }\n";
+    let giving = |name| format!("{hit}ability.A.script = [{{ apply = 'Hit', data.{name} = 5 }}]");
+    warns(&giving("Amont"), 2, "mean `Amount`?");
+    is_quiet(&giving("Amount"));
+    warns("effect.A.chance = 'pow(level, 1.5)'", 1, "only the whole part");
+    is_quiet("effect.A.chance = 'pow(1.5, -2)'");
+}

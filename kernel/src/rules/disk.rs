@@ -8,6 +8,7 @@ use alloc::{
     vec::Vec,
 };
 use std::{
+    ffi::OsStr,
     fs::File,
     io::{self, Read},
     path::{Path, PathBuf},
@@ -45,8 +46,8 @@ impl RulesBuilder {
         let root = path.as_ref();
         let before = self.sources.len() + self.problems.len();
         let walk = WalkDir::new(root).follow_links(true).sort_by_file_name().into_iter();
-        let hidden = |name: &std::ffi::OsStr| name.as_encoded_bytes().starts_with(b".");
-        for entry in walk.filter_entry(|entry| entry.depth() == 0 || !hidden(entry.file_name())) {
+        for entry in walk.filter_entry(|entry| entry.depth() == 0 || !is_hidden(entry.file_name()))
+        {
             match entry {
                 _ if self.size > MAX_BYTES => break,
                 Ok(entry) if entry.file_type().is_dir() => {}
@@ -61,6 +62,8 @@ impl RulesBuilder {
                     }
                 }
                 Ok(_) => {}
+                // A link that leads nowhere, such as an editor's lock, is an error before it is an entry.
+                Err(error) if error.depth() > 0 && error.path().is_some_and(is_stray_link) => {}
                 Err(error) => {
                     let cause = error.io_error().map_or_else(|| error.to_string(), cannot_read);
                     self.complain(error.path().unwrap_or(root), &cause);
@@ -124,6 +127,17 @@ impl RulesBuilder {
     fn complain(&mut self, path: &Path, message: &str) {
         self.problems.push(Diagnostic::about(&path.display().to_string(), message));
     }
+}
+
+fn is_hidden(name: &OsStr) -> bool {
+    name.as_encoded_bytes().starts_with(b".")
+}
+
+/// Whether it is hidden, or named as a file of some other kind. Without an extension it may be a folder of rules.
+fn is_stray_link(path: &Path) -> bool {
+    let is_other = |extension: &OsStr| !extension.eq_ignore_ascii_case("toml");
+    path.file_name().is_some_and(is_hidden)
+        || !path.exists() && path.extension().is_some_and(is_other)
 }
 
 /// Each curve's `file`: the place that says it, and the path.

@@ -91,7 +91,7 @@ impl Canonical {
 
     fn syntax(&mut self, syntax: &Syntax) {
         match &syntax.form {
-            Form::Number(number) => self.count(b'n', number.to_bits() as u64),
+            Form::Number { value, .. } => self.count(b'n', value.to_bits() as u64),
             Form::Word(word) => self.text(b'w', word),
             Form::Call(name, arguments) => {
                 self.text(b'f', name);

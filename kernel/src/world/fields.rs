@@ -114,7 +114,7 @@ impl World {
         }
         let header = state.header(row);
         fields.add("its archetype", header.archetype.map_or("none", |id| rules.name(id)));
-        fields.add_debug("its name", &header.name);
+        fields.add("its name", header.name.as_ref().map_or("none".into(), |it| format!("`{it}`")));
         fields.add("rolls spent", header.rolls);
     }
 }

@@ -2,7 +2,13 @@
 
 mod syntax;
 
-use alloc::{boxed::Box, format, string::String, vec, vec::Vec};
+use alloc::{
+    boxed::Box,
+    format,
+    string::{String, ToString},
+    vec,
+    vec::Vec,
+};
 use core::ops::Range;
 
 pub(crate) use syntax::{Form, Place, Syntax, is_name};
@@ -103,7 +109,7 @@ impl<'a> Parser<'a> {
         }
         let operand = self.nested(Self::signed)?;
         let form = match operand.form {
-            Form::Number(number) => Form::Number(-number),
+            Form::Number { value, .. } => Form::literal(-value),
             _ => Form::Negate(Box::new(operand)),
         };
         Ok(self.finish(start, form))
@@ -124,9 +130,10 @@ impl<'a> Parser<'a> {
         let form = if is_number(word) {
             let number = word.replace('_', "").parse::<Num>();
             let explain = |error: ParseNumError| self.error(start..self.end, format!("{error}"));
-            Form::Number(number.map_err(explain)?)
+            let value = number.map_err(explain)?;
+            Form::Number { value, is_name: value.to_string() == word }
         } else if is("true") || is("false") {
-            Form::Number(is("true").into())
+            Form::literal(is("true").into())
         } else if !word.split('.').all(is_name) {
             return Err(self.error(start..self.end, "a dot needs a name on each side"));
         } else if self.take("(") {
@@ -266,7 +273,7 @@ impl<'a> Parser<'a> {
 }
 
 /// Whether a word is digits, perhaps with a point and an exponent.
-fn is_number(word: &str) -> bool {
+pub(crate) fn is_number(word: &str) -> bool {
     let (mantissa, exponent) = word.split_once(['e', 'E']).unwrap_or((word, "0"));
     let exponent = exponent.strip_prefix(['+', '-']).unwrap_or(exponent);
     let digits = |text: &str| {

@@ -32,7 +32,11 @@ pub(crate) struct Syntax {
 
 #[derive(Debug)]
 pub(crate) enum Form {
-    Number(Num),
+    /// It can stand for a name only if it is written as it prints: `007` and `true` do not name `7` and `1`.
+    Number {
+        value: Num,
+        is_name: bool,
+    },
     /// A name, with its dots.
     Word(String),
     Call(String, Vec<Syntax>),
@@ -47,19 +51,25 @@ pub(crate) enum Form {
 /// How an operator is written, and what it does.
 pub(crate) type Operator = (&'static str, Binary);
 
+impl Form {
+    pub fn literal(value: Num) -> Self {
+        Self::Number { value, is_name: false }
+    }
+}
+
 impl Syntax {
     /// This as a name, which may be all digits.
     pub fn word(&self) -> Option<Cow<'_, str>> {
         match &self.form {
             Form::Word(word) => Some(word.into()),
-            Form::Number(number) if *number >= Num::ZERO => Some(number.to_string().into()),
+            Form::Number { value, is_name: true } => Some(value.to_string().into()),
             _ => None,
         }
     }
 
     pub fn each_part<'a>(&'a self, mut visit: impl FnMut(&'a Self)) {
         match &self.form {
-            Form::Number(_) | Form::Word(_) => {}
+            Form::Number { .. } | Form::Word(_) => {}
             Form::Negate(part) | Form::Not(part) => visit(part),
             Form::Call(_, parts) | Form::All(parts) | Form::Any(parts) => {
                 parts.iter().for_each(visit);

@@ -40,10 +40,14 @@ pub(super) fn ability(
         _ => Vec::new(),
     };
     let steps = node.list("script");
-    let awaited = steps.iter().filter_map(|step| link.id(step.get("wait_for")?));
-    let ever = sorted(at_start.iter().copied().chain(awaited));
-    let (starting, running) = (after(site, &at_start), after(site, &ever));
-    let committing = if steps.iter().any(|step| step.has("commit")) { running } else { starting };
+    let heard_in = |steps: &[Node]| {
+        let awaited = steps.iter().filter_map(|step| link.id(step.get("wait_for")?));
+        sorted(at_start.iter().copied().chain(awaited))
+    };
+    let last_commit = steps.iter().rposition(|step| step.has("commit")).unwrap_or(0);
+    let (ever, by_commit) = (heard_in(steps), heard_in(&steps[..last_commit]));
+    let [starting, running, committing] =
+        [&at_start[..], &ever, &by_commit].map(|it| after(site, it));
     let cooldown_tag = link.defs.names.find(&cooldown_tag(definition));
     // A run stores its snapshots in the order in which these are compiled, so new keys go last.
     AbilityDef {
@@ -92,7 +96,9 @@ fn script(site: Site, steps: &[Node], mut latest: Vec<TagId>) -> Box<[ScriptStep
             if step.when.is_none() {
                 latest.clear();
             }
-            latest.push(channel.tag);
+            if let Err(place) = latest.binary_search(&channel.tag) {
+                latest.insert(place, channel.tag);
+            }
         }
         Some(step)
     };

@@ -4,6 +4,7 @@ use alloc::{boxed::Box, format, string::String, vec::Vec};
 
 use super::link::{Linker, position};
 use crate::{
+    aggregate::LAST_CHANNEL,
     expr::{
         Binary, Expr, Fact, Library, Load, Op, Read, Scope, Unary, Who,
         parse::{Form, Place, Syntax},
@@ -117,7 +118,7 @@ impl<S: Setting + ?Sized> Code<'_, S> {
     fn push(&mut self, syntax: &Syntax) {
         let start = self.ops.len();
         match &syntax.form {
-            Form::Number(number) => self.ops.push(Op::Const(*number)),
+            Form::Number { value, .. } => self.ops.push(Op::Const(*value)),
             Form::Word(word) => self.push_or_stand_in(self.word(word, syntax.at)),
             Form::Call(name, arguments) => self.call(name, arguments, syntax.at),
             Form::Negate(operand) => self.apply(Op::Unary(Unary::Negate), [&**operand]),
@@ -301,12 +302,14 @@ impl<S: Setting + ?Sized> Code<'_, S> {
             }
             ("if", [condition, yes, no]) => return self.choose(condition, yes, no),
             ("curve", [curve, x]) => {
-                let (curves, word) = (&self.link.glossary.curves, curve.word().unwrap_or_default());
-                let found = position(curves, &word);
-                if found.is_none() {
-                    let valid = curves.iter().map(String::as_str);
-                    self.link.report.unknown(curve.at, "curve", &word, valid);
-                }
+                let curves = &self.link.glossary.curves;
+                let found = self.link.name_in(curve, "curve").and_then(|word| {
+                    position(curves, &word).or_else(|| {
+                        let valid = curves.iter().map(String::as_str);
+                        self.link.report.unknown(curve.at, "curve", &word, valid);
+                        None
+                    })
+                });
                 self.push(x);
                 return self.push_or_stand_in(found.map(|index| Op::Curve(index as u16)));
             }
@@ -334,8 +337,9 @@ impl<S: Setting + ?Sized> Code<'_, S> {
             ("base", [of]) => return attribute(of, &Fact::Base),
             ("bonus", [of]) => return attribute(of, &Fact::Bonus),
             ("upto", [of, channel]) => {
-                let found = channel.word().and_then(|word| word.parse::<u8>().ok());
-                let found = found.filter(|channel| *channel <= 9);
+                let found = (0..=LAST_CHANNEL).find(|&it| {
+                    matches!(channel.form, Form::Number { value, .. } if value == i32::from(it))
+                });
                 if found.is_none() {
                     link.report.error(channel.at, "expected a channel, from 0 to 9");
                 }

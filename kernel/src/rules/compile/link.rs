@@ -1,10 +1,10 @@
 //! Turns names into ids, and reports those that the rules lack.
 
-use alloc::{boxed::Box, format, string::String, vec::Vec};
+use alloc::{borrow::Cow, boxed::Box, format, string::String, vec::Vec};
 
 use crate::{
     expr::parse::{Form, Place, Syntax},
-    id::{EffectId, Id, TagId},
+    id::{EffectId, Id},
     rules::{
         defs::{Defs, Names},
         document::{Named, Node, Value},
@@ -80,11 +80,20 @@ impl Linker<'_> {
 
     /// The id that an argument of a function names.
     pub fn argument<I: Id>(&self, syntax: &Syntax) -> Option<I> {
-        let Some(word) = syntax.word() else {
-            self.report.error(syntax.at, format!("expected the name of some {}", I::KIND));
-            return None;
+        self.find(&self.name_in(syntax, I::KIND)?, syntax.at)
+    }
+
+    /// The name that an argument must be; `None` after an error.
+    pub fn name_in<'s>(&self, syntax: &'s Syntax, kind: &str) -> Option<Cow<'s, str>> {
+        let word = syntax.word();
+        let why = match syntax.form {
+            Form::Number { .. } => "; this reads as a number, so put a letter in the name",
+            _ => "",
         };
-        self.find(&word, syntax.at)
+        if word.is_none() {
+            self.report.error(syntax.at, format!("expected the name of some {kind}{why}"));
+        }
+        word
     }
 
     pub fn query(&self, node: Option<&Node>) -> Option<Query> {
@@ -100,13 +109,13 @@ impl Linker<'_> {
             Form::Not(part) => Query::Not(Box::new(self.tags(part))),
             Form::All(parts) => Query::All(each(parts)),
             Form::Any(parts) => Query::Any(each(parts)),
+            Form::Word(_) | Form::Number { .. } => {
+                self.argument(syntax).map_or(Query::Any([].into()), Query::Tag)
+            }
             _ => {
-                if syntax.word().is_none() {
-                    let message = "a query is tags joined by `and`, `or`, `not` and parentheses";
-                    self.report.error(syntax.at, message);
-                }
-                let tag = syntax.word().and_then(|word| self.find::<TagId>(&word, syntax.at));
-                tag.map_or(Query::Any([].into()), Query::Tag)
+                let message = "a query is tags joined by `and`, `or`, `not` and parentheses";
+                self.report.error(syntax.at, message);
+                Query::Any([].into())
             }
         }
     }

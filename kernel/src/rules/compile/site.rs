@@ -17,7 +17,7 @@ use super::{
 use crate::{
     expr::{
         Expr, Fact, Load, Op, Read, Who,
-        parse::{Place, Syntax},
+        parse::{Place, Syntax, is_number},
     },
     id::{DataId, TagId},
     rules::{
@@ -41,6 +41,8 @@ const WORDS: &[&str] = &[
     "message",
     "incoming",
 ];
+
+const IN_SNAPSHOT: &str = "put it in `snapshot(…)`";
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Subject {
@@ -141,7 +143,7 @@ impl<'a> Site<'a> {
             values.push(self.seeing(&lets).value(node));
             let lower = name.to_ascii_lowercase();
             let mut reserved = WORDS[..6].iter().chain(&["true", "false", "and", "or", "not"]);
-            if reserved.any(|word| *word == lower) {
+            if reserved.any(|word| *word == lower) || is_number(name) {
                 report.error(node.at, format!("`{name}` has a meaning already; use another name"));
             } else if lets.0.insert(lower, values.len() as u16 - 1).is_some() {
                 report.error(node.at, format!("`{name}` is defined twice"));
@@ -178,11 +180,11 @@ impl<'a> Site<'a> {
         only(self.timing != Timing::Snapshot, word, "outside `snapshot`")
     }
 
-    fn not_live(&self, word: &str) -> Result<(), Barred> {
+    fn not_live(&self, word: &str, advice: &str) -> Result<(), Barred> {
         match self.timing {
-            Timing::Live => Err(format!(
-                "a modifier, `while` or `until` cannot follow `{word}`; put it in `snapshot(…)`"
-            )),
+            Timing::Live => {
+                Err(format!("a modifier, `while` or `until` cannot follow `{word}`; {advice}"))
+            }
             _ => Ok(()),
         }
     }
@@ -291,7 +293,7 @@ impl Setting for Site<'_> {
             "level" => self.needs_spec(word).map(|()| Load::Level),
             "stacks" => self.needs_spec(word).map(|()| Load::Stacks),
             "time_left" => only(self.is(Subject::Effect), word, "in an effect")
-                .and_then(|()| self.not_live(word))
+                .and_then(|()| self.not_live(word, "read it in `execute` or a hook"))
                 .map(|()| Load::TimeLeft),
             "old" => changed().map(|()| Load::Old),
             "new" => changed().map(|()| Load::New),
@@ -310,15 +312,17 @@ impl Setting for Site<'_> {
             ("channel", [query]) => {
                 self.channels(name).map(|_| Op::Load(Load::Channel(link.tags(query))))
             }
-            _ => (self.needs_entity("random()").and_then(|()| self.not_live("random()")))
-                .map(|()| Op::Load(Load::Random)),
+            _ => (self
+                .needs_entity("random()")
+                .and_then(|()| self.not_live("random()", IN_SNAPSHOT)))
+            .map(|()| Op::Load(Load::Random)),
         };
         op.map_err(|reason| link.report.error(at, reason)).ok()
     }
 
     fn read(&self, read: &Read) -> Result<(), Barred> {
         if matches!(read.fact, Fact::Remaining(..)) {
-            self.not_live("remaining")?;
+            self.not_live("remaining", IN_SNAPSHOT)?;
         }
         if read.who == Who::Source && self.timing != Timing::Snapshot {
             self.owner.source_reads.borrow_mut().insert(read.clone());

@@ -227,6 +227,7 @@ impl<'a> Reader<'a> {
         let mut entries = Vec::with_capacity(table.len());
         for (name, raw) in in_order(table) {
             let node = self.node(shape, raw);
+            self.size.set(self.size.get() + name.get_ref().len());
             if self.check_name(noun, name.get_ref(), name.span()) {
                 let at = self.place(name.span());
                 entries.push(Named { name: name.get_ref().as_ref().into(), at, node });

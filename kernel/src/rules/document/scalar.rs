@@ -17,7 +17,7 @@ use crate::{
 
 impl Reader<'_> {
     pub(super) fn scalar(&self, shape: Shape, raw: &Raw) -> Value {
-        let literal = |number| Syntax { at: self.place(raw.span()), form: Form::Number(number) };
+        let literal = |number| Syntax { at: self.place(raw.span()), form: Form::literal(number) };
         match (shape, raw.get_ref()) {
             (_, DeValue::String(text)) => self.string(shape, text, raw),
             (Shape::Value | Shape::Duration, DeValue::Boolean(flag)) => {
@@ -64,7 +64,8 @@ impl Reader<'_> {
             Shape::Query => self.syntax(text, 0, raw).map_or(Value::Bad, Value::Query),
             Shape::Let => match text.split_once('=') {
                 Some((name, _)) if is_name(name.trim()) => {
-                    let zero = Syntax { at: self.place(raw.span()), form: Form::Number(Num::ZERO) };
+                    let zero =
+                        Syntax { at: self.place(raw.span()), form: Form::literal(Num::ZERO) };
                     let value = self.syntax(text, name.len() + 1, raw).unwrap_or(zero);
                     Value::Let(name.trim().into(), value)
                 }

@@ -1,6 +1,7 @@
 //! Warns of rules that load, but may not do what their designer meant.
 
 mod cycles;
+mod idle;
 mod modifiers;
 mod tags;
 
@@ -19,7 +20,7 @@ impl Rules {
     ///
     /// It finds the cycles that settling may meet, tags that are tested but never given, messages
     /// that nobody sends, factors that can add up to 0, lasting modifiers on attributes that are spent
-    /// or damaged, and a `pause` that holds of an entity without tags.
+    /// or damaged, a `pause` that holds of an entity without tags, and keys or data that can do nothing.
     pub fn warnings(&self) -> Vec<Diagnostic> {
         let report = Report::default();
         let link = self.link(&report);
@@ -32,6 +33,7 @@ impl Rules {
         cycles::review(&review);
         tags::review(&review, &tests);
         modifiers::review(&review);
+        idle::review(&review);
         review.pause();
         report.warnings(self.sources())
     }
@@ -56,6 +58,7 @@ impl Review<'_> {
             self.link.report.warn(node.at, message, None);
         }
     }
+
     fn keys(&self, effect: EffectId) -> Option<&Folded<'_>> {
         let found = self.effects.binary_search_by_key(&effect, |each| each.0);
         found.ok().map(|index| &self.effects[index].1)

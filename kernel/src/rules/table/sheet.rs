@@ -13,8 +13,11 @@ pub(super) struct Sheet {
     rows: Vec<Row>,
     /// The rows that start with each cell, lowercased.
     names: BTreeMap<String, Vec<usize>>,
-    /// The first row that has a number past its first column.
+    /// The first row that has a number past its first column, and is no title.
     header: Option<usize>,
+    /// A row above it with a cell over each number. Under captions such as "Level 1", the first curve
+    /// would pass for the x values.
+    captions: Option<usize>,
     /// The first later row that looks like a header, and has other x values.
     second_header: Option<usize>,
     /// The decimal mark, unless the cells contradict the separator or each other.
@@ -46,6 +49,14 @@ impl Row {
         (first.0 == 0 || Numeral::read(&first.1).is_none()).then(|| first.1.to_ascii_lowercase())
     }
 
+    /// A title may have a year or a version in it, but not a cell over each column.
+    fn is_title_of(&self, next: &Self) -> bool {
+        let last_column = |row: &Self| row.cells.last().map(|cell| cell.0);
+        self.numbers().count() == 1
+            && next.numbers().count() > 1
+            && last_column(self) < last_column(next)
+    }
+
     fn fault<T>(&self, message: String) -> Result<T, Fault> {
         Err((self.span.clone(), message))
     }
@@ -58,7 +69,15 @@ impl Sheet {
         for (index, row) in rows.iter().enumerate().filter(|(_, row)| row.cells.len() > 1) {
             names.entry(row.cells[0].1.to_ascii_lowercase()).or_default().push(index);
         }
-        let header = rows.iter().position(|row| row.numbers().next().is_some());
+        let mut numbered = (0..rows.len()).filter(|&index| rows[index].numbers().next().is_some());
+        let header = match (numbered.next(), numbered.next()) {
+            (Some(first), Some(next)) if rows[first].is_title_of(&rows[next]) => Some(next),
+            (first, _) => first,
+        };
+        let captions = header.and_then(|first| {
+            let columns: Vec<_> = rows[first].numbers().map(|cell| cell.0).collect();
+            rows[..first].iter().rposition(|row| columns.iter().all(|&it| row.cell(it).is_some()))
+        });
         let second_header = header.and_then(|first| {
             let (header, corner) = (&rows[first], rows[first].corner());
             (first + 1..rows.len()).find(|&index| {
@@ -68,8 +87,11 @@ impl Sheet {
                     && row.cells != header.cells
             })
         });
-        let numerals =
-            rows.iter().flat_map(|row| &row.cells).flat_map(|cell| Numeral::read(&cell.1));
+        // Notes, and what stands above the header, say nothing of how the numbers are written.
+        let table = &rows[header.unwrap_or(rows.len())..];
+        let has_x = |column| table[0].cell(column).and_then(Numeral::read).is_some();
+        let cells = table.iter().flat_map(|row| &row.cells).filter(|cell| has_x(cell.0));
+        let numerals = cells.flat_map(|cell| Numeral::read(&cell.1));
         let marks: Vec<_> = numerals.map(|numeral| numeral.mark()).collect();
         let decimal = match ['.', ','].map(|mark| marks.contains(&Mark::Sure(mark))) {
             [true, true] => None,
@@ -77,7 +99,7 @@ impl Sheet {
             [false, true] => Some(','),
             [false, false] => Some(if separator == b';' { ',' } else { '.' }),
         };
-        Self { rows, names, header, second_header, decimal }
+        Self { rows, names, header, captions, second_header, decimal }
     }
 
     pub fn names(&self) -> impl Iterator<Item = &str> {
@@ -99,10 +121,8 @@ impl Sheet {
             return self.rows[index].fault(message.into());
         };
         let header = &self.rows[first];
-        // Under a header such as "Level 1", the first curve would pass for the x values.
-        if let Some(above) = first.checked_sub(1).map(|above| &self.rows[above])
-            && header.numbers().all(|(column, _)| above.cell(*column).is_some())
-        {
+
+        if let Some(above) = self.captions.map(|above| &self.rows[above]) {
             return above.fault("if this row is the header, its x values must be numbers".into());
         }
         match self.second_header.filter(|&second| second < index) {
