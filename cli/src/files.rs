@@ -3,7 +3,7 @@
 use std::{
     fs::{self, File},
     io::{self, BufReader, Write},
-    path::{Path, PathBuf},
+    path::{Path, PathBuf, is_separator},
 };
 
 use tempfile::NamedTempFile;
@@ -46,48 +46,53 @@ pub fn sources_of(root: &Path, rules: &Rules) -> Vec<PathBuf> {
     rules.sources().iter().filter_map(|it| fs::canonicalize(folder.join(it.name())).ok()).collect()
 }
 
-/// A file that takes its name only once it is whole. Dropping it leaves nothing behind.
-pub struct Draft {
-    file: NamedTempFile,
-    target: PathBuf,
+/// The kinds of file that commands read. A command writes only its own kind among these.
+const INPUTS: [&str; 5] = ["toml", "csv", "tsv", "twr", "tws"];
+
+/// Refuses, before an hour's work, a file that cannot be written or that must not be: one of `inputs`,
+/// or one of another kind than `extension` that some command reads.
+pub fn check_output(path: &Path, extension: &str, inputs: &[PathBuf]) -> Result<(), Problem> {
+    if has_extension(path, &INPUTS) && !has_extension(path, &[extension]) {
+        let advice = format!("this is named as an input, not an output: name a .{extension} file");
+        return Err(Problem::usage(advice).at(path));
+    }
+    if is_among(path, inputs) {
+        return Err(Problem::usage("this is an input, which the output would replace").at(path));
+    }
+    draft(path).map(drop).map_err(Problem::unwritable).about(path)
 }
 
-impl Draft {
-    pub fn new(path: &Path) -> Result<Self, Problem> {
-        Self::beside(path).map_err(Problem::unwritable).about(path)
-    }
-
-    fn beside(path: &Path) -> io::Result<Self> {
-        // Renaming would replace a link or a device, rather than write through it.
-        let target = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
-        if fs::metadata(path).is_ok_and(|found| !found.is_file()) {
-            return Err(io::Error::other("it is not a regular file"));
-        }
-        let folder = target.parent().unwrap_or(&target);
-        // Unlike `tempfile_in`, this gives the permissions of any other new file.
-        let create = |path: &Path| File::create_new(path);
-        Ok(Self { file: tempfile::Builder::new().make_in(folder, create)?, target })
-    }
-
-    pub fn file(&self) -> &File {
-        self.file.as_file()
-    }
-
-    pub fn keep(self) -> Result<(), Problem> {
-        let Self { file, target } = self;
-        let kept = file.as_file().sync_all().and_then(|()| Ok(file.persist(&target)?));
-        kept.map(drop).map_err(Problem::unwritable).about(&target)
-    }
-}
-
-/// A file that cannot be written is better heard of now than after an hour's work.
-pub fn check_writable(path: &Path) -> Result<(), Problem> {
-    Draft::new(path).map(drop)
+/// Whether it is one of these files, by whatever path.
+pub fn is_among(path: &Path, files: &[PathBuf]) -> bool {
+    let whole = fs::canonicalize(path).ok();
+    whole.is_some() && files.iter().any(|file| fs::canonicalize(file).ok() == whole)
 }
 
 /// Replaces a file in one step.
 pub fn write(path: &Path, bytes: &[u8]) -> Result<(), Problem> {
-    let draft = Draft::new(path)?;
-    draft.file().write_all(bytes).map_err(Problem::unwritable).about(path)?;
-    draft.keep()
+    let replace = || {
+        let (mut file, target) = draft(path)?;
+        file.write_all(bytes)?;
+        file.as_file().sync_all()?;
+        Ok(drop(file.persist(target)?))
+    };
+    replace().map_err(Problem::unwritable).about(path)
+}
+
+/// An empty file that goes when it is dropped, and the path that it is to take once it is whole.
+fn draft(path: &Path) -> io::Result<(NamedTempFile, PathBuf)> {
+    // Renaming would replace a link or a device, rather than write through it.
+    let target = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
+    let old = fs::metadata(path).ok();
+    if path.to_string_lossy().ends_with(is_separator) || old.iter().any(|old| !old.is_file()) {
+        return Err(io::Error::other("it is not a regular file"));
+    }
+    if old.iter().any(|old| old.permissions().readonly()) {
+        return Err(io::Error::other("it is read-only"));
+    }
+    // Unlike `tempfile_in`, this gives the permissions of any other new file.
+    let create = |path: &Path| File::create_new(path);
+    let file = tempfile::Builder::new().make_in(target.parent().unwrap_or(&target), create)?;
+    old.iter().try_for_each(|old| file.as_file().set_permissions(old.permissions()))?;
+    Ok((file, target))
 }

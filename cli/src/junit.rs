@@ -23,14 +23,6 @@ pub struct Case {
     pub lines: Vec<String>,
 }
 
-/// Refuses a path before the work is done. With its file left out, `--junit` would take the first input.
-pub fn check(path: &Path) -> Result<(), Problem> {
-    if files::has_extension(path, &["twr", "toml"]) {
-        return Err(Problem::usage("--junit names the XML file to write, not an input").at(path));
-    }
-    files::check_writable(path)
-}
-
 pub fn write(path: &Path, suite: &str, cases: &[Case]) -> Result<(), Problem> {
     files::write(path, &render(suite, cases).map_err(Problem::unwritable).about(path)?)
 }

@@ -7,7 +7,7 @@ use std::{
 
 use serde::Serialize;
 use serde_json::{Value, json};
-use tickwright::{Diagnostic, LoadError, SnapshotError};
+use tickwright::{BEHAVIOUR, Diagnostic, LoadError, SnapshotError};
 use tickwright_replay::ReplayError;
 
 use crate::{status::Status, text::count};
@@ -132,7 +132,8 @@ impl From<SnapshotError> for Problem {
         let kind = match error {
             SnapshotError::NotASnapshot => Kind::NotOurs,
             SnapshotError::TooNew { .. } => Kind::TooNew,
-            SnapshotError::OtherRules { .. } => Kind::OtherRules,
+            SnapshotError::OtherRules { behaviour: BEHAVIOUR, .. } => Kind::OtherRules,
+            SnapshotError::OtherRules { .. } => Kind::OtherBehaviour,
             _ => Kind::Damaged,
         };
         Self::new(kind, error)

@@ -1,7 +1,6 @@
 //! `tickwright run`
 
 use std::{
-    fs::File,
     path::{Path, PathBuf},
     slice,
 };
@@ -11,7 +10,7 @@ use tickwright::{Frame, World};
 use tickwright_replay::{RecordError, Recorder};
 
 use crate::{
-    files::{self, Draft},
+    files::{self, sources_of},
     narrate::{Narrator, failure_json, show_failure},
     output::Output,
     problem::{About, Kind, Problem},
@@ -42,7 +41,9 @@ impl Args {
         let scenario = choose(&suite, name).into_iter().next();
         let scenario =
             scenario.ok_or_else(|| none_found(name, slice::from_ref(&suite))).about(&self.rules)?;
-        let draft = self.record.as_deref().map(Draft::new).transpose()?;
+        if let Some(path) = &self.record {
+            files::check_output(path, "twr", &sources_of(&self.rules, suite.rules()))?;
+        }
 
         output.line(format_args!("{} ({}:{})", scenario.name(), scenario.file(), scenario.line()));
         output.line("   time   tick");
@@ -50,17 +51,19 @@ impl Args {
         let mut recording = Ok(None);
         let played = scenario.play(|world, frame| {
             log.add(output, world, frame);
-            record(&mut recording, draft.as_ref(), world, frame);
+            if self.record.is_some() {
+                record(&mut recording, world, frame);
+            }
         });
-        let recorded = recording.and_then(|it| it.map(Recorder::finish).transpose()).map(drop);
+        let recorded = recording.and_then(|it| it.map(Recorder::finish).transpose());
 
         if let Err(failure) = &played {
             show_failure(output, failure);
         }
         let mut kept = None;
-        if let Some((draft, path)) = draft.zip(self.record.as_deref()) {
-            recorded.map_err(|error| Problem::new(Kind::Io, error)).about(path)?;
-            kept = keep(output, draft, path, played.is_ok())?;
+        if let Some(path) = &self.record {
+            let replay = recorded.map_err(|error| Problem::new(Kind::Io, error)).about(path)?;
+            kept = keep(output, &replay.unwrap_or_default(), path, played.is_ok())?;
         }
         let (status, checksum) = (Status::failed_if(played.is_err()), hex(log.checksum));
         let word = if played.is_ok() { "ok" } else { "FAILED" };
@@ -78,9 +81,8 @@ impl Args {
 }
 
 /// Starts the recorder on the new world, feeds it each frame, and stops at its first error.
-fn record<'a>(
-    recording: &mut Result<Option<Recorder<&'a File>>, RecordError>,
-    draft: Option<&'a Draft>,
+fn record(
+    recording: &mut Result<Option<Recorder<Vec<u8>>>, RecordError>,
     world: &World,
     frame: Option<&Frame>,
 ) {
@@ -90,7 +92,7 @@ fn record<'a>(
                 *recording = Err(error);
             }
         }
-        (_, None) => *recording = draft.map(|it| Recorder::new(it.file(), world)).transpose(),
+        (_, None) => *recording = Recorder::new(Vec::new(), world).map(Some),
         _ => {}
     }
 }
@@ -98,7 +100,7 @@ fn record<'a>(
 /// The replay of a failure is worth inspecting, but not worth losing an older one for.
 fn keep<'a>(
     output: &mut Output,
-    draft: Draft,
+    replay: &[u8],
     path: &'a Path,
     passed: bool,
 ) -> Result<Option<&'a Path>, Problem> {
@@ -106,7 +108,7 @@ fn keep<'a>(
         output.line(format_args!("{} is left as it was, as the scenario failed", path.display()));
         return Ok(None);
     }
-    draft.keep()?;
+    files::write(path, replay)?;
     output.line(format_args!("recorded {}", path.display()));
     Ok(Some(path))
 }

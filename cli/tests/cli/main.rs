@@ -4,6 +4,7 @@ mod comparing;
 mod fuzzing;
 mod json;
 mod manual;
+mod outputs;
 mod replays;
 mod report;
 mod rules;

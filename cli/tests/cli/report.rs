@@ -55,7 +55,7 @@ fn a_report_that_fails_leaves_the_old_files() {
         (2, "a.twr -o a.html --from 99999", "no tick 99999"),
         (2, "a.twr -o a.html --from 9 --to 8", "--from 9 is after --to 8"),
         (2, "a.twr -o none/a.html", "cannot write it"),
-        (2, "a.twr -o ./a.twr", "its own replay"),
+        (2, "a.twr -o ./a.twr", "named as an input"),
     ] {
         assert_has(&desk.run(code, &format!("report {arguments}")), &[cause]);
     }

@@ -120,11 +120,18 @@ fn watching_runs_again_on_each_save() {
         std::iter::from_fn(next).any(|run| run.contains(part))
     };
     let mut seen = vec![sees("\"passed\":1")];
+    desk.write("elsewhere/more.toml", "[[scenario]]\nname = 'more'\nscript = [{ wait = 1 }]");
+    for (from, to, then) in
+        [("elsewhere", "game/sub", "\"passed\":2"), ("game/sub", "elsewhere", "\"passed\":1")]
+    {
+        std::fs::rename(desk.path(from), desk.path(to)).unwrap();
+        seen.push(sees(then));
+    }
     for (old, new, then) in [("0.8", "0.7", "\"failed\":1"), ("period", "perod", "unknown key")] {
         desk.edit("game/rules.toml", old, new);
         seen.push(sees(then));
     }
     child.kill().unwrap();
     child.wait().unwrap();
-    assert_eq!(seen, [true; 3]);
+    assert_eq!(seen, [true; 5]);
 }

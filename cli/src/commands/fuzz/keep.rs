@@ -18,10 +18,9 @@ pub struct Destination<'a> {
 impl<'a> Destination<'a> {
     /// Refuses a file that could not take a finding now.
     pub fn new(path: &'a Path, root: &Path, rules: &Rules) -> Result<Self, Problem> {
-        files::check_writable(path)?;
-        let is_source = |whole| sources_of(root, rules).contains(&whole);
+        files::check_output(path, "toml", &[])?;
         let destination =
-            Self { path, is_of_the_rules: fs::canonicalize(path).is_ok_and(is_source) };
+            Self { path, is_of_the_rules: files::is_among(path, &sources_of(root, rules)) };
         destination.with("[[scenario]]\n")?;
         Ok(destination)
     }

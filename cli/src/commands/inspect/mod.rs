@@ -47,8 +47,10 @@ impl Args {
         }
         let tick = self.tick.unwrap_or(player.world().tick());
         let world = player.play_to(tick).about(&self.replay)?;
+        let explained = self.explain.as_deref().map(|it| explain(world, &narrator, it)).transpose();
+        // The entity may be in the part that is missing.
         let explained =
-            self.explain.as_deref().map(|it| explain(world, &narrator, it)).transpose()?;
+            explained.inspect_err(|_| cut.iter().for_each(|cut| output.complain(cut)))?;
 
         let (time, checksum) =
             (tick as f64 / f64::from(world.rules().tick_rate()), world.checksum());

@@ -5,13 +5,13 @@ mod story;
 mod tracks;
 mod words;
 
-use std::{fs, io::Write, path::PathBuf};
+use std::{path::PathBuf, slice};
 
 use serde_json::json;
 
 use self::story::Story;
 use crate::{
-    files::{Draft, open_replay},
+    files::{self, open_replay},
     narrate::Narrator,
     output::Output,
     problem::{About, Problem},
@@ -39,38 +39,26 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, output: &mut Output) -> Result<Status, Problem> {
-        self.check()?;
-        let draft = Draft::new(&self.out)?;
+        if let Some((from, to)) = self.from.zip(self.to).filter(|(from, to)| from > to) {
+            return Err(Problem::usage(format!("--from {from} is after --to {to}")));
+        }
+        files::check_output(&self.out, "html", slice::from_ref(&self.replay))?;
         let story = self.gather()?;
         let title = self.replay.file_name().unwrap_or_default().to_string_lossy();
-        let written = html::page(&title, &story)
-            .and_then(|page| draft.file().write_all(page.as_bytes()).map(|()| page.len()));
-        let bytes = written.map_err(Problem::unwritable).about(&self.out)?;
-        draft.keep()?;
+        let page = html::page(&title, &story).map_err(Problem::unwritable).about(&self.out)?;
+        files::write(&self.out, page.as_bytes())?;
 
         let Story { first_tick, last_tick, .. } = story;
         let (path, events) = (self.out.to_string_lossy(), count(story.events(), "event"));
         output.line(format_args!("wrote {path}: ticks {first_tick} to {last_tick}, {events}"));
         let object = json!({
             "path": path,
-            "bytes": bytes,
+            "bytes": page.len(),
             "first_tick": first_tick,
             "last_tick": last_tick,
             "counts": { "entities": story.entities(), "events": story.events() },
         });
         Ok(output.conclude(Status::Ok, object))
-    }
-
-    fn check(&self) -> Result<(), Problem> {
-        if let Some((from, to)) = self.from.zip(self.to).filter(|(from, to)| from > to) {
-            return Err(Problem::usage(format!("--from {from} is after --to {to}")));
-        }
-        match [&self.replay, &self.out].map(fs::canonicalize) {
-            [Ok(replay), Ok(page)] if replay == page => {
-                Err(Problem::usage("the page would replace its own replay").at(&self.out))
-            }
-            _ => Ok(()),
-        }
     }
 
     fn gather(&self) -> Result<Story, Problem> {

@@ -48,7 +48,7 @@ struct Results {
 
 impl Args {
     pub fn run(self, output: &mut Output) -> Result<Status, Problem> {
-        self.junit.iter().try_for_each(|path| junit::check(path))?;
+        self.junit.iter().try_for_each(|path| files::check_output(path, "xml", &self.rules))?;
         if self.watch {
             return watch(&self.rules, output, |output| self.once(output));
         }

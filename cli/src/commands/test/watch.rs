@@ -8,7 +8,7 @@ use std::{
     time::Duration,
 };
 
-use notify::{Event, RecursiveMode, Watcher};
+use notify::{Event, EventKind, RecursiveMode, Watcher, event::ModifyKind};
 use tickwright::Rules;
 
 use crate::{
@@ -51,7 +51,14 @@ pub fn watch(
         let matters = |change: notify::Result<Event>| {
             change.is_ok_and(|change| {
                 let ours = |path: &PathBuf| {
-                    files.contains(path) || has_extension(path, &["toml", "csv", "tsv"])
+                    // A folder that is moved in or out is one change, with none for its files.
+                    let is_moved_in = matches!(
+                        change.kind,
+                        EventKind::Modify(ModifyKind::Name(_)) | EventKind::Create(_)
+                    ) && path.is_dir();
+                    is_moved_in
+                        || files.iter().any(|file| file.starts_with(path))
+                        || has_extension(path, &["toml", "csv", "tsv"])
                 };
                 change.need_rescan() || !change.kind.is_access() && change.paths.iter().any(ours)
             })

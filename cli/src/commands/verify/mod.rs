@@ -42,7 +42,7 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, output: &mut Output) -> Result<Status, Problem> {
-        self.junit.iter().try_for_each(|path| junit::check(path))?;
+        self.junit.iter().try_for_each(|path| files::check_output(path, "xml", &self.paths))?;
         let rules = self.rules.as_deref().map(files::load_rules).transpose()?;
         let entries = gather(&self.paths, self.shard);
         let (mut cases, mut replays) = (Vec::new(), Vec::new());
