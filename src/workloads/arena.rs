@@ -2,7 +2,6 @@
 
 use std::fs::File;
 use std::io::BufReader;
-use std::thread;
 
 use crate::arena::{self, Bots};
 use tempfile::NamedTempFile;
@@ -110,12 +109,8 @@ impl Verify {
         self.file.as_file().metadata().unwrap().len()
     }
 
-    /// Verifies the file twice at once in each iteration, as a folder of two is on two cores.
-    pub fn on_two_threads(self) -> impl Workload {
-        Twice(self)
-    }
-
-    fn once(&self) {
+    /// One iteration, which several threads can do at once.
+    pub fn once(&self) {
         let file = BufReader::new(File::open(&self.file).unwrap());
         let verdict = Player::new(file).unwrap().verify().unwrap();
         assert_eq!(
@@ -128,18 +123,5 @@ impl Verify {
 impl Workload for Verify {
     fn run(&mut self, iterations: u64) {
         (0..iterations).for_each(|_| self.once());
-    }
-}
-
-struct Twice(Verify);
-
-impl Workload for Twice {
-    fn run(&mut self, iterations: u64) {
-        for _ in 0..iterations {
-            thread::scope(|scope| {
-                scope.spawn(|| self.0.once());
-                self.0.once();
-            });
-        }
     }
 }

@@ -16,8 +16,11 @@ pub fn enter(label: &'static str, workload: impl Workload + 'static) -> Contesta
     (label, Box::new(workload))
 }
 
-/// The median time of an iteration for each contestant. Panics if one ends with wrong values.
-pub fn race<const N: usize>(rounds: u16, mut contestants: [Contestant; N]) -> [Figure; N] {
+/// The median time of an iteration for each contestant, and the median of the second's time over the
+/// first's within a round: the machine's load changes far less there than between two medians' rounds.
+///
+/// Panics if a contestant ends with wrong values.
+pub fn race<const N: usize>(rounds: u16, mut contestants: [Contestant; N]) -> ([Figure; N], f64) {
     let turns = contestants.each_mut().map(|(_, work)| iterations_in_a_turn(&mut **work));
     let mut times: [Vec<f64>; N] = std::array::from_fn(|_| Vec::new());
     for round in 0..usize::from(rounds) {
@@ -28,11 +31,14 @@ pub fn race<const N: usize>(rounds: u16, mut contestants: [Contestant; N]) -> [F
             times[place].push(time(work, iterations).as_secs_f64() / iterations as f64);
         }
     }
-    std::array::from_fn(|place| {
+    let mut ratios: Vec<_> =
+        times[1].iter().zip(&times[0]).map(|(second, first)| second / first).collect();
+    let figures = std::array::from_fn(|place| {
         let (label, work) = &mut contestants[place];
         work.check();
         Figure::new(label, median(&mut times[place]), "s")
-    })
+    });
+    (figures, median(&mut ratios))
 }
 
 fn iterations_in_a_turn(work: &mut dyn Workload) -> u64 {
@@ -53,7 +59,7 @@ fn time(work: &mut dyn Workload, iterations: u64) -> Duration {
     start.elapsed()
 }
 
-fn median(times: &mut [f64]) -> f64 {
-    times.sort_by(f64::total_cmp);
-    times[(times.len() - 1) / 2].midpoint(times[times.len() / 2])
+fn median(values: &mut [f64]) -> f64 {
+    values.sort_by(f64::total_cmp);
+    values[(values.len() - 1) / 2].midpoint(values[values.len() / 2])
 }

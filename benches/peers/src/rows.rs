@@ -1,5 +1,7 @@
 //! The targets, and who races for each.
 
+use std::thread;
+
 use tickwright_workspace::workloads::plan::{Pace, Plan};
 use tickwright_workspace::workloads::{
     Buff, Checkpoints, Crowd, Dependent, MATCH, Rollback, Verify, Workload, growth,
@@ -48,9 +50,9 @@ fn contest<const N: usize>(
     rounds: u16,
     contestants: [Contestant; N],
 ) -> Row {
-    let figures = race(rounds, contestants);
+    let (figures, ratio) = race(rounds, contestants);
     let ratio_of = format!("{} ÷ {}", figures[1].label, figures[0].label);
-    Row::new(name, (ratio_of, figures[1].value / figures[0].value), target, figures)
+    Row::new(name, (ratio_of, ratio), target, figures)
 }
 
 fn ticks(name: &'static str, pace: Pace, least: f64, rounds: u16) -> Row {
@@ -112,16 +114,30 @@ fn checkpoint(rounds: u16) -> Vec<Row> {
 fn verify(rounds: u16) -> Vec<Row> {
     let contestants = [
         enter("one match", Verify::new(MATCH)),
-        enter("two on two threads", Verify::new(MATCH).on_two_threads()),
+        enter("two on two threads", Twice(Verify::new(MATCH))),
     ];
-    // A turn is a whole match, which is far longer than the others' turns.
-    let [one, two] = race(rounds.div_ceil(4), contestants);
+    let ([one, two], ratio) = race(rounds, contestants);
     let speed = ("30 minutes ÷ one match".into(), MATCH as f64 / 60.0 / one.value);
-    let gain = ("2 × one match ÷ two".into(), 2.0 * one.value / two.value);
+    let gain = ("2 × one match ÷ two".into(), 2.0 / ratio);
     vec![
         Row::new("verify", speed, AtLeast(2000.0), [one]),
         Row::new("verify_two_cores", gain, AtLeast(1.7), [one, two]),
     ]
+}
+
+/// Verifies a file twice at once in each iteration, as a folder of two is on two cores.
+struct Twice(Verify);
+
+impl Workload for Twice {
+    fn run(&mut self, iterations: u64) {
+        for _ in 0..iterations {
+            thread::scope(|scope| {
+                // Counting is switched off for each thread by itself.
+                scope.spawn(|| allocation_counter::opt_out(|| self.0.once()));
+                self.0.once();
+            });
+        }
+    }
 }
 
 fn replay_size(_: u16) -> Vec<Row> {
