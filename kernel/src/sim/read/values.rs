@@ -142,7 +142,7 @@ impl Values<'_> {
     }
 
     /// Most attributes have only `add` and `multiply`, which need no list of terms.
-    #[inline(never)]
+    #[inline(always)]
     fn through_sums(self, attribute: AttributeId, base: Num) -> Num {
         let (mut sum, mut factor) = (wide(base), wide(Num::ONE));
         let product = |sum, factor| self.math.mul(self.math.narrow(sum), self.math.narrow(factor));

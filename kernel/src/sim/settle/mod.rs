@@ -139,7 +139,8 @@ impl Sim<'_> {
             if !vertex.knot.is_empty() {
                 self.settle_knot(node);
             } else if self.update_as(vertex.role, node) {
-                self.mark_successors(node);
+                let view = View { defs: self.defs, state: self.state, math: &self.math };
+                view.successors_of(vertex, node, |next| self.work.settling.pending.push(next));
             }
         }
     }
@@ -160,22 +161,24 @@ impl Touched {
 
 impl View<'_> {
     #[inline(always)]
-    fn each_successor(self, node: Node, mut visit: impl FnMut(Node)) {
+    fn each_successor(self, node: Node, visit: impl FnMut(Node)) {
+        self.successors_of(&self.defs.plan.vertices[node.vertex as usize], node, visit)
+    }
+    #[inline(always)]
+    fn successors_of(self, vertex: &Vertex, node: Node, mut visit: impl FnMut(Node)) {
         let vertices = &self.defs.plan.vertices;
-        let vertex = &vertices[node.vertex as usize];
         for &next in &vertex.next {
             let serial =
                 if vertices[next as usize].role.is_of_instance() { node.serial } else { 0 };
             visit(Node { vertex: next, row: node.row, serial });
         }
         if !vertex.readers.is_empty() {
-            self.each_reader(node, visit);
+            self.each_reader(vertex, node.row, visit);
         }
     }
 
-    #[inline(never)]
-    fn each_reader(self, node: Node, mut visit: impl FnMut(Node)) {
-        let (vertex, row) = (&self.defs.plan.vertices[node.vertex as usize], node.row);
+    #[inline(always)]
+    fn each_reader(self, vertex: &Vertex, row: Row, mut visit: impl FnMut(Node)) {
         if let Role::Global(_) = vertex.role {
             for reader in &vertex.readers {
                 self.each_about(Topic::Globals(reader.effect), reader, &mut visit);

@@ -83,7 +83,7 @@ impl Sim<'_> {
         };
     }
 
-    #[inline(never)]
+    #[inline(always)]
     fn keep_magnitude(
         &mut self,
         node: Node,
@@ -121,7 +121,7 @@ impl Sim<'_> {
 
     /// Bounds the base, and if `whole`, computes the current value too. Returns whether the last of
     /// those changed. A bound that `off` picks does not apply.
-    #[inline(never)]
+    #[inline(always)]
     pub(super) fn update_attribute(
         &mut self,
         row: Row,
