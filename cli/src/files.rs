@@ -70,11 +70,12 @@ pub fn is_among(path: &Path, files: &[PathBuf]) -> bool {
 
 /// Replaces a file in one step.
 pub fn write(path: &Path, bytes: &[u8]) -> Result<(), Problem> {
-    let replace = || {
+    let replace = || -> io::Result<()> {
         let (mut file, target) = draft(path)?;
         file.write_all(bytes)?;
         file.as_file().sync_all()?;
-        Ok(drop(file.persist(target)?))
+        file.persist(target)?;
+        Ok(())
     };
     replace().map_err(Problem::unwritable).about(path)
 }
