@@ -4,12 +4,18 @@
 //! container of a far item and for the records of a near one, and they arrive while it works. These
 //! are hints: any address is allowed, and a wrong one changes nothing.
 
-use super::{Attribute, Container, Instance, Record, Row, State, journal::Undo, wakes::short};
+use super::{
+    Attribute, Container, Instance, NEVER, Record, Row, State, container::Stored, journal::Undo,
+    wakes::short,
+};
 use crate::rules::defs::EffectDef;
 
 /// How many items ahead of a loop a container is asked for, and then its records.
 const FAR: usize = 16;
 const NEAR: usize = 8;
+
+/// Taking back a write is quicker than firing a timer, so a rewind looks this many times as far.
+const UNDO_PACE: usize = 3;
 
 /// How many bytes ahead of a list that grows. The processor does not follow so many at once by itself.
 const STREAM: usize = 1024;
@@ -95,13 +101,18 @@ impl State {
     /// For a loop that takes back these writes next, last first.
     #[inline(always)]
     pub(super) fn before_undoing<R: Record>(&self, entries: &[Undo<R>]) {
-        fetch(entries.as_ptr_range().end.wrapping_sub(4 * FAR));
-        let undo_in = |items| entries.get(entries.len().wrapping_sub(items));
+        fetch(entries.as_ptr_range().end.wrapping_sub(2 * UNDO_PACE * FAR));
+        let undo_in = |items| entries.get(entries.len().wrapping_sub(UNDO_PACE * items));
         if !R::OF_WORLD
             && let Some(near) = self.look_ahead(|items| Some(undo_in(items)?.row as usize))
             && let Some(undo) = undo_in(NEAR)
         {
             near.fetch::<R>(undo.place as usize);
+            // This may have been an expiry, and an instance that comes back moves all those after it.
+            let expires = |old: &R| old.timers().end != NEVER;
+            if R::KIND == Instance::KIND && undo.old.as_ref().is_some_and(expires) {
+                near.fetch_instances();
+            }
         }
     }
 }
