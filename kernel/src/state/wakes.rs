@@ -99,6 +99,9 @@ impl Wakes {
     /// A minimum is worked out anew only once it has caused a look in vain, so a busy world pays for none.
     pub fn list_due(&mut self, now: Wake, ids: &[Entity], rows: &mut Vec<Row>) {
         rows.clear();
+        if least(&self.groups) > now {
+            return;
+        }
         let row = |index| Some(Row::new(index, *ids.get(index)?));
         let blocks_of_rows = self.rows.as_chunks().0;
         let groups = self.groups.iter_mut().zip(self.blocks.chunks_mut(FAN));
