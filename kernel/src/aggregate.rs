@@ -52,11 +52,12 @@ impl Operation {
 
     /// What `stacks` of `magnitude` amount to.
     pub(crate) fn scale(self, magnitude: Num, stacks: u32, math: &Arithmetic) -> Num {
-        let bias = wide(self.neutral());
+        let bias = self.neutral();
         match self {
+            _ if stacks == 1 => magnitude,
             Self::Override => magnitude,
             Self::Compound => math.power(magnitude, stacks),
-            _ => math.narrow(bias + (wide(magnitude) - bias) * i128::from(stacks)),
+            _ => math.add(bias, math.narrow(wide(math.sub(magnitude, bias)) * i128::from(stacks))),
         }
     }
 

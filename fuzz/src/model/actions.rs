@@ -114,8 +114,10 @@ impl<'r> Model<'r> {
             }
             Verb::SetData(name) => {
                 let value = self.eval_key(&action.value, scope).unwrap_or(0);
-                if let Some(handle) = self.at_hand(scope) {
-                    self.instance_mut(handle).spec.data.insert(name, value);
+                if let Owner::Effect(own) = scope.owner {
+                    for handle in self.at_hand(scope).into_iter().chain([own]) {
+                        self.instance_mut(handle).spec.data.insert(name, value);
+                    }
                 }
                 self.settle(by);
             }

@@ -97,7 +97,10 @@ impl<'r> Model<'r> {
         let mut counted: Vec<(&Entry, Num)> = Vec::new();
         for Modifier { handle, index, entry } in self.modifiers(id, attribute) {
             let instance = &self.instances[&handle];
+            // A constant needs no turn in a cycle's pass.
+            let constant = || entry.when.is_none() && entry.value().is_constant();
             let magnitude = instance.magnitudes[index]
+                .or_else(|| (instance.on && constant()).then(|| self.literal(entry.value())))
                 .filter(|_| instance.on && entry.channel <= last && entry.counts_for(reader));
             counted
                 .extend(magnitude.map(|magnitude| (entry, self.scaled(handle, entry, magnitude))));

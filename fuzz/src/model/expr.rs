@@ -92,6 +92,15 @@ impl Expr {
         self.operands().iter().flat_map(Self::nodes).chain([self]).collect()
     }
 
+    /// Whether it is made of numbers alone.
+    pub fn is_constant(&self) -> bool {
+        self.nodes().iter().all(|node| match node {
+            Self::Number(_) => true,
+            Self::Word(word) => matches!(word.as_str(), "true" | "false"),
+            Self::Call(..) => !node.operands().is_empty(),
+        })
+    }
+
     pub fn reads_target(&self) -> bool {
         self.nodes().iter().any(|node| {
             node.subject() == Some("target")

@@ -39,6 +39,13 @@ pub struct Cycle<'r> {
     pub reported: bool,
 }
 
+impl<'r> Cycle<'r> {
+    fn was_cut_with_more_than(&self, members: &[Node<'r>]) -> bool {
+        let had_all = members.iter().all(|member| self.members.contains(member));
+        self.cut && self.reported && had_all && self.members.len() > members.len()
+    }
+}
+
 impl<'r> Model<'r> {
     pub(super) fn recompute(&mut self) {
         let nodes = self.nodes();
@@ -68,7 +75,11 @@ impl<'r> Model<'r> {
                 .position(|it| it.members == members && it.outside == outside)
             {
                 Some(standing) => earlier.swap_remove(standing),
-                None => Cycle { cut: self.iterate(&members), reported: false, members, outside },
+                None => {
+                    // What is left of a cycle that was cut need not be reported again.
+                    let reported = earlier.iter().any(|it| it.was_cut_with_more_than(&members));
+                    Cycle { cut: self.iterate(&members), reported, members, outside }
+                }
             };
             self.cycles.push(cycle);
         }

@@ -170,13 +170,13 @@ impl Sim<'_> {
 
     /// Rewrites the data of the instance at hand, and of the stack that an overflowing application stands for.
     fn set_own_data(&mut self, subject: Subject<'_>, name: DataId, value: Num) {
-        if let Subject::InstanceOf(row, mut serial) = subject {
-            if let Some(ended) = self.work.ended.instances.get_mut(&serial) {
-                ended.extra_mut().data.set(name, value);
-                serial = ended.serial;
-            }
-            self.write_data(row, serial, name, value);
+        let Subject::InstanceOf(row, own) = subject else { return };
+        let kept = &mut self.work.ended.instances;
+        let stack = kept.get(&own).map_or(own, |it| it.serial);
+        for serial in [own, stack] {
+            kept.entry(serial).and_modify(|it| it.extra_mut().data.set(name, value));
         }
+        self.write_data(row, stack, name, value);
     }
 
     fn entity(&mut self, who: Who, context: &Context<'_>) -> Entity {

@@ -23,7 +23,8 @@ pub(super) enum Job {
     /// A message for an instance's listener.
     Listener {
         hook: HookId,
-        caller: Caller,
+        row: Row,
+        serial: u64,
         heard: Arc<Heard>,
     },
     /// The execution of an instance that has resumed.

@@ -2,10 +2,7 @@
 
 use alloc::{boxed::Box, sync::Arc, vec::Vec};
 
-use super::{
-    Refused, Sim,
-    jobs::{Caller, Job},
-};
+use super::{Refused, Sim, jobs::Job};
 use crate::{
     event::{Event, Message},
     id::{Entity, TagId},
@@ -69,13 +66,12 @@ impl Sim<'_> {
             let hears = |it: Channel| it.tag == tag && (it.partial || tag == channel);
             for place in 0..self.state.instances(row).len() {
                 let instance = &self.state.instances(row)[place];
-                let (effect, on, caller) =
-                    (instance.effect, instance.on, Caller::of(row, instance));
+                let (effect, on, serial) = (instance.effect, instance.on, instance.serial);
                 let listeners = defs.effects[effect.index()].listeners.iter();
                 for hook in
                     listeners.filter(|it| on && hears(it.channel)).filter_map(|it| it.actions)
                 {
-                    self.enqueue(Job::Listener { hook, caller, heard: heard.clone() }, effect);
+                    self.enqueue(Job::Listener { hook, row, serial, heard: heard.clone() }, effect);
                 }
             }
             for place in 0..self.state.list::<Run>(row).len() {

@@ -1,6 +1,10 @@
 //! Empties the queue. Nothing else does.
 
-use super::{Context, Sim, Subject, ending::RunEnd, jobs::Job};
+use super::{
+    Context, Sim, Subject,
+    ending::RunEnd,
+    jobs::{Caller, Job},
+};
 use crate::{
     event::Event,
     id::{Entity, FeatureId},
@@ -57,9 +61,9 @@ impl Sim<'_> {
                     &Context { lets: &lets, heard: heard.as_deref(), ..caller.quiet_context() },
                 );
             }
-            Job::Listener { hook, caller, heard } => {
-                if self.state.get::<Instance>(caller.row, caller.serial).is_some_and(|it| it.on) {
-                    self.run_hook(hook, &caller.context(&heard));
+            Job::Listener { hook, row, serial, heard } => {
+                if let Some(instance) = self.state.get::<Instance>(row, serial).filter(|it| it.on) {
+                    self.run_hook(hook, &Caller::of(row, instance).context(&heard));
                 }
             }
             Job::Resume { row, serial } => {

@@ -32,9 +32,10 @@ impl Sim<'_> {
         let is_meta = self.defs.attributes[attribute.index()].meta;
         if let Some(place) = self.state.attribute_place(row, attribute).filter(|_| is_meta) {
             let entry = self.touch(row, place);
-            // One that has just come reports nothing, and must stay known as such.
-            if !self.work.settling.touched[entry].fresh {
-                self.state.door(row).note_touch(place, u32::MAX);
+            match &mut self.work.settling.touched[entry] {
+                // One that has just come reports nothing, and must stay known as such.
+                entry if entry.fresh => entry.written = Num::ZERO,
+                _ => self.state.door(row).note_touch(place, u32::MAX),
             }
         }
     }
