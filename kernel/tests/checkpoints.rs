@@ -176,20 +176,20 @@ fn stale_entities_and_handles_are_refused_by_name() {
 
 #[test]
 fn a_rewind_finds_its_entities_after_those_before_them_have_been_forgotten() {
-    let (mut world, _) = world(4);
-    let crowd: Vec<_> = (0..300).map(|_| spawn(&mut world)).collect();
-    let (doomed, others) = crowd.split_at(295);
-    world.checkpoint();
-    for &entity in doomed {
-        world.run(Command::despawn(entity)).unwrap();
-    }
-    // At one of these ticks the despawned pass out of the history, with later writes still in it.
-    for &entity in others.iter().cycle().take(8) {
-        world.run(Command::apply("Poison", entity)).unwrap();
-        world.step();
+    // After some of these delays, the despawned pass out of the history between checkpoint and rewind.
+    for delay in 0..8 {
+        let (mut world, _) = world(4);
+        let crowd: Vec<_> = (0..300).map(|_| spawn(&mut world)).collect();
+        let (doomed, others) = crowd.split_at(298);
+        world.checkpoint();
+        for &entity in doomed {
+            world.run(Command::despawn(entity)).unwrap();
+        }
+        wait(&mut world, delay);
         let (saved, before) = (world.checkpoint(), world.snapshot());
-        world.run(Command::despawn(others[2])).unwrap();
-        wait(&mut world, 2);
+        world.run(Command::apply("Poison", others[0])).unwrap();
+        world.run(Command::despawn(others[1])).unwrap();
+        wait(&mut world, 4);
         world.rewind(&saved).unwrap();
         assert_eq!(world.snapshot(), before);
         world.validate().unwrap();
