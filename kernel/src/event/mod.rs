@@ -2,10 +2,11 @@
 //!
 //! Replays check a digest of these types by position: add variants at the end, and never a field.
 
+mod digest;
+
 use alloc::{boxed::Box, vec::Vec};
 
 use serde::Serialize;
-use xxhash_rust::xxh3::xxh3_64;
 
 use crate::{
     id::{
@@ -172,16 +173,6 @@ impl Event {
     /// What it is about: the attribute, tag, effect, ability, channel, feature, component or archetype.
     pub fn subject(&self) -> Option<AnyId> {
         self.outline().3
-    }
-
-    /// A hash of events that is the same on every machine. It passes over `Saturated` and
-    /// `DivideByZero`, whose number may differ between releases.
-    pub fn digest(events: &[Self]) -> u64 {
-        let fixed =
-            events.iter().filter(|event| !matches!(event, Self::Saturated | Self::DivideByZero));
-        // Writing plain data to a vector cannot fail.
-        let write = |bytes, event| postcard::to_extend(event, bytes).unwrap_or_default();
-        xxh3_64(&fixed.fold(Vec::with_capacity(events.len() * 16), write))
     }
 
     fn outline(&self) -> Outline {
