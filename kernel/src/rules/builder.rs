@@ -43,7 +43,7 @@ pub struct RulesBuilder {
 }
 
 /// A rule set that has been compiled, with or without errors.
-pub(crate) struct Draft {
+pub(crate) struct Compilation {
     pub sources: Vec<Source>,
     pub compiled: Compiled,
     pub report: Report,
@@ -98,11 +98,11 @@ impl RulesBuilder {
     ///
     /// All that is wrong with the rules, each with its file and line.
     pub fn build(self) -> Result<Rules, LoadError> {
-        self.draft()?.finish()
+        self.compile()?.finish()
     }
 
     /// Fails only if going on would report errors that are not there.
-    pub(crate) fn draft(mut self) -> Result<Draft, LoadError> {
+    pub(crate) fn compile(mut self) -> Result<Compilation, LoadError> {
         if !self.problems.is_empty() {
             return Err(LoadError(self.problems));
         }
@@ -119,11 +119,11 @@ impl RulesBuilder {
         let Some(compiled) = compile(&document, functions, &report) else {
             return Err(report.failure(&sources));
         };
-        Ok(Draft { sources, compiled, report, document })
+        Ok(Compilation { sources, compiled, report, document })
     }
 }
 
-impl Draft {
+impl Compilation {
     pub fn finish(self) -> Result<Rules, LoadError> {
         let Self { sources, mut compiled, report, document } = self;
         report.verdict(&sources)?;

@@ -19,7 +19,7 @@ use walkdir::WalkDir;
 use super::{
     builder::RulesBuilder,
     diagnostic::{Diagnostic, LoadError},
-    document::{Fields, Table},
+    document::{Keyed, Table},
     report::Report,
     source::{MAX_BYTES, Source, TOO_LARGE, has_extension, resolve},
     table,

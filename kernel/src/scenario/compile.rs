@@ -4,8 +4,8 @@ use alloc::{boxed::Box, collections::BTreeSet, format, string::String, sync::Arc
 use core::ops::RangeInclusive;
 
 use super::{
+    namespace::{ScenarioNamespace, Slots},
     script::{Invariant, Order, Script, Step, StepKind},
-    setting::{Scene, Slots},
 };
 use crate::{
     expr::Expr,
@@ -13,8 +13,8 @@ use crate::{
     num::Num,
     rules::{
         Source,
-        compile::{Linker, Setting, Stage, action, bases, feature_state},
-        document::{self, Fields, Node, Part},
+        compile::{ActionNamespace, Linker, Namespace, action, bases, feature_state},
+        document::{self, Keyed, Node, Part},
         report::Lines,
     },
 };
@@ -47,14 +47,14 @@ pub(super) fn compile(
         }
     };
     let invariant = |node: &Node| {
-        let (scene, holds) = (Scene::new(link, None), node.get("holds")?);
+        let (namespace, holds) = (ScenarioNamespace::new(link, None), node.get("holds")?);
         Some(Invariant {
             name: node.word("name").unwrap_or_default().into(),
             sources: sources.clone(),
             at: holds.at,
-            holds: scene.value(holds),
+            holds: namespace.value(holds),
             archetype: node.get("archetype").and_then(|name| link.id(name)),
-            probes: scene.probes(),
+            probes: namespace.probes(),
         })
     };
     let scripts = document.list("scenario").iter().map(script).collect();
@@ -76,21 +76,21 @@ impl Writer<'_> {
             "make_spec" => node.word("as").map(|name| self.specs.add(name)),
             _ => None,
         };
-        let scene = Scene::new(link, Some(&self.cast));
-        let when = scene.optional(node.get("when"));
+        let namespace = ScenarioNamespace::new(link, Some(&self.cast));
+        let when = namespace.optional(node.get("when"));
         if let Some(field) = node.field("refused").filter(|_| matches!(verb, "wait" | "expect")) {
             link.report.error(field.at, format!("`{verb}` is no action, and cannot be refused"));
         }
         let kind = match verb {
-            "wait" => StepKind::Wait(self.seconds(&scene, object)),
-            "expect" => {
-                StepKind::Expect(object.items().iter().map(|it| (it.at, scene.value(it))).collect())
-            }
+            "wait" => StepKind::Wait(self.seconds(&namespace, object)),
+            "expect" => StepKind::Expect(
+                object.items().iter().map(|it| (it.at, namespace.value(it))).collect(),
+            ),
             "make_spec" => StepKind::MakeSpec {
-                level: scene.optional(node.get("level")),
-                data: scene.data(node.map("data")),
+                level: namespace.optional(node.get("level")),
+                data: namespace.data(node.map("data")),
                 effect: link.applied(object)?,
-                by: scene.party(node.get("by"))?,
+                by: namespace.party(node.get("by"))?,
                 slot: new_slot?,
             },
             "spawn" => StepKind::Order(Order::Spawn {
@@ -98,10 +98,10 @@ impl Writer<'_> {
                 bases: bases(link, node),
                 slot: new_slot?,
             }),
-            _ => StepKind::Order(self.order(&scene, node)?),
+            _ => StepKind::Order(self.order(&namespace, node)?),
         };
         let refused = node.word("refused").and_then(Reason::from_name);
-        Some(Step { at: node.at, when, refused, kind, probes: scene.probes() })
+        Some(Step { at: node.at, when, refused, kind, probes: namespace.probes() })
     }
 
     fn introduce(&mut self, node: &Node) -> Option<usize> {
@@ -114,17 +114,17 @@ impl Writer<'_> {
         Some(self.cast.add(name))
     }
 
-    fn seconds(&self, scene: &Scene, node: &Node) -> Expr {
-        let seconds = scene.value(node);
+    fn seconds(&self, namespace: &ScenarioNamespace, node: &Node) -> Expr {
+        let seconds = namespace.value(node);
         if seconds.constant().is_some_and(|seconds| seconds < Num::ZERO) {
             self.link.report.error(node.at, "a wait cannot be negative");
         }
         seconds
     }
 
-    fn order(&self, scene: &Scene, node: &Node) -> Option<Order> {
+    fn order(&self, namespace: &ScenarioNamespace, node: &Node) -> Option<Order> {
         let (link, (verb, object)) = (self.link, node.verb()?);
-        let on = || scene.party(node.get("on"));
+        let on = || namespace.party(node.get("on"));
         let request = || link.id(object).zip(node.get("to").and_then(|name| link.id(name)));
         Some(match verb {
             "apply_spec" => {
@@ -135,7 +135,7 @@ impl Writer<'_> {
                     link.report.unknown(object.at, "spec", name, valid);
                 }
                 Order::ApplySpec {
-                    stacks: scene.optional(node.get("stacks")),
+                    stacks: namespace.optional(node.get("stacks")),
                     slot: slot?,
                     on: on?,
                 }
@@ -157,7 +157,7 @@ impl Writer<'_> {
                 if needs_entity && !node.has("on") && !node.has("by") {
                     link.report.error(node.at, format!("this `{verb}` needs `on` or `by`"));
                 }
-                let mut action = Box::new(action(scene, node)?);
+                let mut action = Box::new(action(namespace, node)?);
                 action.when = None;
                 Order::Act(action)
             }

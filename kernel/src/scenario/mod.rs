@@ -4,10 +4,10 @@ mod compile;
 mod driver;
 mod failure;
 mod invariant;
+mod namespace;
 mod order;
 mod play;
 mod script;
-mod setting;
 mod view;
 
 use alloc::{format, sync::Arc, vec::Vec};
@@ -71,13 +71,13 @@ impl Suite {
     ///
     /// All that is wrong with the rules, scenarios and invariants.
     pub fn build(builder: RulesBuilder) -> Result<Self, LoadError> {
-        let draft = builder.draft()?;
+        let compilation = builder.compile()?;
         // Those are for `Rules::warnings` to give.
-        draft.report.warnings(&draft.sources);
-        let link = draft.compiled.link(&draft.report);
-        let tests = compile::compile(&draft.sources, Part::Tests, link);
-        let warnings = draft.report.warnings(&draft.sources);
-        Ok(Self::assemble(draft.finish()?, tests, &[], warnings))
+        compilation.report.warnings(&compilation.sources);
+        let link = compilation.compiled.link(&compilation.report);
+        let tests = compile::compile(&compilation.sources, Part::Tests, link);
+        let warnings = compilation.report.warnings(&compilation.sources);
+        Ok(Self::assemble(compilation.finish()?, tests, &[], warnings))
     }
 
     /// As [`Rules::parse`], with the scenarios and invariants.

@@ -163,7 +163,7 @@ impl Sim<'_> {
                     cue: *cue,
                 });
             }
-            Deed::Despawn => self.doom(on)?,
+            Deed::Despawn => self.queue_despawn(on)?,
         }
         Ok(())
     }

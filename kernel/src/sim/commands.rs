@@ -165,7 +165,7 @@ impl Sim<'_> {
                     .spawn(archetype.as_ref().map(Name::id), bases, name.as_deref())
                     .map(Outcome::Spawned);
             }
-            Action::Despawn {} => self.doom(on)?,
+            Action::Despawn {} => self.queue_despawn(on)?,
             Action::Apply { effect, level, stacks, data: given } => {
                 let data = (!given.is_empty()).then(|| data(given));
                 let spec = self.defs.application(effect.id(), by, level.unwrap_or(Num::ONE), data);

@@ -70,7 +70,7 @@ impl Sim<'_> {
     }
 
     /// Asks for a despawn, which happens once the queue is empty.
-    pub(super) fn doom(&mut self, entity: Entity) -> Result<(), Refused> {
+    pub(super) fn queue_despawn(&mut self, entity: Entity) -> Result<(), Refused> {
         self.view().living(entity)?;
         self.leave().despawns.push_back(entity);
         Ok(())

@@ -29,7 +29,7 @@ pub struct Field {
     pub value: String,
 }
 
-struct Fields<'a> {
+struct FieldList<'a> {
     rules: &'a Rules,
     all: Vec<Field>,
     /// How many records have had each name, so that a second can be told from the first.
@@ -39,7 +39,7 @@ struct Fields<'a> {
 impl World {
     /// Every piece of an entity's state, most telling first; without an entity, of the world's own.
     pub fn fields(&self, entity: Option<Entity>) -> Vec<Field> {
-        let mut fields = Fields { rules: &self.rules, all: Vec::new(), seen: BTreeMap::new() };
+        let mut fields = FieldList { rules: &self.rules, all: Vec::new(), seen: BTreeMap::new() };
         match entity.map(|entity| self.state.row(entity)) {
             None => self.world_fields(&mut fields),
             Some(Some(row)) => self.entity_fields(row, &mut fields),
@@ -48,7 +48,7 @@ impl World {
         fields.all
     }
 
-    fn world_fields(&self, fields: &mut Fields<'_>) {
+    fn world_fields(&self, fields: &mut FieldList<'_>) {
         let (rules, state) = (&self.rules, &self.state);
         for global in state.list::<Global>(Row::WORLD) {
             fields.add(format!("global.{}", rules.name(global.id)), global.value);
@@ -84,7 +84,7 @@ impl World {
         fields.add("next serial", state.counters.next_serial);
     }
 
-    fn entity_fields(&self, row: Row, fields: &mut Fields<'_>) {
+    fn entity_fields(&self, row: Row, fields: &mut FieldList<'_>) {
         let (rules, state) = (&self.rules, &self.state);
         for attribute in state.list::<Attribute>(row) {
             let name = rules.name(attribute.id);
@@ -119,7 +119,7 @@ impl World {
     }
 }
 
-impl Fields<'_> {
+impl FieldList<'_> {
     fn add(&mut self, path: impl Display, value: impl Display) {
         self.all.push(Field { path: path.to_string(), value: value.to_string() });
     }

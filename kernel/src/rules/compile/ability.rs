@@ -4,15 +4,15 @@ use alloc::{boxed::Box, format, string::String, vec::Vec};
 
 use super::{
     action::action,
-    expression::Setting,
+    expression::Namespace,
     link::{Linker, sorted},
-    site::{Heard, Owner, Site},
+    namespace::{Incoming, Owner, RuleNamespace},
 };
 use crate::{
     id::{EffectId, TagId},
     rules::{
         defs::{AbilityDef, Channel, Retrigger, ScriptStep, StepKind, Trigger},
-        document::{Fields, Named, Node},
+        document::{Keyed, Named, Node},
     },
     tag::TagSet,
 };
@@ -32,8 +32,8 @@ pub(super) fn ability(
     definition: &Named,
     cooldown_effect: impl Fn(TagId) -> Option<EffectId>,
 ) -> AbilityDef {
-    let (site, node) = (owner.site(), &definition.node);
-    let link = site.link();
+    let (namespace, node) = (owner.namespace(), &definition.node);
+    let link = namespace.link();
     let trigger = node.get("trigger").and_then(|node| trigger(link, node));
     let at_start = match trigger {
         Some(Trigger::Message(channel)) => Vec::from([channel.tag]),
@@ -47,7 +47,7 @@ pub(super) fn ability(
     let last_commit = steps.iter().rposition(|step| step.has("commit")).unwrap_or(0);
     let (ever, by_commit) = (heard_in(steps), heard_in(&steps[..last_commit]));
     let [starting, running, committing] =
-        [&at_start[..], &ever, &by_commit].map(|it| after(site, it));
+        [&at_start[..], &ever, &by_commit].map(|it| after(namespace, it));
     let cooldown_tag = link.defs.names.find(&cooldown_tag(definition));
     // A run stores its snapshots in the order in which these are compiled, so new keys go last.
     AbilityDef {
@@ -68,16 +68,16 @@ pub(super) fn ability(
             Some("parallel") => Retrigger::Parallel,
             _ => Retrigger::Refuse,
         },
-        script: script(site, steps, at_start.clone()),
+        script: script(namespace, steps, at_start.clone()),
         on_cancel: running.hook(node, "on_cancel"),
         on_end: running.hook(node, "on_end"),
         inputs: owner.inputs(node),
     }
 }
 
-/// The site where the latest message may have come on any of `channels`.
-fn after<'a>(site: Site<'a>, channels: &'a [TagId]) -> Site<'a> {
-    if channels.is_empty() { site } else { site.hearing(Heard::Message(channels)) }
+/// The namespace where the latest message may have come on any of `channels`.
+fn after<'a>(namespace: RuleNamespace<'a>, channels: &'a [TagId]) -> RuleNamespace<'a> {
+    if channels.is_empty() { namespace } else { namespace.hearing(Incoming::Message(channels)) }
 }
 
 fn trigger(link: Linker, node: &Node) -> Option<Trigger> {
@@ -88,9 +88,9 @@ fn trigger(link: Linker, node: &Node) -> Option<Trigger> {
     }
 }
 
-fn script(site: Site, steps: &[Node], mut latest: Vec<TagId>) -> Box<[ScriptStep]> {
+fn script(namespace: RuleNamespace, steps: &[Node], mut latest: Vec<TagId>) -> Box<[ScriptStep]> {
     let compile = |node| {
-        let step = step(after(site, &latest), node)?;
+        let step = step(after(namespace, &latest), node)?;
         if let StepKind::WaitFor { channel, .. } = step.kind {
             // A wait that may be skipped leaves the earlier message possible.
             if step.when.is_none() {
@@ -105,16 +105,18 @@ fn script(site: Site, steps: &[Node], mut latest: Vec<TagId>) -> Box<[ScriptStep
     steps.iter().filter_map(compile).collect()
 }
 
-fn step(site: Site, node: &Node) -> Option<ScriptStep> {
+fn step(namespace: RuleNamespace, node: &Node) -> Option<ScriptStep> {
     let kind = match node.verb()? {
-        ("wait", seconds) => StepKind::Wait(site.value(seconds)),
+        ("wait", seconds) => StepKind::Wait(namespace.value(seconds)),
         ("wait_for", _) => StepKind::WaitFor {
-            timeout: site.optional(node.get("timeout")),
-            channel: channel(site.link(), node, "wait_for")?,
+            timeout: namespace.optional(node.get("timeout")),
+            channel: channel(namespace.link(), node, "wait_for")?,
         },
         ("commit", _) => StepKind::Commit,
         ("end", _) => StepKind::End,
-        _ => return Some(ScriptStep { when: None, kind: StepKind::Act(action(&site, node)?) }),
+        _ => {
+            return Some(ScriptStep { when: None, kind: StepKind::Act(action(&namespace, node)?) });
+        }
     };
-    Some(ScriptStep { when: site.optional(node.get("when")), kind })
+    Some(ScriptStep { when: namespace.optional(node.get("when")), kind })
 }

@@ -2,26 +2,26 @@
 
 use alloc::{boxed::Box, format, string::String};
 
-use super::expression::{Barred, Setting};
+use super::expression::{Namespace, NotAllowed};
 use crate::{
     expr::{Expr, Who},
     id::DataId,
     num::Num,
     rules::{
         defs::{Action, DataExprs, Deed, On, Removal, Selection},
-        document::{Fields, Named, Node},
+        document::{Keyed, Named, Node},
     },
 };
 
-/// A setting in which actions run.
-pub(crate) trait Stage: Setting {
+/// A namespace in which actions run.
+pub(crate) trait ActionNamespace: Namespace {
     /// Fills in the `on` or `by` that an action leaves out.
     fn parties(&self, on: Option<On>, by: Option<Who>) -> (On, Option<Who>);
 
     /// What the word `"targets"` means; `None` if it is a name like any other.
-    fn targets(&self) -> Option<Result<On, Barred>>;
+    fn targets(&self) -> Option<Result<On, NotAllowed>>;
 
-    fn allows(&self, verb: &str, deed: &Deed) -> Result<(), Barred>;
+    fn allows(&self, verb: &str, deed: &Deed) -> Result<(), NotAllowed>;
 
     /// The entity that a key such as `by` names.
     fn party(&self, node: Option<&Node>) -> Option<Who> {
@@ -45,38 +45,41 @@ pub(crate) trait Stage: Setting {
 }
 
 /// `None` after an error.
-pub(crate) fn action(stage: &impl Stage, node: &Node) -> Option<Action> {
+pub(crate) fn action(namespace: &impl ActionNamespace, node: &Node) -> Option<Action> {
     let (verb, object) = node.verb()?;
-    let when = stage.optional(node.get("when"));
+    let when = namespace.optional(node.get("when"));
     let on = if verb == "despawn" { Some(object) } else { node.get("on") };
-    let on = on.and_then(|node| recipient(stage, node));
-    let (on, by) = stage.parties(on, stage.party(node.get("by")));
-    let deed = deed(stage, verb, object, node)?;
-    stage.allows(verb, &deed).map_err(|reason| stage.link().report.error(node.at, reason)).ok()?;
+    let on = on.and_then(|node| recipient(namespace, node));
+    let (on, by) = namespace.parties(on, namespace.party(node.get("by")));
+    let deed = deed(namespace, verb, object, node)?;
+    namespace
+        .allows(verb, &deed)
+        .map_err(|reason| namespace.link().report.error(node.at, reason))
+        .ok()?;
     Some(Action { when, on, by, deed })
 }
 
-fn recipient(stage: &impl Stage, node: &Node) -> Option<On> {
+fn recipient(namespace: &impl ActionNamespace, node: &Node) -> Option<On> {
     let is_list = node.text()?.eq_ignore_ascii_case("targets");
-    match is_list.then(|| stage.targets()).flatten() {
-        Some(list) => list.map_err(|reason| stage.link().report.error(node.at, reason)).ok(),
-        None => stage.party(Some(node)).map(On::One),
+    match is_list.then(|| namespace.targets()).flatten() {
+        Some(list) => list.map_err(|reason| namespace.link().report.error(node.at, reason)).ok(),
+        None => namespace.party(Some(node)).map(On::One),
     }
 }
 
-fn deed(stage: &impl Stage, verb: &str, object: &Node, node: &Node) -> Option<Deed> {
-    let link = stage.link();
+fn deed(namespace: &impl ActionNamespace, verb: &str, object: &Node, node: &Node) -> Option<Deed> {
+    let link = namespace.link();
     // Every key is compiled before the verb's own, so that an unknown name hides no other error.
     let [level, stacks, seconds, value, add, oldest, newest] =
         ["level", "stacks", "seconds", "value", "add", "oldest", "newest"]
-            .map(|key| stage.optional(node.get(key)));
+            .map(|key| namespace.optional(node.get(key)));
     if oldest.is_some() && newest.is_some() {
         link.report.error(node.at, "an action takes `oldest` or `newest`, not both");
     }
-    let selection = Selection { from: stage.party(node.get("from")), oldest, newest };
-    let data = stage.data(node.map("data"));
+    let selection = Selection { from: namespace.party(node.get("from")), oldest, newest };
+    let data = namespace.data(node.map("data"));
     let targets: Box<[On]> =
-        node.list("targets").iter().filter_map(|node| recipient(stage, node)).collect();
+        node.list("targets").iter().filter_map(|node| recipient(namespace, node)).collect();
     let adds = add.is_some();
     let value = value.or(add).or(seconds).unwrap_or(Expr::Const(Num::ZERO));
     let query = || link.query(Some(object));

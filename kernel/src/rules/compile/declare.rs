@@ -11,7 +11,7 @@ use super::ability::cooldown_tag;
 use crate::{
     expr::parse::{Form, MAX_NESTING, Place, Syntax, is_name},
     rules::{
-        document::{Fields, Node, Table, Value},
+        document::{Keyed, Node, Table, Value},
         grammar::Noun,
         report::{MAX_DEFINITIONS, Report},
     },
@@ -19,9 +19,9 @@ use crate::{
 
 /// Names of one kind, each with a spelling and a place, under its lowercased form.
 #[derive(Default)]
-pub(super) struct Roll(BTreeMap<String, (String, Place)>);
+pub(super) struct NameSet(BTreeMap<String, (String, Place)>);
 
-impl Roll {
+impl NameSet {
     /// Of several spellings the least is kept, so that no order of files decides.
     pub fn add(&mut self, name: &str, at: Place) {
         let entry = self.0.entry(name.to_ascii_lowercase()).or_insert_with(|| (name.into(), at));
@@ -53,18 +53,18 @@ impl Roll {
 }
 
 /// The names that one top-level key defines.
-pub(super) fn defined(document: &Table, key: &str) -> Roll {
-    let mut roll = Roll::default();
-    document.map(key).iter().for_each(|each| roll.add(&each.name, each.at));
-    roll
+pub(super) fn defined(document: &Table, key: &str) -> NameSet {
+    let mut names = NameSet::default();
+    document.map(key).iter().for_each(|each| names.add(&each.name, each.at));
+    names
 }
 
 /// The names that are declared by being mentioned.
 #[derive(Default)]
 pub(super) struct Mentions {
-    pub tags: Roll,
-    pub data: Roll,
-    pub groups: Roll,
+    pub tags: NameSet,
+    pub data: NameSet,
+    pub groups: NameSet,
     /// Lowercased.
     pub functions: BTreeSet<String>,
 }
@@ -140,6 +140,6 @@ pub(crate) fn each_tag(query: &Syntax, visit: &mut impl FnMut(&str, Place)) {
 }
 
 /// The name of a cooldown's effect: that of its tag, unless an effect of the rules has it.
-pub(super) fn cooldown_name(tag: &str, effects: &Roll) -> String {
+pub(super) fn cooldown_name(tag: &str, effects: &NameSet) -> String {
     if effects.contains(tag) { format!("{tag} (cooldown)") } else { tag.into() }
 }

@@ -4,11 +4,11 @@ use alloc::{boxed::Box, format};
 
 use super::{
     ability::channel,
-    action::Stage,
-    expression::Setting,
+    action::ActionNamespace,
+    expression::Namespace,
     inherit::Folded,
     link::position,
-    site::{Heard, Owner, Site},
+    namespace::{Incoming, Owner, RuleNamespace},
 };
 use crate::{
     expr::Expr,
@@ -20,7 +20,7 @@ use crate::{
             Duration, EffectDef, Entry, Expiry, Intercept, Listener, Modifier, Overflow, Period,
             Restack, Resume, Stacking,
         },
-        document::{Fields, Node},
+        document::{Keyed, Node},
         grammar::LASTING_ONLY,
     },
     tag::TagSet,
@@ -28,39 +28,39 @@ use crate::{
 
 /// Snapshots are taken, and so their rolls are made, in the order of the keys here.
 pub(super) fn effect(owner: &Owner, keys: &Folded) -> EffectDef {
-    let site = owner.site();
-    let link = site.link();
-    let duration = duration(site, keys);
-    let modifiers = each(keys, "modifiers", |node| modifier(site.live(), node));
-    let (names, lets) = site.lets(keys.list("let"));
-    let executing = site.seeing(&names);
+    let namespace = owner.namespace();
+    let link = namespace.link();
+    let duration = duration(namespace, keys);
+    let modifiers = each(keys, "modifiers", |node| modifier(namespace.live(), node));
+    let (names, lets) = namespace.lets(keys.list("let"));
+    let executing = namespace.seeing(&names);
     EffectDef {
         duration,
         modifiers,
         lets,
         execute: each(keys, "execute", |node| entry(executing, node)),
-        period: period(site, keys),
+        period: period(namespace, keys),
         tags: TagSet::new(keys.tags.iter().copied(), &link.defs.parents),
         identity: TagSet::new(keys.tags.iter().chain(&keys.grants).copied(), &link.defs.parents),
         grants: keys.grants.clone(),
         abilities: link.set(keys.list("abilities")),
         cues: link.set(keys.list("cues")),
-        require: site.optional(keys.get("require")),
-        condition: site.live().optional(keys.get("while")),
-        until: site.live().optional(keys.get("until")),
-        chance: site.optional(keys.get("chance")),
+        require: namespace.optional(keys.get("require")),
+        condition: namespace.live().optional(keys.get("while")),
+        until: namespace.live().optional(keys.get("until")),
+        chance: namespace.optional(keys.get("chance")),
         immune_to: link.query(keys.get("immune_to")),
         removes: link.query(keys.get("removes")),
         blocks: link.query(keys.get("blocks")),
         stacking: keys.get("stacking").map(stacking),
-        on_apply: site.hook(keys, "on_apply"),
+        on_apply: namespace.hook(keys, "on_apply"),
         on_execute: executing.hook(keys, "on_execute"),
-        on_overflow: site.hook(keys, "on_overflow"),
-        on_expire: site.hook(keys, "on_expire"),
-        on_remove: site.hook(keys, "on_remove"),
-        on_end: site.hook(keys, "on_end"),
-        intercepts: each(keys, "intercept", |node| Some(intercept(site, node))),
-        listeners: each(keys, "listen", |node| listener(site, node)),
+        on_overflow: namespace.hook(keys, "on_overflow"),
+        on_expire: namespace.hook(keys, "on_expire"),
+        on_remove: namespace.hook(keys, "on_remove"),
+        on_end: namespace.hook(keys, "on_end"),
+        intercepts: each(keys, "intercept", |node| Some(intercept(namespace, node))),
+        listeners: each(keys, "listen", |node| listener(namespace, node)),
         feature: keys.get("feature").and_then(|node| link.id(node)),
         inputs: owner.inputs(keys),
         source_reads: owner.source_reads(),
@@ -82,7 +82,7 @@ fn each<T>(keys: &Folded, key: &str, compile: impl Fn(&Node) -> Option<T>) -> Bo
     keys.list(key).iter().filter_map(compile).collect()
 }
 
-fn duration(site: Site, keys: &Folded) -> Duration {
+fn duration(namespace: RuleNamespace, keys: &Folded) -> Duration {
     if keys.is("duration", "infinite") {
         return Duration::Infinite;
     }
@@ -90,17 +90,17 @@ fn duration(site: Site, keys: &Folded) -> Duration {
         for field in LASTING_ONLY.iter().filter_map(|key| keys.field(key.name)) {
             let key = field.key.name;
             let message = format!("an instant effect cannot use `{key}`; give it a `duration`");
-            site.link().report.error(field.at, message);
+            namespace.link().report.error(field.at, message);
         }
     }
-    site.optional(keys.get("duration")).map_or(Duration::Instant, Duration::Timed)
+    namespace.optional(keys.get("duration")).map_or(Duration::Instant, Duration::Timed)
 }
 
-fn entry(site: Site, node: &Node) -> Option<Entry> {
-    let attribute = node.get("attribute").and_then(|name| site.link().id::<AttributeId>(name));
-    let when = site.optional(node.get("when"));
+fn entry(namespace: RuleNamespace, node: &Node) -> Option<Entry> {
+    let attribute = node.get("attribute").and_then(|name| namespace.link().id::<AttributeId>(name));
+    let when = namespace.optional(node.get("when"));
     let operation = *Operation::ALL.iter().find(|operation| node.has(operation.as_str()))?;
-    let value = site.value(node.get(operation.as_str())?);
+    let value = namespace.value(node.get(operation.as_str())?);
     Some(Entry {
         attribute: attribute?,
         operation,
@@ -110,11 +110,11 @@ fn entry(site: Site, node: &Node) -> Option<Entry> {
     })
 }
 
-fn modifier(site: Site, node: &Node) -> Option<Modifier> {
-    let link = site.link();
+fn modifier(namespace: RuleNamespace, node: &Node) -> Option<Modifier> {
+    let link = namespace.link();
     let [source_tags, target_tags] =
         ["source_tags", "target_tags"].map(|key| link.query(node.get(key)));
-    let Entry { attribute, operation, value, when, .. } = entry(site, node)?;
+    let Entry { attribute, operation, value, when, .. } = entry(namespace, node)?;
     if link.defs.attributes[attribute.index()].meta {
         let name = link.name(attribute);
         let message = format!("`{name}` is a meta attribute and stores nothing; use `execute`");
@@ -134,9 +134,9 @@ fn modifier(site: Site, node: &Node) -> Option<Modifier> {
     })
 }
 
-fn period(site: Site, keys: &Folded) -> Option<Period> {
+fn period(namespace: RuleNamespace, keys: &Folded) -> Option<Period> {
     Some(Period {
-        seconds: site.value(keys.get("period")?),
+        seconds: namespace.value(keys.get("period")?),
         execute_on_apply: keys.flag("execute_on_apply").unwrap_or(false),
         resume: match keys.word("resume") {
             Some("reset") => Resume::Reset,
@@ -170,25 +170,25 @@ fn stacking(node: &Node) -> Stacking {
     }
 }
 
-fn intercept(site: Site, node: &Node) -> Intercept {
-    let site = site.hearing(Heard::Application);
-    let order = site.optional(node.get("order")).unwrap_or(Expr::Const(Num::ZERO));
-    let (names, lets) = site.lets(node.list("let"));
-    let site = site.seeing(&names);
+fn intercept(namespace: RuleNamespace, node: &Node) -> Intercept {
+    let namespace = namespace.hearing(Incoming::Application);
+    let order = namespace.optional(node.get("order")).unwrap_or(Expr::Const(Num::ZERO));
+    let (names, lets) = namespace.lets(node.list("let"));
+    let namespace = namespace.seeing(&names);
     Intercept {
-        effects: site.link().query(node.get("effects")),
+        effects: namespace.link().query(node.get("effects")),
         order,
         lets,
-        when: site.optional(node.get("when")),
-        incoming: site.data(node.map("incoming")),
-        data: site.data(node.map("data")),
-        refuse: site.optional(node.get("refuse")),
-        actions: site.hook(node, "do"),
+        when: namespace.optional(node.get("when")),
+        incoming: namespace.data(node.map("incoming")),
+        data: namespace.data(node.map("data")),
+        refuse: namespace.optional(node.get("refuse")),
+        actions: namespace.hook(node, "do"),
     }
 }
 
-fn listener(site: Site, node: &Node) -> Option<Listener> {
-    let channel = channel(site.link(), node, "message")?;
-    let actions = site.hearing(Heard::Message(&[channel.tag])).hook(node, "do");
+fn listener(namespace: RuleNamespace, node: &Node) -> Option<Listener> {
+    let channel = channel(namespace.link(), node, "message")?;
+    let actions = namespace.hearing(Incoming::Message(&[channel.tag])).hook(node, "do");
     Some(Listener { channel, actions })
 }

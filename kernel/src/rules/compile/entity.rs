@@ -3,10 +3,10 @@
 use alloc::{boxed::Box, vec::Vec};
 
 use super::{
-    expression::Setting,
+    expression::Namespace,
     inherit::bases_first,
     link::{Linker, sorted},
-    site::Site,
+    namespace::RuleNamespace,
 };
 use crate::{
     id::{ArchetypeId, AttributeId},
@@ -14,12 +14,12 @@ use crate::{
     num::Num,
     rules::{
         defs::{ArchetypeDef, AttributeDef, Bound, ComponentDef, FeatureDef, FollowMax, Rounding},
-        document::{Fields, Named, Node, Value},
+        document::{Keyed, Named, Node, Value},
     },
 };
 
-pub(super) fn attribute(site: Site, node: &Node) -> AttributeDef {
-    let link = site.link();
+pub(super) fn attribute(namespace: RuleNamespace, node: &Node) -> AttributeDef {
+    let link = namespace.link();
     let bound = |key| match node.get(key)? {
         Node { value: Value::Number(number), .. } => Some(Bound::Number(number.on_grid())),
         name => link.id(name).map(Bound::Attribute),
@@ -43,7 +43,7 @@ pub(super) fn attribute(site: Site, node: &Node) -> AttributeDef {
             _ => FollowMax::Gain,
         }),
         meta: node.flag("meta").unwrap_or(false),
-        on_change: site.hook(node, "on_change"),
+        on_change: namespace.hook(node, "on_change"),
         plan: Default::default(),
     }
 }
@@ -80,8 +80,8 @@ pub(crate) fn feature_state(node: &Node) -> Option<FeatureState> {
     FeatureState::from_name(node.text()?)
 }
 
-pub(super) fn feature(site: Site, node: &Node) -> FeatureDef {
-    let link = site.link();
+pub(super) fn feature(namespace: RuleNamespace, node: &Node) -> FeatureDef {
+    let link = namespace.link();
     let request = |node: &Node| {
         let component = node.get("component").and_then(|name| link.id(name));
         component.zip(node.get("to").and_then(|name| link.id(name)))
@@ -91,11 +91,11 @@ pub(super) fn feature(site: Site, node: &Node) -> FeatureDef {
         add: node.list("add").iter().filter_map(request).collect(),
         start: node.get("start").and_then(feature_state),
         waits: sorted(node.list("waits").iter().filter_map(feature_state)),
-        on_register: site.hook(node, "on_register"),
-        on_load: site.hook(node, "on_load"),
-        on_activate: site.hook(node, "on_activate"),
-        on_deactivate: site.hook(node, "on_deactivate"),
-        on_unload: site.hook(node, "on_unload"),
-        on_unregister: site.hook(node, "on_unregister"),
+        on_register: namespace.hook(node, "on_register"),
+        on_load: namespace.hook(node, "on_load"),
+        on_activate: namespace.hook(node, "on_activate"),
+        on_deactivate: namespace.hook(node, "on_deactivate"),
+        on_unload: namespace.hook(node, "on_unload"),
+        on_unregister: namespace.hook(node, "on_unregister"),
     }
 }

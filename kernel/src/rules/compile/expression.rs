@@ -41,17 +41,17 @@ pub(crate) const FUNCTIONS: &[(&str, usize, usize)] = &[
 ];
 
 /// Why something cannot stand here.
-pub(crate) type Barred = String;
+pub(crate) type NotAllowed = String;
 
 /// What an expression may read in one place: a hook, a modifier, a scenario.
-pub(crate) trait Setting {
+pub(crate) trait Namespace {
     fn link(&self) -> Linker<'_>;
 
     /// The entity that a word names; `None` if it names none.
-    fn entity(&self, word: &str) -> Option<Result<Who, Barred>>;
+    fn entity(&self, word: &str) -> Option<Result<Who, NotAllowed>>;
 
-    /// What a word of this setting's own reads; `None` if it is no such word.
-    fn word(&self, word: &str, at: Place) -> Option<Result<Load, Barred>>;
+    /// What a word of this namespace's own reads; `None` if it is no such word.
+    fn word(&self, word: &str, at: Place) -> Option<Result<Load, NotAllowed>>;
 
     /// The words that `entity` and `word` know, for suggestions.
     fn vocabulary(&self) -> impl Iterator<Item = &str>;
@@ -63,7 +63,7 @@ pub(crate) trait Setting {
     fn call(&self, name: &str, arguments: &[Syntax], at: Place) -> Option<Op>;
 
     /// Is told of each read, and may bar it.
-    fn read(&self, _read: &Read) -> Result<(), Barred> {
+    fn read(&self, _read: &Read) -> Result<(), NotAllowed> {
         Ok(())
     }
 
@@ -79,7 +79,7 @@ pub(crate) trait Setting {
     }
 
     fn compile(&self, syntax: &Syntax) -> Expr {
-        let mut code = Code { setting: self, link: self.link(), ops: Vec::new() };
+        let mut code = Code { namespace: self, link: self.link(), ops: Vec::new() };
         code.push(syntax);
         match code.ops[..] {
             [Op::Const(value)] => Expr::Const(value),
@@ -108,12 +108,12 @@ pub(crate) trait Setting {
 }
 
 struct Code<'a, S: ?Sized> {
-    setting: &'a S,
+    namespace: &'a S,
     link: Linker<'a>,
     ops: Vec<Op>,
 }
 
-impl<S: Setting + ?Sized> Code<'_, S> {
+impl<S: Namespace + ?Sized> Code<'_, S> {
     /// Adds code that leaves one number on the stack.
     fn push(&mut self, syntax: &Syntax) {
         let start = self.ops.len();
@@ -127,7 +127,7 @@ impl<S: Setting + ?Sized> Code<'_, S> {
                 [((_, test @ (Binary::Equal | Binary::NotEqual)), second)]
                     if self.is_entity(first) || self.is_entity(second) =>
                 {
-                    let pair = [first, second].map(|side| self.setting.who_argument(side));
+                    let pair = [first, second].map(|side| self.namespace.who_argument(side));
                     let same = pair[0].zip(pair[1]).map(|(a, b)| Op::Load(Load::Same(a, b)));
                     self.push_or_stand_in(same);
                     self.ops.extend((*test == Binary::NotEqual).then_some(Op::Unary(Unary::Not)));
@@ -215,32 +215,32 @@ impl<S: Setting + ?Sized> Code<'_, S> {
     }
 
     fn is_entity(&self, syntax: &Syntax) -> bool {
-        matches!(&syntax.form, Form::Word(word) if self.setting.entity(word).is_some())
+        matches!(&syntax.form, Form::Word(word) if self.namespace.entity(word).is_some())
     }
 
     fn word(&self, word: &str, at: Place) -> Option<Op> {
         let report = self.link.report;
-        if let Some(found) = self.setting.word(word, at) {
+        if let Some(found) = self.namespace.word(word, at) {
             return found.map(Op::Load).map_err(|reason| report.error(at, reason)).ok();
         }
         match word.split_once('.') {
             Some((head, name)) if head.eq_ignore_ascii_case("global") => {
                 Some(Op::Load(Load::Global(self.link.find(name, at)?)))
             }
-            Some((head, _)) if self.setting.entity(head).is_none() => {
-                let valid = self.setting.vocabulary().chain(["global"]);
+            Some((head, _)) if self.namespace.entity(head).is_none() => {
+                let valid = self.namespace.vocabulary().chain(["global"]);
                 report.unknown(at, "name", head, valid);
                 None
             }
             Some(_) => self.attribute(word, at, Fact::Current),
             None => {
-                if self.setting.entity(word).is_some() {
+                if self.namespace.entity(word).is_some() {
                     let advice = format!("name one of its attributes, as in `{word}.Health`");
                     report.error(at, format!("`{word}` is an entity, not a number; {advice}"));
                 } else if self.link.defs.names.find::<AttributeId>(word).is_some() {
                     report.error(at, format!("say whose `{word}` this is, as in `target.{word}`"));
                 } else {
-                    let valid = self.setting.vocabulary().chain(["true", "false", "infinite"]);
+                    let valid = self.namespace.vocabulary().chain(["true", "false", "infinite"]);
                     report.unknown(at, "name", word, valid);
                 }
                 None
@@ -253,12 +253,12 @@ impl<S: Setting + ?Sized> Code<'_, S> {
             self.link.report.error(at, "expected an entity's attribute, such as `target.Health`");
             return None;
         };
-        self.read(self.setting.who(entity, at), self.link.find(name, at).map(fact), at)
+        self.read(self.namespace.who(entity, at), self.link.find(name, at).map(fact), at)
     }
 
     fn read(&self, who: Option<Who>, fact: Option<Fact>, at: Place) -> Option<Op> {
         let read = Read { who: who?, fact: fact? };
-        self.setting.read(&read).map_err(|reason| self.link.report.error(at, reason)).ok()?;
+        self.namespace.read(&read).map_err(|reason| self.link.report.error(at, reason)).ok()?;
         Some(Op::Read(read))
     }
 
@@ -332,7 +332,7 @@ impl<S: Setting + ?Sized> Code<'_, S> {
         let attribute = |of: &Syntax, fact: &dyn Fn(AttributeId) -> Fact| {
             self.attribute(&of.word().unwrap_or_default(), of.at, fact)
         };
-        let from = || arguments.get(2).and_then(|source| self.setting.who_argument(source));
+        let from = || arguments.get(2).and_then(|source| self.namespace.who_argument(source));
         let (entity, fact) = match (name, arguments) {
             ("base", [of]) => return attribute(of, &Fact::Base),
             ("bonus", [of]) => return attribute(of, &Fact::Bonus),
@@ -354,9 +354,9 @@ impl<S: Setting + ?Sized> Code<'_, S> {
             ("remaining", [entity, query, ..]) => {
                 (entity, Some(Fact::Remaining(Box::new(link.tags(query)), from())))
             }
-            _ => return self.setting.call(name, arguments, at),
+            _ => return self.namespace.call(name, arguments, at),
         };
-        self.read(self.setting.who_argument(entity), fact, at)
+        self.read(self.namespace.who_argument(entity), fact, at)
     }
 }
 

@@ -7,7 +7,7 @@ use crate::{
     id::TagId,
     rules::{
         defs::Names,
-        document::{Field, Fields, Named, Node, Value},
+        document::{Field, Keyed, Named, Node, Value},
         report::Report,
         source::MAX_BYTES,
     },
@@ -76,7 +76,7 @@ pub(crate) struct Folded<'a> {
     pub orphaned: bool,
 }
 
-impl Fields for Folded<'_> {
+impl Keyed for Folded<'_> {
     fn field(&self, key: &str) -> Option<&Field> {
         self.fields.iter().copied().find(|field| field.key.name == key)
     }

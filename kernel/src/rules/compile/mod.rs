@@ -8,23 +8,23 @@ mod entity;
 mod expression;
 mod inherit;
 mod link;
-mod site;
+mod namespace;
 
 use alloc::{collections::BTreeMap, string::String, vec::Vec};
 use core::cell::RefCell;
 
-pub(crate) use action::{Stage, action};
+pub(crate) use action::{ActionNamespace, action};
 use declare::{Mentions, cooldown_name, defined};
 pub(crate) use declare::{each_tag, query_within};
 pub(crate) use entity::{bases, feature_state};
-pub(crate) use expression::{Barred, Setting};
+pub(crate) use expression::{Namespace, NotAllowed};
 pub(crate) use inherit::{Folded, fold};
 pub(crate) use link::{Glossary, Linker};
-use site::{Owner, Site, Subject};
+use namespace::{Owner, RuleNamespace, Subject};
 
 use super::{
     defs::{Defs, EffectDef, Limits},
-    document::{Fields, Named, Node, Table, Value},
+    document::{Keyed, Named, Node, Table, Value},
     report::Report,
 };
 use crate::{
@@ -49,7 +49,7 @@ pub(crate) struct Compiled {
 type Cooldowns = BTreeMap<TagId, EffectId>;
 
 pub(super) fn is_built_in(function: &str) -> bool {
-    let mut all = expression::FUNCTIONS.iter().chain(Site::FUNCTIONS);
+    let mut all = expression::FUNCTIONS.iter().chain(RuleNamespace::FUNCTIONS);
     all.any(|each| each.0.eq_ignore_ascii_case(function))
 }
 
@@ -124,7 +124,7 @@ impl Compiled {
         }
         let owner = Owner::new(self.link(report), &hooks, Subject::Attribute);
         self.defs.attributes =
-            nodes("attribute").map(|node| entity::attribute(owner.site(), node)).collect();
+            nodes("attribute").map(|node| entity::attribute(owner.namespace(), node)).collect();
 
         let link = self.link(report);
         let owner = |subject| Owner::new(link, &hooks, subject);
@@ -142,7 +142,7 @@ impl Compiled {
             let cooldown = |tag| cooldowns.get(&tag).copied();
             ability::ability(&owner(Subject::Ability), definition, cooldown)
         };
-        let feature = |node| entity::feature(owner(Subject::Feature).site(), node);
+        let feature = |node| entity::feature(owner(Subject::Feature).namespace(), node);
         inherit::bases_first(document.map("feature"), "requires", report);
         self.defs = Defs {
             limits: document.get("limits").map(limits).unwrap_or_default(),

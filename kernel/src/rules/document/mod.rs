@@ -66,7 +66,7 @@ pub(crate) struct Field {
 }
 
 /// Something with keys.
-pub(crate) trait Fields {
+pub(crate) trait Keyed {
     fn field(&self, key: &str) -> Option<&Field>;
 
     fn get(&self, key: &str) -> Option<&Node> {
@@ -111,13 +111,13 @@ pub(crate) trait Fields {
     }
 }
 
-impl Fields for Table {
+impl Keyed for Table {
     fn field(&self, key: &str) -> Option<&Field> {
         self.fields.iter().find(|field| field.key.name == key)
     }
 }
 
-impl Fields for Node {
+impl Keyed for Node {
     fn field(&self, key: &str) -> Option<&Field> {
         self.table()?.field(key)
     }

@@ -8,7 +8,7 @@ use toml::{
     de::{DeTable, DeValue},
 };
 
-use super::{Field, Fields, Named, Node, Table, Value};
+use super::{Field, Keyed, Named, Node, Table, Value};
 use crate::{
     expr::parse::Place,
     rules::{

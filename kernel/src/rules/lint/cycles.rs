@@ -6,7 +6,7 @@ use super::{Review, listed};
 use crate::{
     expr::parse::Place,
     rules::{
-        document::Fields,
+        document::Keyed,
         plan::{Role, Vertex},
     },
 };

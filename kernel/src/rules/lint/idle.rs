@@ -8,7 +8,7 @@ use crate::{
     id::{DataId, EffectId},
     rules::{
         compile::Folded,
-        document::{Fields, Node, Value},
+        document::{Keyed, Node, Value},
     },
 };
 

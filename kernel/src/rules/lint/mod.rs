@@ -10,7 +10,7 @@ use alloc::{format, string::String, vec::Vec};
 use super::{
     Diagnostic, Rules,
     compile::{Folded, Linker, fold},
-    document::{self, Fields, Node, Part, Table},
+    document::{self, Keyed, Node, Part, Table},
     report::Report,
 };
 use crate::id::EffectId;

@@ -14,7 +14,7 @@ use crate::{
     num::Num,
     rules::{
         defs::{EffectDef, Modifier},
-        document::{Fields, Node},
+        document::{Keyed, Node},
     },
 };
 

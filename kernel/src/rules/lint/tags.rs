@@ -8,7 +8,7 @@ use crate::{
     id::TagId,
     rules::{
         compile::{Linker, each_tag, query_within},
-        document::{Fields, Node, Table, Value},
+        document::{Keyed, Node, Table, Value},
     },
     tag::lineage,
 };

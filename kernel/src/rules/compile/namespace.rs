@@ -10,8 +10,8 @@ use alloc::{
 use core::cell::RefCell;
 
 use super::{
-    action::{Stage, action},
-    expression::{Barred, Setting},
+    action::{ActionNamespace, action},
+    expression::{Namespace, NotAllowed},
     link::Linker,
 };
 use crate::{
@@ -22,7 +22,7 @@ use crate::{
     id::{DataId, TagId},
     rules::{
         defs::{Action, Deed, HookId, Inputs, On, Removal, Snapshot},
-        document::{Fields, Node, Value},
+        document::{Keyed, Node, Value},
         report::MAX_DEFINITIONS,
     },
     tag::lineage,
@@ -68,12 +68,17 @@ impl<'a> Owner<'a> {
         Self { link, hooks, subject, data, snapshots, source_reads }
     }
 
-    pub fn site(&self) -> Site<'_> {
-        Site { owner: self, timing: Timing::Once, heard: Heard::Nothing, lets: &NO_LETS }
+    pub fn namespace(&self) -> RuleNamespace<'_> {
+        RuleNamespace {
+            owner: self,
+            timing: Timing::Once,
+            incoming: Incoming::Nothing,
+            lets: &NO_LETS,
+        }
     }
 
     /// Call this after all its expressions are compiled.
-    pub fn inputs(&self, definition: &impl Fields) -> Inputs {
+    pub fn inputs(&self, definition: &impl Keyed) -> Inputs {
         Inputs {
             defaults: self.link.map(definition.map("data"), Node::number),
             required: self.data.take().into_iter().collect(),
@@ -95,7 +100,7 @@ enum Timing {
 
 /// What has come from a `sender`.
 #[derive(Clone, Copy)]
-pub(super) enum Heard<'a> {
+pub(super) enum Incoming<'a> {
     Nothing,
     /// A message on one of these channels. There is at least one.
     Message(&'a [TagId]),
@@ -110,20 +115,20 @@ static NO_LETS: Lets = Lets(BTreeMap::new());
 
 /// A place for expressions and actions.
 #[derive(Clone, Copy)]
-pub(super) struct Site<'a> {
+pub(super) struct RuleNamespace<'a> {
     owner: &'a Owner<'a>,
     timing: Timing,
-    heard: Heard<'a>,
+    incoming: Incoming<'a>,
     lets: &'a Lets,
 }
 
-impl<'a> Site<'a> {
+impl<'a> RuleNamespace<'a> {
     pub fn live(self) -> Self {
         Self { timing: Timing::Live, ..self }
     }
 
-    pub fn hearing(self, heard: Heard<'a>) -> Self {
-        Self { heard, ..self }
+    pub fn hearing(self, incoming: Incoming<'a>) -> Self {
+        Self { incoming, ..self }
     }
 
     pub fn seeing(self, lets: &'a Lets) -> Self {
@@ -152,7 +157,7 @@ impl<'a> Site<'a> {
         (lets, values.into())
     }
 
-    pub fn hook(&self, definition: &impl Fields, key: &str) -> Option<HookId> {
+    pub fn hook(&self, definition: &impl Keyed, key: &str) -> Option<HookId> {
         let actions = definition.list(key).iter().filter_map(|node| action(self, node));
         let actions: Box<[_]> = actions.collect();
         let mut hooks = self.owner.hooks.borrow_mut();
@@ -167,20 +172,20 @@ impl<'a> Site<'a> {
         self.owner.subject == subject
     }
 
-    fn needs_spec(&self, word: &str) -> Result<(), Barred> {
+    fn needs_spec(&self, word: &str) -> Result<(), NotAllowed> {
         let has_spec = self.is(Subject::Effect) || self.is(Subject::Ability);
         only(has_spec, word, "in an effect or an ability")
     }
 
-    fn needs_entity(&self, word: &str) -> Result<(), Barred> {
+    fn needs_entity(&self, word: &str) -> Result<(), NotAllowed> {
         only(!self.is(Subject::Feature), word, "where there is an entity; a feature has none")
     }
 
-    fn outside_snapshot(&self, word: &str) -> Result<(), Barred> {
+    fn outside_snapshot(&self, word: &str) -> Result<(), NotAllowed> {
         only(self.timing != Timing::Snapshot, word, "outside `snapshot`")
     }
 
-    fn not_live(&self, word: &str, advice: &str) -> Result<(), Barred> {
+    fn not_live(&self, word: &str, advice: &str) -> Result<(), NotAllowed> {
         match self.timing {
             Timing::Live => {
                 Err(format!("a modifier, `while` or `until` cannot follow `{word}`; {advice}"))
@@ -189,15 +194,15 @@ impl<'a> Site<'a> {
         }
     }
 
-    fn channels(&self, word: &str) -> Result<&[TagId], Barred> {
+    fn channels(&self, word: &str) -> Result<&[TagId], NotAllowed> {
         self.outside_snapshot(word)?;
-        match self.heard {
-            Heard::Message(channels) => Ok(channels),
+        match self.incoming {
+            Incoming::Message(channels) => Ok(channels),
             _ => Err(exists(word, "in `listen`, or after a message trigger or `wait_for`")),
         }
     }
 
-    fn field(&self, name: &str, at: Place) -> Result<Load, Barred> {
+    fn field(&self, name: &str, at: Place) -> Result<Load, NotAllowed> {
         let link = self.owner.link;
         let channels = self.channels("message")?;
         let tags = || channels.iter().flat_map(|&channel| lineage(channel, &link.defs.parents));
@@ -212,7 +217,7 @@ impl<'a> Site<'a> {
         Ok(Load::Heard(field))
     }
 
-    fn dotted(&self, head: &str, name: &str, at: Place) -> Option<Result<Load, Barred>> {
+    fn dotted(&self, head: &str, name: &str, at: Place) -> Option<Result<Load, NotAllowed>> {
         // Mentioning a data name declares it, unless it is malformed.
         let id = || self.owner.link.defs.names.find(name).ok_or(format!("`{name}` is no name"));
         Some(match head {
@@ -221,14 +226,16 @@ impl<'a> Site<'a> {
                 Load::Data(id)
             }),
             "message" => self.field(name, at),
-            "incoming" => only(matches!(self.heard, Heard::Application), head, "in `intercept`")
-                .and_then(|()| self.outside_snapshot(head))
-                .and_then(|()| id().map(Load::Heard)),
+            "incoming" => {
+                only(matches!(self.incoming, Incoming::Application), head, "in `intercept`")
+                    .and_then(|()| self.outside_snapshot(head))
+                    .and_then(|()| id().map(Load::Heard))
+            }
             _ => return None,
         })
     }
 
-    fn snapshot(&self, syntax: &Syntax) -> Result<Op, Barred> {
+    fn snapshot(&self, syntax: &Syntax) -> Result<Op, NotAllowed> {
         self.needs_spec("snapshot")?;
         let value = Self { timing: Timing::Snapshot, ..*self }.compile(syntax);
         if let Some(constant) = value.constant() {
@@ -252,15 +259,15 @@ impl<'a> Site<'a> {
     }
 }
 
-fn exists(word: &str, there: &str) -> Barred {
+fn exists(word: &str, there: &str) -> NotAllowed {
     format!("`{word}` can be used only {there}")
 }
 
-fn only(allowed: bool, word: &str, there: &str) -> Result<(), Barred> {
+fn only(allowed: bool, word: &str, there: &str) -> Result<(), NotAllowed> {
     if allowed { Ok(()) } else { Err(exists(word, there)) }
 }
 
-impl Setting for Site<'_> {
+impl Namespace for RuleNamespace<'_> {
     const FUNCTIONS: &'static [(&'static str, usize, usize)] =
         &[("random", 0, 0), ("snapshot", 1, 1), ("channel", 1, 1)];
 
@@ -268,19 +275,19 @@ impl Setting for Site<'_> {
         self.owner.link
     }
 
-    fn entity(&self, word: &str) -> Option<Result<Who, Barred>> {
+    fn entity(&self, word: &str) -> Option<Result<Who, NotAllowed>> {
         let there = "in `listen` and `intercept`, or after a message trigger or `wait_for`";
         Some(match word.to_ascii_lowercase().as_str() {
             "source" => self.needs_entity(word).map(|()| Who::Source),
             "target" => self.needs_entity(word).map(|()| Who::Target),
-            "sender" => only(!matches!(self.heard, Heard::Nothing), word, there)
+            "sender" => only(!matches!(self.incoming, Incoming::Nothing), word, there)
                 .and_then(|()| self.outside_snapshot(word))
                 .map(|()| Who::Sender),
             _ => return None,
         })
     }
 
-    fn word(&self, word: &str, at: Place) -> Option<Result<Load, Barred>> {
+    fn word(&self, word: &str, at: Place) -> Option<Result<Load, NotAllowed>> {
         if let Some((head, name)) = word.split_once('.') {
             return self.dotted(&head.to_ascii_lowercase(), name, at);
         }
@@ -320,7 +327,7 @@ impl Setting for Site<'_> {
         op.map_err(|reason| link.report.error(at, reason)).ok()
     }
 
-    fn read(&self, read: &Read) -> Result<(), Barred> {
+    fn read(&self, read: &Read) -> Result<(), NotAllowed> {
         if matches!(read.fact, Fact::Remaining(..)) {
             self.not_live("remaining", IN_SNAPSHOT)?;
         }
@@ -331,18 +338,18 @@ impl Setting for Site<'_> {
     }
 }
 
-impl Stage for Site<'_> {
+impl ActionNamespace for RuleNamespace<'_> {
     fn parties(&self, on: Option<On>, by: Option<Who>) -> (On, Option<Who>) {
-        let by_holder = self.is(Subject::Effect) && !matches!(self.heard, Heard::Nothing);
+        let by_holder = self.is(Subject::Effect) && !matches!(self.incoming, Incoming::Nothing);
         (on.unwrap_or(On::One(Who::Target)), by.or((!by_holder).then_some(Who::Source)))
     }
 
-    fn targets(&self) -> Option<Result<On, Barred>> {
-        let has_list = self.is(Subject::Ability) || matches!(self.heard, Heard::Message(_));
+    fn targets(&self) -> Option<Result<On, NotAllowed>> {
+        let has_list = self.is(Subject::Ability) || matches!(self.incoming, Incoming::Message(_));
         Some(only(has_list, "targets", "in an ability or in `listen`").map(|()| On::Targets))
     }
 
-    fn allows(&self, verb: &str, deed: &Deed) -> Result<(), Barred> {
+    fn allows(&self, verb: &str, deed: &Deed) -> Result<(), NotAllowed> {
         match deed {
             Deed::SetGlobal { .. } | Deed::Send { broadcast: true, .. } | Deed::Cue(_) => Ok(()),
             Deed::SetData { .. } => only(self.is(Subject::Effect), verb, "in an effect"),

@@ -12,7 +12,7 @@ use crate::{
     id::{AbilityId, AnyId, ArchetypeId, AttributeId, ComponentId, EffectId, FeatureId, Id, TagId},
     keyword::{EventKind, FeatureState, Reason},
     rules::{
-        compile::{Barred, Linker, Setting, Stage},
+        compile::{ActionNamespace, Linker, Namespace, NotAllowed},
         defs::{Deed, On, Removal},
         report::MAX_DEFINITIONS,
     },
@@ -39,14 +39,14 @@ impl Slots {
 }
 
 /// One step of a scenario, or one invariant.
-pub(super) struct Scene<'a> {
+pub(super) struct ScenarioNamespace<'a> {
     link: Linker<'a>,
     /// The entities spawned so far. An invariant has `target` instead.
     cast: Option<&'a Slots>,
     probes: RefCell<Vec<Probe>>,
 }
 
-impl<'a> Scene<'a> {
+impl<'a> ScenarioNamespace<'a> {
     pub fn new(link: Linker<'a>, cast: Option<&'a Slots>) -> Self {
         Self { link, cast, probes: RefCell::default() }
     }
@@ -146,7 +146,7 @@ impl<'a> Scene<'a> {
     }
 }
 
-impl Setting for Scene<'_> {
+impl Namespace for ScenarioNamespace<'_> {
     const FUNCTIONS: &'static [(&'static str, usize, usize)] = &[
         ("instances", 2, 2),
         ("running", 2, 2),
@@ -159,14 +159,14 @@ impl Setting for Scene<'_> {
         self.link
     }
 
-    fn entity(&self, word: &str) -> Option<Result<Who, Barred>> {
+    fn entity(&self, word: &str) -> Option<Result<Who, NotAllowed>> {
         match self.cast {
             Some(cast) => cast.find(word).map(|slot| Ok(Who::Named(slot as u32))),
             None => word.eq_ignore_ascii_case("target").then_some(Ok(Who::Target)),
         }
     }
 
-    fn word(&self, _: &str, _: Place) -> Option<Result<Load, Barred>> {
+    fn word(&self, _: &str, _: Place) -> Option<Result<Load, NotAllowed>> {
         None
     }
 
@@ -191,7 +191,7 @@ impl Setting for Scene<'_> {
     }
 }
 
-impl Stage for Scene<'_> {
+impl ActionNamespace for ScenarioNamespace<'_> {
     /// Each defaults to the other. A scenario has no `target`, so that stands for nobody.
     fn parties(&self, on: Option<On>, by: Option<Who>) -> (On, Option<Who>) {
         let on = on.unwrap_or(On::One(by.unwrap_or(Who::Target)));
@@ -199,11 +199,11 @@ impl Stage for Scene<'_> {
         (on, by.or(Some(target)))
     }
 
-    fn targets(&self) -> Option<Result<On, Barred>> {
+    fn targets(&self) -> Option<Result<On, NotAllowed>> {
         None
     }
 
-    fn allows(&self, _: &str, deed: &Deed) -> Result<(), Barred> {
+    fn allows(&self, _: &str, deed: &Deed) -> Result<(), NotAllowed> {
         match deed {
             Deed::SetData { .. } | Deed::Remove { what: Removal::Itself, .. } => {
                 Err("a scenario has no effect at hand; this belongs in an effect's hook".into())
