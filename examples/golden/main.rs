@@ -11,7 +11,7 @@ use std::{collections::BTreeMap, env, error::Error, fs, io::Write, path::PathBuf
 
 use take::Take;
 use tickwright::{Rules, Scenario, Suite, World};
-use tickwright_fuzz::Generator;
+use tickwright_testkit::Generator;
 use tickwright_workspace::arena;
 use xxhash_rust::xxh3::xxh3_64;
 

@@ -10,7 +10,7 @@ use std::fs;
 use std::path::Path;
 
 use tickwright::{Rules, World};
-use tickwright_fuzz::Generator;
+use tickwright_testkit::Generator;
 use walkdir::WalkDir;
 
 use targets::{begun, conversation, recording, replay_input};

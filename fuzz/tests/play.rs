@@ -5,7 +5,8 @@ use std::sync::atomic::{AtomicI32, Ordering};
 use std::time::Duration;
 
 use tickwright::{Mode, Num, Rules, Suite};
-use tickwright_fuzz::{Campaign, Fault, Finding, Fuzzer, Generator};
+use tickwright_fuzz::{Campaign, Fault, Finding, Fuzzer};
+use tickwright_testkit::Generator;
 
 fn fuzzer(rules: &str) -> Fuzzer {
     Fuzzer::new(&Suite::parse(rules).unwrap()).runs(2_000)

@@ -1,7 +1,7 @@
 //! Once lasting effects are gone, every value is as if they had never been applied.
 
 use tickwright::{Action, Command};
-use tickwright_fuzz::{Generator, Input};
+use tickwright_testkit::{Generator, Input};
 
 use crate::cases::{check_all, same};
 use crate::in_words;

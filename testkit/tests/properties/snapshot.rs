@@ -1,7 +1,7 @@
 //! A world restored from a snapshot goes on as the original does.
 
 use tickwright::World;
-use tickwright_fuzz::{Generator, Input};
+use tickwright_testkit::{Generator, Input};
 
 use crate::cases::{check_all, same};
 

@@ -7,7 +7,7 @@ use super::effects::Removal;
 use super::expr::lineage;
 use super::jobs::Job;
 use super::number::Num;
-use super::state::{Heard, Id, Model, Owner, Scope};
+use super::state::{Id, Model, Owner, Received, Scope};
 
 /// Tags that came or went, each with its entity.
 type Tags<'r> = Vec<(Id, &'r str)>;
@@ -128,7 +128,7 @@ impl<'r> Model<'r> {
                 if tag.is_some_and(|tag| came.contains(&(id, tag)))
                     && self.granted(id, &ability.name).is_some()
                 {
-                    self.enqueue(Job::Trigger(id, ability, Heard::default()));
+                    self.enqueue(Job::Trigger(id, ability, Received::default()));
                 }
             }
         }

@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use super::abilities::Ending;
 use super::rules::{Ability, words};
 use super::script::Action;
-use super::state::{Data, Handle, Heard, Id, Model, Scope};
+use super::state::{Data, Handle, Id, Model, Received, Scope};
 
 #[derive(Debug)]
 pub enum Job<'r> {
@@ -13,10 +13,10 @@ pub enum Job<'r> {
     /// The execution of an instance that has resumed.
     Execution(Handle),
     Script(Handle),
-    Listener(&'r [Action], Handle, Heard<'r>),
+    Listener(&'r [Action], Handle, Received<'r>),
     /// A message for a run that waited for it at that step.
-    Answer(Handle, usize, Heard<'r>),
-    Trigger(Id, &'r Ability, Heard<'r>),
+    Answer(Handle, usize, Received<'r>),
+    Trigger(Id, &'r Ability, Received<'r>),
 }
 
 /// The work of one command or timer.
@@ -99,16 +99,21 @@ impl<'r> Model<'r> {
             Job::Answer(handle, step, mut message)
                 if self.is_running(handle) && self.runs[&handle].begun == step =>
             {
-                let heard = &mut self.run_mut(handle).heard;
+                let received = &mut self.run_mut(handle).received;
                 if message.targets.is_empty() {
-                    message.targets.clone_from(&heard.targets);
+                    message.targets.clone_from(&received.targets);
                 }
-                *heard = message;
+                *received = message;
                 self.continue_script(handle);
             }
-            Job::Trigger(id, ability, heard) if self.is_still_triggered(id, ability) => {
-                let outcome =
-                    self.activate(ability, Some(id), heard.sender.or(Some(id)), Data::new(), heard);
+            Job::Trigger(id, ability, received) if self.is_still_triggered(id, ability) => {
+                let outcome = self.activate(
+                    ability,
+                    Some(id),
+                    received.sender.or(Some(id)),
+                    Data::new(),
+                    received,
+                );
                 self.report_refusal(outcome, Some(id), &ability.name);
             }
             _ => {}

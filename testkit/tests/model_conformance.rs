@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
-use tickwright_fuzz::model::{Model, Rules};
+use tickwright_testkit::model::{Model, Rules};
 
 fn rule_files(folder: &Path) -> Vec<PathBuf> {
     let entries = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());

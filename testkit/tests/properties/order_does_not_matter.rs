@@ -4,7 +4,7 @@ use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::select;
 use tickwright::{Command, Num, Rules, World};
-use tickwright_fuzz::Generator;
+use tickwright_testkit::Generator;
 
 use crate::cases::{check, config, frames, same, seeds, straight};
 

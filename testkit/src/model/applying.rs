@@ -6,7 +6,7 @@ use super::jobs::Job;
 use super::number::{Num, STEPS, steps};
 use super::rules::Effect;
 use super::script::Values;
-use super::state::{Data, Handle, Heard, Id, Instance, Model, Reason, Scope, Spec};
+use super::state::{Data, Handle, Id, Instance, Model, Reason, Received, Scope, Spec};
 
 /// Whether a definition's values read data that is not there.
 pub fn lacks_data(nodes: &[&Expr], data: &Data<'_>) -> bool {
@@ -176,7 +176,7 @@ impl<'r> Model<'r> {
         let Instance { target, spec: Spec { effect, source, .. }, .. } = self.instances[&incoming];
         let scope_of = |model: &Self, handle| {
             let mut scope =
-                model.holder_scope(handle, Heard { sender: source, ..Heard::default() });
+                model.holder_scope(handle, Received { sender: source, ..Received::default() });
             scope.incoming.clone_from(&model.instances[&incoming].spec.data);
             scope
         };

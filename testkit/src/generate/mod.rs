@@ -31,7 +31,7 @@ const WRITERS: [Part; 10] = [
 /// Makes valid rule sets, each with a script to play on it. The same seed and options give the same case everywhere.
 ///
 /// ```
-/// use tickwright_fuzz::Generator;
+/// use tickwright_testkit::Generator;
 ///
 /// let case = Generator::new().steps(20).case(7);
 /// assert!(case.rules().contains("[effect.E0]"));

@@ -4,7 +4,7 @@ use super::applying::refuse_if;
 use super::expr::lineage;
 use super::jobs::Job;
 use super::script::{Matching, Verb};
-use super::state::{Heard, Id, Model, Reason};
+use super::state::{Id, Model, Reason, Received};
 
 impl<'r> Model<'r> {
     /// Sends to one entity, or without one to all.
@@ -12,7 +12,7 @@ impl<'r> Model<'r> {
         &mut self,
         channel: &'r str,
         to: Option<Id>,
-        mut message: Heard<'r>,
+        mut message: Received<'r>,
     ) -> Result<(), Reason> {
         let declared = lineage(channel).filter_map(|name| self.rules.message.get(name));
         let fields: Vec<&str> = declared.flat_map(|it| &it.fields).map(String::as_str).collect();
@@ -35,7 +35,7 @@ impl<'r> Model<'r> {
     fn deliveries(
         &self,
         id: Id,
-        message: &Heard<'r>,
+        message: &Received<'r>,
         hears: impl Fn(&str, Matching) -> bool,
     ) -> Vec<Job<'r>> {
         let mut jobs = Vec::new();

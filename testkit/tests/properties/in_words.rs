@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use tickwright::{AnyId, Entity, Event, FeatureId, GlobalId, Rules, World};
-use tickwright_fuzz::model;
+use tickwright_testkit::model;
 
 fn name(rules: &Rules, id: impl Into<AnyId>) -> String {
     rules.name(id).to_ascii_lowercase()

@@ -4,8 +4,8 @@ use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
 
 use tickwright::{Event, EventKind, FeatureState, Reason, World};
-use tickwright_fuzz::model::{Model, Rules};
-use tickwright_fuzz::{Case, Generator, Input};
+use tickwright_testkit::model::{Model, Rules};
+use tickwright_testkit::{Case, Generator, Input};
 
 use crate::cases::{Verdict, check, same, seeds};
 use crate::in_words::{self, Report};

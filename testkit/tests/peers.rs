@@ -1,6 +1,6 @@
 //! Random rules between simulated peers, and between a server and its clients.
 
-use tickwright_fuzz::{PeerTally, simulate_peers};
+use tickwright_testkit::{PeerTally, simulate_peers};
 
 fn simulate(seeds: std::ops::Range<u64>) -> PeerTally {
     let mut tally = PeerTally::default();
@@ -27,7 +27,7 @@ fn a_seed_gives_the_same_simulation_again() {
     assert_eq!(simulate(5..6), simulate(5..6));
 }
 
-/// `SEEDS=100..5000 cargo test --release -p tickwright-fuzz --test peers -- --ignored`
+/// `SEEDS=100..5000 cargo test --release -p tickwright-testkit --test peers -- --ignored`
 #[test]
 #[ignore = "a longer run"]
 fn many_seeds() {

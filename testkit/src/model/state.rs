@@ -144,7 +144,7 @@ pub struct Run<'r> {
     pub level: Num,
     pub data: Data<'r>,
     pub constants: Constants<'r>,
-    pub heard: Heard<'r>,
+    pub received: Received<'r>,
     /// How many steps of the script have begun.
     pub begun: usize,
     /// Whether the last of them is still waiting.
@@ -154,7 +154,7 @@ pub struct Run<'r> {
 
 /// What a listener or an ability last received.
 #[derive(Debug, Clone, Default)]
-pub struct Heard<'r> {
+pub struct Received<'r> {
     pub sender: Option<Id>,
     pub channel: Option<&'r str>,
     pub fields: Data<'r>,
@@ -182,7 +182,7 @@ pub struct Scope<'r> {
     pub actor: Option<Id>,
     pub locals: Data<'r>,
     pub incoming: Data<'r>,
-    pub heard: Heard<'r>,
+    pub received: Received<'r>,
 }
 
 impl Scope<'_> {
@@ -306,15 +306,15 @@ impl<'r> Model<'r> {
     }
 
     /// The scope of `listen` and `intercept`, whose actions are the holder's doing.
-    pub(super) fn holder_scope(&self, handle: Handle, heard: Heard<'r>) -> Scope<'r> {
+    pub(super) fn holder_scope(&self, handle: Handle, received: Received<'r>) -> Scope<'r> {
         let scope = self.effect_scope(handle);
-        Scope { actor: scope.target, heard, ..scope }
+        Scope { actor: scope.target, received, ..scope }
     }
 
     pub(super) fn run_scope(&self, handle: Handle) -> Scope<'r> {
         let run = &self.runs[&handle];
         Scope {
-            heard: run.heard.clone(),
+            received: run.received.clone(),
             ..Scope::new(Owner::Ability(handle), Some(run.owner), Some(run.target))
         }
     }

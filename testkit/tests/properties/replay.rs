@@ -4,8 +4,8 @@ use std::error::Error;
 use std::io::Cursor;
 
 use tickwright::Frame;
-use tickwright_fuzz::{Generator, Playable};
 use tickwright_replay::{Player, Recorder};
+use tickwright_testkit::{Generator, Playable};
 
 use crate::cases::{check_all, same, straight};
 

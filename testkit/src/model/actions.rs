@@ -5,7 +5,7 @@ use super::expr::Expr;
 use super::number::{self, Num, ONE};
 use super::rules::{Effect, Operation};
 use super::script::{Action, Verb};
-use super::state::{Data, Handle, Heard, Id, Model, Owner, Reason, Request, Scope};
+use super::state::{Data, Handle, Id, Model, Owner, Reason, Received, Request, Scope};
 
 impl<'r> Model<'r> {
     /// Runs an action, once for each of its targets, and reports its refusals. Returns the last.
@@ -25,7 +25,7 @@ impl<'r> Model<'r> {
             return self.act_on(action, on, by, &Scope::new(Owner::Scenario, by, on));
         }
         let mut outcome = Ok(());
-        for &target in &scope.heard.targets {
+        for &target in &scope.received.targets {
             let by = action.by.as_ref().map_or(scope.actor, |by| self.who(by, scope));
             let scope = Scope { target: Some(target), ..scope.clone() };
             outcome = self.act_on(action, scope.target, by, &scope).and(outcome);
@@ -126,8 +126,9 @@ impl<'r> Model<'r> {
                 self.settle(None);
             }
             Verb::Activate(name) => {
-                let heard = Heard { targets: self.targets_of(action, scope), ..Heard::default() };
-                self.activate(&rules.ability[name], by, on, self.data_of(action, scope), heard)?;
+                let received =
+                    Received { targets: self.targets_of(action, scope), ..Received::default() };
+                self.activate(&rules.ability[name], by, on, self.data_of(action, scope), received)?;
             }
             Verb::Send(channel) | Verb::Broadcast(channel) => {
                 let (fields, targets) =
@@ -140,7 +141,7 @@ impl<'r> Model<'r> {
                 self.send(
                     channel,
                     to,
-                    Heard { sender: by, channel: Some(channel), fields, targets },
+                    Received { sender: by, channel: Some(channel), fields, targets },
                 )?;
             }
             Verb::Despawn(name) => {

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use tickwright::World;
-use tickwright_fuzz::Generator;
+use tickwright_testkit::Generator;
 
 use crate::cases::{check_all, same};
 

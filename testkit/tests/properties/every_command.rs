@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 use serde::Deserialize;
 use serde::de::value::{Error, U32Deserializer};
 use tickwright::{Action, Instances};
-use tickwright_fuzz::{Generator, Input};
+use tickwright_testkit::{Generator, Input};
 
 use crate::cases::{check_all, seeds};
 

@@ -65,7 +65,7 @@ impl<'r> Model<'r> {
             }
             "source" => scope.source,
             "target" => scope.target,
-            "sender" => scope.heard.sender,
+            "sender" => scope.received.sender,
             _ => None,
         }
     }
@@ -138,7 +138,7 @@ impl<'r> Model<'r> {
         match word.split_once('.') {
             Some(("data", name)) => field(&self.data(scope), name),
             Some(("global", name)) => field(&self.globals, name),
-            Some(("message", name)) => field(&scope.heard.fields, name),
+            Some(("message", name)) => field(&scope.received.fields, name),
             Some(("incoming", name)) => field(&scope.incoming, name),
             Some((entity, attribute)) => {
                 self.read(self.who(entity, scope), attribute, &self.reader(scope))
@@ -198,7 +198,7 @@ impl<'r> Model<'r> {
             "curve" => self.follow_curve(&self.rules.curve[arguments[0].word()], value(1)),
             "random" => number::from_steps(self.roll(scope.target)),
             "snapshot" => value(0),
-            "channel" => truth(arguments[0].matches(scope.heard.channel.as_slice())),
+            "channel" => truth(arguments[0].matches(scope.received.channel.as_slice())),
             "base" | "bonus" | "upto" => {
                 let (entity, attribute) = arguments[0].path();
                 let id = self.who(entity, scope);

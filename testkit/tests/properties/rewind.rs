@@ -1,6 +1,6 @@
 //! What is rewound never happened.
 
-use tickwright_fuzz::Generator;
+use tickwright_testkit::Generator;
 
 use crate::cases::{check_all, frames, same, straight};
 

@@ -6,7 +6,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use proptest::test_runner::{Config, RngSeed};
 use tickwright::{Frame, World};
-use tickwright_fuzz::{Case, Generator, Input, Playable};
+use tickwright_testkit::{Case, Generator, Input, Playable};
 
 pub type Verdict = Result<(), String>;
 

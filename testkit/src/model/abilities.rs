@@ -6,7 +6,7 @@ use super::jobs::Job;
 use super::number::{Num, ONE, steps};
 use super::rules::{Ability, Operation};
 use super::script::Verb;
-use super::state::{Data, Handle, Heard, Id, Model, Reason, Run};
+use super::state::{Data, Handle, Id, Model, Reason, Received, Run};
 
 #[derive(Clone, Copy)]
 pub enum Ending {
@@ -35,7 +35,7 @@ impl<'r> Model<'r> {
         owner: Option<Id>,
         target: Option<Id>,
         data: Data<'r>,
-        heard: Heard<'r>,
+        received: Received<'r>,
     ) -> Result<(), Reason> {
         let (owner, target) = (self.living(owner)?, self.living(target)?);
         refuse_if(self.is_feature_off(&ability.feature), "feature_off")?;
@@ -50,7 +50,7 @@ impl<'r> Model<'r> {
             level,
             data,
             constants,
-            heard,
+            received,
             begun: 0,
             waiting: false,
             wakes: None,

@@ -1,0 +1,18 @@
+//! What Tickwright's own tests are made with; `docs/testing.md` says how they are used.
+//!
+//! A [`Generator`] turns a seed into a [`Case`]: a rule set and a script. The kernel plays it as a
+//! [`Playable`], the reference [`model`] plays its text, and [`simulate_peers`] plays it over a bad
+//! network.
+
+#![forbid(unsafe_code)]
+
+mod case;
+mod generate;
+mod inputs;
+pub mod model;
+mod peers;
+
+pub use case::Case;
+pub use generate::Generator;
+pub use inputs::{Input, Playable};
+pub use peers::{PeerFailure, PeerTally, simulate_peers};
