@@ -1,8 +1,9 @@
 //! Asserts that long runs need no more memory than short ones.
 
 use tickwright::World;
-use tickwright_workspace::arena::{self, Bots};
-use tickwright_workspace::workloads::{Rollback, Verify, Workload, growth};
+use tickwright_workloads::arena::{self, Bots};
+use tickwright_workloads::plan::Style;
+use tickwright_workloads::{Rollback, Verify, Workload, growth};
 
 /// What a run ten times as long may add to the peak, for buffers that find their size late.
 const SLACK: f64 = 1.1;
@@ -12,7 +13,9 @@ const HOUR: u64 = 216_000;
 
 fn main() {
     flat("ten million spawns and despawns", 100_000, |ticks| play(|| growth::spawns(1_000), ticks));
-    flat("an hour with a rollback at every tick", HOUR, |ticks| play(|| Rollback::new(100), ticks));
+    flat("an hour with a rollback at every tick", HOUR, |ticks| {
+        play(|| Rollback::new(Style::Game, 100), ticks)
+    });
     flat("ten hours of the arena with a checkpoint at every tick", 10 * HOUR, fight);
     flat("verifying ten hours of the arena", 10 * HOUR, |ticks| {
         let mut replay = Verify::new(ticks as usize);

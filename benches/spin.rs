@@ -2,7 +2,7 @@
 
 use std::{env, error::Error, time::Instant};
 
-use tickwright_workspace::workloads::{CATALOGUE, Workload};
+use tickwright_workloads::{CATALOGUE, Workload};
 
 fn main() -> Result<(), Box<dyn Error>> {
     let names: Vec<_> = CATALOGUE.iter().map(|entry| entry.name).collect();

@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use criterion::{BenchmarkId, Criterion, SamplingMode, criterion_group, criterion_main};
-use tickwright_workspace::workloads::CATALOGUE;
+use tickwright_workloads::CATALOGUE;
 
 fn catalogue(criterion: &mut Criterion) {
     for entry in CATALOGUE {

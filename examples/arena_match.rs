@@ -15,7 +15,7 @@ use std::{
 use clap::Parser;
 use tickwright::{Rules, World};
 use tickwright_replay::{RecordError, Recorder};
-use tickwright_workspace::arena::{self, Bots};
+use tickwright_workloads::arena::{self, Bots};
 
 /// Plays a ten-player match, and prints the score.
 #[derive(Parser)]

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use tickwright::{AbilityId, AnyId, Command, EffectId, Event, EventKind, Suite, World};
-use tickwright_workspace::arena::{self, Bots};
+use tickwright_workloads::arena::{self, Bots};
 
 fn suite() -> Suite {
     Suite::load(arena::FOLDER).unwrap_or_else(|error| panic!("{error}"))

@@ -22,7 +22,7 @@ use game::Duel;
 use line::Line;
 use tickwright::World;
 use tickwright_ggrs::{Halt, Progress, Session};
-use tickwright_workspace::arena;
+use tickwright_workloads::arena;
 
 type Fallible<T> = Result<T, Box<dyn Error + Send + Sync>>;
 

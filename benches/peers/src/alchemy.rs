@@ -9,8 +9,8 @@ use bevy::ecs::schedule::SingleThreadedExecutor;
 use bevy::prelude::*;
 use bevy_alchemy::{AlchemyPlugin, Delay, EffectTimer, Effecting, Lifetime};
 use immediate_stats::{ImmediateStatsPlugin, Modifier, ResetComponentPlugin, Stat, StatContainer};
-use tickwright_workspace::workloads::Workload;
-use tickwright_workspace::workloads::plan::{
+use tickwright_workloads::Workload;
+use tickwright_workloads::plan::{
     ATTACK, ATTRIBUTES, BONUS, BUFF_READINGS, BUFFS, Change, HEALTH, Pace, Plan,
 };
 

@@ -9,8 +9,8 @@ use bevy::ecs::system::SystemState;
 use bevy::prelude::*;
 use bevy_gauge::attribute_id::{AttributeId, Interner};
 use bevy_gauge::prelude::*;
-use tickwright_workspace::workloads::Workload;
-use tickwright_workspace::workloads::plan::{
+use tickwright_workloads::Workload;
+use tickwright_workloads::plan::{
     self, ATTACK, ATTRIBUTES, BONUS, BUFF_READINGS, BUFFS, Change, HEALTH, Plan, SPEED,
 };
 

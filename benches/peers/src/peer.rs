@@ -2,8 +2,8 @@
 
 use std::hint::black_box;
 
-use tickwright_workspace::workloads::Workload;
-use tickwright_workspace::workloads::plan::{Plan, ROLLBACK};
+use tickwright_workloads::Workload;
+use tickwright_workloads::plan::{Plan, ROLLBACK};
 
 /// A crowd in a peer's own terms.
 pub trait Peer {

@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use tickwright_workspace::workloads::Workload;
+use tickwright_workloads::Workload;
 
 use crate::report::Figure;
 

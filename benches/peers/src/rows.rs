@@ -2,8 +2,8 @@
 
 use std::thread;
 
-use tickwright_workspace::workloads::plan::{Pace, Plan};
-use tickwright_workspace::workloads::{
+use tickwright_workloads::plan::{Pace, Plan};
+use tickwright_workloads::{
     Buff, Checkpoints, Crowd, Dependent, MATCH, Rollback, Verify, Workload, growth,
 };
 

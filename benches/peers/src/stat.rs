@@ -5,8 +5,8 @@
 use std::hint::black_box;
 
 use game_stat::prelude::{Stat, StatModifier, StatModifierHandle};
-use tickwright_workspace::workloads::Workload;
-use tickwright_workspace::workloads::plan::{
+use tickwright_workloads::Workload;
+use tickwright_workloads::plan::{
     ATTACK, ATTRIBUTES, BONUS, BUFF_READINGS, BUFFS, Change, HEALTH, Plan,
 };
 

@@ -20,6 +20,8 @@ pub const HEALTH: usize = 0;
 pub const ATTACK: usize = 1;
 /// The place of Speed in [`ATTRIBUTES`].
 pub const SPEED: usize = 2;
+/// The place of Strength in [`ATTRIBUTES`].
+pub const STRENGTH: usize = 7;
 
 /// What a buff does to its attribute.
 #[derive(Clone, Copy, Debug)]
@@ -62,11 +64,24 @@ pub enum Pace {
     AllFire,
 }
 
-/// The timetable of a crowd. Tick 0 has entities without effects; by [`Plan::READY`] each has all five.
+/// How much the crowd's effects say.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Style {
+    /// Numbers alone.
+    Bare,
+    /// As a game writes them. Damage is a tenth of the Strength of its [source](Plan::poisoner). A
+    /// buff has a tag, grants another, and stacks. Each member has one more effect, which lasts
+    /// until its Health is gone.
+    Game,
+}
+
+/// The timetable of a crowd. Tick 0 has entities without effects; by [`Plan::READY`] each has them all.
 #[derive(Clone, Copy, Debug)]
 pub struct Plan {
     /// How much happens in a tick.
     pub pace: Pace,
+    /// How much the effects say.
+    pub style: Style,
     /// The number of entities.
     pub size: usize,
 }
@@ -104,6 +119,11 @@ impl Plan {
     /// Who gets the periodic effect at a tick. Under churn nobody is hurt and buffed in the same tick.
     pub fn poisoned(self, tick: u64) -> Members {
         self.every(10, tick + 2, tick <= 10)
+    }
+
+    /// Who applies the periodic effect to a member: another member.
+    pub fn poisoner(self, member: usize) -> usize {
+        (member + 1) % self.size
     }
 
     /// Who loses Health at a tick, for contestants that have no timers.

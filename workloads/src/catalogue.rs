@@ -1,6 +1,8 @@
 //! Every timed workload by name.
 
-use super::plan::Pace;
+use super::plan::Pace::{AllFire, Churn, Idle};
+use super::plan::Plan;
+use super::plan::Style::{Bare, Game};
 use super::{
     Arena, Buff, Checkpoints, Crowd, Dependent, MATCH, Rollback, Verify, Workload, growth,
 };
@@ -25,10 +27,14 @@ const CROWDS: [usize; 3] = [1_000, 10_000, 100_000];
 
 /// Every timed workload.
 pub const CATALOGUE: &[Entry] = entries! {
-    "idle", CROWDS, |size| Crowd::new(Pace::Idle, size);
-    "churn", CROWDS, |size| Crowd::new(Pace::Churn, size);
-    "all_fire", CROWDS, |size| Crowd::new(Pace::AllFire, size);
-    "rollback", CROWDS, Rollback::new;
+    "game_churn", CROWDS, |size| Crowd::new(Plan { pace: Churn, style: Game, size });
+    "game_all_fire", CROWDS, |size| Crowd::new(Plan { pace: AllFire, style: Game, size });
+    "game_rollback", CROWDS, |size| Rollback::new(Game, size);
+    "unused_rules", CROWDS, |size| Crowd::with_unused_rules(Plan { pace: Churn, style: Game, size });
+    "idle", CROWDS, |size| Crowd::new(Plan { pace: Idle, style: Bare, size });
+    "churn", CROWDS, |size| Crowd::new(Plan { pace: Churn, style: Bare, size });
+    "all_fire", CROWDS, |size| Crowd::new(Plan { pace: AllFire, style: Bare, size });
+    "rollback", CROWDS, |size| Rollback::new(Bare, size);
     "buff", [1], |_| Buff::default();
     "dependent", [1], |_| Dependent::default();
     "arena", [MATCH], Arena::new;
@@ -41,6 +47,9 @@ pub const CATALOGUE: &[Entry] = entries! {
     "wide_rules", [500, 5_000], growth::wide_rules;
     "load", [1_000, 10_000], growth::load;
     "effects_on_one", [100, 1_000], growth::effects_on_one;
+    "live_effects_on_one", [100, 1_000], growth::live_effects_on_one;
+    "grouped_effects_on_one", [100, 1_000], growth::grouped_effects_on_one;
+    "effects_taken_at_random", [100, 1_000], growth::effects_taken_at_random;
     "aura_change", [10_000, 100_000], growth::aura_change;
     "aura_life", [10_000, 100_000], growth::aura_life;
     "expiries", [10_000, 100_000], growth::expiries;

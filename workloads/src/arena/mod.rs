@@ -8,7 +8,7 @@ pub use bots::Bots;
 use tickwright::Rules;
 
 /// The folder that holds the rules.
-pub const FOLDER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/examples/arena");
+pub const FOLDER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../examples/arena");
 
 /// Loads the rules.
 ///

@@ -2,17 +2,19 @@
 //!
 //! All of it goes through the public API, with rules from TOML, and asserts what it computes.
 
-mod arena;
+pub mod arena;
+mod bench;
 mod catalogue;
 mod crowd;
+mod crowd_rules;
 pub mod growth;
-mod job;
+mod matches;
 pub mod plan;
 mod single;
 
-pub use arena::{Arena, MATCH, Verify};
 pub use catalogue::{CATALOGUE, Entry};
 pub use crowd::{Checkpoints, Crowd, Rollback};
+pub use matches::{Arena, MATCH, Verify};
 pub use single::{Buff, Dependent};
 
 /// Work that can be repeated for as long as a benchmark likes, and that knows what it should have computed.

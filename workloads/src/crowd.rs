@@ -5,32 +5,8 @@ use std::hint::black_box;
 use tickwright::{AttributeId, Checkpoint, Command, EffectId, Entity, Event, Num, Rules, World};
 
 use super::Workload;
-use super::plan::{self, ATTRIBUTES, BUFFS, Change, HEALTH, Pace, Plan, ROLLBACK};
-
-fn rules(plan: Plan) -> Rules {
-    let mut text = plan::attribute_rules();
-    for (buff, (attribute, change)) in BUFFS.into_iter().enumerate() {
-        let change = match change {
-            Change::Add(amount) => format!("add = {amount}"),
-            Change::Multiply(factor) => format!("multiply = {factor}"),
-        };
-        let (attribute, duration) = (ATTRIBUTES[attribute].0, plan.duration());
-        text += &format!(
-            r#"[effect.Buff{buff}]
-            duration = {duration}
-            modifiers = [{{ attribute = "{attribute}", {change} }}]
-            "#
-        );
-    }
-    text += &format!(
-        r#"[effect.Poison]
-        duration = "infinite"
-        period = {}
-        execute = [{{ attribute = "Health", add = -1 }}]"#,
-        plan.period()
-    );
-    Rules::parse(&text).unwrap()
-}
+use super::crowd_rules;
+use super::plan::{ATTRIBUTES, HEALTH, Pace, Plan, ROLLBACK, Style};
 
 /// What the game keeps beside its world.
 struct Game {
@@ -45,13 +21,18 @@ impl Game {
     /// Runs the commands of the world's tick.
     fn command(&self, world: &mut World) {
         let tick = world.tick();
-        let mut apply = |effect: EffectId, member: usize| {
-            world.run(Command::apply(effect, self.members[member])).unwrap();
-        };
         for (buff, effect) in self.buffs.into_iter().enumerate() {
-            self.plan.buffed(tick, buff).for_each(|member| apply(effect, member));
+            for member in self.plan.buffed(tick, buff) {
+                world.run(Command::apply(effect, self.members[member])).unwrap();
+            }
         }
-        self.plan.poisoned(tick).for_each(|member| apply(self.poison, member));
+        for member in self.plan.poisoned(tick) {
+            let [target, source] = [member, self.plan.poisoner(member)].map(|it| self.members[it]);
+            world.run(Command::apply(self.poison, target).by(source)).unwrap();
+            if self.plan.style == Style::Game {
+                world.run(Command::apply("Alive", target)).unwrap();
+            }
+        }
     }
 }
 
@@ -67,12 +48,17 @@ pub struct Crowd {
 
 impl Crowd {
     /// A crowd in its steady state, with the checksum off.
-    pub fn new(pace: Pace, size: usize) -> Self {
-        Self::build(Plan { pace, size }, false)
+    pub fn new(plan: Plan) -> Self {
+        Self::build(plan, "", false)
     }
 
-    fn build(plan: Plan, checksums: bool) -> Self {
-        let rules = rules(plan);
+    /// `unused_rules`: as [`new`](Self::new), under rules with 200 more definitions that nothing uses.
+    pub fn with_unused_rules(plan: Plan) -> Self {
+        Self::build(plan, &crowd_rules::unused(), false)
+    }
+
+    fn build(plan: Plan, more_rules: &str, checksums: bool) -> Self {
+        let rules = Rules::parse(&(crowd_rules::used(plan) + more_rules)).unwrap();
         let mut world = World::builder(&rules).history(ROLLBACK).checksums(checksums).build();
         let spawn = |_| world.spawn_with(Command::spawn_plain()).unwrap();
         let game = Game {
@@ -115,6 +101,10 @@ impl Workload for Crowd {
         for (member, &entity) in self.game.members.iter().enumerate() {
             let values = ATTRIBUTES.map(|(name, _)| world.get(entity, name).unwrap());
             assert_eq!(values, plan.values(world.tick(), member).map(Num::from), "{entity}");
+            if plan.style == Style::Game {
+                let held = (world.tag_count(entity, "State"), world.stacks(entity, "Alive"));
+                assert_eq!(held, (4, 1), "{entity}");
+            }
         }
         self.world.validate().unwrap();
     }
@@ -129,8 +119,8 @@ pub struct Rollback {
 
 impl Rollback {
     /// A crowd with eight ticks of history.
-    pub fn new(size: usize) -> Self {
-        let mut crowd = Crowd::build(Plan { pace: Pace::Churn, size }, true);
+    pub fn new(style: Style, size: usize) -> Self {
+        let mut crowd = Crowd::build(Plan { pace: Pace::Churn, style, size }, "", true);
         Self { saved: Self::simulate(&mut crowd), crowd }
     }
 
@@ -169,7 +159,7 @@ pub struct Checkpoints {
 impl Checkpoints {
     /// An idle crowd, whose size is a multiple of ten.
     pub fn new(size: usize) -> Self {
-        let crowd = Crowd::build(Plan { pace: Pace::Idle, size }, true);
+        let crowd = Crowd::build(Plan { pace: Pace::Idle, style: Style::Bare, size }, "", true);
         Self { mana: crowd.world.rules().id("Mana").unwrap(), crowd, checksum: None }
     }
 }

@@ -1,6 +1,6 @@
 //! The benchmarks compute what they claim to, so that none rots between runs.
 
-use tickwright_workspace::workloads::CATALOGUE;
+use tickwright_workloads::CATALOGUE;
 
 #[test]
 fn every_workload_ends_with_the_right_values() {

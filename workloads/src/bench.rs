@@ -5,11 +5,11 @@ use tickwright::{Command, Entity, Event, EventKind, Id, Rules, World};
 use super::Workload;
 
 /// A world with checksums on and a checkpoint at each tick, as a rollback game has it.
-pub struct Stage {
+pub struct Bench {
     pub world: World,
 }
 
-impl Stage {
+impl Bench {
     pub fn new(rules: &str) -> Self {
         Self { world: World::new(&Rules::parse(&format!("tick_rate = 1\n{rules}")).unwrap()) }
     }
@@ -42,25 +42,25 @@ impl Stage {
     /// Closes the frame of the setting up. `iteration` is given its number, from 1.
     pub fn repeat(mut self, iteration: impl FnMut(&mut Self, i32)) -> impl Workload {
         self.step(EventKind::Spawned);
-        Job { stage: self, done: 0, iteration }
+        Repeated { bench: self, done: 0, iteration }
     }
 }
 
-struct Job<F> {
-    stage: Stage,
+struct Repeated<F> {
+    bench: Bench,
     done: i32,
     iteration: F,
 }
 
-impl<F: FnMut(&mut Stage, i32)> Workload for Job<F> {
+impl<F: FnMut(&mut Bench, i32)> Workload for Repeated<F> {
     fn run(&mut self, iterations: u64) {
         for _ in 0..iterations {
             self.done += 1;
-            (self.iteration)(&mut self.stage, self.done);
+            (self.iteration)(&mut self.bench, self.done);
         }
     }
 
     fn check(&mut self) {
-        self.stage.world.validate().unwrap();
+        self.bench.world.validate().unwrap();
     }
 }

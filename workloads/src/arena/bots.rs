@@ -18,7 +18,7 @@ const ROUND: u64 = 180;
 ///
 /// ```
 /// use tickwright::World;
-/// use tickwright_workspace::arena::{self, Bots};
+/// use tickwright_workloads::arena::{self, Bots};
 ///
 /// let rules = arena::rules();
 /// let mut world = World::builder(&rules).seed(1).build();
