@@ -2,6 +2,9 @@
 //!
 //! Its best form: only the two schedules that have work, on one thread, no change detection, and effects spawned directly rather than
 //! through `with_effect`, which inspects each bundle for a merge mode.
+//!
+//! It has no tags or conditions. Under a game's rules a tag is a bit that is rebuilt with the values, a member remembers
+//! its effects so that a stack is found without a search, and Health is tested only where it changes.
 
 use std::time::Duration;
 
@@ -11,7 +14,7 @@ use bevy_alchemy::{AlchemyPlugin, Delay, EffectTimer, Effecting, Lifetime};
 use immediate_stats::{ImmediateStatsPlugin, Modifier, ResetComponentPlugin, Stat, StatContainer};
 use tickwright_workloads::Workload;
 use tickwright_workloads::plan::{
-    ATTACK, ATTRIBUTES, BONUS, BUFF_READINGS, BUFFS, Change, HEALTH, Pace, Plan,
+    ATTACK, ATTRIBUTES, BONUS, BUFF_READINGS, BUFFS, Change, HEALTH, Pace, Plan, STRENGTH, Style,
 };
 
 use crate::peer::Peer;
@@ -29,20 +32,26 @@ impl StatContainer for Stats {
 
 /// A place in `Stats`, and what a buff does there.
 #[derive(Component, Clone, Copy)]
-pub struct Modifies(u8, Modifier);
+pub struct Modifies {
+    attribute: u8,
+    tag: u8,
+    stacks: u8,
+    modifier: Modifier,
+}
 
 impl Modifies {
-    fn new(attribute: usize, change: Change) -> Self {
+    fn new(buff: usize) -> Self {
+        let (attribute, change) = BUFFS[buff];
         let modifier = match change {
             Change::Add(amount) => Modifier::from_bonus(amount),
             Change::Multiply(factor) => Modifier::from_multiplier(factor),
         };
-        Self(attribute as u8, modifier)
+        Self { attribute: attribute as u8, tag: 1 << buff, stacks: 1, modifier }
     }
 }
 
 fn modify(buffs: Query<(&Effecting, &Modifies)>, mut stats: Query<&mut Stats>) {
-    buffs.iter().for_each(|(target, &Modifies(attribute, modifier))| {
+    buffs.iter().for_each(|(target, &Modifies { attribute, modifier, .. })| {
         if let Ok(mut stats) = stats.get_mut(target.0) {
             stats.bypass_change_detection().0[usize::from(attribute)].apply(modifier);
         }
@@ -55,6 +64,56 @@ fn hurt(poisons: Query<(&Effecting, &Delay)>, mut stats: Query<&mut Stats>) {
             && let Ok(mut stats) = stats.get_mut(target.0)
         {
             stats.bypass_change_detection().0[HEALTH].base -= 1;
+        }
+    });
+}
+
+/// What a member has beside its `Stats` under a game's rules.
+#[derive(Component, Clone, Copy, Default)]
+pub struct Held {
+    /// A bit for each buff's tag.
+    tags: u8,
+    /// The last of each buff, which may have expired.
+    buffs: [Option<Entity>; 4],
+    /// The effect that lasts until Health is gone.
+    alive: Option<Entity>,
+}
+
+/// The source of a periodic effect.
+#[derive(Component, Clone, Copy)]
+pub struct Source(Entity);
+
+fn modify_and_grant(
+    buffs: Query<(&Effecting, &Modifies)>,
+    mut members: Query<(&mut Stats, &mut Held)>,
+) {
+    members.iter_mut().for_each(|(_, mut held)| held.bypass_change_detection().tags = 0);
+    buffs.iter().for_each(|(target, buff)| {
+        if let Ok((mut stats, mut held)) = members.get_mut(target.0) {
+            stats.bypass_change_detection().0[usize::from(buff.attribute)].apply(buff.modifier);
+            held.bypass_change_detection().tags |= buff.tag;
+        }
+    });
+}
+
+fn hurt_by_strength(
+    poisons: Query<(&Effecting, &Delay, &Source)>,
+    mut stats: Query<&mut Stats>,
+    held: Query<&Held>,
+    mut commands: Commands,
+) {
+    poisons.iter().for_each(|(target, delay, source)| {
+        if !delay.timer.is_finished() {
+            return;
+        }
+        let damage = stats.get(source.0).map_or(0, |stats| stats.0[STRENGTH].total() / 10);
+        let Ok(mut stats) = stats.get_mut(target.0) else { return };
+        let health = &mut stats.bypass_change_detection().0[HEALTH];
+        health.base -= damage;
+        if health.base <= 0
+            && let Some(alive) = held.get(target.0).ok().and_then(|held| held.alive)
+        {
+            commands.entity(alive).try_despawn();
         }
     });
 }
@@ -72,6 +131,38 @@ pub struct Alchemy {
     stats: QueryState<(Entity, &'static Stats)>,
     buffs: QueryState<Buffs>,
     poisons: QueryState<(Entity, &'static Effecting, &'static Delay)>,
+    held: QueryState<&'static Held>,
+    sources: QueryState<&'static Source>,
+}
+
+impl Alchemy {
+    fn buff(&mut self, member: usize, buff: usize) {
+        let (world, target) = (&mut self.world, self.members[member]);
+        let effect =
+            (Effecting(target), Modifies::new(buff), timer::<Lifetime>(self.plan.duration()));
+        if self.plan.style == Style::Bare {
+            world.spawn(effect);
+            return;
+        }
+        let last = world.get::<Held>(target).unwrap().buffs[buff];
+        match last.and_then(|last| world.get_mut::<Modifies>(last)) {
+            Some(mut stack) => stack.stacks = (stack.stacks + 1).min(3),
+            None => {
+                let id = world.spawn(effect).id();
+                world.get_mut::<Held>(target).unwrap().buffs[buff] = Some(id);
+            }
+        }
+    }
+
+    fn poison(&mut self, member: usize) {
+        let (world, target) = (&mut self.world, self.members[member]);
+        let mut poison = world.spawn((Effecting(target), timer::<Delay>(self.plan.period())));
+        if self.plan.style == Style::Game {
+            poison.insert(Source(self.members[self.plan.poisoner(member)]));
+            let alive = world.spawn(Effecting(target)).id();
+            world.get_mut::<Held>(target).unwrap().alive = Some(alive);
+        }
+    }
 }
 
 /// `EffectedBy` is left out, since Bevy rebuilds it from `Effecting`.
@@ -80,6 +171,8 @@ pub struct Saved {
     stats: Vec<(Entity, Stats)>,
     buffs: Vec<(Entity, Effecting, Modifies, Lifetime)>,
     poisons: Vec<(Entity, Effecting, Delay)>,
+    held: Vec<Held>,
+    sources: Vec<Source>,
 }
 
 impl Peer for Alchemy {
@@ -89,8 +182,11 @@ impl Peer for Alchemy {
         let mut app = App::new();
         app.init_resource::<Time>()
             .add_plugins((AlchemyPlugin, ImmediateStatsPlugin))
-            .add_plugins(ResetComponentPlugin::<Stats>::new())
-            .add_systems(Update, (modify, hurt));
+            .add_plugins(ResetComponentPlugin::<Stats>::new());
+        match plan.style {
+            Style::Bare => app.add_systems(Update, (modify, hurt)),
+            Style::Game => app.add_systems(Update, (modify_and_grant, hurt_by_strength)),
+        };
         let mut world = std::mem::take(app.world_mut());
         for (_, schedule) in world.resource_mut::<Schedules>().iter_mut() {
             schedule.set_executor(SingleThreadedExecutor::new());
@@ -98,7 +194,14 @@ impl Peer for Alchemy {
         let stats = Stats(ATTRIBUTES.map(|(_, base)| Stat::new(base)));
         Self {
             plan,
-            members: world.spawn_batch(vec![stats; plan.size]).collect(),
+            members: match plan.style {
+                Style::Bare => world.spawn_batch(vec![stats; plan.size]).collect(),
+                Style::Game => {
+                    world.spawn_batch(vec![(stats, Held::default()); plan.size]).collect()
+                }
+            },
+            held: world.query(),
+            sources: world.query(),
             stats: world.query(),
             buffs: world.query(),
             poisons: world.query(),
@@ -107,28 +210,20 @@ impl Peer for Alchemy {
     }
 
     fn tick(&mut self, tick: u64) {
-        let Self { world, plan, members, .. } = self;
-        world.resource_mut::<Time>().advance_by(TICK);
-        world.run_schedule(PreUpdate);
-        for (buff, (attribute, change)) in BUFFS.into_iter().enumerate() {
-            for member in plan.buffed(tick, buff) {
-                let lifetime: Lifetime = timer(plan.duration());
-                world.spawn((
-                    Effecting(members[member]),
-                    Modifies::new(attribute, change),
-                    lifetime,
-                ));
-            }
+        self.world.resource_mut::<Time>().advance_by(TICK);
+        self.world.run_schedule(PreUpdate);
+        for buff in 0..BUFFS.len() {
+            self.plan.buffed(tick, buff).for_each(|member| self.buff(member, buff));
         }
-        for member in plan.poisoned(tick) {
-            world.spawn((Effecting(members[member]), timer::<Delay>(plan.period())));
-        }
-        world.run_schedule(Update);
-        world.clear_trackers();
+        self.plan.poisoned(tick).for_each(|member| self.poison(member));
+        self.world.run_schedule(Update);
+        self.world.clear_trackers();
     }
 
     fn values(&self, member: usize) -> [f64; 8] {
         let stats = self.world.get::<Stats>(self.members[member]).unwrap();
+        let held = self.world.get::<Held>(self.members[member]);
+        assert!(held.is_none_or(|held| held.tags == 0b1111 && held.alive.is_some()));
         stats.0.map(|stat| stat.total().into())
     }
 
@@ -136,8 +231,12 @@ impl Peer for Alchemy {
         saved.stats.clear();
         saved.buffs.clear();
         saved.poisons.clear();
+        saved.held.clear();
+        saved.sources.clear();
         // `for_each` walks a query table by table, which is faster than the `next` that `extend` calls.
         self.stats.iter(&self.world).for_each(|(id, stats)| saved.stats.push((id, *stats)));
+        self.held.iter(&self.world).for_each(|held| saved.held.push(*held));
+        self.sources.iter(&self.world).for_each(|source| saved.sources.push(*source));
         self.buffs.iter(&self.world).for_each(|(id, target, change, lifetime)| {
             saved.buffs.push((id, target.clone(), *change, lifetime.clone()));
         });
@@ -155,7 +254,7 @@ pub struct Buff {
 
 impl Buff {
     pub fn new() -> Self {
-        let alone = Alchemy::spawn(Plan { pace: Pace::Idle, size: 1 });
+        let alone = Alchemy::spawn(Plan { pace: Pace::Idle, style: Style::Bare, size: 1 });
         Self { alone, surplus: 0 }
     }
 
@@ -172,7 +271,7 @@ impl Workload for Buff {
     fn run(&mut self, iterations: u64) {
         let target = self.alone.members[0];
         for _ in 0..iterations {
-            let change = Modifies::new(ATTACK, Change::Add(BONUS));
+            let change = Modifies { modifier: Modifier::from_bonus(BONUS), ..Modifies::new(0) };
             let buff = (Effecting(target), change, timer::<Lifetime>(100));
             let buff = self.alone.world.spawn(buff).id();
             self.surplus += self.read();

@@ -11,10 +11,11 @@ use bevy_gauge::attribute_id::{AttributeId, Interner};
 use bevy_gauge::prelude::*;
 use tickwright_workloads::Workload;
 use tickwright_workloads::plan::{
-    self, ATTACK, ATTRIBUTES, BONUS, BUFF_READINGS, BUFFS, Change, HEALTH, Plan, SPEED,
+    self, ATTACK, ATTRIBUTES, BONUS, BUFF_READINGS, BUFFS, Change, HEALTH, Plan, SPEED, STRENGTH,
 };
 
 use crate::peer::Peer;
+use crate::status::Status;
 
 /// The parts of Attack and of Speed, whose product they are.
 const PARTS: [(&str, &str); 2] = [("Attack.sum", "Attack.more"), ("Speed.sum", "Speed.more")];
@@ -62,12 +63,14 @@ pub struct Gauge {
     graph: Graph,
     plan: Plan,
     health: AttributeId,
+    strength: AttributeId,
+    statuses: Vec<Status>,
     all: QueryState<&'static Attributes>,
 }
 
 impl Peer for Gauge {
     /// The dependency graph is left out, since the crowd never changes it.
-    type Saved = Vec<Attributes>;
+    type Saved = (Vec<Attributes>, Vec<Status>);
 
     fn spawn(plan: Plan) -> Self {
         let mut graph = Graph::new(plan.size);
@@ -84,14 +87,23 @@ impl Peer for Gauge {
             }
         }
         let all = graph.world.query();
-        Self { graph, plan, health: id(ATTRIBUTES[HEALTH].0), all }
+        let [health, strength] = [HEALTH, STRENGTH].map(|place| id(ATTRIBUTES[place].0));
+        Self { graph, plan, health, strength, statuses: Status::of_all(plan), all }
     }
 
     fn tick(&mut self, tick: u64) {
         let (mut attributes, members) = self.graph.open();
         for member in self.plan.hurt(tick) {
-            let health = read(&attributes, members[member], self.health);
-            attributes.set_base(members[member], ATTRIBUTES[HEALTH].0, health - 1.0);
+            let mut health = read(&attributes, members[member], self.health);
+            match self.statuses.get_mut(member) {
+                None => health -= 1.0,
+                Some(status) => {
+                    let source = members[self.plan.poisoner(member)];
+                    health -= read(&attributes, source, self.strength) / 10.0;
+                    status.hurt_to(health);
+                }
+            }
+            attributes.set_base(members[member], ATTRIBUTES[HEALTH].0, health);
         }
         for (buff, (attribute, change)) in BUFFS.into_iter().enumerate() {
             let (sum, more) = PARTS[attribute - ATTACK];
@@ -102,18 +114,21 @@ impl Peer for Gauge {
             for member in self.plan.buffed(tick, buff) {
                 attributes.remove_modifier(members[member], part, &Modifier::Flat(amount));
                 attributes.add_modifier(members[member], part, amount);
+                self.statuses.get_mut(member).into_iter().for_each(|status| status.renew(buff));
             }
         }
     }
 
     fn values(&self, member: usize) -> [f64; 8] {
         let attributes = self.graph.world.get::<Attributes>(self.graph.members[member]).unwrap();
+        self.statuses.get(member).into_iter().for_each(Status::check);
         ATTRIBUTES.map(|(name, _)| attributes.value(name).into())
     }
 
-    fn save(&mut self, saved: &mut Vec<Attributes>) {
-        saved.clear();
-        saved.extend(self.all.iter(&self.graph.world).cloned());
+    fn save(&mut self, (attributes, statuses): &mut Self::Saved) {
+        attributes.clear();
+        attributes.extend(self.all.iter(&self.graph.world).cloned());
+        statuses.clone_from(&self.statuses);
     }
 }
 

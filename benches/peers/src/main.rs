@@ -7,6 +7,7 @@ mod race;
 mod report;
 mod rows;
 mod stat;
+mod status;
 
 use std::io::{self, Write};
 

@@ -2,7 +2,7 @@
 
 use std::thread;
 
-use tickwright_workloads::plan::{Pace, Plan};
+use tickwright_workloads::plan::{Pace, Plan, Style};
 use tickwright_workloads::{
     Buff, Checkpoints, Crowd, Dependent, MATCH, Rollback, Verify, Workload, growth,
 };
@@ -19,9 +19,15 @@ use crate::stat::{self, GameStat};
 type Measure = fn(u16) -> Vec<Row>;
 
 pub const MEASUREMENTS: &[(&str, Measure)] = &[
-    ("churn", |rounds| vec![ticks("churn", Pace::Churn, 5.0, rounds)]),
-    ("all_fire", |rounds| vec![ticks("all_fire", Pace::AllFire, 1.5, rounds)]),
-    ("rollback", rollback),
+    ("game_churn", |rounds| ticks("game_churn", GAME_CHURN, 7.0, rounds)),
+    ("game_all_fire", |rounds| {
+        ticks("game_all_fire", Plan { pace: Pace::AllFire, ..GAME_CHURN }, 1.5, rounds)
+    }),
+    ("game_rollback", |rounds| rollback("game_rollback", GAME_CHURN, rounds)),
+    ("unused_rules", unused_rules),
+    ("churn", |rounds| ticks("churn", CHURN, 7.0, rounds)),
+    ("all_fire", |rounds| ticks("all_fire", Plan { pace: Pace::AllFire, ..CHURN }, 2.0, rounds)),
+    ("rollback", |rounds| rollback("rollback", CHURN, rounds)),
     ("buff", buff),
     ("dependent", dependent),
     ("idle", idle),
@@ -36,7 +42,8 @@ pub const MEASUREMENTS: &[(&str, Measure)] = &[
 
 /// The size of crowd for which the targets are set.
 const CROWD: usize = 10_000;
-const CHURN: Plan = Plan { pace: Pace::Churn, size: CROWD };
+const CHURN: Plan = Plan { pace: Pace::Churn, style: Style::Bare, size: CROWD };
+const GAME_CHURN: Plan = Plan { style: Style::Game, ..CHURN };
 
 const OURS: &str = "Tickwright";
 const ALCHEMY: &str = "bevy_alchemy";
@@ -55,25 +62,32 @@ fn contest<const N: usize>(
     Row::new(name, (ratio_of, ratio), target, figures)
 }
 
-fn ticks(name: &'static str, pace: Pace, least: f64, rounds: u16) -> Row {
-    let plan = Plan { pace, size: CROWD };
+fn ticks(name: &'static str, plan: Plan, least: f64, rounds: u16) -> Vec<Row> {
     let contestants = [
-        enter(OURS, Crowd::new(pace, CROWD)),
+        enter(OURS, Crowd::new(plan)),
         enter(ALCHEMY, Ticks::<Alchemy>::new(plan)),
         enter(GAUGE, Ticks::<Gauge>::new(plan)),
         enter(GAME_STAT, Ticks::<GameStat>::new(plan)),
     ];
-    contest(name, AtLeast(least), rounds, contestants)
+    vec![contest(name, AtLeast(least), rounds, contestants)]
 }
 
-fn rollback(rounds: u16) -> Vec<Row> {
+fn rollback(name: &'static str, plan: Plan, rounds: u16) -> Vec<Row> {
     let contestants = [
-        enter(OURS, Rollback::new(CROWD)),
-        enter(ALCHEMY, Copies::<Alchemy>::new(CHURN)),
-        enter(GAUGE, Copies::<Gauge>::new(CHURN)),
-        enter(GAME_STAT, Copies::<GameStat>::new(CHURN)),
+        enter(OURS, Rollback::new(plan.style, plan.size)),
+        enter(ALCHEMY, Copies::<Alchemy>::new(plan)),
+        enter(GAUGE, Copies::<Gauge>::new(plan)),
+        enter(GAME_STAT, Copies::<GameStat>::new(plan)),
     ];
-    vec![contest("rollback", AtLeast(5.0), rounds, contestants)]
+    vec![contest(name, AtLeast(8.0), rounds, contestants)]
+}
+
+fn unused_rules(rounds: u16) -> Vec<Row> {
+    let contestants = [
+        enter("without", Crowd::new(GAME_CHURN)),
+        enter("with 200 unused definitions", Crowd::with_unused_rules(GAME_CHURN)),
+    ];
+    vec![contest("unused_rules", AtMost(1.05), rounds, contestants)]
 }
 
 fn buff(rounds: u16) -> Vec<Row> {
@@ -93,15 +107,15 @@ fn dependent(rounds: u16) -> Vec<Row> {
 
 fn idle(rounds: u16) -> Vec<Row> {
     let contestants = [("idle", Pace::Idle), ("churn", Pace::Churn)]
-        .map(|(label, pace)| enter(label, Crowd::new(pace, CROWD)));
+        .map(|(label, pace)| enter(label, Crowd::new(Plan { pace, ..CHURN })));
     vec![contest("idle", AtLeast(50.0), rounds, contestants)]
 }
 
 fn scaling(rounds: u16) -> Vec<Row> {
     let sizes = [("10,000 entities", CROWD), ("100,000 entities", 10 * CROWD)];
-    let churn = sizes.map(|(label, size)| enter(label, Crowd::new(Pace::Churn, size)));
+    let churn = sizes.map(|(label, size)| enter(label, Crowd::new(Plan { size, ..CHURN })));
     let churn = contest("churn_scaling", AtMost(15.0), rounds, churn);
-    let rollback = sizes.map(|(label, size)| enter(label, Rollback::new(size)));
+    let rollback = sizes.map(|(label, size)| enter(label, Rollback::new(Style::Bare, size)));
     vec![churn, contest("rollback_scaling", AtMost(15.0), rounds, rollback)]
 }
 
@@ -167,7 +181,7 @@ fn of_each_churn(
     figure: fn(&'static str, &dyn Fn() -> Box<dyn Workload>) -> Figure,
 ) -> [Figure; 4] {
     [
-        figure(OURS, &|| Box::new(Crowd::new(Pace::Churn, CROWD))),
+        figure(OURS, &|| Box::new(Crowd::new(CHURN))),
         figure(ALCHEMY, &|| Box::new(Ticks::<Alchemy>::new(CHURN))),
         figure(GAUGE, &|| Box::new(Ticks::<Gauge>::new(CHURN))),
         figure(GAME_STAT, &|| Box::new(Ticks::<GameStat>::new(CHURN))),
