@@ -1,12 +1,18 @@
-//! Runs commands and ticks in one of the three modes.
+//! Gives a world its commands and ticks, in one of the three modes.
+//!
+//! Whatever a mode does besides must leave no mark. [`Mode::Rewinding`] plays every tick twice, with a
+//! rewind between. At the moments that its [`Budget`] chooses, it also plays a wrong future and takes
+//! that back, and [`Mode::Restoring`] replaces the world with one restored from its snapshot.
 
 use alloc::{format, string::String, vec::Vec};
+use core::mem;
 
-use super::{failure::Mode, view::Tally};
+use super::{budget::Budget, failure::Mode, trace::Trace, view::EventCounts};
 use crate::{
     command::{Command, Outcome, Refusal},
     event::Event,
     frame::Frame,
+    id::Entity,
     rules::Rules,
     world::{Checkpoint, World},
 };
@@ -14,29 +20,45 @@ use crate::{
 /// What the library got wrong.
 pub(super) type Fault = String;
 
-/// The checksum of a tick's state, and the digest of its events.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) struct Trace(pub Option<u64>, pub u64);
+/// Reaches back over the two ticks of a misprediction, with room to spare.
+const HISTORY: u64 = 4;
 
 pub(super) struct Driver {
     pub world: World,
-    pub tally: Tally,
-    mode: Mode,
+    pub mode: Mode,
+    pub event_counts: EventCounts,
+    pub trace: Trace,
+    /// How many commands and ticks it has run.
+    pub moments: u64,
+    /// The entities written to since they were last taken, if anyone has asked to know.
+    written: Option<Vec<Entity>>,
+    budget: Budget,
     /// The commands and events of the open frame. Unlike the world's, they outlast a restoring.
     commands: Vec<Command>,
     events: Vec<Event>,
     /// How many events of the world's open frame are among `events`.
-    taken: usize,
+    collected: usize,
+    /// Where the open frame began, in [`Mode::Rewinding`].
     frame_start: Option<Checkpoint>,
 }
 
 impl Driver {
-    pub fn new(rules: &Rules, seed: u64, mode: Mode) -> Self {
-        let mut world = World::builder(rules).seed(seed).history(4).build();
-        let frame_start = (mode == Mode::Rewinding).then(|| world.checkpoint());
-        let (tally, commands, events) = Default::default();
-        let mut driver = Self { world, tally, mode, commands, events, taken: 0, frame_start };
-        driver.take_events();
+    pub fn new(rules: &Rules, seed: u64, mode: Mode, budget: Budget) -> Self {
+        let mut world = World::builder(rules).seed(seed).history(HISTORY).build();
+        let mut driver = Self {
+            frame_start: (mode == Mode::Rewinding).then(|| world.checkpoint()),
+            world,
+            event_counts: EventCounts::new(),
+            trace: Trace::default(),
+            moments: 0,
+            written: None,
+            mode,
+            budget,
+            commands: Vec::new(),
+            events: Vec::new(),
+            collected: 0,
+        };
+        driver.collect_open_events();
         driver
     }
 
@@ -45,62 +67,117 @@ impl Driver {
         !self.commands.is_empty() || !self.events.is_empty()
     }
 
+    /// From now on, notes which entities each command and tick writes to.
+    pub fn note_writes(&mut self) {
+        self.written = Some(Vec::new());
+    }
+
+    /// The entities written to since the last call.
+    pub fn take_written(&mut self) -> Vec<Entity> {
+        self.written.as_mut().map(mem::take).unwrap_or_default()
+    }
+
     pub fn run(&mut self, command: Command) -> Result<Result<Outcome, Refusal>, Fault> {
-        if self.mode == Mode::Rewinding {
+        let has_trial = self.next_moment();
+        if has_trial && self.mode == Mode::Rewinding {
             let here = self.world.checkpoint();
             self.mispredict([command.clone()]);
-            self.rewind(&here)?;
+            self.rewind_and_validate(&here)?;
         }
         self.commands.push(command.clone());
-        let outcome = self.world.run(command);
-        self.take_events();
-        self.restore()?;
+        let outcome = self.advance(|world| world.run(command));
+        self.collect_open_events();
+        if has_trial && self.mode == Mode::Restoring {
+            self.restore()?;
+        }
         Ok(outcome)
     }
 
-    pub fn step(&mut self) -> Result<(Frame, Trace), Fault> {
-        let frame = self.world.step().clone();
-        let commands = core::mem::take(&mut self.commands);
-        if let Some(start) = self.frame_start.take() {
-            self.rewind(&start)?;
-            self.mispredict(commands.iter().rev().cloned());
-            self.rewind(&start)?;
-            commands.into_iter().for_each(|command| drop(self.world.run(command)));
-            if *self.world.step() != frame {
-                return Err("the tick went differently after a rewind".into());
-            }
-            self.validate("after a step")?;
+    pub fn step(&mut self) -> Result<Frame, Fault> {
+        let has_trial = self.next_moment();
+        let frame = self.advance(|world| world.step().clone());
+        let commands = mem::take(&mut self.commands);
+        if let Some(start) = self.frame_start {
+            self.play_again(&start, commands, &frame, has_trial)?;
             self.frame_start = Some(self.world.checkpoint());
         }
-        let late = &frame.events()[core::mem::take(&mut self.taken)..];
-        late.iter().for_each(|event| self.tally.add(event));
-        self.events.extend_from_slice(late);
-        let trace = Trace(frame.checksum(), Event::digest(&self.events));
+        let timers_events = &frame.events()[mem::take(&mut self.collected)..];
+        self.events.extend_from_slice(timers_events);
+        self.count_latest_events(timers_events.len());
+        self.trace.add(frame.checksum().unwrap_or_default(), Event::digest(&self.events));
         self.events.clear();
-        self.restore()?;
-        Ok((frame, trace))
+        if has_trial && self.mode == Mode::Restoring {
+            self.restore()?;
+        }
+        Ok(frame)
     }
 
-    fn take_events(&mut self) {
-        let fresh = &self.world.open_frame().events()[self.taken..];
-        fresh.iter().for_each(|event| self.tally.add(event));
+    /// Whether the command or tick that now begins has a trial.
+    fn next_moment(&mut self) -> bool {
+        self.moments += 1;
+        let frame_items = self.commands.len() + self.events.len();
+        self.budget.has_trial(self.moments, self.world.record_count(), frame_items)
+    }
+
+    /// Runs a command or a tick for real, as opposed to one that is mispredicted or played again.
+    fn advance<T>(&mut self, work: impl FnOnce(&mut World) -> T) -> T {
+        match &mut self.written {
+            Some(written) => self.world.noting_writes(written, work),
+            None => work(&mut self.world),
+        }
+    }
+
+    fn collect_open_events(&mut self) {
+        let fresh = &self.world.open_frame().events()[self.collected..];
         self.events.extend_from_slice(fresh);
-        self.taken += fresh.len();
+        self.collected += fresh.len();
+        self.count_latest_events(fresh.len());
     }
 
-    /// Plays a future that will not come: these commands, a death, a birth, and two ticks.
+    fn count_latest_events(&mut self, count: usize) {
+        self.events.iter().rev().take(count).for_each(|event| self.event_counts.add(event));
+        self.budget.earn(count);
+    }
+
+    /// Goes back to the start of the tick that gave `frame`, and requires the same frame once more.
+    fn play_again(
+        &mut self,
+        start: &Checkpoint,
+        commands: Vec<Command>,
+        frame: &Frame,
+        has_trial: bool,
+    ) -> Result<(), Fault> {
+        if has_trial {
+            self.rewind_and_validate(start)?;
+            self.mispredict(commands.iter().rev().cloned());
+            self.rewind_and_validate(start)?;
+        } else {
+            self.rewind(start)?;
+        }
+        commands.into_iter().for_each(|command| drop(self.world.run(command)));
+        if self.world.step() != frame {
+            return Err("the tick went differently after a rewind".into());
+        }
+        if has_trial { self.validate("after a step") } else { Ok(()) }
+    }
+
+    /// Plays a future that will not come: these commands and a tick, then a despawn, a spawn and a tick.
     fn mispredict(&mut self, commands: impl IntoIterator<Item = Command>) {
         commands.into_iter().for_each(|command| drop(self.world.run(command)));
         self.world.step();
         let turn = self.world.tick() % self.world.entity_count().max(1) as u64;
         let victim = self.world.entities().nth(turn as usize);
-        let upheaval = victim.map(Command::despawn).into_iter().chain([Command::spawn_plain()]);
-        upheaval.for_each(|command| drop(self.world.run(command)));
+        let more = victim.map(Command::despawn).into_iter().chain([Command::spawn_plain()]);
+        more.for_each(|command| drop(self.world.run(command)));
         self.world.step();
     }
 
     fn rewind(&mut self, to: &Checkpoint) -> Result<(), Fault> {
-        self.world.rewind(to).map_err(|error| format!("cannot rewind: {error}"))?;
+        self.world.rewind(to).map_err(|error| format!("cannot rewind: {error}"))
+    }
+
+    fn rewind_and_validate(&mut self, to: &Checkpoint) -> Result<(), Fault> {
+        self.rewind(to)?;
         self.validate("after a rewind")
     }
 
@@ -109,11 +186,10 @@ impl Driver {
     }
 
     fn restore(&mut self) -> Result<(), Fault> {
-        if self.mode == Mode::Restoring {
-            let restored = World::restore(self.world.rules(), &self.world.snapshot());
-            self.world = restored.map_err(|error| format!("cannot restore a snapshot: {error}"))?;
-            self.taken = 0;
-        }
+        let restored = World::restore(self.world.rules(), &self.world.snapshot());
+        self.world = restored.map_err(|error| format!("cannot restore a snapshot: {error}"))?;
+        // A snapshot leaves the open frame out.
+        self.collected = 0;
         Ok(())
     }
 }

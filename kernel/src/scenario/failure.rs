@@ -16,9 +16,11 @@ use crate::{
 pub enum Mode {
     /// As a game without rollback would.
     Straight,
-    /// With a misprediction and a rewind at every command and tick.
+    /// With every tick rewound and played again, and a misprediction at every command and tick. A large
+    /// world has mispredictions only now and then, and at the end.
     Rewinding,
-    /// With the world restored from snapshot bytes after every command and tick.
+    /// With the world restored from snapshot bytes after every command and tick; a large world only
+    /// now and then, and at the end.
     Restoring,
 }
 

@@ -5,30 +5,37 @@ use alloc::{format, sync::Arc};
 use super::{
     failure::{Failure, written},
     script::Invariant,
-    view::{Cast, Tally, View},
+    view::{Cast, EventCounts, View},
 };
 use crate::{id::Entity, world::World};
 
-/// Fails at the first invariant that is broken, for the first entity that breaks it.
+/// The full check: fails at the first invariant that is broken, for the first entity that breaks it.
 pub(super) fn check(invariants: &[Arc<Invariant>], world: &World) -> Result<(), Failure> {
-    for invariant in invariants {
-        let is_subject = |&entity: &Entity| {
-            let archetype = world.archetype(entity);
-            let is_a = |wanted| archetype.is_some_and(|own| world.rules().is_a(own, wanted));
-            invariant.archetype.is_none_or(is_a)
-        };
-        world
-            .entities()
-            .filter(is_subject)
-            .try_for_each(|entity| invariant.check(world, entity))?;
-    }
-    Ok(())
+    invariants.iter().try_for_each(|invariant| {
+        let mut subjects = world.entities().filter(|&entity| invariant.applies_to(world, entity));
+        subjects.try_for_each(|entity| invariant.check(world, entity))
+    })
 }
 
 impl Invariant {
-    fn check(&self, world: &World, entity: Entity) -> Result<(), Failure> {
-        let no_events = Tally::default();
-        let view = View::new(world, Cast::Target(entity), &self.probes, &no_events);
+    /// Whether the entity is living, and of the invariant's archetype if it names one.
+    pub fn applies_to(&self, world: &World, entity: Entity) -> bool {
+        match self.archetype {
+            Some(wanted) => {
+                world.archetype(entity).is_some_and(|it| world.rules().is_a(it, wanted))
+            }
+            None => world.exists(entity),
+        }
+    }
+
+    /// The world as the condition sees it, with this entity as its `target`.
+    pub fn view<'a>(&'a self, world: &'a World, target: Entity) -> View<'a> {
+        static NO_EVENTS: EventCounts = EventCounts::new();
+        View::new(world, Cast::Target(target), &self.probes, &NO_EVENTS)
+    }
+
+    pub fn check(&self, world: &World, entity: Entity) -> Result<(), Failure> {
+        let view = self.view(world, entity);
         if self.holds.holds(&view) {
             return Ok(());
         }

@@ -1,21 +1,26 @@
 //! Scenarios and invariants: the tests that designers write beside their rules.
 
+mod budget;
 mod compile;
 mod driver;
 mod failure;
+mod inputs;
 mod invariant;
+mod monitor;
 mod namespace;
 mod order;
 mod play;
 mod script;
+mod trace;
 mod view;
 
 use alloc::{format, sync::Arc, vec::Vec};
 use core::fmt;
 
 pub use failure::{Failure, Mode, Reading};
-use play::Play;
+use play::{Play, Purpose};
 use script::{Invariant, Script};
+use trace::Reference;
 
 use crate::{
     frame::Frame,
@@ -62,7 +67,7 @@ impl Suite {
     ///
     /// All that is wrong with the scenarios and invariants.
     pub fn new(rules: &Rules) -> Result<Self, LoadError> {
-        Self::beside(rules, rules.sources(), Part::Tests, &[])
+        Self::for_built_rules(rules, rules.sources(), Part::Tests, &[])
     }
 
     /// Builds the rules and their suite, and reports the errors of both together.
@@ -72,7 +77,7 @@ impl Suite {
     /// All that is wrong with the rules, scenarios and invariants.
     pub fn build(builder: RulesBuilder) -> Result<Self, LoadError> {
         let compilation = builder.compile()?;
-        // Those are for `Rules::warnings` to give.
+        // Sets aside the rules' own warnings, which `Rules::warnings` gives, to leave only the tests'.
         compilation.report.warnings(&compilation.sources);
         let link = compilation.compiled.link(&compilation.report);
         let tests = compile::compile(&compilation.sources, Part::Tests, link);
@@ -107,10 +112,10 @@ impl Suite {
     /// All that is wrong with the text.
     pub fn with_text(&self, name: &str, text: &str) -> Result<Self, LoadError> {
         let source = Source::of_tests(name, text)?;
-        Self::beside(&self.rules, &[source], Part::OnlyTests, &self.invariants)
+        Self::for_built_rules(&self.rules, &[source], Part::OnlyTests, &self.invariants)
     }
 
-    fn beside(
+    fn for_built_rules(
         rules: &Rules,
         sources: &[Source],
         part: Part,
@@ -202,14 +207,10 @@ impl Scenario {
     ///
     /// The first step or invariant that fails, or modes that disagree.
     pub fn test(&self) -> Result<World, Failure> {
-        let (mut traces, mut ignore) = (Vec::new(), |_: &World, _: Option<&Frame>| ());
-        let mut play = |mode| {
-            Play::new(&self.rules, &self.script, &self.invariants, mode, &mut traces, &mut ignore)
-                .run()
-        };
-        let world = play(Mode::Straight)?;
-        play(Mode::Rewinding)?;
-        play(Mode::Restoring)?;
+        let mut reference = Reference::default();
+        let world = self.play_for(Purpose::Record(&mut reference))?;
+        self.play_for(Purpose::Match(&reference, Mode::Rewinding))?;
+        self.play_for(Purpose::Match(&reference, Mode::Restoring))?;
         Ok(world)
     }
 
@@ -223,8 +224,11 @@ impl Scenario {
     ///
     /// The first step or invariant that fails.
     pub fn play(&self, mut watch: impl FnMut(&World, Option<&Frame>)) -> Result<World, Failure> {
-        let (script, traces) = (&self.script, &mut Vec::new());
-        Play::new(&self.rules, script, &self.invariants, Mode::Straight, traces, &mut watch).run()
+        self.play_for(Purpose::Show(&mut watch))
+    }
+
+    fn play_for<'a>(&'a self, purpose: Purpose<'a>) -> Result<World, Failure> {
+        Play::new(&self.rules, &self.script, &self.invariants, purpose).run()
     }
 }
 

@@ -3,11 +3,13 @@
 use alloc::{format, string::String, sync::Arc, vec, vec::Vec};
 
 use super::{
-    driver::{Driver, Trace},
+    budget::Budget,
+    driver::Driver,
     failure::{Failure, Mode, written},
-    invariant,
+    monitor::Monitor,
     order::{Draft, command},
     script::{Invariant, Order, Script, Step, StepKind},
+    trace::Reference,
     view::{Cast, View},
 };
 use crate::{
@@ -24,16 +26,23 @@ use crate::{
 /// The most ticks in one scenario: nearly two days at 60 a second.
 const MAX_TICKS: u64 = 10_000_000;
 
+/// What a play is for.
+pub(super) enum Purpose<'a> {
+    /// To show its frames to a watcher. It is played straight.
+    Show(&'a mut dyn FnMut(&World, Option<&Frame>)),
+    /// To make the reference of a test. It is played straight.
+    Record(&'a mut Reference),
+    /// To go as the reference did, though in another mode.
+    Match(&'a Reference, Mode),
+}
+
 pub(super) struct Play<'a> {
     script: &'a Script,
-    invariants: &'a [Arc<Invariant>],
-    mode: Mode,
+    purpose: Purpose<'a>,
     driver: Driver,
+    monitor: Monitor<'a>,
     entities: Vec<Entity>,
     specs: Vec<Option<Spec>>,
-    /// Each tick of the straight play, which writes it. The other modes must match it.
-    traces: &'a mut Vec<Trace>,
-    watch: &'a mut dyn FnMut(&World, Option<&Frame>),
 }
 
 impl<'a> Play<'a> {
@@ -41,29 +50,38 @@ impl<'a> Play<'a> {
         rules: &Rules,
         script: &'a Script,
         invariants: &'a [Arc<Invariant>],
-        mode: Mode,
-        traces: &'a mut Vec<Trace>,
-        watch: &'a mut dyn FnMut(&World, Option<&Frame>),
+        purpose: Purpose<'a>,
     ) -> Self {
-        let driver = Driver::new(rules, script.seed, mode);
-        let entities = vec![Entity::NOBODY; script.cast.len()];
-        Self { script, invariants, mode, driver, entities, specs: Vec::new(), traces, watch }
+        let (mode, moments) = match purpose {
+            Purpose::Show(_) | Purpose::Record(_) => (Mode::Straight, 0),
+            Purpose::Match(reference, mode) => (mode, reference.moments),
+        };
+        let mut driver = Driver::new(rules, script.seed, mode, Budget::new(moments));
+        if !invariants.is_empty() {
+            driver.note_writes();
+        }
+        let (monitor, entities) =
+            (Monitor::new(invariants), vec![Entity::NOBODY; script.cast.len()]);
+        Self { script, purpose, driver, monitor, entities, specs: Vec::new() }
     }
 
     pub fn run(mut self) -> Result<World, Failure> {
-        (self.watch)(&self.driver.world, None);
+        if let Purpose::Show(watch) = &mut self.purpose {
+            watch(&self.driver.world, None);
+        }
         let played = self.script.steps.iter().zip(1..).try_for_each(|(step, number)| {
             self.step(step).map_err(|mut failure| {
                 failure.0.step = Some((number, Lines::new(&self.script.sources).line(step.at)));
                 failure
             })
         });
-        // Commands reach a watcher only in a closed frame. The script says nothing of this tick.
+        // Commands reach a watcher only in a closed frame. This tick is no part of the script, so
+        // the invariants are not checked after it.
         let closed = if self.driver.is_open() { self.tick(self.script.at) } else { Ok(()) };
-        match played.and(closed) {
+        match played.and(closed).and_then(|()| self.compare_end()) {
             Ok(()) => Ok(self.driver.world),
             Err(mut failure) => {
-                failure.0.mode = self.mode;
+                failure.0.mode = self.driver.mode;
                 Err(failure)
             }
         }
@@ -71,9 +89,9 @@ impl<'a> Play<'a> {
 
     fn step(&mut self, step: &Step) -> Result<(), Failure> {
         let cast = Cast::Named(&self.entities, &self.script.cast);
-        let view = View::new(&self.driver.world, cast, &step.probes, &self.driver.tally);
+        let view = View::new(&self.driver.world, cast, &step.probes, &self.driver.event_counts);
         if step.when.as_ref().is_some_and(|when| !when.holds(&view)) {
-            self.count(view.math);
+            self.count_faults(view.math);
             return Ok(());
         }
         let refusal = match &step.kind {
@@ -83,21 +101,21 @@ impl<'a> Play<'a> {
             StepKind::Wait(seconds) => {
                 let rate = view.world.rules().tick_rate();
                 let ticks = view.math.ticks(seconds.evaluate(&view), rate).max(0) as u64;
-                self.count(view.math);
+                self.count_faults(view.math);
                 return self.wait(ticks, step.at);
             }
             StepKind::MakeSpec { slot, effect, by, level, data } => {
                 let command = Command::apply(*effect, view.entity(*by));
                 let command = Draft { command, view: &view }.level(level).data(data).command;
                 let made = view.world.make_spec(command);
-                self.count(view.math);
+                self.count_faults(view.math);
                 self.specs.resize(self.specs.len().max(slot + 1), None);
                 self.specs[*slot] = made.as_ref().ok().cloned();
                 made.err()
             }
             StepKind::Order(order) => {
                 let command = command(order, &view, &self.script.cast, &self.specs);
-                self.count(view.math);
+                self.count_faults(view.math);
                 let unmade = || self.fail(step.at, "this spec was never made".into());
                 let outcome = self.driver.run(command.ok_or_else(unmade)?);
                 let outcome = outcome.map_err(|fault| self.fail(step.at, fault))?;
@@ -107,15 +125,21 @@ impl<'a> Play<'a> {
                 outcome.err()
             }
         };
-        self.judge(step, refusal)?;
-        invariant::check(self.invariants, &self.driver.world)
+        self.check_refusal(step, refusal)?;
+        self.check_invariants()
     }
 
-    /// A step's values are worked out here and not in the world, but what they report counts.
-    fn count(&mut self, math: Arithmetic) {
+    fn check_invariants(&mut self) -> Result<(), Failure> {
+        let written = self.driver.take_written();
+        self.monitor.check(&self.driver.world, &written)
+    }
+
+    /// A step's values are worked out here and not in the world, so the world cannot report that one
+    /// saturated or divided by zero. `events(…)` must count that all the same.
+    fn count_faults(&mut self, math: Arithmetic) {
         let saturated = math.saturated.get().then_some(Event::Saturated);
         let divided = math.divided_by_zero.get().then_some(Event::DivideByZero);
-        saturated.iter().chain(&divided).for_each(|event| self.driver.tally.add(event));
+        saturated.iter().chain(&divided).for_each(|event| self.driver.event_counts.add(event));
     }
 
     fn expect(&self, view: &View, at: Place, condition: &Expr) -> Result<(), Failure> {
@@ -129,7 +153,7 @@ impl<'a> Play<'a> {
         Err(failure)
     }
 
-    fn judge(&self, step: &Step, refusal: Option<Refusal>) -> Result<(), Failure> {
+    fn check_refusal(&self, step: &Step, refusal: Option<Refusal>) -> Result<(), Failure> {
         let message = match (step.refused, refusal) {
             (None, None) => return Ok(()),
             (None, Some(_)) if self.script.allow_refusals => return Ok(()),
@@ -150,23 +174,27 @@ impl<'a> Play<'a> {
         }
         (0..ticks).try_for_each(|_| {
             self.tick(at)?;
-            invariant::check(self.invariants, &self.driver.world)
+            self.check_invariants()
         })
     }
 
     fn tick(&mut self, at: Place) -> Result<(), Failure> {
-        let (frame, trace) = self.driver.step().map_err(|fault| self.fail(at, fault))?;
-        (self.watch)(&self.driver.world, Some(&frame));
-        if self.mode == Mode::Straight {
-            self.traces.push(trace);
-            return Ok(());
+        let frame = self.driver.step().map_err(|fault| self.fail(at, fault))?;
+        match &mut self.purpose {
+            Purpose::Show(watch) => watch(&self.driver.world, Some(&frame)),
+            Purpose::Record(reference) => {
+                reference.add_tick(self.driver.trace, self.driver.moments)
+            }
+            Purpose::Match(reference, _) => {
+                reference.compare_tick(self.driver.trace).map_err(|how| self.fail(at, how))?;
+            }
         }
-        let what = match self.traces.get(frame.tick() as usize - 1) {
-            Some(straight) if *straight == trace => return Ok(()),
-            Some(straight) if straight.0 == trace.0 => "the events differ",
-            _ => "the checksum differs",
-        };
-        Err(self.fail(at, format!("{what} from the straight play")))
+        Ok(())
+    }
+
+    fn compare_end(&self) -> Result<(), Failure> {
+        let Purpose::Match(reference, _) = self.purpose else { return Ok(()) };
+        reference.compare_end(self.driver.trace).map_err(|how| self.fail(self.script.at, how))
     }
 
     fn fail(&self, at: Place, message: String) -> Failure {

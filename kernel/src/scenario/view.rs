@@ -18,11 +18,14 @@ use crate::{
     world::World,
 };
 
-/// How many events there have been.
-#[derive(Default)]
-pub(super) struct Tally(BTreeMap<(EventKind, Topic), u64>);
+/// How many events there have been, for `events(…)`.
+pub(super) struct EventCounts(BTreeMap<(EventKind, Topic), u64>);
 
-impl Tally {
+impl EventCounts {
+    pub const fn new() -> Self {
+        Self(BTreeMap::new())
+    }
+
     pub fn add(&mut self, event: &Event) {
         let reason = match event {
             Event::Refused { reason, .. } => Some(Topic::Reason(*reason)),
@@ -47,13 +50,18 @@ pub(super) struct View<'a> {
     pub world: &'a World,
     cast: Cast<'a>,
     probes: &'a [Probe],
-    tally: &'a Tally,
+    event_counts: &'a EventCounts,
     pub math: Arithmetic,
 }
 
 impl<'a> View<'a> {
-    pub fn new(world: &'a World, cast: Cast<'a>, probes: &'a [Probe], tally: &'a Tally) -> Self {
-        Self { world, cast, probes, tally, math: Arithmetic::default() }
+    pub fn new(
+        world: &'a World,
+        cast: Cast<'a>,
+        probes: &'a [Probe],
+        event_counts: &'a EventCounts,
+    ) -> Self {
+        Self { world, cast, probes, event_counts, math: Arithmetic::default() }
     }
 
     pub fn entity(&self, who: Who) -> Entity {
@@ -84,7 +92,8 @@ impl<'a> View<'a> {
             Probe::Exists(who) => world.exists(self.entity(who)).into(),
             Probe::Feature(feature, state) => (world.feature(feature) == Some(state)).into(),
             Probe::Events(kind, ref topics) => {
-                let counts = topics.iter().filter_map(|&topic| self.tally.0.get(&(kind, topic)));
+                let counts =
+                    topics.iter().filter_map(|&topic| self.event_counts.0.get(&(kind, topic)));
                 Num::from_count(counts.sum())
             }
         }

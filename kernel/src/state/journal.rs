@@ -47,7 +47,7 @@ pub(crate) struct Mark {
 
 impl Mark {
     /// How many of the entries that a log still has came before this mark.
-    fn kept<R: Record>(&self, log: &Log<R>) -> usize {
+    pub(super) fn kept<R: Record>(&self, log: &Log<R>) -> usize {
         (self.logged[usize::from(R::KIND)] - log.forgotten) as usize
     }
 }

@@ -18,6 +18,7 @@ mod snapshot;
 mod tally;
 mod wakes;
 mod words;
+mod written;
 
 use alloc::vec::Vec;
 

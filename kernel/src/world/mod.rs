@@ -7,6 +7,7 @@ mod explain;
 mod fields;
 mod history;
 mod reading;
+mod written;
 
 use alloc::{string::String, vec::Vec};
 use core::{fmt, mem};

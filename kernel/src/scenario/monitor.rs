@@ -1,0 +1,95 @@
+//! Keeps the invariants checked throughout a play, at a cost that follows what changes.
+//!
+//! A play ends at its first failure, so every invariant held for every entity at the last check. It can
+//! be broken now only for an entity that has been written to since, or through one of its
+//! [`OutsideInputs`]. Testing just those, in the order of a full check, finds the same first failure.
+
+use alloc::{
+    collections::{BTreeMap, BTreeSet},
+    sync::Arc,
+    vec::Vec,
+};
+
+use super::{failure::Failure, inputs::OutsideInputs, script::Invariant};
+use crate::{id::Entity, num::Num, world::World};
+
+pub(super) struct Monitor<'a>(Vec<Monitored<'a>>);
+
+struct Monitored<'a> {
+    invariant: &'a Invariant,
+    inputs: OutsideInputs<'a>,
+    /// What its shared inputs were at the last check.
+    shared_values: Vec<Num>,
+    retests: Retests,
+}
+
+impl<'a> Monitor<'a> {
+    /// For a world that has no entities yet.
+    pub fn new(invariants: &'a [Arc<Invariant>]) -> Self {
+        let monitored = |invariant: &'a Arc<Invariant>| Monitored {
+            invariant,
+            inputs: OutsideInputs::of(invariant),
+            shared_values: Vec::new(),
+            retests: Retests::default(),
+        };
+        Self(invariants.iter().map(monitored).collect())
+    }
+
+    /// Gives what a full check would. `written` has the entities written to since the last call.
+    pub fn check(&mut self, world: &World, written: &[Entity]) -> Result<(), Failure> {
+        self.0.iter_mut().try_for_each(|monitored| monitored.check(world, written))
+    }
+}
+
+impl Monitored<'_> {
+    fn check(&mut self, world: &World, written: &[Entity]) -> Result<(), Failure> {
+        for entity in self.suspects(world, written) {
+            let mut retest = None;
+            if self.invariant.applies_to(world, entity) {
+                self.invariant.check(world, entity)?;
+                retest = self.inputs.ticks_to_change(&self.invariant.view(world, entity));
+            }
+            self.retests.set(entity, retest.map(|ticks| world.tick() + ticks));
+        }
+        Ok(())
+    }
+
+    /// The entities for which the answer may have changed, by id. Some may be gone.
+    fn suspects(&mut self, world: &World, written: &[Entity]) -> Vec<Entity> {
+        let mut suspects: Vec<_> = self.retests.due(world.tick()).collect();
+        suspects.extend(written);
+        let view = self.invariant.view(world, Entity::NOBODY);
+        if !self.inputs.shared_values(&view).eq(self.shared_values.iter().copied()) {
+            self.shared_values = self.inputs.shared_values(&view).collect();
+            suspects.extend(world.entities());
+        }
+        // The stable sort, because it merges runs that are in order already, as most of these are.
+        suspects.sort();
+        suspects.dedup();
+        suspects
+    }
+}
+
+/// The tick at which an entity must be tested again, even if nothing writes to it.
+#[derive(Default)]
+struct Retests {
+    by_entity: BTreeMap<Entity, u64>,
+    by_tick: BTreeSet<(u64, Entity)>,
+}
+
+impl Retests {
+    fn set(&mut self, entity: Entity, tick: Option<u64>) {
+        let old = match tick {
+            Some(tick) => self.by_entity.insert(entity, tick),
+            None => self.by_entity.remove(&entity),
+        };
+        if old != tick {
+            old.inspect(|&old| _ = self.by_tick.remove(&(old, entity)));
+            self.by_tick.extend(tick.map(|tick| (tick, entity)));
+        }
+    }
+
+    fn due(&self, now: u64) -> impl Iterator<Item = Entity> {
+        self.by_tick.iter().take_while(move |&&(tick, _)| tick <= now).map(|&(_, entity)| entity)
+    }
+}

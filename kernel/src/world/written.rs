@@ -1,0 +1,28 @@
+//! What lets a test of a large world look at only a part of it.
+
+use alloc::vec::Vec;
+
+use super::World;
+use crate::id::Entity;
+
+impl World {
+    /// Does `work`, and adds to `written` each entity whose records it wrote, with or without an
+    /// event, perhaps more than once. The work must not rewind, or step further than the history reaches.
+    pub(crate) fn noting_writes<T>(
+        &mut self,
+        written: &mut Vec<Entity>,
+        work: impl FnOnce(&mut Self) -> T,
+    ) -> T {
+        // The checkpoint keeps the journal from forgetting what follows the mark.
+        self.checkpoint();
+        let mark = self.state.mark();
+        let result = work(self);
+        self.state.each_written_since(&mark, |entity| written.push(entity));
+        result
+    }
+
+    /// How many records it has, which is what a validation or a snapshot costs.
+    pub(crate) fn record_count(&self) -> usize {
+        self.state.record_count()
+    }
+}
