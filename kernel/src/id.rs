@@ -79,6 +79,8 @@ pub trait Id: Copy + Ord + Hash + fmt::Debug + sealed::Indexed {
 
 pub(crate) mod sealed {
     pub trait Indexed {
+        /// What the grammar calls a name of this kind.
+        const NOUN: crate::shape::Noun;
         /// Which table of names holds this kind.
         const TABLE: usize;
         fn from_index(index: usize) -> Self;
@@ -106,6 +108,7 @@ macro_rules! ids {
             }
 
             impl sealed::Indexed for $id {
+                const NOUN: crate::shape::Noun = crate::shape::Noun::$variant;
                 const TABLE: usize = $table;
 
                 fn from_index(index: usize) -> Self {

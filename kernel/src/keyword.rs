@@ -1,15 +1,15 @@
 //! Enums whose variants are words of the rules language.
 
-/// Defines a public enum with `ALL`, `as_str`, `from_name` and `Display`.
+/// Defines an enum with `ALL`, `as_str`, `from_name` and `Display`.
 ///
 /// Stored bytes hold a variant's position, so new variants go at the end.
 macro_rules! keywords {
-    ($(#[$doc:meta])* $name:ident { $($(#[$variant_doc:meta])* $variant:ident $word:literal,)* }) => {
+    ($(#[$doc:meta])* $vis:vis $name:ident { $($(#[$variant_doc:meta])* $variant:ident $word:literal,)* }) => {
         $(#[$doc])*
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
         #[derive(serde::Serialize, serde::Deserialize)]
         #[non_exhaustive]
-        pub enum $name {
+        $vis enum $name {
             $($(#[$variant_doc])* $variant,)*
         }
 
@@ -37,10 +37,11 @@ macro_rules! keywords {
         }
     };
 }
+pub(crate) use keywords;
 
 keywords! {
     /// How a modifier or an execution changes an attribute.
-    Operation {
+    pub Operation {
         /// Added before any factor.
         Add "add",
         /// A factor whose distance from 1 adds to that of the others.
@@ -58,7 +59,7 @@ keywords! {
 
 keywords! {
     /// Where a feature is: at rest, or in a step between two resting states.
-    FeatureState {
+    pub FeatureState {
         /// At rest: given up.
         Terminal "terminal",
         /// At rest: removed from the machine.
@@ -118,7 +119,7 @@ impl FeatureState {
 
 keywords! {
     /// Why a command or an action was refused.
-    Reason {
+    pub Reason {
         /// The entity has despawned, or never was.
         NoEntity "no_entity",
         /// The definition belongs to a feature that is not loaded.
@@ -166,7 +167,7 @@ keywords! {
 
 keywords! {
     /// The kind of an [`Event`](crate::Event), which says what each one means.
-    EventKind {
+    pub EventKind {
         /// An entity came to be.
         Spawned "spawned",
         /// An entity went.

@@ -37,6 +37,7 @@ extern crate alloc;
 #[cfg(any(feature = "std", test))]
 extern crate std;
 
+mod action;
 mod aggregate;
 mod command;
 mod event;
@@ -51,6 +52,7 @@ mod prediction;
 mod router;
 mod rules;
 mod scenario;
+mod shape;
 mod sim;
 mod state;
 mod tag;

@@ -183,7 +183,7 @@ fn actions() {
     let hook = |action| format!("effect.A.on_apply = [{action}]");
     for (action, words) in [
         ("{ apply = \"Hit\", cue = \"C\" }", "cannot be both `apply` and `cue`"),
-        ("{ on = \"source\" }", "needs one of `apply`"),
+        ("{ on = \"source\" }", "needs one of `activate`, `add_tag`, `adjust`"),
         ("{ set = \"Health\" }", "exactly one of `value`, `add`"),
         ("{ adjust = \"T\" }", "needs `seconds`"),
         ("{ remove = \"Hit\", oldest = 1, newest = 1 }", "not both"),

@@ -2,7 +2,6 @@
 //!
 //! The words are not yet safe for any medium: whoever prints them escapes them.
 
-mod command;
 mod difference;
 mod echo;
 mod event;
@@ -14,7 +13,7 @@ use std::collections::{BTreeMap, BTreeSet};
 pub use difference::{difference_json, difference_lines};
 pub use failure::{failure_json, show_failure};
 use serde_json::{Value, json};
-use tickwright::{Action, AnyId, Entity, Event, Frame, Num, Rules, World};
+use tickwright::{Action, AnyId, Command, Entity, Event, Frame, Num, Rules, World};
 
 /// Knows each entity's name, even after it has despawned.
 pub struct Narrator {
@@ -62,10 +61,8 @@ impl Narrator {
         self.names.get(&entity).cloned().unwrap_or_else(|| entity.to_string())
     }
 
-    /// ` from witch`, unless the source is the entity itself.
-    fn other(&self, word: &str, other: Option<Entity>, entity: Option<Entity>) -> String {
-        let other = other.filter(|_| other != entity);
-        other.map(|other| format!(" {word} {}", self.name(other))).unwrap_or_default()
+    pub fn command(&self, command: &Command) -> String {
+        command.describe(&self.rules, |entity| self.name(entity))
     }
 }
 

@@ -1,40 +1,15 @@
-//! Commands: the only way to change a world.
+//! Commands: the only way to change a world. [`crate::action`] declares what each one does.
 
-mod action;
 mod build;
 mod name;
 mod refusal;
-mod spec;
 
 use alloc::vec::Vec;
 
-pub use action::{Action, Instances, Pick};
-pub use name::Name;
 pub use refusal::{Outcome, Refusal};
-use serde::{Deserialize, Serialize};
-pub use spec::Spec;
 
+pub use crate::action::{Action, Command, Instances, Name, Pick, Spec};
 use crate::id::Entity;
-
-/// One change to a world: an [`Action`], with its target and its source.
-///
-/// Start from a constructor and add options. A command given an option that its action does not
-/// take is refused as [`Reason::Invalid`](crate::Reason::Invalid).
-///
-/// ```
-/// # use tickwright::{Command, Entity};
-/// # let (hero, witch) = (Entity::from_bits(0), Entity::from_bits(1));
-/// let curse = Command::apply("Frostbite", hero).by(witch).stacks(2).data("Power", 40);
-/// assert_eq!(Command::from_bytes(&curse.to_bytes()), Ok(curse));
-/// ```
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub struct Command {
-    pub(crate) action: Action,
-    #[serde(with = "entity_bytes")]
-    pub(crate) on: Entity,
-    #[serde(with = "entity_bytes")]
-    pub(crate) by: Entity,
-}
 
 /// Bytes that do not hold a command.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -74,20 +49,5 @@ impl Command {
             Ok((command, [])) => Ok(command),
             _ => Err(DecodeCommandError),
         }
-    }
-}
-
-/// Stores an entity plus one, so that nobody takes one byte and not five.
-mod entity_bytes {
-    use serde::{Deserialize, Deserializer, Serializer};
-
-    use crate::id::Entity;
-
-    pub fn serialize<S: Serializer>(entity: &Entity, to: S) -> Result<S::Ok, S::Error> {
-        to.serialize_u32(entity.0.wrapping_add(1))
-    }
-
-    pub fn deserialize<'de, D: Deserializer<'de>>(from: D) -> Result<Entity, D::Error> {
-        u32::deserialize(from).map(|stored| Entity(stored.wrapping_sub(1)))
     }
 }

@@ -1,51 +1,15 @@
-//! Names in commands, and how they become ids.
+//! How the names in a command become ids.
 
-use alloc::{boxed::Box, format, string::String};
+use alloc::format;
 
-use serde::{Deserialize, Serialize};
-
-use super::{Action, Command, Instances, Refusal, action::Values};
+use super::Refusal;
 use crate::{
+    action::{Action, Command, Name, Renamer, Values},
     id::{AnyId, Id},
     keyword::Reason,
     num::Num,
     rules::{Lookup, Rules},
 };
-
-/// Something that the rules define, by id or by name. Commands in a frame hold only ids.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[non_exhaustive]
-pub enum Name<I> {
-    /// An id that was looked up before.
-    Id(I),
-    /// A name, which is looked up when the command runs.
-    Text(Box<str>),
-}
-
-impl<I: Id> From<I> for Name<I> {
-    #[inline]
-    fn from(id: I) -> Self {
-        Self::Id(id)
-    }
-}
-
-impl<I: Id> From<&str> for Name<I> {
-    fn from(name: &str) -> Self {
-        Self::Text(name.into())
-    }
-}
-
-impl<I: Id> From<&String> for Name<I> {
-    fn from(name: &String) -> Self {
-        name.as_str().into()
-    }
-}
-
-impl<I: Id> From<String> for Name<I> {
-    fn from(name: String) -> Self {
-        Self::Text(name.into())
-    }
-}
 
 impl<I: Id> Lookup<I> for Name<I> {
     #[inline]
@@ -57,30 +21,11 @@ impl<I: Id> Lookup<I> for Name<I> {
     }
 }
 
-impl<I: Id> Name<I> {
-    /// The id of a name that has been resolved.
-    #[inline]
-    pub(crate) fn id(&self) -> I {
-        match self {
-            Self::Id(id) => *id,
-            Self::Text(_) => unreachable!("a world resolves a command before it runs it"),
-        }
-    }
-}
-
-/// Something done to every name in a command.
-trait Rename {
-    fn name<I: Id + Into<AnyId>>(&self, name: &mut Name<I>) -> Result<(), Refusal>;
-
-    #[inline]
-    fn values<I: Id + Into<AnyId>>(&self, values: &mut Values<I>) -> Result<(), Refusal> {
-        values.iter_mut().try_for_each(|(name, _)| self.name(name))
-    }
-}
-
 struct Resolve<'a>(&'a Rules);
 
-impl Rename for Resolve<'_> {
+impl Renamer for Resolve<'_> {
+    type Error = Refusal;
+
     #[inline]
     fn name<I: Id>(&self, name: &mut Name<I>) -> Result<(), Refusal> {
         match name {
@@ -108,7 +53,9 @@ struct Translate<'a> {
     to: &'a Rules,
 }
 
-impl Rename for Translate<'_> {
+impl Renamer for Translate<'_> {
+    type Error = Refusal;
+
     fn name<I: Id + Into<AnyId>>(&self, name: &mut Name<I>) -> Result<(), Refusal> {
         if let Name::Id(id) = name {
             *name = self.from.name(*id).into();
@@ -155,53 +102,11 @@ impl Command {
     }
 
     #[inline]
-    fn rename(&mut self, rename: &impl Rename) -> Result<(), Refusal> {
-        match &mut self.action {
-            Action::Spawn { archetype, bases, .. } => {
-                archetype.iter_mut().try_for_each(|name| rename.name(name))?;
-                rename.values(bases)
-            }
-            Action::Apply { effect, data, .. } => {
-                rename.name(effect)?;
-                rename.values(data)
-            }
-            Action::ApplySpec { spec, .. } => {
-                rename.name(&mut spec.effect)?;
-                rename.values(&mut spec.data)
-            }
-            Action::Remove { instances: Instances::Of(effect), .. } => rename.name(effect),
-            Action::Set { attribute, .. } | Action::Add { attribute, .. } => rename.name(attribute),
-            Action::SetData { name, .. } => rename.name(name),
-            Action::AddTag { tag }
-            | Action::RemoveTag { tag }
-            | Action::Cue { cue: tag }
-            | Action::ExtensionEvent { tag } => rename.name(tag),
-            Action::SetGlobal { global, .. } => rename.name(global),
-            Action::Grant { ability, .. } | Action::Revoke { ability, .. } => rename.name(ability),
-            Action::Activate { ability, data, .. } => {
-                rename.name(ability)?;
-                rename.values(data)
-            }
-            Action::Send { channel, data, .. } | Action::Broadcast { channel, data, .. } => {
-                rename.name(channel)?;
-                rename.values(data)
-            }
-            Action::Feature { feature, .. }
-            | Action::FeatureReady { feature }
-            | Action::FeatureFailed { feature }
-            | Action::FeatureCancel { feature } => rename.name(feature),
-            Action::Request { component, archetype } | Action::Release { component, archetype } => {
-                rename.name(component)?;
-                rename.name(archetype)
-            }
-            Action::Malformed { option } => {
-                let cause = format!("this kind of command does not take the option {option:?}");
-                Err(Refusal::explained(Reason::Invalid, cause))
-            }
-            Action::Despawn {}
-            | Action::Remove { .. }
-            | Action::Adjust { .. }
-            | Action::Cancel { .. } => Ok(()),
+    fn rename(&mut self, renamer: &impl Renamer<Error = Refusal>) -> Result<(), Refusal> {
+        if let Action::Malformed { option } = &self.action {
+            let cause = format!("this kind of command does not take the option {option:?}");
+            return Err(Refusal::explained(Reason::Invalid, cause));
         }
+        self.action.rename(renamer)
     }
 }

@@ -65,7 +65,7 @@ impl Canonical {
             Value::Text(text) | Value::Name(_, text) => self.text(b't', text),
             Value::Word(word) => self.text(b't', word),
             Value::Dropped(tag) => self.text(b'd', tag),
-            Value::Expression(syntax) | Value::Query(syntax) => self.syntax(syntax),
+            Value::Expression(syntax) | Value::Query(syntax, _) => self.syntax(syntax),
             Value::Let(name, syntax) => {
                 self.text(b'=', name);
                 self.syntax(syntax);

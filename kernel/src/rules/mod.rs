@@ -8,7 +8,7 @@ mod diagnostic;
 mod disk;
 pub(crate) mod document;
 mod fingerprint;
-mod grammar;
+pub(crate) mod grammar;
 mod lint;
 mod lookup;
 pub(crate) mod plan;

@@ -6,8 +6,9 @@ use serde_json::{Map, Value, json};
 
 use super::{
     Rules,
-    grammar::{Key, Kind, RULES, Shape, TESTS},
+    grammar::{RULES, TESTS},
 };
+use crate::shape::{Key, Kind, Shape};
 
 impl Rules {
     /// The JSON Schema (draft 7) of a file of rules and scenarios, which gives editors completion and
@@ -27,7 +28,7 @@ impl Rules {
 struct Definitions(Map<String, Value>);
 
 impl Definitions {
-    fn table(&mut self, kind: &Kind, more: impl Iterator<Item = &'static Key>) -> Value {
+    fn table(&mut self, kind: &'static Kind, more: impl Iterator<Item = &'static Key>) -> Value {
         let keys: Vec<_> = kind.keys().chain(more).collect();
         let property = |key: &&Key| {
             let mut schema = self.shape(key.shape);

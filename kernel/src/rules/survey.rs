@@ -4,9 +4,12 @@ use alloc::collections::BTreeSet;
 
 use super::{
     Rules,
-    defs::{Deed, StepKind, Trigger},
+    defs::{StepKind, Trigger},
 };
-use crate::id::{AbilityId, TagId};
+use crate::{
+    action::Template,
+    id::{AbilityId, TagId},
+};
 
 impl Rules {
     /// The abilities that an archetype, a component in use, an effect or an action gives, by name.
@@ -27,8 +30,8 @@ impl Rules {
             _ => None,
         });
         let actions = defs.hooks.iter().flatten().chain(scripted);
-        let granted = actions.filter_map(|action| match action.deed {
-            Deed::Grant { ability, .. } => Some(ability),
+        let granted = actions.filter_map(|action| match action.template {
+            Template::Grant { ability, .. } => Some(ability),
             _ => None,
         });
         lists.flatten().copied().chain(granted).collect::<BTreeSet<_>>().into_iter()

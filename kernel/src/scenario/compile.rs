@@ -1,20 +1,21 @@
 //! Compiles scenarios and invariants against a rule set's names.
 
-use alloc::{boxed::Box, collections::BTreeSet, format, string::String, sync::Arc, vec::Vec};
-use core::ops::RangeInclusive;
+use alloc::{boxed::Box, collections::BTreeSet, format, sync::Arc, vec::Vec};
 
 use super::{
     namespace::{ScenarioNamespace, Slots},
-    script::{Invariant, Order, Script, Step, StepKind},
+    script::{Invariant, Script, Step, StepKind},
 };
 use crate::{
+    action::{ActionKind, Parties},
     expr::Expr,
-    keyword::{FeatureState, Reason},
+    keyword::Reason,
     num::Num,
     rules::{
         Source,
-        compile::{ActionNamespace, Linker, Namespace, action, bases, feature_state},
+        compile::{Linker, Namespace, action_kind, statement},
         document::{self, Keyed, Node, Part},
+        grammar::ScenarioVerb,
         report::Lines,
     },
 };
@@ -47,7 +48,7 @@ pub(super) fn compile(
         }
     };
     let invariant = |node: &Node| {
-        let (namespace, holds) = (ScenarioNamespace::new(link, None), node.get("holds")?);
+        let (namespace, holds) = (ScenarioNamespace::of_invariant(link), node.get("holds")?);
         Some(Invariant {
             name: node.word("name").unwrap_or_default().into(),
             sources: sources.clone(),
@@ -71,37 +72,50 @@ struct Writer<'a> {
 impl Writer<'_> {
     fn step(&mut self, node: &Node) -> Option<Step> {
         let (link, (verb, object)) = (self.link, node.verb()?);
-        let new_slot = match verb {
-            "spawn" => self.introduce(object),
-            "make_spec" => node.word("as").map(|name| self.specs.add(name)),
-            _ => None,
+        let (own_verb, action) = (ScenarioVerb::from_name(verb), action_kind(node));
+        // A name counts from its own step on, even if that has an error.
+        let spawns = (action == Some(ActionKind::Spawn)).then(|| self.introduce(object)).flatten();
+        let spec = node.word("as").map(|name| self.specs.add(name));
+        let namespace = ScenarioNamespace::of_step(link, &self.cast, &self.specs);
+        let mut when = None;
+        let mut act = |kind| {
+            let mut statement = statement(&namespace, kind, node)?;
+            when = statement.when.take();
+            Some(Box::new(statement))
         };
-        let namespace = ScenarioNamespace::new(link, Some(&self.cast));
-        let when = namespace.optional(node.get("when"));
-        if let Some(field) = node.field("refused").filter(|_| matches!(verb, "wait" | "expect")) {
-            link.report.error(field.at, format!("`{verb}` is no action, and cannot be refused"));
-        }
-        let kind = match verb {
-            "wait" => StepKind::Wait(self.seconds(&namespace, object)),
-            "expect" => StepKind::Expect(
-                object.items().iter().map(|it| (it.at, namespace.value(it))).collect(),
-            ),
-            "make_spec" => StepKind::MakeSpec {
-                level: namespace.optional(node.get("level")),
-                data: namespace.data(node.map("data")),
-                effect: link.applied(object)?,
-                by: namespace.party(node.get("by"))?,
-                slot: new_slot?,
-            },
-            "spawn" => StepKind::Order(Order::Spawn {
-                archetype: node.get("archetype").and_then(|name| link.id(name)),
-                bases: bases(link, node),
-                slot: new_slot?,
-            }),
-            _ => StepKind::Order(self.order(&namespace, node)?),
+        let kind = match own_verb {
+            Some(ScenarioVerb::Wait) => {
+                when = self.passive(&namespace, verb, node);
+                StepKind::Wait(self.seconds(&namespace, object))
+            }
+            Some(ScenarioVerb::Expect) => {
+                when = self.passive(&namespace, verb, node);
+                let conditions = object.items().iter().map(|it| (it.at, namespace.value(it)));
+                StepKind::Expect(conditions.collect())
+            }
+            Some(ScenarioVerb::MakeSpec) => {
+                StepKind::MakeSpec { apply: act(ActionKind::Apply)?, slot: spec? }
+            }
+            None => {
+                let needs_entity = matches!(action?.parties(), Parties::OnAndBy | Parties::OwnedBy);
+                if needs_entity && !node.has("on") && !node.has("by") {
+                    link.report.error(node.at, format!("this `{verb}` needs `on` or `by`"));
+                }
+                StepKind::Act { statement: act(action?)?, spawns }
+            }
         };
         let refused = node.word("refused").and_then(Reason::from_name);
         Some(Step { at: node.at, when, refused, kind, probes: namespace.probes() })
+    }
+
+    /// Checks a step that gives no command, and compiles its `when`.
+    fn passive(&self, namespace: &ScenarioNamespace, verb: &str, node: &Node) -> Option<Expr> {
+        if let Some(field) = node.field("refused") {
+            self.link
+                .report
+                .error(field.at, format!("`{verb}` is no action, and cannot be refused"));
+        }
+        namespace.optional(node.get("when"))
     }
 
     fn introduce(&mut self, node: &Node) -> Option<usize> {
@@ -120,60 +134,5 @@ impl Writer<'_> {
             self.link.report.error(node.at, "a wait cannot be negative");
         }
         seconds
-    }
-
-    fn order(&self, namespace: &ScenarioNamespace, node: &Node) -> Option<Order> {
-        let (link, (verb, object)) = (self.link, node.verb()?);
-        let on = || namespace.party(node.get("on"));
-        let request = || link.id(object).zip(node.get("to").and_then(|name| link.id(name)));
-        Some(match verb {
-            "apply_spec" => {
-                let (name, on) = (object.text()?, on());
-                let slot = self.specs.find(name);
-                if slot.is_none() {
-                    let valid = self.specs.names.iter().map(String::as_str);
-                    link.report.unknown(object.at, "spec", name, valid);
-                }
-                Order::ApplySpec {
-                    stacks: namespace.optional(node.get("stacks")),
-                    slot: slot?,
-                    on: on?,
-                }
-            }
-            "feature" => {
-                let (feature, range) = link.id(object).zip(self.range(node.get("to")?))?;
-                Order::Feature(feature, range)
-            }
-            "feature_ready" => Order::FeatureReady(link.id(object)?),
-            "feature_failed" => Order::FeatureFailed(link.id(object)?),
-            "feature_cancel" => Order::FeatureCancel(link.id(object)?),
-            "request" => request().map(|(component, to)| Order::Request(component, to))?,
-            "release" => request().map(|(component, to)| Order::Release(component, to))?,
-            "extension_event" => {
-                link.id(object).zip(on()).map(|(tag, on)| Order::ExtensionEvent(tag, on))?
-            }
-            _ => {
-                let needs_entity = !matches!(verb, "set_global" | "broadcast" | "despawn");
-                if needs_entity && !node.has("on") && !node.has("by") {
-                    link.report.error(node.at, format!("this `{verb}` needs `on` or `by`"));
-                }
-                let mut action = Box::new(action(namespace, node)?);
-                action.when = None;
-                Order::Act(action)
-            }
-        })
-    }
-
-    fn range(&self, node: &Node) -> Option<RangeInclusive<FeatureState>> {
-        let states: Option<Vec<_>> = node.items().iter().map(feature_state).collect();
-        match states?[..] {
-            [state] => Some(state..=state),
-            [lowest, highest] if lowest <= highest => Some(lowest..=highest),
-            _ => {
-                let message = "expected one resting state, or a lower one and a higher one";
-                self.link.report.error(node.at, message);
-                None
-            }
-        }
     }
 }

@@ -1,6 +1,7 @@
 //! Scenarios and invariants: the tests that designers write beside their rules.
 
 mod budget;
+mod command;
 mod compile;
 mod driver;
 mod failure;
@@ -8,7 +9,6 @@ mod inputs;
 mod invariant;
 mod monitor;
 mod namespace;
-mod order;
 mod play;
 mod script;
 mod trace;

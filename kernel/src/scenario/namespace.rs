@@ -5,6 +5,7 @@ use core::cell::RefCell;
 
 use super::script::{Probe, Topic};
 use crate::{
+    action::{Allowed, On},
     expr::{
         Load, Op, Who,
         parse::{Place, Syntax},
@@ -13,7 +14,7 @@ use crate::{
     keyword::{EventKind, FeatureState, Reason},
     rules::{
         compile::{ActionNamespace, Linker, Namespace, NotAllowed},
-        defs::{Deed, On, Removal},
+        document::Node,
         report::MAX_DEFINITIONS,
     },
 };
@@ -43,12 +44,18 @@ pub(super) struct ScenarioNamespace<'a> {
     link: Linker<'a>,
     /// The entities spawned so far. An invariant has `target` instead.
     cast: Option<&'a Slots>,
+    /// The specs made so far.
+    specs: Option<&'a Slots>,
     probes: RefCell<Vec<Probe>>,
 }
 
 impl<'a> ScenarioNamespace<'a> {
-    pub fn new(link: Linker<'a>, cast: Option<&'a Slots>) -> Self {
-        Self { link, cast, probes: RefCell::default() }
+    pub fn of_step(link: Linker<'a>, cast: &'a Slots, specs: &'a Slots) -> Self {
+        Self { cast: Some(cast), specs: Some(specs), ..Self::of_invariant(link) }
+    }
+
+    pub fn of_invariant(link: Linker<'a>) -> Self {
+        Self { link, cast: None, specs: None, probes: RefCell::default() }
     }
 
     pub fn probes(self) -> Vec<Probe> {
@@ -203,12 +210,22 @@ impl ActionNamespace for ScenarioNamespace<'_> {
         None
     }
 
-    fn allows(&self, _: &str, deed: &Deed) -> Result<(), NotAllowed> {
-        match deed {
-            Deed::SetData { .. } | Deed::Remove { what: Removal::Itself, .. } => {
+    fn allows(&self, written: &str, allowed: Allowed) -> Result<(), NotAllowed> {
+        match allowed {
+            Allowed::Anywhere | Allowed::WithEntity | Allowed::InScenario => Ok(()),
+            Allowed::InEffect => {
                 Err("a scenario has no effect at hand; this belongs in an effect's hook".into())
             }
-            _ => Ok(()),
+            Allowed::Nowhere => Err(format!("`{written}` can be used only by the game")),
         }
+    }
+
+    fn spec(&self, node: &Node) -> Option<usize> {
+        let (specs, name) = (self.specs?, node.text()?);
+        let slot = specs.find(name);
+        if slot.is_none() {
+            self.link.report.unknown(node.at, "spec", name, specs.names.iter().map(String::as_str));
+        }
+        slot
     }
 }

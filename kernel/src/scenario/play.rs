@@ -4,11 +4,11 @@ use alloc::{format, string::String, sync::Arc, vec, vec::Vec};
 
 use super::{
     budget::Budget,
+    command::command,
     driver::Driver,
     failure::{Failure, Mode, written},
     monitor::Monitor,
-    order::{Draft, command},
-    script::{Invariant, Order, Script, Step, StepKind},
+    script::{Invariant, Script, Step, StepKind},
     trace::Reference,
     view::{Cast, View},
 };
@@ -19,7 +19,7 @@ use crate::{
     frame::Frame,
     id::Entity,
     num::Arithmetic,
-    rules::{Rules, report::Lines},
+    rules::{Rules, defs::Statement, report::Lines},
     world::World,
 };
 
@@ -104,22 +104,19 @@ impl<'a> Play<'a> {
                 self.count_faults(view.math);
                 return self.wait(ticks, step.at);
             }
-            StepKind::MakeSpec { slot, effect, by, level, data } => {
-                let command = Command::apply(*effect, view.entity(*by));
-                let command = Draft { command, view: &view }.level(level).data(data).command;
-                let made = view.world.make_spec(command);
+            StepKind::MakeSpec { apply, slot } => {
+                let made = view.world.make_spec(self.command(apply, &view, step.at)?);
                 self.count_faults(view.math);
                 self.specs.resize(self.specs.len().max(slot + 1), None);
                 self.specs[*slot] = made.as_ref().ok().cloned();
                 made.err()
             }
-            StepKind::Order(order) => {
-                let command = command(order, &view, &self.script.cast, &self.specs);
+            StepKind::Act { statement, spawns } => {
+                let command = self.command(statement, &view, step.at)?;
                 self.count_faults(view.math);
-                let unmade = || self.fail(step.at, "this spec was never made".into());
-                let outcome = self.driver.run(command.ok_or_else(unmade)?);
+                let outcome = self.driver.run(command);
                 let outcome = outcome.map_err(|fault| self.fail(step.at, fault))?;
-                if let (Order::Spawn { slot, .. }, Ok(outcome)) = (order, &outcome) {
+                if let (Some(slot), Ok(outcome)) = (spawns, &outcome) {
                     self.entities[*slot] = outcome.entity().unwrap_or(Entity::NOBODY);
                 }
                 outcome.err()
@@ -127,6 +124,11 @@ impl<'a> Play<'a> {
         };
         self.check_refusal(step, refusal)?;
         self.check_invariants()
+    }
+
+    fn command(&self, statement: &Statement, view: &View, at: Place) -> Result<Command, Failure> {
+        let unmade = || self.fail(at, "this spec was never made".into());
+        command(statement, view, &self.specs).ok_or_else(unmade)
     }
 
     fn check_invariants(&mut self) -> Result<(), Failure> {

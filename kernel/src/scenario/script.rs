@@ -1,17 +1,12 @@
 //! What scenarios and invariants compile to.
 
 use alloc::{boxed::Box, string::String, sync::Arc, vec::Vec};
-use core::ops::RangeInclusive;
 
 use crate::{
     expr::{Expr, Who, parse::Place},
-    id::{AbilityId, AnyId, ArchetypeId, AttributeId, ComponentId, EffectId, FeatureId, TagId},
+    id::{AbilityId, AnyId, ArchetypeId, EffectId, FeatureId},
     keyword::{EventKind, FeatureState, Reason},
-    num::Num,
-    rules::{
-        Source,
-        defs::{Action, DataExprs},
-    },
+    rules::{Source, defs::Statement},
 };
 
 pub(super) struct Script {
@@ -28,6 +23,7 @@ pub(super) struct Script {
 
 pub(super) struct Step {
     pub at: Place,
+    /// An action's condition is here, and not in its statement.
     pub when: Option<Expr>,
     pub refused: Option<Reason>,
     pub kind: StepKind,
@@ -38,31 +34,16 @@ pub(super) struct Step {
 pub(super) enum StepKind {
     Wait(Expr),
     Expect(Vec<(Place, Expr)>),
-    MakeSpec { slot: usize, effect: EffectId, by: Who, level: Option<Expr>, data: DataExprs },
-    Order(Order),
-}
-
-/// A step that becomes a command.
-pub(super) enum Order {
-    Spawn {
+    /// Makes a spec from an `apply`, and keeps it in this slot.
+    MakeSpec {
+        apply: Box<Statement>,
         slot: usize,
-        archetype: Option<ArchetypeId>,
-        bases: Box<[(AttributeId, Num)]>,
     },
-    /// Its `when` has moved to the step.
-    Act(Box<Action>),
-    ApplySpec {
-        slot: usize,
-        on: Who,
-        stacks: Option<Expr>,
+    /// Gives a command. A spawn puts its entity in a slot of the cast.
+    Act {
+        statement: Box<Statement>,
+        spawns: Option<usize>,
     },
-    Feature(FeatureId, RangeInclusive<FeatureState>),
-    FeatureReady(FeatureId),
-    FeatureFailed(FeatureId),
-    FeatureCancel(FeatureId),
-    Request(ComponentId, ArchetypeId),
-    Release(ComponentId, ArchetypeId),
-    ExtensionEvent(TagId, Who),
 }
 
 pub(super) enum Probe {

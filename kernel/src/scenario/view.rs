@@ -147,7 +147,7 @@ impl<'a> View<'a> {
     }
 }
 
-pub(super) fn query_text(query: &Query, rules: &Rules) -> String {
+fn query_text(query: &Query, rules: &Rules) -> String {
     let part = |part: &Query| match part {
         Query::All(_) | Query::Any(_) => format!("({})", query_text(part, rules)),
         _ => query_text(part, rules),

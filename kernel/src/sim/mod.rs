@@ -1,6 +1,7 @@
 //! What an operation does. Each part calls only on those below it:
 //!
 //! - `timers` and `commands`, where all work begins; `run`, which alone pops jobs; `script`, `actions`
+//! - `perform`: what each action does
 //! - `features`, `entities`, `components`, `messages`, `abilities`
 //! - `effects`, `writes`: change, settle, enqueue
 //! - `conclude`: reports a settling, and ends what it has made due to end (`ending`)
@@ -18,6 +19,7 @@ mod entities;
 mod features;
 mod jobs;
 mod messages;
+mod perform;
 mod read;
 mod run;
 mod script;
@@ -38,9 +40,10 @@ pub(crate) use read::{Context, Subject, View};
 
 use self::{jobs::Queue, read::Evaluation, settle::Settling};
 use crate::{
+    action::Values,
     event::Event,
     expr::Expr,
-    id::{AnyId, Entity, FeatureId},
+    id::{AnyId, DataId, Entity, FeatureId},
     keyword::Reason,
     num::{Arithmetic, Num},
     rules::defs::Defs,
@@ -70,6 +73,8 @@ pub(crate) struct Work {
     /// The rows that a step wakes, and the timers that it finds there.
     woken: Vec<Row>,
     due: Due,
+    /// The data that the running action of a hook gives.
+    action_data: Values<DataId>,
 }
 
 /// What queued jobs may still read, though it is no longer or never was in the state.

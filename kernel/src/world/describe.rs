@@ -1,4 +1,4 @@
-//! Events and explanations in words, for logs and for debugging. The wording may change.
+//! Commands, events and explanations in words, for logs and for debugging. The wording may change.
 
 use alloc::{
     format,
@@ -9,6 +9,7 @@ use alloc::{
 
 use super::{Contribution, Explanation, Standing, World};
 use crate::{
+    action::{Command, Wording},
     event::{Event, Message, RequestEnding},
     id::{AnyId, Entity},
     rules::{Rules, printable},
@@ -31,9 +32,30 @@ impl Event {
     }
 }
 
+impl Command {
+    /// A phrase for a log, such as `apply Frostbite x2 on hero by witch`. The wording may change.
+    /// `name` says what to call an entity.
+    pub fn describe(&self, rules: &Rules, name: impl Fn(Entity) -> String) -> String {
+        let words = Words { rules, name: &name };
+        let on = words.other("on", self.target(), None);
+        let by = words.other("by", self.source(), self.target());
+        format!("{}{on}{by}", self.action.describe(&words))
+    }
+}
+
 struct Words<'a> {
     rules: &'a Rules,
     name: &'a dyn Fn(Entity) -> String,
+}
+
+impl Wording for Words<'_> {
+    fn id(&self, id: AnyId) -> &str {
+        Some(self.rules.name(id)).filter(|name| !name.is_empty()).unwrap_or("?")
+    }
+
+    fn entity(&self, entity: Entity) -> String {
+        (self.name)(entity)
+    }
 }
 
 impl Words<'_> {

@@ -3,7 +3,7 @@
 use alloc::{boxed::Box, format, string::String, vec::Vec};
 
 use super::{
-    action::action,
+    action::{action_kind, statement},
     expression::Namespace,
     link::{Linker, sorted},
     namespace::{Incoming, Owner, RuleNamespace},
@@ -13,6 +13,7 @@ use crate::{
     rules::{
         defs::{AbilityDef, Channel, Retrigger, ScriptStep, StepKind, Trigger},
         document::{Keyed, Named, Node},
+        grammar::{ScriptVerb, TriggerVerb},
     },
     tag::TagSet,
 };
@@ -81,10 +82,11 @@ fn after<'a>(namespace: RuleNamespace<'a>, channels: &'a [TagId]) -> RuleNamespa
 }
 
 fn trigger(link: Linker, node: &Node) -> Option<Trigger> {
-    match node.verb()? {
-        ("tag_added", tag) => link.id(tag).map(Trigger::TagAdded),
-        ("tag_present", tag) => link.id(tag).map(Trigger::TagPresent),
-        (key, _) => channel(link, node, key).map(Trigger::Message),
+    let (verb, tag) = node.verb()?;
+    match TriggerVerb::from_name(verb)? {
+        TriggerVerb::Message => channel(link, node, verb).map(Trigger::Message),
+        TriggerVerb::TagAdded => link.id(tag).map(Trigger::TagAdded),
+        TriggerVerb::TagPresent => link.id(tag).map(Trigger::TagPresent),
     }
 }
 
@@ -106,16 +108,18 @@ fn script(namespace: RuleNamespace, steps: &[Node], mut latest: Vec<TagId>) -> B
 }
 
 fn step(namespace: RuleNamespace, node: &Node) -> Option<ScriptStep> {
-    let kind = match node.verb()? {
-        ("wait", seconds) => StepKind::Wait(namespace.value(seconds)),
-        ("wait_for", _) => StepKind::WaitFor {
+    let (verb, object) = node.verb()?;
+    let kind = match ScriptVerb::from_name(verb) {
+        Some(ScriptVerb::Wait) => StepKind::Wait(namespace.value(object)),
+        Some(ScriptVerb::WaitFor) => StepKind::WaitFor {
             timeout: namespace.optional(node.get("timeout")),
-            channel: channel(namespace.link(), node, "wait_for")?,
+            channel: channel(namespace.link(), node, verb)?,
         },
-        ("commit", _) => StepKind::Commit,
-        ("end", _) => StepKind::End,
-        _ => {
-            return Some(ScriptStep { when: None, kind: StepKind::Act(action(&namespace, node)?) });
+        Some(ScriptVerb::Commit) => StepKind::Commit,
+        Some(ScriptVerb::End) => StepKind::End,
+        None => {
+            let statement = statement(&namespace, action_kind(node)?, node)?;
+            return Some(ScriptStep { when: None, kind: StepKind::Act(statement) });
         }
     };
     Some(ScriptStep { when: namespace.optional(node.get("when")), kind })

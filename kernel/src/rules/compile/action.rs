@@ -4,12 +4,14 @@ use alloc::{boxed::Box, format, string::String};
 
 use super::expression::{Namespace, NotAllowed};
 use crate::{
+    action::{ActionKind, Allowed, Compiler, DataExprs, On, Parties, Removal, Template},
     expr::{Expr, Who},
-    id::DataId,
+    id::{AttributeId, DataId, Id},
+    keyword::FeatureState,
     num::Num,
     rules::{
-        defs::{Action, DataExprs, Deed, On, Removal, Selection},
-        document::{Keyed, Named, Node},
+        defs::Statement,
+        document::{Keyed, Named, Node, Value},
     },
 };
 
@@ -21,12 +23,11 @@ pub(crate) trait ActionNamespace: Namespace {
     /// What the word `"targets"` means; `None` if it is a name like any other.
     fn targets(&self) -> Option<Result<On, NotAllowed>>;
 
-    fn allows(&self, verb: &str, deed: &Deed) -> Result<(), NotAllowed>;
+    /// Whether an action may stand here. `written` is how an error quotes it.
+    fn allows(&self, written: &str, allowed: Allowed) -> Result<(), NotAllowed>;
 
-    /// The entity that a key such as `by` names.
-    fn party(&self, node: Option<&Node>) -> Option<Who> {
-        self.who(node?.text()?, node?.at)
-    }
+    /// The slot of the spec that `name` names; `None` after an error.
+    fn spec(&self, name: &Node) -> Option<usize>;
 
     /// Numbers by name. Only a scenario can give one that the rules never mention.
     fn data(&self, entries: &[Named]) -> DataExprs {
@@ -44,67 +45,114 @@ pub(crate) trait ActionNamespace: Namespace {
     }
 }
 
-/// `None` after an error.
-pub(crate) fn action(namespace: &impl ActionNamespace, node: &Node) -> Option<Action> {
-    let (verb, object) = node.verb()?;
-    let when = namespace.optional(node.get("when"));
-    let on = if verb == "despawn" { Some(object) } else { node.get("on") };
-    let on = on.and_then(|node| recipient(namespace, node));
-    let (on, by) = namespace.parties(on, namespace.party(node.get("by")));
-    let deed = deed(namespace, verb, object, node)?;
-    namespace
-        .allows(verb, &deed)
-        .map_err(|reason| namespace.link().report.error(node.at, reason))
-        .ok()?;
-    Some(Action { when, on, by, deed })
+/// The action whose verb a table has. `None` if it has none, which has been reported.
+pub(crate) fn action_kind(node: &Node) -> Option<ActionKind> {
+    ActionKind::of(node.verb()?.0, |key| node.has(key))
 }
 
-fn recipient(namespace: &impl ActionNamespace, node: &Node) -> Option<On> {
-    let is_list = node.text()?.eq_ignore_ascii_case("targets");
-    match is_list.then(|| namespace.targets()).flatten() {
-        Some(list) => list.map_err(|reason| namespace.link().report.error(node.at, reason)).ok(),
-        None => namespace.party(Some(node)).map(On::One),
+/// Reads a table as an action of this kind. `None` after an error.
+pub(crate) fn statement(
+    namespace: &impl ActionNamespace,
+    kind: ActionKind,
+    node: &Node,
+) -> Option<Statement> {
+    let (link, (verb, object)) = (namespace.link(), node.verb()?);
+    let keys = ActionKeys { namespace, verb, node };
+    let when = keys.value("when");
+    let on = if kind.parties() == Parties::NamedByVerb { Some(object) } else { node.get("on") };
+    let (on, by) = namespace.parties(on.and_then(|node| keys.recipient(node)), keys.entity("by"));
+    let query = link.query(Some(object));
+    if kind == ActionKind::Apply {
+        // Only for the error, if the effect is a cooldown.
+        link.applied(object);
+    }
+    let template = kind.compile(&keys)?;
+    let allowed = if let Template::Remove { instances: Removal::Itself, .. } = template {
+        namespace.allows("remove = \"self\"", Allowed::InEffect)
+    } else {
+        namespace.allows(verb, kind.allowed())
+    };
+    allowed.map_err(|reason| keys.error(&reason)).ok()?;
+    Some(Statement { when, on, by, template, query })
+}
+
+/// One written action, in the place where it stands.
+struct ActionKeys<'a, N> {
+    namespace: &'a N,
+    verb: &'static str,
+    node: &'a Node,
+}
+
+impl<N: ActionNamespace> ActionKeys<'_, N> {
+    fn recipient(&self, node: &Node) -> Option<On> {
+        let (namespace, word) = (self.namespace, node.text()?);
+        match word.eq_ignore_ascii_case("targets").then(|| namespace.targets()).flatten() {
+            Some(list) => {
+                list.map_err(|reason| namespace.link().report.error(node.at, reason)).ok()
+            }
+            None => namespace.who(word, node.at).map(On::One),
+        }
     }
 }
 
-fn deed(namespace: &impl ActionNamespace, verb: &str, object: &Node, node: &Node) -> Option<Deed> {
-    let link = namespace.link();
-    // Every key is compiled before the verb's own, so that an unknown name hides no other error.
-    let [level, stacks, seconds, value, add, oldest, newest] =
-        ["level", "stacks", "seconds", "value", "add", "oldest", "newest"]
-            .map(|key| namespace.optional(node.get(key)));
-    if oldest.is_some() && newest.is_some() {
-        link.report.error(node.at, "an action takes `oldest` or `newest`, not both");
+impl<N: ActionNamespace> Compiler for ActionKeys<'_, N> {
+    fn verb(&self) -> &'static str {
+        self.verb
     }
-    let selection = Selection { from: namespace.party(node.get("from")), oldest, newest };
-    let data = namespace.data(node.map("data"));
-    let targets: Box<[On]> =
-        node.list("targets").iter().filter_map(|node| recipient(namespace, node)).collect();
-    let adds = add.is_some();
-    let value = value.or(add).or(seconds).unwrap_or(Expr::Const(Num::ZERO));
-    let query = || link.query(Some(object));
-    Some(match verb {
-        "apply" => Deed::Apply { effect: link.applied(object)?, level, stacks, data },
-        "remove" if object.text()?.eq_ignore_ascii_case("self") => {
-            Deed::Remove { what: Removal::Itself, stacks, selection }
+
+    fn text(&self, key: &str) -> Option<&str> {
+        let node = self.node.get(key)?;
+        if let Value::Query(_, text) = &node.value { Some(text) } else { node.text() }
+    }
+
+    fn is_query(&self, key: &str) -> bool {
+        self.node.get(key).is_some_and(|node| matches!(node.value, Value::Query(..)))
+    }
+
+    fn id<I: Id>(&self, key: &str) -> Option<I> {
+        self.namespace.link().id(self.node.get(key)?)
+    }
+
+    fn value(&self, key: &str) -> Option<Expr> {
+        self.namespace.optional(self.node.get(key))
+    }
+
+    fn entity(&self, key: &str) -> Option<Who> {
+        let node = self.node.get(key)?;
+        self.namespace.who(node.text()?, node.at)
+    }
+
+    fn entities(&self, key: &str) -> Box<[On]> {
+        self.node.list(key).iter().filter_map(|node| self.recipient(node)).collect()
+    }
+
+    fn data(&self, key: &str) -> DataExprs {
+        self.namespace.data(self.node.map(key))
+    }
+
+    fn bases(&self, key: &str) -> Box<[(AttributeId, Num)]> {
+        self.namespace.link().bases(self.node.map(key))
+    }
+
+    fn states(&self, key: &str) -> Option<(FeatureState, FeatureState)> {
+        let node = self.node.get(key)?;
+        let states: Option<Box<[_]>> = node.items().iter().map(Node::feature_state).collect();
+        match *states? {
+            [state] => Some((state, state)),
+            [lowest, highest] if lowest <= highest => Some((lowest, highest)),
+            _ => {
+                let message = "expected one resting state, or a lower one and a higher one";
+                self.namespace.link().report.error(node.at, message);
+                None
+            }
         }
-        "remove" => Deed::Remove { what: Removal::Effect(link.id(object)?), stacks, selection },
-        "remove_matching" => Deed::Remove { what: Removal::Matching(query()?), stacks, selection },
-        "adjust" => Deed::Adjust { query: query()?, seconds: value, selection },
-        "set" => Deed::Set { attribute: link.id(object)?, value, add: adds },
-        "set_data" => Deed::SetData { name: link.id(object)?, value },
-        "add_tag" => Deed::AddTag(link.id(object)?),
-        "remove_tag" => Deed::RemoveTag(link.id(object)?),
-        "set_global" => Deed::SetGlobal { global: link.id(object)?, value },
-        "grant" => Deed::Grant { ability: link.id(object)?, level },
-        "revoke" => Deed::Revoke { ability: link.id(object)?, level },
-        "activate" => Deed::Activate { ability: link.id(object)?, data, targets },
-        "cancel" => Deed::Cancel(query()?),
-        "send" | "broadcast" => {
-            Deed::Send { channel: link.id(object)?, broadcast: verb == "broadcast", data, targets }
-        }
-        "cue" => Deed::Cue(link.id(object)?),
-        "despawn" => Deed::Despawn,
-        _ => return None,
-    })
+    }
+
+    fn spec(&self, key: &str) -> Option<usize> {
+        self.namespace.spec(self.node.get(key)?)
+    }
+
+    fn error(&self, message: &str) {
+        self.namespace.link().report.error(self.node.at, message);
+    }
 }

@@ -12,9 +12,9 @@ use crate::{
     expr::parse::{Form, MAX_NESTING, Place, Syntax, is_name},
     rules::{
         document::{Keyed, Node, Table, Value},
-        grammar::Noun,
         report::{MAX_DEFINITIONS, Report},
     },
+    shape::Noun,
 };
 
 /// Names of one kind, each with a spelling and a place, under its lowercased form.
@@ -89,7 +89,7 @@ impl Mentions {
                 entries.iter().for_each(|entry| self.name(*noun, &entry.name, entry.at));
             }
             Value::Expression(syntax) | Value::Let(_, syntax) => self.expression(syntax),
-            Value::Query(syntax) => each_tag(syntax, &mut |tag, at| self.tags.add_tag(tag, at)),
+            Value::Query(syntax, _) => each_tag(syntax, &mut |tag, at| self.tags.add_tag(tag, at)),
             _ => {}
         }
     }

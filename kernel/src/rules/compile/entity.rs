@@ -1,6 +1,6 @@
 //! Compiles attributes, components, archetypes and features.
 
-use alloc::{boxed::Box, vec::Vec};
+use alloc::vec::Vec;
 
 use super::{
     expression::Namespace,
@@ -9,8 +9,7 @@ use super::{
     namespace::RuleNamespace,
 };
 use crate::{
-    id::{ArchetypeId, AttributeId},
-    keyword::FeatureState,
+    id::ArchetypeId,
     num::Num,
     rules::{
         defs::{ArchetypeDef, AttributeDef, Bound, ComponentDef, FeatureDef, FollowMax, Rounding},
@@ -48,13 +47,9 @@ pub(super) fn attribute(namespace: RuleNamespace, node: &Node) -> AttributeDef {
     }
 }
 
-pub(crate) fn bases(link: Linker, node: &Node) -> Box<[(AttributeId, Num)]> {
-    link.map(node.map("attributes"), |base| base.number().on_grid())
-}
-
 pub(super) fn component(link: Linker, node: &Node) -> ComponentDef {
     ComponentDef {
-        attributes: bases(link, node),
+        attributes: link.bases(node.map("attributes")),
         tags: link.set(node.list("tags")),
         abilities: link.set(node.list("abilities")),
         effects: node.list("effects").iter().filter_map(|name| link.applied(name)).collect(),
@@ -76,10 +71,6 @@ pub(super) fn archetypes(link: Linker, definitions: &[Named]) -> Vec<ArchetypeDe
     all
 }
 
-pub(crate) fn feature_state(node: &Node) -> Option<FeatureState> {
-    FeatureState::from_name(node.text()?)
-}
-
 pub(super) fn feature(namespace: RuleNamespace, node: &Node) -> FeatureDef {
     let link = namespace.link();
     let request = |node: &Node| {
@@ -89,8 +80,8 @@ pub(super) fn feature(namespace: RuleNamespace, node: &Node) -> FeatureDef {
     FeatureDef {
         requires: link.set(node.list("requires")),
         add: node.list("add").iter().filter_map(request).collect(),
-        start: node.get("start").and_then(feature_state),
-        waits: sorted(node.list("waits").iter().filter_map(feature_state)),
+        start: node.get("start").and_then(Node::feature_state),
+        waits: sorted(node.list("waits").iter().filter_map(Node::feature_state)),
         on_register: namespace.hook(node, "on_register"),
         on_load: namespace.hook(node, "on_load"),
         on_activate: namespace.hook(node, "on_activate"),

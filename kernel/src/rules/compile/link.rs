@@ -4,7 +4,8 @@ use alloc::{borrow::Cow, boxed::Box, format, string::String, vec::Vec};
 
 use crate::{
     expr::parse::{Form, Place, Syntax},
-    id::{EffectId, Id},
+    id::{AttributeId, EffectId, Id},
+    num::Num,
     rules::{
         defs::{Defs, Names},
         document::{Named, Node, Value},
@@ -67,6 +68,10 @@ impl Linker<'_> {
         entries.iter().filter_map(entry).collect()
     }
 
+    pub fn bases(&self, entries: &[Named]) -> Box<[(AttributeId, Num)]> {
+        self.map(entries, |base| base.number().on_grid())
+    }
+
     /// An effect that is to be applied, which a cooldown cannot be.
     pub fn applied(&self, node: &Node) -> Option<EffectId> {
         let effect = self.id(node)?;
@@ -98,7 +103,7 @@ impl Linker<'_> {
 
     pub fn query(&self, node: Option<&Node>) -> Option<Query> {
         match &node?.value {
-            Value::Query(syntax) => Some(self.tags(syntax)),
+            Value::Query(syntax, _) => Some(self.tags(syntax)),
             _ => None,
         }
     }

@@ -13,10 +13,9 @@ mod namespace;
 use alloc::{collections::BTreeMap, string::String, vec::Vec};
 use core::cell::RefCell;
 
-pub(crate) use action::{ActionNamespace, action};
+pub(crate) use action::{ActionNamespace, action_kind, statement};
 use declare::{Mentions, cooldown_name, defined};
 pub(crate) use declare::{each_tag, query_within};
-pub(crate) use entity::{bases, feature_state};
 pub(crate) use expression::{Namespace, NotAllowed};
 pub(crate) use inherit::{Folded, fold};
 pub(crate) use link::{Glossary, Linker};

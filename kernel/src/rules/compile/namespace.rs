@@ -10,18 +10,19 @@ use alloc::{
 use core::cell::RefCell;
 
 use super::{
-    action::{ActionNamespace, action},
+    action::{ActionNamespace, action_kind, statement},
     expression::{Namespace, NotAllowed},
     link::Linker,
 };
 use crate::{
+    action::{Allowed, On},
     expr::{
         Expr, Fact, Load, Op, Read, Who,
         parse::{Place, Syntax, is_number},
     },
     id::{DataId, TagId},
     rules::{
-        defs::{Action, Deed, HookId, Inputs, On, Removal, Snapshot},
+        defs::{HookId, Inputs, Snapshot, Statement},
         document::{Keyed, Node, Value},
         report::MAX_DEFINITIONS,
     },
@@ -55,7 +56,7 @@ pub(super) enum Subject {
 /// One definition while it is compiled: what its expressions have asked for so far.
 pub(super) struct Owner<'a> {
     link: Linker<'a>,
-    hooks: &'a RefCell<Vec<Box<[Action]>>>,
+    hooks: &'a RefCell<Vec<Box<[Statement]>>>,
     subject: Subject,
     data: RefCell<BTreeSet<DataId>>,
     snapshots: RefCell<Vec<Snapshot>>,
@@ -63,7 +64,11 @@ pub(super) struct Owner<'a> {
 }
 
 impl<'a> Owner<'a> {
-    pub fn new(link: Linker<'a>, hooks: &'a RefCell<Vec<Box<[Action]>>>, subject: Subject) -> Self {
+    pub fn new(
+        link: Linker<'a>,
+        hooks: &'a RefCell<Vec<Box<[Statement]>>>,
+        subject: Subject,
+    ) -> Self {
         let (data, snapshots, source_reads) = Default::default();
         Self { link, hooks, subject, data, snapshots, source_reads }
     }
@@ -158,8 +163,8 @@ impl<'a> RuleNamespace<'a> {
     }
 
     pub fn hook(&self, definition: &impl Keyed, key: &str) -> Option<HookId> {
-        let actions = definition.list(key).iter().filter_map(|node| action(self, node));
-        let actions: Box<[_]> = actions.collect();
+        let compile = |node| statement(self, action_kind(node)?, node);
+        let actions: Box<[_]> = definition.list(key).iter().filter_map(compile).collect();
         let mut hooks = self.owner.hooks.borrow_mut();
         let id = HookId(hooks.len() as u32);
         (!actions.is_empty()).then(|| {
@@ -349,14 +354,18 @@ impl ActionNamespace for RuleNamespace<'_> {
         Some(only(has_list, "targets", "in an ability or in `listen`").map(|()| On::Targets))
     }
 
-    fn allows(&self, verb: &str, deed: &Deed) -> Result<(), NotAllowed> {
-        match deed {
-            Deed::SetGlobal { .. } | Deed::Send { broadcast: true, .. } | Deed::Cue(_) => Ok(()),
-            Deed::SetData { .. } => only(self.is(Subject::Effect), verb, "in an effect"),
-            Deed::Remove { what: Removal::Itself, .. } => {
-                only(self.is(Subject::Effect), "remove = \"self\"", "in an effect")
-            }
-            _ => self.needs_entity(verb),
+    fn allows(&self, written: &str, allowed: Allowed) -> Result<(), NotAllowed> {
+        match allowed {
+            Allowed::Anywhere => Ok(()),
+            Allowed::WithEntity => self.needs_entity(written),
+            Allowed::InEffect => only(self.is(Subject::Effect), written, "in an effect"),
+            Allowed::InScenario => Err(exists(written, "in a scenario")),
+            Allowed::Nowhere => Err(exists(written, "by the game")),
         }
+    }
+
+    fn spec(&self, name: &Node) -> Option<usize> {
+        self.owner.link.report.error(name.at, "only a scenario has specs by name");
+        None
     }
 }

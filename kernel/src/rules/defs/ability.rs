@@ -2,7 +2,7 @@
 
 use alloc::boxed::Box;
 
-use super::{Action, HookId, Inputs};
+use super::{HookId, Inputs, Statement};
 use crate::{
     expr::Expr,
     id::{AttributeId, EffectId, FeatureId, TagId},
@@ -66,7 +66,7 @@ pub(crate) struct ScriptStep {
 
 #[derive(Debug)]
 pub(crate) enum StepKind {
-    Act(Action),
+    Act(Statement),
     Wait(Expr),
     WaitFor { channel: Channel, timeout: Option<Expr> },
     Commit,

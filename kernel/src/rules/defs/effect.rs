@@ -2,8 +2,9 @@
 
 use alloc::boxed::Box;
 
-use super::{Channel, HookId, action::DataExprs};
+use super::{Channel, HookId};
 use crate::{
+    action::DataExprs,
     expr::{Expr, Read},
     id::{AbilityId, AttributeId, DataId, FeatureId, TagId},
     keyword::Operation,

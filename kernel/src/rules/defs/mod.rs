@@ -11,7 +11,7 @@ mod names;
 use alloc::{boxed::Box, vec::Vec};
 
 pub(crate) use ability::{AbilityDef, Channel, Retrigger, ScriptStep, StepKind, Trigger};
-pub(crate) use action::{Action, DataExprs, Deed, HookId, On, Removal, Selection};
+pub(crate) use action::{HookId, Statement};
 pub(crate) use effect::{
     Duration, EffectDef, Entry, Expiry, Inputs, Intercept, Listener, Modifier, Overflow, Period,
     Restack, Resume, Snapshot, Stacking,
@@ -49,7 +49,7 @@ pub(crate) struct Defs {
     /// The fields that each tag declares as a channel, sorted. It has its ancestors' too.
     pub fields: Vec<Box<[DataId]>>,
     /// The actions of every hook. None is empty.
-    pub hooks: Vec<Box<[Action]>>,
+    pub hooks: Vec<Box<[Statement]>>,
     pub plan: Plan,
 }
 

@@ -9,10 +9,11 @@ use alloc::{string::String, vec::Vec};
 
 pub(crate) use read::{Part, read};
 
-use super::grammar::{Key, Kind, Noun};
 use crate::{
     expr::parse::{Place, Syntax},
+    keyword::FeatureState,
     num::Num,
+    shape::{Key, Kind, Noun},
 };
 
 #[derive(Debug)]
@@ -33,7 +34,8 @@ pub(crate) enum Value {
     Dropped(String),
     Word(&'static str),
     Expression(Syntax),
-    Query(Syntax),
+    /// With its text, which a scenario's command carries.
+    Query(Syntax, String),
     Let(String, Syntax),
     List(Vec<Node>),
     Set(Vec<Node>),
@@ -162,6 +164,10 @@ impl Node {
             Value::Number(number) => number,
             _ => Num::ZERO,
         }
+    }
+
+    pub fn feature_state(&self) -> Option<FeatureState> {
+        FeatureState::from_name(self.text()?)
     }
 
     /// Visits this node and all within it. The grammar bounds the depth.

@@ -1,6 +1,6 @@
 //! Parses TOML, and checks its tables and lists against the grammar.
 
-use alloc::{borrow::Cow, format, string::String, vec, vec::Vec};
+use alloc::{borrow::Cow, collections::BTreeSet, format, string::String, vec, vec::Vec};
 use core::{cell::Cell, ops::Range};
 
 use toml::{
@@ -13,10 +13,11 @@ use crate::{
     expr::parse::Place,
     rules::{
         defs::Names,
-        grammar::{Key, Kind, Menu, Noun, RULES, Shape, TESTS},
+        grammar::{RULES, TESTS},
         report::Report,
         source::Source,
     },
+    shape::{Key, Kind, Menu, Noun, Shape},
 };
 
 /// What to take from the files.
@@ -300,7 +301,7 @@ impl<'a> Reader<'a> {
                         Value::Bad
                     }
                     _ => {
-                        let (noun, verbs) = (menu.name, quoted(verbs));
+                        let (noun, verbs) = (menu.name, quoted(verbs.collect::<BTreeSet<_>>()));
                         self.bad(span, format!("this {noun} needs one of {verbs}"))
                     }
                 }

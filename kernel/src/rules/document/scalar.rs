@@ -12,7 +12,7 @@ use super::{
 use crate::{
     expr::parse::{Form, MAX_NESTING, Syntax, is_name, parse},
     num::{Num, ParseNumError},
-    rules::grammar::{Noun, Shape},
+    shape::{Noun, Shape},
 };
 
 impl Reader<'_> {
@@ -61,7 +61,9 @@ impl Reader<'_> {
             Shape::Value | Shape::Duration => {
                 self.syntax(text, 0, raw).map_or(Value::Bad, Value::Expression)
             }
-            Shape::Query => self.syntax(text, 0, raw).map_or(Value::Bad, Value::Query),
+            Shape::Query => self
+                .syntax(text, 0, raw)
+                .map_or(Value::Bad, |query| Value::Query(query, text.into())),
             Shape::Let => match text.split_once('=') {
                 Some((name, _)) if is_name(name.trim()) => {
                     let zero =

@@ -1,10 +1,12 @@
-//! The keys of actions, and of the steps of an ability's script.
+//! The keys of hooks, of the steps of an ability's script, and of triggers.
 
-use super::{Key, Kind, Menu, Noun, Shape, Shape::*, key, kind, required};
+use crate::{
+    action::{ActionKind, Allowed},
+    keyword::keywords,
+    shape::{Key, Kind, Menu, Noun, Shape, Shape::*, key, verb},
+};
 
 pub(super) const TAG: Shape = Name(Noun::Tag);
-const EFFECT: Shape = Name(Noun::Effect);
-const ABILITY: Shape = Name(Noun::Ability);
 pub(super) const NUMBERS: Shape = Map(Noun::Data, &Value);
 
 pub(super) const WHEN: Key = key("when", Value, "A condition: this is skipped unless it holds.");
@@ -13,127 +15,89 @@ pub(super) const MATCH: Key = key(
     Word(&["exact", "partial"]),
     "Whether only the channel itself is heard (the default), or its descendants too.",
 );
-pub(super) const ON: Key = key(
-    "on",
-    Text,
-    "The target: \"target\", \"source\", \"sender\" or \"targets\"; in a scenario, an entity.",
-);
-pub(super) const BY: Key =
-    key("by", Text, "The source: \"source\", \"target\" or \"sender\"; in a scenario, an entity.");
-pub(super) const LEVEL: Key =
-    key("level", Value, "The level. By default that of the effect or ability at hand, else 1.");
-pub(super) const STACKS: Key = key("stacks", Value, "How many stacks to apply at once (1).");
-pub(super) const DATA: Key =
-    key("data", NUMBERS, "Numbers by name, over those of the effect or ability at hand.");
 
-const PARTIES: &[Key] = &[ON, BY];
-const TARGETS: Key =
-    key("targets", OneOrList(&Text), "The entities that `on = \"targets\"` will run for.");
-const FEWER: Key = key("stacks", Value, "How many stacks to take from each instance (all).");
-const SELECTION: &[Key] = &[
-    key("from", Text, "Takes only the instances that this entity applied."),
-    key("oldest", Value, "Takes only so many instances, the first applied first."),
-    key("newest", Value, "Takes only so many instances, the last applied first."),
-];
+/// The verbs of each action, and then those that only one menu has.
+pub(super) type Verbs = [&'static [Kind]; ActionKind::ALL.len() + 1];
 
-/// The kind of table that the key `$verb` picks.
-macro_rules! verb {
-    ($verb:literal, $shape:expr, $help:literal $(, $group:expr)* $(,)?) => {
-        kind($verb, &[&[required($verb, $shape, $help)] $(, $group)*])
-    };
+pub(super) const fn actions_and(own: &'static [Kind], in_scenario: bool) -> Verbs {
+    let mut verbs: Verbs = [own; _];
+    let mut index = 0;
+    while index < ActionKind::ALL.len() {
+        let action = ActionKind::ALL[index];
+        let fits = in_scenario || !matches!(action.allowed(), Allowed::InScenario);
+        verbs[index] = if fits { action.verbs() } else { &[] };
+        index += 1;
+    }
+    verbs
 }
-pub(super) use verb;
 
-pub(super) const ACTIONS: &[Kind] = &[
-    verb!("apply", EFFECT, "Applies this effect.", PARTIES, &[LEVEL, STACKS, DATA]),
-    verb!(
-        "remove",
-        EFFECT,
-        "Removes this effect's instances; \"self\" is the instance at hand.",
-        PARTIES,
-        &[FEWER],
-        SELECTION,
-    ),
-    verb!(
-        "remove_matching",
-        Query,
-        "Removes the effects that match this query.",
-        PARTIES,
-        &[FEWER],
-        SELECTION,
-    ),
-    verb!(
-        "adjust",
-        Query,
-        "Changes the time left of the timed effects that match this query.",
-        PARTIES,
-        &[required("seconds", Value, "Added to the time left, leaving at least one tick.")],
-        SELECTION,
-    ),
-    Kind {
-        one_of: &["value", "add"],
-        ..verb!(
-            "set",
-            Name(Noun::Attribute),
-            "Changes this attribute's base.",
-            PARTIES,
-            &[key("value", Value, "The new base."), key("add", Value, "Added to the base.")],
-        )
-    },
-    verb!(
-        "set_data",
-        Name(Noun::Data),
-        "Rewrites this number in the data of the effect at hand.",
-        PARTIES,
-        &[required("value", Value, "The new number.")],
-    ),
-    verb!("add_tag", TAG, "Adds one to the entity's own count of this tag.", PARTIES),
-    verb!("remove_tag", TAG, "Takes one from the entity's own count of this tag.", PARTIES),
-    verb!(
-        "set_global",
-        Name(Noun::Global),
-        "Changes this global.",
-        PARTIES,
-        &[required("value", Value, "The new number.")],
-    ),
-    verb!("grant", ABILITY, "Gives the target this ability.", PARTIES, &[LEVEL]),
-    verb!(
-        "revoke",
-        ABILITY,
-        "Takes back the target's newest own grant of this ability.",
-        PARTIES,
-        &[key("level", Value, "Takes only a grant of this level.")],
-    ),
-    verb!("activate", ABILITY, "Starts this ability of `by`.", PARTIES, &[DATA, TARGETS]),
-    verb!("cancel", Query, "Cancels the target's running abilities that match.", PARTIES),
-    verb!("send", TAG, "Sends a message on this channel to the target.", PARTIES, &[DATA, TARGETS]),
-    verb!("broadcast", TAG, "Sends a message on this channel to all.", PARTIES, &[DATA, TARGETS]),
-    verb!("cue", TAG, "Reports this cue to the presentation.", PARTIES),
-    verb!("despawn", Text, "Despawns this entity, once the queue of jobs is empty.", &[BY]),
-];
+const HOOK_VERBS: Verbs = actions_and(&[], false);
 
 pub(super) const HOOK: Shape =
-    List(&Choice(&Menu { name: "action", groups: &[ACTIONS], shared: &[WHEN] }));
+    List(&Choice(&Menu { name: "action", groups: &HOOK_VERBS, shared: &[WHEN] }));
+
+keywords! {
+    /// The steps of a script that are no actions.
+    pub(crate) ScriptVerb {
+        Wait "wait",
+        WaitFor "wait_for",
+        Commit "commit",
+        End "end",
+    }
+}
+
+const TIMEOUT: Key = key("timeout", Value, "Seconds after which the ability is cancelled.");
 
 const STEPS: &[Kind] = &[
-    verb!("wait", Value, "Waits so many seconds."),
-    verb!(
-        "wait_for",
+    verb(ScriptVerb::Wait.as_str(), Value, "Waits so many seconds.", &[]),
+    verb(
+        ScriptVerb::WaitFor.as_str(),
         TAG,
         "Waits for a message on this channel.",
-        &[MATCH, key("timeout", Value, "Seconds after which the ability is cancelled.")],
+        &[&[MATCH, TIMEOUT]],
     ),
-    verb!("commit", True, "Pays the cost and starts the cooldown here, not on activation."),
-    verb!("end", True, "Ends the ability."),
+    verb(
+        ScriptVerb::Commit.as_str(),
+        True,
+        "Pays the cost and starts the cooldown here, not on activation.",
+        &[],
+    ),
+    verb(ScriptVerb::End.as_str(), True, "Ends the ability.", &[]),
 ];
 
+const SCRIPT_VERBS: Verbs = actions_and(STEPS, false);
+
 pub(super) const SCRIPT: Shape =
-    List(&Choice(&Menu { name: "script step", groups: &[ACTIONS, STEPS], shared: &[WHEN] }));
+    List(&Choice(&Menu { name: "script step", groups: &SCRIPT_VERBS, shared: &[WHEN] }));
+
+keywords! {
+    /// What can start an ability.
+    pub(crate) TriggerVerb {
+        Message "message",
+        TagAdded "tag_added",
+        TagPresent "tag_present",
+    }
+}
 
 const TRIGGERS: &[Kind] = &[
-    verb!("message", TAG, "Starts the ability on a message on this channel.", &[MATCH]),
-    verb!("tag_added", TAG, "Starts the ability when its owner gains this tag."),
-    verb!("tag_present", TAG, "Starts the ability when this tag comes; cancels it when it goes."),
+    verb(
+        TriggerVerb::Message.as_str(),
+        TAG,
+        "Starts the ability on a message on this channel.",
+        &[&[MATCH]],
+    ),
+    verb(
+        TriggerVerb::TagAdded.as_str(),
+        TAG,
+        "Starts the ability when its owner gains this tag.",
+        &[],
+    ),
+    verb(
+        TriggerVerb::TagPresent.as_str(),
+        TAG,
+        "Starts the ability when this tag comes; cancels it when it goes.",
+        &[],
+    ),
 ];
 
 pub(super) const TRIGGER: Shape =

@@ -1,25 +1,15 @@
 //! The keys of what a rule set defines.
 
-use super::{
-    Key, Kind, Noun, Shape,
-    Shape::*,
-    actions::{HOOK, MATCH, NUMBERS, SCRIPT, TAG, TRIGGER, WHEN},
-    key, kind, required,
+use super::actions::{HOOK, MATCH, NUMBERS, SCRIPT, TAG, TRIGGER, WHEN};
+use crate::{
+    action::RESTING_STATE,
+    shape::{Key, Kind, Noun, Shape, Shape::*, key, kind, required},
 };
 
 const TAGS: Shape = Set(&TAG);
 const ABILITIES: Shape = Set(&Name(Noun::Ability));
 const COUNT: Shape = Whole(1, i32::MAX as u64);
-pub(super) const BASES: Shape = Map(Noun::Attribute, &Number);
-pub(super) const RESTING_STATE: Shape = Word(&[
-    "terminal",
-    "uninstalled",
-    "status_known",
-    "installed",
-    "registered",
-    "loaded",
-    "active",
-]);
+const BASES: Shape = Map(Noun::Attribute, &Number);
 const UPWARD_STEP: Shape = Word(&[
     "checking_status",
     "downloading",
@@ -66,6 +56,7 @@ const LIMITS: Kind = kind(
 
 const CURVE: Kind = Kind {
     name: "curve",
+    verb: None,
     groups: &[&[
         key("points", List(&Point), "Pairs `[x, y]`, with x rising."),
         key("file", Text, "A table with x values in its header and a row named as the curve."),
@@ -145,6 +136,7 @@ const CHANGE: &[Key] = &[
 
 const MODIFIER: Kind = Kind {
     name: "modifier",
+    verb: None,
     groups: &[
         CHANGE,
         &[
@@ -163,6 +155,7 @@ const MODIFIER: Kind = Kind {
 
 const ENTRY: Kind = Kind {
     name: "execute entry",
+    verb: None,
     groups: &[CHANGE, &[key("on", Word(&["target", "source"]), "Whose base changes (target).")]],
     one_of: OPERATIONS,
 };

@@ -1,16 +1,12 @@
 //! The keys of scenarios and invariants.
 
-use super::{
-    Key, Kind, Menu, Noun, Shape,
-    Shape::*,
-    actions::{ACTIONS, BY, DATA, LEVEL, ON, STACKS, TAG, WHEN, verb},
-    definitions::{BASES, RESTING_STATE},
-    key, kind, required,
+use super::actions::{NUMBERS, Verbs, WHEN, actions_and};
+use crate::{
+    action::{BY, DATA, LEVEL},
+    keyword::{Reason, keywords},
+    shape::{Key, Kind, Menu, Noun, Shape, Shape::*, key, kind, required, verb},
 };
-use crate::keyword::Reason;
 
-const FEATURE: Shape = Name(Noun::Feature);
-const COMPONENT: Shape = Name(Noun::Component);
 const ARCHETYPE: Shape = Name(Noun::Archetype);
 
 /// The top-level keys that stand beside the rules and are no part of them.
@@ -57,60 +53,33 @@ const REASONS: [&str; Reason::ALL.len()] = {
 
 const STEP: Menu = Menu {
     name: "scenario step",
-    groups: &[ACTIONS, STEPS],
+    groups: &VERBS,
     shared: &[WHEN, key("refused", Word(&REASONS), "The reason for which it must be refused.")],
 };
 
-const RECEIVERS: &[Key] = &[required("to", ARCHETYPE, "The archetype, with its descendants.")];
+const VERBS: Verbs = actions_and(STEPS, true);
+
+keywords! {
+    /// The steps of a scenario that are no actions.
+    pub(crate) ScenarioVerb {
+        Wait "wait",
+        Expect "expect",
+        MakeSpec "make_spec",
+    }
+}
 
 const STEPS: &[Kind] = &[
-    verb!(
-        "spawn",
-        Text,
-        "Spawns an entity, which later steps call by this name.",
-        &[
-            key("archetype", ARCHETYPE, "Its archetype. Without one it has every attribute."),
-            key("attributes", BASES, "Bases to add or override."),
-        ]
-    ),
-    verb!("wait", Value, "Steps the world for so many seconds."),
-    verb!("expect", OneOrList(&Value), "Conditions that must hold now."),
-    verb!(
-        "make_spec",
+    verb(ScenarioVerb::Wait.as_str(), Value, "Steps the world for so many seconds.", &[]),
+    verb(ScenarioVerb::Expect.as_str(), OneOrList(&Value), "Conditions that must hold now.", &[]),
+    verb(
+        ScenarioVerb::MakeSpec.as_str(),
         Name(Noun::Effect),
         "Makes a spec of this effect, to apply later.",
-        &[
+        &[&[
             required("as", Text, "The name that `apply_spec` will use."),
             Key { required: true, ..BY },
-            LEVEL,
-            DATA,
-        ]
-    ),
-    verb!(
-        "apply_spec",
-        Text,
-        "Applies a spec that `make_spec` made.",
-        &[Key { required: true, ..ON }, STACKS,]
-    ),
-    verb!(
-        "feature",
-        FEATURE,
-        "Moves this feature.",
-        &[required(
-            "to",
-            OneOrList(&RESTING_STATE),
-            "A resting state, or the two ends of a range.",
-        )]
-    ),
-    verb!("feature_ready", FEATURE, "Lets this parked feature go on."),
-    verb!("feature_failed", FEATURE, "Fails the step in which this feature is parked."),
-    verb!("feature_cancel", FEATURE, "Returns this parked feature to its last resting state."),
-    verb!("request", COMPONENT, "Requests this component for an archetype.", RECEIVERS),
-    verb!("release", COMPONENT, "Takes back one request for this component.", RECEIVERS),
-    verb!(
-        "extension_event",
-        TAG,
-        "Sends this to the game's extension handlers.",
-        &[Key { required: true, ..ON }]
+            LEVEL.key(Value),
+            DATA.key(NUMBERS),
+        ]],
     ),
 ];

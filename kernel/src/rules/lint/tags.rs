@@ -91,7 +91,7 @@ impl Ledger<'_> {
 
     fn tests(&mut self, bearer: Bearer, node: &Node) {
         match &node.value {
-            Value::Query(query) => self.query(bearer, query),
+            Value::Query(query, _) => self.query(bearer, query),
             Value::Name(_, name) => self.test(bearer, name, node.at),
             _ => {}
         }

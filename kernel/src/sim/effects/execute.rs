@@ -3,10 +3,11 @@
 use smallvec::SmallVec;
 
 use crate::{
+    action::DataExprs,
     event::Event,
     expr::Expr,
     id::EffectId,
-    rules::defs::{DataExprs, Duration},
+    rules::defs::Duration,
     sim::{
         Context, Sim,
         jobs::{Caller, Job},

@@ -1,0 +1,137 @@
+//! What the fields of actions are made of.
+//!
+//! Replays store the public types by position: add variants at the end, and never a field.
+
+use alloc::{boxed::Box, string::String, vec::Vec};
+
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    expr::{Expr, Who},
+    id::{DataId, EffectId, Entity, Handle, Id},
+    num::Num,
+};
+
+/// Something that the rules define, by id or by name. Commands in a frame hold only ids.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Name<I> {
+    /// An id that was looked up before.
+    Id(I),
+    /// A name, which is looked up when the command runs.
+    Text(Box<str>),
+}
+
+impl<I: Id> From<I> for Name<I> {
+    #[inline]
+    fn from(id: I) -> Self {
+        Self::Id(id)
+    }
+}
+
+impl<I: Id> From<&str> for Name<I> {
+    fn from(name: &str) -> Self {
+        Self::Text(name.into())
+    }
+}
+
+impl<I: Id> From<&String> for Name<I> {
+    fn from(name: &String) -> Self {
+        name.as_str().into()
+    }
+}
+
+impl<I: Id> From<String> for Name<I> {
+    fn from(name: String) -> Self {
+        Self::Text(name.into())
+    }
+}
+
+impl<I: Id> Name<I> {
+    /// The id of a name that has been resolved.
+    #[inline]
+    pub(crate) fn id(&self) -> I {
+        match self {
+            Self::Id(id) => *id,
+            Self::Text(_) => unreachable!("a world resolves a command before it runs it"),
+        }
+    }
+}
+
+/// Numbers by name.
+pub(crate) type Values<I> = Vec<(Name<I>, Num)>;
+
+/// Expressions by name, sorted by id.
+pub(crate) type DataExprs = Box<[(DataId, Expr)]>;
+
+/// Whom the rules name as a target.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum On {
+    One(Who),
+    /// Each of the list that the ability or listener last received.
+    Targets,
+}
+
+/// [`Instances`], as the rules say it.
+#[derive(Clone, Debug)]
+pub(crate) enum Removal {
+    Of(EffectId),
+    Matching(Box<str>),
+    /// `remove = "self"`.
+    Itself,
+}
+
+/// The effect instances that a removal looks at.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Instances {
+    /// Those of one effect.
+    Of(Name<EffectId>),
+    /// Those whose tags and grants match a query.
+    Matching(String),
+    /// Just this one.
+    One(Handle),
+}
+
+/// How many of the matching instances a command takes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Pick {
+    /// Every one.
+    All,
+    /// So many of the first applied.
+    Oldest(u32),
+    /// So many of the last applied.
+    Newest(u32),
+}
+
+/// An effect with its source, level, data and source snapshots: what a projectile carries.
+///
+/// It is a plain value, to keep in the game's own state. [`World::make_spec`](crate::World::make_spec)
+/// makes one and [`Command::apply_spec`](crate::Command::apply_spec) applies it.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Spec {
+    pub(crate) effect: Name<EffectId>,
+    pub(crate) source: Entity,
+    pub(crate) level: Num,
+    pub(crate) data: Values<DataId>,
+    /// One for each snapshot of the effect; those that read the target are 0.
+    pub(crate) snapshots: Vec<Num>,
+}
+
+impl Spec {
+    /// The effect.
+    pub fn effect(&self) -> &Name<EffectId> {
+        &self.effect
+    }
+
+    /// The entity that made it, which may have despawned since.
+    pub fn source(&self) -> Entity {
+        self.source
+    }
+
+    /// Its level.
+    pub fn level(&self) -> Num {
+        self.level
+    }
+}

@@ -1,0 +1,232 @@
+//! The executor: what each action does, whether a game, a scenario or a hook asks for it.
+//!
+//! An action of a hook comes with the hook's [`Context`], and differs from a command in two ways. It
+//! inherits the level and data of the effect or ability at hand. And its one instance is the hook's
+//! own, which may have ended or never have landed, so that is no refusal.
+
+use super::{
+    Activation, Context, Refused, Sim, Subject, View,
+    components::Requester,
+    effects::{Filter, Which},
+};
+use crate::{
+    action::{Action, Instances, Name, Parties, Pick, Spec},
+    command::Outcome,
+    event::Event,
+    id::{AbilityId, DataId, Entity},
+    keyword::{Operation, Reason},
+    num::Num,
+    state::{Data, Instance},
+    tag::Query,
+};
+
+#[inline]
+pub(super) fn data(values: &[(Name<DataId>, Num)]) -> Data {
+    values.iter().map(|(name, value)| (name.id(), *value)).collect()
+}
+
+impl Action {
+    /// The entity that a refusal of it is reported for.
+    pub(super) fn refused_for(&self, on: Entity, by: Entity) -> Entity {
+        if self.kind().parties() == Parties::OwnedBy { by } else { on }
+    }
+}
+
+impl View<'_> {
+    /// A source may have despawned, but must have been spawned: its effects would come to read a stranger.
+    #[inline]
+    pub(super) fn check_source(self, source: Entity) -> Result<(), Refused> {
+        if source.0 < self.state.counters.next_entity {
+            Ok(())
+        } else {
+            Err(Reason::NoEntity.into())
+        }
+    }
+}
+
+impl Sim<'_> {
+    /// Carries out an action whose names are ids. `query` is its query, compiled.
+    ///
+    /// `hook` is generic so that commands and hooks each get a copy without the other's branches.
+    #[inline]
+    pub(super) fn perform<'c>(
+        &mut self,
+        action: &Action,
+        query: Option<&Query>,
+        on: Entity,
+        by: Entity,
+        hook: impl Into<Option<&'c Context<'c>>>,
+    ) -> Result<Outcome, Refused> {
+        let hook = hook.into();
+        let query = || query.ok_or(Reason::Invalid);
+        match action {
+            Action::Spawn { archetype, bases, name } => {
+                let bases = bases.iter().map(|(name, base)| (name.id(), *base));
+                let archetype = archetype.as_ref().map(Name::id);
+                return self.spawn(archetype, bases, name.as_deref()).map(Outcome::Spawned);
+            }
+            Action::Despawn {} => self.queue_despawn(on)?,
+            Action::Apply { effect, level, stacks, data: given } => {
+                let mut data = (!given.is_empty()).then(|| data(given));
+                let inherited = hook.map_or(Num::ONE, |hook| self.inherit_from(hook, &mut data));
+                let spec = self.defs.application(effect.id(), by, level.unwrap_or(inherited), data);
+                return self.apply(spec, false, on, *stacks);
+            }
+            Action::ApplySpec { spec, stacks } => return self.apply_spec(spec, on, *stacks),
+            Action::Remove {
+                instances: Instances::One(handle),
+                stacks: None,
+                from: None,
+                pick: Pick::All,
+            } if hook.is_none() => self.remove_instance(on, by, handle.serial())?,
+            Action::Remove { instances, stacks, from, pick } => {
+                let (on, which) = match (instances, hook) {
+                    (Instances::Of(effect), _) => (on, Which::Effect(effect.id())),
+                    (Instances::Matching(_), _) => (on, Which::Matching(query()?)),
+                    (Instances::One(handle), None) => {
+                        (on, Which::Serial(self.check_instance(on, handle.serial())?))
+                    }
+                    (Instances::One(handle), Some(hook)) => match self.find(hook.subject) {
+                        Subject::Instance(own) => (handle.entity(), Which::Serial(own.serial)),
+                        _ => return Ok(Outcome::Done),
+                    },
+                };
+                self.remove(on, by, Filter { which, from: *from, pick: *pick }, *stacks)?;
+            }
+            Action::Adjust { query: _, seconds, from, pick } => {
+                let filter = Filter { which: Which::Matching(query()?), from: *from, pick: *pick };
+                self.adjust(on, filter, *seconds)?;
+            }
+            Action::Set { attribute, value } => {
+                self.set(on, by, attribute.id(), Operation::Override, *value)?;
+            }
+            Action::Add { attribute, value } => {
+                self.set(on, by, attribute.id(), Operation::Add, *value)?;
+            }
+            Action::SetData { handle, name, value } => {
+                if let Some(hook) = hook {
+                    self.set_own_data(hook.subject, name.id(), *value);
+                } else {
+                    let serial = self.check_instance(on, handle.serial())?;
+                    self.write_data(self.view().living(on)?, serial, name.id(), *value);
+                }
+                self.settle(by);
+            }
+            Action::AddTag { tag } => self.set_tag(on, by, tag.id(), true)?,
+            Action::RemoveTag { tag } => self.set_tag(on, by, tag.id(), false)?,
+            Action::SetGlobal { global, value } => self.set_global(global.id(), *value),
+            Action::Grant { ability, level } => {
+                let inherited = || hook.map(|hook| self.evaluating(hook, |scope| scope.level()));
+                let level = level.or_else(inherited).unwrap_or(Num::ONE);
+                self.grant(on, ability.id(), level)?;
+            }
+            Action::Revoke { ability, level } => self.revoke(on, by, ability.id(), *level)?,
+            Action::Activate { ability, data, targets } => {
+                let data = self.passed_data(data, hook);
+                self.activate(Activation::asked(ability, data, targets, on, by))?;
+            }
+            Action::Cancel { query: _ } => self.cancel(on, by, query()?)?,
+            Action::Send { channel, data, targets } => {
+                let data = self.passed_data(data, hook);
+                self.send(channel.id(), Some(on), by, &data, targets.to_vec())?;
+            }
+            Action::Broadcast { channel, data, targets } => {
+                let data = self.passed_data(data, hook);
+                self.send(channel.id(), None, by, &data, targets.to_vec())?;
+            }
+            Action::Cue { cue } => {
+                // Only a feature's hook has no target at all.
+                if hook.is_none_or(|hook| hook.target != Entity::NOBODY) {
+                    self.view().living(on)?;
+                }
+                let (entity, source) = (on.somebody(), by.somebody());
+                self.events.push(Event::CueExecuted { entity, source, cue: cue.id() });
+            }
+            Action::Feature { feature, lowest, highest } => {
+                self.aim_feature(feature.id(), *lowest, *highest)?;
+            }
+            Action::FeatureReady { feature } => self.answer_feature(feature.id(), true),
+            Action::FeatureFailed { feature } => self.answer_feature(feature.id(), false),
+            Action::FeatureCancel { feature } => self.cancel_feature(feature.id()),
+            Action::Request { component, archetype } => {
+                self.request(component.id(), archetype.id(), Requester::Game, true);
+            }
+            Action::Release { component, archetype } => {
+                self.request(component.id(), archetype.id(), Requester::Game, false);
+            }
+            Action::ExtensionEvent { tag } => {
+                let archetype = self.state.header(self.view().living(on)?).archetype;
+                self.events.push(Event::Extension { entity: on, archetype, tag: tag.id() });
+            }
+            Action::Malformed { option: _ } => return Err(Reason::Invalid.into()),
+        }
+        Ok(Outcome::Done)
+    }
+
+    #[cold]
+    pub(super) fn refuse(&mut self, refused: Refused, action: &Action, on: Entity, by: Entity) {
+        self.report_refusal(refused, action.subject(), action.refused_for(on, by), by);
+    }
+
+    /// Puts the data of the effect or ability at hand under `data`, and gives its level.
+    #[inline]
+    fn inherit_from(&mut self, hook: &Context<'_>, data: &mut Option<Data>) -> Num {
+        self.evaluating(hook, |scope| {
+            if let Some(own) = scope.data().filter(|own| !own.is_empty()) {
+                data.get_or_insert_default().fill(own.as_slice());
+            }
+            scope.level()
+        })
+    }
+
+    /// The action's own data, over any that it inherits.
+    fn passed_data(&mut self, given: &[(Name<DataId>, Num)], hook: Option<&Context<'_>>) -> Data {
+        let mut data = Some(data(given));
+        if let Some(hook) = hook {
+            self.inherit_from(hook, &mut data);
+        }
+        data.unwrap_or_default()
+    }
+
+    fn apply_spec(&mut self, spec: &Spec, on: Entity, stacks: u32) -> Result<Outcome, Refused> {
+        self.view().check_source(spec.source)?;
+        let data = Some(data(&spec.data));
+        let mut application =
+            self.defs.application(spec.effect.id(), spec.source, spec.level, data);
+        if !spec.snapshots.is_empty() {
+            application.extra_mut().vars[..spec.snapshots.len()].copy_from_slice(&spec.snapshots);
+        }
+        self.apply(application, true, on, stacks)
+    }
+
+    #[inline]
+    fn check_instance(&self, on: Entity, serial: u64) -> Result<u64, Refused> {
+        let place = self.state.place::<Instance>(self.view().living(on)?, serial);
+        place.map(|_| serial).ok_or(Reason::NoEffect.into())
+    }
+
+    /// Rewrites the data of the instance at hand, and of the stack that an overflowing application stands for.
+    fn set_own_data(&mut self, subject: Subject<'_>, name: DataId, value: Num) {
+        let Subject::InstanceOf(row, own) = subject else { return };
+        let kept = &mut self.work.ended.instances;
+        let stack = kept.get(&own).map_or(own, |it| it.serial);
+        for serial in [own, stack] {
+            kept.entry(serial).and_modify(|it| it.extra_mut().data.set(name, value));
+        }
+        self.write_data(row, stack, name, value);
+    }
+}
+
+impl Activation {
+    /// What the fields of an `Activate` ask for.
+    pub(super) fn asked(
+        ability: &Name<AbilityId>,
+        data: Data,
+        targets: &[Entity],
+        on: Entity,
+        by: Entity,
+    ) -> Self {
+        let (ability, targets) = (ability.id(), targets.to_vec());
+        Self { ability, owner: by, target: on, data, targets, heard: None }
+    }
+}
