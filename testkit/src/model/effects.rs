@@ -102,8 +102,8 @@ impl<'r> Model<'r> {
         let (effect, scope) = (self.instances[&handle].spec.effect, self.effect_scope(handle));
         let target = scope.target.expect("an instance has a target");
         self.entity_mut(target).effects.retain(|held| *held != handle);
-        self.report("effect_removed", scope.target, &effect.name);
         self.remove_cues(handle);
+        self.report("effect_removed", scope.target, &effect.name);
         let hook = match removal {
             Removal::Expired => &effect.on_expire,
             Removal::Early => &effect.on_remove,

@@ -1,11 +1,11 @@
 //! What the model remembers.
 
 use std::cell::Cell;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
+use super::cycles::{Cycle, OptionalSettlings};
 use super::expr::Expr;
 use super::features::Progress;
-use super::graph::Cycle;
 use super::jobs::{Job, Queue};
 use super::number::{Arithmetic, Num};
 use super::rules::{Ability, Effect, Rules, words};
@@ -29,7 +29,8 @@ pub struct Event<'r> {
     pub entity: Option<u64>,
     /// The attribute, tag, effect, ability, channel, feature or component, or nothing.
     pub name: &'r str,
-    /// A refusal's reason or a feature's state, or nothing.
+    /// A refusal's reason, a feature's state, how its request ended, [`ONLY_BASES`](super::ONLY_BASES),
+    /// or nothing.
     pub detail: &'static str,
     /// An attribute's old and new value as Q32.32 bits, or an instance's new stacks.
     pub numbers: Vec<i64>,
@@ -52,9 +53,11 @@ pub struct Model<'r> {
     pub(super) runs: BTreeMap<Handle, Run<'r>>,
     pub(super) handles: Handle,
     pub(super) features: BTreeMap<&'r str, Progress>,
+    /// Features whose dependency has arrived. They go on once the one that is moving has stopped.
+    pub(super) woken_features: VecDeque<&'r str>,
     pub(super) requests: Vec<Request<'r>>,
     pub(super) cycles: Vec<Cycle<'r>>,
-    pub(super) cycle_moved_base: bool,
+    pub optional_settlings: OptionalSettlings,
     pub(super) queue: Queue<'r>,
     /// The hooks of what has ended since the last settling.
     pub(super) endings: Vec<Job<'r>>,

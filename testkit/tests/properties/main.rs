@@ -14,4 +14,5 @@ mod order_does_not_matter;
 mod replay;
 mod rewind;
 mod settling;
+mod side_by_side;
 mod snapshot;
