@@ -133,6 +133,13 @@ impl<'r> Model<'r> {
                 return Outcome::AtRest;
             }
         }
+        // A current value that is no member is computed next, and starts from a base within the
+        // final bounds.
+        for &node in members {
+            if matches!(node, Node::Base(id, name) if !members.contains(&Node::Value(id, name))) {
+                self.compute(node, &[]);
+            }
+        }
         Outcome::Cut { only_bases: changed.iter().all(|node| matches!(node, Node::Base(..))) }
     }
 

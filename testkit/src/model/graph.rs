@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use petgraph::algo::kosaraju_scc;
 use petgraph::graph::DiGraph;
 
-use super::channels::Reader;
+use super::channels::ReaderTags;
 use super::expr::{Expr, is_within};
 use super::number::{self, Num};
 use super::state::{Handle, Id, Model, Scope};
@@ -108,7 +108,7 @@ impl<'r> Model<'r> {
                 self.instance_mut(handle).magnitudes[index] = magnitude;
             }
             Node::Value(id, name) => {
-                let raw = self.through_channel(Some(id), name, 9, &Reader::default());
+                let raw = self.through_channel(Some(id), name, 9, &ReaderTags::default());
                 self.slot_mut(id, name).value = self.finish(Some(id), name, raw, &bounds_off(id));
             }
         }

@@ -43,7 +43,8 @@ impl<'r> Model<'r> {
             let slot = self.slot_mut(id, name);
             slot.written = slot.base;
             let new = slot.value;
-            let passed: Vec<_> = slot.passed.drain(..).chain(slot.passing.take()).collect();
+            let passed: Vec<_> =
+                slot.meta_earlier.drain(..).chain(slot.meta_written.take()).collect();
             let Some(old) = slot.reported.replace(new) else { continue };
             if old != new {
                 self.report("attribute_changed", Some(id), name).numbers = vec![old, new];

@@ -8,7 +8,7 @@ use super::expr::Expr;
 use super::features::Progress;
 use super::jobs::{Job, Queue};
 use super::number::{Arithmetic, Num};
-use super::rules::{Ability, Effect, Rules, words};
+use super::rules::{Ability, Effect, Rules, as_strs};
 
 pub type Id = u64;
 /// Names an application of an effect or a run of an ability.
@@ -49,7 +49,7 @@ pub struct Model<'r> {
     pub(super) spawned: Id,
     /// Also holds, until the queue is empty, applications that ended or never landed: their jobs still read them.
     pub(super) instances: BTreeMap<Handle, Instance<'r>>,
-    /// Likewise.
+    /// Also holds, until the queue is empty, runs that ended or were refused.
     pub(super) runs: BTreeMap<Handle, Run<'r>>,
     pub(super) handles: Handle,
     pub(super) features: BTreeMap<&'r str, Progress>,
@@ -105,9 +105,9 @@ pub struct Slot {
     /// The value when the last settling ended.
     pub reported: Option<Num>,
     /// What has been written to a meta attribute since then.
-    pub passing: Option<Num>,
+    pub meta_written: Option<Num>,
     /// What earlier executions in this settling wrote to it.
-    pub passed: Vec<Num>,
+    pub meta_earlier: Vec<Num>,
 }
 
 #[derive(Debug, Clone)]
@@ -130,6 +130,7 @@ pub struct Instance<'r> {
     pub joins: Option<Handle>,
 
     pub on: bool,
+    /// Whether it was last reported as on; none until its landing is reported.
     pub reported_on: Option<bool>,
     /// For each modifier, its settled magnitude if it counts.
     pub magnitudes: Vec<Option<Num>>,
@@ -287,10 +288,10 @@ impl<'r> Model<'r> {
     pub(super) fn plain_tags(&self, id: Option<Id>) -> Vec<&'r str> {
         let Some(entity) = self.entity(id) else { return Vec::new() };
         let mut tags = entity.own_tags.clone();
-        tags.extend(words(
+        tags.extend(as_strs(
             entity.components.keys().flat_map(|name| &self.rules.component[*name].tags),
         ));
-        tags.extend(words(self.runs_of(id).flat_map(|(_, run)| &run.ability.grants)));
+        tags.extend(as_strs(self.runs_of(id).flat_map(|(_, run)| &run.ability.grants)));
         tags
     }
 
@@ -298,7 +299,7 @@ impl<'r> Model<'r> {
     pub(super) fn tags(&self, id: Option<Id>) -> Vec<&'r str> {
         let mut tags = self.plain_tags(id);
         for (_, instance) in self.effects_on(id).filter(|(_, instance)| instance.on) {
-            tags.extend(words(&instance.spec.effect.grants));
+            tags.extend(as_strs(&instance.spec.effect.grants));
         }
         tags
     }

@@ -93,6 +93,11 @@ fn they_agree_that_a_read_follows_the_tags_of_modifiers_that_are_not_applied() {
     }
 }
 
+#[test]
+fn they_agree_that_a_base_in_a_cut_cycle_is_bounded_by_the_final_result() {
+    check(&case(12_964), |case| agree(case).map(drop));
+}
+
 /// Once the kernel settles a cycle only for a change, this fails, and optional settlings can go.
 #[test]
 fn the_kernel_settles_a_cycle_again_for_a_level_that_nothing_reads() {

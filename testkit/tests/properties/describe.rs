@@ -1,4 +1,4 @@
-//! What the kernel shows a game, in the words that the model uses.
+//! The kernel's state and events in the form in which the model describes its own.
 
 use std::collections::BTreeMap;
 
