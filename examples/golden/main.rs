@@ -11,13 +11,8 @@ use std::{collections::BTreeMap, env, error::Error, fs, io::Write, path::PathBuf
 
 use take::Take;
 use tickwright::{Rules, Scenario, Suite, World};
-<<<<<<< HEAD
 use tickwright_testkit::Generator;
-use tickwright_workspace::arena;
-=======
-use tickwright_fuzz::Generator;
 use tickwright_workloads::arena;
->>>>>>> e193e50 (Move the workloads to a crate of their own, and add a crowd with a game's rules)
 use xxhash_rust::xxh3::xxh3_64;
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
