@@ -10,13 +10,24 @@ use crate::{
 /// The last channel.
 pub(crate) const LAST_CHANNEL: u8 = 9;
 
-/// One modifier's share, scaled by its stacks.
+/// One modifier's magnitude, scaled by its stacks.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Term {
     pub magnitude: Num,
     pub group: Option<u16>,
     pub channel: u8,
     pub operation: Operation,
+}
+
+impl Term {
+    /// Of two in one group, the one with the lesser weakness counts.
+    pub fn weakness(self) -> u64 {
+        let strength = match self.operation {
+            Operation::Override => 0,
+            operation => self.magnitude.to_bits().abs_diff(operation.neutral().to_bits()),
+        };
+        u64::MAX - strength
+    }
 }
 
 /// Always in application order.
@@ -30,20 +41,20 @@ pub(crate) struct Bounds {
 }
 
 impl Bounds {
-    #[inline(always)]
+    #[inline]
     pub fn new(min: Option<Num>, max: Option<Num>) -> Self {
         Self { min: min.unwrap_or(Num::MIN), max: max.unwrap_or(Num::MAX) }
     }
 
     /// `min` wins over `max`.
-    #[inline(always)]
+    #[inline]
     pub fn hold(self, value: Num) -> Num {
         value.min(self.max).max(self.min)
     }
 }
 
 impl Operation {
-    fn neutral(self) -> Num {
+    pub(crate) fn neutral(self) -> Num {
         match self {
             Self::Multiply | Self::Divide | Self::Compound => Num::ONE,
             Self::Add | Self::AddFinal | Self::Override => Num::ZERO,
@@ -51,10 +62,15 @@ impl Operation {
     }
 
     /// What `stacks` of `magnitude` amount to.
+    #[inline]
     pub(crate) fn scale(self, magnitude: Num, stacks: u32, math: &Arithmetic) -> Num {
+        if stacks == 1 { magnitude } else { self.scale_many(magnitude, stacks, math) }
+    }
+
+    #[inline(never)]
+    fn scale_many(self, magnitude: Num, stacks: u32, math: &Arithmetic) -> Num {
         let bias = self.neutral();
         match self {
-            _ if stacks == 1 => magnitude,
             Self::Override => magnitude,
             Self::Compound => math.power(magnitude, stacks),
             _ => math.add(bias, math.narrow(wide(math.sub(magnitude, bias)) * i128::from(stacks))),
@@ -62,7 +78,7 @@ impl Operation {
     }
 
     /// A base after one entry of an execution. There is no bias here.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn execute(self, base: Num, magnitude: Num, math: &Arithmetic) -> Num {
         match self {
             Self::Add | Self::AddFinal => math.add(base, magnitude),
@@ -78,11 +94,7 @@ pub(crate) fn outranked(terms: &[Term]) -> SmallVec<[usize; 8]> {
     let mut ranks = SmallVec::<[_; 8]>::new();
     for (place, term) in terms.iter().enumerate() {
         if let Some(group) = term.group {
-            let strength = match term.operation {
-                Operation::Override => 0,
-                operation => term.magnitude.to_bits().abs_diff(operation.neutral().to_bits()),
-            };
-            ranks.push(((term.channel, term.operation, group), u64::MAX - strength, place));
+            ranks.push(((term.channel, term.operation, group), term.weakness(), place));
         }
     }
     ranks.sort_unstable();

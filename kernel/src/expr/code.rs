@@ -1,4 +1,4 @@
-//! What an expression compiles to.
+//! The postfix code that an expression compiles to. It says what an expression reads; `steps` is what runs.
 
 use alloc::boxed::Box;
 
@@ -7,15 +7,6 @@ use crate::{
     num::Num,
     tag::Query,
 };
-
-/// A value of the rules.
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) enum Expr {
-    /// A literal, or an expression of literals whose evaluation reports nothing.
-    Const(Num),
-    /// Postfix code that leaves one number on the stack.
-    Code(Box<[Op]>),
-}
 
 /// One instruction. Operands are on the stack, the last one on top.
 #[derive(Clone, Debug, PartialEq)]
@@ -128,21 +119,4 @@ pub(crate) enum Fact {
     /// With the source whose instances alone count, if there is one.
     Stacks(EffectId, Option<Who>),
     Remaining(Box<Query>, Option<Who>),
-}
-
-impl Expr {
-    /// The instructions; a constant has none.
-    pub fn ops(&self) -> &[Op] {
-        match self {
-            Self::Const(_) => &[],
-            Self::Code(ops) => ops,
-        }
-    }
-
-    pub fn constant(&self) -> Option<Num> {
-        match self {
-            Self::Const(value) => Some(*value),
-            Self::Code(_) => None,
-        }
-    }
 }

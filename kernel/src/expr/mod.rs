@@ -4,7 +4,8 @@ mod code;
 mod evaluate;
 mod library;
 pub(crate) mod parse;
+mod steps;
 
-pub(crate) use code::{Binary, Expr, Fact, Load, Op, Read, Unary, Who};
-pub(crate) use evaluate::Scope;
+pub(crate) use code::{Binary, Fact, Load, Op, Read, Unary, Who};
+pub(crate) use evaluate::{Expr, Scope};
 pub(crate) use library::{Curve, Function, Library};

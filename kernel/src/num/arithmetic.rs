@@ -49,11 +49,24 @@ impl Arithmetic {
     }
 
     /// `a ÷ b`, or 0 if `b` is 0 on the grid.
+    #[inline]
     pub fn div(&self, a: Num, b: Num) -> Num {
         self.try_div(a, b).unwrap_or(Num::ZERO)
     }
 
+    #[inline]
     pub fn try_div(&self, a: Num, b: Num) -> Option<Num> {
+        // Most divisors are whole, and then the processor can divide by itself.
+        match b.to_int() {
+            whole @ 1.. if b == Num::from_int(whole) => {
+                Some(Num::from_bits(a.to_bits() / i64::from(whole)))
+            }
+            _ => self.try_div_wide(a, b),
+        }
+    }
+
+    #[inline(never)]
+    fn try_div_wide(&self, a: Num, b: Num) -> Option<Num> {
         if !b.is_true() {
             self.divided_by_zero.set(true);
             return None;

@@ -11,7 +11,7 @@ mod fingerprint;
 pub(crate) mod grammar;
 mod lint;
 mod lookup;
-pub(crate) mod plan;
+mod plan;
 pub(crate) mod report;
 #[cfg(feature = "schema")]
 mod schema;

@@ -86,8 +86,8 @@ impl Sim<'_> {
     pub(super) fn add_attribute(&mut self, row: Row, id: AttributeId, base: Num, own: bool) {
         if self.state.attribute_place(row, id).is_none() {
             let def = &self.defs.attributes[id.index()];
-            let place = self.state.insert(row, Attribute::new(id, own));
-            let entry = self.touch(row, place);
+            self.state.insert(row, Attribute::new(id, own));
+            let Some(entry) = self.touch_attribute(row, id) else { return };
             let touched = &mut self.work.settling.touched[entry];
             (touched.fresh, touched.written) = (true, base.on_grid());
             def.plan.vertices.iter().for_each(|&vertex| self.mark(vertex, row));
@@ -110,7 +110,7 @@ impl Sim<'_> {
         for place in 0..self.state.instances(row).len() {
             let instance = &self.state.instances(row)[place];
             let def = &self.defs.effects[instance.effect.index()];
-            if attributes.iter().any(|&(id, _)| def.shares_of(id).next().is_some()) {
+            if attributes.iter().any(|&(id, _)| def.modifiers_of(id).next().is_some()) {
                 self.mark_instance(def, row, instance.serial);
             }
         }
@@ -162,7 +162,8 @@ impl Sim<'_> {
             }
         }
         self.mark_modifiers_of(row, &def.attributes);
-        self.stir(row);
+        self.recheck_runs_reading(row);
+        self.recheck_own_runs(row);
         self.settle(Entity::NOBODY);
     }
 }

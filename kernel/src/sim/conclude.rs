@@ -4,24 +4,35 @@ use alloc::vec::Vec;
 use core::{cell::Cell, mem};
 
 use super::{
-    Context, Sim, Subject, View,
+    Context, Sim, View,
     ending::RunEnd,
-    jobs::Job,
-    settle::{Switched, Touched},
+    jobs::{Caller, Job},
+    push_in_place,
+    settle::{Settling, Stale, Switched, Touched, update_unfollowed},
 };
 use crate::{
     event::Event,
-    id::{AttributeId, Entity, Handle},
+    expr::Expr,
+    id::{AbilityId, AttributeId, Entity, Handle, TagId},
     num::Num,
-    rules::defs::{AttributeDef, Resume, Trigger},
-    state::{Instance, Row, Run, Topic},
+    rules::defs::{AttributeDef, EffectDef, Resume, Trigger},
+    state::{Instance, NEVER, Row, Run, Topic},
 };
 
 impl View<'_> {
     /// Whether an instance's `until` holds.
+    #[inline(always)]
     pub fn is_over(self, row: Row, instance: &Instance) -> bool {
-        let (context, rolled) = (Context::of_instance(instance, row.entity), Cell::new(0));
-        self.effect(instance).until.iter().any(|until| until.holds(&self.scope(&context, &rolled)))
+        let Some(until) = &self.effect(instance).until else { return false };
+        match self.plain_value(until, instance.source, row.entity) {
+            Some(value) => value.is_true(),
+            None => self.holds_for(until, row, instance),
+        }
+    }
+
+    #[inline(never)]
+    fn holds_for(self, condition: &Expr, row: Row, instance: &Instance) -> bool {
+        condition.holds(&self.scope(&Context::of_instance(instance, row.entity), &Cell::new(0)))
     }
 
     /// Whether a run's ability is still granted, and its `while` holds.
@@ -33,27 +44,43 @@ impl View<'_> {
     }
 }
 
+/// Sorts the flips, and drops those of a tag that came as often as it went.
+#[inline(never)]
+fn cancel_out(flips: &mut Vec<(Row, TagId, bool)>) {
+    flips.sort_unstable();
+    let mut kept = 0;
+    for place in 0..flips.len() {
+        let (row, tag, present) = flips[place];
+        let cancels = kept > 0 && flips[kept - 1] == (row, tag, !present);
+        flips[kept] = flips[place];
+        kept = if cancels { kept - 1 } else { kept + 1 };
+    }
+    flips.truncate(kept);
+}
+
 impl Sim<'_> {
     /// `cause` is the source of the operation; with nobody, each entity is the source of its own changes.
+    #[inline(never)]
     pub(super) fn settle(&mut self, cause: Entity) {
         loop {
-            self.propagate();
+            self.mark_followed();
+            if self.work.settling.has_pending() {
+                self.propagate();
+            }
             if self.work.settling.batch {
                 return;
             }
             self.report_attributes(cause);
-            if !self.work.settling.has_more() || !self.report_the_rest() {
+            if self.work.settling.has_rare_reports() {
+                self.report_rare();
+            }
+            if !self.work.settling.tag_flips.is_empty() {
+                self.report_tags();
+            }
+            let Settling { untils, rechecks, ending_runs, .. } = &self.work.settling;
+            if untils.len() | rechecks.len() | ending_runs.len() == 0 || !self.end_what_is_due() {
                 return;
             }
-        }
-    }
-
-    /// Ends a settling of leaves, which only a running ability can care about.
-    #[inline(always)]
-    pub(super) fn review_runs(&mut self, row: Row, cause: Entity) {
-        if self.state.count::<Run>() > 0 {
-            self.stir(row);
-            self.settle(cause);
         }
     }
 
@@ -82,17 +109,21 @@ impl Sim<'_> {
 
     #[inline]
     fn report_attribute(&mut self, touched: Touched, cause: Entity) {
-        let Touched { row, attribute, old, .. } = touched;
-        self.stir(row);
+        let Touched { row, attribute, place, fresh, stale, written, old, mut new } = touched;
         let def = &self.defs.attributes[attribute.index()];
-        let new = if def.meta {
-            self.view().values(row).meta_result(def, touched.written)
-        } else {
-            touched.new
-        };
-        if new != old && !touched.fresh {
+        if def.meta {
+            new = self.view().values(row).meta_result(def, written);
+        } else if stale != Stale::NOTHING
+            && let Some((place, &record)) =
+                self.state.container(row).find_near(attribute, place.into())
+        {
+            let tools = (&mut self.state.writer(row), self.defs, &self.math);
+            new = update_unfollowed(tools, (place, record), def, written);
+        }
+        if new != old && !fresh {
             self.report_change(row, (attribute, def), cause, [old, new]);
         }
+        self.retest_readers(row, def.plan.bit);
     }
 
     /// Reports a changed value, and queues its `on_change`.
@@ -114,41 +145,49 @@ impl Sim<'_> {
         }
     }
 
-    /// Returns whether anything ended, so that the world must settle again.
+    /// Reports the cycles that were cut, queues the hooks of what has ended, and reports what went on or off.
     #[inline(never)]
-    fn report_the_rest(&mut self) -> bool {
+    fn report_rare(&mut self) {
         self.report_cuts();
 
-        let mut farewells = mem::take(&mut self.work.settling.farewells);
-        farewells.drain(..).for_each(|(job, origin)| self.enqueue(job, origin));
-        self.work.settling.farewells = farewells;
+        let mut end_hooks = mem::take(&mut self.work.settling.end_hooks);
+        end_hooks.drain(..).for_each(|(job, origin)| self.enqueue(job, origin));
+        self.work.settling.end_hooks = end_hooks;
 
         let mut switched = mem::take(&mut self.work.settling.switched);
         switched.sort_unstable();
         switched.dedup_by_key(|each| (each.row, each.serial));
         switched.drain(..).for_each(|each| self.report_switch(each));
         self.work.settling.switched = switched;
+    }
 
-        let mut runs = self.report_tags();
-        self.find_failed_runs(&mut runs);
-        let mut instances = mem::take(&mut self.work.settling.untils);
-        instances.sort_unstable();
-        instances.dedup();
-        let view = self.view();
-        instances.retain(|&(row, serial)| {
+    /// Ends the instances whose `until` holds, then the runs that may not go on. All are found before
+    /// the first ends. Returns whether there were any, so that the world must settle again.
+    #[inline(never)]
+    fn end_what_is_due(&mut self) -> bool {
+        if !self.work.settling.rechecks.is_empty() {
+            self.find_failed_runs();
+        }
+        let view = View { defs: self.defs, state: self.state, math: &self.math };
+        let Settling { untils, ending_runs, .. } = &mut self.work.settling;
+        untils.sort_unstable();
+        untils.dedup();
+        untils.retain(|&(row, serial)| {
             view.state.get(row, serial).is_some_and(|it| view.is_over(row, it))
         });
-
-        let any = !instances.is_empty() || !runs.is_empty();
+        if untils.is_empty() && ending_runs.is_empty() {
+            return false;
+        }
+        let (mut instances, mut runs) = (mem::take(untils), mem::take(ending_runs));
         for (row, serial) in instances.drain(..) {
             if let Some(place) = self.state.place::<Instance>(row, serial) {
                 self.end_instance(row, place, false);
             }
         }
-        self.work.settling.untils = instances;
         runs.sort_unstable();
-        runs.into_iter().for_each(|(row, serial)| self.end_run(row, serial, RunEnd::Cancelled));
-        any
+        runs.drain(..).for_each(|(row, serial)| self.end_run(row, serial, RunEnd::Cancelled));
+        (self.work.settling.untils, self.work.settling.ending_runs) = (instances, runs);
+        true
     }
 
     fn report_switch(&mut self, Switched { row, serial, was_there }: Switched) {
@@ -165,11 +204,12 @@ impl Sim<'_> {
         if resumed {
             self.events.push(Event::EffectResumed { handle, source, effect });
         }
-        self.state.door(row).note_announced(place);
+        self.state.note_announced(row, place);
         self.report_cues(row, place, on);
-        let period = self.defs.effects[effect.index()].period.as_ref();
+        let def = &self.defs.effects[effect.index()];
+        let period = def.period.as_ref();
         if let Some(period) = period.filter(|period| resumed && period.resume != Resume::Keep) {
-            self.schedule_period(row, place);
+            self.schedule_period(def, row, place);
             if period.resume == Resume::Execute {
                 self.enqueue(Job::Resume { row, serial }, effect);
             }
@@ -177,65 +217,98 @@ impl Sim<'_> {
     }
 
     /// Sets an instance's next execution one period from now.
-    pub(super) fn schedule_period(&mut self, row: Row, place: usize) {
-        let Instance { effect, serial, source, .. } = self.state.instances(row)[place];
-        if let Some(period) = &self.defs.effects[effect.index()].period {
-            let context = Context::new(Subject::InstanceOf(row, serial), source, row.entity);
-            let next = self.deadline(&period.seconds, &context);
-            self.state.edit(row, place, |instance: &mut Instance| instance.next_period = next);
-        }
+    #[inline(always)]
+    pub(super) fn schedule_period(&mut self, def: &EffectDef, row: Row, place: usize) {
+        let next = match def.plan.period_ticks {
+            Some(ticks) => self.state.tick() + ticks,
+            None => self.next_period(def, row, place),
+        };
+        self.state.writer(row).set_next_period(place, next);
     }
 
-    /// Reports tags and queues their triggers. Returns the runs whose `tag_present` tag has gone.
-    fn report_tags(&mut self) -> Vec<(Row, u64)> {
-        let mut flips = mem::take(&mut self.work.settling.tag_flips);
-        flips.sort_unstable();
-        let (defs, mut triggered, mut cancelled) = (self.defs, Vec::new(), Vec::new());
-        for same in flips.chunk_by(|a, b| a == b).filter(|same| same.len() % 2 == 1) {
-            let (row, tag) = same[0];
-            let (entity, present) = (row.entity, self.state.tag_count(row, tag) > 0);
-            self.events.push(match present {
+    #[inline(never)]
+    fn next_period(&mut self, def: &EffectDef, row: Row, place: usize) -> u64 {
+        let context = Caller::of(row, &self.state.instances(row)[place]).quiet_context();
+        def.period.as_ref().map_or(NEVER, |period| self.deadline(&period.seconds, &context))
+    }
+
+    /// Reports the tags that came or went, and queues the abilities that they trigger.
+    #[inline(always)]
+    pub(super) fn report_tags(&mut self) {
+        let flips = &mut self.work.settling.tag_flips;
+        if flips.len() > 1 {
+            cancel_out(flips);
+        }
+        let (view, mut may_trigger) =
+            (View { defs: self.defs, state: self.state, math: &self.math }, false);
+        for &(row, tag, present) in &*flips {
+            let entity = row.entity;
+            push_in_place(self.events, move || match present {
                 true => Event::TagAdded { entity, tag },
                 false => Event::TagRemoved { entity, tag },
             });
-            for &ability in &defs.plan.tags[tag.index()].triggers {
-                match (defs.abilities[ability.index()].trigger, present) {
-                    (Some(Trigger::TagAdded(_) | Trigger::TagPresent(_)), true) => {
-                        triggered.extend(self.view().granted(row, ability).map(|_| (row, ability)));
-                    }
-                    (Some(Trigger::TagPresent(_)), false) => {
-                        let runs =
-                            self.state.list::<Run>(row).iter().filter(|run| run.ability == ability);
-                        cancelled.extend(runs.map(|run| (row, run.serial)));
-                    }
-                    _ => {}
-                }
+            may_trigger |= view.may_hear(row, tag);
+        }
+        if may_trigger {
+            self.trigger_on_tags();
+        }
+        self.work.settling.tag_flips.clear();
+    }
+
+    /// Queues the abilities that a new tag starts, and notes the runs whose `tag_present` tag has gone.
+    #[inline(never)]
+    fn trigger_on_tags(&mut self) {
+        let (defs, mut triggered) = (self.defs, Vec::new());
+        let trigger = |ability: AbilityId| defs.abilities[ability.index()].trigger;
+        for place in 0..self.work.settling.tag_flips.len() {
+            let (row, tag, present) = self.work.settling.tag_flips[place];
+            if present {
+                let abilities = self.view().triggered_by(row, tag).into_iter();
+                let by_tag =
+                    abilities.filter(|&it| !matches!(trigger(it), Some(Trigger::Message(_))));
+                triggered.extend(by_tag.map(|ability| (row, ability)));
+            } else {
+                let runs = self.state.list::<Run>(row).iter();
+                let ending =
+                    runs.filter(|run| trigger(run.ability) == Some(Trigger::TagPresent(tag)));
+                self.work.settling.ending_runs.extend(ending.map(|run| (row, run.serial)));
             }
         }
-        flips.clear();
-        self.work.settling.tag_flips = flips;
         triggered.sort_unstable();
         for (row, ability) in triggered {
             self.enqueue(Job::Trigger { row, ability, heard: None }, ability);
         }
-        cancelled
     }
 
-    fn find_failed_runs(&mut self, failed: &mut Vec<(Row, u64)>) {
-        let mut stirred = mem::take(&mut self.work.settling.stirred);
-        stirred.sort_unstable();
-        stirred.dedup();
-        let (view, state) = (self.view(), &*self.state);
-        for row in stirred.drain(..) {
-            let own = row.entity.somebody().map_or(&[][..], |_| state.list::<Run>(row));
-            let watching = state.about(Topic::Watch(row.entity)).filter_map(|(owner, serial)| {
-                let row = state.row(owner)?;
-                Some((row, state.get::<Run>(row, serial)?))
-            });
-            let runs = own.iter().map(|run| (row, run)).chain(watching);
-            let failing = runs.filter(|&(row, run)| !view.may_go_on(row, run));
-            failed.extend(failing.map(|(row, run)| (row, run.serial)));
+    fn find_failed_runs(&mut self) {
+        let Settling { rechecks, ending_runs, .. } = &mut self.work.settling;
+        rechecks.sort_unstable();
+        rechecks.dedup();
+        for &row in &*rechecks {
+            let (state, is_world) = (&*self.state, row == Row::WORLD);
+            let view = View { defs: self.defs, state, math: &self.math };
+            let mut test = |row, run: &Run| {
+                ending_runs.extend((!view.may_go_on(row, run)).then_some((row, run.serial)));
+            };
+            if !is_world {
+                state.list::<Run>(row).iter().for_each(|run| test(row, run));
+            }
+            if !is_world && !state.container(row).watched {
+                continue;
+            }
+            let mut is_watched = is_world;
+            for (owner, serial) in state.about(Topic::Watch(row.entity)) {
+                is_watched = true;
+                let other = state.row(owner).filter(|&other| other != row);
+                if let Some((other, run)) = other.and_then(|it| Some((it, state.get(it, serial)?)))
+                {
+                    test(other, run);
+                }
+            }
+            if !is_watched {
+                self.state.note_unwatched(row);
+            }
         }
-        self.work.settling.stirred = stirred;
+        rechecks.clear();
     }
 }

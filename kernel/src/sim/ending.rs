@@ -7,6 +7,7 @@ use super::{
 use crate::{
     event::Event,
     id::Handle,
+    rules::defs::{EffectDef, Followed},
     state::{Instance, Magnitude, Row, Run},
 };
 
@@ -19,9 +20,8 @@ pub(super) enum RunEnd {
     Abandoned,
 }
 
-impl Sim<'_> {
+impl<'a> Sim<'a> {
     /// Reports each cue of an instance as added or removed.
-    #[inline]
     pub(super) fn report_cues(&mut self, row: Row, place: usize, on: bool) {
         let instance = &self.state.instances(row)[place];
         let (handle, source) = (Handle::new(row.entity, instance.serial), instance.source);
@@ -33,32 +33,61 @@ impl Sim<'_> {
         }
     }
 
+    #[inline(never)]
     pub(super) fn end_instance(&mut self, row: Row, place: usize, expired: bool) {
-        if self.state.instances(row)[place].announced {
+        let def = self.take_instance(row, place, expired);
+        self.mark_holder(def, row);
+    }
+
+    /// Ends an instance, but leaves marking its holder to the caller.
+    #[inline(always)]
+    pub(super) fn take_instance(&mut self, row: Row, place: usize, expired: bool) -> &'a EffectDef {
+        let Instance { serial, effect, source, on, announced, .. } =
+            self.state.instances(row)[place];
+        let def = &self.defs.effects[effect.index()];
+        if announced && !def.cues.is_empty() {
             self.report_cues(row, place, false);
         }
-        let mut instance = self.state.remove::<Instance>(row, place);
-        let Instance { serial, effect, source, .. } = instance;
-        let def = &self.defs.effects[effect.index()];
+        let instance = self.state.remove::<Instance>(row, place);
         let handle = Handle::new(row.entity, serial);
-        self.events.push(Event::EffectRemoved { handle, source, effect, expired });
-        for slot in (0..def.plan.slots).rev() {
-            if let Some(place) = self.state.magnitude_place(row, serial, slot) {
+        self.report(move || Event::EffectRemoved { handle, source, effect, expired });
+        if !def.plan.own.is_empty() {
+            self.stop_following(&instance, def, row);
+        }
+        if on {
+            self.count_granted_tags(row, def, false);
+        }
+        if !def.abilities.is_empty() {
+            self.recheck_own_runs(row);
+        }
+        if def.plan.hooked {
+            self.keep_for_hooks(instance, def, row, expired);
+        }
+        def
+    }
+
+    /// Takes away what an instance with live expressions had beside its own record.
+    #[inline(never)]
+    fn stop_following(&mut self, instance: &Instance, def: &EffectDef, row: Row) {
+        for slot in (0..def.plan.live.len() as u32).rev() {
+            if let Some(place) = self.state.magnitude_place(row, instance.serial, slot) {
                 self.state.remove::<Magnitude>(row, place);
             }
         }
-        if instance.on {
-            self.count_tags(row, &def.grants, false);
+        if def.plan.follows_of_source != Followed::default()
+            && let Some(source) = self.state.row(instance.source).filter(|&it| it != row)
+        {
+            self.state.note_remote_followers(source, instance.effect);
         }
-        self.mark_holder(def, row);
-        if def.plan.hooked {
-            let hooks = [if expired { def.on_expire } else { def.on_remove }, def.on_end];
-            let caller = Caller::of(row, &instance);
-            let jobs = hooks.into_iter().flatten().map(|hook| (caller.job(hook), effect.into()));
-            self.work.settling.farewells.extend(jobs);
-            instance.expires = 0;
-            self.leave().ended.instances.insert(serial, instance);
-        }
+    }
+
+    #[inline(never)]
+    fn keep_for_hooks(&mut self, instance: Instance, def: &EffectDef, row: Row, expired: bool) {
+        let hooks = [if expired { def.on_expire } else { def.on_remove }, def.on_end];
+        let (caller, origin) = (Caller::of(row, &instance), instance.effect.into());
+        let jobs = hooks.into_iter().flatten().map(|hook| (caller.job(hook), origin));
+        self.work.settling.end_hooks.extend(jobs);
+        self.work_to_finish().ended.keep_instance(Instance { expires: 0, ..instance });
     }
 
     /// Ends a run, if it has not ended already.
@@ -77,8 +106,11 @@ impl Sim<'_> {
             RunEnd::Cancelled => [def.on_cancel, def.on_end],
             RunEnd::Abandoned => [None, None],
         };
-        let job = |hook| (Job::Ability { hook, row, serial, target }, ability.into());
-        self.work.settling.farewells.extend(hooks.into_iter().flatten().map(job));
-        self.leave().ended.runs.insert(serial, run);
+        // One that is cancelled may be in the middle of an action, which goes on reading it.
+        if end != RunEnd::Finished || def.on_end.is_some() {
+            let job = |hook| (Job::Ability { hook, row, serial, target }, ability.into());
+            self.work.settling.end_hooks.extend(hooks.into_iter().flatten().map(job));
+            self.work_to_finish().ended.keep_run(run);
+        }
     }
 }

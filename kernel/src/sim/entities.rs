@@ -72,7 +72,7 @@ impl Sim<'_> {
     /// Asks for a despawn, which happens once the queue is empty.
     pub(super) fn queue_despawn(&mut self, entity: Entity) -> Result<(), Refused> {
         self.view().living(entity)?;
-        self.leave().despawns.push_back(entity);
+        self.work_to_finish().despawns.push_back(entity);
         Ok(())
     }
 
@@ -87,7 +87,7 @@ impl Sim<'_> {
         }
         self.events.push(Event::Despawned { entity, archetype: self.state.header(row).archetype });
         self.state.remove_entity(row);
-        self.stir(row);
+        self.recheck_runs_reading(row);
         self.settle(Entity::NOBODY);
     }
 

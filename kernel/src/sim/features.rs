@@ -89,7 +89,7 @@ impl Sim<'_> {
         self.change_feature(id, |feature| {
             (feature.goal, feature.error) = (Some((low, high)), None)
         });
-        self.leave().moving.push_back(id);
+        self.work_to_finish().moving.push_back(id);
         Ok(())
     }
 
@@ -98,7 +98,7 @@ impl Sim<'_> {
         match self.feature(id).parked {
             Parked::ForAnswer if ready => {
                 self.change_feature(id, |feature| feature.parked = Parked::No);
-                self.leave().moving.push_back(id);
+                self.work_to_finish().moving.push_back(id);
             }
             Parked::ForAnswer => self.fall_back(id, RequestEnding::Failed, None),
             _ => {}
@@ -176,7 +176,9 @@ impl Sim<'_> {
         if matches!(left, S::Registering | S::Activating) {
             // At the front, so that they go on once everything that is moving has stopped.
             let waiting = self.waiting_dependents(id);
-            waiting.into_iter().for_each(|dependent| self.leave().moving.push_front(dependent));
+            waiting
+                .into_iter()
+                .for_each(|dependent| self.work_to_finish().moving.push_front(dependent));
         }
         let hook = match (left, state) {
             (S::Registering, _) => def.on_register,

@@ -8,7 +8,7 @@ use crate::{
     id::{AbilityId, AnyId, Entity},
     num::Num,
     rules::defs::HookId,
-    state::{Heard, Instance, Row, Vars},
+    state::{Delivery, Instance, Row, Vars},
 };
 
 #[derive(Debug)]
@@ -18,14 +18,14 @@ pub(super) enum Job {
         hook: HookId,
         caller: Caller,
         lets: Vars,
-        heard: Option<Arc<Heard>>,
+        heard: Option<Arc<Delivery>>,
     },
     /// A message for an instance's listener.
     Listener {
         hook: HookId,
         row: Row,
         serial: u64,
-        heard: Arc<Heard>,
+        heard: Arc<Delivery>,
     },
     /// The execution of an instance that has resumed.
     Resume {
@@ -48,12 +48,12 @@ pub(super) enum Job {
         row: Row,
         serial: u64,
         step: u32,
-        heard: Arc<Heard>,
+        heard: Arc<Delivery>,
     },
     Trigger {
         row: Row,
         ability: AbilityId,
-        heard: Option<Arc<Heard>>,
+        heard: Option<Arc<Delivery>>,
     },
     Change {
         hook: HookId,
@@ -123,7 +123,7 @@ impl Sim<'_> {
     /// Queues a job, or drops it if its chain is too long. `origin` is what it belongs to.
     pub(super) fn enqueue(&mut self, job: Job, origin: impl Into<AnyId>) {
         let limits = self.defs.limits;
-        let queue = &mut self.leave().queue;
+        let queue = &mut self.work_to_finish().queue;
         let depth = queue.running.map_or(1, |cause| queue.links[cause].depth.saturating_add(1));
         let link = Link { cause: queue.running, depth, origin: origin.into() };
         queue.counted = queue.counted.saturating_add(u32::from(depth > 1));

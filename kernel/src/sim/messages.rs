@@ -8,7 +8,7 @@ use crate::{
     id::{Entity, TagId},
     keyword::Reason,
     rules::defs::{Channel, Trigger},
-    state::{Data, Heard, Row, Run, Topic},
+    state::{Data, Delivery, Row, Run, Topic},
     tag::lineage,
 };
 
@@ -38,7 +38,11 @@ impl Sim<'_> {
             targets: targets.clone(),
         };
         self.events.push(Event::Message(Box::new(message)));
-        let heard = Arc::new(Heard { sender, channel: Some(channel), data, targets });
+        let hears = |row| lineage(channel, &defs.parents).any(|tag| self.view().may_hear(row, tag));
+        if !row.is_none_or(hears) {
+            return Ok(());
+        }
+        let heard = Arc::new(Delivery { sender, channel: Some(channel), data, targets });
         match row {
             Some(row) => self.deliver(row, channel, &heard),
             None => self
@@ -60,9 +64,12 @@ impl Sim<'_> {
     }
 
     /// Walks from the channel up to its root: at each, effects, then waiting abilities, then triggers.
-    fn deliver(&mut self, row: Row, channel: TagId, heard: &Arc<Heard>) {
+    fn deliver(&mut self, row: Row, channel: TagId, heard: &Arc<Delivery>) {
         let defs = self.defs;
         for tag in lineage(channel, &defs.parents) {
+            if !self.view().may_hear(row, tag) {
+                continue;
+            }
             let hears = |it: Channel| it.tag == tag && (it.partial || tag == channel);
             for place in 0..self.state.instances(row).len() {
                 let instance = &self.state.instances(row)[place];
@@ -86,9 +93,8 @@ impl Sim<'_> {
                     self.enqueue(job, run.ability);
                 }
             }
-            for &ability in &defs.plan.tags[tag.index()].triggers {
+            for ability in self.view().triggered_by(row, tag) {
                 if matches!(defs.abilities[ability.index()].trigger, Some(Trigger::Message(it)) if hears(it))
-                    && self.view().granted(row, ability).is_some()
                 {
                     self.enqueue(
                         Job::Trigger { row, ability, heard: Some(heard.clone()) },

@@ -3,7 +3,7 @@
 //! - `timers` and `commands`, where all work begins; `run`, which alone pops jobs; `script`, `actions`
 //! - `perform`: what each action does
 //! - `features`, `entities`, `components`, `messages`, `abilities`
-//! - `effects`, `writes`: change, settle, enqueue
+//! - `effects`, `shortcuts`, `writes`: change, settle, enqueue
 //! - `conclude`: reports a settling, and ends what it has made due to end (`ending`)
 //! - `settle`: computes values; `jobs`: the queue; `tags`
 //! - `read`, which changes nothing
@@ -24,21 +24,23 @@ mod read;
 mod run;
 mod script;
 mod settle;
+mod shortcuts;
 mod tags;
 mod timers;
 mod validate;
 mod writes;
 
-use alloc::{
-    collections::{BTreeMap, VecDeque},
-    vec::Vec,
-};
-use core::{cell::Cell, iter};
+use alloc::{collections::VecDeque, vec::Vec};
+use core::cell::Cell;
 
 pub(crate) use abilities::Activation;
 pub(crate) use read::{Context, Subject, View};
 
-use self::{jobs::Queue, read::Evaluation, settle::Settling};
+use self::{
+    jobs::Queue,
+    read::{Ended, Evaluation},
+    settle::Settling,
+};
 use crate::{
     action::Values,
     event::Event,
@@ -47,7 +49,7 @@ use crate::{
     keyword::Reason,
     num::{Arithmetic, Num},
     rules::defs::Defs,
-    state::{Due, Header, Instance, Row, Run, State, fetch_room_after},
+    state::{Due, Header, Row, State},
 };
 
 /// One command or step at work.
@@ -77,12 +79,16 @@ pub(crate) struct Work {
     action_data: Values<DataId>,
 }
 
-/// What queued jobs may still read, though it is no longer or never was in the state.
-#[derive(Debug, Default)]
-struct Ended {
-    /// By serial. An application that did not stay has a number counted down from the top.
-    instances: BTreeMap<u64, Instance>,
-    runs: BTreeMap<u64, Run>,
+impl Work {
+    /// For tests: every change goes through the settling's lists from now on.
+    pub fn disable_shortcuts(&mut self) {
+        self.settling.without_shortcuts = true;
+    }
+
+    /// How many settlings have taken a shortcut.
+    pub fn shortcuts_taken(&self) -> u64 {
+        self.settling.shortcuts_taken
+    }
 }
 
 /// A refusal, before it is put into words.
@@ -104,6 +110,20 @@ impl Reason {
     }
 }
 
+/// An event is made only once there is room for it, and so is written where it belongs. Copying it
+/// from the stack would stall the processor until all earlier stores are done.
+#[inline(always)]
+fn push_in_place(events: &mut Vec<Event>, event: impl FnOnce() -> Event) {
+    #[cold]
+    fn grow(events: &mut Vec<Event>) {
+        events.reserve(1);
+    }
+    while events.len() == events.capacity() {
+        grow(events);
+    }
+    events.push(event());
+}
+
 impl<'a> Sim<'a> {
     #[inline]
     pub fn new(
@@ -117,17 +137,15 @@ impl<'a> Sim<'a> {
 
     /// The lists, for adding something that `run` must pick up or clear away.
     #[inline]
-    fn leave(&mut self) -> &mut Work {
+    fn work_to_finish(&mut self) -> &mut Work {
         self.unfinished = true;
         self.work
     }
 
-    /// As pushing the event, for the hottest paths. Made only once there is room, it is written in
-    /// place; copying it from the stack would stall the processor until every earlier store is done.
+    /// As pushing the event, for the most frequent ones.
     #[inline(always)]
     fn report(&mut self, event: impl FnOnce() -> Event) {
-        self.events.extend(iter::once_with(event));
-        fetch_room_after(self.events.last());
+        push_in_place(self.events, event);
     }
 
     #[inline]
@@ -140,6 +158,14 @@ impl<'a> Sim<'a> {
     fn value(&mut self, expr: &Expr, context: &Context<'_>) -> Num {
         match expr.constant() {
             Some(value) => value,
+            None => self.evaluate(expr, context),
+        }
+    }
+
+    #[inline(never)]
+    fn evaluate(&mut self, expr: &Expr, context: &Context<'_>) -> Num {
+        match self.view().plain_value(expr, context.source, context.target) {
+            Some(value) => value,
             None => self.evaluating(context, |scope| expr.evaluate(scope)),
         }
     }
@@ -150,44 +176,29 @@ impl<'a> Sim<'a> {
         condition.as_ref().is_none_or(|condition| self.value(condition, context).is_true())
     }
 
-    #[inline(never)]
+    #[inline]
     fn evaluating<T>(
         &mut self,
         context: &Context<'_>,
         read: impl FnOnce(&Evaluation<'_>) -> T,
     ) -> T {
         let rolled = Cell::new(0);
-        let context = Context { subject: self.find(context.subject), ..*context };
-        let result = read(&self.view().scope(&context, &rolled));
+        let result = read(&self.view().scope(context, &rolled).remembering(&self.work.ended));
         self.spend_rolls(context.target, rolled.get());
         result
     }
 
     #[inline]
     fn spend_rolls(&mut self, entity: Entity, rolls: u64) {
-        if rolls > 0
-            && let Some(row) = self.state.row(entity)
-        {
-            self.state.edit(row, 0, |header: &mut Header| header.rolls += rolls);
+        #[inline(never)]
+        fn spend(state: &mut State, entity: Entity, rolls: u64) {
+            if let Some(row) = state.row(entity) {
+                state.edit(row, 0, |header: &mut Header| header.rolls += rolls);
+            }
         }
-    }
-
-    /// Looks up an instance or a run as it is now, or was when it ended.
-    #[inline]
-    fn find<'s>(&'s self, subject: Subject<'s>) -> Subject<'s> {
-        let ended = &self.work.ended;
-        let found = match subject {
-            Subject::InstanceOf(row, serial) => {
-                let live = self.state.get(row, serial);
-                live.or_else(|| ended.instances.get(&serial)).map(Subject::Instance)
-            }
-            Subject::RunOf(row, serial) => {
-                let live = self.state.get(row, serial);
-                live.or_else(|| ended.runs.get(&serial)).map(Subject::Run)
-            }
-            _ => None,
-        };
-        found.unwrap_or(subject)
+        if rolls > 0 {
+            spend(self.state, entity, rolls);
+        }
     }
 
     fn report_refusal(

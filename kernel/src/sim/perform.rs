@@ -86,10 +86,12 @@ impl Sim<'_> {
                     (Instances::One(handle), None) => {
                         (on, Which::Serial(self.check_instance(on, handle.serial())?))
                     }
-                    (Instances::One(handle), Some(hook)) => match self.find(hook.subject) {
-                        Subject::Instance(own) => (handle.entity(), Which::Serial(own.serial)),
-                        _ => return Ok(Outcome::Done),
-                    },
+                    (Instances::One(handle), Some(hook)) => {
+                        match self.evaluating(hook, |it| it.instance().map(|own| own.serial)) {
+                            Some(serial) => (handle.entity(), Which::Serial(serial)),
+                            None => return Ok(Outcome::Done),
+                        }
+                    }
                 };
                 self.remove(on, by, Filter { which, from: *from, pick: *pick }, *stacks)?;
             }
@@ -208,10 +210,11 @@ impl Sim<'_> {
     /// Rewrites the data of the instance at hand, and of the stack that an overflowing application stands for.
     fn set_own_data(&mut self, subject: Subject<'_>, name: DataId, value: Num) {
         let Subject::InstanceOf(row, own) = subject else { return };
-        let kept = &mut self.work.ended.instances;
-        let stack = kept.get(&own).map_or(own, |it| it.serial);
+        let stack = self.work.ended.application(own).map_or(own, |it| it.serial);
         for serial in [own, stack] {
-            kept.entry(serial).and_modify(|it| it.extra_mut().data.set(name, value));
+            if let Some(kept) = self.work.ended.either_mut(serial) {
+                kept.extra_mut().data.set(name, value);
+            }
         }
         self.write_data(row, stack, name, value);
     }

@@ -24,7 +24,7 @@ impl Sim<'_> {
     }
 
     /// Does all that a command or a timer has left to do.
-    #[inline(always)]
+    #[inline]
     pub(super) fn finish(&mut self) {
         if self.unfinished | self.math.saturated.get() | self.math.divided_by_zero.get() {
             self.drain();
@@ -46,8 +46,7 @@ impl Sim<'_> {
             }
         }
         self.work.queue.reset();
-        self.work.ended.instances.clear();
-        self.work.ended.runs.clear();
+        self.work.ended.clear();
         self.unfinished = false;
         self.events.extend(self.math.saturated.take().then_some(Event::Saturated));
         self.events.extend(self.math.divided_by_zero.take().then_some(Event::DivideByZero));
@@ -68,7 +67,8 @@ impl Sim<'_> {
             }
             Job::Resume { row, serial } => {
                 if let Some(place) = self.state.place::<Instance>(row, serial) {
-                    self.execute_instance(row, place);
+                    let effect = self.state.instances(row)[place].effect;
+                    self.execute_instance(&self.defs.effects[effect.index()], row, place);
                 }
             }
             Job::Ability { hook, row, serial, target } => {

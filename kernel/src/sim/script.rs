@@ -6,7 +6,7 @@ use core::cell::Cell;
 use super::{Context, Sim, Subject, ending::RunEnd, jobs::Job};
 use crate::{
     rules::defs::StepKind,
-    state::{Heard, NEVER, Record, Row, Run, Wait},
+    state::{Delivery, NEVER, Record, Row, Run, Wait},
 };
 
 impl Sim<'_> {
@@ -60,7 +60,7 @@ impl Sim<'_> {
     }
 
     /// Gives a run the message that it waited for at `step`, if it is still waiting there.
-    pub(super) fn answer(&mut self, row: Row, serial: u64, step: u32, heard: Arc<Heard>) {
+    pub(super) fn answer(&mut self, row: Row, serial: u64, step: u32, heard: Arc<Delivery>) {
         let waits = |run: &Run| run.step == step && matches!(run.wait, Wait::Message(_));
         if self.state.get(row, serial).is_some_and(waits) {
             self.change_run(row, serial, |run| {
@@ -69,7 +69,7 @@ impl Sim<'_> {
                 }
                 (run.wait, run.heard) = (Wait::Nothing, Some(heard));
             });
-            self.stir(row);
+            self.recheck_own_runs(row);
             self.settle(row.entity);
             self.run_script(row, serial);
         }

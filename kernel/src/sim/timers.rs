@@ -5,18 +5,26 @@ use core::mem;
 
 use super::Sim;
 use crate::{
-    state::{Due, Instance, NEVER, Record, Row, Run, Timer, Topic, Wait},
+    state::{Due, Instance, NEVER, Record, Row, Run, Stored, Timer, Topic, Wait},
     tag::Query,
 };
 
 impl Sim<'_> {
     /// Adds one to the tick, then fires periods, expiries and waits.
+    #[inline]
     pub fn step(&mut self) {
         self.state.sweep();
         if let Some(query) = &self.defs.pause {
-            self.paused(query).into_iter().for_each(|row| self.delay(row, query));
+            self.pause(query);
         }
         self.state.counters.tick += 1;
+        if self.state.may_have_due_timers() {
+            self.fire_timers();
+        }
+    }
+
+    #[inline(never)]
+    fn fire_timers(&mut self) {
         let (mut rows, mut due) = (mem::take(&mut self.work.woken), mem::take(&mut self.work.due));
         self.state.rows_with_periods(&mut rows);
         self.fire_periods(&rows, &mut due);
@@ -28,7 +36,7 @@ impl Sim<'_> {
     #[inline(never)]
     fn fire_periods(&mut self, mut rows: &[Row], due: &mut Due) {
         while let Some(&row) = rows.split_off_first() {
-            self.state.before_periods(rows);
+            self.state.prefetch_for_periods(rows);
             if let Some(place) = self.state.find_periods(row, due) {
                 self.fire_period(row, place);
                 self.finish();
@@ -41,7 +49,7 @@ impl Sim<'_> {
     #[inline(never)]
     fn fire_ends(&mut self, mut rows: &[Row], due: &mut Due) {
         while let Some(&row) = rows.split_off_first() {
-            self.state.before_ends(rows);
+            self.state.prefetch_for_ends(rows);
             self.state.find_ends(row, due);
             // The last few wait, while their attributes arrive from memory.
             self.fire::<Instance>(&mut due.expiries, rows.len().min(2), Self::fire_expiry);
@@ -51,7 +59,7 @@ impl Sim<'_> {
 
     /// Fires timers from the front, until no more than `left` remain.
     #[inline(never)]
-    fn fire<R: Record<Key = u64>>(
+    fn fire<R: Stored<Key = u64>>(
         &mut self,
         timers: &mut VecDeque<Timer>,
         left: usize,
@@ -67,14 +75,15 @@ impl Sim<'_> {
         }
     }
 
-    fn paused(&self, query: &Query) -> Vec<Row> {
+    #[inline(never)]
+    fn pause(&mut self, query: &Query) {
         let mut rows: Vec<_> = match query.holds(&|_| false) {
             true => self.state.rows().collect(),
             false => self.state.about(Topic::Pause).filter_map(|it| self.state.row(it.0)).collect(),
         };
         rows.dedup();
         rows.retain(|&row| self.view().has(row, query));
-        rows
+        rows.into_iter().for_each(|row| self.delay(row, query));
     }
 
     /// Moves the entity's timers one tick later, except those of the effects that pause it.

@@ -6,7 +6,7 @@ use super::View;
 use crate::{
     id::{Entity, TagId},
     num::Num,
-    rules::plan::{Role, VertexId},
+    rules::defs::{Role, VertexId},
     state::{Attribute, Component, Instance, Magnitude, Record, Row, Run, TagCount},
     tag::lineage,
 };
@@ -33,8 +33,9 @@ impl View<'_> {
         let present = self.state.list::<Component>(row).iter().map(|component| component.id);
         check(present.eq(components), "the components are not those requested")?;
         let instances = self.state.instances(row).iter();
-        let slots =
-            instances.flat_map(|it| (0..self.effect(it).plan.slots).map(|slot| (it.serial, slot)));
+        let slots = instances.flat_map(|it| {
+            (0..self.effect(it).plan.live.len() as u32).map(|slot| (it.serial, slot))
+        });
         let magnitudes = self.state.list(row).iter().map(Magnitude::key);
         check(magnitudes.eq(slots), "the magnitudes are not those of its modifiers")?;
         self.state.list(row).iter().try_for_each(|it| self.validate_attribute(row, it))?;
@@ -53,9 +54,9 @@ impl View<'_> {
         entity == Entity::NOBODY || entity.0 < self.state.counters.next_entity
     }
 
-    /// A cycle that was cut leaves its members at odds, so values in a knot cannot be checked.
-    fn is_knotted(self, vertex: VertexId) -> bool {
-        !self.defs.plan.vertices[vertex as usize].knot.is_empty()
+    /// A cycle that was cut leaves its members at odds, so values in a possible cycle cannot be checked.
+    fn may_be_in_cycle(self, vertex: VertexId) -> bool {
+        !self.defs.plan.vertices[vertex as usize].possible_cycle.is_empty()
     }
 
     fn validate_tags(self, row: Row) -> Result<(), &'static str> {
@@ -98,7 +99,8 @@ impl View<'_> {
         }
         let has_moving_bound =
             [def.min, def.max].into_iter().flatten().any(|it| it.attribute().is_some());
-        if has_moving_bound && def.plan.vertices.iter().any(|&vertex| self.is_knotted(vertex)) {
+        if has_moving_bound && def.plan.vertices.iter().any(|&vertex| self.may_be_in_cycle(vertex))
+        {
             return Ok(());
         }
         check(
@@ -106,7 +108,7 @@ impl View<'_> {
             "a base is out of its bounds",
         )?;
         check(
-            self.values(row).recomputed(attribute, &()) == current,
+            self.values(row).recomputed(attribute, None) == current,
             "a current value differs from a fresh one",
         )
     }
@@ -120,14 +122,13 @@ impl View<'_> {
         )?;
         check(instance.on == instance.announced, "an effect was switched without a report")?;
         check(!self.is_over(row, instance), "an effect stays though its `until` holds")?;
-        for &vertex in def.plan.own.iter().filter(|&&vertex| !self.is_knotted(vertex)) {
+        for &vertex in def.plan.own.iter().filter(|&&vertex| !self.may_be_in_cycle(vertex)) {
             let settled = match self.defs.plan.vertices[vertex as usize].role {
                 Role::While(_) => instance.on == self.should_be_on(row, instance),
                 Role::Modifier(_, place) => {
                     let modifier = &def.modifiers[place as usize];
                     let fresh = self.magnitude(row, instance, modifier);
                     modifier
-                        .plan
                         .slot
                         .is_none_or(|slot| self.values(row).settled(instance.serial, slot) == fresh)
                 }

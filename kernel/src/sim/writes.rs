@@ -1,6 +1,6 @@
 //! Direct changes: bases, data, an entity's own tags, globals.
 
-use super::{Refused, Sim};
+use super::{Refused, Sim, settle::Stale};
 use crate::{
     id::{AttributeId, DataId, Entity, GlobalId, TagId},
     keyword::Operation,
@@ -8,49 +8,63 @@ use crate::{
     state::{Global, Instance, Row},
 };
 
+/// One change to one base.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct BaseChange {
+    pub row: Row,
+    pub attribute: AttributeId,
+    pub operation: Operation,
+    pub magnitude: Num,
+}
+
 impl Sim<'_> {
     /// Changes a base, which the settling then bounds. An attribute that the entity lacks is passed over.
-    #[inline]
-    pub(super) fn write_base(
-        &mut self,
-        row: Row,
-        attribute: AttributeId,
-        operation: Operation,
-        magnitude: Num,
-    ) {
-        let Some(place) = self.state.attribute_place(row, attribute) else { return };
-        let entry = self.touch(row, place);
+    pub(super) fn write_base(&mut self, change: BaseChange) {
+        let Some(entry) = self.touch_attribute(change.row, change.attribute) else { return };
         let written = &mut self.work.settling.touched[entry].written;
-        let new = operation.execute(*written, magnitude, &self.math).on_grid();
+        let new = change.operation.execute(*written, change.magnitude, &self.math).on_grid();
         if core::mem::replace(written, new) != new {
-            self.mark(self.defs.attributes[attribute.index()].plan.first, row);
+            self.mark_stale(entry, Stale::BASE);
         }
     }
 
+    /// Makes the changes of one execution, and settles once.
+    #[inline(never)]
+    pub(super) fn change_bases(&mut self, changes: &[BaseChange], cause: Entity) {
+        changes.iter().for_each(|&change| self.write_base(change));
+        if self.work.settling.batch {
+            changes.iter().for_each(|change| self.close_meta(change.row, change.attribute));
+        }
+        self.settle(cause);
+    }
+
     /// Keeps what an execution wrote to a meta attribute, so that the next in this settling builds on 0.
-    pub(super) fn close_meta(&mut self, row: Row, attribute: AttributeId) {
-        let is_meta = self.defs.attributes[attribute.index()].meta;
-        if let Some(place) = self.state.attribute_place(row, attribute).filter(|_| is_meta) {
-            let entry = self.touch(row, place);
+    fn close_meta(&mut self, row: Row, attribute: AttributeId) {
+        if self.defs.attributes[attribute.index()].meta
+            && let Some(entry) = self.touch_attribute(row, attribute)
+        {
             match &mut self.work.settling.touched[entry] {
                 // One that has just come reports nothing, and must stay known as such.
                 entry if entry.fresh => entry.written = Num::ZERO,
-                _ => self.state.door(row).note_touch(place, u32::MAX),
+                _ => {
+                    let place = self.state.attribute_place(row, attribute);
+                    place.into_iter().for_each(|it| self.state.note_touch(row, it, u32::MAX));
+                }
             }
         }
     }
 
-    #[inline]
+    #[inline(never)]
     pub(super) fn set(
         &mut self,
         on: Entity,
         by: Entity,
         attribute: AttributeId,
         operation: Operation,
-        value: Num,
+        magnitude: Num,
     ) -> Result<(), Refused> {
-        self.write_base(self.view().living(on)?, attribute, operation, value);
-        self.settle(by);
+        let row = self.view().living(on)?;
+        self.change_base(BaseChange { row, attribute, operation, magnitude }, by);
         Ok(())
     }
 
@@ -70,7 +84,6 @@ impl Sim<'_> {
         if self.state.list::<Global>(Row::WORLD)[global.index()].value != value {
             self.state.edit(Row::WORLD, global.index(), |record: &mut Global| record.value = value);
             self.mark_global(global);
-            self.stir(Row::WORLD);
             self.settle(Entity::NOBODY);
         }
     }

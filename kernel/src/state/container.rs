@@ -3,25 +3,42 @@
 use alloc::{boxed::Box, vec::Vec};
 
 use super::{
-    Attribute, Component, Feature, Global, Grant, Header, Instance, Magnitude, Record, Request,
-    Run, TagCount,
-    due::FirstPeriod,
-    journal::Log,
-    tally::{CROWDED, Tallies, Tally},
+    list::{Deque, List},
+    log::Log,
+    records::{
+        Attribute, Component, Feature, Global, Grant, Header, Instance, Magnitude, Record, Request,
+        Run, TagCount,
+    },
+    schedule::FirstPeriod,
+    tally::Tallies,
 };
-use crate::{id::AttributeId, rules::defs::Defs};
+use crate::{
+    id::{AttributeId, Entity},
+    rules::defs::{Defs, Followed, Summary},
+};
 
-/// All the records of one entity, or of the world. What a timer or a buff needs comes first, in
-/// one cache line.
+/// All the records of one entity, or of the world.
+///
+/// The fields fill three cache lines: what a reading needs, what a change needs, and the rest.
 #[derive(Clone, Debug, Default)]
 #[repr(C, align(64))]
 pub(crate) struct Container {
-    pub(super) first_period: FirstPeriod,
-    instances: Vec<Instance>,
+    instances: Deque<Instance>,
     attributes: Vec<Attribute>,
-    headers: Vec<Header>,
-    magnitudes: Vec<Magnitude>,
+    header: Option<Box<Header>>,
+
+    pub(super) first_period: FirstPeriod,
+    /// What its instances do. It may say too much, and never says too little; so may the next three.
+    pub summary: Summary,
+    /// What effects on other entities follow of this one.
+    pub followed_remotely: Followed,
+    /// What the abilities hear that it has of its own or from components, as in [`Summary::hears`].
+    pub own_abilities_hear: u8,
+    /// Whether a running ability's `while` reads it.
+    pub watched: bool,
+
     tags: Vec<TagCount>,
+    magnitudes: Deque<Magnitude>,
     rare: Option<Box<Rare>>,
 }
 
@@ -34,126 +51,184 @@ struct Rare {
     globals: Vec<Global>,
     features: Vec<Feature>,
     requests: Vec<Request>,
-    tallies: Tallies,
+    tallies: Option<Tallies>,
 }
+
+/// A container starts its tallies at so many instances, and keeps them down to the second count.
+const CROWDED: usize = 40;
+const STILL_CROWDED: usize = 32;
 
 impl Container {
     /// The records of one kind, in the order of their keys.
-    #[inline(always)]
-    pub fn list<R: Record>(&self) -> &[R] {
+    #[inline]
+    pub fn list<R: Stored>(&self) -> &[R] {
         R::list(self)
     }
 
-    /// Whether it has a header. The attributes nearly always answer that without another cache line.
-    #[inline(always)]
+    #[inline]
     pub(super) fn is_living(&self) -> bool {
-        !self.attributes.is_empty() || !self.headers.is_empty()
+        self.header.is_some()
     }
 
     #[inline]
-    pub fn place<R: Record>(&self, key: R::Key) -> Option<usize> {
+    pub fn place<R: Stored>(&self, key: R::Key) -> Option<usize> {
         self.list().binary_search_by_key(&key, R::key).ok()
     }
 
     /// The place of a record that is likely to be at `guess`, and the record.
     #[inline(always)]
-    pub fn find_near<R: Record>(&self, key: R::Key, guess: usize) -> Option<(usize, &R)> {
+    pub fn find_near<R: Stored>(&self, key: R::Key, guess: usize) -> Option<(usize, &R)> {
         match self.list::<R>().get(guess) {
             Some(record) if record.key() == key => Some((guess, record)),
-            _ => self.place::<R>(key).map(|place| (place, &self.list()[place])),
+            _ => self.search(key),
         }
     }
 
-    #[inline(always)]
-    pub fn attribute(&self, id: AttributeId) -> Option<(usize, &Attribute)> {
-        // Right at once for an entity that has every attribute up to this one.
-        self.find_near(id, id.index())
+    #[inline(never)]
+    fn search<R: Stored>(&self, key: R::Key) -> Option<(usize, &R)> {
+        self.place::<R>(key).map(|place| (place, &self.list()[place]))
     }
 
-    #[inline(always)]
+    #[inline]
+    pub fn attribute(&self, id: AttributeId) -> Option<(usize, &Attribute)> {
+        // Right at once for an entity that has every attribute up to this one.
+        match self.attributes.get(id.index()) {
+            Some(attribute) if attribute.id == id => Some((id.index(), attribute)),
+            _ => self.attribute_past_gaps(id),
+        }
+    }
+
+    /// Ids rise by at least one from place to place, so a later attribute tells how far back this one
+    /// can be. It is just there if the entity has all between.
+    #[inline(never)]
+    fn attribute_past_gaps(&self, id: AttributeId) -> Option<(usize, &Attribute)> {
+        let latest = id.index().min(self.attributes.len().checked_sub(1)?);
+        let beyond = self.attributes[latest].id.index().checked_sub(id.index())?;
+        self.find_near(id, latest.saturating_sub(beyond))
+    }
+
+    #[inline]
     pub fn magnitude(&self, serial: u64, slot: u32) -> Option<(usize, &Magnitude)> {
         // Right at once for the first instance that has any.
         self.find_near((serial, slot), slot as usize)
     }
 
-    /// All the modifiers of an attribute that is not intricate, if they are kept added up.
-    #[inline(always)]
-    pub fn tally(&self, attribute: AttributeId) -> Option<Tally> {
-        if self.is_crowded() { self.rare.as_ref()?.tallies.get(attribute) } else { None }
+    /// Whether it may have so many instances that a pass over them is to be avoided.
+    #[inline]
+    pub fn is_crowded(&self) -> bool {
+        self.list::<Instance>().len() >= STILL_CROWDED
     }
 
-    #[inline(always)]
-    pub(super) fn is_crowded(&self) -> bool {
-        self.instances.len() >= CROWDED
+    #[inline]
+    pub fn tallies(&self) -> Option<&Tallies> {
+        if self.is_crowded() { self.rare.as_ref()?.tallies.as_ref() } else { None }
     }
 
-    /// Counts in an instance of a crowded container that has come or changed, or with a `sign` of −1,
+    /// What its instances do, exactly.
+    #[inline]
+    pub(super) fn fresh_summary(&self, owner: Entity, defs: &Defs) -> Summary {
+        let summaries =
+            self.list::<Instance>().iter().map(|instance| instance.summary(owner, defs));
+        summaries.fold(Summary::default(), |all, each| all.union(each))
+    }
+
+    /// Takes out of the summary what only instances that have gone did.
+    #[inline(never)]
+    pub(super) fn narrow_summary(&mut self, owner: Entity, defs: &Defs) {
+        if !self.is_crowded() {
+            self.summary = self.fresh_summary(owner, defs);
+        }
+    }
+
+    /// Counts in a record of a crowded container that has come or changed, or with a `sign` of −1,
     /// counts out one that is about to go or change.
     #[inline(never)]
-    pub(super) fn retally(&mut self, place: usize, defs: &Defs, sign: i128) {
-        let tallies = &mut self.rare.get_or_insert_default().tallies;
-        match self.instances.len() {
-            CROWDED if sign < 0 => *tallies = Tallies::default(),
-            CROWDED => *tallies = Tallies::of(&self.instances, defs),
-            _ => tallies.count(&self.instances[place], defs, sign),
+    pub(super) fn retally<R: Stored>(&mut self, place: usize, defs: &Defs, sign: i128) {
+        let (instances, magnitudes) = (self.instances.as_slice(), self.magnitudes.as_slice());
+        let kept = &mut self.rare.get_or_insert_default().tallies;
+        match kept {
+            Some(_) if sign < 0 && instances.len() == STILL_CROWDED => *kept = None,
+            Some(tallies) if R::KIND == Instance::KIND => {
+                tallies.count_instance(&instances[place], magnitudes, defs, sign);
+            }
+            Some(tallies) => tallies.count_magnitude(&magnitudes[place], instances, defs, sign),
+            None if sign > 0 && instances.len() >= CROWDED => {
+                *kept = Some(Tallies::of(instances, magnitudes, defs));
+            }
+            None => {}
         }
     }
 
     pub(super) fn has_true_tallies(&self, defs: &Defs) -> bool {
-        let kept = self.rare.as_ref().map(|rare| rare.tallies.clone());
-        kept.unwrap_or_default() == Tallies::of(&self.instances, defs)
+        let kept = self.rare.as_ref().and_then(|rare| rare.tallies.as_ref());
+        let fresh = || Tallies::of(self.list(), self.list(), defs);
+        kept.is_none_or(|kept| self.is_crowded() && *kept == fresh())
+    }
+
+    /// Gives back the memory of an entity that has despawned. Others may still refer to it.
+    pub(super) fn release(&mut self) {
+        let Self { followed_remotely, watched, .. } = *self;
+        *self = Self { followed_remotely, watched, ..Self::default() };
+    }
+
+    pub(super) fn reserve_attributes(&mut self, count: usize) {
+        self.attributes.reserve_exact(count);
     }
 }
 
-/// Finds the list and the log of a kind of record.
-pub(crate) trait Stored: Sized {
-    /// Names the kind in checksums and snapshots.
-    const KIND: u8;
+/// A kind of record, with the way to its list and its log.
+pub(crate) trait Stored: Record {
     fn list(container: &Container) -> &[Self];
-    fn list_mut(container: &mut Container) -> &mut Vec<Self>;
+    fn list_mut(container: &mut Container) -> &mut impl List<Self>;
     fn log(logs: &Logs) -> &Log<Self>;
     fn log_mut(logs: &mut Logs) -> &mut Log<Self>;
 }
 
 /// Something done once for each kind of record.
 pub(super) trait EachKind {
-    fn visit<R: Record>(&mut self);
+    fn visit<R: Stored>(&mut self);
 }
 
 macro_rules! kinds {
-    ($($kind:literal $field:ident: $record:ty $(, in $rare:ident)?;)*) => {
+    ($($field:ident: $record:ty $(, in $rare:ident)?;)*) => {
         #[derive(Clone, Debug, Default)]
         pub(crate) struct Logs {
             $($field: Log<$record>,)*
         }
 
-        pub(super) const KINDS: usize = [$($kind),*].len();
+        pub(super) const KINDS: usize = {
+            let mut count = 0;
+            $(
+                assert!(<$record>::KIND as usize == count, "kinds are listed by number");
+                count += 1;
+            )*
+            count
+        };
 
+        #[inline]
         pub(super) fn each_kind(job: &mut impl EachKind) {
             $(job.visit::<$record>();)*
         }
 
         $(impl Stored for $record {
-            const KIND: u8 = $kind;
-
-            #[inline(always)]
+            #[inline]
             fn list(container: &Container) -> &[Self] {
                 $(let Some(container) = &container.$rare else { return &[] };)?
-                &container.$field
+                List::<Self>::as_slice(&container.$field)
             }
 
-            #[inline(always)]
-            fn list_mut(container: &mut Container) -> &mut Vec<Self> {
+            #[inline]
+            fn list_mut(container: &mut Container) -> &mut impl List<Self> {
                 $(let container = container.$rare.get_or_insert_default();)?
                 &mut container.$field
             }
 
-            #[inline(always)]
+            #[inline]
             fn log(logs: &Logs) -> &Log<Self> {
                 &logs.$field
             }
 
-            #[inline(always)]
+            #[inline]
             fn log_mut(logs: &mut Logs) -> &mut Log<Self> {
                 &mut logs.$field
             }
@@ -163,15 +238,15 @@ macro_rules! kinds {
 
 // A kind that is listed here is in the checkpoint, the checksum and the snapshot.
 kinds! {
-    0 headers: Header;
-    1 attributes: Attribute;
-    2 tags: TagCount;
-    3 instances: Instance;
-    4 runs: Run, in rare;
-    5 grants: Grant, in rare;
-    6 components: Component, in rare;
-    7 globals: Global, in rare;
-    8 features: Feature, in rare;
-    9 requests: Request, in rare;
-    10 magnitudes: Magnitude;
+    header: Header;
+    attributes: Attribute;
+    tags: TagCount;
+    instances: Instance;
+    runs: Run, in rare;
+    grants: Grant, in rare;
+    components: Component, in rare;
+    globals: Global, in rare;
+    features: Feature, in rare;
+    requests: Request, in rare;
+    magnitudes: Magnitude;
 }

@@ -3,10 +3,11 @@
 use alloc::{collections::VecDeque, vec::Vec};
 
 use super::{
-    Instance, NEVER, Record, Row, Run, State,
-    container::Stored,
-    records::Timers,
-    wakes::{Wake, Wakes, short},
+    records::{Instance, NEVER, Record, Run},
+    row::Row,
+    schedule::FirstPeriod,
+    store::State,
+    wake_times::short,
 };
 
 /// A timer that is due: whose it is, and where that record was when the timer was found.
@@ -25,57 +26,6 @@ pub(crate) struct Due {
     pub waits: VecDeque<Timer>,
 }
 
-/// When to look at each row. All periods fire before anything ends, so with an index for each, a step
-/// reads a row only when it has work for it.
-#[derive(Clone, Debug, Default)]
-pub(super) struct Schedule {
-    periods: Wakes,
-    /// Expiries, and the ends of waits.
-    ends: Wakes,
-}
-
-/// A row's first period, and a tick before which none of its others is due. Most rows have only one,
-/// and then a step need not read their other instances.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct FirstPeriod {
-    /// 0 if there is none.
-    pub serial: u64,
-    /// Guesses at the places of that instance, and of the attribute that it changes.
-    pub place: u16,
-    pub attribute: u16,
-    pub others: Wake,
-}
-
-impl Default for FirstPeriod {
-    fn default() -> Self {
-        Self { serial: 0, place: 0, attribute: 0, others: Wake::MAX }
-    }
-}
-
-impl Schedule {
-    pub fn both(&mut self) -> [&mut Wakes; 2] {
-        [&mut self.periods, &mut self.ends]
-    }
-
-    /// Makes sure that a step finds these timers.
-    #[inline(always)]
-    pub fn cover(&mut self, row: Row, first: &mut FirstPeriod, timers: Timers) {
-        self.ends.lower(row, short(timers.end));
-        let period = short(timers.period);
-        self.periods.lower(row, period);
-        if period < first.others && timers.serial != first.serial {
-            first.others = period;
-        }
-    }
-
-    /// Whether a step would find these timers in time.
-    pub fn covers(&self, row: Row, first: FirstPeriod, timers: Timers) -> bool {
-        self.ends.covers(row, short(timers.end))
-            && self.periods.covers(row, short(timers.period))
-            && (timers.serial == first.serial || first.others <= short(timers.period))
-    }
-}
-
 /// Lists a timer if it is due, and gives its tick if it is not.
 #[inline(always)]
 fn note(list: &mut VecDeque<Timer>, timer: Timer, tick: u64, now: u64) -> u64 {
@@ -87,6 +37,13 @@ fn note(list: &mut VecDeque<Timer>, timer: Timer, tick: u64, now: u64) -> u64 {
 }
 
 impl State {
+    /// False if no timer is due.
+    #[inline]
+    pub fn may_have_due_timers(&self) -> bool {
+        let now = short(self.counters.tick);
+        self.ledger.schedule.periods.may_be_due(now) || self.ledger.schedule.ends.may_be_due(now)
+    }
+
     /// Lists the rows on which a period may be due, by id.
     pub fn rows_with_periods(&mut self, rows: &mut Vec<Row>) {
         self.ledger.schedule.periods.list_due(short(self.counters.tick), &self.ids, rows);
@@ -148,7 +105,7 @@ impl State {
             next = next.min(note(&mut due.expiries, timer, instance.expires, now));
             if instance.expires <= now {
                 container
-                    .fetch_modified(&self.ledger.rules.defs().effects[instance.effect.index()]);
+                    .prefetch_modified(&self.ledger.rules.defs().effects[instance.effect.index()]);
             }
         }
         if self.ledger.counts[usize::from(Run::KIND)] > 0 {

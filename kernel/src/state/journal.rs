@@ -1,40 +1,11 @@
 //! Going back: each kind of record has a log of how to undo its writes, and a mark says how far.
 
-use alloc::collections::VecDeque;
-
 use super::{
-    Counters, Record, Row, State,
-    container::{EachKind, KINDS, Logs, each_kind},
+    container::{EachKind, KINDS, Logs, Stored, each_kind},
+    log::{Log, Undo},
+    row::Row,
+    store::{Counters, State},
 };
-
-/// How to take back one write: put `old` at `place`, or without one, remove what is there.
-#[derive(Debug)]
-pub(super) struct Undo<R> {
-    /// The index of the row. A sweep keeps the rows that are mentioned here, and renumbers them.
-    pub row: u32,
-    pub place: u32,
-    pub old: Option<R>,
-}
-
-#[derive(Debug)]
-pub(crate) struct Log<R> {
-    pub(super) entries: VecDeque<Undo<R>>,
-    /// How many entries have left the front.
-    forgotten: u64,
-}
-
-impl<R> Default for Log<R> {
-    fn default() -> Self {
-        Self { entries: VecDeque::new(), forgotten: 0 }
-    }
-}
-
-/// A clone carries no history.
-impl<R> Clone for Log<R> {
-    fn clone(&self) -> Self {
-        Self::default()
-    }
-}
 
 /// A moment that the state can return to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -47,7 +18,7 @@ pub(crate) struct Mark {
 
 impl Mark {
     /// How many of the entries that a log still has came before this mark.
-    pub(super) fn kept<R: Record>(&self, log: &Log<R>) -> usize {
+    pub(super) fn kept<R: Stored>(&self, log: &Log<R>) -> usize {
         (self.logged[usize::from(R::KIND)] - log.forgotten) as usize
     }
 }
@@ -57,7 +28,7 @@ impl State {
     pub fn mark(&mut self) -> Mark {
         struct Measure<'a>(&'a Logs, [u64; KINDS]);
         impl EachKind for Measure<'_> {
-            fn visit<R: Record>(&mut self) {
+            fn visit<R: Stored>(&mut self) {
                 let log = R::log(self.0);
                 self.1[usize::from(R::KIND)] = log.forgotten + log.entries.len() as u64;
             }
@@ -74,7 +45,7 @@ impl State {
     pub fn rewind(&mut self, mark: &Mark) {
         struct Rewind<'a>(&'a mut State, &'a Mark);
         impl EachKind for Rewind<'_> {
-            fn visit<R: Record>(&mut self) {
+            fn visit<R: Stored>(&mut self) {
                 let Self(state, mark) = self;
                 let log = R::log_mut(&mut state.ledger.logs);
                 let (kept, mut entries) = (mark.kept(log), core::mem::take(&mut log.entries));
@@ -94,11 +65,11 @@ impl State {
 
     /// Takes back these writes, last first.
     #[inline(never)]
-    fn undo<R: Record>(&mut self, mut entries: &mut [Undo<R>]) {
+    fn undo<R: Stored>(&mut self, mut entries: &mut [Undo<R>]) {
         while let Some(undo) = entries.split_off_last_mut() {
             let row = if R::OF_WORLD { Row::WORLD } else { self.row_at(undo.row as usize) };
-            self.before_undoing(entries);
-            self.door_to::<R>(row).undo(undo.place as usize, undo.old.take());
+            self.prefetch_for_undoing(entries);
+            self.undo_write(row, undo.place as usize, undo.old.take());
         }
     }
 
@@ -106,7 +77,7 @@ impl State {
     pub(super) fn renumber_journal(&mut self, indexes: &[u32]) {
         struct Renumber<'a>(&'a mut Logs, &'a [u32]);
         impl EachKind for Renumber<'_> {
-            fn visit<R: Record>(&mut self) {
+            fn visit<R: Stored>(&mut self) {
                 if !R::OF_WORLD {
                     for undo in &mut R::log_mut(self.0).entries {
                         undo.row = self.1[undo.row as usize];
@@ -121,7 +92,7 @@ impl State {
     pub fn forget(&mut self, oldest: Option<&Mark>) {
         struct Forget<'a>(&'a mut Logs, Option<&'a Mark>);
         impl EachKind for Forget<'_> {
-            fn visit<R: Record>(&mut self) {
+            fn visit<R: Stored>(&mut self) {
                 let log = R::log_mut(self.0);
                 let count = self.1.map_or(log.entries.len(), |oldest| oldest.kept(log));
                 log.entries.drain(..count);

@@ -5,9 +5,11 @@ use alloc::{format, string::String, vec::Vec};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::{
-    Counters, Feature, Global, Header, Record, Row, State,
     container::{EachKind, KINDS, Stored, each_kind},
-    words::{Lead, Reader, Word, halves, word},
+    encoding::{Lead, Reader, Word, halves, word},
+    records::{Feature, Global, Header, Record},
+    row::Row,
+    store::{Counters, State},
 };
 use crate::{BEHAVIOUR, id::Entity, rules::Rules};
 
@@ -65,9 +67,16 @@ impl State {
     pub fn snapshot(&self) -> Vec<u8> {
         struct Write<'a>(&'a State, Vec<Word>);
         impl EachKind for Write<'_> {
-            fn visit<R: Record>(&mut self) {
+            fn visit<R: Stored>(&mut self) {
                 for (row, list) in self.0.lists::<R>() {
-                    list.iter().for_each(|record| record.encode(row.entity, &mut self.1));
+                    let write = |record: &R| record.encode(row.entity, &mut self.1);
+                    if list.is_sorted_by_key(R::stored_rank) {
+                        list.iter().for_each(write);
+                    } else {
+                        let mut list: Vec<_> = list.iter().collect();
+                        list.sort_by_key(|record| record.stored_rank());
+                        list.into_iter().for_each(write);
+                    }
                 }
             }
         }
@@ -85,8 +94,11 @@ impl State {
         let (seed, counters) = counters(&mut words).ok_or_else(|| damaged("bad counters"))?;
         let mut state = Self::empty(rules, seed, checksums);
         state.counters = counters;
+        let mut last_ranked = (0, Entity(0), 0);
         while let Some(lead) = words.lead() {
-            let mut read = Read { state: &mut state, words: &mut words, lead, done: None };
+            let last_ranked = &mut last_ranked;
+            let mut read =
+                Read { state: &mut state, words: &mut words, lead, last_ranked, done: None };
             each_kind(&mut read);
             read.done.ok_or_else(|| match usize::from(lead.kind) < KINDS {
                 true => damaged("a record does not fit the rules"),
@@ -143,11 +155,13 @@ struct Read<'a, 'b> {
     state: &'a mut State,
     words: &'a mut Reader<'b>,
     lead: Lead,
+    /// The kind, owner and rank of the last record that is not stored by its key.
+    last_ranked: &'a mut (u8, Entity, u64),
     done: Option<()>,
 }
 
 impl EachKind for Read<'_, '_> {
-    fn visit<R: Record>(&mut self) {
+    fn visit<R: Stored>(&mut self) {
         if self.lead.kind == R::KIND {
             self.done = self.record::<R>();
         }
@@ -155,7 +169,7 @@ impl EachKind for Read<'_, '_> {
 }
 
 impl Read<'_, '_> {
-    fn record<R: Record>(&mut self) -> Option<()> {
+    fn record<R: Stored>(&mut self) -> Option<()> {
         let (state, owner) = (&mut *self.state, self.lead.owner);
         let record = R::decode(self.lead, self.words)?;
         let row = if R::OF_WORLD {
@@ -166,7 +180,11 @@ impl Read<'_, '_> {
         } else {
             state.row(owner)?
         };
-        let rises = state.list::<R>(row).last().is_none_or(|last| last.key() < record.key());
+        let rank = (R::KIND, owner, record.stored_rank());
+        let rises = match record.stored_rank() {
+            0 => state.list::<R>(row).last().is_none_or(|last| last.key() < record.key()),
+            _ => core::mem::replace(self.last_ranked, rank) < rank,
+        };
         rises.then(|| _ = state.insert(row, record))
     }
 }

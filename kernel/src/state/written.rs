@@ -1,8 +1,9 @@
 //! Which entities have been written to since a mark, as the journal tells it.
 
 use super::{
-    Mark, Record, State,
-    container::{EachKind, each_kind},
+    container::{EachKind, Stored, each_kind},
+    journal::Mark,
+    store::State,
 };
 use crate::id::Entity;
 
@@ -12,7 +13,7 @@ impl State {
     pub fn each_written_since(&self, mark: &Mark, visit: impl FnMut(Entity)) {
         struct Owners<'a, F>(&'a State, &'a Mark, F);
         impl<F: FnMut(Entity)> EachKind for Owners<'_, F> {
-            fn visit<R: Record>(&mut self) {
+            fn visit<R: Stored>(&mut self) {
                 let Self(state, mark, visit) = self;
                 if !R::OF_WORLD {
                     let log = R::log(&state.ledger.logs);

@@ -154,13 +154,12 @@ fn contributions(
     let (mut all, mut terms) = (Vec::new(), Terms::new());
     for instance in view.state.instances(row) {
         let def = view.effect(instance);
-        for share in def.shares_of(attribute).filter(|share| share.term.channel == channel) {
-            let (modifier, term) =
-                (def.modifier(share), view.values(row).term(instance, def, share));
+        for modifier in def.modifiers_of(attribute).filter(|it| it.term.channel == channel) {
+            let term = view.values(row).term(instance, def, modifier);
             let standing = match term {
                 _ if !instance.on => Standing::Inhibited,
                 None => Standing::WhenFalse,
-                Some(_) if !modifier.admits(&()) => Standing::Qualified,
+                Some(_) if !modifier.counts_for_holder => Standing::Qualified,
                 Some(_) => Standing::Counts,
             };
             terms.extend(term.filter(|_| standing == Standing::Counts));
@@ -169,7 +168,7 @@ fn contributions(
                 effect: instance.effect,
                 source: instance.source,
                 stacks: instance.stacks,
-                operation: modifier.operation,
+                operation: modifier.term.operation,
                 magnitude: term.map(|term| term.magnitude),
                 standing,
             });

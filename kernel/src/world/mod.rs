@@ -90,7 +90,7 @@ impl World {
         Sim::new(self.rules.defs(), &mut self.state, &mut self.work, &mut self.open.events)
     }
 
-    /// Reads with arithmetic of its own, whose faults are nobody's business.
+    /// A reading reports no event, so a saturation or a division by zero in it is dropped.
     #[inline]
     fn viewing<T>(&self, read: impl FnOnce(View<'_>) -> T) -> T {
         read(View { defs: self.rules.defs(), state: &self.state, math: &Arithmetic::default() })
@@ -214,6 +214,18 @@ impl World {
     /// The whole state as portable bytes, without the open frame or any history.
     pub fn snapshot(&self) -> Vec<u8> {
         self.state.snapshot()
+    }
+
+    /// For Tickwright's own tests: switches off the simulation's shortcuts, which changes no result.
+    #[doc(hidden)]
+    pub fn disable_shortcuts(&mut self) {
+        self.work.disable_shortcuts();
+    }
+
+    /// For Tickwright's own tests and benchmarks: how many settlings have taken a shortcut.
+    #[doc(hidden)]
+    pub fn shortcuts_taken(&self) -> u64 {
+        self.work.shortcuts_taken()
     }
 
     /// Checks every cache, index and settled value against a recomputation. It reads the whole state.

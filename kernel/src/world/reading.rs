@@ -11,7 +11,7 @@ use crate::{
     num::Num,
     rules::{Lookup, Rules},
     state::{
-        Attribute, Component, Feature, Global, Header, Instance, NEVER, Parked, Record, Row,
+        Attribute, Component, Feature, Global, Header, Instance, NEVER, Parked, Row, Stored,
         TagCount,
     },
 };
@@ -53,7 +53,7 @@ pub struct FeatureError {
 }
 
 impl World {
-    pub(super) fn records<R: Record>(&self, entity: Entity) -> &[R] {
+    pub(super) fn records<R: Stored>(&self, entity: Entity) -> &[R] {
         self.state.row(entity).map_or(&[], |row| self.state.list(row))
     }
 
@@ -106,7 +106,7 @@ impl World {
         self.records::<Header>(entity).first()?.archetype
     }
 
-    #[inline(always)]
+    #[inline]
     fn attribute(&self, entity: Entity, attribute: impl Lookup<AttributeId>) -> Option<&Attribute> {
         self.state.attribute(self.state.row(entity)?, attribute.lookup(&self.rules)?)
     }
@@ -226,6 +226,6 @@ impl World {
     /// A fact as a scenario reads it: unqualified, and 0 of an entity that is gone.
     pub(crate) fn fact(&self, entity: Entity, fact: &Fact, named: impl Fn(Who) -> Entity) -> Num {
         let row = self.state.row(entity);
-        row.map_or(Num::ZERO, |row| self.viewing(|view| view.fact(row, fact, &(), named)))
+        row.map_or(Num::ZERO, |row| self.viewing(|view| view.fact(row, fact, None, named)))
     }
 }

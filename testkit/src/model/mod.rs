@@ -10,7 +10,6 @@ mod abilities;
 mod actions;
 mod applying;
 mod channels;
-mod cycles;
 mod describe;
 mod effects;
 mod entities;
@@ -27,7 +26,6 @@ mod script;
 mod settle;
 mod state;
 
-pub use cycles::{ONLY_BASES, OptionalSettlings};
 pub use player::Failure;
 pub use rules::{ReadError, Rules};
 pub use script::{Action, Scenario};

@@ -130,7 +130,7 @@ fn modifier(namespace: RuleNamespace, node: &Node) -> Option<Modifier> {
         group: group.map(|group| group as u16),
         source_tags,
         target_tags,
-        plan: Default::default(),
+        slot: None,
     })
 }
 

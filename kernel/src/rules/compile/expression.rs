@@ -83,7 +83,7 @@ pub(crate) trait Namespace {
         code.push(syntax);
         match code.ops[..] {
             [Op::Const(value)] => Expr::Const(value),
-            _ => Expr::Code(code.ops.into()),
+            _ => Expr::from(code.ops),
         }
     }
 
@@ -207,7 +207,7 @@ impl<S: Namespace + ?Sized> Code<'_, S> {
             return;
         }
         let scope = Nothing(&self.link.defs.library, Arithmetic::default());
-        let value = Expr::Code(code.into()).evaluate(&scope);
+        let value = Expr::from(code).evaluate(&scope);
         if !scope.1.saturated.get() && !scope.1.divided_by_zero.get() {
             self.ops.truncate(start);
             self.ops.push(Op::Const(value));

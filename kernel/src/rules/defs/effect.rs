@@ -2,14 +2,13 @@
 
 use alloc::boxed::Box;
 
-use super::{Channel, HookId};
+use super::{Channel, HookId, plan::EffectPlan};
 use crate::{
     action::DataExprs,
     expr::{Expr, Read},
     id::{AbilityId, AttributeId, DataId, FeatureId, TagId},
     keyword::Operation,
     num::Num,
-    rules::plan::{EffectPlan, ModifierPlan},
     tag::{Query, TagSet},
 };
 
@@ -100,7 +99,9 @@ pub(crate) struct Modifier {
     pub group: Option<u16>,
     pub source_tags: Option<Query>,
     pub target_tags: Option<Query>,
-    pub plan: ModifierPlan,
+    /// Its place among the effect's modifiers that are not constant, whose magnitudes are state.
+    /// The plan gives it.
+    pub slot: Option<u32>,
 }
 
 /// An entry of `execute`.

@@ -2,12 +2,11 @@
 
 use alloc::boxed::Box;
 
-use super::HookId;
+use super::{HookId, plan::AttributePlan};
 use crate::{
     id::{AbilityId, ArchetypeId, AttributeId, ComponentId, EffectId, FeatureId, TagId},
     keyword::FeatureState,
     num::Num,
-    rules::plan::AttributePlan,
 };
 
 #[derive(Debug, Default)]
@@ -28,6 +27,15 @@ pub(crate) struct AttributeDef {
 pub(crate) enum Bound {
     Number(Num),
     Attribute(AttributeId),
+}
+
+impl Bound {
+    pub fn attribute(self) -> Option<AttributeId> {
+        match self {
+            Self::Attribute(attribute) => Some(attribute),
+            Self::Number(_) => None,
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

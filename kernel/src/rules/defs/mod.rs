@@ -1,12 +1,15 @@
 //! What designers wrote, checked and turned into ids and code. Each list is indexed by its id.
 //!
-//! The compiler leaves every `plan` field at its default; [`super::plan`] derives them.
+//! The compiler leaves every `plan` field at its default; `rules::plan` derives them.
 
 mod ability;
 mod action;
 mod effect;
 mod entity;
 mod names;
+mod plan;
+mod summary;
+mod vertex;
 
 use alloc::{boxed::Box, vec::Vec};
 
@@ -20,11 +23,13 @@ pub(crate) use entity::{
     ArchetypeDef, AttributeDef, Bound, ComponentDef, FeatureDef, FollowMax, Rounding,
 };
 pub(crate) use names::Names;
+pub(crate) use plan::{AbilityPlan, Plan, PlannedModifier, TagPlan};
+pub(crate) use summary::{Followed, Signals, Summary, Traits, bit, short_bit};
+pub(crate) use vertex::{Reader, Role, Vertex, VertexId, Via};
 
-use super::plan::Plan;
 use crate::{
     expr::Library,
-    id::{ArchetypeId, DataId, TagId},
+    id::{AbilityId, ArchetypeId, DataId, TagId},
     num::Num,
     tag::Query,
 };
@@ -57,6 +62,19 @@ impl Defs {
     /// `archetype`, then the one that it extends, and so on.
     pub fn ancestry(&self, archetype: ArchetypeId) -> impl Iterator<Item = ArchetypeId> {
         core::iter::successors(Some(archetype), |each| self.archetypes[each.index()].parent)
+    }
+
+    /// The channel whose messages trigger this ability.
+    pub fn trigger_channel(&self, ability: AbilityId) -> Option<TagId> {
+        match self.abilities[ability.index()].trigger {
+            Some(Trigger::Message(channel)) => Some(channel.tag),
+            _ => None,
+        }
+    }
+
+    /// What these abilities start on or wait for, as in [`Summary::hears`].
+    pub fn hearing_of(&self, abilities: &[AbilityId]) -> u8 {
+        abilities.iter().fold(0, |bits, it| bits | self.plan.abilities[it.index()].hears)
     }
 }
 

@@ -6,23 +6,23 @@ use super::{Review, listed};
 use crate::{
     expr::parse::Place,
     rules::{
+        defs::{Role, Vertex},
         document::Keyed,
-        plan::{Role, Vertex},
     },
 };
 
 pub(super) fn review(review: &Review) {
     let vertices = &review.link.defs.plan.vertices;
     for (first, vertex) in vertices.iter().enumerate() {
-        if vertex.knot.start as usize == first && !vertex.knot.is_empty() {
-            warn(review, &vertices[first..vertex.knot.end as usize]);
+        if vertex.possible_cycle.start as usize == first && !vertex.possible_cycle.is_empty() {
+            warn(review, &vertices[first..vertex.possible_cycle.end as usize]);
         }
     }
 }
 
-fn warn(review: &Review, knot: &[Vertex]) {
+fn warn(review: &Review, cycle: &[Vertex]) {
     let link = review.link;
-    let names = knot.iter().filter_map(|vertex| match vertex.role {
+    let names = cycle.iter().filter_map(|vertex| match vertex.role {
         Role::While(effect) | Role::Modifier(effect, _) => Some(link.name(effect)),
         Role::Base(attribute) | Role::Current(attribute) | Role::Upto(attribute, _) => {
             Some(link.name(attribute))
@@ -32,8 +32,8 @@ fn warn(review: &Review, knot: &[Vertex]) {
     });
     let names = listed(names.collect::<BTreeSet<_>>());
     // An effect's key says more than an attribute's name, and a cycle of bounds has only those.
-    let at = knot.iter().filter_map(|vertex| in_effect(review, vertex.role)).min();
-    let Some(at) = at.or_else(|| knot.iter().find_map(|vertex| in_attribute(review, vertex.role)))
+    let at = cycle.iter().filter_map(|vertex| in_effect(review, vertex.role)).min();
+    let Some(at) = at.or_else(|| cycle.iter().find_map(|vertex| in_attribute(review, vertex.role)))
     else {
         return;
     };

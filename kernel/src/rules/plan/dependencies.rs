@@ -1,91 +1,24 @@
-//! The graph of what can depend on what, whichever entities are involved.
-//!
-//! Vertices are numbered so that edges lead upward, and settling just takes the lowest that is
-//! pending. The exception is a *knot*, a cycle of this graph. Whether that is a real cycle, or a chain
-//! across entities, is known only when it is settled.
+//! Builds the graph of what can depend on what, and numbers its vertices in settling order.
 
-use alloc::{boxed::Box, collections::BTreeMap, vec, vec::Vec};
-use core::ops::Range;
+use alloc::{collections::BTreeMap, vec, vec::Vec};
 
 use crate::{
     aggregate::LAST_CHANNEL,
     expr::{Expr, Fact, Load, Op, Read, Who},
     graph::Graph,
     id::{AttributeId, EffectId, GlobalId, TagId},
-    rules::defs::{Defs, EffectDef},
+    rules::defs::{Defs, EffectDef, Followed, Reader, Role, Signals, Vertex, VertexId, Via, bit},
     tag::lineage,
 };
-
-pub(crate) type VertexId = u32;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Role {
-    /// An instance's `while`.
-    While(EffectId),
-    /// An instance's modifier, by its place in the effect.
-    Modifier(EffectId, u32),
-    Until(EffectId),
-    /// The bounded base. It has a vertex only if something reads it apart from the current value.
-    Base(AttributeId),
-    Current(AttributeId),
-    // The rest store nothing: they only pass a change on to their readers.
-    Upto(AttributeId, u8),
-    Tag(TagId),
-    Stacks(EffectId),
-    Global(GlobalId),
-}
-
-impl Role {
-    /// Whether each instance has one, rather than each entity.
-    #[inline]
-    pub fn is_of_instance(self) -> bool {
-        matches!(self, Self::While(_) | Self::Modifier(..) | Self::Until(_))
-    }
-}
-
-/// Whose value an effect follows.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Via {
-    Source,
-    /// Also for a global, which is nobody's.
-    Target,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Reader {
-    pub effect: EffectId,
-    pub via: Via,
-    pub vertex: VertexId,
-}
-
-#[derive(Debug)]
-pub(crate) struct Vertex {
-    pub role: Role,
-    /// What depends on it within the same entity or instance.
-    pub next: Box<[VertexId]>,
-    /// The live expressions that mention it, sorted.
-    pub readers: Box<[Reader]>,
-    /// Whether any of those reads it through `source`.
-    pub read_remotely: bool,
-    /// The vertices of its knot; empty if it is in none.
-    pub knot: Range<VertexId>,
-}
-
-impl Vertex {
-    #[inline(always)]
-    pub fn readers_in(&self, effect: EffectId) -> impl Iterator<Item = &Reader> {
-        let from = self.readers.partition_point(|reader| reader.effect < effect);
-        self.readers[from..].iter().take_while(move |reader| reader.effect == effect)
-    }
-}
 
 #[derive(Default)]
 struct Edges {
     next: Vec<Role>,
-    readers: Vec<(EffectId, Via, Role)>,
+    /// As the fields of [`Reader`].
+    readers: Vec<(EffectId, Via, Role, bool)>,
 }
 
-struct Draft<'a> {
+struct Builder<'a> {
     defs: &'a Defs,
     vertices: BTreeMap<Role, Edges>,
     /// The tags that the qualified modifiers of each attribute test, and whose they are.
@@ -93,12 +26,12 @@ struct Draft<'a> {
 }
 
 pub(super) fn derive(defs: &mut Defs) {
-    let mut draft = Draft { defs, vertices: BTreeMap::new(), qualifiers: qualifiers(defs) };
+    let mut builder = Builder { defs, vertices: BTreeMap::new(), qualifiers: qualifiers(defs) };
     let effects = || (0..).map(EffectId).zip(&defs.effects);
-    effects().for_each(|(effect, def)| draft.add_readers(effect, def));
-    (0..defs.attributes.len()).for_each(|index| draft.link_attribute(AttributeId(index as u16)));
-    let gives: Vec<_> = effects().map(|(effect, def)| draft.link_effect(effect, def)).collect();
-    let (vertices, ids) = number(draft.vertices);
+    effects().for_each(|(effect, def)| builder.add_readers(effect, def));
+    (0..defs.attributes.len()).for_each(|index| builder.link_attribute(AttributeId(index as u16)));
+    let gives: Vec<_> = effects().map(|(effect, def)| builder.link_effect(effect, def)).collect();
+    let (vertices, ids) = number(builder.vertices);
 
     let id = |role| ids.get(&role).copied();
     for (attribute, def) in (0..).map(AttributeId).zip(&mut defs.attributes) {
@@ -106,13 +39,18 @@ pub(super) fn derive(defs: &mut Defs) {
         let uptos = ids.range(Role::Upto(attribute, 0)..=Role::Upto(attribute, LAST_CHANNEL));
         def.plan.first = base.unwrap_or(current);
         def.plan.vertices = uptos.map(|(_, &id)| id).chain(base).chain([current]).collect();
+        def.plan.bit = bit(attribute);
     }
     for ((effect, def), gives) in (0..).map(EffectId).zip(&mut defs.effects).zip(gives) {
         let modifiers = ids.range(Role::Modifier(effect, 0)..=Role::Modifier(effect, u32::MAX));
         let conditions = [Role::While(effect), Role::Until(effect)].into_iter().filter_map(id);
         def.plan.own = modifiers.map(|(_, &id)| id).chain(conditions).collect();
-        def.plan.gives = gives.iter().map(|role| ids[role]).collect();
         def.plan.stacks = id(Role::Stacks(effect));
+        let tags = gives.iter().filter(|role| matches!(role, Role::Tag(_))).map(|role| ids[role]);
+        def.plan.signals = tags.chain(def.plan.stacks).collect();
+        let signals = def.plan.signals.iter().map(|&id| vertices[id as usize].bit);
+        let attributes = def.plan.attributes.iter().map(|&id| Followed::attribute(id));
+        def.plan.changes = signals.chain(attributes).fold(Followed::default(), Followed::union);
     }
     for (tag, plan) in (0..).map(TagId).zip(&mut defs.plan.tags) {
         plan.vertex = id(Role::Tag(tag));
@@ -141,7 +79,7 @@ fn sort_distinct<T: Ord>(items: &mut Vec<T>) {
     items.dedup();
 }
 
-impl Draft<'_> {
+impl Builder<'_> {
     fn edges(&mut self, role: Role) -> &mut Edges {
         self.vertices.entry(role).or_default()
     }
@@ -151,14 +89,17 @@ impl Draft<'_> {
             self.edges(reader);
             for op in expr.ops() {
                 for (via, role) in self.inputs(op) {
-                    self.edges(role).readers.push((effect, via, reader));
+                    self.edges(role).readers.push((effect, via, reader, false));
+                }
+                for (via, tag) in self.qualifying_tags(op) {
+                    self.edges(Role::Tag(tag)).readers.push((effect, via, reader, true));
                 }
             }
         };
         def.condition.iter().for_each(|expr| follow(Role::While(effect), expr));
         def.until.iter().for_each(|expr| follow(Role::Until(effect), expr));
         for (place, modifier) in (0..).zip(&def.modifiers) {
-            if modifier.plan.slot.is_some() {
+            if modifier.slot.is_some() {
                 let exprs = modifier.when.iter().chain([&modifier.value]);
                 exprs.for_each(|expr| follow(Role::Modifier(effect, place), expr));
             }
@@ -187,16 +128,24 @@ impl Draft<'_> {
             Fact::Stacks(effect, _) => add(Role::Stacks(effect)),
             Fact::Remaining(..) => {}
         }
-        if let Fact::Current(attribute) | Fact::Bonus(attribute) | Fact::Upto(attribute, _) = *fact
+        // A qualified value can move while the current value stays.
+        if let Fact::Current(attribute) | Fact::Bonus(attribute) = *fact
+            && !self.qualifiers[attribute.index()].is_empty()
         {
-            let tested = &self.qualifiers[attribute.index()];
-            inputs.extend(tested.iter().map(|&(via, tag)| (via, Role::Tag(tag))));
-            // A qualified value can move while the current value stays.
-            if !tested.is_empty() && !matches!(fact, Fact::Upto(..)) {
-                inputs.push((via, Role::Upto(attribute, LAST_CHANNEL)));
-            }
+            inputs.push((via, Role::Upto(attribute, LAST_CHANNEL)));
         }
         inputs
+    }
+
+    /// The tags that decide which modifiers count for one instruction's read of an attribute.
+    fn qualifying_tags(&self, op: &Op) -> Vec<(Via, TagId)> {
+        match op {
+            Op::Read(Read {
+                fact: Fact::Current(id) | Fact::Bonus(id) | Fact::Upto(id, _),
+                ..
+            }) => self.qualifiers[id.index()].clone(),
+            _ => Vec::new(),
+        }
     }
 
     fn bounds(&self, attribute: AttributeId) -> impl Iterator<Item = AttributeId> + use<> {
@@ -236,7 +185,7 @@ impl Draft<'_> {
         for (place, modifier) in (0..).zip(&def.modifiers) {
             let past = self.past(modifier.attribute, modifier.channel);
             gives.extend(&past);
-            if modifier.plan.slot.is_some() {
+            if modifier.slot.is_some() {
                 live.push(Role::Modifier(effect, place));
                 self.edges(Role::Modifier(effect, place)).next = past;
             }
@@ -252,29 +201,37 @@ impl Draft<'_> {
 }
 
 /// Puts the vertices in settling order.
-fn number(drafts: BTreeMap<Role, Edges>) -> (Vec<Vertex>, BTreeMap<Role, VertexId>) {
-    let mut ids: BTreeMap<Role, VertexId> = drafts.keys().copied().zip(0..).collect();
-    let drafts: Vec<_> = drafts.into_iter().collect();
+fn number(unnumbered: BTreeMap<Role, Edges>) -> (Vec<Vertex>, BTreeMap<Role, VertexId>) {
+    let mut ids: BTreeMap<Role, VertexId> = unnumbered.keys().copied().zip(0..).collect();
+    let unnumbered: Vec<_> = unnumbered.into_iter().collect();
     let mut graph = Graph::default();
-    for (_, edges) in &drafts {
-        let readers = edges.readers.iter().map(|(_, _, reader)| reader);
+    for (_, edges) in &unnumbered {
+        let readers = edges.readers.iter().map(|(_, _, reader, _)| reader);
         graph.push(edges.next.iter().chain(readers).map(|role| ids[role]));
     }
-    let mut order = Vec::with_capacity(drafts.len());
+    let mut order = Vec::with_capacity(unnumbered.len());
     for component in graph.components().iter() {
         let first = order.len() as VertexId;
         let size = if graph.is_cycle(component) { component.len() as VertexId } else { 0 };
-        order.extend(component.iter().map(|&draft| (&drafts[draft as usize], first..first + size)));
+        order.extend(component.iter().map(|&old| (&unnumbered[old as usize], first..first + size)));
     }
     ids.extend(order.iter().map(|((role, _), _)| *role).zip(0..));
-    let vertices = order.into_iter().map(|((role, edges), knot)| {
-        let reader = |&(effect, via, role)| Reader { effect, via, vertex: ids[&role] };
+    let vertices = order.into_iter().map(|((role, edges), possible_cycle)| {
+        let reader =
+            |&(effect, via, role, qualifies)| Reader { effect, via, vertex: ids[&role], qualifies };
         let mut readers: Vec<_> = edges.readers.iter().map(reader).collect();
         let mut next: Vec<_> = edges.next.iter().map(|role| ids[role]).collect();
         sort_distinct(&mut readers);
         sort_distinct(&mut next);
-        let read_remotely = readers.iter().any(|reader| reader.via == Via::Source);
-        Vertex { role: *role, next: next.into(), readers: readers.into(), read_remotely, knot }
+        let bit = match *role {
+            Role::Base(id) | Role::Current(id) | Role::Upto(id, _) => Followed::attribute(id),
+            Role::Tag(tag) => Signals::tag(tag).into(),
+            Role::Stacks(effect) => Signals::stacks(effect).into(),
+            Role::While(_) | Role::Modifier(..) | Role::Until(_) | Role::Global(_) => {
+                Followed::default()
+            }
+        };
+        Vertex { role: *role, next: next.into(), readers: readers.into(), bit, possible_cycle }
     });
     (vertices.collect(), ids)
 }

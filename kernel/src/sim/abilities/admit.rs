@@ -9,9 +9,9 @@ use crate::{
     id::{AbilityId, AttributeId, Entity},
     keyword::Reason,
     num::Num,
-    rules::defs::Retrigger,
+    rules::defs::{Retrigger, Traits},
     sim::{Context, Refused, View},
-    state::{Data, Heard, Row, Run, Vars, Wait},
+    state::{Data, Delivery, Row, Run, Vars, Wait},
     tag::Query,
 };
 
@@ -23,7 +23,7 @@ pub(crate) struct Activation {
     pub target: Entity,
     pub data: Data,
     pub targets: Vec<Entity>,
-    pub heard: Option<Arc<Heard>>,
+    pub heard: Option<Arc<Delivery>>,
 }
 
 impl View<'_> {
@@ -112,7 +112,9 @@ impl View<'_> {
     fn check_blocks(self, row: Row, ability: AbilityId) -> Result<(), Refused> {
         let tags = &self.defs.abilities[ability.index()].tags;
         let blocks = |query: &Option<Query>| query.iter().any(|query| tags.matches(query));
-        if let Some((instance, _)) = self.effects_on(row).find(|(_, def)| blocks(&def.blocks)) {
+        if let Some((instance, _)) =
+            self.effects_if_any(row, Traits::BLOCKS).find(|(_, def)| blocks(&def.blocks))
+        {
             return Err(Reason::Blocked.because_of(instance.effect));
         }
         let mut others =

@@ -10,14 +10,14 @@ use smallvec::SmallVec;
 pub(crate) use admit::Activation;
 pub(super) use admit::Costs;
 
-use super::{Context, Refused, Sim, ending::RunEnd, jobs::Job};
+use super::{Context, Refused, Sim, ending::RunEnd, jobs::Job, writes::BaseChange};
 use crate::{
     event::Event,
     id::{AbilityId, Entity},
     keyword::Operation,
     num::Num,
     rules::defs::{AbilityDef, Retrigger, Trigger},
-    state::{Data, Grant, Heard, Row, Run},
+    state::{Data, Delivery, Grant, Record, Row, Run},
     tag::Query,
 };
 
@@ -48,7 +48,8 @@ impl Sim<'_> {
                 other != ability && defs.abilities[other.index()].tags.matches(query)
             });
         }
-        self.stir(row);
+        // Committing may have taken the ability away, or made its `while` false.
+        self.recheck_own_runs(row);
         self.settle(entity);
         // A tag that the commit took away went before there was a run to cancel.
         if had_its_tag && self.lacks_its_tag(row, def) {
@@ -76,7 +77,8 @@ impl Sim<'_> {
         let cooldown =
             def.cooldown.as_ref().map(|(seconds, effect)| (self.value(seconds, context), *effect));
         for &(attribute, cost) in costs {
-            self.write_base(row, attribute, Operation::Add, self.math.sub(Num::ZERO, cost));
+            let magnitude = self.math.sub(Num::ZERO, cost);
+            self.write_base(BaseChange { row, attribute, operation: Operation::Add, magnitude });
         }
         match cooldown
             .and_then(|(seconds, effect)| Some((self.view().cooldown_ticks(seconds)?, effect)))
@@ -84,7 +86,7 @@ impl Sim<'_> {
             Some((ticks, effect)) => {
                 let expires = self.state.tick() + ticks;
                 let spec = self.defs.application(effect, row.entity, Num::ONE, None);
-                self.land(spec, row, 1, expires);
+                self.land(spec, &self.defs.effects[effect.index()], row, 1, expires);
             }
             None => self.settle(row.entity),
         }
@@ -127,20 +129,21 @@ impl Sim<'_> {
         level: Option<Num>,
     ) -> Result<(), Refused> {
         let row = self.view().living(on)?;
-        let is_it = |grant: &Grant| {
-            grant.ability == ability
-                && level.is_none_or(|level| level.on_grid() == grant.level.on_grid())
-        };
-        if let Some(place) = self.state.list::<Grant>(row).iter().rposition(is_it) {
+        let grants = self.state.list::<Grant>(row);
+        let [first, end] =
+            [0, u64::MAX].map(|it| grants.partition_point(|grant| grant.key() < (ability, it)));
+        let fits =
+            |grant: &Grant| level.is_none_or(|level| level.on_grid() == grant.level.on_grid());
+        if let Some(place) = grants[first..end].iter().rposition(fits).map(|it| first + it) {
             self.state.remove::<Grant>(row, place);
-            self.stir(row);
+            self.recheck_own_runs(row);
             self.settle(by);
         }
         Ok(())
     }
 
     /// Activates an ability for a message or a tag, unless the grant, or a tag that must stay, has gone.
-    pub(super) fn trigger(&mut self, row: Row, ability: AbilityId, heard: Option<Arc<Heard>>) {
+    pub(super) fn trigger(&mut self, row: Row, ability: AbilityId, heard: Option<Arc<Delivery>>) {
         let tag_gone = self.lacks_its_tag(row, &self.defs.abilities[ability.index()]);
         if tag_gone || self.view().granted(row, ability).is_none() {
             return;

@@ -1,5 +1,6 @@
 //! The checks that an application must pass.
 
+use alloc::boxed::Box;
 use core::cell::Cell;
 
 use crate::{
@@ -7,14 +8,14 @@ use crate::{
     id::{EffectId, Entity},
     keyword::Reason,
     num::Num,
-    rules::defs::{Defs, Duration, EffectDef, Overflow},
+    rules::defs::{Defs, Duration, EffectDef, Overflow, Stacking, Traits},
     sim::{Context, Refused, Sim, View, jobs::Caller},
-    state::{Data, Extra, Instance, NEVER, Row},
+    state::{Data, Extra, Instance, NEVER, Row, Vars},
 };
 
 impl Defs {
     /// An application of one stack, with its default data and without its snapshots.
-    #[inline(always)]
+    #[inline]
     pub fn application(
         &self,
         effect: EffectId,
@@ -35,9 +36,19 @@ impl Defs {
             on: false,
             announced: false,
             frozen: false,
-            extra: if bare { None } else { Extra::boxed(data.unwrap_or_default(), def) },
+            modifies: def.plan.modifies,
+            extra: if bare { None } else { extra(data.unwrap_or_default(), def) },
         }
     }
+}
+
+/// With the effect's default data, and room for its numbers.
+#[inline]
+fn extra(mut data: Data, def: &EffectDef) -> Option<Box<Extra>> {
+    data.fill(&def.inputs.defaults);
+    let mut vars = Vars::new();
+    (0..def.plan.vars).for_each(|_| vars.push(Num::ZERO));
+    (!vars.is_empty() || !data.is_empty()).then(|| Box::new(Extra { data, vars }))
 }
 
 impl View<'_> {
@@ -57,28 +68,10 @@ impl View<'_> {
 }
 
 impl Sim<'_> {
-    /// Applies `count` stacks. `taken` says whether the spec has its source snapshots already.
-    #[inline(always)]
-    pub(in crate::sim) fn apply(
-        &mut self,
-        spec: Instance,
-        taken: bool,
-        target: Entity,
-        count: u32,
-    ) -> Result<Outcome, Refused> {
-        if let Some(buff) = self.buff(&spec)
-            && let Some(row) = self.state.row(target)
-            && (1..=i32::MAX as u32).contains(&count)
-            && self.is_open_to_buffs(row)
-        {
-            return Ok(self.land_buff(spec, buff, row, count));
-        }
-        self.admit_and_land(spec, taken, target, count)
-    }
-
-    /// Refuses for the first reason that applies, in the documented order.
+    /// Applies `count` stacks, or refuses for the first reason that applies, in the documented order.
+    /// `taken` says whether the spec has its source snapshots already.
     #[inline(never)]
-    fn admit_and_land(
+    pub(in crate::sim) fn apply(
         &mut self,
         mut spec: Instance,
         taken: bool,
@@ -91,10 +84,13 @@ impl Sim<'_> {
         let def = &self.defs.effects[spec.effect.index()];
         let count = count.min(def.stacking.map_or(i32::MAX as u32, |stacking| stacking.limit));
         let row = self.view().living(target)?;
+        if !matches!(def.duration, Duration::Instant) {
+            self.state.container(row).prefetch_for_landing(def);
+        }
         self.view().check_feature(def.feature)?;
         check_data(def, &spec)?;
         self.check_immunity(def, row)?;
-        self.aim(&mut spec, def, row, count);
+        self.read_as_stack(&mut spec, def, row, count);
         if !def.inputs.snapshots.is_empty() {
             if !taken {
                 self.view().take_snapshots(&mut spec, Entity::NOBODY);
@@ -102,24 +98,27 @@ impl Sim<'_> {
             let rolls = self.view().take_snapshots(&mut spec, target);
             self.spend_rolls(target, rolls);
         }
-        self.check_conditions(def, &Context::of_instance(&spec, target))?;
-        if self.defs.plan.any_interception {
+        if def.require.is_some() || def.until.is_some() || def.chance.is_some() {
+            self.check_conditions(def, &Context::of_instance(&spec, target))?;
+        }
+        if self.state.container(row).summary.traits.has(Traits::INTERCEPTS) {
             self.offer(&mut spec, def, row)?;
-            self.aim(&mut spec, def, row, count);
+            self.read_as_stack(&mut spec, def, row, count);
         }
         self.check_room(&spec, def, row)?;
-        let expires = match &def.duration {
-            Duration::Timed(seconds) => {
+        let expires = match (&def.duration, def.plan.duration_ticks) {
+            (_, Some(ticks)) => self.state.tick() + ticks,
+            (Duration::Timed(seconds), None) => {
                 self.deadline(seconds, &Context::of_instance(&spec, target))
             }
-            Duration::Instant | Duration::Infinite => NEVER,
+            (Duration::Instant | Duration::Infinite, None) => NEVER,
         };
-        Ok(self.land(spec, row, count, expires))
+        Ok(self.land(spec, def, row, count, expires))
     }
 
     /// Makes an application read as the stack that it would join, or else as its own count.
     #[inline]
-    fn aim(&self, spec: &mut Instance, def: &EffectDef, row: Row, count: u32) {
+    fn read_as_stack(&self, spec: &mut Instance, def: &EffectDef, row: Row, count: u32) {
         let stack = def.stacking.and_then(|stacking| {
             let mut same = self.state.instances(row).iter().filter(|it| it.effect == spec.effect);
             same.find(|it| !stacking.by_source || it.source == spec.source)
@@ -130,17 +129,14 @@ impl Sim<'_> {
 
     #[inline]
     fn check_immunity(&self, def: &EffectDef, row: Row) -> Result<(), Refused> {
-        if !self.defs.plan.any_immunity {
-            return Ok(());
-        }
         let shields = |other: &EffectDef| other.immune_to.iter().any(|it| def.identity.matches(it));
-        match self.view().effects_on(row).find(|(_, other)| shields(other)) {
+        match self.view().effects_if_any(row, Traits::IMMUNE).find(|(_, other)| shields(other)) {
             Some((instance, _)) => Err(Reason::Immune.because_of(instance.effect)),
             None => Ok(()),
         }
     }
 
-    #[inline]
+    #[inline(never)]
     fn check_conditions(&mut self, def: &EffectDef, context: &Context<'_>) -> Result<(), Refused> {
         if !self.passes(&def.require, context) {
             return Err(Reason::Require.into());
@@ -167,6 +163,17 @@ impl Sim<'_> {
         if spec.stacks < stacking.limit {
             return Ok(());
         }
+        self.overflow(spec, def, stacking, row)
+    }
+
+    #[inline(never)]
+    fn overflow(
+        &mut self,
+        spec: &Instance,
+        def: &EffectDef,
+        stacking: Stacking,
+        row: Row,
+    ) -> Result<(), Refused> {
         if let Some(hook) = def.on_overflow {
             let caller = self.keep_application(row, spec.clone());
             self.enqueue(caller.job(hook), spec.effect);
@@ -181,11 +188,13 @@ impl Sim<'_> {
     }
 
     /// Keeps an application that does not stay for as long as its hooks need it.
+    #[inline]
     pub(super) fn keep_application(&mut self, row: Row, spec: Instance) -> Caller {
-        let kept = &mut self.leave().ended.instances;
-        let caller = Caller { row, serial: u64::MAX - kept.len() as u64, source: spec.source };
-        kept.insert(caller.serial, spec);
-        caller
+        Caller {
+            row,
+            source: spec.source,
+            serial: self.work_to_finish().ended.keep_application(spec),
+        }
     }
 }
 

@@ -6,18 +6,18 @@ use crate::{
     action::DataExprs,
     event::Event,
     expr::Expr,
-    id::EffectId,
-    rules::defs::Duration,
+    id::{EffectId, Entity},
+    rules::defs::{Duration, EffectDef, Entry},
     sim::{
         Context, Sim,
         jobs::{Caller, Job},
+        writes::BaseChange,
     },
     state::{Data, Instance, Row, Vars},
 };
 
 impl Sim<'_> {
     /// Evaluates `let` names in order, each seeing those before it.
-    #[inline]
     pub(super) fn lets(&mut self, exprs: &[Expr], context: &Context<'_>) -> Vars {
         let mut lets = Vars::new();
         for expr in exprs {
@@ -31,80 +31,140 @@ impl Sim<'_> {
         exprs.iter().map(|(name, expr)| (*name, self.value(expr, context))).collect()
     }
 
-    /// Executes an instance if it is on, and queues its `on_execute`.
+    /// Executes an instance if it is on.
     #[inline(never)]
-    pub(in crate::sim) fn execute_instance(&mut self, row: Row, place: usize) {
+    pub(in crate::sim) fn execute_instance(&mut self, def: &EffectDef, row: Row, place: usize) {
         let instance = &self.state.instances(row)[place];
         if instance.on {
-            let (effect, stacks, caller) =
-                (instance.effect, instance.stacks, Caller::of(row, instance));
-            let lets = self.execute(effect, row, stacks, &caller.quiet_context());
-            self.queue_on_execute(effect, caller, lets);
+            self.execute_lasting(
+                (instance.effect, def),
+                instance.stacks,
+                Caller::of(row, instance),
+            );
         }
     }
 
+    /// Executes an instance that is on, and queues its `on_execute`.
+    #[inline(always)]
+    fn execute_lasting(&mut self, effect: (EffectId, &EffectDef), stacks: u32, caller: Caller) {
+        let lets = self.execute(effect, caller.row, stacks, &caller.quiet_context());
+        self.queue_on_execute(effect, caller, lets);
+    }
+
     #[inline]
-    pub(super) fn queue_on_execute(&mut self, effect: EffectId, caller: Caller, lets: Vars) {
-        if let Some(hook) = self.defs.effects[effect.index()].on_execute {
+    pub(super) fn queue_on_execute(
+        &mut self,
+        (effect, def): (EffectId, &EffectDef),
+        caller: Caller,
+        lets: Option<Vars>,
+    ) {
+        if let Some(hook) = def.on_execute {
+            let lets = lets.unwrap_or_default();
             self.enqueue(Job::Effect { hook, caller, lets, heard: None }, effect);
         }
     }
 
-    /// Evaluates everything, then writes, then settles once. Returns the `let` values.
-    #[inline]
+    /// Evaluates everything, then writes, then settles once. Returns the `let` values, if there are any.
+    #[inline(always)]
     pub(super) fn execute(
         &mut self,
-        effect: EffectId,
+        (effect, def): (EffectId, &EffectDef),
+        row: Row,
+        stacks: u32,
+        context: &Context<'_>,
+    ) -> Option<Vars> {
+        let (entity, source) = (row.entity, context.source);
+        self.report(move || Event::EffectExecuted { entity, source, effect });
+        if !def.cues.is_empty() {
+            self.execute_cues(def, entity, source);
+        }
+        if !def.lets.is_empty() {
+            return Some(self.execute_with_lets(def, row, stacks, context));
+        }
+        self.execute_entries(def, row, stacks, context);
+        None
+    }
+
+    #[inline(never)]
+    fn execute_cues(&mut self, def: &EffectDef, entity: Entity, source: Entity) {
+        if def.period.is_some() || matches!(def.duration, Duration::Instant) {
+            let (entity, source) = (Some(entity), source.somebody());
+            self.events.extend(def.cues.iter().map(|&cue| Event::CueExecuted {
+                entity,
+                source,
+                cue,
+            }));
+        }
+    }
+
+    #[inline(never)]
+    fn execute_with_lets(
+        &mut self,
+        def: &EffectDef,
         row: Row,
         stacks: u32,
         context: &Context<'_>,
     ) -> Vars {
-        let def = &self.defs.effects[effect.index()];
-        let (entity, source) = (row.entity, context.source);
-        self.events.push(Event::EffectExecuted { entity, source, effect });
-        if def.period.is_some() || matches!(def.duration, Duration::Instant) {
-            let (entity, source) = (Some(entity), source.somebody());
-            def.cues
-                .iter()
-                .for_each(|&cue| self.events.push(Event::CueExecuted { entity, source, cue }));
-        }
         let lets = self.lets(&def.lets, context);
-        if def.execute.is_empty() {
-            return lets;
-        }
-        let context = Context { lets: &lets, ..*context };
-        let stacks = if def.plan.scales { stacks } else { 1 };
-        let mut writes = SmallVec::<[_; 4]>::new();
-        for entry in &def.execute {
-            if self.passes(&entry.when, &context) {
-                let magnitude = self.value(&entry.value, &context);
-                writes.push((entry, entry.operation.scale(magnitude, stacks, &self.math)));
-            }
-        }
-        for &(entry, magnitude) in &writes {
-            if let Some(row) = if entry.on_source { self.state.row(source) } else { Some(row) } {
-                self.write_base(row, entry.attribute, entry.operation, magnitude);
-            }
-        }
-        if self.work.settling.batch {
-            writes.iter().for_each(|(entry, _)| self.close_meta(row, entry.attribute));
-        }
-        self.settle(source);
+        self.execute_entries(def, row, stacks, &Context { lets: &lets, ..*context });
         lets
     }
 
-    /// A period has come round.
+    #[inline(always)]
+    fn execute_entries(&mut self, def: &EffectDef, row: Row, stacks: u32, context: &Context<'_>) {
+        let stacks = if def.plan.scales { stacks } else { 1 };
+        match &*def.execute {
+            [] => {}
+            [entry] => {
+                if let Some(change) = self.evaluate_entry(entry, row, stacks, context) {
+                    self.change_base(change, context.source);
+                }
+            }
+            entries => self.execute_several(entries, row, stacks, context),
+        }
+    }
+
+    #[inline(never)]
+    fn execute_several(&mut self, entries: &[Entry], row: Row, stacks: u32, context: &Context<'_>) {
+        let mut changes = SmallVec::<[_; 4]>::new();
+        for entry in entries {
+            if let Some(change) = self.evaluate_entry(entry, row, stacks, context) {
+                changes.push(change);
+            }
+        }
+        self.change_bases(&changes, context.source);
+    }
+
+    /// None if its `when` is false, or it is for a source that has despawned.
+    #[inline(always)]
+    fn evaluate_entry(
+        &mut self,
+        entry: &Entry,
+        holder: Row,
+        stacks: u32,
+        context: &Context<'_>,
+    ) -> Option<BaseChange> {
+        if !self.passes(&entry.when, context) {
+            return None;
+        }
+        let Entry { attribute, operation, .. } = *entry;
+        let plain = self.view().plain_value(&entry.value, context.source, context.target);
+        let value = plain.unwrap_or_else(|| self.evaluate(&entry.value, context));
+        let magnitude = operation.scale(value, stacks, &self.math);
+        let row = if entry.on_source { self.state.row(context.source)? } else { holder };
+        Some(BaseChange { row, attribute, operation, magnitude })
+    }
+
+    /// A period has come round, unless an earlier timer of this tick has moved it.
     #[inline(always)]
     pub(in crate::sim) fn fire_period(&mut self, row: Row, place: usize) {
-        let instance = &self.state.list::<Instance>(row)[place];
-        match &self.defs.effects[instance.effect.index()].plan.pulse {
-            _ if instance.next_period > self.state.tick() => {}
-            Some(pulse) if instance.on && instance.stacks == 1 => {
-                self.fire_pulse(pulse, row, place)
-            }
-            _ => {
-                self.schedule_period(row, place);
-                self.execute_instance(row, place);
+        let instance = &self.state.instances(row)[place];
+        let Instance { effect, stacks, on, next_period, .. } = *instance;
+        if next_period <= self.state.tick() {
+            let (def, caller) = (&self.defs.effects[effect.index()], Caller::of(row, instance));
+            self.schedule_period(def, row, place);
+            if on {
+                self.execute_lasting((effect, def), stacks, caller);
             }
         }
     }

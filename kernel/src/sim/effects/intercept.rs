@@ -11,11 +11,12 @@ use crate::{
         Context, Refused, Sim, Subject,
         jobs::{Caller, Job},
     },
-    state::{Heard, Instance, Row},
+    state::{Delivery, Instance, Row},
 };
 
 impl<'a> Sim<'a> {
     /// Who is offered it, and in what order, is fixed before the first acts.
+    #[inline(never)]
     pub(super) fn offer(
         &mut self,
         spec: &mut Instance,
@@ -35,7 +36,8 @@ impl<'a> Sim<'a> {
             return Ok(());
         }
         let data = spec.data().cloned().unwrap_or_default();
-        let mut incoming = Heard { sender: spec.source, channel: None, data, targets: Vec::new() };
+        let mut incoming =
+            Delivery { sender: spec.source, channel: None, data, targets: Vec::new() };
         for (order, caller, entry) in &mut offers {
             *order = self.value(&entry.order, &caller.context(&incoming)).on_grid();
         }
@@ -54,7 +56,7 @@ impl<'a> Sim<'a> {
         serial: u64,
         row: Row,
         entry: &'a Intercept,
-        incoming: &mut Heard,
+        incoming: &mut Delivery,
     ) -> Result<(), Refused> {
         let instance = self.state.get::<Instance>(row, serial).filter(|instance| instance.on);
         let Some((effect, caller)) = instance.map(|it| (it.effect, Caller::of(row, it))) else {
@@ -82,7 +84,7 @@ impl<'a> Sim<'a> {
 
 impl Caller {
     /// The context of an instance that has heard something.
-    pub(in crate::sim) fn context(self, heard: &Heard) -> Context<'_> {
+    pub(in crate::sim) fn context(self, heard: &Delivery) -> Context<'_> {
         Context { heard: Some(heard), ..self.quiet_context() }
     }
 

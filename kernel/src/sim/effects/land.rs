@@ -12,16 +12,16 @@ use crate::{
 
 impl Sim<'_> {
     /// `expires` is when the application's own duration would run out.
-    #[inline]
+    #[inline(always)]
     pub(in crate::sim) fn land(
         &mut self,
         mut spec: Instance,
+        def: &EffectDef,
         row: Row,
         count: u32,
         expires: u64,
     ) -> Outcome {
         let (effect, source) = (spec.effect, spec.source);
-        let def = &self.defs.effects[effect.index()];
         if let Some(query) = &def.removes {
             self.remove_others(row, effect, query);
         }
@@ -32,35 +32,43 @@ impl Sim<'_> {
         if let Some(var) = def.plan.duration_var {
             spec.extra_mut().vars[var] = Num::from_bits((expires - self.state.tick()) as i64);
         }
-        let stack = def.stacking.zip(self.state.place::<Instance>(row, spec.serial));
-        let place = match stack {
-            Some((stacking, place)) => self.join(spec, row, place, stacking, count, expires),
-            None => self.add(Instance { expires, ..spec }, def, row),
+        let stack = def.stacking.filter(|_| spec.serial != 0);
+        let stack =
+            stack.and_then(|it| Some((it, self.state.place::<Instance>(row, spec.serial)?)));
+        let (place, serial, stacks) = match stack {
+            Some((stacking, place)) => {
+                let serial = spec.serial;
+                (place, serial, self.join(spec, row, place, stacking, count, expires))
+            }
+            None => {
+                let (serial, stacks) = (self.state.take_serial(), spec.stacks);
+                (self.add(Instance { serial, expires, ..spec }, def, row), serial, stacks)
+            }
         };
-        let Instance { serial, stacks, .. } = self.state.instances(row)[place];
         let (entity, handle) = (row.entity, Handle::new(row.entity, serial));
-        self.events.push(Event::EffectApplied {
+        self.report(move || Event::EffectApplied {
             entity,
             source,
             effect,
             stacks,
             handle: Some(handle),
         });
-        if stack.is_none() && def.condition.is_none() {
+        if !def.cues.is_empty() && stack.is_none() && def.condition.is_none() {
             self.report_cues(row, place, true);
         }
-        self.settle(source);
+        match stack {
+            Some(_) => self.settle(source),
+            None => self.settle_holder(def, row, source),
+        }
 
-        let restarts = stack.is_none_or(|(stacking, _)| stacking.reset_period);
-        let executes = def.period.as_ref().is_none_or(|period| restarts && period.execute_on_apply);
-        if let Some(place) = self.state.place_near::<Instance>(row, serial, place) {
-            if restarts && def.period.is_some() {
-                self.schedule_period(row, place);
-            }
-            // Within a larger settling, one whose `until` holds has not been ended yet.
-            let is_over = || self.view().is_over(row, &self.state.instances(row)[place]);
-            if executes && !(self.work.settling.batch && is_over()) {
-                self.execute_instance(row, place);
+        if let Some((place, instance)) =
+            self.state.container(row).find_near::<Instance>(serial, place)
+        {
+            if def.plan.executes || def.period.is_some() || self.work.settling.batch {
+                let restarts = stack.is_none_or(|(stacking, _)| stacking.reset_period);
+                self.begin(def, row, place, restarts);
+            } else if instance.on {
+                self.report(move || Event::EffectExecuted { entity, source, effect });
             }
         }
         if let Some(hook) = def.on_apply {
@@ -69,40 +77,62 @@ impl Sim<'_> {
         Outcome::Applied(handle)
     }
 
+    /// Starts the period of an instance that has landed and settled, and executes it if that is due.
+    #[inline(never)]
+    fn begin(&mut self, def: &EffectDef, row: Row, place: usize, restarts: bool) {
+        if restarts && def.period.is_some() {
+            self.schedule_period(def, row, place);
+        }
+        let executes = def.period.as_ref().is_none_or(|period| restarts && period.execute_on_apply);
+        // Within a larger settling, one whose `until` holds has not been ended yet.
+        let is_over = || self.view().is_over(row, &self.state.instances(row)[place]);
+        if executes && !(self.work.settling.batch && is_over()) {
+            self.execute_instance(def, row, place);
+        }
+    }
+
+    #[inline(never)]
     fn land_instant(&mut self, spec: Instance, def: &EffectDef, row: Row) {
         let Instance { effect, source, stacks, .. } = spec;
         let entity = row.entity;
-        self.events.push(Event::EffectApplied { entity, source, effect, stacks, handle: None });
+        self.report(move || Event::EffectApplied { entity, source, effect, stacks, handle: None });
         if def.removes.is_some() {
             self.settle(source);
         }
-        let lets = self.execute(effect, row, stacks, &Context::of_instance(&spec, entity));
+        let lets = self.execute((effect, def), row, stacks, &Context::of_instance(&spec, entity));
         if def.plan.hooked {
             let caller = self.keep_application(row, spec);
-            self.queue_on_execute(effect, caller, lets);
+            self.queue_on_execute((effect, def), caller, lets);
             def.on_apply.into_iter().for_each(|hook| self.enqueue(caller.job(hook), effect));
         }
     }
 
-    /// Adds an instance. One with a `while` starts off, and the settling decides.
-    #[inline]
+    /// Adds an instance. One with a `while` starts off, and the settling decides. The caller marks its holder.
+    #[inline(always)]
     fn add(&mut self, spec: Instance, def: &EffectDef, row: Row) -> usize {
-        let (serial, on) = (self.state.take_serial(), def.condition.is_none());
-        let place = self.state.insert(row, Instance { serial, on, announced: on, ..spec });
-        for slot in 0..def.plan.slots {
-            self.state.insert(row, Magnitude { serial, slot, value: None });
+        let (serial, on) = (spec.serial, def.condition.is_none());
+        let place = self.state.append(row, Instance { on, announced: on, ..spec });
+        if !def.plan.live.is_empty() {
+            self.add_magnitudes(def, row, serial);
         }
         if on {
-            self.count_tags(row, &def.grants, true);
+            self.count_granted_tags(row, def, true);
         } else {
             self.work.settling.switched.push(Switched { row, serial, was_there: false });
         }
         self.mark_instance(def, row, serial);
-        self.mark_holder(def, row);
         place
     }
 
-    /// Adds to a stack, which the newest spec then serves.
+    #[inline(never)]
+    fn add_magnitudes(&mut self, def: &EffectDef, row: Row, serial: u64) {
+        for slot in 0..def.plan.live.len() as u32 {
+            self.state.insert(row, Magnitude { serial, slot, value: None });
+        }
+    }
+
+    /// Adds to a stack, which the newest spec then serves. Returns its count.
+    #[inline(never)]
     fn join(
         &mut self,
         spec: Instance,
@@ -111,7 +141,7 @@ impl Sim<'_> {
         stacking: Stacking,
         count: u32,
         expires: u64,
-    ) -> usize {
+    ) -> u32 {
         let def = &self.defs.effects[spec.effect.index()];
         let old = &self.state.instances(row)[place];
         let expires = match stacking.duration {
@@ -134,13 +164,13 @@ impl Sim<'_> {
         });
         if !reads_the_same {
             self.mark_instance(def, row, serial);
-            self.stir(row);
+            self.recheck_runs_reading(row);
         }
         if source_changes {
             def.plan.stacks.into_iter().for_each(|vertex| self.mark(vertex, row));
         }
         self.set_stacks(row, place, stacks);
-        place
+        stacks
     }
 
     /// Gives an instance that stays a new count of stacks. The caller settles.

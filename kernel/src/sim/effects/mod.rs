@@ -4,7 +4,6 @@ mod admit;
 mod execute;
 mod intercept;
 mod land;
-mod plain;
 mod remove;
 
 pub(super) use remove::{Filter, Which};

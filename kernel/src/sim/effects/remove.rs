@@ -88,15 +88,10 @@ impl Sim<'_> {
         Ok(())
     }
 
-    #[inline(always)]
+    #[inline(never)]
     fn end_and_settle(&mut self, row: Row, place: usize, expired: bool, cause: Entity) {
-        match self.buff(&self.state.instances(row)[place]) {
-            Some(buff) => self.end_buff(buff, row, place, expired, cause),
-            None => {
-                self.end_instance(row, place, expired);
-                self.settle(cause);
-            }
-        }
+        let def = self.take_instance(row, place, expired);
+        self.settle_holder(def, row, cause);
     }
 
     /// Returns whether the whole instance went. The caller settles.
@@ -112,6 +107,7 @@ impl Sim<'_> {
     }
 
     /// Carries out `removes`, which spares the effect's own instances.
+    #[inline(never)]
     pub(super) fn remove_others(&mut self, row: Row, effect: EffectId, query: &Query) {
         let filter = Filter { which: Which::Matching(query), from: None, pick: Pick::All };
         let mut places = self.select(row, filter, false);

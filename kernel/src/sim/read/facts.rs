@@ -1,12 +1,14 @@
 //! Questions about one entity.
 
+use smallvec::SmallVec;
+
 use super::{View, values::Qualifier};
 use crate::{
     expr::{Fact, Who},
-    id::{AbilityId, EffectId, Entity, FeatureId},
+    id::{AbilityId, EffectId, Entity, FeatureId, TagId},
     keyword::{FeatureState, Reason},
     num::Num,
-    rules::defs::EffectDef,
+    rules::defs::{EffectDef, Summary, Traits},
     sim::Refused,
     state::{Component, Feature, Grant, Instance, NEVER, Row},
     tag::Query,
@@ -19,7 +21,7 @@ impl<'a> View<'a> {
         self,
         row: Row,
         fact: &Fact,
-        reader: &impl Qualifier,
+        reader: Option<&dyn Qualifier>,
         entity: impl Fn(Who) -> Entity,
     ) -> Num {
         let attribute = |id| self.state.attribute(row, id);
@@ -54,6 +56,18 @@ impl<'a> View<'a> {
     pub fn effects_on(self, row: Row) -> impl Iterator<Item = (&'a Instance, &'a EffectDef)> {
         let on = self.state.instances(row).iter().filter(|instance| instance.on);
         on.map(move |instance| (instance, self.effect(instance)))
+    }
+
+    /// As [`Self::effects_on`], but none unless one of them may have this trait.
+    #[inline]
+    pub fn effects_if_any(
+        self,
+        row: Row,
+        wanted: Traits,
+    ) -> impl Iterator<Item = (&'a Instance, &'a EffectDef)> {
+        let own = self.state.container(row);
+        let all = if own.summary.traits.has(wanted) { own.list() } else { &[][..] };
+        all.iter().filter(|it: &&Instance| it.on).map(move |it| (it, self.effect(it)))
     }
 
     fn instances_from(self, row: Row, from: Option<Entity>) -> impl Iterator<Item = &'a Instance> {
@@ -99,7 +113,47 @@ impl<'a> View<'a> {
 
     /// The highest level at which the entity has an ability.
     pub fn granted(self, row: Row, ability: AbilityId) -> Option<Num> {
-        self.grants(row).filter(|grant| grant.0 == ability).map(|grant| grant.1).max()
+        let own = self.state.container(row);
+        let (grants, mut level) = (own.list::<Grant>(), None);
+        let from = &grants[grants.partition_point(|grant| grant.ability < ability)..];
+        for grant in from.iter().take_while(|grant| grant.ability == ability) {
+            level = level.max(Some(grant.level));
+        }
+        for component in own.list::<Component>() {
+            if self.defs.components[component.id.index()].abilities.binary_search(&ability).is_ok()
+            {
+                level = level.max(Some(Num::ONE));
+            }
+        }
+        if own.summary.grants & Summary::granting(ability) != 0 {
+            for (instance, def) in self.effects_on(row) {
+                if def.abilities.contains(&ability) {
+                    level = level.max(Some(instance.level));
+                }
+            }
+        }
+        level
+    }
+
+    /// False if nothing on the entity listens for this channel or tag, waits for it or starts on it.
+    #[inline]
+    pub fn may_hear(self, row: Row, tag: TagId) -> bool {
+        let own = self.state.container(row);
+        (own.summary.hears | own.own_abilities_hear) & Summary::hearing(tag) != 0
+    }
+
+    /// The entity's abilities whose trigger names this channel or tag, by name.
+    pub fn triggered_by(self, row: Row, tag: TagId) -> SmallVec<[AbilityId; 4]> {
+        let all = &self.defs.plan.tags[tag.index()].triggers;
+        // Whichever list is the shorter is gone through.
+        if all.len() <= self.state.list::<Grant>(row).len().max(2) {
+            return all.iter().copied().filter(|&it| self.granted(row, it).is_some()).collect();
+        }
+        let own = self.grants(row).map(|grant| grant.0);
+        let mut found: SmallVec<_> = own.filter(|it| all.binary_search(it).is_ok()).collect();
+        found.sort_unstable();
+        found.dedup();
+        found
     }
 
     pub fn feature(self, id: FeatureId) -> &'a Feature {
@@ -122,7 +176,7 @@ impl<'a> View<'a> {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn living(self, entity: Entity) -> Result<Row, Refused> {
         self.state.row(entity).ok_or(Reason::NoEntity.into())
     }

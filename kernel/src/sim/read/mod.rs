@@ -1,11 +1,13 @@
 //! Reading the state: values, facts, and the scope of an expression.
 
+mod ended;
+mod evaluation;
 mod facts;
-mod scope;
 mod values;
 
-pub(super) use scope::Evaluation;
-pub(crate) use scope::{Context, Subject};
+pub(super) use ended::Ended;
+pub(super) use evaluation::Evaluation;
+pub(crate) use evaluation::{Context, Subject};
 pub(super) use values::Values;
 
 use crate::{num::Arithmetic, rules::defs::Defs, state::State};

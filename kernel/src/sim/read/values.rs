@@ -6,32 +6,22 @@ use crate::{
     id::{AttributeId, TagId},
     keyword::Operation,
     num::{Arithmetic, Num, wide},
-    rules::{
-        defs::{AttributeDef, Bound, Defs, EffectDef, Modifier, Rounding},
-        plan::{Share, sieve},
+    rules::defs::{
+        AttributeDef, Bound, Defs, EffectDef, Modifier, PlannedModifier, Rounding, Traits,
+        short_bit,
     },
     state::{Attribute, Container, Instance, Row},
 };
 
-/// The tags of whoever reads an attribute, which `source_tags` and `target_tags` test.
+/// The tags of whoever reads an attribute, which `source_tags` and `target_tags` test. An attribute's
+/// own value has no reader, and is tested against no tags.
 pub(crate) trait Qualifier {
     fn source_has(&self, tag: TagId) -> bool;
     fn target_has(&self, tag: TagId) -> bool;
 }
 
-/// An attribute's own value is tested against no tags.
-impl Qualifier for () {
-    fn source_has(&self, _: TagId) -> bool {
-        false
-    }
-
-    fn target_has(&self, _: TagId) -> bool {
-        false
-    }
-}
-
 impl Modifier {
-    pub(crate) fn admits(&self, reader: &impl Qualifier) -> bool {
+    fn admits(&self, reader: &dyn Qualifier) -> bool {
         self.source_tags.iter().all(|query| query.holds(&|tag| reader.source_has(tag)))
             && self.target_tags.iter().all(|query| query.holds(&|tag| reader.target_has(tag)))
     }
@@ -50,25 +40,28 @@ impl Rounding {
 
 impl EffectDef {
     /// Its modifiers of one attribute, in the order written.
-    #[inline(always)]
-    pub(crate) fn shares_of(&self, attribute: AttributeId) -> impl Iterator<Item = &Share> {
-        let mut shares = &self.plan.shares[..];
-        if shares.len() > 4 {
-            shares = narrowed(shares, attribute);
+    #[inline]
+    pub(crate) fn modifiers_of(
+        &self,
+        attribute: AttributeId,
+    ) -> impl Iterator<Item = &PlannedModifier> {
+        let mut modifiers = &self.plan.modifiers[..];
+        if modifiers.len() > 8 {
+            modifiers = narrowed(modifiers, attribute);
         }
-        shares.iter().filter(move |share| share.attribute == attribute)
+        modifiers.iter().filter(move |modifier| modifier.attribute == attribute)
     }
 
-    #[inline]
-    pub(crate) fn modifier(&self, share: &Share) -> &Modifier {
-        &self.modifiers[share.place as usize]
+    fn counts_for(&self, modifier: &PlannedModifier, reader: Option<&dyn Qualifier>) -> bool {
+        let admits = |reader| self.modifiers[modifier.place as usize].admits(reader);
+        reader.map_or(modifier.counts_for_holder, admits)
     }
 }
 
 #[inline(never)]
-fn narrowed(shares: &[Share], attribute: AttributeId) -> &[Share] {
-    let from = &shares[shares.partition_point(|share| share.attribute < attribute)..];
-    &from[..from.partition_point(|share| share.attribute == attribute)]
+fn narrowed(modifiers: &[PlannedModifier], attribute: AttributeId) -> &[PlannedModifier] {
+    let from = &modifiers[modifiers.partition_point(|it| it.attribute < attribute)..];
+    &from[..from.partition_point(|it| it.attribute == attribute)]
 }
 
 /// Works out one entity's values, which takes no records but its own.
@@ -80,24 +73,29 @@ pub(crate) struct Values<'a> {
 }
 
 impl<'a> View<'a> {
-    #[inline(always)]
+    #[inline]
     pub fn values(self, row: Row) -> Values<'a> {
         Values { defs: self.defs, math: self.math, own: self.state.container(row) }
     }
 }
 
-impl Values<'_> {
+impl<'a> Values<'a> {
     /// The settled magnitude of a modifier that is not constant, if it counts.
-    #[inline(always)]
+    #[inline]
     pub fn settled(self, serial: u64, slot: u32) -> Option<Num> {
         self.own.magnitude(serial, slot)?.1.value
     }
 
     /// A modifier's term, or none while its `when` is false.
     #[inline(always)]
-    pub fn term(self, instance: &Instance, def: &EffectDef, share: &Share) -> Option<Term> {
-        let mut term = share.term;
-        if let Some(slot) = share.slot {
+    pub fn term(
+        self,
+        instance: &Instance,
+        def: &EffectDef,
+        modifier: &PlannedModifier,
+    ) -> Option<Term> {
+        let mut term = modifier.term;
+        if let Some(slot) = modifier.slot {
             term.magnitude = self.settled(instance.serial, slot)?;
         }
         if instance.stacks != 1 && def.plan.scales {
@@ -106,91 +104,79 @@ impl Values<'_> {
         Some(term)
     }
 
-    /// Visits an attribute's modifiers in the effects that are on, in application order.
-    #[inline(always)]
-    fn each_share(
+    /// The instances that are on and may modify an attribute, in application order.
+    #[inline]
+    fn modifying(
         self,
         attribute: AttributeId,
-        mut visit: impl FnMut(&Instance, &EffectDef, &Share),
-    ) {
-        let (effects, bit) = (&self.defs.effects[..], sieve(attribute));
-        for instance in self.own.list::<Instance>() {
-            let def = &effects[instance.effect.index()];
-            if def.plan.sieve & bit != 0 && instance.on {
-                for share in def.shares_of(attribute) {
-                    visit(instance, def, share);
-                }
-            }
-        }
+    ) -> impl Iterator<Item = (&'a Instance, &'a EffectDef)> {
+        let (effects, bit) = (&self.defs.effects[..], short_bit(attribute));
+        let found =
+            self.own.list::<Instance>().iter().filter(move |it| it.modifies & bit != 0 && it.on);
+        found.map(|instance| (instance, &effects[instance.effect.index()]))
     }
 
     /// A base run through the channels up to `last`: before the grid, `round` and the bounds.
-    #[inline(always)]
     pub fn through(
         self,
         attribute: AttributeId,
         base: Num,
         last: u8,
-        reader: &impl Qualifier,
+        reader: Option<&dyn Qualifier>,
     ) -> Num {
-        let plan = &self.defs.attributes[attribute.index()].plan;
-        match (plan.modified, plan.intricate) {
-            (false, _) => base,
-            (true, false) => self.through_sums(attribute, base),
-            (true, true) => self.through_channels(attribute, base, last, reader),
+        let reader = reader.filter(|_| self.own.summary.traits.has(Traits::QUALIFIES));
+        let tallies = self.own.tallies().filter(|_| reader.is_none());
+        if let Some(mut terms) = tallies.and_then(|tallies| tallies.terms(attribute)) {
+            terms.retain(|term| term.channel <= last);
+            return aggregate(base, &mut terms, self.math);
         }
-    }
-
-    /// Most attributes have only `add` and `multiply`, which need no list of terms.
-    #[inline(always)]
-    fn through_sums(self, attribute: AttributeId, base: Num) -> Num {
-        let (mut sum, mut factor) = (wide(base), wide(Num::ONE));
-        let product = |sum, factor| self.math.mul(self.math.narrow(sum), self.math.narrow(factor));
-        if let Some(tally) = self.own.tally(attribute) {
-            return product(sum + tally.sum, factor + tally.excess);
-        }
-        self.each_share(
-            attribute,
-            #[inline(always)]
-            |instance, def, share| match self.term(instance, def, share) {
-                Some(term) if term.operation == Operation::Add => sum += wide(term.magnitude),
-                Some(term) => factor += wide(term.magnitude) - wide(Num::ONE),
-                None => {}
-            },
-        );
-        product(sum, factor)
-    }
-
-    #[inline(never)]
-    fn through_channels(
-        self,
-        attribute: AttributeId,
-        base: Num,
-        last: u8,
-        reader: &impl Qualifier,
-    ) -> Num {
-        let qualified = self.defs.attributes[attribute.index()].plan.qualified;
         let mut terms = Terms::new();
-        self.each_share(attribute, |instance, def, share| {
-            if share.term.channel <= last
-                && (!qualified || def.modifier(share).admits(reader))
-                && let Some(term) = self.term(instance, def, share)
-            {
-                terms.push(term);
+        for (instance, def) in self.modifying(attribute) {
+            for modifier in def.modifiers_of(attribute) {
+                if modifier.term.channel <= last
+                    && def.counts_for(modifier, reader)
+                    && let Some(term) = self.term(instance, def, modifier)
+                {
+                    terms.push(term);
+                }
             }
-        });
+        }
         aggregate(base, &mut terms, self.math)
+    }
+
+    /// As [`Self::through`], for the attribute's own value. As long as it meets only `add` and
+    /// `multiply`, it needs no list of terms.
+    #[inline(never)]
+    fn modified(self, attribute: AttributeId, base: Num) -> Num {
+        if self.own.is_crowded() {
+            return self.through(attribute, base, LAST_CHANNEL, None);
+        }
+        let (mut sum, mut factor) = (wide(base), wide(Num::ONE));
+        for (instance, def) in self.modifying(attribute) {
+            for modifier in def.modifiers_of(attribute) {
+                if !modifier.is_simple {
+                    return self.through(attribute, base, LAST_CHANNEL, None);
+                }
+                match self.term(instance, def, modifier) {
+                    Some(term) if term.operation == Operation::Add => sum += wide(term.magnitude),
+                    Some(term) => factor += wide(term.magnitude) - wide(Num::ONE),
+                    None => {}
+                }
+            }
+        }
+        self.math.mul(self.math.narrow(sum), self.math.narrow(factor))
     }
 
     /// The bounds of an attribute, without any that name one which the entity lacks or which `skip` picks.
     #[inline(always)]
     pub fn bounds(self, def: &AttributeDef, skip: impl Fn(AttributeId) -> bool) -> Bounds {
-        def.plan
-            .bounds
-            .unwrap_or_else(|| Bounds::new(self.bound(def.min, &skip), self.bound(def.max, &skip)))
+        match def.plan.bounds {
+            Some(bounds) => bounds,
+            None => Bounds::new(self.bound(def.min, &skip), self.bound(def.max, &skip)),
+        }
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn bound(self, bound: Option<Bound>, skip: impl Fn(AttributeId) -> bool) -> Option<Num> {
         match bound? {
             Bound::Number(value) => Some(value),
@@ -199,7 +185,7 @@ impl Values<'_> {
         }
     }
 
-    /// The current value over a base that is within the bounds.
+    /// The current value over a base that is on the grid and within the bounds.
     #[inline(always)]
     pub fn over(
         self,
@@ -207,21 +193,29 @@ impl Values<'_> {
         def: &AttributeDef,
         base: Num,
         bounds: Bounds,
-        reader: &impl Qualifier,
     ) -> Num {
-        if !def.plan.modified && def.round.is_none() {
-            return base;
+        match self.own.summary.modifies & def.plan.bit != 0 {
+            true => self.finish(def, self.modified(attribute, base), bounds),
+            false if def.round.is_some() => self.finish(def, base, bounds),
+            false => base,
         }
-        self.finish(def, self.through(attribute, base, LAST_CHANNEL, reader), bounds)
+    }
+
+    /// Whether the summary is wrong to say that something may modify an attribute.
+    #[inline]
+    pub fn is_unmodified(self, attribute: AttributeId) -> bool {
+        let bit = short_bit(attribute);
+        !self.own.is_crowded()
+            && self.own.list::<Instance>().iter().all(|it| it.modifies & bit == 0)
     }
 
     /// The grid, then `round`, then the bounds.
-    #[inline(always)]
+    #[inline]
     fn finish(self, def: &AttributeDef, value: Num, bounds: Bounds) -> Num {
         bounds.hold(self.rounded(def, value))
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn rounded(self, def: &AttributeDef, value: Num) -> Num {
         def.round.map_or(value, |rounding| rounding.apply(value, self.math)).on_grid()
     }
@@ -232,23 +226,21 @@ impl Values<'_> {
     }
 
     /// The current value, worked out anew for this reader.
-    pub fn recomputed(self, attribute: &Attribute, reader: &impl Qualifier) -> Num {
+    pub fn recomputed(self, attribute: &Attribute, reader: Option<&dyn Qualifier>) -> Num {
         let def = &self.defs.attributes[attribute.id.index()];
         let value = self.through(attribute.id, attribute.base, LAST_CHANNEL, reader);
         self.finish(def, value, self.bounds(def, |_| false))
     }
 
     /// The current value as this reader sees it.
-    #[inline]
-    pub fn current(self, attribute: &Attribute, reader: &impl Qualifier) -> Num {
+    pub fn current(self, attribute: &Attribute, reader: Option<&dyn Qualifier>) -> Num {
         let differs = |instance: &Instance| {
             let def = &self.defs.effects[instance.effect.index()];
-            def.shares_of(attribute.id)
-                .map(|it| def.modifier(it))
-                .any(|it| it.admits(reader) != it.admits(&()))
+            def.modifiers_of(attribute.id)
+                .any(|it| def.counts_for(it, reader) != it.counts_for_holder)
         };
-        let qualified = self.defs.attributes[attribute.id.index()].plan.qualified;
-        match qualified && self.own.list::<Instance>().iter().any(differs) {
+        let may_differ = reader.is_some() && self.own.summary.traits.has(Traits::QUALIFIES);
+        match may_differ && self.own.list::<Instance>().iter().any(differs) {
             true => self.recomputed(attribute, reader),
             false => attribute.current,
         }

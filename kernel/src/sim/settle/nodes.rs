@@ -2,17 +2,42 @@
 
 use core::cell::Cell;
 
-use super::{Node, Switched, Touched};
+use super::{
+    lists::{Stale, Switched, Touched},
+    pending::Node,
+};
 use crate::{
     id::AttributeId,
-    num::{Num, wide},
-    rules::{
-        defs::{AttributeDef, FollowMax, Modifier},
-        plan::Role,
-    },
-    sim::{Context, Sim, View},
-    state::{Attribute, Instance, Magnitude, Row},
+    num::{Arithmetic, Num, wide},
+    rules::defs::{AttributeDef, Defs, FollowMax, Modifier, Role},
+    sim::{Context, Sim, View, read::Values},
+    state::{Attribute, Instance, Magnitude, Row, Writer},
 };
+
+/// Stores and returns the new current value of an attribute that nothing follows, with this base.
+/// Its bounds have not moved, or it would have been evaluated as their successor.
+#[inline(always)]
+pub(in crate::sim) fn update_unfollowed(
+    (writer, defs, math): (&mut Writer<'_>, &Defs, &Arithmetic),
+    (place, old): (usize, Attribute),
+    def: &AttributeDef,
+    written: Num,
+) -> Num {
+    let values = Values { defs, math, own: writer.own() };
+    let bounds = values.bounds(def, |_| false);
+    let base = bounds.hold(written);
+    let current = values.over(old.id, def, base, bounds);
+    if values.own.summary.modifies & def.plan.bit != 0
+        && current == base
+        && values.is_unmodified(old.id)
+    {
+        writer.note_unmodified(def.plan.bit);
+    }
+    if current != old.current || base != old.base {
+        writer.edit(place, |it: &mut Attribute| (it.base, it.current) = (base, current));
+    }
+    current
+}
 
 impl View<'_> {
     /// Whether an instance's `while` holds.
@@ -22,29 +47,15 @@ impl View<'_> {
     }
 
     /// What a live modifier's magnitude should be, if it counts.
-    #[inline(never)]
+    #[inline]
     pub fn magnitude(self, row: Row, instance: &Instance, modifier: &Modifier) -> Option<Num> {
         let (context, rolled) = (Context::of_instance(instance, row.entity), Cell::new(0));
         let scope = self.scope(&context, &rolled);
         let counts = instance.on
             && self.state.attribute_place(row, modifier.attribute).is_some()
             && modifier.when.iter().all(|when| when.holds(&scope));
-        counts.then(|| modifier.value.evaluate(&scope))
-    }
-
-    /// As [`Self::magnitude`]. Most derived attributes are a multiple of another, which needs no scope.
-    #[inline(always)]
-    fn quick_magnitude(self, row: Row, instance: &Instance, modifier: &Modifier) -> Option<Num> {
-        match modifier.plan.scaled {
-            Some(scaled)
-                if instance.on && self.state.attribute_place(row, modifier.attribute).is_some() =>
-            {
-                let value =
-                    self.state.attribute(row, scaled.attribute).map_or(Num::ZERO, |it| it.current);
-                Some(self.math.mul(value, scaled.factor))
-            }
-            _ => self.magnitude(row, instance, modifier),
-        }
+        let plain = || self.plain_value(&modifier.value, instance.source, row.entity);
+        counts.then(|| plain().unwrap_or_else(|| modifier.value.evaluate(&scope)))
     }
 }
 
@@ -58,9 +69,7 @@ impl Sim<'_> {
             Role::Base(attribute) => self.update_attribute(row, attribute, false, |_| false),
             Role::Modifier(effect, place) => {
                 let modifier = &self.defs.effects[effect.index()].modifiers[place as usize];
-                self.keep_magnitude(node, modifier, |view, it| {
-                    view.quick_magnitude(row, it, modifier)
-                })
+                self.keep_magnitude(node, modifier, |view, it| view.magnitude(row, it, modifier))
             }
             Role::While(_) => self.switch(node, |view, instance| view.should_be_on(row, instance)),
             Role::Until(_) => {
@@ -91,8 +100,7 @@ impl Sim<'_> {
         magnitude: impl FnOnce(View<'_>, &Instance) -> Option<Num>,
     ) -> bool {
         let Node { row, serial, .. } = node;
-        let place =
-            modifier.plan.slot.and_then(|slot| self.state.magnitude_place(row, serial, slot));
+        let place = modifier.slot.and_then(|slot| self.state.magnitude_place(row, serial, slot));
         let Some((place, instance)) = place.zip(self.state.get(row, serial)) else { return false };
         let new = magnitude(self.view(), instance);
         let changed = self.state.list::<Magnitude>(row)[place].value != new;
@@ -112,9 +120,12 @@ impl Sim<'_> {
         if changed {
             let def = &self.defs.effects[instance.effect.index()];
             self.state.edit(row, place, |instance: &mut Instance| instance.on = on);
-            self.count_tags(row, &def.grants, on);
+            self.count_granted_tags(row, def, on);
             self.work.settling.switched.push(Switched { row, serial, was_there: true });
-            self.stir(row);
+            self.recheck_runs_reading(row);
+            if !def.abilities.is_empty() {
+                self.recheck_own_runs(row);
+            }
         }
         changed
     }
@@ -132,7 +143,7 @@ impl Sim<'_> {
         let def = &self.defs.attributes[attribute.index()];
         let found = self.state.container(row).attribute(attribute);
         let Some((place, &old)) = found.filter(|_| !def.meta) else { return false };
-        let entry = self.touch_found(row, place, old);
+        let entry = self.touch(row, place, old);
         let Touched { written, fresh, .. } = self.work.settling.touched[entry];
         let values = self.view().values(row);
         let bounds = values.bounds(def, &off);
@@ -144,14 +155,17 @@ impl Sim<'_> {
         };
         let base = bounds.hold(followed);
         let current = match whole {
-            true => values.over(attribute, def, base, bounds, &()),
+            true => values.over(attribute, def, base, bounds),
             false => old.current,
         };
         if (base, current) != (old.base, old.current) {
             self.state
                 .edit(row, place, |it: &mut Attribute| (it.base, it.current) = (base, current));
         }
-        self.work.settling.touched[entry].new = current;
+        if whole {
+            let touched = &mut self.work.settling.touched[entry];
+            (touched.new, touched.stale) = (current, Stale::NOTHING);
+        }
         if whole { current != old.current } else { base != old.base }
     }
 
@@ -164,6 +178,7 @@ impl Sim<'_> {
         });
         let old = touched.filter(|entry| !entry.fresh).map_or(new, |entry| entry.old);
         let followed = match follow {
+            _ if old == new => return base,
             FollowMax::Ratio if old != Num::ZERO => wide(base) * wide(new) / wide(old),
             FollowMax::Gain if new > old => wide(base) + wide(new) - wide(old),
             _ => wide(base),

@@ -4,7 +4,7 @@ use alloc::collections::BinaryHeap;
 use core::cmp::Reverse;
 
 use crate::{
-    rules::plan::VertexId,
+    rules::defs::VertexId,
     state::{Row, State},
 };
 
@@ -22,10 +22,15 @@ pub(super) struct Node {
 pub(super) struct Pending(BinaryHeap<Reverse<u128>>);
 
 impl Pending {
-    #[inline(always)]
+    #[inline]
     pub fn push(&mut self, node: Node) {
         let place = u64::from(node.vertex) << 32 | node.row.index() as u64;
         self.0.push(Reverse(u128::from(place) << 64 | u128::from(node.serial)));
+    }
+
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
     }
 
     pub fn lowest_vertex(&self) -> Option<VertexId> {
@@ -33,7 +38,7 @@ impl Pending {
     }
 
     /// Gives each node once, however often it was pushed.
-    #[inline(always)]
+    #[inline]
     pub fn pop(&mut self, state: &State) -> Option<Node> {
         let packed = loop {
             let packed = self.0.pop()?;

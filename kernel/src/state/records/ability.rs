@@ -2,14 +2,14 @@
 
 use alloc::{sync::Arc, vec::Vec};
 
-use super::{Data, NEVER, Record, Timers, Vars, lead};
+use super::kind::{NEVER, Record, Timers, Topic, lead};
 use crate::{
     id::{AbilityId, Entity, TagId},
     num::Num,
     rules::defs::{Channel, Defs, StepKind},
     state::{
-        Topic,
-        words::{
+        data::{Data, Vars},
+        encoding::{
             Lead, Reader, Word, flags, halves, number, word, write_data, write_entities, write_vars,
         },
     },
@@ -24,11 +24,20 @@ pub(crate) struct Grant {
 }
 
 impl Record for Grant {
-    type Key = u64;
+    const KIND: u8 = 5;
+    type Key = (AbilityId, u64);
     type Head = [Word; 3];
 
-    fn key(&self) -> u64 {
+    fn key(&self) -> Self::Key {
+        (self.ability, self.serial)
+    }
+
+    fn stored_rank(&self) -> u64 {
         self.serial
+    }
+
+    fn hears(&self, defs: &Defs) -> u8 {
+        defs.hearing_of(&[self.ability])
     }
 
     fn head(&self, owner: Entity) -> Self::Head {
@@ -52,7 +61,7 @@ impl Record for Grant {
 
 /// A message as its hearer sees it, or an application as its interceptor does.
 #[derive(Clone, Debug)]
-pub(crate) struct Heard {
+pub(crate) struct Delivery {
     pub sender: Entity,
     pub channel: Option<TagId>,
     pub data: Data,
@@ -83,7 +92,7 @@ pub(crate) struct Run {
     pub snapshots: Vars,
     pub targets: Vec<Entity>,
     /// The message that it last received.
-    pub heard: Option<Arc<Heard>>,
+    pub heard: Option<Arc<Delivery>>,
 }
 
 impl Run {
@@ -107,6 +116,7 @@ impl Run {
 }
 
 impl Record for Run {
+    const KIND: u8 = 4;
     type Key = u64;
     type Head = [Word; 5];
 
@@ -157,7 +167,7 @@ impl Record for Run {
             let (sender, channel) = words.halves()?;
             let (sender, channel) = (Entity(sender), Some(words.id(channel)?));
             // A run reads its own `targets`, never those of the message.
-            let heard = Heard { sender, channel, data: words.data()?, targets: Vec::new() };
+            let heard = Delivery { sender, channel, data: words.data()?, targets: Vec::new() };
             run.heard = Some(Arc::new(heard));
         }
         run.fits(words.defs).then_some(run)
@@ -175,13 +185,21 @@ impl Record for Run {
         Some(self.serial)
     }
 
+    #[inline]
+    fn may_have_topics(&self, _: Entity, defs: &Defs) -> bool {
+        defs.plan.abilities[self.ability.index()].indexed
+    }
+
+    fn has_topics_of(&self, _: &Self) -> bool {
+        false
+    }
+
     fn topics(&self, owner: Entity, defs: &Defs, mut visit: impl FnMut(Topic, u64)) {
         let def = &defs.abilities[self.ability.index()];
         let mut visit = |topic| visit(topic, self.serial);
         if def.condition.is_some() {
             let sender = self.heard.as_ref().and_then(|heard| heard.sender.somebody());
-            let others = sender.into_iter().chain([self.target]).filter(|&other| other != owner);
-            others.map(Topic::Watch).for_each(&mut visit);
+            sender.into_iter().chain([owner, self.target]).map(Topic::Watch).for_each(&mut visit);
         }
         if defs.plan.abilities[self.ability.index()].follows_globals {
             visit(Topic::Watch(Entity::NOBODY));

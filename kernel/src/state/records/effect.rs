@@ -2,14 +2,14 @@
 
 use alloc::{boxed::Box, vec::Vec};
 
-use super::{Data, NEVER, Record, Timers, Vars, lead};
+use super::kind::{NEVER, Record, Timers, Topic, lead};
 use crate::{
     id::{EffectId, Entity},
     num::Num,
-    rules::defs::{Defs, Duration, EffectDef},
+    rules::defs::{Defs, Duration, Summary},
     state::{
-        Topic,
-        words::{Lead, Reader, Word, flags, halves, number, word, write_data, write_vars},
+        data::{Data, Vars},
+        encoding::{Lead, Reader, Word, flags, halves, number, word, write_data, write_vars},
     },
 };
 
@@ -30,6 +30,8 @@ pub(crate) struct Instance {
     pub announced: bool,
     /// Whether its source has despawned and left constants behind.
     pub frozen: bool,
+    /// A copy of the bits in its effect's plan, which lets a pass over instances skip most at once.
+    pub modifies: u16,
     /// Never present and empty.
     pub extra: Option<Box<Extra>>,
 }
@@ -55,16 +57,6 @@ pub(crate) struct Extra {
     pub vars: Vars,
 }
 
-impl Extra {
-    /// With the effect's default data, and room for its numbers.
-    pub fn boxed(mut data: Data, def: &EffectDef) -> Option<Box<Self>> {
-        data.fill(&def.inputs.defaults);
-        let vars = def.plan.vars;
-        let needed = vars > 0 || !data.is_empty();
-        needed.then(|| Box::new(Self { data, vars: Vars::from_elem(Num::ZERO, vars) }))
-    }
-}
-
 impl Instance {
     #[inline]
     pub fn data(&self) -> Option<&Data> {
@@ -80,6 +72,12 @@ impl Instance {
     #[inline]
     pub fn extra_mut(&mut self) -> &mut Extra {
         self.extra.get_or_insert_default()
+    }
+
+    /// What it does on this holder.
+    #[inline]
+    pub fn summary<'a>(&self, holder: Entity, defs: &'a Defs) -> &'a Summary {
+        &defs.effects[self.effect.index()].plan.summaries[usize::from(self.source == holder)]
     }
 
     fn fits(&self, defs: &Defs) -> bool {
@@ -104,6 +102,7 @@ impl Instance {
 }
 
 impl Record for Instance {
+    const KIND: u8 = 3;
     type Key = u64;
     type Head = [Word; 6];
 
@@ -138,9 +137,11 @@ impl Record for Instance {
 
     fn decode(lead: Lead, words: &mut Reader<'_>) -> Option<Self> {
         let (serial, (source, stacks)) = (words.count()?, words.halves()?);
+        let effect: EffectId = words.id(lead.id)?;
         let mut instance = Self {
             serial,
-            effect: words.id(lead.id)?,
+            effect,
+            modifies: words.defs.effects[effect.index()].plan.modifies,
             source: Entity(source),
             stacks,
             level: words.number()?,
@@ -167,8 +168,14 @@ impl Record for Instance {
     }
 
     #[inline]
-    fn may_have_topics(&self, defs: &Defs) -> bool {
-        defs.effects[self.effect.index()].plan.indexed
+    fn may_have_topics(&self, owner: Entity, defs: &Defs) -> bool {
+        let plan = &defs.effects[self.effect.index()].plan;
+        plan.indexed || (self.source != owner && plan.reads_source)
+    }
+
+    #[inline]
+    fn has_topics_of(&self, other: &Self) -> bool {
+        (self.source, self.frozen) == (other.source, other.frozen)
     }
 
     fn topics(&self, owner: Entity, defs: &Defs, mut visit: impl FnMut(Topic, u64)) {
@@ -194,6 +201,7 @@ pub(crate) struct Magnitude {
 }
 
 impl Record for Magnitude {
+    const KIND: u8 = 10;
     type Key = (u64, u32);
     type Head = [Word; 4];
 
@@ -206,6 +214,11 @@ impl Record for Magnitude {
     fn head(&self, owner: Entity) -> Self::Head {
         let lead = lead::<Self>(owner, 0, self.value.is_some().into());
         [lead, word(self.serial), word(self.slot.into()), number(self.value.unwrap_or_default())]
+    }
+
+    #[inline]
+    fn may_have_topics(&self, _: Entity, _: &Defs) -> bool {
+        false
     }
 
     fn decode(lead: Lead, words: &mut Reader<'_>) -> Option<Self> {

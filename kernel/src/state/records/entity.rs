@@ -2,15 +2,12 @@
 
 use alloc::{string::String, sync::Arc, vec::Vec};
 
-use super::{Record, lead};
+use super::kind::{Record, Topic, lead};
 use crate::{
     id::{ArchetypeId, AttributeId, ComponentId, Entity, TagId},
     num::Num,
     rules::defs::Defs,
-    state::{
-        Topic,
-        words::{Lead, Reader, Word, flags, number, word, write_list},
-    },
+    state::encoding::{Lead, Reader, Word, flags, number, word, write_list},
 };
 
 /// Every living entity has exactly one.
@@ -23,6 +20,7 @@ pub(crate) struct Header {
 }
 
 impl Record for Header {
+    const KIND: u8 = 0;
     type Key = ();
     type Head = [Word; 2];
 
@@ -86,6 +84,7 @@ impl Attribute {
 }
 
 impl Record for Attribute {
+    const KIND: u8 = 1;
     type Key = AttributeId;
     type Head = [Word; 3];
 
@@ -100,7 +99,7 @@ impl Record for Attribute {
     }
 
     #[inline]
-    fn may_have_topics(&self, _: &Defs) -> bool {
+    fn may_have_topics(&self, _: Entity, _: &Defs) -> bool {
         false
     }
 
@@ -121,13 +120,16 @@ pub(crate) struct TagCount {
 }
 
 impl Record for TagCount {
+    const KIND: u8 = 2;
     type Key = TagId;
     type Head = [Word; 3];
 
+    #[inline]
     fn key(&self) -> TagId {
         self.tag
     }
 
+    #[inline]
     fn head(&self, owner: Entity) -> Self::Head {
         [lead::<Self>(owner, self.tag.0, 0), word(self.own), word(self.total)]
     }
@@ -136,8 +138,13 @@ impl Record for TagCount {
         Some(Self { tag: words.id(lead.id)?, own: words.count()?, total: words.count()? })
     }
 
-    fn topics(&self, _: Entity, defs: &Defs, mut visit: impl FnMut(Topic, u64)) {
-        if defs.plan.tags[self.tag.index()].pauses {
+    #[inline]
+    fn may_have_topics(&self, _: Entity, defs: &Defs) -> bool {
+        defs.plan.tags[self.tag.index()].pauses
+    }
+
+    fn topics(&self, owner: Entity, defs: &Defs, mut visit: impl FnMut(Topic, u64)) {
+        if self.may_have_topics(owner, defs) {
             visit(Topic::Pause, self.tag.0.into());
         }
     }
@@ -151,6 +158,7 @@ pub(crate) struct Component {
 }
 
 impl Record for Component {
+    const KIND: u8 = 6;
     type Key = ComponentId;
     type Head = [Word; 1];
 
@@ -172,6 +180,10 @@ impl Record for Component {
 
     fn decode(lead: Lead, words: &mut Reader<'_>) -> Option<Self> {
         Some(Self { id: words.id(lead.id)?, landed: words.list(Reader::count)? })
+    }
+
+    fn hears(&self, defs: &Defs) -> u8 {
+        defs.hearing_of(&defs.components[self.id.index()].abilities)
     }
 
     fn topics(&self, _: Entity, defs: &Defs, mut visit: impl FnMut(Topic, u64)) {

@@ -1,11 +1,11 @@
 //! The records that belong to no entity.
 
-use super::{Record, lead};
+use super::kind::{Record, lead};
 use crate::{
     id::{ArchetypeId, ComponentId, Entity, FeatureId, GlobalId},
     keyword::FeatureState,
     num::Num,
-    state::words::{Lead, Reader, Word, flags, number, word},
+    state::encoding::{Lead, Reader, Word, flags, number, word},
 };
 
 /// There is one for each global, so its place is its id.
@@ -16,6 +16,7 @@ pub(crate) struct Global {
 }
 
 impl Record for Global {
+    const KIND: u8 = 7;
     const OF_WORLD: bool = true;
     type Key = GlobalId;
     type Head = [Word; 2];
@@ -85,6 +86,7 @@ impl Feature {
 }
 
 impl Record for Feature {
+    const KIND: u8 = 8;
     const OF_WORLD: bool = true;
     type Key = FeatureId;
     type Head = [Word; 2];
@@ -136,6 +138,7 @@ pub(crate) struct Request {
 }
 
 impl Record for Request {
+    const KIND: u8 = 9;
     const OF_WORLD: bool = true;
     type Key = (ArchetypeId, ComponentId);
     type Head = [Word; 4];

@@ -7,12 +7,12 @@ use rand_chacha::{
     rand_core::{Rng, SeedableRng},
 };
 
-use super::{View, values::Qualifier};
+use super::{Ended, View, values::Qualifier};
 use crate::{
-    expr::{Library, Load, Read, Scope, Who},
-    id::{Entity, TagId},
+    expr::{Expr, Fact, Library, Load, Read, Scope, Who},
+    id::{AttributeId, Entity, TagId},
     num::{Arithmetic, Num},
-    state::{Data, Global, Heard, Instance, Row, Run},
+    state::{Data, Delivery, Global, Instance, Row, Run},
 };
 
 /// The effect or ability at hand.
@@ -21,7 +21,8 @@ pub(crate) enum Subject<'a> {
     None,
     Instance(&'a Instance),
     Run(&'a Run),
-    /// By serial, for code that changes the state between one expression and the next.
+    /// By serial, for code that changes the state between one expression and the next. It is looked
+    /// up only if an expression asks, as it is then or was when it ended.
     InstanceOf(Row, u64),
     RunOf(Row, u64),
 }
@@ -33,7 +34,7 @@ pub(crate) struct Context<'a> {
     pub target: Entity,
     pub lets: &'a [Num],
     /// What a listener or an interceptor heard. A run keeps its own.
-    pub heard: Option<&'a Heard>,
+    pub heard: Option<&'a Delivery>,
     /// `old` and `new`.
     pub change: [Num; 2],
 }
@@ -54,10 +55,11 @@ impl<'a> Context<'a> {
     }
 }
 
-/// A context whose subject has been looked up, over the state.
+/// A context over the state.
 pub(crate) struct Evaluation<'a> {
     view: View<'a>,
     context: &'a Context<'a>,
+    ended: &'a Ended,
     /// How many rolls it has taken from the target's stream. Whoever owns the count spends them.
     rolled: &'a Cell<u64>,
 }
@@ -65,27 +67,57 @@ pub(crate) struct Evaluation<'a> {
 impl<'a> View<'a> {
     #[inline]
     pub fn scope(self, context: &'a Context<'a>, rolled: &'a Cell<u64>) -> Evaluation<'a> {
-        Evaluation { view: self, context, rolled }
+        Evaluation { view: self, context, ended: Ended::NOTHING, rolled }
+    }
+
+    /// The value of an expression that needs no scope.
+    #[inline(always)]
+    pub fn plain_value(self, expr: &Expr, source: Entity, target: Entity) -> Option<Num> {
+        let Some(chain) = expr.chain() else { return expr.constant() };
+        let entity = if chain.of_source { source } else { target };
+        Some(chain.apply(self.state.current_for_all(entity, chain.attribute)?, self.math))
     }
 }
 
 impl<'a> Evaluation<'a> {
+    /// Lets it read an instance or a run that has ended.
     #[inline]
-    fn instance(&self) -> Option<&'a Instance> {
+    pub fn remembering(self, ended: &'a Ended) -> Self {
+        Self { ended, ..self }
+    }
+
+    /// The instance or the application at hand.
+    #[inline]
+    pub fn instance(&self) -> Option<&'a Instance> {
         match self.context.subject {
             Subject::Instance(instance) => Some(instance),
-            _ => None,
+            Subject::InstanceOf(row, serial) => {
+                self.ended.application(serial).or_else(|| self.find_instance(row, serial))
+            }
+            Subject::None | Subject::Run(_) | Subject::RunOf(..) => None,
         }
     }
 
+    #[inline(never)]
+    fn find_instance(&self, row: Row, serial: u64) -> Option<&'a Instance> {
+        self.view.state.get(row, serial).or_else(|| self.ended.instance(serial))
+    }
+
+    #[inline]
     fn run(&self) -> Option<&'a Run> {
         match self.context.subject {
             Subject::Run(run) => Some(run),
-            _ => None,
+            Subject::RunOf(row, serial) => self.find_run(row, serial),
+            Subject::None | Subject::Instance(_) | Subject::InstanceOf(..) => None,
         }
     }
 
-    fn heard(&self) -> Option<&'a Heard> {
+    #[inline(never)]
+    fn find_run(&self, row: Row, serial: u64) -> Option<&'a Run> {
+        self.view.state.get(row, serial).or_else(|| self.ended.run(serial))
+    }
+
+    fn heard(&self) -> Option<&'a Delivery> {
         self.run().map_or(self.context.heard, |run| run.heard.as_deref())
     }
 
@@ -94,9 +126,14 @@ impl<'a> Evaluation<'a> {
         match who {
             Who::Source => self.context.source,
             Who::Target => self.context.target,
-            Who::Sender => self.heard().map_or(Entity::NOBODY, |heard| heard.sender),
+            Who::Sender => self.sender(),
             Who::Named(_) => Entity::NOBODY,
         }
+    }
+
+    #[inline(never)]
+    fn sender(&self) -> Entity {
+        self.heard().map_or(Entity::NOBODY, |heard| heard.sender)
     }
 
     /// The list that the ability or listener last received.
@@ -107,7 +144,7 @@ impl<'a> Evaluation<'a> {
 
     pub fn level(&self) -> Num {
         let level = self.instance().map(|instance| instance.level);
-        level.or(self.run().map(|run| run.level)).unwrap_or(Num::ONE)
+        level.or_else(|| self.run().map(|run| run.level)).unwrap_or(Num::ONE)
     }
 
     pub fn data(&self) -> Option<&'a Data> {
@@ -168,6 +205,7 @@ impl Scope for Evaluation<'_> {
         self.view.math
     }
 
+    #[inline(never)]
     fn load(&self, load: &Load) -> Num {
         let value = match *load {
             Load::Level => Some(self.level()),
@@ -182,7 +220,7 @@ impl Scope for Evaluation<'_> {
             Load::Let(place) => self.context.lets.get(usize::from(place)).copied(),
             Load::Snapshot(place) => {
                 let vars = self.instance().map(Instance::vars);
-                let vars = vars.or(self.run().map(|run| &run.snapshots[..]));
+                let vars = vars.or_else(|| self.run().map(|run| &run.snapshots[..]));
                 vars.and_then(|vars| vars.get(usize::from(place)).copied())
             }
             Load::Old => Some(self.context.change[0]),
@@ -199,10 +237,18 @@ impl Scope for Evaluation<'_> {
         value.unwrap_or_default()
     }
 
-    #[inline]
+    #[inline(always)]
+    fn current(&self, who: Who, attribute: AttributeId) -> Num {
+        match self.view.state.current_for_all(self.entity(who), attribute) {
+            Some(value) => value,
+            None => self.read(&Read { who, fact: Fact::Current(attribute) }),
+        }
+    }
+
+    #[inline(never)]
     fn read(&self, read: &Read) -> Num {
         if let Some(row) = self.view.state.row(self.entity(read.who)) {
-            return self.view.fact(row, &read.fact, self, |who| self.entity(who));
+            return self.view.fact(row, &read.fact, Some(self), |who| self.entity(who));
         }
         let remained = self.instance().zip(self.remains()).and_then(|(instance, (values, _))| {
             Some(values[self.view.effect(instance).source_reads.binary_search(read).ok()?])

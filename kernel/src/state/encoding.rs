@@ -2,7 +2,7 @@
 
 use alloc::vec::Vec;
 
-use super::{Data, Vars};
+use super::data::{Data, Vars};
 use crate::{
     id::{DataId, Entity, Id},
     num::Num,

@@ -7,13 +7,13 @@ use alloc::{
 };
 use core::ops::Range;
 
-use super::Node;
+use super::pending::Node;
 use crate::{
     event::Event,
     graph::Graph,
     id::{AnyId, AttributeId},
     num::Num,
-    rules::plan::{Role, VertexId},
+    rules::defs::{Role, VertexId},
     sim::Sim,
     state::{Instance, Row},
 };
@@ -21,20 +21,26 @@ use crate::{
 const PASSES: usize = 10;
 
 impl Sim<'_> {
-    /// Settles `first`, the other pending nodes of its knot, and all of the knot that they lead to.
+    /// Settles `first`, the other pending nodes of its possible cycle, and all of that which they lead to.
     ///
     /// Every node found is evaluated, changed input or not. A cycle that was cut leaves its members at
     /// odds with one another, and none of that may outlive the cycle.
     #[inline(never)]
-    pub(super) fn settle_knot(&mut self, first: Node) {
-        let knot = self.defs.plan.vertices[first.vertex as usize].knot.clone();
+    pub(super) fn settle_possible_cycle(&mut self, first: Node) {
+        let vertices = self.defs.plan.vertices[first.vertex as usize].possible_cycle.clone();
+        if self.is_alone(first, &vertices) {
+            if self.update(first) {
+                self.mark_beyond(first, &vertices);
+            }
+            return;
+        }
         let mut nodes = vec![first];
         let pending = &mut self.work.settling.pending;
-        while pending.lowest_vertex().is_some_and(|vertex| knot.contains(&vertex)) {
+        while pending.lowest_vertex().is_some_and(|vertex| vertices.contains(&vertex)) {
             nodes.extend(pending.pop(self.state));
         }
         let mut disturbed = vec![true; nodes.len()];
-        let graph = self.discover(&mut nodes, &knot);
+        let graph = self.discover(&mut nodes, &vertices);
         disturbed.resize(nodes.len(), false);
         // Within one batch a cycle may be settled again, and only its last result is reported.
         self.work.settling.cuts.retain(|cut| {
@@ -49,7 +55,7 @@ impl Sim<'_> {
             let was_disturbed = component.iter().any(|&member| disturbed[member as usize]);
             let mut pass_on = |sim: &mut Self, member: u32| {
                 graph.successors(member).iter().for_each(|&next| disturbed[next as usize] = true);
-                sim.mark_beyond(nodes[member as usize], &knot);
+                sim.mark_beyond(nodes[member as usize], &vertices);
             };
             if graph.is_cycle(component) {
                 let members = component.iter().map(|&member| (nodes[member as usize], member));
@@ -65,15 +71,26 @@ impl Sim<'_> {
         }
     }
 
-    /// Adds to `nodes` all of the knot that they lead to, and gives the edges between them.
-    fn discover(&self, nodes: &mut Vec<Node>, knot: &Range<VertexId>) -> Graph {
+    /// Whether the cycle that the rules allow is absent here: nothing else of it is pending or follows the node.
+    fn is_alone(&self, node: Node, vertices: &Range<VertexId>) -> bool {
+        let settling = &self.work.settling;
+        let mut alone = settling.cuts.is_empty()
+            && !settling.pending.lowest_vertex().is_some_and(|vertex| vertices.contains(&vertex));
+        if alone {
+            self.each_real_successor(node, |next| alone &= !vertices.contains(&next.vertex));
+        }
+        alone
+    }
+
+    /// Adds to `nodes` all of the possible cycle that they lead to, and gives the edges between them.
+    fn discover(&self, nodes: &mut Vec<Node>, vertices: &Range<VertexId>) -> Graph {
         let mut places: BTreeMap<Node, u32> = nodes.iter().copied().zip(0..).collect();
         let (mut graph, mut successors) = (Graph::default(), Vec::new());
         let mut done = 0;
         while let Some(&node) = nodes.get(done) {
             done += 1;
             self.each_real_successor(node, |next| {
-                if knot.contains(&next.vertex) {
+                if vertices.contains(&next.vertex) {
                     successors.push(*places.entry(next).or_insert_with(|| {
                         nodes.push(next);
                         nodes.len() as u32 - 1
@@ -101,10 +118,10 @@ impl Sim<'_> {
         }
     }
 
-    fn mark_beyond(&mut self, node: Node, knot: &Range<VertexId>) {
+    fn mark_beyond(&mut self, node: Node, vertices: &Range<VertexId>) {
         let mut pending = core::mem::take(&mut self.work.settling.pending);
         self.each_real_successor(node, |next| {
-            if !knot.contains(&next.vertex) {
+            if !vertices.contains(&next.vertex) {
                 pending.push(next);
             }
         });
@@ -183,7 +200,7 @@ impl Sim<'_> {
                 self.state.get::<Instance>(row, serial).map(|instance| instance.on.into())
             }
             Role::Modifier(effect, place) => {
-                let slot = self.defs.effects[effect.index()].modifiers[place as usize].plan.slot;
+                let slot = self.defs.effects[effect.index()].modifiers[place as usize].slot;
                 slot.and_then(|slot| self.view().values(row).settled(serial, slot))
             }
             _ => return None,

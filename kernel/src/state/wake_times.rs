@@ -1,12 +1,12 @@
 //! An index of timers: for each row, a tick before which none of them is due.
 //!
-//! Two levels of minima sit above the rows, so a step finds the due ones already in id order, without
+//! Three levels of minima sit above the rows, so a step finds the due ones already in id order, without
 //! sorting or allocating. A tick here may be too early, which costs one look at the row. So removing a
 //! timer needs no work, and a rewind only lowers ticks.
 
 use alloc::vec::Vec;
 
-use super::{Row, entities::retain};
+use super::row::Row;
 use crate::id::Entity;
 
 const FAN: usize = 64;
@@ -15,11 +15,12 @@ const FAN: usize = 64;
 pub(super) type Wake = i32;
 
 #[derive(Clone, Debug, Default)]
-pub(super) struct Wakes {
+pub(super) struct WakeTimes {
     /// Padded to whole blocks.
     rows: Vec<Wake>,
     blocks: Vec<Wake>,
     groups: Vec<Wake>,
+    earliest: Wake,
 }
 
 /// Later ticks are held too early, which is allowed: after 2³¹ ticks every row is looked at.
@@ -51,17 +52,18 @@ fn ones(mut bits: u64) -> impl Iterator<Item = usize> {
     })
 }
 
-impl Wakes {
+impl WakeTimes {
     /// Makes sure that the row is due by this tick.
     #[inline(always)]
     pub fn lower(&mut self, row: Row, due: Wake) {
         let index = row.index();
-        if due != Wake::MAX && due < self.rows[index] {
+        if due < self.rows[index] {
             self.rows[index] = due;
             if due < self.blocks[index / FAN] {
                 self.blocks[index / FAN] = due;
                 let group = &mut self.groups[index / (FAN * FAN)];
                 *group = due.min(*group);
+                self.earliest = due.min(self.earliest);
             }
         }
     }
@@ -90,18 +92,27 @@ impl Wakes {
     /// Whether the row is due by this tick.
     pub fn covers(&self, row: Row, due: Wake) -> bool {
         let index = row.index();
-        [self.groups[index / (FAN * FAN)], self.blocks[index / FAN], self.rows[index], due]
-            .is_sorted()
+        let group = self.groups[index / (FAN * FAN)];
+        [self.earliest, group, self.blocks[index / FAN], self.rows[index], due].is_sorted()
+    }
+
+    #[inline]
+    pub fn may_be_due(&self, now: Wake) -> bool {
+        self.earliest <= now
     }
 
     /// Lists the rows that may be due, in order. `ids` has the entity of each.
     ///
     /// A minimum is worked out anew only once it has caused a look in vain, so a busy world pays for none.
+    #[inline]
     pub fn list_due(&mut self, now: Wake, ids: &[Entity], rows: &mut Vec<Row>) {
         rows.clear();
-        if least(&self.groups) > now {
-            return;
+        if self.may_be_due(now) {
+            self.search(now, ids, rows);
         }
+    }
+
+    fn search(&mut self, now: Wake, ids: &[Entity], rows: &mut Vec<Row>) {
         let row = |index| Some(Row::new(index, *ids.get(index)?));
         let blocks_of_rows = self.rows.as_chunks().0;
         let groups = self.groups.iter_mut().zip(self.blocks.chunks_mut(FAN));
@@ -119,5 +130,13 @@ impl Wakes {
             }
             *group = least(blocks);
         }
+        self.earliest = least(&self.groups);
     }
+}
+
+/// Keeps the items whose flag is set, and gives back memory that is far beyond what they need.
+pub(super) fn retain<T>(items: &mut Vec<T>, keep: &[bool]) {
+    let mut flags = keep.iter();
+    items.retain(|_| flags.next() == Some(&true));
+    items.shrink_to(4 * items.len() + 4 * FAN);
 }

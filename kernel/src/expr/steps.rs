@@ -1,0 +1,173 @@
+//! Turns postfix code into the fewer, larger steps that the evaluator runs.
+//!
+//! The evaluator keeps the latest value in a register, and only values that wait for a second operand
+//! on a stack. An operator with a constant operand is one step, so `-source.Strength / 10` is three
+//! steps that touch no stack. Each step gives the same bits, and reports the same faults, as the
+//! instructions that it stands for.
+
+use alloc::{boxed::Box, vec, vec::Vec};
+
+use super::code::{Binary, Fact, Load, Op, Read, Unary, Who};
+use crate::{id::AttributeId, num::Num};
+
+#[derive(Clone, Debug, PartialEq)]
+pub(super) enum Step {
+    /// Puts the latest value on the stack, before one of the next four replaces it.
+    Push,
+    Const(Num),
+    Current(Who, AttributeId),
+    Load(Box<Load>),
+    Read(Box<Read>),
+
+    Then(Then),
+    /// Any other operator with a constant on its right.
+    With(Binary, Num),
+    Unary(Unary),
+    Curve(u16),
+
+    /// These take their earlier operands from the stack.
+    Binary(Binary),
+    Clamp,
+    Call {
+        function: u16,
+        arguments: u8,
+    },
+
+    /// Goes on at this step.
+    Jump(u32),
+    /// Takes the latest value as a condition, and jumps if it is false.
+    JumpUnless(u32),
+}
+
+/// The most common operators, each with its constant.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Then {
+    Add(Num),
+    SubtractFrom(Num),
+    Multiply(Num),
+    DivideBy(Num),
+    /// Whether the value, on the grid, is from `low` to `high`; or the opposite.
+    Compare {
+        low: Num,
+        high: Num,
+        inside: bool,
+    },
+}
+
+pub(super) fn steps(ops: &[Op]) -> Box<[Step]> {
+    let fused = fuse(ops);
+    let (mut steps, mut starts) = (Vec::new(), Vec::new());
+    // How many values are on the stack or in the register.
+    let mut held = 0_usize;
+    for (place, (op, fused)) in ops.iter().zip(fused).enumerate() {
+        starts.push(steps.len() as u32);
+        let target = |count: u16| (place + 1 + usize::from(count)) as u32;
+        let (step, taken, given) = match (fused, op) {
+            (Fused::Absorbed, _) => continue,
+            (Fused::Into(step), _) => (step, 1, 1),
+            (_, Op::Const(value)) => (Step::Const(*value), 0, 1),
+            (_, Op::Load(load)) => (Step::Load(Box::new(load.clone())), 0, 1),
+            (_, &Op::Read(Read { who, fact: Fact::Current(id) })) => (Step::Current(who, id), 0, 1),
+            (_, Op::Read(read)) => (Step::Read(Box::new(read.clone())), 0, 1),
+            (_, Op::Unary(Unary::Negate)) => (Step::Then(Then::SubtractFrom(Num::ZERO)), 1, 1),
+            (_, Op::Unary(unary)) => (Step::Unary(*unary), 1, 1),
+            (_, Op::Curve(curve)) => (Step::Curve(*curve), 1, 1),
+            (_, Op::Binary(binary)) => (Step::Binary(*binary), 2, 1),
+            (_, Op::Clamp) => (Step::Clamp, 3, 1),
+            (_, &Op::Call { function, arguments }) => {
+                (Step::Call { function, arguments }, arguments.into(), 1)
+            }
+            // The value that it carries is counted again where it lands.
+            (_, Op::Skip(count)) => (Step::Jump(target(*count)), 1, 0),
+            (_, Op::SkipUnless(count)) => (Step::JumpUnless(target(*count)), 1, 0),
+        };
+        steps.extend((taken == 0 && held > 0).then_some(Step::Push));
+        steps.push(step);
+        held = held.saturating_sub(taken) + given;
+    }
+    starts.push(steps.len() as u32);
+    for step in &mut steps {
+        if let Step::Jump(target) | Step::JumpUnless(target) = step {
+            *target = starts[*target as usize];
+        }
+    }
+    steps.into()
+}
+
+#[derive(Clone)]
+enum Fused {
+    No,
+    /// A constant that has become part of its operator.
+    Absorbed,
+    Into(Step),
+}
+
+/// Finds the operators that have a constant operand, by running the code on a stack that holds only
+/// which constants there are.
+fn fuse(ops: &[Op]) -> Vec<Fused> {
+    let mut fused = vec![Fused::No; ops.len()];
+    let mut stack: Vec<Option<(usize, Num)>> = Vec::new();
+    let mut branches_meet = vec![false; ops.len() + 1];
+    for (place, op) in ops.iter().enumerate() {
+        if let Some(top) = stack.last_mut().filter(|_| branches_meet[place]) {
+            *top = None;
+        }
+        let mut take = |count: usize| stack.truncate(stack.len().saturating_sub(count));
+        match *op {
+            Op::Const(value) => {
+                stack.push(Some((place, value)));
+                continue;
+            }
+            Op::Skip(count) => {
+                branches_meet[place + 1 + usize::from(count)] = true;
+                take(1);
+                continue;
+            }
+            Op::SkipUnless(_) => {
+                take(1);
+                continue;
+            }
+            Op::Load(_) | Op::Read(_) => {}
+            Op::Unary(_) | Op::Curve(_) => take(1),
+            Op::Clamp => take(3),
+            Op::Call { arguments, .. } => take(arguments.into()),
+            Op::Binary(binary) => {
+                let (right, left) = (stack.pop().flatten(), stack.pop().flatten());
+                let right = right.map(|(at, value)| (at, with_right(binary, value)));
+                let left = || left.and_then(|(at, value)| Some((at, with_left(binary, value)?)));
+                if let Some((constant, step)) = right.or_else(left) {
+                    (fused[constant], fused[place]) = (Fused::Absorbed, Fused::Into(step));
+                }
+            }
+        }
+        stack.push(None);
+    }
+    fused
+}
+
+fn with_right(binary: Binary, value: Num) -> Step {
+    let compare = |low, high, inside| Step::Then(Then::Compare { low, high, inside });
+    let on_grid = value.on_grid();
+    match binary {
+        Binary::Add => Step::Then(Then::Add(value)),
+        Binary::Multiply => Step::Then(Then::Multiply(value)),
+        Binary::Divide => Step::Then(Then::DivideBy(value)),
+        Binary::Less => compare(on_grid, Num::MAX, false),
+        Binary::LessOrEqual => compare(Num::MIN, on_grid, true),
+        Binary::Greater => compare(Num::MIN, on_grid, false),
+        Binary::GreaterOrEqual => compare(on_grid, Num::MAX, true),
+        Binary::Equal => compare(on_grid, on_grid, true),
+        Binary::NotEqual => compare(on_grid, on_grid, false),
+        Binary::Subtract | Binary::Min | Binary::Max | Binary::Pow => Step::With(binary, value),
+    }
+}
+
+fn with_left(binary: Binary, value: Num) -> Option<Step> {
+    match binary {
+        Binary::Subtract => Some(Step::Then(Then::SubtractFrom(value))),
+        Binary::Add | Binary::Multiply | Binary::Min | Binary::Max => {
+            Some(with_right(binary, value))
+        }
+        _ => None,
+    }
+}

@@ -1,0 +1,122 @@
+//! What the simulation needs to know of the rules beyond what they say. `rules::plan` works it out at load.
+
+use alloc::{boxed::Box, vec::Vec};
+
+use super::{
+    summary::{Followed, Summary},
+    vertex::{Vertex, VertexId},
+};
+use crate::{
+    aggregate::{Bounds, Term},
+    id::{AbilityId, AttributeId, FeatureId, TagId},
+};
+
+#[derive(Debug, Default)]
+pub(crate) struct Plan {
+    /// What can depend on what, in an order in which it can be settled.
+    pub vertices: Vec<Vertex>,
+    pub tags: Vec<TagPlan>,
+    /// The vertex of each global that something follows.
+    pub globals: Vec<Option<VertexId>>,
+    pub abilities: Vec<AbilityPlan>,
+    /// For each feature, those that require it.
+    pub dependents: Vec<Vec<FeatureId>>,
+    /// Whether any modifier has `source_tags`, so that any read may test its effect's source.
+    pub tests_sources: bool,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct TagPlan {
+    pub vertex: Option<VertexId>,
+    /// The abilities that it triggers, as a tag or as a channel, by name.
+    pub triggers: Vec<AbilityId>,
+    /// Whether `pause` mentions it.
+    pub pauses: bool,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct AbilityPlan {
+    pub commits_late: bool,
+    pub follows_globals: bool,
+    /// Whether a run can have an entry in the index.
+    pub indexed: bool,
+    /// What it starts on or waits for, as in [`Summary::hears`].
+    pub hears: u8,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct AttributePlan {
+    /// Its bit in summaries.
+    pub bit: u64,
+    /// Where settling starts when its base is written.
+    pub first: VertexId,
+    /// All its vertices.
+    pub vertices: Box<[VertexId]>,
+    /// Whether it is the `min` or the `max` of another attribute.
+    pub is_bound: bool,
+    /// Its bounds, unless one names an attribute.
+    pub bounds: Option<Bounds>,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct EffectPlan {
+    /// What an instance does on its holder: one from another entity, and one from the holder itself.
+    pub summaries: [Summary; 2],
+    /// What an instance from another entity follows of that one.
+    pub follows_of_source: Followed,
+    /// The vertices of each instance: its `while`, its `until` and its modifiers that are not constant.
+    pub own: Box<[VertexId]>,
+    /// The vertices of the tags that it grants and of its stacks, where the rules follow those.
+    pub signals: Box<[VertexId]>,
+    /// The bits of those, and of the attributes that it modifies.
+    pub changes: Followed,
+    /// The attributes that it modifies, sorted and distinct.
+    pub attributes: Box<[AttributeId]>,
+    /// The short bits of those.
+    pub modifies: u16,
+    /// Whether one of those is a bound of another.
+    pub modifies_bound: bool,
+    /// The tags that it grants and their ancestors, sorted, with how much it adds to each count.
+    pub tag_counts: Box<[(TagId, u32)]>,
+    /// The vertex of `stacks(E, Effect)`, if anything follows that.
+    pub stacks: Option<VertexId>,
+    /// Its modifiers by attribute, and then in the order written.
+    pub modifiers: Box<[PlannedModifier]>,
+    /// Those that are not constant, by slot.
+    pub live: Box<[PlannedModifier]>,
+    /// How many numbers an instance holds: its snapshots, then its duration.
+    pub vars: usize,
+    /// Where the duration last evaluated is kept, if an expiry may restart it.
+    pub duration_var: Option<usize>,
+    /// The ticks of its duration and of its period, where those are constant.
+    pub duration_ticks: Option<u64>,
+    pub period_ticks: Option<u64>,
+    /// The channels that its listeners, and the triggers of the abilities that it grants, hear.
+    pub channels: Box<[TagId]>,
+    /// Whether an instance is frozen when its source despawns, which the checksum shows.
+    pub reads_source: bool,
+    pub cooldown: bool,
+    pub follows_globals: bool,
+    /// Whether an instance can have an entry in the index, other than for its source.
+    pub indexed: bool,
+    /// Whether a job can refer to an instance.
+    pub hooked: bool,
+    pub scales: bool,
+    /// Whether an execution does more than report itself.
+    pub executes: bool,
+}
+
+/// What adding up an attribute needs of a modifier, kept close together.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct PlannedModifier {
+    pub attribute: AttributeId,
+    /// Its place among the effect's modifiers.
+    pub place: u32,
+    /// With the magnitude, if that is constant.
+    pub term: Term,
+    pub slot: Option<u32>,
+    /// Whether it is an `add` or a `multiply` in channel 0, for every reader and in no group.
+    pub is_simple: bool,
+    /// Whether it counts in the attribute's own value, which is tested against no tags.
+    pub counts_for_holder: bool,
+}

@@ -1,0 +1,157 @@
+//! A few words of bits that say what an effect does, and so what the effects on an entity do.
+//!
+//! The simulation asks an entity's summary before it looks through the entity's instances. So an
+//! operation costs what is on that entity, whatever else the rules define. Many ids share each bit:
+//! a clear bit means no, and a set one means perhaps.
+
+use crate::id::{AbilityId, AttributeId, EffectId, TagId};
+
+/// An attribute's bit.
+#[inline]
+pub(crate) fn bit(attribute: AttributeId) -> u64 {
+    1 << (attribute.0 % 64)
+}
+
+/// As [`bit`], in the fewer bits that an instance has room for.
+#[inline]
+pub(crate) fn short_bit(attribute: AttributeId) -> u16 {
+    1 << (attribute.0 % 16)
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Summary {
+    /// The attributes that have modifiers.
+    pub modifies: u64,
+    /// The holder's attributes that an `until` reads. No value depends on an `until`, so these
+    /// attributes are not followed, and are tested when they are reported.
+    pub tests: u64,
+    /// All else of the holder that a modifier, a `while` or an `until` reads.
+    pub follows: Followed,
+    /// The channels and tags that listeners hear, and that granted abilities start on or wait for.
+    pub hears: u8,
+    /// How many instances have bits in `tests`. The greatest count stands for any more.
+    pub testers: u8,
+    /// The abilities that are granted.
+    pub grants: u8,
+    pub traits: Traits,
+}
+
+impl Summary {
+    #[inline]
+    pub fn union(&self, other: &Self) -> Self {
+        Self {
+            modifies: self.modifies | other.modifies,
+            tests: self.tests | other.tests,
+            follows: self.follows.union(other.follows),
+            hears: self.hears | other.hears,
+            testers: self.testers.saturating_add(other.testers),
+            grants: self.grants | other.grants,
+            traits: Traits(self.traits.0 | other.traits.0),
+        }
+    }
+
+    /// Whether it says all that the other does.
+    pub fn covers(&self, other: &Self) -> bool {
+        self.testers >= other.testers && self.union(&Self { testers: 0, ..*other }) == *self
+    }
+
+    #[inline]
+    pub fn does_more_than_modify(&self) -> bool {
+        self.traits.has(Traits::MORE_THAN_MODIFIES)
+    }
+
+    /// A channel's or a tag's bit in [`Self::hears`].
+    #[inline]
+    pub fn hearing(tag: TagId) -> u8 {
+        1 << (tag.0 % 8)
+    }
+
+    /// An ability's bit in [`Self::grants`].
+    #[inline]
+    pub fn granting(ability: AbilityId) -> u8 {
+        1 << (ability.0 % 8)
+    }
+}
+
+/// What live expressions read of one entity.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[repr(C, packed(4))]
+pub(crate) struct Followed {
+    pub attributes: u64,
+    pub signals: Signals,
+}
+
+impl Followed {
+    pub fn attribute(id: AttributeId) -> Self {
+        Self { attributes: bit(id), signals: Signals::default() }
+    }
+
+    #[inline]
+    pub fn union(self, other: Self) -> Self {
+        let signals = self.signals.union(other.signals);
+        Self { attributes: self.attributes | other.attributes, signals }
+    }
+
+    #[inline]
+    pub fn meets(self, other: Self) -> bool {
+        self.attributes & other.attributes != 0 || self.signals.meets(other.signals)
+    }
+}
+
+impl From<Signals> for Followed {
+    #[inline]
+    fn from(signals: Signals) -> Self {
+        Self { attributes: 0, signals }
+    }
+}
+
+/// Counts of tags, and of effects' stacks.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Signals(u32);
+
+impl Signals {
+    /// Whichever tags the `source_tags` and `target_tags` of modifiers test.
+    pub const QUALIFIERS: Self = Self(1 << 31);
+
+    pub fn tag(tag: TagId) -> Self {
+        Self(1 << (tag.0 % 24))
+    }
+
+    pub fn stacks(effect: EffectId) -> Self {
+        Self(1 << (24 + effect.0 % 7))
+    }
+
+    #[inline]
+    pub fn union(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+
+    #[inline]
+    pub fn meets(self, other: Self) -> bool {
+        self.0 & other.0 != 0
+    }
+}
+
+/// Keys that make an effect matter to operations on others.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Traits(u8);
+
+impl Traits {
+    pub const IMMUNE: Self = Self(1);
+    pub const INTERCEPTS: Self = Self(2);
+    pub const BLOCKS: Self = Self(4);
+    /// A modifier has `source_tags` or `target_tags`.
+    pub const QUALIFIES: Self = Self(8);
+
+    /// The summary has bits other than those of `modifies`.
+    pub const MORE_THAN_MODIFIES: Self = Self(16);
+
+    pub fn with(self, other: Self, wanted: bool) -> Self {
+        if wanted { Self(self.0 | other.0) } else { self }
+    }
+
+    #[inline]
+    pub fn has(self, other: Self) -> bool {
+        self.0 & other.0 != 0
+    }
+}

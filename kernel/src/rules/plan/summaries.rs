@@ -1,0 +1,56 @@
+//! Gives each effect its summaries.
+
+use alloc::vec::Vec;
+
+use crate::rules::defs::{Defs, EffectDef, Role, Signals, Summary, Traits, Via, bit};
+
+/// Needs the graph of dependencies.
+pub(super) fn derive(defs: &mut Defs) {
+    let summaries: Vec<_> = defs.effects.iter().map(|def| of_keys(def, defs)).collect();
+    for (def, summary) in defs.effects.iter_mut().zip(summaries) {
+        def.plan.summaries = [summary; 2];
+    }
+    for input in &defs.plan.vertices {
+        for reader in &input.readers {
+            let vertex = &defs.plan.vertices[reader.vertex as usize];
+            // Until a qualified modifier is applied, no value depends on its tags. But they are
+            // part of a cycle whether or not it is.
+            let only_qualifies = reader.qualifies && vertex.possible_cycle.is_empty();
+            let followed = if only_qualifies { Signals::QUALIFIERS.into() } else { input.bit };
+            let mut more = Summary { follows: followed, ..Summary::default() };
+            if let Role::Until(_) = vertex.role {
+                (more.tests, more.follows.attributes) = (followed.attributes, 0);
+            }
+            let plan = &mut defs.effects[reader.effect.index()].plan;
+            let [from_another, from_itself] = &mut plan.summaries;
+            *from_itself = from_itself.union(&more);
+            match reader.via {
+                Via::Target => *from_another = from_another.union(&more),
+                Via::Source => plan.follows_of_source = plan.follows_of_source.union(followed),
+            }
+        }
+    }
+    for summary in defs.effects.iter_mut().flat_map(|def| &mut def.plan.summaries) {
+        summary.testers = (summary.tests != 0).into();
+        let does_more = Summary { modifies: 0, ..*summary } != Summary::default();
+        summary.traits = summary.traits.with(Traits::MORE_THAN_MODIFIES, does_more);
+    }
+}
+
+/// All of a summary but what the effect's expressions read.
+fn of_keys(def: &EffectDef, defs: &Defs) -> Summary {
+    let qualifies =
+        def.modifiers.iter().any(|it| it.source_tags.is_some() || it.target_tags.is_some());
+    let listens = def.listeners.iter().fold(0, |bits, it| bits | Summary::hearing(it.channel.tag));
+    Summary {
+        modifies: def.modifiers.iter().fold(0, |bits, it| bits | bit(it.attribute)),
+        hears: listens | defs.hearing_of(&def.abilities),
+        grants: def.abilities.iter().fold(0, |bits, &it| bits | Summary::granting(it)),
+        traits: Traits::default()
+            .with(Traits::IMMUNE, def.immune_to.is_some())
+            .with(Traits::INTERCEPTS, !def.intercepts.is_empty())
+            .with(Traits::BLOCKS, def.blocks.is_some())
+            .with(Traits::QUALIFIES, qualifies),
+        ..Summary::default()
+    }
+}

@@ -1,0 +1,77 @@
+//! Finds the nodes that depend directly on a node.
+
+use super::pending::Node;
+use crate::{
+    id::Entity,
+    rules::defs::{Followed, Reader, Role, Vertex, Via},
+    sim::View,
+    state::{Row, Topic},
+};
+
+impl View<'_> {
+    #[inline]
+    pub(super) fn each_successor(self, node: Node, visit: impl FnMut(Node)) {
+        self.successors_of(&self.defs.plan.vertices[node.vertex as usize], node, visit)
+    }
+
+    #[inline]
+    pub(super) fn successors_of(self, vertex: &Vertex, node: Node, mut visit: impl FnMut(Node)) {
+        let vertices = &self.defs.plan.vertices;
+        for &next in &vertex.next {
+            let serial =
+                if vertices[next as usize].role.is_of_instance() { node.serial } else { 0 };
+            visit(Node { vertex: next, row: node.row, serial });
+        }
+        if !vertex.readers.is_empty() {
+            self.each_reader(vertex, node.row, visit);
+        }
+    }
+
+    #[inline]
+    fn each_reader(self, vertex: &Vertex, row: Row, mut visit: impl FnMut(Node)) {
+        let bit: Followed = match vertex.role {
+            Role::Global(_) => {
+                for reader in &vertex.readers {
+                    self.each_about(Topic::Globals(reader.effect), reader, &mut visit);
+                }
+                return;
+            }
+            Role::Tag(_) => self.state.with_qualifiers(vertex.bit.signals).into(),
+            _ => vertex.bit,
+        };
+        let own = self.state.container(row);
+        if own.followed_remotely.meets(bit) {
+            self.each_remote_reader(vertex, row.entity, &mut visit);
+        }
+        if !own.summary.follows.meets(bit) {
+            return;
+        }
+        for instance in self.state.instances(row) {
+            if instance.summary(row.entity, self.defs).follows.meets(bit) {
+                for reader in vertex.readers_in(instance.effect) {
+                    if reader.via == Via::Target || instance.source == row.entity {
+                        visit(Node { vertex: reader.vertex, row, serial: instance.serial });
+                    }
+                }
+            }
+        }
+    }
+
+    #[inline(never)]
+    fn each_remote_reader(self, vertex: &Vertex, source: Entity, visit: &mut impl FnMut(Node)) {
+        let readers =
+            self.state.effects_reading(source).flat_map(|effect| vertex.readers_in(effect));
+        for reader in readers.filter(|reader| reader.via == Via::Source) {
+            self.each_about(Topic::Source(source, reader.effect), reader, visit);
+        }
+    }
+
+    #[inline(never)]
+    fn each_about(self, topic: Topic, reader: &Reader, visit: &mut impl FnMut(Node)) {
+        for (entity, serial) in self.state.about(topic) {
+            if let Some(row) = self.state.row(entity) {
+                visit(Node { vertex: reader.vertex, row, serial });
+            }
+        }
+    }
+}

@@ -1,0 +1,328 @@
+//! The one way to write records.
+//!
+//! A write journals the old record and moves the checksum. A record that comes *enters* all that is
+//! derived: the timers, the summaries, the index and the tallies. One that goes *leaves* the last two.
+//! Timers and summaries may be too early and say too much, so they need no repair.
+
+use core::any::Any;
+
+use smallvec::SmallVec;
+
+use super::{
+    container::{Container, Logs, Stored},
+    list::List,
+    log::Undo,
+    prefetch::prefetch_room_after,
+    records::{Attribute, Instance, Magnitude, Record, TagCount, Topic},
+    row::Row,
+    store::{Ledger, State},
+};
+use crate::{
+    id::EffectId,
+    rules::defs::{Summary, Traits},
+};
+
+/// One container, open for writing. Holding it saves finding the container for each read and write.
+pub(crate) struct Writer<'a> {
+    row: Row,
+    own: &'a mut Container,
+    ledger: &'a mut Ledger,
+}
+
+#[inline(always)]
+fn log<R: Stored>(logs: &mut Logs, row: Row, place: usize, old: Option<&R>) {
+    let entries = &mut R::log_mut(logs).entries;
+    entries.push_back(Undo { row: row.index() as u32, place: place as u32, old: old.cloned() });
+    prefetch_room_after(entries.back());
+}
+
+/// The compiler knows the answer for each kind.
+#[inline]
+fn as_instance<R: Record>(record: &R) -> Option<&Instance> {
+    (record as &dyn Any).downcast_ref()
+}
+
+impl State {
+    /// Opens an entity's container.
+    #[inline]
+    pub fn writer(&mut self, row: Row) -> Writer<'_> {
+        Writer { row, own: &mut self.containers[row.index()], ledger: &mut self.ledger }
+    }
+
+    /// Opens the container of a row's records of one kind.
+    #[inline]
+    fn writer_of<R: Record>(&mut self, row: Row) -> Writer<'_> {
+        match R::OF_WORLD {
+            true => Writer { row, own: &mut self.world, ledger: &mut self.ledger },
+            false => self.writer(row),
+        }
+    }
+
+    /// Adds a record whose key the row does not have, and returns its place.
+    #[inline]
+    pub fn insert<R: Stored>(&mut self, row: Row, record: R) -> usize {
+        let list = self.list::<R>(row);
+        let place = match list.last() {
+            Some(last) if last.key() > record.key() => {
+                list.partition_point(|each| each.key() < record.key())
+            }
+            _ => list.len(),
+        };
+        if self.writer_of::<R>(row).insert_at(place, record) {
+            self.tell_followed::<R>(row, place);
+        }
+        place
+    }
+
+    /// As [`Self::insert`], for a record with the greatest key.
+    #[inline(always)]
+    pub fn append<R: Stored>(&mut self, row: Row, record: R) -> usize {
+        let mut writer = self.writer_of::<R>(row);
+        let place = writer.own.list::<R>().len();
+        if writer.insert_at(place, record) {
+            self.tell_followed::<R>(row, place);
+        }
+        place
+    }
+
+    #[inline(always)]
+    pub fn remove<R: Stored>(&mut self, row: Row, place: usize) -> R {
+        self.writer_of::<R>(row).remove(place)
+    }
+
+    /// As [`Writer::edit`].
+    #[inline]
+    pub fn edit<R: Stored>(&mut self, row: Row, place: usize, change: impl FnOnce(&mut R)) {
+        self.writer_of::<R>(row).edit(place, change);
+    }
+
+    /// As [`Writer::edit`], for a change that may alter the record's topics.
+    pub fn rewrite<R: Stored>(&mut self, row: Row, place: usize, change: impl FnOnce(&mut R)) {
+        let mut writer = self.writer_of::<R>(row);
+        writer.leave::<R>(place);
+        writer.overwrite(place, change);
+        if writer.enter::<R>(place) {
+            self.tell_followed::<R>(row, place);
+        }
+    }
+
+    /// Takes back one write. The caller restores the checksum.
+    #[inline(always)]
+    pub(super) fn undo_write<R: Stored>(&mut self, row: Row, place: usize, old: Option<R>) {
+        if self.writer_of::<R>(row).undo(place, old) {
+            self.tell_followed::<R>(row, place);
+        }
+    }
+
+    /// Tells the entities that a record follows of it, which saves all others a look at the index.
+    #[inline(never)]
+    fn tell_followed<R: Stored>(&mut self, row: Row, place: usize) {
+        let mut topics = SmallVec::<[Topic; 4]>::new();
+        let record = &self.list::<R>(row)[place];
+        record.topics(row.entity, self.ledger.rules.defs(), |topic, _| topics.push(topic));
+        for topic in topics {
+            let (Topic::Source(entity, _) | Topic::Watch(entity)) = topic else { continue };
+            // One that has despawned may come back in a rewind.
+            let Some(other) = self.row_even_if_empty(entity) else { continue };
+            let other = &mut self.containers[other.index()];
+            if let Topic::Source(_, effect) = topic {
+                let more = self.ledger.rules.defs().effects[effect.index()].plan.follows_of_source;
+                other.followed_remotely = other.followed_remotely.union(more);
+            } else {
+                other.watched = true;
+            }
+        }
+    }
+}
+
+impl Writer<'_> {
+    #[inline]
+    pub fn own(&self) -> &Container {
+        self.own
+    }
+
+    /// Changes a record in a way that leaves its key and its topics as they are.
+    #[inline(always)]
+    pub fn edit<R: Stored>(&mut self, place: usize, change: impl FnOnce(&mut R)) {
+        self.retally::<R>(place, -1);
+        let timers = self.overwrite(place, change).timers();
+        self.ledger.schedule.cover(self.row, &mut self.own.first_period, timers);
+        self.retally::<R>(place, 1);
+    }
+
+    /// Moves an instance's next period, which nothing but the timers depends on.
+    #[inline(always)]
+    pub fn set_next_period(&mut self, place: usize, tick: u64) {
+        let serial = self.overwrite(place, |it: &mut Instance| it.next_period = tick).serial;
+        self.ledger.schedule.cover_period(self.row, &mut self.own.first_period, serial, tick);
+    }
+
+    /// A count follows no other entity, so it needs no other container.
+    #[inline(always)]
+    pub fn insert_tag(&mut self, place: usize, count: TagCount) {
+        _ = self.insert_at(place, count);
+    }
+
+    #[inline(always)]
+    pub fn remove<R: Stored>(&mut self, place: usize) -> R {
+        let record = &self.own.list::<R>()[place];
+        self.ledger.checksum.subtract(record, self.row.entity);
+        if self.ledger.journalling {
+            log(&mut self.ledger.logs, self.row, place, Some(record));
+        }
+        let record = self.take::<R>(place);
+        let (holder, defs) = (self.row.entity, self.ledger.rules.defs());
+        if as_instance(&record).is_some_and(|it| it.summary(holder, defs).does_more_than_modify()) {
+            self.own.narrow_summary(holder, defs);
+        }
+        record
+    }
+
+    /// Notes that no instance modifies the attributes with this bit. That is no part of the state.
+    #[inline]
+    pub fn note_unmodified(&mut self, bit: u64) {
+        self.own.summary.modifies &= !bit;
+    }
+
+    /// This and the others that return a flag say whether the record went into the index.
+    #[inline(always)]
+    #[must_use]
+    fn insert_at<R: Stored>(&mut self, place: usize, record: R) -> bool {
+        let indexed = self.put(place, record);
+        if self.ledger.checksum.on {
+            self.ledger.checksum.add(&self.own.list::<R>()[place], self.row.entity);
+        }
+        if self.ledger.journalling {
+            log::<R>(&mut self.ledger.logs, self.row, place, None);
+        }
+        indexed
+    }
+
+    #[inline(always)]
+    fn overwrite<R: Stored>(&mut self, place: usize, change: impl FnOnce(&mut R)) -> &R {
+        let record = &mut R::list_mut(self.own).as_mut_slice()[place];
+        if self.ledger.journalling {
+            log(&mut self.ledger.logs, self.row, place, Some(&*record));
+        }
+        self.ledger.checksum.follow(record, self.row.entity, change);
+        record
+    }
+
+    #[inline(always)]
+    #[must_use]
+    fn undo<R: Stored>(&mut self, place: usize, old: Option<R>) -> bool {
+        let Some(old) = old else {
+            self.take::<R>(place);
+            return false;
+        };
+        let is_tallied = self.is_tallied::<R>();
+        let now = R::list_mut(self.own).as_mut_slice().get_mut(place);
+        match now.filter(|now| now.key() == old.key()) {
+            None => self.put(place, old),
+            Some(now) if now.has_topics_of(&old) && !is_tallied => {
+                let timers = old.timers();
+                *now = old;
+                self.ledger.schedule.cover(self.row, &mut self.own.first_period, timers);
+                false
+            }
+            Some(_) => {
+                self.leave::<R>(place);
+                R::list_mut(self.own).as_mut_slice()[place] = old;
+                self.enter::<R>(place)
+            }
+        }
+    }
+
+    #[inline(always)]
+    #[must_use]
+    fn put<R: Stored>(&mut self, place: usize, record: R) -> bool {
+        R::list_mut(self.own).insert_at(place, record);
+        self.ledger.counts[usize::from(R::KIND)] += 1;
+        self.enter::<R>(place)
+    }
+
+    #[inline(always)]
+    fn take<R: Stored>(&mut self, place: usize) -> R {
+        self.leave::<R>(place);
+        self.ledger.counts[usize::from(R::KIND)] -= 1;
+        R::list_mut(self.own).remove_at(place)
+    }
+
+    /// Puts a record that is in its list into all that is derived.
+    #[inline(always)]
+    #[must_use]
+    fn enter<R: Stored>(&mut self, place: usize) -> bool {
+        let (owner, defs) = (self.row.entity, self.ledger.rules.defs());
+        let record = &self.own.list::<R>()[place];
+        let (timers, hears) = (record.timers(), record.hears(defs));
+        let indexed = record.may_have_topics(owner, defs);
+        if indexed {
+            self.ledger.index.add(record, owner, defs);
+        }
+        match as_instance(record).map(|instance| instance.summary(owner, defs)) {
+            Some(summary) if summary.does_more_than_modify() => {
+                self.own.summary = self.own.summary.union(summary);
+                self.ledger.has_had_qualified |= summary.traits.has(Traits::QUALIFIES);
+            }
+            Some(&Summary { modifies, .. }) => self.own.summary.modifies |= modifies,
+            None => self.own.own_abilities_hear |= hears,
+        }
+        self.ledger.schedule.cover(self.row, &mut self.own.first_period, timers);
+        self.retally::<R>(place, 1);
+        indexed
+    }
+
+    #[inline(always)]
+    fn leave<R: Stored>(&mut self, place: usize) {
+        let (record, defs) = (&self.own.list::<R>()[place], self.ledger.rules.defs());
+        if record.may_have_topics(self.row.entity, defs) {
+            self.ledger.index.remove(record, self.row.entity, defs);
+        }
+        self.retally::<R>(place, -1);
+    }
+
+    #[inline]
+    fn is_tallied<R: Record>(&self) -> bool {
+        matches!(R::KIND, Instance::KIND | Magnitude::KIND) && self.own.is_crowded()
+    }
+
+    #[inline(always)]
+    fn retally<R: Stored>(&mut self, place: usize, sign: i128) {
+        if self.is_tallied::<R>() {
+            self.own.retally::<R>(place, self.ledger.rules.defs(), sign);
+        }
+    }
+}
+
+/// Notes that are no part of the state, and so are neither journalled nor in the checksum.
+impl State {
+    /// Which entry of a settling's list is about an attribute.
+    #[inline]
+    pub fn note_touch(&mut self, row: Row, place: usize, touch: u32) {
+        Attribute::list_mut(&mut self.containers[row.index()]).as_mut_slice()[place].touch = touch;
+    }
+
+    /// That an instance's being on or off has been reported.
+    pub fn note_announced(&mut self, row: Row, place: usize) {
+        let instances = Instance::list_mut(&mut self.containers[row.index()]);
+        let instance = &mut instances.as_mut_slice()[place];
+        instance.announced = instance.on;
+    }
+
+    /// That the index has no run that reads this entity.
+    pub fn note_unwatched(&mut self, row: Row) {
+        self.containers[row.index()].watched = false;
+    }
+
+    /// What effects on other entities still follow of this one, once an instance of `gone` has ended.
+    pub fn note_remote_followers(&mut self, row: Row, gone: EffectId) {
+        if self.about(Topic::Source(row.entity, gone)).next().is_some() {
+            return;
+        }
+        let effects = &self.ledger.rules.defs().effects;
+        let each =
+            self.effects_reading(row.entity).map(|it| effects[it.index()].plan.follows_of_source);
+        let all = each.reduce(|all, each| all.union(each)).unwrap_or_default();
+        self.containers[row.index()].followed_remotely = all;
+    }
+}
