@@ -3,6 +3,7 @@
 use std::{
     fmt::Display,
     io::{self, BufWriter, ErrorKind, Stdout, Write},
+    mem,
     process::ExitCode,
 };
 
@@ -38,8 +39,13 @@ impl Output {
 
     /// Writes text of our own as it is.
     pub fn verbatim(&mut self, text: impl Display) {
+        self.write(|stdout| writeln!(stdout, "{text}"));
+    }
+
+    /// Does nothing once a write has failed.
+    fn write(&mut self, write: impl FnOnce(&mut BufWriter<AutoStream<Stdout>>) -> io::Result<()>) {
         if self.fault.is_none() {
-            self.fault = writeln!(self.stdout, "{text}").err();
+            self.fault = write(&mut self.stdout).err();
         }
     }
 
@@ -74,6 +80,37 @@ impl Output {
         status
     }
 
+    /// As [`conclude`](Self::conclude), with one more key: a list too long to hold in memory. Its items
+    /// are printed as `fill` pushes them. If nobody would read them, `fill` is not called.
+    pub fn conclude_with_list(
+        &mut self,
+        status: Status,
+        mut object: Value,
+        list_key: &str,
+        mut fill: impl FnMut(&mut JsonList),
+    ) -> Status {
+        if !self.json {
+            return status;
+        }
+        (object["ok"], object[list_key]) = (json!(status == Status::Ok), Value::Null);
+        for (place, (key, value)) in object.as_object().into_iter().flatten().enumerate() {
+            let before = if place == 0 { '{' } else { ',' };
+            self.write(|stdout| write!(stdout, "{before}{}:", json!(key)));
+            if key != list_key {
+                self.write(|stdout| write!(stdout, "{value}"));
+                continue;
+            }
+            self.write(|stdout| stdout.write_all(b"["));
+            self.flush();
+            if !self.is_closed() {
+                fill(&mut JsonList { output: self, is_empty: true });
+            }
+            self.write(|stdout| stdout.write_all(b"]"));
+        }
+        self.verbatim('}');
+        status
+    }
+
     pub fn warning(&mut self, diagnostic: &Diagnostic) {
         self.aside(format_args!("{}\n", snippet::warning(diagnostic)));
     }
@@ -93,6 +130,7 @@ impl Output {
         self.conclude(problem.status, json!({ "error": problem.to_json() }))
     }
 
+    /// A line on standard error, where `--json` was not given.
     pub fn aside(&mut self, text: impl Display) {
         if !self.json {
             self.flush();
@@ -102,9 +140,7 @@ impl Output {
     }
 
     pub fn flush(&mut self) {
-        if self.fault.is_none() {
-            self.fault = self.stdout.flush().err();
-        }
+        self.write(Write::flush);
     }
 
     pub fn finish(mut self, result: Result<Status, Problem>) -> ExitCode {
@@ -116,5 +152,24 @@ impl Output {
             status = Status::Unusable;
         }
         ExitCode::from(status as u8)
+    }
+}
+
+/// A list that is being printed. See [`Output::conclude_with_list`].
+pub struct JsonList<'a> {
+    output: &'a mut Output,
+    is_empty: bool,
+}
+
+impl JsonList<'_> {
+    pub fn push(&mut self, item: &Value) {
+        if !mem::take(&mut self.is_empty) {
+            self.output.write(|stdout| stdout.write_all(b","));
+        }
+        self.output.write(|stdout| Ok(serde_json::to_writer(stdout, item)?));
+    }
+
+    pub fn is_closed(&self) -> bool {
+        self.output.is_closed()
     }
 }

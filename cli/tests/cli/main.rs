@@ -8,6 +8,7 @@ mod outputs;
 mod replays;
 mod report;
 mod rules;
+mod streaming;
 mod terminal;
 mod usage;
 

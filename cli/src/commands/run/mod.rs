@@ -1,18 +1,21 @@
 //! `tickwright run`
 
+mod log;
+
 use std::{
     path::{Path, PathBuf},
     slice,
 };
 
-use serde_json::{Value, json};
-use tickwright::{Frame, World};
+use serde_json::json;
+use tickwright::{Frame, Rules, Scenario, World};
 use tickwright_replay::{RecordError, Recorder};
 
+use self::log::CombatLog;
 use crate::{
     files::{self, sources_of},
-    narrate::{Narrator, failure_json, show_failure},
-    output::Output,
+    narrate::{failure_json, show_failure},
+    output::{JsonList, Output},
     problem::{About, Kind, Problem},
     scenarios::{choose, none_found},
     status::Status,
@@ -46,11 +49,14 @@ impl Args {
         }
 
         output.line(format_args!("{} ({}:{})", scenario.name(), scenario.file(), scenario.line()));
-        output.line("   time   tick");
-        let mut log = Log::new(&World::new(suite.rules()), self.all);
-        let mut recording = Ok(None);
+        output.line(log::HEADING);
+        let (mut log, mut recording) = (CombatLog::new(suite.rules()), Ok(None));
+        let (mut ticks, mut checksum) = (0, 0);
         let played = scenario.play(|world, frame| {
-            log.add(output, world, frame);
+            (ticks, checksum) = (world.tick(), world.checksum());
+            if let Some(frame) = frame.filter(|_| !output.is_json() && !output.is_closed()) {
+                log.lines(frame, self.all).for_each(|line| output.line(line));
+            }
             if self.record.is_some() {
                 record(&mut recording, world, frame);
             }
@@ -63,21 +69,34 @@ impl Args {
         let mut kept = None;
         if let Some(path) = &self.record {
             let replay = recorded.map_err(|error| Problem::new(Kind::Io, error)).about(path)?;
-            kept = keep(output, &replay.unwrap_or_default(), path, played.is_ok())?;
+            kept = save_replay(output, &replay.unwrap_or_default(), path, played.is_ok())?;
         }
-        let (status, checksum) = (Status::failed_if(played.is_err()), hex(log.checksum));
+        let (status, checksum) = (Status::failed_if(played.is_err()), hex(checksum));
         let word = if played.is_ok() { "ok" } else { "FAILED" };
-        output.verdict(status, word, format!("{}, checksum {checksum}", count(log.tick, "tick")));
+        output.verdict(status, word, format!("{}, checksum {checksum}", count(ticks, "tick")));
         let object = json!({
             "scenario": scenario.name(),
-            "ticks": log.tick,
+            "ticks": ticks,
             "checksum": checksum,
-            "events": log.events,
             "recorded": kept.map(Path::to_string_lossy),
             "failure": played.as_ref().err().map(failure_json),
         });
-        Ok(output.conclude(status, object))
+        let events = |list: &mut JsonList| list_events(list, scenario, suite.rules());
+        Ok(output.conclude_with_list(status, object, "events", events))
     }
+}
+
+/// Plays the scenario a second time, for its events. They may be too many to keep from the first play,
+/// and could not be printed during it: the checksum comes before them, and a replay that cannot be
+/// written replaces the whole object with an error. Playing costs little beside the printing.
+fn list_events(list: &mut JsonList, scenario: &Scenario, rules: &Rules) {
+    let mut log = CombatLog::new(rules);
+    // It ends as the first play did.
+    _ = scenario.play(|_, frame| {
+        if let Some(frame) = frame.filter(|_| !list.is_closed()) {
+            log.objects(frame).for_each(|event| list.push(&event));
+        }
+    });
 }
 
 /// Starts the recorder on the new world, feeds it each frame, and stops at its first error.
@@ -98,7 +117,7 @@ fn record(
 }
 
 /// The replay of a failure is worth inspecting, but not worth losing an older one for.
-fn keep<'a>(
+fn save_replay<'a>(
     output: &mut Output,
     replay: &[u8],
     path: &'a Path,
@@ -111,44 +130,4 @@ fn keep<'a>(
     files::write(path, replay)?;
     output.line(format_args!("recorded {}", path.display()));
     Ok(Some(path))
-}
-
-struct Log {
-    narrator: Narrator,
-    all: bool,
-    /// How many events the world began with.
-    opening: usize,
-    events: Vec<Value>,
-    tick: u64,
-    checksum: u64,
-}
-
-impl Log {
-    fn new(world: &World, all: bool) -> Self {
-        let (narrator, opening) = (Narrator::new(world), world.open_frame().events().len());
-        Self { narrator, all, opening, events: Vec::new(), tick: 0, checksum: 0 }
-    }
-
-    fn add(&mut self, output: &mut Output, world: &World, frame: Option<&Frame>) {
-        (self.tick, self.checksum) = (world.tick(), world.checksum());
-        let Some(frame) = frame else { return };
-        self.narrator.meet(frame);
-        // A frame's commands run before its step, and so a tick earlier than its timers.
-        let last_command = frame.commands().len().checked_sub(1);
-        let opening = std::mem::take(&mut self.opening);
-        let early = last_command.map_or(opening, |last| frame.events_of(last).end);
-        let echoes = self.narrator.echoes(frame);
-        for (place, event) in frame.events().iter().enumerate() {
-            let moment = self.tick - u64::from(place < early);
-            let time = moment as f64 / f64::from(world.rules().tick_rate());
-            if output.is_json() {
-                let mut object = self.narrator.event_json(event);
-                (object["tick"], object["time"]) = (json!(self.tick), json!(time));
-                self.events.push(object);
-            } else if self.all || !echoes[place] {
-                let text = self.narrator.event(event);
-                output.line(format_args!("{time:6.2}s {:6}  {text}", self.tick));
-            }
-        }
-    }
 }
