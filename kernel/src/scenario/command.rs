@@ -2,7 +2,7 @@
 
 use alloc::{boxed::Box, string::String};
 
-use super::view::View;
+use super::scope::TestScope;
 use crate::{
     action::{Command, Evaluator, On, Parties, Spec, Values},
     expr::{Expr, Who},
@@ -14,10 +14,10 @@ use crate::{
 /// `None` for a spec that was never made.
 pub(super) fn command(
     statement: &Statement,
-    view: &View,
+    scope: &TestScope,
     specs: &[Option<Spec>],
 ) -> Option<Command> {
-    let mut step = RunningStep { view, specs };
+    let mut step = RunningStep { scope, specs };
     let action = statement.template.evaluate(&mut step)?;
     let (on, by) = (step.one(statement.on), step.entity(statement.by.unwrap_or(Who::Target)));
     Some(match action.kind().parties() {
@@ -31,7 +31,7 @@ pub(super) fn command(
 }
 
 struct RunningStep<'a> {
-    view: &'a View<'a>,
+    scope: &'a TestScope<'a>,
     specs: &'a [Option<Spec>],
 }
 
@@ -39,7 +39,7 @@ impl RunningStep<'_> {
     /// A scenario has no list of targets.
     fn one(&self, on: On) -> Entity {
         match on {
-            On::One(who) => self.view.entity(who),
+            On::One(who) => self.scope.entity(who),
             On::Targets => Entity::NOBODY,
         }
     }
@@ -47,11 +47,11 @@ impl RunningStep<'_> {
 
 impl Evaluator for RunningStep<'_> {
     fn number(&mut self, expr: &Expr) -> Num {
-        expr.evaluate(self.view)
+        expr.evaluate(self.scope)
     }
 
     fn entity(&mut self, who: Who) -> Entity {
-        self.view.entity(who)
+        self.scope.entity(who)
     }
 
     fn entities(&mut self, list: &[On]) -> Box<[Entity]> {

@@ -7,7 +7,7 @@
 use alloc::{format, string::String, vec::Vec};
 use core::mem;
 
-use super::{budget::Budget, failure::Mode, trace::Trace, view::EventCounts};
+use super::{budget::Budget, event_counts::EventCounts, failure::Mode, trace::Trace};
 use crate::{
     command::{Command, Outcome, Refusal},
     event::Event,

@@ -6,8 +6,8 @@
 use alloc::vec::Vec;
 
 use super::{
+    scope::TestScope,
     script::{Invariant, Probe},
-    view::View,
 };
 use crate::{
     expr::{Binary, Expr, Fact, Load, Op, Read, Scope},
@@ -100,24 +100,24 @@ impl<'a> OutsideInputs<'a> {
     }
 
     /// The present values of those that all entities share.
-    pub fn shared_values(&self, view: &View) -> impl Iterator<Item = Num> {
-        self.shared.iter().map(|load| view.load(load))
+    pub fn shared_values(&self, scope: &TestScope) -> impl Iterator<Item = Num> {
+        self.shared.iter().map(|load| scope.load(load))
     }
 
     /// How many ticks may pass, at least one, before time alone can change the answer for the
-    /// view's target; `None` if it never can.
-    pub fn ticks_to_change(&self, view: &View) -> Option<u64> {
-        self.countdowns.iter().filter_map(|countdown| countdown.ticks_to_change(view)).min()
+    /// scope's target; `None` if it never can.
+    pub fn ticks_to_change(&self, scope: &TestScope) -> Option<u64> {
+        self.countdowns.iter().filter_map(|countdown| countdown.ticks_to_change(scope)).min()
     }
 }
 
 impl Countdown<'_> {
-    fn ticks_to_change(&self, view: &View) -> Option<u64> {
-        let seconds = Some(view.read(self.remaining)).filter(|&seconds| seconds != Num::ZERO)?;
+    fn ticks_to_change(&self, scope: &TestScope) -> Option<u64> {
+        let seconds = Some(scope.read(self.remaining)).filter(|&seconds| seconds != Num::ZERO)?;
         let Some(threshold) = &self.threshold else { return Some(1) };
         // It only falls, so the comparison stays as it is until the two meet, and after they have parted.
-        let lead = wide(seconds) - wide(threshold.evaluate(view));
-        let ticks = ((lead - wide(APART)) * i128::from(view.library().tick_rate)) >> 32;
+        let lead = wide(seconds) - wide(threshold.evaluate(scope));
+        let ticks = ((lead - wide(APART)) * i128::from(scope.library().tick_rate)) >> 32;
         (lead > -wide(APART)).then(|| ticks.max(1) as u64)
     }
 }

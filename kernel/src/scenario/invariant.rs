@@ -3,9 +3,10 @@
 use alloc::{format, sync::Arc};
 
 use super::{
+    event_counts::EventCounts,
     failure::{Failure, written},
+    scope::{Names, TestScope},
     script::Invariant,
-    view::{Cast, EventCounts, View},
 };
 use crate::{id::Entity, world::World};
 
@@ -29,14 +30,14 @@ impl Invariant {
     }
 
     /// The world as the condition sees it, with this entity as its `target`.
-    pub fn view<'a>(&'a self, world: &'a World, target: Entity) -> View<'a> {
+    pub fn scope<'a>(&'a self, world: &'a World, target: Entity) -> TestScope<'a> {
         static NO_EVENTS: EventCounts = EventCounts::new();
-        View::new(world, Cast::Target(target), &self.probes, &NO_EVENTS)
+        TestScope::new(world, Names::Target(target), &self.probes, &NO_EVENTS)
     }
 
     pub fn check(&self, world: &World, entity: Entity) -> Result<(), Failure> {
-        let view = self.view(world, entity);
-        if self.holds.holds(&view) {
+        let scope = self.scope(world, entity);
+        if self.holds.holds(&scope) {
             return Ok(());
         }
         let (name, condition) = (&self.name, written(&self.sources, self.at));
@@ -45,7 +46,7 @@ impl Invariant {
         let mut failure = Failure::new(&self.sources, self.at, message, world.tick());
         failure.0.condition = Some(condition);
         failure.0.invariant = Some(name.clone());
-        failure.0.readings = view.readings(&self.holds);
+        failure.0.readings = scope.readings(&self.holds);
         Err(failure)
     }
 }

@@ -1,18 +1,23 @@
 //! Scenarios and invariants: the tests that designers write beside their rules.
+//!
+//! `compile` turns a scenario into a `script`. `play` goes through its steps, gives their commands
+//! and ticks to a `driver`, and has a `monitor` check the invariants after each. A test plays it three
+//! times, once in each [`Mode`], and the later plays must leave the same `trace` as the first.
 
 mod budget;
 mod command;
 mod compile;
 mod driver;
+mod event_counts;
 mod failure;
 mod inputs;
 mod invariant;
 mod monitor;
 mod namespace;
 mod play;
+mod scope;
 mod script;
 mod trace;
-mod view;
 
 use alloc::{format, sync::Arc, vec::Vec};
 use core::fmt;

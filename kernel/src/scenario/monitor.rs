@@ -47,7 +47,7 @@ impl Monitored<'_> {
             let mut retest = None;
             if self.invariant.applies_to(world, entity) {
                 self.invariant.check(world, entity)?;
-                retest = self.inputs.ticks_to_change(&self.invariant.view(world, entity));
+                retest = self.inputs.ticks_to_change(&self.invariant.scope(world, entity));
             }
             self.retests.set(entity, retest.map(|ticks| world.tick() + ticks));
         }
@@ -58,9 +58,9 @@ impl Monitored<'_> {
     fn suspects(&mut self, world: &World, written: &[Entity]) -> Vec<Entity> {
         let mut suspects: Vec<_> = self.retests.due(world.tick()).collect();
         suspects.extend(written);
-        let view = self.invariant.view(world, Entity::NOBODY);
-        if !self.inputs.shared_values(&view).eq(self.shared_values.iter().copied()) {
-            self.shared_values = self.inputs.shared_values(&view).collect();
+        let scope = self.invariant.scope(world, Entity::NOBODY);
+        if !self.inputs.shared_values(&scope).eq(self.shared_values.iter().copied()) {
+            self.shared_values = self.inputs.shared_values(&scope).collect();
             suspects.extend(world.entities());
         }
         // The stable sort, because it merges runs that are in order already, as most of these are.

@@ -8,9 +8,9 @@ use super::{
     driver::Driver,
     failure::{Failure, Mode, written},
     monitor::Monitor,
+    scope::{Names, TestScope},
     script::{Invariant, Script, Step, StepKind},
     trace::Reference,
-    view::{Cast, View},
 };
 use crate::{
     command::{Command, Refusal, Spec},
@@ -88,32 +88,33 @@ impl<'a> Play<'a> {
     }
 
     fn step(&mut self, step: &Step) -> Result<(), Failure> {
-        let cast = Cast::Named(&self.entities, &self.script.cast);
-        let view = View::new(&self.driver.world, cast, &step.probes, &self.driver.event_counts);
-        if step.when.as_ref().is_some_and(|when| !when.holds(&view)) {
-            self.count_faults(view.math);
+        let names = Names::Script(&self.entities, &self.script.cast);
+        let scope =
+            TestScope::new(&self.driver.world, names, &step.probes, &self.driver.event_counts);
+        if step.when.as_ref().is_some_and(|when| !when.holds(&scope)) {
+            self.count_faults(scope.math);
             return Ok(());
         }
         let refusal = match &step.kind {
             StepKind::Expect(conditions) => {
-                return conditions.iter().try_for_each(|(at, it)| self.expect(&view, *at, it));
+                return conditions.iter().try_for_each(|(at, it)| self.expect(&scope, *at, it));
             }
             StepKind::Wait(seconds) => {
-                let rate = view.world.rules().tick_rate();
-                let ticks = view.math.ticks(seconds.evaluate(&view), rate).max(0) as u64;
-                self.count_faults(view.math);
+                let rate = scope.world.rules().tick_rate();
+                let ticks = scope.math.ticks(seconds.evaluate(&scope), rate).max(0) as u64;
+                self.count_faults(scope.math);
                 return self.wait(ticks, step.at);
             }
             StepKind::MakeSpec { apply, slot } => {
-                let made = view.world.make_spec(self.command(apply, &view, step.at)?);
-                self.count_faults(view.math);
+                let made = scope.world.make_spec(self.command(apply, &scope, step.at)?);
+                self.count_faults(scope.math);
                 self.specs.resize(self.specs.len().max(slot + 1), None);
                 self.specs[*slot] = made.as_ref().ok().cloned();
                 made.err()
             }
             StepKind::Act { statement, spawns } => {
-                let command = self.command(statement, &view, step.at)?;
-                self.count_faults(view.math);
+                let command = self.command(statement, &scope, step.at)?;
+                self.count_faults(scope.math);
                 let outcome = self.driver.run(command);
                 let outcome = outcome.map_err(|fault| self.fail(step.at, fault))?;
                 if let (Some(slot), Ok(outcome)) = (spawns, &outcome) {
@@ -126,9 +127,14 @@ impl<'a> Play<'a> {
         self.check_invariants()
     }
 
-    fn command(&self, statement: &Statement, view: &View, at: Place) -> Result<Command, Failure> {
+    fn command(
+        &self,
+        statement: &Statement,
+        scope: &TestScope,
+        at: Place,
+    ) -> Result<Command, Failure> {
         let unmade = || self.fail(at, "this spec was never made".into());
-        command(statement, view, &self.specs).ok_or_else(unmade)
+        command(statement, scope, &self.specs).ok_or_else(unmade)
     }
 
     fn check_invariants(&mut self) -> Result<(), Failure> {
@@ -144,14 +150,14 @@ impl<'a> Play<'a> {
         saturated.iter().chain(&divided).for_each(|event| self.driver.event_counts.add(event));
     }
 
-    fn expect(&self, view: &View, at: Place, condition: &Expr) -> Result<(), Failure> {
-        if condition.holds(view) {
+    fn expect(&self, scope: &TestScope, at: Place, condition: &Expr) -> Result<(), Failure> {
+        if condition.holds(scope) {
             return Ok(());
         }
         let text = written(&self.script.sources, at);
         let mut failure = self.fail(at, format!("expected `{text}`"));
         failure.0.condition = Some(text);
-        failure.0.readings = view.readings(condition);
+        failure.0.readings = scope.readings(condition);
         Err(failure)
     }
 

@@ -1,85 +1,65 @@
 //! A world as the expressions of a scenario or an invariant see it.
 
-use alloc::{collections::BTreeMap, format, string::String, string::ToString, vec::Vec};
+use alloc::{format, string::String, string::ToString, vec::Vec};
 use core::cell::RefCell;
 
 use super::{
+    event_counts::EventCounts,
     failure::Reading,
     script::{Probe, Topic},
 };
 use crate::{
-    event::Event,
     expr::{Expr, Fact, Library, Load, Read, Scope, Who},
     id::Entity,
-    keyword::EventKind,
     num::{Arithmetic, Num},
     rules::Rules,
     tag::Query,
     world::World,
 };
 
-/// How many events there have been, for `events(…)`.
-pub(super) struct EventCounts(BTreeMap<(EventKind, Topic), u64>);
-
-impl EventCounts {
-    pub const fn new() -> Self {
-        Self(BTreeMap::new())
-    }
-
-    pub fn add(&mut self, event: &Event) {
-        let reason = match event {
-            Event::Refused { reason, .. } => Some(Topic::Reason(*reason)),
-            _ => None,
-        };
-        let topics = [Some(Topic::Any), event.subject().map(Topic::Subject), reason];
-        for topic in topics.into_iter().flatten() {
-            *self.0.entry((event.kind(), topic)).or_default() += 1;
-        }
-    }
-}
-
 /// The entities that expressions can name.
 #[derive(Clone, Copy)]
-pub(super) enum Cast<'a> {
+pub(super) enum Names<'a> {
     /// Those of a script, with their names. One that was never spawned is nobody.
-    Named(&'a [Entity], &'a [String]),
+    Script(&'a [Entity], &'a [String]),
+    /// An invariant has only `target`.
     Target(Entity),
 }
 
-pub(super) struct View<'a> {
+pub(super) struct TestScope<'a> {
     pub world: &'a World,
-    cast: Cast<'a>,
+    names: Names<'a>,
     probes: &'a [Probe],
     event_counts: &'a EventCounts,
     pub math: Arithmetic,
 }
 
-impl<'a> View<'a> {
+impl<'a> TestScope<'a> {
     pub fn new(
         world: &'a World,
-        cast: Cast<'a>,
+        names: Names<'a>,
         probes: &'a [Probe],
         event_counts: &'a EventCounts,
     ) -> Self {
-        Self { world, cast, probes, event_counts, math: Arithmetic::default() }
+        Self { world, names, probes, event_counts, math: Arithmetic::default() }
     }
 
     pub fn entity(&self, who: Who) -> Entity {
-        match (self.cast, who) {
-            (Cast::Named(entities, _), Who::Named(slot)) => entities[slot as usize],
-            (Cast::Target(entity), _) => entity,
+        match (self.names, who) {
+            (Names::Script(entities, _), Who::Named(slot)) => entities[slot as usize],
+            (Names::Target(entity), _) => entity,
             _ => Entity::NOBODY,
         }
     }
 
     /// What an expression reads, each thing once, in the order of reading.
     pub fn readings(&self, expr: &Expr) -> Vec<Reading> {
-        let witness = Witness { view: self, readings: RefCell::default() };
+        let witness = NotingScope { scope: self, readings: RefCell::default() };
         expr.evaluate(&witness);
         witness.readings.take()
     }
 
-    fn ask(&self, probe: &Probe) -> Num {
+    fn probe(&self, probe: &Probe) -> Num {
         let world = self.world;
         match *probe {
             Probe::Instances(who, effect) => {
@@ -91,17 +71,15 @@ impl<'a> View<'a> {
             }
             Probe::Exists(who) => world.exists(self.entity(who)).into(),
             Probe::Feature(feature, state) => (world.feature(feature) == Some(state)).into(),
-            Probe::Events(kind, ref topics) => {
-                let counts =
-                    topics.iter().filter_map(|&topic| self.event_counts.0.get(&(kind, topic)));
-                Num::from_count(counts.sum())
-            }
+            Probe::Events(kind, ref topics) => Num::from_count(
+                topics.iter().map(|&topic| self.event_counts.get(kind, topic)).sum(),
+            ),
         }
     }
 
     fn name(&self, who: Who) -> &str {
-        match (self.cast, who) {
-            (Cast::Named(_, names), Who::Named(slot)) => &names[slot as usize],
+        match (self.names, who) {
+            (Names::Script(_, names), Who::Named(slot)) => &names[slot as usize],
             _ => "target",
         }
     }
@@ -160,7 +138,7 @@ fn query_text(query: &Query, rules: &Rules) -> String {
     }
 }
 
-impl Scope for View<'_> {
+impl Scope for TestScope<'_> {
     fn library(&self) -> &Library {
         &self.world.rules().defs().library
     }
@@ -173,7 +151,7 @@ impl Scope for View<'_> {
         match *load {
             Load::Global(global) => self.world.global(global).unwrap_or_default(),
             Load::Same(a, b) => (self.entity(a) == self.entity(b)).into(),
-            Load::Probe(probe) => self.ask(&self.probes[usize::from(probe)]),
+            Load::Probe(probe) => self.probe(&self.probes[usize::from(probe)]),
             _ => Num::ZERO,
         }
     }
@@ -183,13 +161,13 @@ impl Scope for View<'_> {
     }
 }
 
-/// A view that notes all that is read through it.
-struct Witness<'a> {
-    view: &'a View<'a>,
+/// A scope that notes all that is read through it.
+struct NotingScope<'a> {
+    scope: &'a TestScope<'a>,
     readings: RefCell<Vec<Reading>>,
 }
 
-impl Witness<'_> {
+impl NotingScope<'_> {
     fn note(&self, reading: Reading) {
         let mut readings = self.readings.borrow_mut();
         if readings.iter().all(|each| each.text != reading.text) {
@@ -198,23 +176,23 @@ impl Witness<'_> {
     }
 }
 
-impl Scope for Witness<'_> {
+impl Scope for NotingScope<'_> {
     fn library(&self) -> &Library {
-        self.view.library()
+        self.scope.library()
     }
 
     fn math(&self) -> &Arithmetic {
-        self.view.math()
+        self.scope.math()
     }
 
     fn load(&self, load: &Load) -> Num {
-        let (view, value) = (self.view, self.view.load(load));
+        let (scope, value) = (self.scope, self.scope.load(load));
         let (text, shown) = match *load {
-            Load::Global(global) => (format!("global.{}", view.world.rules().name(global)), value),
-            Load::Probe(probe) => match &view.probes[usize::from(probe)] {
+            Load::Global(global) => (format!("global.{}", scope.world.rules().name(global)), value),
+            Load::Probe(probe) => match &scope.probes[usize::from(probe)] {
                 // The state that a feature is in says more than one that it is not in.
-                probe @ Probe::Feature(..) => (view.probe_text(probe), Num::ONE),
-                probe => (view.probe_text(probe), value),
+                probe @ Probe::Feature(..) => (scope.probe_text(probe), Num::ONE),
+                probe => (scope.probe_text(probe), value),
             },
             _ => return value,
         };
@@ -223,16 +201,17 @@ impl Scope for Witness<'_> {
     }
 
     fn read(&self, read: &Read) -> Num {
-        let (view, value) = (self.view, self.view.read(read));
+        let (scope, value) = (self.scope, self.scope.read(read));
         let explanation = match read.fact {
             Fact::Current(attribute) | Fact::Bonus(attribute) | Fact::Upto(attribute, _) => {
-                view.world.explain(view.entity(read.who), attribute)
+                scope.world.explain(scope.entity(read.who), attribute)
             }
             _ => None,
         };
-        let name = |entity| view.world.name(entity).map_or_else(|| entity.to_string(), Into::into);
-        let detail = explanation.iter().flat_map(|it| it.lines(view.world.rules(), name)).collect();
-        self.note(Reading { text: view.read_text(read), value, explanation, detail });
+        let name = |entity| scope.world.name(entity).map_or_else(|| entity.to_string(), Into::into);
+        let detail =
+            explanation.iter().flat_map(|it| it.lines(scope.world.rules(), name)).collect();
+        self.note(Reading { text: scope.read_text(read), value, explanation, detail });
         value
     }
 }
