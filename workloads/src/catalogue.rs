@@ -5,6 +5,7 @@ use super::plan::Plan;
 use super::plan::Style::{Bare, Game};
 use super::{
     Arena, Buff, Checkpoints, Crowd, Dependent, MATCH, Rollback, Verify, Workload, growth,
+    scenarios,
 };
 
 /// A workload, and the sizes at which it is timed.
@@ -55,4 +56,8 @@ pub const CATALOGUE: &[Entry] = entries! {
     "expiries", [10_000, 100_000], growth::expiries;
     "entity_chain", [1_000, 10_000], growth::entity_chain;
     "attribute_chain", [1_000, 10_000], growth::attribute_chain;
+    "run_entities", [1_000, 10_000], scenarios::run_entities;
+    "test_entities", [100, 1_000], scenarios::test_entities;
+    "test_tags", [100, 1_000], scenarios::test_tags;
+    "test_abilities", [500, 5_000], scenarios::test_abilities;
 };

@@ -24,7 +24,7 @@ effect.Follow = { duration = "infinite", modifiers = [{ attribute = "Power", add
 /// How many of a world's entities listen, or receive a component.
 const FEW: usize = 10;
 
-fn lines(count: usize, line: impl Fn(usize) -> String) -> String {
+pub(crate) fn lines(count: usize, line: impl Fn(usize) -> String) -> String {
     (0..count).map(line).collect()
 }
 

@@ -10,6 +10,7 @@ mod crowd_rules;
 pub mod growth;
 mod matches;
 pub mod plan;
+mod scenarios;
 mod single;
 
 pub use catalogue::{CATALOGUE, Entry};
