@@ -1,12 +1,15 @@
 //! A play tests an invariant again only where its answer may have changed, and misses nothing by it.
 
-use std::collections::BTreeSet;
+use std::{
+    collections::BTreeSet,
+    sync::atomic::{AtomicUsize, Ordering::Relaxed},
+};
 
 use rand_chacha::{
     ChaCha8Rng,
     rand_core::{Rng, SeedableRng},
 };
-use tickwright::{Failure, Suite, World};
+use tickwright::{Failure, Rules, Suite, World};
 
 const RULES: &str = r#"tick_rate = 10
 tags = ["Mark.Red"]
@@ -168,4 +171,27 @@ fn a_play_reports_the_failure_that_full_checks_would() {
     }
     assert_eq!(broken, CONDITIONS.map(String::from).into(), "some condition was never broken");
     assert!(passed > 50, "only {passed} plays reached their end");
+}
+
+#[test]
+fn an_entity_is_not_tested_again_while_nothing_can_change_its_answer() {
+    static TESTS: AtomicUsize = AtomicUsize::new(0);
+    let arrive = |n| {
+        format!(
+            "{{ spawn = 'e{n}' }}, {{ apply = 'Ward', on = 'e{n}', data.Time = 99 }},
+            {{ set_global = 'Patience', value = {n} }}, {{ wait = 0.5 }},"
+        )
+    };
+    let tests = format!(
+        "[[scenario]]\nname = 'arrivals'\nscript = [{}]\n[[invariant]]\nname = 'counted'
+        holds = 'counted(target.Health) <= global.Cap and remaining(target, Buff) < 100'",
+        (0..50).map(arrive).collect::<String>()
+    );
+    let builder = Rules::builder().file("rules.toml", RULES).file("tests.toml", tests);
+    let builder = builder.function("counted", 1, |arguments| {
+        TESTS.fetch_add(1, Relaxed);
+        arguments[0]
+    });
+    Suite::build(builder).unwrap().scenarios()[0].play(|_, _| ()).unwrap();
+    assert_eq!(TESTS.load(Relaxed), 50 * 2, "once for each spawn, and once for each application");
 }
