@@ -78,8 +78,17 @@ impl Operation {
     }
 
     /// A base after one entry of an execution. There is no bias here.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn execute(self, base: Num, magnitude: Num, math: &Arithmetic) -> Num {
+        if self == Self::Add {
+            math.add(base, magnitude)
+        } else {
+            self.execute_any(base, magnitude, math)
+        }
+    }
+
+    #[inline(never)]
+    fn execute_any(self, base: Num, magnitude: Num, math: &Arithmetic) -> Num {
         match self {
             Self::Add | Self::AddFinal => math.add(base, magnitude),
             Self::Multiply | Self::Compound => math.mul(base, magnitude),

@@ -3,14 +3,17 @@
 use alloc::vec::Vec;
 use core::ops::Range;
 
-use crate::{command::Command, event::Event};
+use crate::{
+    command::Command,
+    event::{Event, EventList},
+};
 
 /// One tick: the commands run since the last step, and all that they and the step reported.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Frame {
     pub(crate) tick: u64,
     pub(crate) commands: Vec<Command>,
-    pub(crate) events: Vec<Event>,
+    pub(crate) events: EventList,
     /// For each command, where its events are.
     pub(crate) spans: Vec<Range<usize>>,
     pub(crate) attachment: Vec<u8>,
@@ -45,6 +48,7 @@ impl Frame {
     }
 
     /// The events, in order.
+    #[inline]
     pub fn events(&self) -> &[Event] {
         &self.events
     }
@@ -60,10 +64,12 @@ impl Frame {
     }
 
     /// The checksum of the state after the step; none if checksums are off or the frame is open.
+    #[inline]
     pub fn checksum(&self) -> Option<u64> {
         self.checksum
     }
 
+    #[inline]
     pub(crate) fn extent(&self) -> Extent {
         let (commands, events) = (self.commands.len(), self.events.len());
         Extent { commands, events, attachment: self.attachment.len() }
@@ -79,6 +85,7 @@ impl Frame {
     }
 
     /// Opens it for `tick` with only what `extent` counts, keeping its buffers.
+    #[inline]
     pub(crate) fn reopen(&mut self, tick: u64, extent: Extent) {
         self.tick = tick;
         self.commands.truncate(extent.commands);

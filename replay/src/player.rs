@@ -9,7 +9,7 @@ use tickwright::{BEHAVIOUR, Command, Event, Frame, Rules, World};
 
 use crate::{
     Mismatch, Parted, ReplayError,
-    format::{Heading, Origin, Seal, Start, Tape, Tick},
+    format::{Check, Heading, Origin, Seal, Start, Tape, Tick},
 };
 
 /// Plays a replay from a reader, one chunk in memory at a time, and checks every tick.
@@ -138,7 +138,14 @@ impl<R: Read> Player<R> {
     /// [`ReplayError::Mismatch`] at the first tick that does not go as recorded; or if the reader
     /// fails, or the rest of the replay is damaged, too new or cut short.
     pub fn verify(&mut self) -> Result<Verified, ReplayError> {
-        while self.advance(|_| ())?.is_some() {}
+        while self.advance(|_| ())?.is_some() {
+            while self.mismatch.is_none()
+                && let Some(recorded) = self.tape.next_if_idle()
+            {
+                let check = seal(&mut self.seal, self.world.step());
+                self.note(check.against(recorded));
+            }
+        }
         Ok(Verified {
             first_tick: self.first_tick,
             last_tick: self.world.tick(),
@@ -176,7 +183,7 @@ impl<R: Read> Player<R> {
         tick.commands.into_iter().for_each(|command| run(&mut self.world, command));
         self.world.attach(&tick.attachment);
         let frame = self.world.step();
-        let check = self.seal.add(frame.checksum().unwrap_or(0), Event::digest(frame.events()));
+        let check = seal(&mut self.seal, frame);
         let seen = see(frame);
         let unsealed = tick.seal.is_some_and(|seal| seal != self.seal);
         self.note(check.against(tick.check).or(unsealed.then_some(Parted::Lately)));
@@ -184,8 +191,10 @@ impl<R: Read> Player<R> {
     }
 
     fn note(&mut self, parted: Option<Parted>) {
-        let (tick, behaviour) = (self.world.tick(), self.tape.behaviour);
-        self.mismatch = self.mismatch.or(parted.map(|parted| Mismatch { tick, parted, behaviour }));
+        if let (None, Some(parted)) = (self.mismatch, parted) {
+            let (tick, behaviour) = (self.world.tick(), self.tape.behaviour);
+            self.mismatch = Some(Mismatch { tick, parted, behaviour });
+        }
     }
 
     pub(crate) fn verdict(&self) -> Result<(), ReplayError> {
@@ -213,6 +222,11 @@ impl<R: Read + Seek> Player<R> {
         self.check_start();
         Ok(())
     }
+}
+
+#[inline]
+fn seal(seal: &mut Seal, frame: &Frame) -> Check {
+    seal.add(frame.checksum().unwrap_or(0), Event::digest(frame.events()))
 }
 
 fn begin(tape: &Tape<impl Read>, start: &Start, rules: &Rules) -> Result<World, ReplayError> {

@@ -3,9 +3,12 @@
 //! Replays check a digest of these types by position: add variants at the end, and never a field.
 
 mod digest;
+mod list;
+mod packer;
 
 use alloc::{boxed::Box, vec::Vec};
 
+pub(crate) use list::EventList;
 use serde::Serialize;
 
 use crate::{

@@ -1,8 +1,6 @@
 //! Runs compiled expressions.
 
-use alloc::boxed::Box;
-
-use smallvec::SmallVec;
+use alloc::{boxed::Box, vec};
 
 use super::{
     code::{Binary, Fact, Load, Op, Read, Unary, Who},
@@ -10,7 +8,7 @@ use super::{
     steps::{Step, Then, steps},
 };
 use crate::{
-    id::AttributeId,
+    id::{AttributeId, DataId},
     num::{Arithmetic, Num},
 };
 
@@ -27,32 +25,53 @@ pub(crate) enum Expr {
 pub(crate) struct Code {
     chain: Option<Chain>,
     steps: Box<[Step]>,
+    /// The most values that the steps hold at once.
+    depth: usize,
     ops: Box<[Op]>,
 }
 
-/// An expression that takes one attribute through operators with constants, such as
-/// `10 + 0.3 * source.Power` or `target.Health <= 0`. Whoever has that value needs no [`Scope`].
+/// An expression that takes one operand through operators with constants, such as
+/// `10 + 0.3 * source.Power` or `data.Left <= 0`. It needs no stack.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Chain {
-    /// Whether the attribute is the source's, and not the target's.
-    pub of_source: bool,
-    pub attribute: AttributeId,
+    pub operand: Operand,
     links: Box<[Then]>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Operand {
+    /// A current value of the source, or else of the target.
+    Attribute {
+        of_source: bool,
+        attribute: AttributeId,
+    },
+    Data(DataId),
+    Load(Box<Load>),
 }
 
 impl Chain {
     fn of(steps: &[Step]) -> Option<Self> {
-        let &[Step::Current(who @ (Who::Source | Who::Target), attribute), ref rest @ ..] = steps
-        else {
-            return None;
+        let (first, rest) = steps.split_first()?;
+        let operand = match *first {
+            Step::Current(who @ (Who::Source | Who::Target), attribute) => {
+                Operand::Attribute { of_source: who == Who::Source, attribute }
+            }
+            Step::Data(name) => Operand::Data(name),
+            Step::Load(ref load) => Operand::Load(load.clone()),
+            _ => return None,
         };
         let links =
             rest.iter().map(|step| if let Step::Then(then) = step { Some(*then) } else { None });
-        Some(Self {
-            of_source: who == Who::Source,
-            attribute,
-            links: links.collect::<Option<_>>()?,
-        })
+        Some(Self { operand, links: links.collect::<Option<_>>()? })
+    }
+
+    /// For a comparison such as `target.Health <= 0`, a value of the attribute above which it is false.
+    pub fn holds_only_up_to(&self) -> Option<Num> {
+        match *self.links {
+            [Then::Compare { low: _, high, inside: true }] => Some(high),
+            [Then::Compare { low, high: Num::MAX, inside: false }] => Some(low),
+            _ => None,
+        }
     }
 
     #[inline(always)]
@@ -67,8 +86,8 @@ impl Chain {
 impl<T: Into<Box<[Op]>>> From<T> for Expr {
     fn from(ops: T) -> Self {
         let ops = ops.into();
-        let steps = steps(&ops);
-        Self::Code(Box::new(Code { chain: Chain::of(&steps), steps, ops }))
+        let (steps, depth) = steps(&ops);
+        Self::Code(Box::new(Code { chain: Chain::of(&steps), steps, depth, ops }))
     }
 }
 
@@ -79,7 +98,11 @@ pub(crate) trait Scope {
     fn load(&self, load: &Load) -> Num;
     fn read(&self, read: &Read) -> Num;
 
-    /// The most common read, which a scope may answer more quickly.
+    /// This and the next are the most common, and a scope may answer them more quickly.
+    fn datum(&self, name: DataId) -> Num {
+        self.load(&Load::Data(name))
+    }
+
     fn current(&self, who: Who, attribute: AttributeId) -> Num {
         self.read(&Read { who, fact: Fact::Current(attribute) })
     }
@@ -110,11 +133,11 @@ impl Expr {
         }
     }
 
-    #[inline]
+    #[inline(never)]
     pub fn evaluate(&self, scope: &impl Scope) -> Num {
         match self {
             Self::Const(value) => *value,
-            Self::Code(code) => run(&code.steps, scope),
+            Self::Code(code) => code.evaluate(scope),
         }
     }
 
@@ -124,10 +147,37 @@ impl Expr {
     }
 }
 
+impl Code {
+    #[inline(always)]
+    pub fn evaluate(&self, scope: &impl Scope) -> Num {
+        const SHALLOW: usize = 5;
+        let Some(chain) = &self.chain else {
+            return match self.depth <= SHALLOW {
+                true => run(&self.steps, &mut [Num::ZERO; SHALLOW + 1], scope),
+                false => self.evaluate_deep(scope),
+            };
+        };
+        let value = match chain.operand {
+            Operand::Attribute { of_source, attribute } => {
+                scope.current(if of_source { Who::Source } else { Who::Target }, attribute)
+            }
+            Operand::Data(name) => scope.datum(name),
+            Operand::Load(ref load) => scope.load(load),
+        };
+        chain.apply(value, scope.math())
+    }
+
+    #[cold]
+    fn evaluate_deep(&self, scope: &impl Scope) -> Num {
+        run(&self.steps, &mut vec![Num::ZERO; self.depth + 1], scope)
+    }
+}
+
+/// The first of the `slots` is never written: it is what a condition leaves if it was the only value.
 #[inline(never)]
-fn run(steps: &[Step], scope: &impl Scope) -> Num {
+fn run(steps: &[Step], slots: &mut [Num], scope: &impl Scope) -> Num {
     let math = scope.math();
-    let mut stack = SmallVec::<[Num; 16]>::new();
+    let mut stack = Stack { slots, top: 0 };
     let mut value = Num::ZERO;
     let mut rest = steps.iter();
     while let Some(step) = rest.next() {
@@ -138,24 +188,25 @@ fn run(steps: &[Step], scope: &impl Scope) -> Num {
             }
             Step::Const(constant) => constant,
             Step::Current(who, attribute) => scope.current(who, attribute),
+            Step::Data(name) => scope.datum(name),
             Step::Load(ref load) => scope.load(load),
             Step::Read(ref read) => scope.read(read),
             Step::Then(ref then) => then.apply(value, math),
             Step::With(binary, constant) => binary.apply(value, constant, math),
             Step::Unary(unary) => unary.apply(value, scope),
             Step::Curve(curve) => scope.library().curves[usize::from(curve)].at(value, math),
-            Step::Binary(binary) => binary.apply(stack.pop().unwrap_or_default(), value, math),
+            Step::Binary(binary) => binary.apply(stack.pop(), value, math),
             Step::Clamp => {
-                let low = stack.pop().unwrap_or_default();
-                stack.pop().unwrap_or_default().min(value).max(low)
+                let low = stack.pop();
+                stack.pop().min(value).max(low)
             }
             Step::Call { function, arguments } => {
-                stack.extend((arguments > 0).then_some(value));
-                let first = stack.len() - usize::from(arguments);
-                let result =
-                    (scope.library().functions[usize::from(function)].body)(&stack[first..]);
-                stack.truncate(first);
-                result
+                if arguments > 0 {
+                    stack.push(value);
+                }
+                stack.top -= usize::from(arguments);
+                let arguments = &stack.slots[stack.top + 1..][..arguments.into()];
+                (scope.library().functions[usize::from(function)].body)(arguments)
             }
             Step::Jump(target) => {
                 rest = steps[target as usize..].iter();
@@ -165,11 +216,31 @@ fn run(steps: &[Step], scope: &impl Scope) -> Num {
                 if !value.is_true() {
                     rest = steps[target as usize..].iter();
                 }
-                stack.pop().unwrap_or_default()
+                stack.pop()
             }
         };
     }
     value
+}
+
+struct Stack<'a> {
+    slots: &'a mut [Num],
+    top: usize,
+}
+
+impl Stack<'_> {
+    #[inline(always)]
+    fn push(&mut self, value: Num) {
+        self.top += 1;
+        self.slots[self.top] = value;
+    }
+
+    #[inline(always)]
+    fn pop(&mut self) -> Num {
+        let value = self.slots[self.top];
+        self.top = self.top.saturating_sub(1);
+        value
+    }
 }
 
 impl Then {
@@ -179,10 +250,8 @@ impl Then {
             Self::Add(constant) => math.add(value, constant),
             Self::SubtractFrom(constant) => math.sub(constant, value),
             Self::Multiply(constant) => math.mul(value, constant),
-            Self::DivideBy(constant) => math.div(value, constant),
-            Self::Compare { low, high, inside } => {
-                ((low..=high).contains(&value.on_grid()) == inside).into()
-            }
+            Self::DivideBy(whole) => value.over(whole),
+            Self::Compare { low, high, inside } => ((low..=high).contains(&value) == inside).into(),
         }
     }
 }
@@ -206,7 +275,7 @@ impl Unary {
 }
 
 impl Binary {
-    #[inline]
+    #[inline(always)]
     fn apply(self, a: Num, b: Num, math: &Arithmetic) -> Num {
         match self {
             Self::Add => math.add(a, b),

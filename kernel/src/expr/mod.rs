@@ -7,5 +7,5 @@ pub(crate) mod parse;
 mod steps;
 
 pub(crate) use code::{Binary, Fact, Load, Op, Read, Unary, Who};
-pub(crate) use evaluate::{Expr, Scope};
+pub(crate) use evaluate::{Code, Expr, Operand, Scope};
 pub(crate) use library::{Curve, Function, Library};

@@ -7,15 +7,22 @@
 
 use alloc::{boxed::Box, vec, vec::Vec};
 
+use core::num::NonZeroU32;
+
 use super::code::{Binary, Fact, Load, Op, Read, Unary, Who};
-use crate::{id::AttributeId, num::Num};
+use crate::{
+    id::{AttributeId, DataId},
+    num::Num,
+};
 
 #[derive(Clone, Debug, PartialEq)]
+#[repr(u8)]
 pub(super) enum Step {
-    /// Puts the latest value on the stack, before one of the next four replaces it.
+    /// Puts the latest value on the stack, before one of the next five replaces it.
     Push,
     Const(Num),
     Current(Who, AttributeId),
+    Data(DataId),
     Load(Box<Load>),
     Read(Box<Read>),
 
@@ -45,8 +52,9 @@ pub(super) enum Then {
     Add(Num),
     SubtractFrom(Num),
     Multiply(Num),
-    DivideBy(Num),
-    /// Whether the value, on the grid, is from `low` to `high`; or the opposite.
+    /// By a whole number above 0, which the processor can do by itself.
+    DivideBy(NonZeroU32),
+    /// Whether the value is from `low` to `high`; or the opposite.
     Compare {
         low: Num,
         high: Num,
@@ -54,11 +62,12 @@ pub(super) enum Then {
     },
 }
 
-pub(super) fn steps(ops: &[Op]) -> Box<[Step]> {
+/// The steps, and the most values that they hold at once.
+pub(super) fn steps(ops: &[Op]) -> (Box<[Step]>, usize) {
     let fused = fuse(ops);
     let (mut steps, mut starts) = (Vec::new(), Vec::new());
     // How many values are on the stack or in the register.
-    let mut held = 0_usize;
+    let (mut held, mut most) = (0_usize, 0);
     for (place, (op, fused)) in ops.iter().zip(fused).enumerate() {
         starts.push(steps.len() as u32);
         let target = |count: u16| (place + 1 + usize::from(count)) as u32;
@@ -66,6 +75,7 @@ pub(super) fn steps(ops: &[Op]) -> Box<[Step]> {
             (Fused::Absorbed, _) => continue,
             (Fused::Into(step), _) => (step, 1, 1),
             (_, Op::Const(value)) => (Step::Const(*value), 0, 1),
+            (_, Op::Load(Load::Data(name))) => (Step::Data(*name), 0, 1),
             (_, Op::Load(load)) => (Step::Load(Box::new(load.clone())), 0, 1),
             (_, &Op::Read(Read { who, fact: Fact::Current(id) })) => (Step::Current(who, id), 0, 1),
             (_, Op::Read(read)) => (Step::Read(Box::new(read.clone())), 0, 1),
@@ -84,6 +94,7 @@ pub(super) fn steps(ops: &[Op]) -> Box<[Step]> {
         steps.extend((taken == 0 && held > 0).then_some(Step::Push));
         steps.push(step);
         held = held.saturating_sub(taken) + given;
+        most = most.max(held);
     }
     starts.push(steps.len() as u32);
     for step in &mut steps {
@@ -91,7 +102,7 @@ pub(super) fn steps(ops: &[Op]) -> Box<[Step]> {
             *target = starts[*target as usize];
         }
     }
-    steps.into()
+    (steps.into(), most)
 }
 
 #[derive(Clone)]
@@ -147,18 +158,23 @@ fn fuse(ops: &[Op]) -> Vec<Fused> {
 
 fn with_right(binary: Binary, value: Num) -> Step {
     let compare = |low, high, inside| Step::Then(Then::Compare { low, high, inside });
-    let on_grid = value.on_grid();
+    // Comparisons are on the grid, so these are the least and the greatest numbers equal to the constant.
+    let (least, most) = value.grid_cell();
     match binary {
         Binary::Add => Step::Then(Then::Add(value)),
         Binary::Multiply => Step::Then(Then::Multiply(value)),
-        Binary::Divide => Step::Then(Then::DivideBy(value)),
-        Binary::Less => compare(on_grid, Num::MAX, false),
-        Binary::LessOrEqual => compare(Num::MIN, on_grid, true),
-        Binary::Greater => compare(Num::MIN, on_grid, false),
-        Binary::GreaterOrEqual => compare(on_grid, Num::MAX, true),
-        Binary::Equal => compare(on_grid, on_grid, true),
-        Binary::NotEqual => compare(on_grid, on_grid, false),
-        Binary::Subtract | Binary::Min | Binary::Max | Binary::Pow => Step::With(binary, value),
+        Binary::Divide if let Some(whole) = value.as_positive_whole() => {
+            Step::Then(Then::DivideBy(whole))
+        }
+        Binary::Less => compare(least, Num::MAX, false),
+        Binary::LessOrEqual => compare(Num::MIN, most, true),
+        Binary::Greater => compare(Num::MIN, most, false),
+        Binary::GreaterOrEqual => compare(least, Num::MAX, true),
+        Binary::Equal => compare(least, most, true),
+        Binary::NotEqual => compare(least, most, false),
+        Binary::Subtract | Binary::Divide | Binary::Min | Binary::Max | Binary::Pow => {
+            Step::With(binary, value)
+        }
     }
 }
 

@@ -21,6 +21,11 @@ pub(crate) fn wide(number: Num) -> i128 {
 
 impl Arithmetic {
     #[inline]
+    pub fn has_fault(&self) -> bool {
+        self.saturated.get() | self.divided_by_zero.get()
+    }
+
+    #[inline]
     pub fn narrow(&self, bits: i128) -> Num {
         i64::try_from(bits).map_or_else(|_| self.saturate(bits < 0), Num::from_bits)
     }
@@ -57,12 +62,7 @@ impl Arithmetic {
     #[inline]
     pub fn try_div(&self, a: Num, b: Num) -> Option<Num> {
         // Most divisors are whole, and then the processor can divide by itself.
-        match b.to_int() {
-            whole @ 1.. if b == Num::from_int(whole) => {
-                Some(Num::from_bits(a.to_bits() / i64::from(whole)))
-            }
-            _ => self.try_div_wide(a, b),
-        }
+        b.as_positive_whole().map_or_else(|| self.try_div_wide(a, b), |whole| Some(a.over(whole)))
     }
 
     #[inline(never)]

@@ -3,7 +3,7 @@
 mod arithmetic;
 mod operators;
 
-use core::{fmt, str::FromStr};
+use core::{fmt, num::NonZeroU32, str::FromStr};
 
 use fixed::types::I32F32;
 use serde::{Deserialize, Serialize};
@@ -76,14 +76,16 @@ impl Num {
     }
 
     /// The nearest multiple of 0.0001, with ties away from zero. Attributes hold only these.
-    #[inline]
+    #[inline(always)]
     #[must_use]
     pub const fn on_grid(self) -> Self {
+        if self.0 as u64 & FRACTION == 0 { self } else { self.fraction_on_grid() }
+    }
+
+    #[inline]
+    const fn fraction_on_grid(self) -> Self {
         let size = self.0.unsigned_abs();
         let fraction = size & FRACTION;
-        if fraction == 0 {
-            return self;
-        }
         let steps = (fraction * GRID + (1 << 31)) >> 32;
         let size = size - fraction + Self::ten_thousandths(steps).0 as u64;
         if self.0 < 0 {
@@ -138,6 +140,30 @@ impl Num {
     /// This number as a count: floored, and never negative.
     pub(crate) fn to_count(self) -> u32 {
         self.on_grid().to_int().max(0) as u32
+    }
+
+    /// The least and the greatest number that have the same place on the grid as this one.
+    pub(crate) fn grid_cell(self) -> (Self, Self) {
+        let centre = self.on_grid();
+        // Each end is less than a step away, and is found bit by bit.
+        let end = |sign: i64| {
+            let further = |end: Self, bit: u32| Self(end.0.saturating_add(sign << bit));
+            (0..20).rev().fold(centre, |end, bit| {
+                Some(further(end, bit)).filter(|it| it.on_grid() == centre).unwrap_or(end)
+            })
+        };
+        (end(-1), end(1))
+    }
+
+    #[inline]
+    pub(crate) fn as_positive_whole(self) -> Option<NonZeroU32> {
+        NonZeroU32::new(self.to_int().try_into().ok()?).filter(|_| self.0 as u64 & FRACTION == 0)
+    }
+
+    /// As dividing by that number, which cannot fail.
+    #[inline]
+    pub(crate) fn over(self, whole: NonZeroU32) -> Self {
+        Self(self.0 / i64::from(whole.get()))
     }
 
     /// Whether this number, taken as a condition or a divisor, is other than zero.
@@ -202,6 +228,17 @@ mod tests {
         assert_eq!(num("0.99996").on_grid(), Num::ONE);
         assert_eq!(Num::MAX.on_grid(), num("2147483647.9999"));
         assert_eq!(Num::from_bits(i64::MIN + 1).on_grid(), Num::MIN);
+    }
+
+    #[test]
+    fn a_cell_of_the_grid_ends_where_the_next_begins() {
+        for value in ["0", "0.00004", "-0.3", "0.99996", "7", "-2147483647.5"].map(num) {
+            let (least, most) = value.grid_cell();
+            let beyond = [Num(least.0 - 1), Num(most.0 + 1)].map(Num::on_grid);
+            assert!(least.on_grid() == value.on_grid() && most.on_grid() == value.on_grid());
+            assert!(beyond[0] < value.on_grid() && value.on_grid() < beyond[1], "{value}");
+        }
+        assert_eq!((Num::MIN.grid_cell().0, Num::MAX.grid_cell().1), (Num::MIN, Num::MAX));
     }
 
     #[test]

@@ -2,7 +2,7 @@
 
 use alloc::{boxed::Box, format};
 
-use super::{Activation, Refused, Sim, View, perform::data};
+use super::{Activation, Refused, Sim, View, effects::SpareExtras, perform::by_id};
 use crate::{
     command::{Action, Command, Instances, Name, Outcome, Refusal, Spec},
     id::Entity,
@@ -63,7 +63,7 @@ impl Command {
     /// What a prepared `Activate` asks for.
     pub(crate) fn activation(&self) -> Option<Activation> {
         let Action::Activate { ability, data: given, targets } = &self.action else { return None };
-        Some(Activation::asked(ability, data(given), targets, self.on, self.by))
+        Some(Activation::asked(ability, by_id(given).collect(), targets, self.on, self.by))
     }
 }
 
@@ -72,7 +72,12 @@ impl View<'_> {
     pub fn make_spec(self, command: Command) -> Option<Spec> {
         let Action::Apply { effect, level, data: given, .. } = command.action else { return None };
         let (source, level) = (command.by, level.unwrap_or(Num::ONE));
-        let mut application = self.defs.application(effect.id(), source, level, Some(data(&given)));
+        let mut application = self.defs.application(
+            (effect.id(), source, level),
+            by_id(&given),
+            &[],
+            &mut SpareExtras::default(),
+        );
         self.take_snapshots(&mut application, Entity::NOBODY);
         let snapshots =
             application.vars()[..self.effect(&application).inputs.snapshots.len()].to_vec();

@@ -46,7 +46,8 @@ impl Sim<'_> {
     ) {
         let place = self.state.place::<Request>(Row::WORLD, (archetype, component));
         let none = Request { archetype, component, by_game: 0, by_features: 0 };
-        let mut request = place.map_or(none, |place| self.state.remove(Row::WORLD, place));
+        let mut request = place.map_or(none, |place| self.state.list(Row::WORLD)[place]);
+        place.into_iter().for_each(|place| self.state.remove::<Request>(Row::WORLD, place));
         let count =
             if by == Requester::Game { &mut request.by_game } else { &mut request.by_features };
         *count = if up { *count + 1 } else { count.saturating_sub(1) };
@@ -129,7 +130,7 @@ impl Sim<'_> {
     pub(super) fn apply_own(&mut self, row: Row, effect: EffectId) -> Option<Handle> {
         self.propagate();
         let entity = row.entity;
-        let spec = self.defs.application(effect, entity, Num::ONE, None);
+        let spec = &mut self.defs.bare_application(effect, entity);
         let outcome = self.apply(spec, false, entity, 1);
         outcome
             .map_err(|it| self.report_refusal(it, Some(effect.into()), entity, entity))
@@ -138,7 +139,8 @@ impl Sim<'_> {
     }
 
     fn remove_component(&mut self, row: Row, place: usize) {
-        let Component { id: component, landed } = self.state.remove(row, place);
+        let Component { id: component, landed } = self.state.list::<Component>(row)[place].clone();
+        self.state.remove::<Component>(row, place);
         let defs = self.defs;
         let def = &defs.components[component.index()];
         self.events.push(Event::ComponentRemoved { entity: row.entity, component });

@@ -7,12 +7,10 @@ use super::{
     Context, Sim, View,
     ending::RunEnd,
     jobs::{Caller, Job},
-    push_in_place,
     settle::{Settling, Stale, Switched, Touched, update_unfollowed},
 };
 use crate::{
     event::Event,
-    expr::Expr,
     id::{AbilityId, AttributeId, Entity, Handle, TagId},
     num::Num,
     rules::defs::{AttributeDef, EffectDef, Resume, Trigger},
@@ -21,18 +19,8 @@ use crate::{
 
 impl View<'_> {
     /// Whether an instance's `until` holds.
-    #[inline(always)]
     pub fn is_over(self, row: Row, instance: &Instance) -> bool {
-        let Some(until) = &self.effect(instance).until else { return false };
-        match self.plain_value(until, instance.source, row.entity) {
-            Some(value) => value.is_true(),
-            None => self.holds_for(until, row, instance),
-        }
-    }
-
-    #[inline(never)]
-    fn holds_for(self, condition: &Expr, row: Row, instance: &Instance) -> bool {
-        condition.holds(&self.scope(&Context::of_instance(instance, row.entity), &Cell::new(0)))
+        self.effect(instance).until.iter().any(|it| self.live_value(it, row, instance).is_true())
     }
 
     /// Whether a run's ability is still granted, and its `while` holds.
@@ -138,7 +126,7 @@ impl Sim<'_> {
         let source = cause.somebody().unwrap_or(row.entity);
         let (entity, [old, new]) = (row.entity, change);
         if !def.meta {
-            self.report(move || Event::AttributeChanged { entity, source, attribute, old, new });
+            self.events.push(Event::AttributeChanged { entity, source, attribute, old, new });
         }
         if let Some(hook) = def.on_change {
             self.enqueue(Job::Change { hook, row, source, change }, attribute);
@@ -243,7 +231,7 @@ impl Sim<'_> {
             (View { defs: self.defs, state: self.state, math: &self.math }, false);
         for &(row, tag, present) in &*flips {
             let entity = row.entity;
-            push_in_place(self.events, move || match present {
+            self.events.push(match present {
                 true => Event::TagAdded { entity, tag },
                 false => Event::TagRemoved { entity, tag },
             });

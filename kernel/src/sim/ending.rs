@@ -6,8 +6,8 @@ use super::{
 };
 use crate::{
     event::Event,
-    id::Handle,
-    rules::defs::{EffectDef, Followed},
+    id::{EffectId, Handle},
+    rules::defs::{EffectDef, Followed, HookId},
     state::{Instance, Magnitude, Row, Run},
 };
 
@@ -48,11 +48,14 @@ impl<'a> Sim<'a> {
         if announced && !def.cues.is_empty() {
             self.report_cues(row, place, false);
         }
-        let instance = self.state.remove::<Instance>(row, place);
+        if def.plan.hooked {
+            self.keep_for_hooks(def, row, place, expired);
+        }
+        self.state.remove::<Instance>(row, place);
         let handle = Handle::new(row.entity, serial);
-        self.report(move || Event::EffectRemoved { handle, source, effect, expired });
+        self.events.push(Event::EffectRemoved { handle, source, effect, expired });
         if !def.plan.own.is_empty() {
-            self.stop_following(&instance, def, row);
+            self.stop_following((effect, def), Caller { row, serial, source });
         }
         if on {
             self.count_granted_tags(row, def, false);
@@ -60,29 +63,28 @@ impl<'a> Sim<'a> {
         if !def.abilities.is_empty() {
             self.recheck_own_runs(row);
         }
-        if def.plan.hooked {
-            self.keep_for_hooks(instance, def, row, expired);
-        }
         def
     }
 
     /// Takes away what an instance with live expressions had beside its own record.
     #[inline(never)]
-    fn stop_following(&mut self, instance: &Instance, def: &EffectDef, row: Row) {
+    fn stop_following(&mut self, (effect, def): (EffectId, &EffectDef), gone: Caller) {
+        let row = gone.row;
         for slot in (0..def.plan.live.len() as u32).rev() {
-            if let Some(place) = self.state.magnitude_place(row, instance.serial, slot) {
+            if let Some(place) = self.state.magnitude_place(row, gone.serial, slot) {
                 self.state.remove::<Magnitude>(row, place);
             }
         }
         if def.plan.follows_of_source != Followed::default()
-            && let Some(source) = self.state.row(instance.source).filter(|&it| it != row)
+            && let Some(source) = self.state.row(gone.source).filter(|&it| it != row)
         {
-            self.state.note_remote_followers(source, instance.effect);
+            self.state.note_remote_followers(source, effect);
         }
     }
 
     #[inline(never)]
-    fn keep_for_hooks(&mut self, instance: Instance, def: &EffectDef, row: Row, expired: bool) {
+    fn keep_for_hooks(&mut self, def: &EffectDef, row: Row, place: usize, expired: bool) {
+        let instance = self.state.instances(row)[place].clone();
         let hooks = [if expired { def.on_expire } else { def.on_remove }, def.on_end];
         let (caller, origin) = (Caller::of(row, &instance), instance.effect.into());
         let jobs = hooks.into_iter().flatten().map(|hook| (caller.job(hook), origin));
@@ -93,24 +95,31 @@ impl<'a> Sim<'a> {
     /// Ends a run, if it has not ended already.
     pub(super) fn end_run(&mut self, row: Row, serial: u64, end: RunEnd) {
         let Some(place) = self.state.place::<Run>(row, serial) else { return };
-        let run = self.state.remove::<Run>(row, place);
+        let run = &self.state.list::<Run>(row)[place];
         let (entity, target, ability) = (row.entity, run.target, run.ability);
         let def = &self.defs.abilities[ability.index()];
+        // One that is cancelled may be in the middle of an action, which goes on reading it.
+        if end != RunEnd::Finished || def.on_end.is_some() {
+            let run = run.clone();
+            self.work_to_finish().ended.keep_run(run);
+        }
+        self.state.remove::<Run>(row, place);
         self.events.push(match end {
             RunEnd::Finished => Event::AbilityEnded { entity, target, ability },
             _ => Event::AbilityCancelled { entity, target, ability },
         });
         self.grant_tags(row, &def.grants, false);
-        let hooks = match end {
-            RunEnd::Finished => [None, def.on_end],
-            RunEnd::Cancelled => [def.on_cancel, def.on_end],
-            RunEnd::Abandoned => [None, None],
+        let mut queue = |hook: Option<HookId>| {
+            if let Some(hook) = hook {
+                let job = Job::Ability { hook, row, serial, target };
+                self.work.settling.end_hooks.push((job, ability.into()));
+            }
         };
-        // One that is cancelled may be in the middle of an action, which goes on reading it.
-        if end != RunEnd::Finished || def.on_end.is_some() {
-            let job = |hook| (Job::Ability { hook, row, serial, target }, ability.into());
-            self.work.settling.end_hooks.extend(hooks.into_iter().flatten().map(job));
-            self.work_to_finish().ended.keep_run(run);
+        if end == RunEnd::Cancelled {
+            queue(def.on_cancel);
+        }
+        if end != RunEnd::Abandoned {
+            queue(def.on_end);
         }
     }
 }

@@ -112,6 +112,14 @@ impl Queue {
         self.jobs.pop_front()
     }
 
+    /// Drops a job. A run cannot go on without its own.
+    #[cold]
+    fn abandon(&mut self, job: Job) {
+        if let Job::Script { row, serial } | Job::Answer { row, serial, .. } = job {
+            self.abandoned.push_back((row, serial));
+        }
+    }
+
     /// Starts the counts anew, for the next command or timer.
     pub fn reset(&mut self) {
         self.links.clear();
@@ -121,19 +129,35 @@ impl Queue {
 
 impl Sim<'_> {
     /// Queues a job, or drops it if its chain is too long. `origin` is what it belongs to.
+    #[inline(always)]
     pub(super) fn enqueue(&mut self, job: Job, origin: impl Into<AnyId>) {
-        let limits = self.defs.limits;
+        match self.link(origin.into()) {
+            true => self.work.queue.jobs.push_back(job),
+            false => self.work.queue.abandon(job),
+        }
+    }
+
+    /// Adds the link of a job that is about to be queued, unless its chain is too long.
+    #[inline(never)]
+    fn link(&mut self, origin: AnyId) -> bool {
+        let limits = &self.defs.limits;
         let queue = &mut self.work_to_finish().queue;
         let depth = queue.running.map_or(1, |cause| queue.links[cause].depth.saturating_add(1));
-        let link = Link { cause: queue.running, depth, origin: origin.into() };
+        let link = Link { cause: queue.running, depth, origin };
         queue.counted = queue.counted.saturating_add(u32::from(depth > 1));
-        if depth <= limits.chain_depth && (depth == 1 || queue.counted <= limits.chain_jobs) {
-            queue.links.push(link);
-            return queue.jobs.push_back(job);
+        let fits =
+            depth <= limits.chain_depth && (depth == 1 || queue.counted <= limits.chain_jobs);
+        if fits {
+            queue.links.push(link)
+        } else {
+            self.report_cut(link)
         }
-        if let Job::Script { row, serial } | Job::Answer { row, serial, .. } = job {
-            queue.abandoned.push_back((row, serial));
-        }
+        fits
+    }
+
+    #[cold]
+    fn report_cut(&mut self, link: Link) {
+        let queue = &mut self.work.queue;
         if !core::mem::replace(&mut queue.cut, true) {
             let links = core::iter::successors(Some(link), |link| Some(queue.links[link.cause?]));
             let mut chain: Vec<_> = links.map(|link| link.origin).collect();

@@ -7,7 +7,7 @@ use crate::{
     event::{Event, Message},
     id::{Entity, TagId},
     keyword::Reason,
-    rules::defs::{Channel, Trigger},
+    rules::defs::{Channel, Traits, Trigger},
     state::{Data, Delivery, Row, Run, Topic},
     tag::lineage,
 };
@@ -73,11 +73,12 @@ impl Sim<'_> {
             let hears = |it: Channel| it.tag == tag && (it.partial || tag == channel);
             for place in 0..self.state.instances(row).len() {
                 let instance = &self.state.instances(row)[place];
-                let (effect, on, serial) = (instance.effect, instance.on, instance.serial);
+                if !(instance.traits.has(Traits::LISTENS) && instance.on) {
+                    continue;
+                }
+                let (effect, serial) = (instance.effect, instance.serial);
                 let listeners = defs.effects[effect.index()].listeners.iter();
-                for hook in
-                    listeners.filter(|it| on && hears(it.channel)).filter_map(|it| it.actions)
-                {
+                for hook in listeners.filter(|it| hears(it.channel)).filter_map(|it| it.actions) {
                     self.enqueue(Job::Listener { hook, row, serial, heard: heard.clone() }, effect);
                 }
             }

@@ -30,21 +30,22 @@ mod timers;
 mod validate;
 mod writes;
 
-use alloc::{collections::VecDeque, vec::Vec};
+use alloc::{boxed::Box, collections::VecDeque, vec::Vec};
 use core::cell::Cell;
 
 pub(crate) use abilities::Activation;
 pub(crate) use read::{Context, Subject, View};
 
 use self::{
+    effects::SpareExtras,
     jobs::Queue,
     read::{Ended, Evaluation},
     settle::Settling,
 };
 use crate::{
     action::Values,
-    event::Event,
-    expr::Expr,
+    event::{Event, EventList},
+    expr::{Code, Expr},
     id::{AnyId, DataId, Entity, FeatureId},
     keyword::Reason,
     num::{Arithmetic, Num},
@@ -57,7 +58,7 @@ pub(crate) struct Sim<'a> {
     defs: &'a Defs,
     state: &'a mut State,
     work: &'a mut Work,
-    events: &'a mut Vec<Event>,
+    events: &'a mut EventList,
     math: Arithmetic,
     /// Whether anything has been put in `work` for `run` to pick up or clear away.
     unfinished: bool,
@@ -69,12 +70,12 @@ pub(crate) struct Work {
     settling: Settling,
     queue: Queue,
     ended: Ended,
+    spare_extras: SpareExtras,
     despawns: VecDeque<Entity>,
     /// Features that may be able to move; the last goes first.
     moving: VecDeque<FeatureId>,
     /// The rows that a step wakes, and the timers that it finds there.
-    woken: Vec<Row>,
-    due: Due,
+    timers: Option<Box<(Vec<Row>, Due)>>,
     /// The data that the running action of a hook gives.
     action_data: Values<DataId>,
 }
@@ -110,27 +111,13 @@ impl Reason {
     }
 }
 
-/// An event is made only once there is room for it, and so is written where it belongs. Copying it
-/// from the stack would stall the processor until all earlier stores are done.
-#[inline(always)]
-fn push_in_place(events: &mut Vec<Event>, event: impl FnOnce() -> Event) {
-    #[cold]
-    fn grow(events: &mut Vec<Event>) {
-        events.reserve(1);
-    }
-    while events.len() == events.capacity() {
-        grow(events);
-    }
-    events.push(event());
-}
-
 impl<'a> Sim<'a> {
     #[inline]
     pub fn new(
         defs: &'a Defs,
         state: &'a mut State,
         work: &'a mut Work,
-        events: &'a mut Vec<Event>,
+        events: &'a mut EventList,
     ) -> Self {
         Self { defs, state, work, events, math: Arithmetic::default(), unfinished: false }
     }
@@ -142,12 +129,6 @@ impl<'a> Sim<'a> {
         self.work
     }
 
-    /// As pushing the event, for the most frequent ones.
-    #[inline(always)]
-    fn report(&mut self, event: impl FnOnce() -> Event) {
-        push_in_place(self.events, event);
-    }
-
     #[inline]
     fn view(&self) -> View<'_> {
         View { defs: self.defs, state: self.state, math: &self.math }
@@ -156,18 +137,19 @@ impl<'a> Sim<'a> {
     /// Evaluates an expression, and spends the rolls that it makes.
     #[inline]
     fn value(&mut self, expr: &Expr, context: &Context<'_>) -> Num {
-        match expr.constant() {
-            Some(value) => value,
-            None => self.evaluate(expr, context),
+        match expr {
+            Expr::Const(value) => *value,
+            Expr::Code(code) => self.evaluate(code, context),
         }
     }
 
     #[inline(never)]
-    fn evaluate(&mut self, expr: &Expr, context: &Context<'_>) -> Num {
-        match self.view().plain_value(expr, context.source, context.target) {
-            Some(value) => value,
-            None => self.evaluating(context, |scope| expr.evaluate(scope)),
-        }
+    fn evaluate(&mut self, code: &Code, context: &Context<'_>) -> Num {
+        self.evaluating(
+            context,
+            #[inline(always)]
+            |scope| code.evaluate(scope),
+        )
     }
 
     /// Whether a condition holds, as one that is not there does.
@@ -176,7 +158,7 @@ impl<'a> Sim<'a> {
         condition.as_ref().is_none_or(|condition| self.value(condition, context).is_true())
     }
 
-    #[inline]
+    #[inline(always)]
     fn evaluating<T>(
         &mut self,
         context: &Context<'_>,

@@ -4,6 +4,8 @@
 //! inherits the level and data of the effect or ability at hand. And its one instance is the hook's
 //! own, which may have ended or never have landed, so that is no refusal.
 
+use core::cell::Cell;
+
 use super::{
     Activation, Context, Refused, Sim, Subject, View,
     components::Requester,
@@ -21,8 +23,10 @@ use crate::{
 };
 
 #[inline]
-pub(super) fn data(values: &[(Name<DataId>, Num)]) -> Data {
-    values.iter().map(|(name, value)| (name.id(), *value)).collect()
+pub(super) fn by_id(
+    values: &[(Name<DataId>, Num)],
+) -> impl ExactSizeIterator<Item = (DataId, Num)> {
+    values.iter().map(|(name, value)| (name.id(), *value))
 }
 
 impl Action {
@@ -67,10 +71,17 @@ impl Sim<'_> {
             }
             Action::Despawn {} => self.queue_despawn(on)?,
             Action::Apply { effect, level, stacks, data: given } => {
-                let mut data = (!given.is_empty()).then(|| data(given));
-                let inherited = hook.map_or(Num::ONE, |hook| self.inherit_from(hook, &mut data));
-                let spec = self.defs.application(effect.id(), by, level.unwrap_or(inherited), data);
-                return self.apply(spec, false, on, *stacks);
+                let (view, rolled) =
+                    (View { defs: self.defs, state: self.state, math: &self.math }, Cell::new(0));
+                let scope =
+                    hook.map(|hook| view.scope(hook, &rolled).remembering(&self.work.ended));
+                let (at_hand, inherited) = scope.map_or((Num::ONE, &[][..]), |it| it.inheritance());
+                let head = (effect.id(), by, level.unwrap_or(at_hand));
+                let spares = &mut self.work.spare_extras;
+                let spec = &mut self.defs.application(head, by_id(given), inherited, spares);
+                let outcome = self.apply(spec, false, on, *stacks);
+                self.work.spare_extras.take_from(spec);
+                return outcome;
             }
             Action::ApplySpec { spec, stacks } => return self.apply_spec(spec, on, *stacks),
             Action::Remove {
@@ -170,35 +181,24 @@ impl Sim<'_> {
         self.report_refusal(refused, action.subject(), action.refused_for(on, by), by);
     }
 
-    /// Puts the data of the effect or ability at hand under `data`, and gives its level.
-    #[inline]
-    fn inherit_from(&mut self, hook: &Context<'_>, data: &mut Option<Data>) -> Num {
-        self.evaluating(hook, |scope| {
-            if let Some(own) = scope.data().filter(|own| !own.is_empty()) {
-                data.get_or_insert_default().fill(own.as_slice());
-            }
-            scope.level()
-        })
-    }
-
     /// The action's own data, over any that it inherits.
     fn passed_data(&mut self, given: &[(Name<DataId>, Num)], hook: Option<&Context<'_>>) -> Data {
-        let mut data = Some(data(given));
+        let mut data: Data = by_id(given).collect();
         if let Some(hook) = hook {
-            self.inherit_from(hook, &mut data);
+            self.evaluating(hook, |scope| data.fill(scope.inheritance().1));
         }
-        data.unwrap_or_default()
+        data
     }
 
     fn apply_spec(&mut self, spec: &Spec, on: Entity, stacks: u32) -> Result<Outcome, Refused> {
         self.view().check_source(spec.source)?;
-        let data = Some(data(&spec.data));
-        let mut application =
-            self.defs.application(spec.effect.id(), spec.source, spec.level, data);
+        let (head, spares) =
+            ((spec.effect.id(), spec.source, spec.level), &mut self.work.spare_extras);
+        let mut application = self.defs.application(head, by_id(&spec.data), &[], spares);
         if !spec.snapshots.is_empty() {
             application.extra_mut().vars[..spec.snapshots.len()].copy_from_slice(&spec.snapshots);
         }
-        self.apply(application, true, on, stacks)
+        self.apply(&mut application, true, on, stacks)
     }
 
     #[inline]

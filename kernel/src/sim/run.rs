@@ -26,7 +26,7 @@ impl Sim<'_> {
     /// Does all that a command or a timer has left to do.
     #[inline]
     pub(super) fn finish(&mut self) {
-        if self.unfinished | self.math.saturated.get() | self.math.divided_by_zero.get() {
+        if self.unfinished | self.math.has_fault() {
             self.drain();
         }
     }
@@ -46,10 +46,14 @@ impl Sim<'_> {
             }
         }
         self.work.queue.reset();
-        self.work.ended.clear();
+        self.work.ended.clear(|application| self.work.spare_extras.take_from(application));
         self.unfinished = false;
-        self.events.extend(self.math.saturated.take().then_some(Event::Saturated));
-        self.events.extend(self.math.divided_by_zero.take().then_some(Event::DivideByZero));
+        if self.math.saturated.take() {
+            self.events.push(Event::Saturated);
+        }
+        if self.math.divided_by_zero.take() {
+            self.events.push(Event::DivideByZero);
+        }
     }
 
     fn run_job(&mut self, job: Job) {

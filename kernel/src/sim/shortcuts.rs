@@ -1,20 +1,22 @@
-//! The two shortcuts of the simulation.
+//! The three shortcuts of the simulation.
 //!
 //! Most changes reach nothing else: no other value follows them on that entity. A settling's lists
-//! would then hold only what the operation already knows, so these two functions work it out and
-//! report it directly. Each asks the entity's summary, and otherwise goes the long way. Both give the
+//! would then hold only what the operation already knows, so these functions work it out and
+//! report it directly. Each asks the entity's summary, and otherwise goes the long way. All give the
 //! same events in the same order as that, which a test holds by switching them off.
 
 use super::{
-    Sim,
+    Sim, View,
     read::Values,
     settle::{is_followed, update_unfollowed},
     writes::BaseChange,
 };
 use crate::{
-    id::Entity,
-    rules::defs::{EffectDef, Followed},
-    state::Row,
+    event::{Event, EventList},
+    id::{AttributeId, EffectId, Entity},
+    num::{Arithmetic, Num},
+    rules::defs::{AttributeDef, Defs, EffectDef, Followed, SteadyPeriod},
+    state::{Row, State},
 };
 
 impl Sim<'_> {
@@ -33,37 +35,65 @@ impl Sim<'_> {
         debug_assert!(settling.has_only_tags() && settling.tag_flips.is_empty());
         settling.shortcuts_taken += 1;
         let Some((place, &old)) = own.attribute(attribute) else { return };
-        let (watched, tested) = (own.watched, own.summary.tests & def.plan.bit != 0);
         let written = operation.execute(old.base, magnitude, math).on_grid();
         let new = match def.meta {
             true => Values { defs, math, own }.meta_result(def, written),
             false if written == old.base => old.current,
             false => update_unfollowed((&mut writer, defs, math), (place, old), def, written),
         };
-        if new != old.current {
-            self.report_change(row, (attribute, def), cause, [old.current, new]);
-        }
-        if watched || (tested && self.ends_an_instance(row, def.plan.bit)) {
-            self.retest_and_settle(row, def.plan.bit, cause);
-        }
-    }
-
-    /// Whether an `until` holds that may read the attribute with this bit.
-    #[inline(always)]
-    fn ends_an_instance(&self, row: Row, bit: u64) -> bool {
-        let view = self.view();
-        view.any_testing(
-            row,
-            bit,
-            #[inline(always)]
-            |instance| view.is_over(row, instance),
-        )
+        self.follow_up(row, (attribute, def), cause, [old.current, new]);
     }
 
     #[inline(never)]
     fn retest_and_settle(&mut self, row: Row, bit: u64, cause: Entity) {
         self.retest_readers(row, bit);
         self.settle(cause);
+    }
+
+    /// Fires the periods of the first rows, a run of one effect at a time, up to the first
+    /// that it does not allow. Returns the other rows.
+    ///
+    /// It allows an entity's only due period, if that is [steady](SteadyPeriod), has one stack and a
+    /// magnitude that needs no scope, and changes an attribute that no value or running ability reads.
+    #[inline(never)]
+    pub(super) fn fire_steady_periods<'r>(&mut self, mut rows: &'r [Row]) -> &'r [Row] {
+        let defs = self.defs;
+        while let Some((_, first)) = rows.first().and_then(|&row| self.state.only_due_period(row))
+            && let Some(period) = &defs.effects[first.effect.index()].plan.steady_period
+        {
+            let def = &defs.attributes[period.attribute.index()];
+            let run = PeriodRun { defs, effect: first.effect, period, def, math: &self.math };
+            let (count, last) = run.fire(self.state, self.events, rows);
+            self.work.settling.shortcuts_taken += count as u64;
+            if let Some((source, change)) = last {
+                self.follow_up(rows[count - 1], (period.attribute, def), source, change);
+            }
+            self.finish();
+            rows = &rows[count..];
+            if count == 0 {
+                break;
+            }
+        }
+        rows
+    }
+
+    /// Reports a change that was worked out at once, and tests what may end because of it.
+    #[inline(always)]
+    fn follow_up(
+        &mut self,
+        row: Row,
+        attribute: (AttributeId, &AttributeDef),
+        cause: Entity,
+        [old, new]: [Num; 2],
+    ) {
+        let (own, bit) = (self.state.container(row), attribute.1.plan.bit);
+        let is_read = own.watched || own.summary.tests.may_hold(bit, new);
+        if new != old {
+            self.report_change(row, attribute, cause, [old, new]);
+        }
+        if is_read {
+            self.retest_and_settle(row, bit, cause);
+        }
     }
 
     /// Marks what depends on an effect of which an instance has come or gone, and settles.
@@ -73,10 +103,10 @@ impl Sim<'_> {
     #[inline(never)]
     pub(super) fn settle_holder(&mut self, def: &EffectDef, row: Row, cause: Entity) {
         let (own, settling) = (self.state.container(row), &mut self.work.settling);
-        let tested = Followed { attributes: own.summary.tests, ..Followed::default() };
-        let read = own.summary.follows.union(own.followed_remotely).union(tested);
+        let read = own.summary.follows.union(own.followed_remotely);
         let signals = self.state.with_qualifiers(def.plan.changes.signals);
         let is_unread = !read.meets(Followed { signals, ..def.plan.changes })
+            && !own.summary.tests.reads(def.plan.changes.attributes)
             && !own.watched
             && !def.plan.modifies_bound;
         if !(is_unread && settling.allows_shortcuts() && settling.has_only_tags()) {
@@ -109,5 +139,72 @@ impl Sim<'_> {
     fn mark_holder_and_settle(&mut self, def: &EffectDef, row: Row, cause: Entity) {
         self.mark_holder(def, row);
         self.settle(cause);
+    }
+}
+
+/// What the periods of one effect have in common.
+struct PeriodRun<'a> {
+    defs: &'a Defs,
+    math: &'a Arithmetic,
+    effect: EffectId,
+    period: &'a SteadyPeriod,
+    def: &'a AttributeDef,
+}
+
+impl PeriodRun<'_> {
+    /// Returns how many it fired. It stops after one that leaves a hook, a test or a fault to see to,
+    /// and gives that one's source and its change, which it has not reported.
+    #[inline(never)]
+    fn fire(
+        &self,
+        state: &mut State,
+        events: &mut EventList,
+        rows: &[Row],
+    ) -> (usize, Option<(Entity, [Num; 2])>) {
+        let Self { defs, math, effect, period, def } = *self;
+        let SteadyPeriod { ticks, attribute, operation, ref value } = *period;
+        let next = state.tick() + ticks;
+        for (fired, &row) in rows.iter().enumerate() {
+            state.prefetch_for_periods(&rows[fired..]);
+            let Some((place, instance)) = state.only_due_period(row) else { return (fired, None) };
+            let (own, source, entity) = (state.container(row), instance.source, row.entity);
+            let is_allowed = instance.effect == effect && instance.stacks == 1 && instance.on;
+            if !is_allowed || is_followed(own, def) || own.watched {
+                return (fired, None);
+            }
+            let Some((attribute_place, &old)) = own.attribute(attribute) else {
+                return (fired, None);
+            };
+            let view = View { defs, state, math };
+            let Some(magnitude) = view.plain_value(value, source, entity) else {
+                return (fired, None);
+            };
+
+            let writer = &mut state.writer(row);
+            writer.move_only_period(place, next);
+            events.push(Event::EffectExecuted { entity, source, effect });
+            let written = operation.execute(old.base, magnitude, math).on_grid();
+            let new = match written == old.base {
+                true => old.current,
+                false => {
+                    update_unfollowed((writer, defs, math), (attribute_place, old), def, written)
+                }
+            };
+            let is_tested = writer.own().summary.tests.may_hold(def.plan.bit, new);
+            if is_tested || def.on_change.is_some() || math.has_fault() || source == Entity::NOBODY
+            {
+                return (fired + 1, Some((source, [old.current, new])));
+            }
+            if new != old.current {
+                events.push(Event::AttributeChanged {
+                    entity,
+                    source,
+                    attribute,
+                    old: old.current,
+                    new,
+                });
+            }
+        }
+        (rows.len(), None)
     }
 }

@@ -81,7 +81,7 @@ fn count(writer: &mut Writer<'_>, change: TagCount, up: bool) -> bool {
             debug_assert!(up, "a tag is taken back only by what gave it");
             writer.insert_tag(place, change);
         }
-        Some(count) if !up && count.total == change.total => _ = writer.remove::<TagCount>(place),
+        Some(count) if !up && count.total == change.total => writer.remove::<TagCount>(place),
         Some(_) => {
             writer.edit(place, |count: &mut TagCount| {
                 (count.own, count.total) = match up {

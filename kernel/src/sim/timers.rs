@@ -1,7 +1,6 @@
 //! A step: pauses, and then the timers that are due.
 
 use alloc::{collections::VecDeque, vec::Vec};
-use core::mem;
 
 use super::Sim;
 use crate::{
@@ -25,24 +24,28 @@ impl Sim<'_> {
 
     #[inline(never)]
     fn fire_timers(&mut self) {
-        let (mut rows, mut due) = (mem::take(&mut self.work.woken), mem::take(&mut self.work.due));
-        self.state.rows_with_periods(&mut rows);
-        self.fire_periods(&rows, &mut due);
-        self.state.rows_with_ends(&mut rows);
-        self.fire_ends(&rows, &mut due);
-        (self.work.woken, self.work.due) = (rows, due);
+        let mut lists = self.work.timers.take().unwrap_or_default();
+        let (rows, due) = &mut *lists;
+        self.state.rows_with_periods(rows);
+        if !rows.is_empty() {
+            self.fire_periods(rows, due);
+        }
+        self.state.rows_with_ends(rows);
+        if !rows.is_empty() {
+            self.fire_ends(rows, due);
+        }
+        self.work.timers = Some(lists);
     }
 
     #[inline(never)]
     fn fire_periods(&mut self, mut rows: &[Row], due: &mut Due) {
-        while let Some(&row) = rows.split_off_first() {
-            self.state.prefetch_for_periods(rows);
-            if let Some(place) = self.state.find_periods(row, due) {
-                self.fire_period(row, place);
-                self.finish();
-            } else if !due.periods.is_empty() {
-                self.fire::<Instance>(&mut due.periods, 0, Self::fire_period);
+        while !rows.is_empty() {
+            if self.work.settling.allows_shortcuts() {
+                rows = self.fire_steady_periods(rows);
             }
+            let Some(&row) = rows.split_off_first() else { return };
+            self.state.find_periods(row, due);
+            self.fire::<Instance>(&mut due.periods, 0, Self::fire_period);
         }
     }
 
@@ -58,7 +61,7 @@ impl Sim<'_> {
     }
 
     /// Fires timers from the front, until no more than `left` remain.
-    #[inline(never)]
+    #[inline(always)]
     fn fire<R: Stored<Key = u64>>(
         &mut self,
         timers: &mut VecDeque<Timer>,
@@ -94,9 +97,10 @@ impl Sim<'_> {
             let mut grants = self.view().effect(instance).grants.iter();
             let matches = |&tag| pause.holds_of(tag, &self.defs.parents);
             if instance.due() != NEVER && !grants.any(matches) {
-                self.state.edit(row, place, |it: &mut Instance| {
-                    [&mut it.expires, &mut it.next_period].into_iter().for_each(later)
-                });
+                let mut next_period = instance.next_period;
+                later(&mut next_period);
+                self.state.edit(row, place, |it: &mut Instance| later(&mut it.expires));
+                self.state.writer(row).set_next_period(place, next_period);
             }
         }
         for place in 0..self.state.list::<Run>(row).len() {

@@ -60,14 +60,14 @@ impl Checksum {
     #[inline(always)]
     fn hash_in_line<R: Record>(&mut self, record: &R, owner: Entity) -> u64 {
         // The same words either way, but xxh3 is much faster with a length known at compile time.
-        match record.has_tail() {
-            false => xxh3_64(record.head(owner).as_ref().as_flattened()),
-            true => self.hash_with_tail(record, owner),
+        match record.usual_words(owner) {
+            Some(words) => xxh3_64(words.as_ref().as_flattened()),
+            None => self.hash_any(record, owner),
         }
     }
 
     #[inline(never)]
-    fn hash_with_tail<R: Record>(&mut self, record: &R, owner: Entity) -> u64 {
+    fn hash_any<R: Record>(&mut self, record: &R, owner: Entity) -> u64 {
         self.buffer.clear();
         record.encode(owner, &mut self.buffer);
         xxh3_64(self.buffer.as_flattened())

@@ -4,7 +4,7 @@ use alloc::{boxed::Box, vec::Vec};
 
 use super::{
     list::{Deque, List},
-    log::Log,
+    log::{Log, NextPeriod},
     records::{
         Attribute, Component, Feature, Global, Grant, Header, Instance, Magnitude, Record, Request,
         Run, TagCount,
@@ -33,7 +33,7 @@ pub(crate) struct Container {
     /// What effects on other entities follow of this one.
     pub followed_remotely: Followed,
     /// What the abilities hear that it has of its own or from components, as in [`Summary::hears`].
-    pub own_abilities_hear: u8,
+    pub own_abilities_hear: u16,
     /// Whether a running ability's `while` reads it.
     pub watched: bool,
 
@@ -60,7 +60,7 @@ const STILL_CROWDED: usize = 32;
 
 impl Container {
     /// The records of one kind, in the order of their keys.
-    #[inline]
+    #[inline(always)]
     pub fn list<R: Stored>(&self) -> &[R] {
         R::list(self)
     }
@@ -89,7 +89,7 @@ impl Container {
         self.place::<R>(key).map(|place| (place, &self.list()[place]))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn attribute(&self, id: AttributeId) -> Option<(usize, &Attribute)> {
         // Right at once for an entity that has every attribute up to this one.
         match self.attributes.get(id.index()) {
@@ -194,6 +194,7 @@ macro_rules! kinds {
         #[derive(Clone, Debug, Default)]
         pub(crate) struct Logs {
             $($field: Log<$record>,)*
+            pub(super) periods: Log<NextPeriod>,
         }
 
         pub(super) const KINDS: usize = {
@@ -211,7 +212,7 @@ macro_rules! kinds {
         }
 
         $(impl Stored for $record {
-            #[inline]
+            #[inline(always)]
             fn list(container: &Container) -> &[Self] {
                 $(let Some(container) = &container.$rare else { return &[] };)?
                 List::<Self>::as_slice(&container.$field)

@@ -22,15 +22,30 @@ impl Data {
         self.0.is_empty()
     }
 
+    #[inline]
     pub fn get(&self, name: DataId) -> Option<Num> {
-        self.0.binary_search_by_key(&name, |each| each.0).ok().map(|place| self.0[place].1)
+        match *self.as_slice() {
+            [(first, value), ..] if first == name => Some(value),
+            ref all => {
+                all.binary_search_by_key(&name, |each| each.0).ok().map(|place| all[place].1)
+            }
+        }
     }
 
+    #[inline]
     pub fn set(&mut self, name: DataId, value: Num) {
+        if self.0.is_empty() {
+            return self.0.push((name, value));
+        }
         match self.0.binary_search_by_key(&name, |each| each.0) {
             Ok(place) => self.0[place].1 = value,
             Err(place) => self.0.insert(place, (name, value)),
         }
+    }
+
+    #[inline]
+    pub fn clear(&mut self) {
+        self.0.clear();
     }
 
     /// Adds those of `defaults` that it lacks.

@@ -54,27 +54,27 @@ impl State {
         self.ledger.schedule.ends.list_due(short(self.counters.tick), &self.ids, rows);
     }
 
-    /// Finds a row's due periods. The caller must move or remove each of them within the tick.
-    ///
-    /// If the row's first period is the only one, returns the place of that instance and lists nothing.
+    /// The instance of a row's first period, if that is due and no other is.
     #[inline(always)]
-    pub fn find_periods(&mut self, row: Row, due: &mut Due) -> Option<usize> {
-        let (now, container) = (self.tick(), &mut self.containers[row.index()]);
+    pub fn only_due_period(&self, row: Row) -> Option<(usize, &Instance)> {
+        let (now, container) = (self.tick(), self.container(row));
         let FirstPeriod { serial, place, others, .. } = container.first_period;
-        if others <= short(now) {
-            self.list_periods(row, due);
-            return None;
-        }
         let found = container.find_near::<Instance>(serial, place.into());
-        let (place, tick) = found.map_or((0, NEVER), |(place, it)| (place, it.next_period));
-        container.first_period.place = place as u16;
-        let wake = if tick > now { others.min(short(tick)) } else { others };
-        self.ledger.schedule.periods.set(row, wake);
-        (tick <= now).then_some(place)
+        found.filter(|found| found.1.next_period <= now && others > short(now))
     }
 
-    #[inline(never)]
-    fn list_periods(&mut self, row: Row, due: &mut Due) {
+    /// Lists a row's due periods. The caller must move or remove each of them within the tick.
+    pub fn find_periods(&mut self, row: Row, due: &mut Due) {
+        let Some((place, &Instance { serial, .. })) = self.only_due_period(row) else {
+            return self.search_for_periods(row, due);
+        };
+        due.periods.push_back(Timer { row, serial, place });
+        let first = &mut self.containers[row.index()].first_period;
+        first.place = place as u16;
+        self.ledger.schedule.periods.set(row, first.others);
+    }
+
+    fn search_for_periods(&mut self, row: Row, due: &mut Due) {
         let (now, container) = (self.tick(), &mut self.containers[row.index()]);
         let (mut first, mut next, mut others) = (FirstPeriod::default(), NEVER, NEVER);
         for (place, instance) in container.list::<Instance>().iter().enumerate() {

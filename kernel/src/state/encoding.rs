@@ -57,23 +57,29 @@ pub(super) fn flags<const N: usize>(bits: [bool; N]) -> u8 {
 }
 
 /// Writes a length, then each item.
+#[inline]
 pub(super) fn write_list<T, const N: usize>(
     out: &mut Vec<Word>,
     items: &[T],
     encode: impl Fn(&T) -> [Word; N],
 ) {
     out.push(word(items.len() as u64));
-    out.extend(items.iter().flat_map(encode));
+    for item in items {
+        out.extend_from_slice(&encode(item));
+    }
 }
 
+#[inline]
 pub(super) fn write_data(out: &mut Vec<Word>, data: &Data) {
     write_list(out, data.as_slice(), |&(name, value)| [word(name.0.into()), number(value)]);
 }
 
+#[inline]
 pub(super) fn write_vars(out: &mut Vec<Word>, vars: &[Num]) {
     write_list(out, vars, |&value| [number(value)]);
 }
 
+#[inline]
 pub(super) fn write_entities(out: &mut Vec<Word>, entities: &[Entity]) {
     write_list(out, entities, |entity| [word(entity.to_bits())]);
 }

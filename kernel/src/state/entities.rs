@@ -85,7 +85,7 @@ impl State {
     /// Drops empty rows that no rewind can fill again, once they are most of the table.
     #[inline]
     pub fn sweep(&mut self) {
-        let logged = || Header::log(&self.ledger.logs).entries.len();
+        let logged = || Header::log(&self.ledger.logs).kept().len();
         if self.ids.len() > SLACK
             && self.ids.len() > 2 * (self.count::<Header>() + logged()) + SLACK
         {
@@ -97,7 +97,7 @@ impl State {
     fn sweep_now(&mut self) {
         let mut keep: Vec<_> = self.containers.iter().map(Container::is_living).collect();
         // A despawn follows all other writes to its entity, so this keeps every row that the journal mentions.
-        for undo in &Header::log(&self.ledger.logs).entries {
+        for undo in Header::log(&self.ledger.logs).kept() {
             keep[undo.row as usize] = true;
         }
         let before = |kept: &mut u32, &stays| Some(mem::replace(kept, *kept + u32::from(stays)));

@@ -2,7 +2,6 @@
 
 use super::{
     container::{EachKind, KINDS, Logs, Stored, each_kind},
-    log::{Log, Undo},
     row::Row,
     store::{Counters, State},
 };
@@ -14,12 +13,13 @@ pub(crate) struct Mark {
     sum: u64,
     /// How many entries each log had ever held.
     logged: [u64; KINDS],
+    periods_logged: u64,
 }
 
 impl Mark {
-    /// How many of the entries that a log still has came before this mark.
-    pub(super) fn kept<R: Stored>(&self, log: &Log<R>) -> usize {
-        (self.logged[usize::from(R::KIND)] - log.forgotten) as usize
+    /// The number of the first entry of a kind that came after it.
+    pub(super) fn number<R: Stored>(&self) -> u64 {
+        self.logged[usize::from(R::KIND)]
     }
 }
 
@@ -29,14 +29,14 @@ impl State {
         struct Measure<'a>(&'a Logs, [u64; KINDS]);
         impl EachKind for Measure<'_> {
             fn visit<R: Stored>(&mut self) {
-                let log = R::log(self.0);
-                self.1[usize::from(R::KIND)] = log.forgotten + log.entries.len() as u64;
+                self.1[usize::from(R::KIND)] = R::log(self.0).end();
             }
         }
         self.ledger.journalling = true;
         let mut measure = Measure(&self.ledger.logs, [0; KINDS]);
         each_kind(&mut measure);
-        Mark { counters: self.counters, sum: self.ledger.checksum.sum, logged: measure.1 }
+        let (sum, periods_logged) = (self.ledger.checksum.sum, self.ledger.logs.periods.end());
+        Mark { counters: self.counters, sum, logged: measure.1, periods_logged }
     }
 
     /// Returns to a mark that has not been forgotten or abandoned.
@@ -47,30 +47,51 @@ impl State {
         impl EachKind for Rewind<'_> {
             fn visit<R: Stored>(&mut self) {
                 let Self(state, mark) = self;
-                let log = R::log_mut(&mut state.ledger.logs);
-                let (kept, mut entries) = (mark.kept(log), core::mem::take(&mut log.entries));
-                let (older, newer) = entries.as_mut_slices();
-                let kept_older = kept.min(older.len());
-                state.undo(&mut newer[kept - kept_older..]);
-                state.undo(&mut older[kept_older..]);
-                entries.truncate(kept);
-                R::log_mut(&mut state.ledger.logs).entries = entries;
+                if R::log(&state.ledger.logs).end() > mark.number::<R>() {
+                    state.undo::<R>(mark.number::<R>());
+                }
             }
         }
         each_kind(&mut Rewind(self, mark));
+        self.undo_periods(mark.periods_logged);
         self.counters = mark.counters;
         self.ledger.checksum.sum = mark.sum;
         self.drop_unborn_rows();
     }
 
-    /// Takes back these writes, last first.
+    /// Takes back the writes of one kind from this number on, last first.
     #[inline(never)]
-    fn undo<R: Stored>(&mut self, mut entries: &mut [Undo<R>]) {
-        while let Some(undo) = entries.split_off_last_mut() {
-            let row = if R::OF_WORLD { Row::WORLD } else { self.row_at(undo.row as usize) };
-            self.prefetch_for_undoing(entries);
-            self.undo_write(row, undo.place as usize, undo.old.take());
-        }
+    fn undo<R: Stored>(&mut self, number: u64) {
+        let mut log = core::mem::take(R::log_mut(&mut self.ledger.logs));
+        log.unwind(
+            number,
+            #[inline(always)]
+            |undo, earlier| {
+                let row = if R::OF_WORLD { Row::WORLD } else { self.row_at(undo.row as usize) };
+                self.prefetch_for_undoing(earlier);
+                self.undo_write(row, undo.place as usize, undo.old.as_ref());
+            },
+        );
+        *R::log_mut(&mut self.ledger.logs) = log;
+    }
+
+    /// Follows the instances' own log. Nothing else moves the period of an instance that is there, so
+    /// each ends with the one that it had at the mark.
+    #[inline(never)]
+    fn undo_periods(&mut self, number: u64) {
+        let mut log = core::mem::take(&mut self.ledger.logs.periods);
+        log.unwind(
+            number,
+            #[inline(always)]
+            |undo, earlier| {
+                self.prefetch_for_undoing_periods(earlier);
+                if let Some(old) = undo.old {
+                    self.writer(self.row_at(undo.row as usize))
+                        .undo_period(undo.place as usize, old);
+                }
+            },
+        );
+        self.ledger.logs.periods = log;
     }
 
     /// Follows a sweep, which has given each row that it kept a new index.
@@ -79,13 +100,12 @@ impl State {
         impl EachKind for Renumber<'_> {
             fn visit<R: Stored>(&mut self) {
                 if !R::OF_WORLD {
-                    for undo in &mut R::log_mut(self.0).entries {
-                        undo.row = self.1[undo.row as usize];
-                    }
+                    R::log_mut(self.0).renumber(self.1);
                 }
             }
         }
         each_kind(&mut Renumber(&mut self.ledger.logs, indexes));
+        self.ledger.logs.periods.renumber(indexes);
     }
 
     /// Forgets how to go back beyond `oldest`. Without one, forgets everything and stops journalling.
@@ -94,12 +114,12 @@ impl State {
         impl EachKind for Forget<'_> {
             fn visit<R: Stored>(&mut self) {
                 let log = R::log_mut(self.0);
-                let count = self.1.map_or(log.entries.len(), |oldest| oldest.kept(log));
-                log.entries.drain(..count);
-                log.forgotten += count as u64;
+                log.forget_before(self.1.map_or(log.end(), Mark::number::<R>));
             }
         }
         each_kind(&mut Forget(&mut self.ledger.logs, oldest));
+        let periods = &mut self.ledger.logs.periods;
+        periods.forget_before(oldest.map_or(periods.end(), |oldest| oldest.periods_logged));
         self.ledger.journalling = oldest.is_some();
     }
 }

@@ -10,7 +10,19 @@ pub(crate) trait List<R> {
     fn as_slice(&self) -> &[R];
     fn as_mut_slice(&mut self) -> &mut [R];
     fn insert_at(&mut self, place: usize, record: R);
-    fn remove_at(&mut self, place: usize) -> R;
+    fn remove_at(&mut self, place: usize);
+
+    #[inline]
+    fn append(&mut self, record: impl FnOnce() -> R) {
+        self.insert_at(self.as_slice().len(), record());
+    }
+}
+
+#[inline(always)]
+fn make_room<R>(list: &mut Vec<R>) {
+    if list.len() == list.capacity() && list.len() < SHORT {
+        list.reserve_exact(1);
+    }
 }
 
 impl<R> List<R> for Vec<R> {
@@ -26,16 +38,13 @@ impl<R> List<R> for Vec<R> {
 
     #[inline(always)]
     fn insert_at(&mut self, place: usize, record: R) {
-        if self.len() == self.capacity() && self.len() < SHORT {
-            self.reserve_exact(1);
-        }
+        make_room(self);
         self.insert(place, record);
     }
 
     #[inline(always)]
-    fn remove_at(&mut self, place: usize) -> R {
-        let last = if place + 1 == self.len() { self.pop() } else { None };
-        last.unwrap_or_else(|| self.remove(place))
+    fn remove_at(&mut self, place: usize) {
+        if place + 1 == self.len() { self.truncate(place) } else { drop(self.remove(place)) }
     }
 }
 
@@ -55,8 +64,8 @@ impl<R> List<R> for Option<Box<R>> {
         *self = Some(Box::new(record));
     }
 
-    fn remove_at(&mut self, _: usize) -> R {
-        *self.take().expect("only a record that is there is removed")
+    fn remove_at(&mut self, _: usize) {
+        *self = None;
     }
 }
 
@@ -75,13 +84,13 @@ impl<R> Default for Deque<R> {
     }
 }
 
-impl<R: Clone> List<R> for Deque<R> {
-    #[inline]
+impl<R> List<R> for Deque<R> {
+    #[inline(always)]
     fn as_slice(&self) -> &[R] {
         &self.items[self.gap..]
     }
 
-    #[inline]
+    #[inline(always)]
     fn as_mut_slice(&mut self) -> &mut [R] {
         &mut self.items[self.gap..]
     }
@@ -94,8 +103,15 @@ impl<R: Clone> List<R> for Deque<R> {
         }
     }
 
+    /// Made once there is room, the record is written in place and not copied from the stack.
     #[inline(always)]
-    fn remove_at(&mut self, place: usize) -> R {
+    fn append(&mut self, record: impl FnOnce() -> R) {
+        make_room(&mut self.items);
+        self.items.extend(core::iter::once_with(record));
+    }
+
+    #[inline(always)]
+    fn remove_at(&mut self, place: usize) {
         match self.items.len() <= 4 * SHORT && self.gap == 0 {
             true => self.items.remove_at(place),
             false => self.remove_from_long(place),
@@ -103,7 +119,7 @@ impl<R: Clone> List<R> for Deque<R> {
     }
 }
 
-impl<R: Clone> Deque<R> {
+impl<R> Deque<R> {
     #[inline(never)]
     fn insert_past_gap(&mut self, place: usize, record: R) {
         if place >= self.as_slice().len() / 2 {
@@ -117,19 +133,17 @@ impl<R: Clone> Deque<R> {
 
     /// Moves whichever side of the record is the shorter.
     #[inline(never)]
-    fn remove_from_long(&mut self, place: usize) -> R {
-        let record = if place >= self.as_slice().len() / 2 {
-            self.items.remove(self.gap + place)
+    fn remove_from_long(&mut self, place: usize) {
+        if place >= self.as_slice().len() / 2 {
+            self.items.remove(self.gap + place);
         } else {
             self.as_mut_slice()[..=place].rotate_right(1);
             self.gap += 1;
-            self.items[self.gap - 1].clone()
-        };
+        }
         if self.gap > self.as_slice().len() {
             self.items.drain(..self.gap);
             self.gap = 0;
         }
-        record
     }
 }
 
@@ -149,7 +163,8 @@ mod tests {
                 vector.insert(scattered % (vector.len() + 1), turn);
             } else {
                 let place = scattered % vector.len();
-                assert_eq!(deque.remove_at(place), vector.remove(place));
+                deque.remove_at(place);
+                vector.remove(place);
             }
             assert_eq!(deque.as_slice(), vector);
             assert!(deque.gap <= vector.len() + 1);

@@ -6,11 +6,10 @@
 
 use super::{
     container::{Container, Stored},
-    log::Undo,
+    log::{NextPeriod, Undo},
     records::{Attribute, Instance, NEVER, Record, TagCount},
     row::Row,
     store::State,
-    wake_times::short,
 };
 use crate::rules::defs::EffectDef;
 
@@ -20,9 +19,6 @@ const NEAR: usize = 8;
 
 /// Taking back a write is quicker than firing a timer, so a rewind looks this many times as far.
 const UNDO_PACE: usize = 3;
-
-/// How many bytes ahead of a list that grows. The processor does not follow so many at once by itself.
-const STREAM: usize = 1024;
 
 const CACHE_LINE: usize = 64;
 
@@ -34,17 +30,9 @@ fn prefetch<T>(address: *const T) {
     branches::prefetch_read_data::<T, 0>(address);
 }
 
-/// For a list to which this item has just been added, and more will be.
-#[inline]
-pub(super) fn prefetch_room_after<T>(last: Option<&T>) {
-    if let Some(last) = last {
-        prefetch(core::ptr::from_ref(last).wrapping_byte_add(STREAM));
-    }
-}
-
 impl Container {
     /// Asks for both ends of a record, which may lie in two cache lines.
-    #[inline]
+    #[inline(always)]
     fn prefetch<R: Stored>(&self, place: usize) {
         let start = self.list::<R>().as_ptr().wrapping_add(place);
         prefetch(start);
@@ -82,56 +70,77 @@ impl Container {
 }
 
 impl State {
-    /// Asks for so many cache lines of the far row's container, and gives the near one's.
-    #[inline]
-    fn look_ahead(
-        &self,
-        lines: usize,
-        row_in: impl Fn(usize) -> Option<usize>,
-    ) -> Option<&Container> {
-        if let Some(far) = row_in(FAR) {
-            let container = self.containers.as_ptr().wrapping_add(far);
-            (0..lines).for_each(|line| prefetch(container.wrapping_byte_add(line * CACHE_LINE)));
+    /// Asks for so many cache lines of a container.
+    #[inline(always)]
+    fn prefetch_container(&self, index: usize, lines: usize) {
+        let container = self.containers.as_ptr().wrapping_add(index);
+        (0..lines).for_each(|line| prefetch(container.wrapping_byte_add(line * CACHE_LINE)));
+    }
+
+    /// Asks for the far row's container, and gives the near one's.
+    #[inline(always)]
+    fn look_ahead(&self, rows: &[Row], lines: usize) -> Option<&Container> {
+        if let Some(far) = rows.get(FAR) {
+            self.prefetch_container(far.index(), lines);
         }
-        self.containers.get(row_in(NEAR)?)
+        self.containers.get(rows.get(NEAR)?.index())
     }
 
     /// For a loop that fires the periods of these rows next.
-    #[inline]
+    #[inline(always)]
     pub fn prefetch_for_periods(&self, rows: &[Row]) {
-        let Some(near) = self.look_ahead(2, |items| Some(rows.get(items)?.index())) else { return };
-        let first = near.first_period;
-        if first.others <= short(self.tick()) {
-            near.prefetch_instances();
-        } else {
-            near.prefetch::<Instance>(first.place.into());
-            near.prefetch::<Attribute>(first.attribute.into());
+        if let Some(near) = self.look_ahead(rows, 2) {
+            near.prefetch::<Instance>(near.first_period.place.into());
+            near.prefetch::<Attribute>(near.first_period.attribute.into());
         }
     }
 
     /// For a loop that looks for the ends of these rows next.
-    #[inline]
+    #[inline(always)]
     pub fn prefetch_for_ends(&self, rows: &[Row]) {
-        if let Some(near) = self.look_ahead(3, |items| Some(rows.get(items)?.index())) {
+        if let Some(near) = self.look_ahead(rows, 3) {
             near.prefetch_instances();
             near.prefetch_tags();
         }
     }
 
+    /// For a loop that takes back these moves of periods next, last first.
+    #[inline(always)]
+    pub(super) fn prefetch_for_undoing_periods(&self, entries: &[Undo<NextPeriod>]) {
+        if let Some((near, container)) = self.look_back(entries, 2) {
+            container.prefetch::<Instance>(near.place as usize);
+        }
+    }
+
+    /// As [`Self::look_ahead`], for a rewind.
+    #[inline(always)]
+    fn look_back<'e, R>(
+        &self,
+        entries: &'e [Undo<R>],
+        lines: usize,
+    ) -> Option<(&'e Undo<R>, &Container)> {
+        let next = entries.last_chunk::<{ UNDO_PACE * FAR }>()?;
+        let (far, near) = (&next[0], &next[UNDO_PACE * (FAR - NEAR)]);
+        self.prefetch_container(far.row as usize, lines);
+        Some((near, self.containers.get(near.row as usize)?))
+    }
+
     /// For a loop that takes back these writes next, last first.
-    #[inline]
+    #[inline(always)]
     pub(super) fn prefetch_for_undoing<R: Stored>(&self, entries: &[Undo<R>]) {
-        prefetch(entries.as_ptr_range().end.wrapping_sub(2 * UNDO_PACE * FAR));
-        let undo_in = |items| entries.get(entries.len().wrapping_sub(UNDO_PACE * items));
+        let lines = match R::KIND {
+            Attribute::KIND => 1,
+            Instance::KIND => 2,
+            _ => 3,
+        };
         if !R::OF_WORLD
-            && let Some(near) = self.look_ahead(3, |items| Some(undo_in(items)?.row as usize))
-            && let Some(undo) = undo_in(NEAR)
+            && let Some((near, container)) = self.look_back(entries, lines)
         {
-            near.prefetch::<R>(undo.place as usize);
+            container.prefetch::<R>(near.place as usize);
             // This may have been an expiry, and an instance that comes back moves all those after it.
             let expires = |old: &R| old.timers().end != NEVER;
-            if R::KIND == Instance::KIND && undo.old.as_ref().is_some_and(expires) {
-                near.prefetch_instances();
+            if R::KIND == Instance::KIND && near.old.as_ref().is_some_and(expires) {
+                container.prefetch_instances();
             }
         }
     }

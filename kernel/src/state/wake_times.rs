@@ -9,7 +9,7 @@ use alloc::vec::Vec;
 use super::row::Row;
 use crate::id::Entity;
 
-const FAN: usize = 64;
+const FAN: usize = 32;
 
 /// A tick as the index holds it: small and signed, which every vector unit can compare.
 pub(super) type Wake = i32;
@@ -35,16 +35,14 @@ fn least(ticks: &[Wake]) -> Wake {
 
 /// One bit for each row that is due. Bytes first, because that compiles to vector code.
 #[inline]
-fn due_rows(block: &[Wake; FAN], now: Wake) -> u64 {
-    const GATHER: u64 = 0x0102_0408_1020_4080;
-    let flags: [u8; FAN] = core::array::from_fn(|row| u8::from(block[row] <= now));
-    let eights = flags.as_chunks().0.iter().rev();
-    eights.fold(0, |due, &eight| due << 8 | u64::from_le_bytes(eight).wrapping_mul(GATHER) >> 56)
+fn due_rows(block: &[Wake; FAN], now: Wake) -> u32 {
+    let flags: [u8; FAN] = core::array::from_fn(|row| if block[row] <= now { u8::MAX } else { 0 });
+    (0..FAN).fold(0, |due, row| due | u32::from(flags[row] >> 7) << row)
 }
 
 /// The places of the bits that are set, lowest first.
 #[inline]
-fn ones(mut bits: u64) -> impl Iterator<Item = usize> {
+fn ones(mut bits: u32) -> impl Iterator<Item = usize> {
     core::iter::from_fn(move || {
         let place = core::num::NonZero::new(bits)?.trailing_zeros();
         bits &= bits - 1;
@@ -63,8 +61,8 @@ impl WakeTimes {
                 self.blocks[index / FAN] = due;
                 let group = &mut self.groups[index / (FAN * FAN)];
                 *group = due.min(*group);
-                self.earliest = due.min(self.earliest);
             }
+            self.earliest = due.min(self.earliest);
         }
     }
 
@@ -72,6 +70,7 @@ impl WakeTimes {
     #[inline(always)]
     pub fn set(&mut self, row: Row, wake: Wake) {
         self.rows[row.index()] = wake;
+        self.earliest = wake.min(self.earliest);
     }
 
     pub fn resize(&mut self, rows: usize) {
@@ -93,7 +92,8 @@ impl WakeTimes {
     pub fn covers(&self, row: Row, due: Wake) -> bool {
         let index = row.index();
         let group = self.groups[index / (FAN * FAN)];
-        [self.earliest, group, self.blocks[index / FAN], self.rows[index], due].is_sorted()
+        [group, self.blocks[index / FAN], self.rows[index], due].is_sorted()
+            && self.earliest <= self.rows[index]
     }
 
     #[inline]
@@ -107,11 +107,28 @@ impl WakeTimes {
     #[inline]
     pub fn list_due(&mut self, now: Wake, ids: &[Entity], rows: &mut Vec<Row>) {
         rows.clear();
-        if self.may_be_due(now) {
-            self.search(now, ids, rows);
+        match self.may_be_due(now) {
+            true if ids.len() <= FAN / 2 => self.search_few(now, ids, rows),
+            true => self.search(now, ids, rows),
+            false => {}
         }
     }
 
+    /// A match of a few players is not worth vector code, or the minima of blocks.
+    #[inline(never)]
+    fn search_few(&mut self, now: Wake, ids: &[Entity], rows: &mut Vec<Row>) {
+        let mut earliest = Wake::MAX;
+        for (index, (&wake, &id)) in self.rows.iter().zip(ids).enumerate() {
+            if wake <= now {
+                rows.push(Row::new(index, id));
+            } else {
+                earliest = earliest.min(wake);
+            }
+        }
+        self.earliest = earliest;
+    }
+
+    #[inline(never)]
     fn search(&mut self, now: Wake, ids: &[Entity], rows: &mut Vec<Row>) {
         let row = |index| Some(Row::new(index, *ids.get(index)?));
         let blocks_of_rows = self.rows.as_chunks().0;
@@ -138,5 +155,5 @@ impl WakeTimes {
 pub(super) fn retain<T>(items: &mut Vec<T>, keep: &[bool]) {
     let mut flags = keep.iter();
     items.retain(|_| flags.next() == Some(&true));
-    items.shrink_to(4 * items.len() + 4 * FAN);
+    items.shrink_to(4 * items.len() + 8 * FAN);
 }

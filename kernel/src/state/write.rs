@@ -4,18 +4,18 @@
 //! derived: the timers, the summaries, the index and the tallies. One that goes *leaves* the last two.
 //! Timers and summaries may be too early and say too much, so they need no repair.
 
-use core::any::Any;
+use core::{any::Any, num::NonZeroU64};
 
 use smallvec::SmallVec;
 
 use super::{
-    container::{Container, Logs, Stored},
+    container::{Container, Stored},
     list::List,
-    log::Undo,
-    prefetch::prefetch_room_after,
+    log::NextPeriod,
     records::{Attribute, Instance, Magnitude, Record, TagCount, Topic},
     row::Row,
     store::{Ledger, State},
+    wake_times::short,
 };
 use crate::{
     id::EffectId,
@@ -27,13 +27,6 @@ pub(crate) struct Writer<'a> {
     row: Row,
     own: &'a mut Container,
     ledger: &'a mut Ledger,
-}
-
-#[inline(always)]
-fn log<R: Stored>(logs: &mut Logs, row: Row, place: usize, old: Option<&R>) {
-    let entries = &mut R::log_mut(logs).entries;
-    entries.push_back(Undo { row: row.index() as u32, place: place as u32, old: old.cloned() });
-    prefetch_room_after(entries.back());
 }
 
 /// The compiler knows the answer for each kind.
@@ -76,18 +69,19 @@ impl State {
 
     /// As [`Self::insert`], for a record with the greatest key.
     #[inline(always)]
-    pub fn append<R: Stored>(&mut self, row: Row, record: R) -> usize {
+    pub fn append<R: Stored>(&mut self, row: Row, record: impl FnOnce() -> R) -> usize {
         let mut writer = self.writer_of::<R>(row);
         let place = writer.own.list::<R>().len();
-        if writer.insert_at(place, record) {
+        R::list_mut(writer.own).append(record);
+        if writer.admit::<R>(place) {
             self.tell_followed::<R>(row, place);
         }
         place
     }
 
     #[inline(always)]
-    pub fn remove<R: Stored>(&mut self, row: Row, place: usize) -> R {
-        self.writer_of::<R>(row).remove(place)
+    pub fn remove<R: Stored>(&mut self, row: Row, place: usize) {
+        self.writer_of::<R>(row).remove::<R>(place);
     }
 
     /// As [`Writer::edit`].
@@ -108,7 +102,7 @@ impl State {
 
     /// Takes back one write. The caller restores the checksum.
     #[inline(always)]
-    pub(super) fn undo_write<R: Stored>(&mut self, row: Row, place: usize, old: Option<R>) {
+    pub(super) fn undo_write<R: Stored>(&mut self, row: Row, place: usize, old: Option<&R>) {
         if self.writer_of::<R>(row).undo(place, old) {
             self.tell_followed::<R>(row, place);
         }
@@ -150,11 +144,47 @@ impl Writer<'_> {
         self.retally::<R>(place, 1);
     }
 
-    /// Moves an instance's next period, which nothing but the timers depends on.
-    #[inline(always)]
+    /// Moves an instance's next period. No other write may change that.
+    #[inline]
     pub fn set_next_period(&mut self, place: usize, tick: u64) {
-        let serial = self.overwrite(place, |it: &mut Instance| it.next_period = tick).serial;
+        let serial = self.write_period(place, tick);
         self.ledger.schedule.cover_period(self.row, &mut self.own.first_period, serial, tick);
+    }
+
+    /// As [`Self::set_next_period`], for the one that [`State::only_due_period`] gave.
+    #[inline(always)]
+    pub fn move_only_period(&mut self, place: usize, tick: u64) {
+        self.write_period(place, tick);
+        self.own.first_period.place = place as u16;
+        self.ledger.schedule.periods.set(self.row, self.own.first_period.others.min(short(tick)));
+    }
+
+    /// Returns the instance's serial.
+    #[inline(always)]
+    fn write_period(&mut self, place: usize, tick: u64) -> u64 {
+        let instance = &mut Instance::list_mut(self.own).as_mut_slice()[place];
+        let Instance { serial, next_period, .. } = *instance;
+        if self.ledger.journalling {
+            let old = || Some(NextPeriod { serial: NonZeroU64::new(serial)?, tick: next_period });
+            self.ledger.logs.periods.push(self.row, place, old);
+        }
+        self.ledger.checksum.follow(instance, self.row.entity, |it| it.next_period = tick);
+        serial
+    }
+
+    /// Takes back a move of a period, unless the instance itself has been taken back.
+    #[inline(always)]
+    pub(super) fn undo_period(&mut self, guess: usize, old: NextPeriod) {
+        let NextPeriod { serial, tick } = old;
+        if let Some((place, _)) = self.own.find_near::<Instance>(serial.get(), guess) {
+            Instance::list_mut(self.own).as_mut_slice()[place].next_period = tick;
+            self.ledger.schedule.cover_period(
+                self.row,
+                &mut self.own.first_period,
+                serial.get(),
+                tick,
+            );
+        }
     }
 
     /// A count follows no other entity, so it needs no other container.
@@ -164,18 +194,18 @@ impl Writer<'_> {
     }
 
     #[inline(always)]
-    pub fn remove<R: Stored>(&mut self, place: usize) -> R {
-        let record = &self.own.list::<R>()[place];
-        self.ledger.checksum.subtract(record, self.row.entity);
+    pub fn remove<R: Stored>(&mut self, place: usize) {
+        let (record, holder) = (&self.own.list::<R>()[place], self.row.entity);
+        let summary = as_instance(record).map(|it| it.summary(holder, self.ledger.rules.defs()));
+        let narrows = summary.is_some_and(Summary::does_more_than_modify);
+        self.ledger.checksum.subtract(record, holder);
         if self.ledger.journalling {
-            log(&mut self.ledger.logs, self.row, place, Some(record));
+            R::log_mut(&mut self.ledger.logs).push(self.row, place, || Some(record.clone()));
         }
-        let record = self.take::<R>(place);
-        let (holder, defs) = (self.row.entity, self.ledger.rules.defs());
-        if as_instance(&record).is_some_and(|it| it.summary(holder, defs).does_more_than_modify()) {
-            self.own.narrow_summary(holder, defs);
+        self.take::<R>(place);
+        if narrows {
+            self.own.narrow_summary(holder, self.ledger.rules.defs());
         }
-        record
     }
 
     /// Notes that no instance modifies the attributes with this bit. That is no part of the state.
@@ -188,12 +218,21 @@ impl Writer<'_> {
     #[inline(always)]
     #[must_use]
     fn insert_at<R: Stored>(&mut self, place: usize, record: R) -> bool {
-        let indexed = self.put(place, record);
+        R::list_mut(self.own).insert_at(place, record);
+        self.admit::<R>(place)
+    }
+
+    /// Accounts for a new record that has just been put in its list.
+    #[inline(always)]
+    #[must_use]
+    fn admit<R: Stored>(&mut self, place: usize) -> bool {
+        self.ledger.counts[usize::from(R::KIND)] += 1;
+        let indexed = self.enter::<R>(place);
         if self.ledger.checksum.on {
             self.ledger.checksum.add(&self.own.list::<R>()[place], self.row.entity);
         }
         if self.ledger.journalling {
-            log::<R>(&mut self.ledger.logs, self.row, place, None);
+            R::log_mut(&mut self.ledger.logs).push(self.row, place, || None);
         }
         indexed
     }
@@ -202,7 +241,7 @@ impl Writer<'_> {
     fn overwrite<R: Stored>(&mut self, place: usize, change: impl FnOnce(&mut R)) -> &R {
         let record = &mut R::list_mut(self.own).as_mut_slice()[place];
         if self.ledger.journalling {
-            log(&mut self.ledger.logs, self.row, place, Some(&*record));
+            R::log_mut(&mut self.ledger.logs).push(self.row, place, || Some(record.clone()));
         }
         self.ledger.checksum.follow(record, self.row.entity, change);
         record
@@ -210,42 +249,37 @@ impl Writer<'_> {
 
     #[inline(always)]
     #[must_use]
-    fn undo<R: Stored>(&mut self, place: usize, old: Option<R>) -> bool {
-        let Some(old) = old else {
+    fn undo<R: Stored>(&mut self, place: usize, old: Option<&R>) -> bool {
+        let Some(kept) = old else {
             self.take::<R>(place);
             return false;
         };
         let is_tallied = self.is_tallied::<R>();
         let now = R::list_mut(self.own).as_mut_slice().get_mut(place);
-        match now.filter(|now| now.key() == old.key()) {
-            None => self.put(place, old),
-            Some(now) if now.has_topics_of(&old) && !is_tallied => {
-                let timers = old.timers();
-                *now = old;
+        match now.filter(|now| now.key() == kept.key()) {
+            Some(now) if now.has_topics_of(kept) && !is_tallied => {
+                now.clone_from(kept);
+                let timers = kept.timers();
                 self.ledger.schedule.cover(self.row, &mut self.own.first_period, timers);
-                false
+                return false;
             }
             Some(_) => {
                 self.leave::<R>(place);
-                R::list_mut(self.own).as_mut_slice()[place] = old;
-                self.enter::<R>(place)
+                R::list_mut(self.own).as_mut_slice()[place].clone_from(kept);
+            }
+            None => {
+                R::list_mut(self.own).insert_at(place, kept.clone());
+                self.ledger.counts[usize::from(R::KIND)] += 1;
             }
         }
-    }
-
-    #[inline(always)]
-    #[must_use]
-    fn put<R: Stored>(&mut self, place: usize, record: R) -> bool {
-        R::list_mut(self.own).insert_at(place, record);
-        self.ledger.counts[usize::from(R::KIND)] += 1;
         self.enter::<R>(place)
     }
 
     #[inline(always)]
-    fn take<R: Stored>(&mut self, place: usize) -> R {
+    fn take<R: Stored>(&mut self, place: usize) {
         self.leave::<R>(place);
         self.ledger.counts[usize::from(R::KIND)] -= 1;
-        R::list_mut(self.own).remove_at(place)
+        R::list_mut(self.own).remove_at(place);
     }
 
     /// Puts a record that is in its list into all that is derived.

@@ -17,7 +17,7 @@ impl State {
                 let Self(state, mark, visit) = self;
                 if !R::OF_WORLD {
                     let log = R::log(&state.ledger.logs);
-                    for undo in log.entries.range(mark.kept(log)..) {
+                    for undo in log.since(mark.number::<R>()) {
                         visit(state.row_at(undo.row as usize).entity);
                     }
                 }

@@ -141,7 +141,7 @@ impl World {
         self.state.rewind(mark);
         let tick = mark.counters.tick + 1;
         while let Some(frame) = history.frames.pop_back_if(|frame| frame.tick >= tick) {
-            self.open = frame;
+            *self.open = frame;
         }
         self.open.reopen(tick, *extent);
         Ok(())

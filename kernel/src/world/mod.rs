@@ -9,7 +9,7 @@ mod history;
 mod reading;
 mod written;
 
-use alloc::{string::String, vec::Vec};
+use alloc::{boxed::Box, string::String, vec::Vec};
 use core::{fmt, mem};
 
 pub use abilities::{Cost, GrantedAbility, RunningAbility};
@@ -38,8 +38,9 @@ use crate::{
 pub struct World {
     rules: Rules,
     state: State,
-    open: Frame,
-    closed: Frame,
+    /// Boxed, so that a step swaps two pointers.
+    open: Box<Frame>,
+    closed: Box<Frame>,
     /// The most that a frame has held since the last trimming.
     peak: Extent,
     history: History,
@@ -72,8 +73,8 @@ impl World {
     }
 
     fn of(rules: &Rules, state: State, history: u64) -> Self {
-        let open = Frame { tick: state.tick() + 1, ..Frame::default() };
-        let (closed, history) = (Frame::default(), History::new(history));
+        let open = Box::new(Frame { tick: state.tick() + 1, ..Frame::default() });
+        let (closed, history) = (Box::default(), History::new(history));
         Self {
             rules: rules.clone(),
             state,
@@ -198,7 +199,7 @@ impl World {
     /// What the last [`step`](Self::step) gave, for reading it beside the world. There is none before
     /// the first step of a new, cloned or restored world, or after a rewind to an earlier tick.
     pub fn last_frame(&self) -> Option<&Frame> {
-        Some(&self.closed).filter(|frame| frame.tick == self.tick() && frame.tick > 0)
+        Some(&*self.closed).filter(|frame| frame.tick == self.tick() && frame.tick > 0)
     }
 
     /// The frame of a step that has just been taken.

@@ -18,6 +18,7 @@ const ENOUGH_BYTES: usize = 64 << 10;
 pub(crate) struct Check([u8; 4]);
 
 impl Check {
+    #[inline]
     pub fn against(self, other: Self) -> Option<Parted> {
         let parted = if self.0[..2] == other.0[..2] { Parted::Events } else { Parted::State };
         (self != other).then_some(parted)
@@ -29,6 +30,7 @@ impl Check {
 pub(crate) struct Seal(u64);
 
 impl Seal {
+    #[inline]
     pub fn add(&mut self, checksum: u64, digest: u64) -> Check {
         let both = [checksum.to_le_bytes(), digest.to_le_bytes()];
         self.0 = xxh3_64_with_seed(both.as_flattened(), self.0);
@@ -96,27 +98,56 @@ impl Batch {
     }
 }
 
-/// The ticks in a chunk's payload.
-pub(super) fn read(payload: &[u8]) -> Result<Vec<Tick>, Unreadable> {
-    let (mut ticks, entries) = split(payload).ok_or(Unreadable::Nonsense)?;
-    let (mut entries, mut later) = (&entries[..], ticks.iter_mut());
-    while !entries.is_empty() {
-        let ((idle, commands, attachment), rest): ((u8, _, &[u8]), _) =
-            postcard::take_from_bytes(entries)?;
-        let tick = later.nth(idle.into()).ok_or(Unreadable::Nonsense)?;
-        (tick.commands, tick.attachment, entries) = (commands, attachment.into(), rest);
-    }
-    Ok(ticks)
+/// The ticks of a chunk that are still to be played.
+#[derive(Default)]
+pub(super) struct Ticks {
+    /// Both lists are in reverse, with the next at the end.
+    checks: Vec<Check>,
+    /// What the ticks that were given something were given, each with the number of ticks after it.
+    entries: Vec<(usize, Vec<Command>, Vec<u8>)>,
+    seal: Seal,
 }
 
-/// The ticks with only their checks, and the bytes of their entries.
-fn split(payload: &[u8]) -> Option<(Vec<Tick>, Vec<u8>)> {
-    let (&last, rest) = payload.split_first()?;
-    let (checks, rest) = rest.split_at_checked((usize::from(last) + 1) * 4)?;
-    let (&seal, packed) = rest.split_first_chunk()?;
-    let idle =
-        |&check| Tick { commands: vec![], attachment: vec![], check: Check(check), seal: None };
-    let mut ticks: Vec<_> = checks.as_chunks().0.iter().map(idle).collect();
-    ticks.last_mut()?.seal = Some(Seal(u64::from_le_bytes(seal)));
-    Some((ticks, unpack(Kind::Frames, packed)?))
+impl Ticks {
+    /// From a chunk's payload.
+    pub fn read(payload: &[u8]) -> Result<Self, Unreadable> {
+        let (mut ticks, entries) = Self::split(payload).ok_or(Unreadable::Nonsense)?;
+        let (mut entries, mut later) = (&entries[..], ticks.checks.len());
+        while !entries.is_empty() {
+            let ((idle, commands, attachment), rest): ((u8, _, &[u8]), _) =
+                postcard::take_from_bytes(entries)?;
+            later = later.checked_sub(usize::from(idle) + 1).ok_or(Unreadable::Nonsense)?;
+            ticks.entries.push((later, commands, attachment.into()));
+            entries = rest;
+        }
+        ticks.entries.reverse();
+        Ok(ticks)
+    }
+
+    /// The ticks with only their checks, and the bytes of their entries.
+    fn split(payload: &[u8]) -> Option<(Self, Vec<u8>)> {
+        let (&last, rest) = payload.split_first()?;
+        let (checks, rest) = rest.split_at_checked((usize::from(last) + 1) * 4)?;
+        let (&seal, packed) = rest.split_first_chunk()?;
+        let checks = checks.as_chunks().0.iter().rev().map(|&check| Check(check)).collect();
+        let ticks = Self { checks, entries: Vec::new(), seal: Seal(u64::from_le_bytes(seal)) };
+        Some((ticks, unpack(Kind::Frames, packed)?))
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.checks.is_empty()
+    }
+
+    pub fn pop(&mut self) -> Option<Tick> {
+        let (check, later) = (self.checks.pop()?, self.checks.len());
+        let (_, commands, attachment) = self.entries.pop_if(|it| it.0 == later).unwrap_or_default();
+        Some(Tick { commands, attachment, check, seal: (later == 0).then_some(self.seal) })
+    }
+
+    /// The next tick's check, if that is all there is to it.
+    #[inline]
+    pub fn pop_if_idle(&mut self) -> Option<Check> {
+        let next_entry = self.entries.last().map_or(0, |entry| entry.0);
+        if self.checks.len() > next_entry + 1 { self.checks.pop() } else { None }
+    }
 }

@@ -7,7 +7,7 @@ mod pack;
 mod tape;
 
 pub(crate) use chunk::{ChunkWriter, Kind};
-pub(crate) use frames::{Batch, Seal, Tick};
+pub(crate) use frames::{Batch, Check, Seal, Tick};
 pub(crate) use heading::{Heading, Origin, Start};
 pub(crate) use pack::{pack, pack_value};
 pub(crate) use tape::{HostSnapshot, Tape};

@@ -1,16 +1,13 @@
 //! Reads a replay's parts in their order, and simulates nothing.
 
-use std::{
-    io::{self, Read, Seek},
-    vec,
-};
+use std::io::{self, Read, Seek};
 
 use tickwright::{Rules, SnapshotError, World};
 
 use super::{
     Heading, Kind, Start, Tick,
     chunk::{ChunkReader, Mark},
-    frames,
+    frames::{Check, Ticks},
     pack::{Unreadable, unpack, unpack_value},
 };
 use crate::ReplayError;
@@ -38,7 +35,7 @@ pub(crate) struct Tape<R> {
     chunks: ChunkReader<R>,
     pub behaviour: u32,
     first_frames: Mark,
-    ticks: vec::IntoIter<Tick>,
+    ticks: Ticks,
     ending: Option<Ending>,
     /// What stopped the reading, which must not pass on a second try.
     fault: Option<ReplayError>,
@@ -54,18 +51,24 @@ impl<R: Read> Tape<R> {
         Ok((tape, heading, start))
     }
 
+    /// The next tick, if it has been read already and was given nothing. Most are such.
+    #[inline]
+    pub fn next_if_idle(&mut self) -> Option<Check> {
+        self.ticks.pop_if_idle()
+    }
+
     /// The next tick; none at the end or at a cut. `keep` is given the snapshots on the way to it.
     pub fn next(
         &mut self,
         mut keep: impl FnMut(HostSnapshot),
     ) -> Result<Option<Tick>, ReplayError> {
-        while self.ticks.len() == 0 && self.ending.is_none() {
+        while self.ticks.is_empty() && self.ending.is_none() {
             if let Some(fault) = &self.fault {
                 return Err(again(fault));
             }
             self.read_chunk(&mut keep).inspect_err(|error| self.fault = Some(again(error)))?;
         }
-        Ok(self.ticks.next())
+        Ok(self.ticks.pop())
     }
 
     fn read_chunk(&mut self, keep: impl FnOnce(HostSnapshot)) -> Result<(), ReplayError> {
@@ -75,8 +78,7 @@ impl<R: Read> Tape<R> {
         };
         match (kind, payload.split_first_chunk()) {
             (Kind::Frames, _) => {
-                let ticks = frames::read(&payload).map_err(|why| self.chunks.refuse(why))?;
-                self.ticks = ticks.into_iter();
+                self.ticks = Ticks::read(&payload).map_err(|why| self.chunks.refuse(why))?;
             }
             (Kind::Snapshot, Some((&tick, packed))) => {
                 keep(HostSnapshot { tick: u64::from_le_bytes(tick), packed: packed.into() });

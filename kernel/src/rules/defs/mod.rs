@@ -23,8 +23,8 @@ pub(crate) use entity::{
     ArchetypeDef, AttributeDef, Bound, ComponentDef, FeatureDef, FollowMax, Rounding,
 };
 pub(crate) use names::Names;
-pub(crate) use plan::{AbilityPlan, Plan, PlannedModifier, TagPlan};
-pub(crate) use summary::{Followed, Signals, Summary, Traits, bit, short_bit};
+pub(crate) use plan::{AbilityPlan, Plan, PlannedModifier, SteadyPeriod, TagPlan};
+pub(crate) use summary::{Followed, Signals, Summary, Tested, Traits, bit, short_bit};
 pub(crate) use vertex::{Reader, Role, Vertex, VertexId, Via};
 
 use crate::{
@@ -73,7 +73,7 @@ impl Defs {
     }
 
     /// What these abilities start on or wait for, as in [`Summary::hears`].
-    pub fn hearing_of(&self, abilities: &[AbilityId]) -> u8 {
+    pub fn hearing_of(&self, abilities: &[AbilityId]) -> u16 {
         abilities.iter().fold(0, |bits, it| bits | self.plan.abilities[it.index()].hears)
     }
 }

@@ -8,7 +8,9 @@ use super::{
 };
 use crate::{
     aggregate::{Bounds, Term},
+    expr::Expr,
     id::{AbilityId, AttributeId, FeatureId, TagId},
+    keyword::Operation,
 };
 
 #[derive(Debug, Default)]
@@ -37,11 +39,13 @@ pub(crate) struct TagPlan {
 #[derive(Debug, Default)]
 pub(crate) struct AbilityPlan {
     pub commits_late: bool,
+    /// Whether its `while` reads anything of `source`, and whether it reads a global.
+    pub reads_owner: bool,
     pub follows_globals: bool,
     /// Whether a run can have an entry in the index.
     pub indexed: bool,
     /// What it starts on or waits for, as in [`Summary::hears`].
-    pub hears: u8,
+    pub hears: u16,
 }
 
 #[derive(Debug, Default)]
@@ -91,6 +95,7 @@ pub(crate) struct EffectPlan {
     /// The ticks of its duration and of its period, where those are constant.
     pub duration_ticks: Option<u64>,
     pub period_ticks: Option<u64>,
+    pub steady_period: Option<SteadyPeriod>,
     /// The channels that its listeners, and the triggers of the abilities that it grants, hear.
     pub channels: Box<[TagId]>,
     /// Whether an instance is frozen when its source despawns, which the checksum shows.
@@ -102,8 +107,19 @@ pub(crate) struct EffectPlan {
     /// Whether a job can refer to an instance.
     pub hooked: bool,
     pub scales: bool,
+    /// Whether an application has nothing of its own to pass: no feature, data, snapshot or condition.
+    pub is_unconditional: bool,
     /// Whether an execution does more than report itself.
     pub executes: bool,
+}
+
+/// A period of constant length whose execution is one change to a base of its holder, and nothing else.
+#[derive(Debug)]
+pub(crate) struct SteadyPeriod {
+    pub ticks: u64,
+    pub attribute: AttributeId,
+    pub operation: Operation,
+    pub value: Expr,
 }
 
 /// What adding up an attribute needs of a modifier, kept close together.
@@ -117,6 +133,8 @@ pub(crate) struct PlannedModifier {
     pub slot: Option<u32>,
     /// Whether it is an `add` or a `multiply` in channel 0, for every reader and in no group.
     pub is_simple: bool,
+    /// If it is also constant, what one stack adds to the sum and to the factor.
+    pub simple_parts: Option<[i64; 2]>,
     /// Whether it counts in the attribute's own value, which is tested against no tags.
     pub counts_for_holder: bool,
 }

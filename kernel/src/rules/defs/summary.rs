@@ -4,7 +4,10 @@
 //! operation costs what is on that entity, whatever else the rules define. Many ids share each bit:
 //! a clear bit means no, and a set one means perhaps.
 
-use crate::id::{AbilityId, AttributeId, EffectId, TagId};
+use crate::{
+    id::{AbilityId, AttributeId, EffectId, TagId},
+    num::Num,
+};
 
 /// An attribute's bit.
 #[inline]
@@ -22,15 +25,13 @@ pub(crate) fn short_bit(attribute: AttributeId) -> u16 {
 pub(crate) struct Summary {
     /// The attributes that have modifiers.
     pub modifies: u64,
-    /// The holder's attributes that an `until` reads. No value depends on an `until`, so these
+    /// What an `until` reads of the holder's attributes. No value depends on an `until`, so these
     /// attributes are not followed, and are tested when they are reported.
-    pub tests: u64,
+    pub tests: Tested,
     /// All else of the holder that a modifier, a `while` or an `until` reads.
     pub follows: Followed,
     /// The channels and tags that listeners hear, and that granted abilities start on or wait for.
-    pub hears: u8,
-    /// How many instances have bits in `tests`. The greatest count stands for any more.
-    pub testers: u8,
+    pub hears: u16,
     /// The abilities that are granted.
     pub grants: u8,
     pub traits: Traits,
@@ -41,10 +42,9 @@ impl Summary {
     pub fn union(&self, other: &Self) -> Self {
         Self {
             modifies: self.modifies | other.modifies,
-            tests: self.tests | other.tests,
+            tests: self.tests.union(other.tests),
             follows: self.follows.union(other.follows),
             hears: self.hears | other.hears,
-            testers: self.testers.saturating_add(other.testers),
             grants: self.grants | other.grants,
             traits: Traits(self.traits.0 | other.traits.0),
         }
@@ -52,7 +52,7 @@ impl Summary {
 
     /// Whether it says all that the other does.
     pub fn covers(&self, other: &Self) -> bool {
-        self.testers >= other.testers && self.union(&Self { testers: 0, ..*other }) == *self
+        self.union(other) == *self
     }
 
     #[inline]
@@ -62,14 +62,61 @@ impl Summary {
 
     /// A channel's or a tag's bit in [`Self::hears`].
     #[inline]
-    pub fn hearing(tag: TagId) -> u8 {
-        1 << (tag.0 % 8)
+    pub fn hearing(tag: TagId) -> u16 {
+        1 << (tag.0 % 16)
     }
 
     /// An ability's bit in [`Self::grants`].
     #[inline]
     pub fn granting(ability: AbilityId) -> u8 {
         1 << (ability.0 % 8)
+    }
+}
+
+/// The attributes that `until` conditions read, and the values at which one may hold.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Tested {
+    /// Both halves of the attributes' bits, one over the other.
+    attributes: u32,
+    /// Most conditions wait for something to run out. None holds while the whole part of each
+    /// attribute's value is above this.
+    up_to: i32,
+}
+
+impl Default for Tested {
+    fn default() -> Self {
+        Self { attributes: 0, up_to: i32::MIN }
+    }
+}
+
+impl Tested {
+    /// No attribute, but the others' conditions may hold at any value.
+    pub const AT_ANY_VALUE: Self = Self { attributes: 0, up_to: i32::MAX };
+
+    #[inline]
+    fn fold(bits: u64) -> u32 {
+        (bits | bits >> 32) as u32
+    }
+
+    pub fn new(bits: u64, up_to: Num) -> Self {
+        Self { attributes: Self::fold(bits), up_to: up_to.to_int() }
+    }
+
+    #[inline]
+    pub fn union(self, other: Self) -> Self {
+        Self { attributes: self.attributes | other.attributes, up_to: self.up_to.max(other.up_to) }
+    }
+
+    /// False if no condition reads an attribute with one of these bits.
+    #[inline]
+    pub fn reads(self, bits: u64) -> bool {
+        self.attributes & Self::fold(bits) != 0
+    }
+
+    /// False if no condition holds because the attribute with this bit has this value.
+    #[inline]
+    pub fn may_hold(self, bit: u64, value: Num) -> bool {
+        value.to_int() <= self.up_to && self.reads(bit)
     }
 }
 
@@ -143,8 +190,10 @@ impl Traits {
     /// A modifier has `source_tags` or `target_tags`.
     pub const QUALIFIES: Self = Self(8);
 
+    pub const LISTENS: Self = Self(16);
+    pub const GRANTS_ABILITIES: Self = Self(32);
     /// The summary has bits other than those of `modifies`.
-    pub const MORE_THAN_MODIFIES: Self = Self(16);
+    pub const MORE_THAN_MODIFIES: Self = Self(64);
 
     pub fn with(self, other: Self, wanted: bool) -> Self {
         if wanted { Self(self.0 | other.0) } else { self }

@@ -6,15 +6,15 @@ mod summaries;
 use alloc::{vec, vec::Vec};
 
 use super::defs::{
-    AbilityPlan, Bound, Defs, Duration, EffectDef, Expiry, Modifier, PlannedModifier, StepKind,
-    Summary, TagPlan, Trigger, short_bit,
+    AbilityPlan, Bound, Defs, Duration, EffectDef, Entry, Expiry, Modifier, PlannedModifier,
+    SteadyPeriod, StepKind, Summary, TagPlan, Trigger, short_bit,
 };
 use crate::{
     aggregate::{Bounds, Term},
-    expr::{Expr, Load, Op},
+    expr::{Expr, Load, Op, Read, Who},
     id::{AbilityId, FeatureId},
     keyword::Operation,
-    num::Arithmetic,
+    num::{Arithmetic, Num},
     tag::lineage,
 };
 
@@ -55,6 +55,11 @@ fn plan_abilities(defs: &mut Defs) {
         });
         defs.plan.abilities.push(AbilityPlan {
             commits_late: def.script.iter().any(|step| matches!(step.kind, StepKind::Commit)),
+            reads_owner: def
+                .condition
+                .iter()
+                .flat_map(Expr::ops)
+                .any(|op| matches!(op, Op::Read(Read { who: Who::Source, .. }))),
             follows_globals: def.condition.iter().any(reads_globals),
             indexed: def.condition.is_some()
                 || def.feature.is_some()
@@ -94,13 +99,19 @@ fn plan_modifier(modifier: &Modifier, place: u32) -> PlannedModifier {
     let Modifier { attribute, operation, group, channel, slot, .. } = *modifier;
     let magnitude = modifier.value.constant().unwrap_or_default();
     let mut queries = modifier.source_tags.iter().chain(&modifier.target_tags);
+    let is_simple = matches!(operation, Operation::Add | Operation::Multiply)
+        && (channel, group, queries.clone().count()) == (0, None, 0);
+    let parts = match operation {
+        Operation::Add => Some([magnitude.to_bits(), 0]),
+        _ => magnitude.to_bits().checked_sub(Num::ONE.to_bits()).map(|excess| [0, excess]),
+    };
     PlannedModifier {
         attribute,
         place,
         term: Term { magnitude, group, channel, operation },
         slot,
-        is_simple: matches!(operation, Operation::Add | Operation::Multiply)
-            && (channel, group, queries.clone().count()) == (0, None, 0),
+        is_simple,
+        simple_parts: parts.filter(|_| is_simple && slot.is_none()),
         counts_for_holder: queries.all(|query| query.holds(&|_| false)),
     }
 }
@@ -146,6 +157,18 @@ fn plan_effect(def: &mut EffectDef, defs: &Defs) {
         || !def.intercepts.is_empty()
         || !def.listeners.is_empty();
     plan.scales = def.stacking.is_none_or(|stacking| stacking.scale);
-    plan.executes = def.on_execute.is_some()
-        || !(def.execute.is_empty() && def.lets.is_empty() && def.cues.is_empty());
+    let only_entries = def.on_execute.is_none() && def.lets.is_empty() && def.cues.is_empty();
+    plan.executes = !(only_entries && def.execute.is_empty());
+    if let (Some(ticks), true) = (plan.period_ticks, only_entries)
+        && let [Entry { attribute, operation, ref value, when: None, on_source: false }] =
+            *def.execute
+        && !defs.attributes[attribute.index()].meta
+    {
+        plan.steady_period =
+            Some(SteadyPeriod { ticks, attribute, operation, value: value.clone() });
+    }
+    plan.is_unconditional = def.feature.is_none()
+        && def.inputs.required.is_empty()
+        && def.inputs.snapshots.is_empty()
+        && [&def.require, &def.until, &def.chance].iter().all(|it| it.is_none());
 }

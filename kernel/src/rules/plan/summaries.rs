@@ -2,7 +2,8 @@
 
 use alloc::vec::Vec;
 
-use crate::rules::defs::{Defs, EffectDef, Role, Signals, Summary, Traits, Via, bit};
+use crate::num::Num;
+use crate::rules::defs::{Defs, EffectDef, Role, Signals, Summary, Tested, Traits, Via, bit};
 
 /// Needs the graph of dependencies.
 pub(super) fn derive(defs: &mut Defs) {
@@ -19,7 +20,12 @@ pub(super) fn derive(defs: &mut Defs) {
             let followed = if only_qualifies { Signals::QUALIFIERS.into() } else { input.bit };
             let mut more = Summary { follows: followed, ..Summary::default() };
             if let Role::Until(_) = vertex.role {
-                (more.tests, more.follows.attributes) = (followed.attributes, 0);
+                let until = defs.effects[reader.effect.index()].until.as_ref();
+                let up_to = until.and_then(|until| until.chain()?.holds_only_up_to());
+                if followed.attributes != 0 {
+                    more.tests = Tested::new(followed.attributes, up_to.unwrap_or(Num::MAX));
+                }
+                more.follows.attributes = 0;
             }
             let plan = &mut defs.effects[reader.effect.index()].plan;
             let [from_another, from_itself] = &mut plan.summaries;
@@ -31,7 +37,6 @@ pub(super) fn derive(defs: &mut Defs) {
         }
     }
     for summary in defs.effects.iter_mut().flat_map(|def| &mut def.plan.summaries) {
-        summary.testers = (summary.tests != 0).into();
         let does_more = Summary { modifies: 0, ..*summary } != Summary::default();
         summary.traits = summary.traits.with(Traits::MORE_THAN_MODIFIES, does_more);
     }
@@ -44,12 +49,16 @@ fn of_keys(def: &EffectDef, defs: &Defs) -> Summary {
     let listens = def.listeners.iter().fold(0, |bits, it| bits | Summary::hearing(it.channel.tag));
     Summary {
         modifies: def.modifiers.iter().fold(0, |bits, it| bits | bit(it.attribute)),
+        // An `until` may then see another value than the attribute's own.
+        tests: if qualifies { Tested::AT_ANY_VALUE } else { Tested::default() },
         hears: listens | defs.hearing_of(&def.abilities),
         grants: def.abilities.iter().fold(0, |bits, &it| bits | Summary::granting(it)),
         traits: Traits::default()
             .with(Traits::IMMUNE, def.immune_to.is_some())
             .with(Traits::INTERCEPTS, !def.intercepts.is_empty())
             .with(Traits::BLOCKS, def.blocks.is_some())
+            .with(Traits::LISTENS, !def.listeners.is_empty())
+            .with(Traits::GRANTS_ABILITIES, !def.abilities.is_empty())
             .with(Traits::QUALIFIES, qualifies),
         ..Summary::default()
     }

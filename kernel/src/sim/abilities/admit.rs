@@ -113,7 +113,7 @@ impl View<'_> {
         let tags = &self.defs.abilities[ability.index()].tags;
         let blocks = |query: &Option<Query>| query.iter().any(|query| tags.matches(query));
         if let Some((instance, _)) =
-            self.effects_if_any(row, Traits::BLOCKS).find(|(_, def)| blocks(&def.blocks))
+            self.effects_with(row, Traits::BLOCKS).find(|(_, def)| blocks(&def.blocks))
         {
             return Err(Reason::Blocked.because_of(instance.effect));
         }

@@ -48,8 +48,10 @@ impl Sim<'_> {
                 other != ability && defs.abilities[other.index()].tags.matches(query)
             });
         }
-        // Committing may have taken the ability away, or made its `while` false.
-        self.recheck_own_runs(row);
+        // Committing may have made its `while` false, or switched off the effect that granted it.
+        if def.condition.is_some() || self.view().granted(row, ability).is_none() {
+            self.recheck_own_runs(row);
+        }
         self.settle(entity);
         // A tag that the commit took away went before there was a run to cancel.
         if had_its_tag && self.lacks_its_tag(row, def) {
@@ -85,7 +87,7 @@ impl Sim<'_> {
         {
             Some((ticks, effect)) => {
                 let expires = self.state.tick() + ticks;
-                let spec = self.defs.application(effect, row.entity, Num::ONE, None);
+                let spec = &mut self.defs.bare_application(effect, row.entity);
                 self.land(spec, &self.defs.effects[effect.index()], row, 1, expires);
             }
             None => self.settle(row.entity),

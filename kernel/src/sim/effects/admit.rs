@@ -1,55 +1,16 @@
 //! The checks that an application must pass.
 
-use alloc::boxed::Box;
 use core::cell::Cell;
 
 use crate::{
     command::Outcome,
-    id::{EffectId, Entity},
+    id::Entity,
     keyword::Reason,
     num::Num,
-    rules::defs::{Defs, Duration, EffectDef, Overflow, Stacking, Traits},
+    rules::defs::{Duration, EffectDef, Overflow, Stacking, Traits},
     sim::{Context, Refused, Sim, View, jobs::Caller},
-    state::{Data, Extra, Instance, NEVER, Row, Vars},
+    state::{Instance, NEVER, Row},
 };
-
-impl Defs {
-    /// An application of one stack, with its default data and without its snapshots.
-    #[inline]
-    pub fn application(
-        &self,
-        effect: EffectId,
-        source: Entity,
-        level: Num,
-        data: Option<Data>,
-    ) -> Instance {
-        let def = &self.effects[effect.index()];
-        let bare = data.is_none() && def.inputs.defaults.is_empty() && def.plan.vars == 0;
-        Instance {
-            serial: 0,
-            effect,
-            source,
-            level,
-            stacks: 1,
-            expires: 0,
-            next_period: NEVER,
-            on: false,
-            announced: false,
-            frozen: false,
-            modifies: def.plan.modifies,
-            extra: if bare { None } else { extra(data.unwrap_or_default(), def) },
-        }
-    }
-}
-
-/// With the effect's default data, and room for its numbers.
-#[inline]
-fn extra(mut data: Data, def: &EffectDef) -> Option<Box<Extra>> {
-    data.fill(&def.inputs.defaults);
-    let mut vars = Vars::new();
-    (0..def.plan.vars).for_each(|_| vars.push(Num::ZERO));
-    (!vars.is_empty() || !data.is_empty()).then(|| Box::new(Extra { data, vars }))
-}
 
 impl View<'_> {
     /// Takes the snapshots that read the target, or with nobody for one, those that do not.
@@ -73,7 +34,7 @@ impl Sim<'_> {
     #[inline(never)]
     pub(in crate::sim) fn apply(
         &mut self,
-        mut spec: Instance,
+        spec: &mut Instance,
         taken: bool,
         target: Entity,
         count: u32,
@@ -87,37 +48,57 @@ impl Sim<'_> {
         if !matches!(def.duration, Duration::Instant) {
             self.state.container(row).prefetch_for_landing(def);
         }
-        self.view().check_feature(def.feature)?;
-        check_data(def, &spec)?;
-        self.check_immunity(def, row)?;
-        self.read_as_stack(&mut spec, def, row, count);
-        if !def.inputs.snapshots.is_empty() {
-            if !taken {
-                self.view().take_snapshots(&mut spec, Entity::NOBODY);
-            }
-            let rolls = self.view().take_snapshots(&mut spec, target);
-            self.spend_rolls(target, rolls);
+        let guards = self.state.container(row).summary.traits;
+        if def.plan.is_unconditional
+            && !guards.has(Traits::IMMUNE)
+            && !guards.has(Traits::INTERCEPTS)
+        {
+            self.read_as_stack(spec, def, row, count);
+        } else {
+            self.admit(spec, taken, def, row, count)?;
         }
-        if def.require.is_some() || def.until.is_some() || def.chance.is_some() {
-            self.check_conditions(def, &Context::of_instance(&spec, target))?;
-        }
-        if self.state.container(row).summary.traits.has(Traits::INTERCEPTS) {
-            self.offer(&mut spec, def, row)?;
-            self.read_as_stack(&mut spec, def, row, count);
-        }
-        self.check_room(&spec, def, row)?;
+        self.check_room(spec, def, row)?;
         let expires = match (&def.duration, def.plan.duration_ticks) {
             (_, Some(ticks)) => self.state.tick() + ticks,
             (Duration::Timed(seconds), None) => {
-                self.deadline(seconds, &Context::of_instance(&spec, target))
+                self.deadline(seconds, &Context::of_instance(spec, target))
             }
             (Duration::Instant | Duration::Infinite, None) => NEVER,
         };
         Ok(self.land(spec, def, row, count, expires))
     }
 
+    /// All the checks but that for room. Most effects have none of them to pass.
+    #[inline(never)]
+    fn admit(
+        &mut self,
+        spec: &mut Instance,
+        taken: bool,
+        def: &EffectDef,
+        row: Row,
+        count: u32,
+    ) -> Result<(), Refused> {
+        self.view().check_feature(def.feature)?;
+        check_data(def, spec)?;
+        self.check_immunity(def, row)?;
+        self.read_as_stack(spec, def, row, count);
+        if !def.inputs.snapshots.is_empty() {
+            if !taken {
+                self.view().take_snapshots(spec, Entity::NOBODY);
+            }
+            let rolls = self.view().take_snapshots(spec, row.entity);
+            self.spend_rolls(row.entity, rolls);
+        }
+        self.check_conditions(def, &Context::of_instance(spec, row.entity))?;
+        if self.state.container(row).summary.traits.has(Traits::INTERCEPTS) {
+            self.offer(spec, def, row)?;
+            self.read_as_stack(spec, def, row, count);
+        }
+        Ok(())
+    }
+
     /// Makes an application read as the stack that it would join, or else as its own count.
-    #[inline]
+    #[inline(always)]
     fn read_as_stack(&self, spec: &mut Instance, def: &EffectDef, row: Row, count: u32) {
         let stack = def.stacking.and_then(|stacking| {
             let mut same = self.state.instances(row).iter().filter(|it| it.effect == spec.effect);
@@ -130,13 +111,13 @@ impl Sim<'_> {
     #[inline]
     fn check_immunity(&self, def: &EffectDef, row: Row) -> Result<(), Refused> {
         let shields = |other: &EffectDef| other.immune_to.iter().any(|it| def.identity.matches(it));
-        match self.view().effects_if_any(row, Traits::IMMUNE).find(|(_, other)| shields(other)) {
+        match self.view().effects_with(row, Traits::IMMUNE).find(|(_, other)| shields(other)) {
             Some((instance, _)) => Err(Reason::Immune.because_of(instance.effect)),
             None => Ok(()),
         }
     }
 
-    #[inline(never)]
+    #[inline]
     fn check_conditions(&mut self, def: &EffectDef, context: &Context<'_>) -> Result<(), Refused> {
         if !self.passes(&def.require, context) {
             return Err(Reason::Require.into());

@@ -13,7 +13,7 @@ use crate::{
         jobs::{Caller, Job},
         writes::BaseChange,
     },
-    state::{Data, Instance, Row, Vars},
+    state::{Data, Row, Vars},
 };
 
 impl Sim<'_> {
@@ -31,24 +31,15 @@ impl Sim<'_> {
         exprs.iter().map(|(name, expr)| (*name, self.value(expr, context))).collect()
     }
 
-    /// Executes an instance if it is on.
+    /// Executes an instance if it is on, and queues its `on_execute`.
     #[inline(never)]
     pub(in crate::sim) fn execute_instance(&mut self, def: &EffectDef, row: Row, place: usize) {
         let instance = &self.state.instances(row)[place];
         if instance.on {
-            self.execute_lasting(
-                (instance.effect, def),
-                instance.stacks,
-                Caller::of(row, instance),
-            );
+            let (effect, caller) = ((instance.effect, def), Caller::of(row, instance));
+            let lets = self.execute(effect, row, instance.stacks, &caller.quiet_context());
+            self.queue_on_execute(effect, caller, lets);
         }
-    }
-
-    /// Executes an instance that is on, and queues its `on_execute`.
-    #[inline(always)]
-    fn execute_lasting(&mut self, effect: (EffectId, &EffectDef), stacks: u32, caller: Caller) {
-        let lets = self.execute(effect, caller.row, stacks, &caller.quiet_context());
-        self.queue_on_execute(effect, caller, lets);
     }
 
     #[inline]
@@ -74,7 +65,7 @@ impl Sim<'_> {
         context: &Context<'_>,
     ) -> Option<Vars> {
         let (entity, source) = (row.entity, context.source);
-        self.report(move || Event::EffectExecuted { entity, source, effect });
+        self.events.push(Event::EffectExecuted { entity, source, effect });
         if !def.cues.is_empty() {
             self.execute_cues(def, entity, source);
         }
@@ -148,9 +139,7 @@ impl Sim<'_> {
             return None;
         }
         let Entry { attribute, operation, .. } = *entry;
-        let plain = self.view().plain_value(&entry.value, context.source, context.target);
-        let value = plain.unwrap_or_else(|| self.evaluate(&entry.value, context));
-        let magnitude = operation.scale(value, stacks, &self.math);
+        let magnitude = operation.scale(self.value(&entry.value, context), stacks, &self.math);
         let row = if entry.on_source { self.state.row(context.source)? } else { holder };
         Some(BaseChange { row, attribute, operation, magnitude })
     }
@@ -159,13 +148,10 @@ impl Sim<'_> {
     #[inline(always)]
     pub(in crate::sim) fn fire_period(&mut self, row: Row, place: usize) {
         let instance = &self.state.instances(row)[place];
-        let Instance { effect, stacks, on, next_period, .. } = *instance;
-        if next_period <= self.state.tick() {
-            let (def, caller) = (&self.defs.effects[effect.index()], Caller::of(row, instance));
+        if instance.next_period <= self.state.tick() {
+            let def = &self.defs.effects[instance.effect.index()];
             self.schedule_period(def, row, place);
-            if on {
-                self.execute_lasting((effect, def), stacks, caller);
-            }
+            self.execute_instance(def, row, place);
         }
     }
 }

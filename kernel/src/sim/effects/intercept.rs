@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 
 use crate::{
     keyword::Reason,
-    rules::defs::{EffectDef, Intercept},
+    rules::defs::{EffectDef, Intercept, Traits},
     sim::{
         Context, Refused, Sim, Subject,
         jobs::{Caller, Job},
@@ -23,9 +23,9 @@ impl<'a> Sim<'a> {
         def: &EffectDef,
         row: Row,
     ) -> Result<(), Refused> {
-        let defs = self.defs;
+        let (defs, view) = (self.defs, self.view());
         let mut offers = SmallVec::<[_; 4]>::new();
-        for instance in self.state.instances(row).iter().filter(|instance| instance.on) {
+        for (instance, _) in view.effects_with(row, Traits::INTERCEPTS) {
             for entry in &defs.effects[instance.effect.index()].intercepts {
                 if entry.effects.iter().all(|query| def.identity.matches(query)) {
                     offers.push((Default::default(), Caller::of(row, instance), entry));
@@ -42,7 +42,7 @@ impl<'a> Sim<'a> {
             *order = self.value(&entry.order, &caller.context(&incoming)).on_grid();
         }
         offers.sort_by_key(|offer| offer.0);
-        for (_, caller, entry) in offers {
+        for &(_, caller, entry) in &offers {
             self.intercept(caller.serial, row, entry, &mut incoming)?;
         }
         if !incoming.data.is_empty() {

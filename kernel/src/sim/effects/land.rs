@@ -15,7 +15,7 @@ impl Sim<'_> {
     #[inline(always)]
     pub(in crate::sim) fn land(
         &mut self,
-        mut spec: Instance,
+        spec: &mut Instance,
         def: &EffectDef,
         row: Row,
         count: u32,
@@ -42,11 +42,11 @@ impl Sim<'_> {
             }
             None => {
                 let (serial, stacks) = (self.state.take_serial(), spec.stacks);
-                (self.add(Instance { serial, expires, ..spec }, def, row), serial, stacks)
+                (self.add(spec, def, row, (serial, expires)), serial, stacks)
             }
         };
         let (entity, handle) = (row.entity, Handle::new(row.entity, serial));
-        self.report(move || Event::EffectApplied {
+        self.events.push(Event::EffectApplied {
             entity,
             source,
             effect,
@@ -68,7 +68,7 @@ impl Sim<'_> {
                 let restarts = stack.is_none_or(|(stacking, _)| stacking.reset_period);
                 self.begin(def, row, place, restarts);
             } else if instance.on {
-                self.report(move || Event::EffectExecuted { entity, source, effect });
+                self.events.push(Event::EffectExecuted { entity, source, effect });
             }
         }
         if let Some(hook) = def.on_apply {
@@ -92,16 +92,16 @@ impl Sim<'_> {
     }
 
     #[inline(never)]
-    fn land_instant(&mut self, spec: Instance, def: &EffectDef, row: Row) {
-        let Instance { effect, source, stacks, .. } = spec;
+    fn land_instant(&mut self, spec: &mut Instance, def: &EffectDef, row: Row) {
+        let Instance { effect, source, stacks, .. } = *spec;
         let entity = row.entity;
-        self.report(move || Event::EffectApplied { entity, source, effect, stacks, handle: None });
+        self.events.push(Event::EffectApplied { entity, source, effect, stacks, handle: None });
         if def.removes.is_some() {
             self.settle(source);
         }
-        let lets = self.execute((effect, def), row, stacks, &Context::of_instance(&spec, entity));
+        let lets = self.execute((effect, def), row, stacks, &Context::of_instance(spec, entity));
         if def.plan.hooked {
-            let caller = self.keep_application(row, spec);
+            let caller = self.keep_application(row, spec.take());
             self.queue_on_execute((effect, def), caller, lets);
             def.on_apply.into_iter().for_each(|hook| self.enqueue(caller.job(hook), effect));
         }
@@ -109,9 +109,30 @@ impl Sim<'_> {
 
     /// Adds an instance. One with a `while` starts off, and the settling decides. The caller marks its holder.
     #[inline(always)]
-    fn add(&mut self, spec: Instance, def: &EffectDef, row: Row) -> usize {
-        let (serial, on) = (spec.serial, def.condition.is_none());
-        let place = self.state.append(row, Instance { on, announced: on, ..spec });
+    fn add(
+        &mut self,
+        spec: &mut Instance,
+        def: &EffectDef,
+        row: Row,
+        (serial, expires): (u64, u64),
+    ) -> usize {
+        let (on, extra) = (def.condition.is_none(), spec.extra.take());
+        let Instance { effect, source, level, stacks, modifies, traits, .. } = *spec;
+        let place = self.state.append(row, move || Instance {
+            serial,
+            effect,
+            source,
+            level,
+            stacks,
+            expires,
+            next_period: NEVER,
+            on,
+            announced: on,
+            frozen: false,
+            modifies,
+            traits,
+            extra,
+        });
         if !def.plan.live.is_empty() {
             self.add_magnitudes(def, row, serial);
         }
@@ -135,7 +156,7 @@ impl Sim<'_> {
     #[inline(never)]
     fn join(
         &mut self,
-        spec: Instance,
+        spec: &mut Instance,
         row: Row,
         place: usize,
         stacking: Stacking,
@@ -159,7 +180,7 @@ impl Sim<'_> {
         let (serial, stacks) = (old.serial, (old.stacks + count).min(stacking.limit));
         let source_changes = old.source != spec.source;
         self.state.rewrite(row, place, |stack: &mut Instance| {
-            (stack.source, stack.level, stack.extra) = (spec.source, spec.level, spec.extra);
+            (stack.source, stack.level, stack.extra) = (spec.source, spec.level, spec.extra.take());
             (stack.expires, stack.frozen) = (expires, false);
         });
         if !reads_the_same {

@@ -53,8 +53,10 @@ impl Ended {
     }
 
     #[inline]
-    pub fn clear(&mut self) {
-        self.applications.clear();
+    pub fn clear(&mut self, mut salvage: impl FnMut(&mut Instance)) {
+        while let Some(mut application) = self.applications.pop() {
+            salvage(&mut application);
+        }
         if !(self.instances.is_empty() && self.runs.is_empty()) {
             self.instances.clear();
             self.runs.clear();

@@ -9,8 +9,8 @@ use rand_chacha::{
 
 use super::{Ended, View, values::Qualifier};
 use crate::{
-    expr::{Expr, Fact, Library, Load, Read, Scope, Who},
-    id::{AttributeId, Entity, TagId},
+    expr::{Expr, Fact, Library, Load, Operand, Read, Scope, Who},
+    id::{AttributeId, DataId, Entity, TagId},
     num::{Arithmetic, Num},
     state::{Data, Delivery, Global, Instance, Row, Run},
 };
@@ -70,12 +70,24 @@ impl<'a> View<'a> {
         Evaluation { view: self, context, ended: Ended::NOTHING, rolled }
     }
 
+    /// The value of an instance's modifier, `while` or `until`. Those make no rolls.
+    #[inline(always)]
+    pub fn live_value(self, expr: &Expr, holder: Row, instance: &Instance) -> Num {
+        match self.plain_value(expr, instance.source, holder.entity) {
+            Some(value) => value,
+            None => expr.evaluate(
+                &self.scope(&Context::of_instance(instance, holder.entity), &Cell::new(0)),
+            ),
+        }
+    }
+
     /// The value of an expression that needs no scope.
     #[inline(always)]
     pub fn plain_value(self, expr: &Expr, source: Entity, target: Entity) -> Option<Num> {
         let Some(chain) = expr.chain() else { return expr.constant() };
-        let entity = if chain.of_source { source } else { target };
-        Some(chain.apply(self.state.current_for_all(entity, chain.attribute)?, self.math))
+        let Operand::Attribute { of_source, attribute } = chain.operand else { return None };
+        let entity = if of_source { source } else { target };
+        Some(chain.apply(self.state.current_for_all(entity, attribute)?, self.math))
     }
 }
 
@@ -143,12 +155,25 @@ impl<'a> Evaluation<'a> {
     }
 
     pub fn level(&self) -> Num {
-        let level = self.instance().map(|instance| instance.level);
-        level.or_else(|| self.run().map(|run| run.level)).unwrap_or(Num::ONE)
+        self.inheritance().0
     }
 
+    #[inline(always)]
     pub fn data(&self) -> Option<&'a Data> {
-        self.run().map(|run| &run.data).or_else(|| self.instance()?.data())
+        match self.context.subject {
+            Subject::Run(_) | Subject::RunOf(..) => self.run().map(|run| &run.data),
+            _ => self.instance()?.data(),
+        }
+    }
+
+    /// The level and the data that an action takes over from the effect or ability at hand.
+    #[inline(always)]
+    pub fn inheritance(&self) -> (Num, &'a [(DataId, Num)]) {
+        let found = match self.instance() {
+            Some(instance) => Some((instance.level, instance.data())),
+            None => self.run().map(|run| (run.level, Some(&run.data))),
+        };
+        found.map_or((Num::ONE, &[]), |(level, data)| (level, data.map_or(&[], Data::as_slice)))
     }
 
     /// The constants that a despawned source left: the effect's reads of it, then its tags.
@@ -215,7 +240,7 @@ impl Scope for Evaluation<'_> {
             Load::TimeLeft => {
                 self.instance().map(|instance| self.view.seconds_until(instance.expires))
             }
-            Load::Data(name) => self.data().and_then(|data| data.get(name)),
+            Load::Data(name) => Some(self.datum(name)),
             Load::Global(id) => Some(self.view.state.list::<Global>(Row::WORLD)[id.index()].value),
             Load::Let(place) => self.context.lets.get(usize::from(place)).copied(),
             Load::Snapshot(place) => {
@@ -235,6 +260,11 @@ impl Scope for Evaluation<'_> {
             Load::Probe(_) => None,
         };
         value.unwrap_or_default()
+    }
+
+    #[inline]
+    fn datum(&self, name: DataId) -> Num {
+        self.data().and_then(|data| data.get(name)).unwrap_or_default()
     }
 
     #[inline(always)]

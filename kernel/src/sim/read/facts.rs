@@ -58,16 +58,18 @@ impl<'a> View<'a> {
         on.map(move |instance| (instance, self.effect(instance)))
     }
 
-    /// As [`Self::effects_on`], but none unless one of them may have this trait.
+    /// As [`Self::effects_on`], for those with a trait.
     #[inline]
-    pub fn effects_if_any(
+    pub fn effects_with(
         self,
         row: Row,
         wanted: Traits,
     ) -> impl Iterator<Item = (&'a Instance, &'a EffectDef)> {
         let own = self.state.container(row);
         let all = if own.summary.traits.has(wanted) { own.list() } else { &[][..] };
-        all.iter().filter(|it: &&Instance| it.on).map(move |it| (it, self.effect(it)))
+        all.iter()
+            .filter(move |it: &&Instance| it.traits.has(wanted) && it.on)
+            .map(move |it| (it, self.effect(it)))
     }
 
     fn instances_from(self, row: Row, from: Option<Entity>) -> impl Iterator<Item = &'a Instance> {
@@ -106,7 +108,7 @@ impl<'a> View<'a> {
             self.defs.components[component.id.index()].abilities.iter().map(|&id| (id, Num::ONE))
         });
         let by_effects = self
-            .effects_on(row)
+            .effects_with(row, Traits::GRANTS_ABILITIES)
             .flat_map(|(instance, def)| def.abilities.iter().map(|&id| (id, instance.level)));
         own.chain(by_components).chain(by_effects)
     }
@@ -126,7 +128,7 @@ impl<'a> View<'a> {
             }
         }
         if own.summary.grants & Summary::granting(ability) != 0 {
-            for (instance, def) in self.effects_on(row) {
+            for (instance, def) in self.effects_with(row, Traits::GRANTS_ABILITIES) {
                 if def.abilities.contains(&ability) {
                     level = level.max(Some(instance.level));
                 }

@@ -5,7 +5,7 @@ use crate::{
     aggregate::{Bounds, LAST_CHANNEL, Term, Terms, aggregate},
     id::{AttributeId, TagId},
     keyword::Operation,
-    num::{Arithmetic, Num, wide},
+    num::{Arithmetic, Num},
     rules::defs::{
         AttributeDef, Bound, Defs, EffectDef, Modifier, PlannedModifier, Rounding, Traits,
         short_bit,
@@ -117,6 +117,7 @@ impl<'a> Values<'a> {
     }
 
     /// A base run through the channels up to `last`: before the grid, `round` and the bounds.
+    #[inline(never)]
     pub fn through(
         self,
         attribute: AttributeId,
@@ -145,26 +146,59 @@ impl<'a> Values<'a> {
     }
 
     /// As [`Self::through`], for the attribute's own value. As long as it meets only `add` and
-    /// `multiply`, it needs no list of terms.
+    /// `multiply`, and their sums fit a number, it needs no list of terms.
     #[inline(never)]
     fn modified(self, attribute: AttributeId, base: Num) -> Num {
-        if self.own.is_crowded() {
-            return self.through(attribute, base, LAST_CHANNEL, None);
+        match self.simple_sums(attribute, base) {
+            Some([sum, factor]) => self.math.mul(Num::from_bits(sum), Num::from_bits(factor)),
+            None => self.through(attribute, base, LAST_CHANNEL, None),
         }
-        let (mut sum, mut factor) = (wide(base), wide(Num::ONE));
-        for (instance, def) in self.modifying(attribute) {
-            for modifier in def.modifiers_of(attribute) {
-                if !modifier.is_simple {
-                    return self.through(attribute, base, LAST_CHANNEL, None);
-                }
-                match self.term(instance, def, modifier) {
-                    Some(term) if term.operation == Operation::Add => sum += wide(term.magnitude),
-                    Some(term) => factor += wide(term.magnitude) - wide(Num::ONE),
-                    None => {}
-                }
+    }
+
+    #[inline(always)]
+    fn simple_sums(self, attribute: AttributeId, base: Num) -> Option<[i64; 2]> {
+        if self.own.is_crowded() {
+            return None;
+        }
+        let (mut sum, mut factor, bit) = (base.to_bits(), Num::ONE.to_bits(), short_bit(attribute));
+        for instance in self.own.list::<Instance>() {
+            if instance.modifies & bit != 0 && instance.on {
+                let def = &self.defs.effects[instance.effect.index()];
+                let [more, excess] = match *def.plan.modifiers {
+                    [PlannedModifier { attribute: only, simple_parts: Some(parts), .. }]
+                        if only == attribute && instance.stacks == 1 =>
+                    {
+                        parts
+                    }
+                    _ => self.simple_parts(instance, def, attribute)?,
+                };
+                (sum, factor) = (sum.checked_add(more)?, factor.checked_add(excess)?);
             }
         }
-        self.math.mul(self.math.narrow(sum), self.math.narrow(factor))
+        Some([sum, factor])
+    }
+
+    /// What one instance adds to the sum and to the factor.
+    #[inline(never)]
+    fn simple_parts(
+        &self,
+        instance: &Instance,
+        def: &EffectDef,
+        attribute: AttributeId,
+    ) -> Option<[i64; 2]> {
+        let (mut sum, mut excess) = (0_i64, 0_i64);
+        for modifier in def.modifiers_of(attribute) {
+            if !modifier.is_simple {
+                return None;
+            }
+            let Some(term) = self.term(instance, def, modifier) else { continue };
+            let bits = term.magnitude.to_bits();
+            match term.operation {
+                Operation::Add => sum = sum.checked_add(bits)?,
+                _ => excess = excess.checked_add(bits.checked_sub(Num::ONE.to_bits())?)?,
+            }
+        }
+        Some([sum, excess])
     }
 
     /// The bounds of an attribute, without any that name one which the entity lacks or which `skip` picks.
@@ -176,7 +210,7 @@ impl<'a> Values<'a> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn bound(self, bound: Option<Bound>, skip: impl Fn(AttributeId) -> bool) -> Option<Num> {
         match bound? {
             Bound::Number(value) => Some(value),

@@ -9,7 +9,7 @@ use crate::{
     id::{AttributeId, GlobalId},
     rules::defs::{AttributeDef, EffectDef, Role, Signals, VertexId, bit},
     sim::{Sim, View},
-    state::{Attribute, Container, Instance, Row, Run},
+    state::{Attribute, Container, Row, Run},
 };
 
 /// False if no other value can depend on this attribute of this entity.
@@ -70,6 +70,22 @@ impl Sim<'_> {
         }
     }
 
+    /// A modifier that has changed needs no successor if nothing follows its attribute. Returns whether
+    /// this is one, and its attribute will be worked out last.
+    #[inline(always)]
+    pub(super) fn leave_for_last(&mut self, role: Role, row: Row) -> bool {
+        let Role::Modifier(effect, place) = role else { return false };
+        let modifier = &self.defs.effects[effect.index()].modifiers[place as usize];
+        let def = &self.defs.attributes[modifier.attribute.index()];
+        if self.work.settling.batch || is_followed(self.state.container(row), def) {
+            return false;
+        }
+        if let Some(entry) = self.touch_attribute(row, modifier.attribute) {
+            self.mark_stale(entry, Stale::channel(modifier.channel));
+        }
+        true
+    }
+
     /// Makes nodes of the touched attributes that something follows.
     #[inline]
     pub(in crate::sim) fn mark_followed(&mut self) {
@@ -115,16 +131,21 @@ impl Sim<'_> {
     }
 
     /// Has each `until`, and each running ability's `while`, tested that may read an attribute.
-    #[inline]
+    #[inline(always)]
     pub(in crate::sim) fn retest_readers(&mut self, row: Row, bit: u64) {
-        if self.state.container(row).summary.tests & bit != 0 {
-            let view = View { defs: self.defs, state: self.state, math: &self.math };
-            view.any_testing(row, bit, |instance| {
-                self.work.settling.untils.push((row, instance.serial));
-                false
-            });
+        if self.state.container(row).summary.tests.reads(bit) {
+            self.retest_untils(row, bit);
         }
         self.recheck_runs_reading(row);
+    }
+
+    #[inline(never)]
+    fn retest_untils(&mut self, row: Row, bit: u64) {
+        for instance in self.state.instances(row) {
+            if instance.summary(row.entity, self.defs).tests.reads(bit) {
+                self.work.settling.untils.push((row, instance.serial));
+            }
+        }
     }
 
     /// Has the runs tested whose `while` may read this entity.
@@ -176,35 +197,5 @@ impl Sim<'_> {
     fn mark_successors(&mut self, node: Node) {
         let view = View { defs: self.defs, state: self.state, math: &self.math };
         view.each_successor(node, |next| self.work.settling.pending.push(next));
-    }
-}
-
-impl<'a> View<'a> {
-    /// Asks of each instance whose `until` may read the attribute with this bit, until it says yes.
-    #[inline(always)]
-    pub(in crate::sim) fn any_testing(
-        self,
-        row: Row,
-        bit: u64,
-        mut ask: impl FnMut(&'a Instance) -> bool,
-    ) -> bool {
-        let own = self.state.container(row);
-        // Those that stay for long come first, so counting them spares a look at the rest.
-        let mut left = own.summary.testers;
-        for instance in own.list::<Instance>() {
-            let tests = instance.summary(row.entity, self.defs).tests;
-            if tests == 0 {
-                continue;
-            }
-            if tests & bit != 0 && ask(instance) {
-                return true;
-            }
-            match left {
-                0 | 1 => break,
-                u8::MAX => {}
-                _ => left -= 1,
-            }
-        }
-        false
     }
 }

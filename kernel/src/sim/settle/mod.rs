@@ -30,7 +30,9 @@ impl Sim<'_> {
             let vertex = &self.defs.plan.vertices[node.vertex as usize];
             if !vertex.possible_cycle.is_empty() {
                 self.settle_possible_cycle(node);
-            } else if self.update_as(vertex.role, node) {
+            } else if self.update_as(vertex.role, node)
+                && !self.leave_for_last(vertex.role, node.row)
+            {
                 let view = View { defs: self.defs, state: self.state, math: &self.math };
                 view.successors_of(vertex, node, |next| self.work.settling.pending.push(next));
             }

@@ -1,7 +1,5 @@
 //! Evaluates one node from its inputs.
 
-use core::cell::Cell;
-
 use super::{
     lists::{Stale, Switched, Touched},
     pending::Node,
@@ -10,7 +8,7 @@ use crate::{
     id::AttributeId,
     num::{Arithmetic, Num, wide},
     rules::defs::{AttributeDef, Defs, FollowMax, Modifier, Role},
-    sim::{Context, Sim, View, read::Values},
+    sim::{Sim, View, read::Values},
     state::{Attribute, Instance, Magnitude, Row, Writer},
 };
 
@@ -42,20 +40,19 @@ pub(in crate::sim) fn update_unfollowed(
 impl View<'_> {
     /// Whether an instance's `while` holds.
     pub fn should_be_on(self, row: Row, instance: &Instance) -> bool {
-        let (context, rolled) = (Context::of_instance(instance, row.entity), Cell::new(0));
-        self.effect(instance).condition.iter().all(|it| it.holds(&self.scope(&context, &rolled)))
+        self.effect(instance)
+            .condition
+            .iter()
+            .all(|it| self.live_value(it, row, instance).is_true())
     }
 
     /// What a live modifier's magnitude should be, if it counts.
-    #[inline]
+    #[inline(always)]
     pub fn magnitude(self, row: Row, instance: &Instance, modifier: &Modifier) -> Option<Num> {
-        let (context, rolled) = (Context::of_instance(instance, row.entity), Cell::new(0));
-        let scope = self.scope(&context, &rolled);
         let counts = instance.on
             && self.state.attribute_place(row, modifier.attribute).is_some()
-            && modifier.when.iter().all(|when| when.holds(&scope));
-        let plain = || self.plain_value(&modifier.value, instance.source, row.entity);
-        counts.then(|| plain().unwrap_or_else(|| modifier.value.evaluate(&scope)))
+            && modifier.when.iter().all(|when| self.live_value(when, row, instance).is_true());
+        counts.then(|| self.live_value(&modifier.value, row, instance))
     }
 }
 

@@ -36,7 +36,7 @@ impl Record for Grant {
         self.serial
     }
 
-    fn hears(&self, defs: &Defs) -> u8 {
+    fn hears(&self, defs: &Defs) -> u16 {
         defs.hearing_of(&[self.ability])
     }
 
@@ -124,6 +124,7 @@ impl Record for Run {
         self.serial
     }
 
+    #[inline]
     fn head(&self, owner: Entity) -> Self::Head {
         let flags = flags([matches!(self.wait, Wait::Message(_)), self.heard.is_some()]);
         [
@@ -137,6 +138,15 @@ impl Record for Run {
 
     fn has_tail(&self) -> bool {
         true
+    }
+
+    #[inline(always)]
+    fn usual_words(&self, owner: Entity) -> Option<impl AsRef<[Word]>> {
+        let ([lead, serial, target, level, due], empty) = (self.head(owner), word(0));
+        let has_lists =
+            !(self.data.is_empty() && self.snapshots.is_empty() && self.targets.is_empty());
+        (!has_lists && self.heard.is_none())
+            .then_some([lead, serial, target, level, due, empty, empty, empty])
     }
 
     fn write_tail(&self, out: &mut Vec<Word>) {
@@ -199,7 +209,13 @@ impl Record for Run {
         let mut visit = |topic| visit(topic, self.serial);
         if def.condition.is_some() {
             let sender = self.heard.as_ref().and_then(|heard| heard.sender.somebody());
-            sender.into_iter().chain([owner, self.target]).map(Topic::Watch).for_each(&mut visit);
+            let owner = defs.plan.abilities[self.ability.index()].reads_owner.then_some(owner);
+            sender
+                .into_iter()
+                .chain(owner)
+                .chain([self.target])
+                .map(Topic::Watch)
+                .for_each(&mut visit);
         }
         if defs.plan.abilities[self.ability.index()].follows_globals {
             visit(Topic::Watch(Entity::NOBODY));

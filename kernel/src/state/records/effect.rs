@@ -6,7 +6,7 @@ use super::kind::{NEVER, Record, Timers, Topic, lead};
 use crate::{
     id::{EffectId, Entity},
     num::Num,
-    rules::defs::{Defs, Duration, Summary},
+    rules::defs::{Defs, Duration, Summary, Traits},
     state::{
         data::{Data, Vars},
         encoding::{Lead, Reader, Word, flags, halves, number, word, write_data, write_vars},
@@ -30,8 +30,9 @@ pub(crate) struct Instance {
     pub announced: bool,
     /// Whether its source has despawned and left constants behind.
     pub frozen: bool,
-    /// A copy of the bits in its effect's plan, which lets a pass over instances skip most at once.
+    /// Copies of bits in its effect's plan, which let a pass over instances skip most at once.
     pub modifies: u16,
+    pub traits: Traits,
     /// Never present and empty.
     pub extra: Option<Box<Extra>>,
 }
@@ -72,6 +73,12 @@ impl Instance {
     #[inline]
     pub fn extra_mut(&mut self) -> &mut Extra {
         self.extra.get_or_insert_default()
+    }
+
+    /// A copy, to which its data and numbers move.
+    #[inline]
+    pub fn take(&mut self) -> Self {
+        Self { extra: self.extra.take(), ..*self }
     }
 
     /// What it does on this holder.
@@ -138,10 +145,12 @@ impl Record for Instance {
     fn decode(lead: Lead, words: &mut Reader<'_>) -> Option<Self> {
         let (serial, (source, stacks)) = (words.count()?, words.halves()?);
         let effect: EffectId = words.id(lead.id)?;
+        let plan = &words.defs.effects[effect.index()].plan;
         let mut instance = Self {
             serial,
             effect,
-            modifies: words.defs.effects[effect.index()].plan.modifies,
+            modifies: plan.modifies,
+            traits: plan.summaries[0].traits,
             source: Entity(source),
             stacks,
             level: words.number()?,

@@ -182,7 +182,7 @@ impl Record for Component {
         Some(Self { id: words.id(lead.id)?, landed: words.list(Reader::count)? })
     }
 
-    fn hears(&self, defs: &Defs) -> u8 {
+    fn hears(&self, defs: &Defs) -> u16 {
         defs.hearing_of(&defs.components[self.id.index()].abilities)
     }
 

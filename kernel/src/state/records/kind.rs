@@ -67,6 +67,12 @@ pub(crate) trait Record: Clone + 'static {
         false
     }
 
+    /// All its words, if they are as many as most records of the kind have. Those are quick to hash.
+    #[inline(always)]
+    fn usual_words(&self, owner: Entity) -> Option<impl AsRef<[Word]>> {
+        (!self.has_tail()).then(|| self.head(owner))
+    }
+
     fn write_tail(&self, _out: &mut Vec<Word>) {}
 
     /// Reads what follows the lead, and checks all that can be checked of one record alone.
@@ -103,7 +109,7 @@ pub(crate) trait Record: Clone + 'static {
     /// What the abilities hear that it gives to its entity for as long as it is there, as in
     /// [`Summary::hears`](crate::rules::defs::Summary::hears).
     #[inline]
-    fn hears(&self, _defs: &Defs) -> u8 {
+    fn hears(&self, _defs: &Defs) -> u16 {
         0
     }
 
@@ -115,6 +121,7 @@ pub(crate) trait Record: Clone + 'static {
         0
     }
 
+    #[inline]
     fn encode(&self, owner: Entity, out: &mut Vec<Word>) {
         out.extend_from_slice(self.head(owner).as_ref());
         if self.has_tail() {
