@@ -96,8 +96,11 @@ impl Case {
     pub fn playable(&self) -> Option<Playable> {
         let rules = Rules::parse(self.rules()).ok()?;
         let mut playable = Playable { rules, seed: self.seed(), steps: Vec::new() };
-        let mut reader =
-            Reader { world: playable.world(), entities: BTreeMap::new(), specs: BTreeMap::new() };
+        let mut reader = StepReader {
+            world: playable.world(),
+            entities: BTreeMap::new(),
+            specs: BTreeMap::new(),
+        };
         for step in self.steps() {
             playable.steps.push(reader.play(step.parse::<Value>().ok()?.as_table()?)?);
         }
@@ -105,7 +108,8 @@ impl Case {
     }
 }
 
-struct Reader {
+/// Turns steps into commands, and plays them to learn which entity or spec each name means.
+struct StepReader {
     world: World,
     entities: BTreeMap<String, Entity>,
     specs: BTreeMap<String, Spec>,
@@ -124,7 +128,7 @@ fn state(value: &Value) -> Option<FeatureState> {
     FeatureState::from_name(value.as_str()?)
 }
 
-impl Reader {
+impl StepReader {
     fn play(&mut self, step: &Table) -> Option<Vec<Input>> {
         let rules = self.world.rules().clone();
         if let Some(seconds) = step.get("wait") {

@@ -4,8 +4,8 @@
 
 mod abilities;
 mod actions;
+mod definitions;
 mod effects;
-mod setting;
 mod steps;
 mod swarm;
 mod text;
@@ -101,7 +101,7 @@ impl Generator {
         if self.modifiers_only {
             swarm.first_instant = swarm.count(Kind::Effect);
         }
-        let mut tables = swarm.setting();
+        let mut tables = swarm.other_definitions();
         tables.extend(swarm.effects());
         tables.extend(swarm.abilities());
         Case::new(seed, tables.join("\n"), swarm.script(self.steps))

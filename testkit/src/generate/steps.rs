@@ -1,6 +1,6 @@
 //! The script of a case.
 
-use super::setting::RESTING;
+use super::definitions::RESTING;
 use super::swarm::{CHANNELS, Kind, Part, STATES, Swarm};
 use super::text::{Keys, quoted};
 

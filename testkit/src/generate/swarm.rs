@@ -83,6 +83,8 @@ impl Kind {
     }
 }
 
+/// The random choices of one case. It is named for swarm testing, in which each case uses only some
+/// [parts](Part) of the language.
 pub struct Swarm {
     dice: RefCell<ChaCha8Rng>,
     parts: u64,

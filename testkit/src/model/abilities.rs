@@ -131,18 +131,19 @@ impl<'r> Model<'r> {
     fn commit(&mut self, handle: Handle, costs: Data<'r>) {
         let Run { ability, owner, .. } = self.runs[&handle];
         let cooldown = self.eval_key(&ability.cooldown, &self.run_scope(handle));
-        if let Some(seconds) = cooldown.filter(|seconds| steps(*seconds) > 0) {
-            let spec = self.make_spec(&ability.cooldown_effect, Some(owner), ONE, Data::new());
-            let instance = self.propose(spec, Some(owner), 1);
-            self.land(instance, Some(self.ticks(seconds).max(1)));
-            for kind in ["effect_applied", "effect_executed"] {
-                self.report(kind, Some(owner), &ability.cooldown_effect.name);
-            }
-        }
         for (attribute, cost) in costs {
             self.write(owner, attribute, Operation::Add, self.math.sub(0, cost));
         }
+        let Some(seconds) = cooldown.filter(|seconds| steps(*seconds) > 0) else {
+            return self.settle(Some(owner));
+        };
+        let effect = &ability.cooldown_effect;
+        let spec = self.make_spec(effect, Some(owner), ONE, Data::new());
+        let instance = self.propose(spec, Some(owner), 1);
+        self.report("effect_applied", Some(owner), &effect.name);
+        self.land(instance, Some(self.ticks(seconds).max(1)));
         self.settle(Some(owner));
+        self.report("effect_executed", Some(owner), &effect.name);
     }
 
     /// Runs a script on from where it stands, until it waits or ends.

@@ -105,14 +105,15 @@ impl<'r> Model<'r> {
                 && effect.removes.iter().any(|query| other.matches(query))
         });
         removed.iter().for_each(|handle| self.end_effect(*handle, Removal::Early));
-        self.report("effect_applied", target, &effect.name);
 
         let joins = self.instances[&incoming].joins;
         let handle = joins.unwrap_or(incoming);
-        match joins {
-            Some(stack) => self.join(stack, incoming, duration),
-            None if effect.duration.is_some() => self.land(incoming, duration),
-            None => {}
+        if let Some(stack) = joins {
+            self.join(stack, incoming, duration);
+        }
+        self.report("effect_applied", target, &effect.name);
+        if joins.is_none() && effect.duration.is_some() {
+            self.land(incoming, duration);
         }
         if effect.duration.is_some() || !removed.is_empty() {
             self.settle(source);

@@ -7,7 +7,7 @@ use super::state::{Handle, Id, Model, Scope};
 
 /// The tags that qualified modifiers are tested against. An attribute's own value shows none.
 #[derive(Default)]
-pub struct Reader<'r> {
+pub struct ReaderTags<'r> {
     pub source_tags: Vec<&'r str>,
     pub target_tags: Vec<&'r str>,
 }
@@ -24,7 +24,7 @@ impl Entry {
         self.source_tags.is_some() || self.target_tags.is_some()
     }
 
-    fn counts_for(&self, reader: &Reader<'_>) -> bool {
+    fn counts_for(&self, reader: &ReaderTags<'_>) -> bool {
         self.source_tags.iter().all(|query| query.matches(&reader.source_tags))
             && self.target_tags.iter().all(|query| query.matches(&reader.target_tags))
     }
@@ -76,10 +76,10 @@ impl<'r> Model<'r> {
     }
 
     /// The current value, as a reader sees it.
-    pub(super) fn read(&self, id: Option<Id>, attribute: &str, reader: &Reader<'r>) -> Num {
+    pub(super) fn read(&self, id: Option<Id>, attribute: &str, reader: &ReaderTags<'r>) -> Num {
         let Some(slot) = self.slot(id, attribute) else { return 0 };
         let differs =
-            |entry: &Entry| entry.counts_for(reader) != entry.counts_for(&Reader::default());
+            |entry: &Entry| entry.counts_for(reader) != entry.counts_for(&ReaderTags::default());
         if !self.modifiers(id, attribute).iter().any(|modifier| differs(modifier.entry)) {
             return slot.value;
         }
@@ -92,7 +92,7 @@ impl<'r> Model<'r> {
         id: Option<Id>,
         attribute: &str,
         last: i64,
-        reader: &Reader<'r>,
+        reader: &ReaderTags<'r>,
     ) -> Num {
         let mut counted: Vec<(&Entry, Num)> = Vec::new();
         for Modifier { handle, index, entry } in self.modifiers(id, attribute) {

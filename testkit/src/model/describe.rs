@@ -22,17 +22,6 @@ impl Model<'_> {
         globals.chain(features).chain(entities).collect()
     }
 
-    /// Whether some cycle stands as its tenth pass left it.
-    pub fn has_cut_cycle(&self) -> bool {
-        self.cycles.iter().any(|cycle| cycle.cut)
-    }
-
-    /// Whether a cycle has ever moved one of its own bases, through a bound or `follow_max`. Settling
-    /// such a cycle again changes it, and the rules leave open whether its own move calls for that.
-    pub fn has_cycle_moved_a_base(&self) -> bool {
-        self.cycle_moved_base
-    }
-
     fn describe_entity(&self, id: Id) -> Vec<String> {
         let entity = &self.entities[&id];
         let left = |tick: Option<i64>| tick.map(|tick| tick - self.tick);

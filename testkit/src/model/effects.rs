@@ -37,7 +37,7 @@ impl<'r> Model<'r> {
             }
         }
         for slot in self.entities.values_mut().flat_map(|it| it.attributes.values_mut()) {
-            slot.passed.extend(slot.passing.take());
+            slot.meta_earlier.extend(slot.meta_written.take());
         }
         self.report("effect_executed", scope.target, &effect.name);
         for cue in
@@ -53,7 +53,7 @@ impl<'r> Model<'r> {
     pub(super) fn write(&mut self, id: Id, attribute: &str, operation: Operation, magnitude: Num) {
         let Some(slot) = self.slot(Some(id), attribute) else { return };
         let meta = self.rules.attribute[attribute].meta;
-        let old = if meta { slot.passing.unwrap_or(0) } else { slot.written };
+        let old = if meta { slot.meta_written.unwrap_or(0) } else { slot.written };
         let new = grid(match operation {
             Operation::Add | Operation::AddFinal => self.math.add(old, magnitude),
             Operation::Multiply | Operation::Compound => self.math.mul(old, magnitude),
@@ -62,7 +62,7 @@ impl<'r> Model<'r> {
         });
         let slot = self.slot_mut(id, attribute);
         if meta {
-            slot.passing = Some(new);
+            slot.meta_written = Some(new);
         } else {
             slot.written = new;
         }
@@ -102,8 +102,8 @@ impl<'r> Model<'r> {
         let (effect, scope) = (self.instances[&handle].spec.effect, self.effect_scope(handle));
         let target = scope.target.expect("an instance has a target");
         self.entity_mut(target).effects.retain(|held| *held != handle);
-        self.report("effect_removed", scope.target, &effect.name);
         self.remove_cues(handle);
+        self.report("effect_removed", scope.target, &effect.name);
         let hook = match removal {
             Removal::Expired => &effect.on_expire,
             Removal::Early => &effect.on_remove,

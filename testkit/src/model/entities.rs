@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::actions::remove_newest;
 use super::applying::refuse_if;
 use super::number::{Num, ONE, grid};
-use super::rules::words;
+use super::rules::as_strs;
 use super::script::Values;
 use super::state::{Data, Entity, Id, Model, Reason, Request, Slot};
 
@@ -34,9 +34,9 @@ impl<'r> Model<'r> {
         }
         let entity = self.entity_mut(id);
         entity.own_attributes = entity.attributes.keys().copied().collect();
-        let tags: BTreeSet<_> = ancestry.iter().flat_map(|bundle| words(&bundle.tags)).collect();
+        let tags: BTreeSet<_> = ancestry.iter().flat_map(|bundle| as_strs(&bundle.tags)).collect();
         let abilities: BTreeSet<_> =
-            ancestry.iter().flat_map(|bundle| words(&bundle.abilities)).collect();
+            ancestry.iter().flat_map(|bundle| as_strs(&bundle.abilities)).collect();
         entity.own_tags.extend(tags);
         entity.own_grants.extend(abilities.into_iter().map(|name| (name, ONE)));
 
@@ -80,7 +80,7 @@ impl<'r> Model<'r> {
             .iter()
             .filter(|it| receives && ancestry.contains(&it.archetype))
             .map(|it| it.component);
-        requested.chain(words(bundles().flat_map(|bundle| &bundle.components))).collect()
+        requested.chain(as_strs(bundles().flat_map(|bundle| &bundle.components))).collect()
     }
 
     fn attach(&mut self, id: Id, component: &'r str) {

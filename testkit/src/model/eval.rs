@@ -3,10 +3,10 @@
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
 
-use super::channels::Reader;
+use super::channels::ReaderTags;
 use super::expr::{Expr, is_within};
 use super::number::{self, Num, ONE, STEPS, steps, whole};
-use super::rules::{Curve, words};
+use super::rules::{Curve, as_strs};
 use super::script::{Let, Values};
 use super::state::{Data, Handle, Id, Instance, Model, Owner, Scope};
 
@@ -93,12 +93,12 @@ impl<'r> Model<'r> {
     }
 
     /// The tags that the expressions of a scope show to qualified modifiers.
-    pub(super) fn reader(&self, scope: &Scope<'r>) -> Reader<'r> {
-        let Owner::Effect(handle) = scope.owner else { return Reader::default() };
+    pub(super) fn reader_tags(&self, scope: &Scope<'r>) -> ReaderTags<'r> {
+        let Owner::Effect(handle) = scope.owner else { return ReaderTags::default() };
         let mut source_tags = self.tags(scope.source);
         let spec = &self.instances[&handle].spec;
-        source_tags.extend(words(&spec.effect.tags).iter().chain(&spec.frozen_tags));
-        Reader { source_tags, target_tags: self.tags(scope.target) }
+        source_tags.extend(as_strs(&spec.effect.tags).iter().chain(&spec.frozen_tags));
+        ReaderTags { source_tags, target_tags: self.tags(scope.target) }
     }
 
     fn tick_rate(&self) -> i64 {
@@ -141,7 +141,7 @@ impl<'r> Model<'r> {
             Some(("message", name)) => field(&scope.received.fields, name),
             Some(("incoming", name)) => field(&scope.incoming, name),
             Some((entity, attribute)) => {
-                self.read(self.who(entity, scope), attribute, &self.reader(scope))
+                self.read(self.who(entity, scope), attribute, &self.reader_tags(scope))
             }
             None => match word {
                 _ if scope.locals.contains_key(word) => scope.locals[word],
@@ -205,12 +205,14 @@ impl<'r> Model<'r> {
                 let Some(slot) = self.slot(id, attribute) else { return 0 };
                 match function {
                     "base" => slot.base,
-                    "bonus" => math.sub(self.read(id, attribute, &self.reader(scope)), slot.base),
+                    "bonus" => {
+                        math.sub(self.read(id, attribute, &self.reader_tags(scope)), slot.base)
+                    }
                     _ => self.through_channel(
                         id,
                         attribute,
                         number::floor(value(1)),
-                        &self.reader(scope),
+                        &self.reader_tags(scope),
                     ),
                 }
             }

@@ -1,5 +1,7 @@
 //! The state machine of features.
 
+use std::collections::VecDeque;
+
 use super::abilities::Ending;
 use super::applying::refuse_if;
 use super::effects::Removal;
@@ -131,15 +133,13 @@ impl<'r> Model<'r> {
 
     pub(super) fn feature_failed(&mut self, name: &'r str) {
         if self.features[name].parked == Some(Awaited::Game) {
-            self.fail(name);
-            self.wake_dependents();
+            self.fall_back(name, "failed");
         }
     }
 
     pub(super) fn feature_cancel(&mut self, name: &'r str) {
         if self.features[name].parked.is_some() {
-            self.fall_back(name);
-            self.wake_dependents();
+            self.fall_back(name, "cancelled");
         }
     }
 
@@ -148,29 +148,33 @@ impl<'r> Model<'r> {
             .goal
             .map_or((low, high), |goal| (low.max(goal.0), high.min(goal.1)));
         refuse_if(low > high, "busy")?;
-        let mut dependents =
-            self.rules.feature.iter().filter(|(_, it)| it.requires.iter().any(|it| it == name));
-        refuse_if(
-            dependents.any(|(dependent, _)| self.features[dependent.as_str()].needs() > high),
-            "needed",
-        )?;
+        refuse_if(self.dependents(name).any(|it| self.features[it].needs() > high), "needed")?;
         self.progress_mut(name).goal = Some((low, high));
         self.advance(name);
         Ok(())
     }
 
+    /// Moves a feature until it arrives, parks or fails.
     fn advance(&mut self, name: &'r str) {
-        while self.features[name].parked.is_none() {
-            let Some(state) = self.features[name].next() else {
-                return self.progress_mut(name).goal = None;
-            };
-            self.enter(name, state);
-            if matches!(state, "waiting_for_dependencies" | "activating") {
+        loop {
+            if self.waits_for_dependencies(name) {
                 self.call_dependencies(name);
-            } else {
-                self.park_if_listed(name);
+            }
+            let progress = self.features[name];
+            if progress.parked.is_some() || progress.goal.is_none() {
+                return;
+            }
+            match progress.next() {
+                Some(state) => self.enter(name, state),
+                None => return self.end_request(name, "reached"),
             }
         }
+    }
+
+    fn end_request(&mut self, name: &'r str, ending: &'static str) {
+        let progress = self.progress_mut(name);
+        (progress.goal, progress.parked) = (None, None);
+        self.report("feature_request_ended", None, name).detail = ending;
     }
 
     fn park_if_listed(&mut self, name: &str) {
@@ -179,93 +183,110 @@ impl<'r> Model<'r> {
         self.progress_mut(name).parked = listed.then_some(Awaited::Game);
     }
 
-    fn is_short(&self, dependency: &str, of: &str) -> bool {
-        rank(self.features[dependency].rested) < self.features[of].needs()
+    /// The features that require this one, by name.
+    fn dependents(&self, name: &'r str) -> impl Iterator<Item = &'r str> + use<'r> {
+        let features = self.rules.feature.iter();
+        let requiring = features.filter(move |(_, it)| it.requires.iter().any(|it| it == name));
+        requiring.map(|(dependent, _)| dependent.as_str())
     }
 
+    fn waits_for_dependencies(&self, name: &str) -> bool {
+        self.features[name].parked == Some(Awaited::Dependencies)
+    }
+
+    /// Whether a dependency has yet to reach the state that its dependent needs.
+    fn is_behind(&self, dependency: &str, dependent: &str) -> bool {
+        rank(self.features[dependency].rested) < self.features[dependent].needs()
+    }
+
+    /// Moves each dependency that is behind, and lets the feature go on if then none is.
     fn call_dependencies(&mut self, name: &'r str) {
         let mut dependencies: Vec<_> = self.rules.feature[name].requires.iter().collect();
         dependencies.sort();
-        for dependency in dependencies {
-            let range = (self.features[name].needs(), rank("active"));
-            if self.is_short(dependency, name) && self.head_for(dependency, range).is_err() {
-                return self.fail(name);
+        for &dependency in &dependencies {
+            let needed = self.features[name].needs();
+            let on_its_way =
+                self.features[dependency.as_str()].goal.is_some_and(|it| it.0 >= needed);
+            if self.is_behind(dependency, name)
+                && !on_its_way
+                && self.head_for(dependency, (needed, rank("active"))).is_err()
+            {
+                self.fall_back(name, "failed");
+            }
+            if !self.waits_for_dependencies(name) {
+                return;
             }
         }
-        self.check_dependencies(name);
-    }
-
-    /// Goes on if every dependency has arrived, and fails if one never will.
-    fn check_dependencies(&mut self, name: &'r str) {
-        let short: Vec<_> =
-            self.rules.feature[name].requires.iter().filter(|it| self.is_short(it, name)).collect();
-        if short.is_empty() {
+        if !dependencies.iter().any(|dependency| self.is_behind(dependency, name)) {
             self.park_if_listed(name);
-        } else if short.iter().any(|dependency| self.features[dependency.as_str()].goal.is_none()) {
-            self.fail(name);
-        } else {
-            self.progress_mut(name).parked = Some(Awaited::Dependencies);
         }
     }
 
+    /// Moves the features that waited for a dependency which has since arrived.
     fn wake_dependents(&mut self) {
-        // Each round settles at least one more link of the longest chain.
-        for _ in &self.rules.feature {
-            for name in self.rules.feature.keys() {
-                if self.features[name.as_str()].parked == Some(Awaited::Dependencies) {
-                    self.check_dependencies(name);
-                    self.advance(name);
-                }
-            }
+        while let Some(name) = self.woken_features.pop_front() {
+            self.advance(name);
         }
     }
 
-    fn fail(&mut self, name: &'r str) {
-        self.report("feature_failed", None, name);
-        self.fall_back(name);
-    }
-
-    fn fall_back(&mut self, name: &'r str) {
-        let rested = self.features[name].rested;
-        *self.progress_mut(name) = Progress { state: rested, rested, ..Progress::START };
-        self.report("feature_state", None, name).detail = rested;
+    /// Returns a feature to where it last rested, and fails those that waited for it, nearest first.
+    fn fall_back(&mut self, name: &'r str, ending: &'static str) {
+        let mut falling = VecDeque::from([(name, ending)]);
+        while let Some((name, ending)) = falling.pop_front() {
+            let Progress { rested, goal: Some(_), .. } = self.features[name] else { continue };
+            if ending == "failed" {
+                self.report("feature_failed", None, name);
+            }
+            self.progress_mut(name).state = rested;
+            self.report("feature_state", None, name).detail = rested;
+            self.end_request(name, ending);
+            let waited = |it: &&str| self.waits_for_dependencies(it) && self.is_behind(name, it);
+            falling.extend(self.dependents(name).filter(waited).map(|it| (it, "failed")));
+        }
     }
 
     fn enter(&mut self, name: &'r str, state: &'static str) {
-        let feature = &self.rules.feature[name];
-        let requests = feature.add.iter().map(|add| Request {
-            component: &add.component,
-            archetype: &add.to,
-            by_game: false,
-        });
+        let (feature, left) = (&self.rules.feature[name], self.features[name].state);
+        let requests = || {
+            feature.add.iter().map(|add| Request {
+                component: &add.component,
+                archetype: &add.to,
+                by_game: false,
+            })
+        };
+        match left {
+            "deactivating" => requests().for_each(|request| self.release_component(request)),
+            "unloading" => self.withdraw(name),
+            _ => {}
+        }
         let progress = self.progress_mut(name);
-        let left = std::mem::replace(&mut progress.state, state);
+        progress.state = state;
         if rank(state).is_some() {
             progress.rested = state;
         }
-        self.report("feature_state", None, name).detail = state;
-        match (left, state) {
-            ("registering", _) => self.run_feature_hook(&feature.on_register),
-            ("loading", _) => self.run_feature_hook(&feature.on_load),
-            ("activating", _) => {
-                requests.for_each(|request| self.request_component(request));
-                self.run_feature_hook(&feature.on_activate);
+        match state {
+            "waiting_for_dependencies" | "activating" => {
+                progress.parked = Some(Awaited::Dependencies)
             }
-            (_, "deactivating") => {
-                self.run_feature_hook(&feature.on_deactivate);
-                requests.for_each(|request| self.release_component(request));
-            }
-            (_, "unloading") => {
-                self.run_feature_hook(&feature.on_unload);
-                self.withdraw(name);
-            }
-            (_, "unregistering") => self.run_feature_hook(&feature.on_unregister),
-            _ => {}
+            _ => self.park_if_listed(name),
         }
-        self.empty_queue();
-    }
-
-    fn run_feature_hook(&mut self, hook: &'r [Action]) {
+        self.report("feature_state", None, name).detail = state;
+        if left == "activating" {
+            requests().for_each(|request| self.request_component(request));
+        }
+        if matches!(left, "registering" | "activating") {
+            let waiting = self.dependents(name).filter(|it| self.waits_for_dependencies(it));
+            self.woken_features.extend(waiting.collect::<Vec<_>>());
+        }
+        let hook: &[Action] = match (left, state) {
+            ("registering", _) => &feature.on_register,
+            ("loading", _) => &feature.on_load,
+            ("activating", _) => &feature.on_activate,
+            (_, "deactivating") => &feature.on_deactivate,
+            (_, "unloading") => &feature.on_unload,
+            (_, "unregistering") => &feature.on_unregister,
+            _ => &[],
+        };
         self.enqueue(Job::Hook(hook, Scope::new(Owner::Rules, None, None)));
         self.empty_queue();
     }

@@ -5,12 +5,10 @@ use std::collections::BTreeMap;
 use petgraph::algo::kosaraju_scc;
 use petgraph::graph::DiGraph;
 
-use super::channels::Reader;
+use super::channels::ReaderTags;
 use super::expr::{Expr, is_within};
 use super::number::{self, Num};
 use super::state::{Handle, Id, Model, Scope};
-
-const PASSES: usize = 10;
 
 /// Something that a settling computes.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -24,26 +22,10 @@ pub enum Node<'r> {
 
 /// Something that a node reads.
 #[derive(Debug, PartialEq)]
-enum Input<'r> {
+pub enum Input<'r> {
     Node(Node<'r>),
     /// A number that no settling changes.
     Fact(Num),
-}
-
-/// A cycle as it was last settled. It stands until what it reads from outside itself changes.
-#[derive(Debug)]
-pub struct Cycle<'r> {
-    members: Vec<Node<'r>>,
-    outside: Vec<(Input<'r>, Option<Num>)>,
-    pub cut: bool,
-    pub reported: bool,
-}
-
-impl<'r> Cycle<'r> {
-    fn was_cut_with_more_than(&self, members: &[Node<'r>]) -> bool {
-        let had_all = members.iter().all(|member| self.members.contains(member));
-        self.cut && self.reported && had_all && self.members.len() > members.len()
-    }
 }
 
 impl<'r> Model<'r> {
@@ -68,29 +50,9 @@ impl<'r> Model<'r> {
                 continue;
             }
             group.sort();
-            let members: Vec<_> = group.iter().map(|index| nodes[index.index()]).collect();
-            let outside = self.outside(&members);
-            let cycle = match earlier
-                .iter()
-                .position(|it| it.members == members && it.outside == outside)
-            {
-                Some(standing) => earlier.swap_remove(standing),
-                None => {
-                    // What is left of a cycle that was cut need not be reported again.
-                    let reported = earlier.iter().any(|it| it.was_cut_with_more_than(&members));
-                    Cycle { cut: self.iterate(&members), reported, members, outside }
-                }
-            };
+            let members = group.iter().map(|index| nodes[index.index()]).collect();
+            let cycle = self.update_cycle(members, &mut earlier);
             self.cycles.push(cycle);
-        }
-    }
-
-    /// Notes the bases that the settling kept, so that a cycle does not take its own doing for a change.
-    pub(super) fn note_cycle_inputs(&mut self) {
-        for index in 0..self.cycles.len() {
-            let outside = self.outside(&self.cycles[index].members);
-            self.cycle_moved_base |= outside != self.cycles[index].outside;
-            self.cycles[index].outside = outside;
         }
     }
 
@@ -114,7 +76,7 @@ impl<'r> Model<'r> {
         nodes
     }
 
-    fn result(&self, node: Node<'r>) -> Option<Num> {
+    pub(super) fn result(&self, node: Node<'r>) -> Option<Num> {
         match node {
             Node::On(handle) => Some(self.instances[&handle].on.into()),
             Node::Base(id, name) => Some(self.slot(Some(id), name)?.base),
@@ -124,7 +86,7 @@ impl<'r> Model<'r> {
     }
 
     /// Computes one node, without the bounds whose values are in `off`.
-    fn compute(&mut self, node: Node<'r>, off: &[Node<'r>]) {
+    pub(super) fn compute(&mut self, node: Node<'r>, off: &[Node<'r>]) {
         let bounds_off = |id: Id| -> Vec<&str> {
             let attributes = self.entities[&id].attributes.keys().copied();
             attributes.filter(|name| off.contains(&Node::Value(id, name))).collect()
@@ -146,40 +108,13 @@ impl<'r> Model<'r> {
                 self.instance_mut(handle).magnitudes[index] = magnitude;
             }
             Node::Value(id, name) => {
-                let raw = self.through_channel(Some(id), name, 9, &Reader::default());
+                let raw = self.through_channel(Some(id), name, 9, &ReaderTags::default());
                 self.slot_mut(id, name).value = self.finish(Some(id), name, raw, &bounds_off(id));
             }
         }
     }
 
-    /// Settles a cycle from scratch, and says whether it was cut.
-    fn iterate(&mut self, members: &[Node<'r>]) -> bool {
-        for &node in members {
-            match node {
-                Node::On(handle) => self.instance_mut(handle).on = false,
-                Node::Magnitude(handle, index) => {
-                    self.instance_mut(handle).magnitudes[index] = None
-                }
-                Node::Base(..) | Node::Value(..) => self.compute(node, members),
-            }
-        }
-        (0..PASSES).all(|_| {
-            let before: Vec<_> = members.iter().map(|node| self.result(*node)).collect();
-            members.iter().for_each(|node| self.compute(*node, &[]));
-            members.iter().map(|node| self.result(*node)).ne(before)
-        })
-    }
-
-    fn outside(&self, members: &[Node<'r>]) -> Vec<(Input<'r>, Option<Num>)> {
-        let inputs = members.iter().flat_map(|node| self.inputs(*node));
-        let seen = |input| match input {
-            Input::Node(node) if !members.contains(&node) => (input, self.result(node)),
-            _ => (input, None),
-        };
-        inputs.map(seen).collect()
-    }
-
-    fn inputs(&self, node: Node<'r>) -> Vec<Input<'r>> {
+    pub(super) fn inputs(&self, node: Node<'r>) -> Vec<Input<'r>> {
         let mut inputs = Vec::new();
         match node {
             Node::On(handle) => {
@@ -266,11 +201,17 @@ impl<'r> Model<'r> {
         inputs: &mut Vec<Input<'r>>,
     ) {
         let name = read.arguments().first().unwrap_or(read).path().1;
-        if self.slot(Some(id), name).is_none() {
-            return;
-        }
         if read.is_call("base") {
             return inputs.push(Input::Node(Node::Base(id, name)));
+        }
+        // These tags count as read whether or not the effect that tests them is applied.
+        let entries = self.rules.effect.values().flat_map(|effect| &effect.modifiers);
+        for entry in entries.filter(|entry| entry.attribute == name) {
+            entry.source_tags.iter().for_each(|query| self.tag_inputs(scope.source, query, inputs));
+            entry.target_tags.iter().for_each(|query| self.tag_inputs(scope.target, query, inputs));
+        }
+        if self.slot(Some(id), name).is_none() {
+            return;
         }
         let last =
             read.arguments().get(1).map_or(9, |channel| number::floor(self.literal(channel)));
@@ -283,19 +224,6 @@ impl<'r> Model<'r> {
         }
         if !read.is_call("upto") {
             inputs.push(Input::Node(Node::Value(id, name)));
-        }
-        for modifier in self.modifiers(Some(id), name).iter().filter(|it| it.entry.channel <= last)
-        {
-            modifier
-                .entry
-                .source_tags
-                .iter()
-                .for_each(|query| self.tag_inputs(scope.source, query, inputs));
-            modifier
-                .entry
-                .target_tags
-                .iter()
-                .for_each(|query| self.tag_inputs(scope.target, query, inputs));
         }
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use super::abilities::Ending;
-use super::rules::{Ability, words};
+use super::rules::{Ability, as_strs};
 use super::script::Action;
 use super::state::{Data, Handle, Id, Model, Received, Scope};
 
@@ -157,7 +157,7 @@ impl<'r> Model<'r> {
         let Some(pause) = &self.rules.pause else { return };
         let paused = |id: Option<Id>| pause.matches(&self.tags(id));
         let effects = self.find_effects(|_, it| {
-            paused(it.target) && !pause.matches(&words(&it.spec.effect.grants))
+            paused(it.target) && !pause.matches(&as_strs(&it.spec.effect.grants))
         });
         let runs = self.find_runs(|_, run| paused(Some(run.owner)));
         for handle in effects {

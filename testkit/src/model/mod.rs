@@ -10,6 +10,7 @@ mod abilities;
 mod actions;
 mod applying;
 mod channels;
+mod cycles;
 mod describe;
 mod effects;
 mod entities;
@@ -26,6 +27,7 @@ mod script;
 mod settle;
 mod state;
 
+pub use cycles::{ONLY_BASES, OptionalSettlings};
 pub use player::Failure;
 pub use rules::{ReadError, Rules};
 pub use script::{Action, Scenario};

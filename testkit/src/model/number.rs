@@ -61,7 +61,7 @@ pub fn sqrt(x: Num) -> Num {
 }
 
 /// The operations that can go wrong, and whether any has.
-#[derive(Debug, Default)]
+#[derive(Debug, Default, Clone)]
 pub struct Arithmetic {
     pub saturated: Cell<bool>,
     pub divided_by_zero: Cell<bool>,

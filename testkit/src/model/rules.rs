@@ -160,7 +160,7 @@ pub struct Effect {
 
 impl Effect {
     pub fn matches(&self, query: &Expr) -> bool {
-        query.matches(&words(self.tags.iter().chain(&self.grants)))
+        query.matches(&as_strs(self.tags.iter().chain(&self.grants)))
     }
 
     /// Every node of every value in the definition, in the order in which snapshots roll.
@@ -195,7 +195,7 @@ impl Effect {
     }
 }
 
-pub fn words<'r>(names: impl IntoIterator<Item = &'r String>) -> Vec<&'r str> {
+pub fn as_strs<'r>(names: impl IntoIterator<Item = &'r String>) -> Vec<&'r str> {
     names.into_iter().map(String::as_str).collect()
 }
 
@@ -298,7 +298,7 @@ pub struct Ability {
 
 impl Ability {
     pub fn matches(&self, query: &Expr) -> bool {
-        query.matches(&words(&self.tags))
+        query.matches(&as_strs(&self.tags))
     }
 
     pub fn commits_late(&self) -> bool {

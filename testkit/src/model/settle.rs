@@ -43,7 +43,8 @@ impl<'r> Model<'r> {
             let slot = self.slot_mut(id, name);
             slot.written = slot.base;
             let new = slot.value;
-            let passed: Vec<_> = slot.passed.drain(..).chain(slot.passing.take()).collect();
+            let passed: Vec<_> =
+                slot.meta_earlier.drain(..).chain(slot.meta_written.take()).collect();
             let Some(old) = slot.reported.replace(new) else { continue };
             if old != new {
                 self.report("attribute_changed", Some(id), name).numbers = vec![old, new];
@@ -62,16 +63,6 @@ impl<'r> Model<'r> {
         let mut scope = Scope::new(Owner::Rules, cause.or(Some(id)), Some(id));
         scope.locals.extend([("old", old), ("new", new)]);
         self.enqueue(Job::Hook(&self.rules.attribute[name].on_change, scope));
-    }
-
-    fn report_cycles(&mut self) {
-        self.note_cycle_inputs();
-        for index in 0..self.cycles.len() {
-            if !std::mem::replace(&mut self.cycles[index].reported, true) && self.cycles[index].cut
-            {
-                self.report("cycle_cut", None, "");
-            }
-        }
     }
 
     /// Reports the instances that came on or went off, and resumes their periods.
@@ -107,13 +98,13 @@ impl<'r> Model<'r> {
         let (mut came, mut went) = (Tags::new(), Tags::new());
         for id in self.entities.keys().copied().collect::<Vec<_>>() {
             let now: BTreeSet<&str> = self.tags(Some(id)).into_iter().flat_map(lineage).collect();
-            let before = &mut self.entity_mut(id).reported_tags;
-            came.extend(now.difference(before).map(|tag| (id, *tag)));
-            went.extend(before.difference(&now).map(|tag| (id, *tag)));
-            *before = now;
-        }
-        for (kind, tags) in [("tag_added", &came), ("tag_removed", &went)] {
-            for &(id, tag) in tags {
+            let before = std::mem::replace(&mut self.entity_mut(id).reported_tags, now.clone());
+            for &tag in now.symmetric_difference(&before) {
+                let (kind, list) = match now.contains(tag) {
+                    true => ("tag_added", &mut came),
+                    false => ("tag_removed", &mut went),
+                };
+                list.push((id, tag));
                 self.report(kind, Some(id), tag);
             }
         }

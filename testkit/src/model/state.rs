@@ -1,14 +1,14 @@
 //! What the model remembers.
 
 use std::cell::Cell;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
+use super::cycles::{Cycle, OptionalSettlings};
 use super::expr::Expr;
 use super::features::Progress;
-use super::graph::Cycle;
 use super::jobs::{Job, Queue};
 use super::number::{Arithmetic, Num};
-use super::rules::{Ability, Effect, Rules, words};
+use super::rules::{Ability, Effect, Rules, as_strs};
 
 pub type Id = u64;
 /// Names an application of an effect or a run of an ability.
@@ -29,7 +29,8 @@ pub struct Event<'r> {
     pub entity: Option<u64>,
     /// The attribute, tag, effect, ability, channel, feature or component, or nothing.
     pub name: &'r str,
-    /// A refusal's reason or a feature's state, or nothing.
+    /// A refusal's reason, a feature's state, how its request ended, [`ONLY_BASES`](super::ONLY_BASES),
+    /// or nothing.
     pub detail: &'static str,
     /// An attribute's old and new value as Q32.32 bits, or an instance's new stacks.
     pub numbers: Vec<i64>,
@@ -48,13 +49,15 @@ pub struct Model<'r> {
     pub(super) spawned: Id,
     /// Also holds, until the queue is empty, applications that ended or never landed: their jobs still read them.
     pub(super) instances: BTreeMap<Handle, Instance<'r>>,
-    /// Likewise.
+    /// Also holds, until the queue is empty, runs that ended or were refused.
     pub(super) runs: BTreeMap<Handle, Run<'r>>,
     pub(super) handles: Handle,
     pub(super) features: BTreeMap<&'r str, Progress>,
+    /// Features whose dependency has arrived. They go on once the one that is moving has stopped.
+    pub(super) woken_features: VecDeque<&'r str>,
     pub(super) requests: Vec<Request<'r>>,
     pub(super) cycles: Vec<Cycle<'r>>,
-    pub(super) cycle_moved_base: bool,
+    pub optional_settlings: OptionalSettlings,
     pub(super) queue: Queue<'r>,
     /// The hooks of what has ended since the last settling.
     pub(super) endings: Vec<Job<'r>>,
@@ -102,9 +105,9 @@ pub struct Slot {
     /// The value when the last settling ended.
     pub reported: Option<Num>,
     /// What has been written to a meta attribute since then.
-    pub passing: Option<Num>,
+    pub meta_written: Option<Num>,
     /// What earlier executions in this settling wrote to it.
-    pub passed: Vec<Num>,
+    pub meta_earlier: Vec<Num>,
 }
 
 #[derive(Debug, Clone)]
@@ -127,6 +130,7 @@ pub struct Instance<'r> {
     pub joins: Option<Handle>,
 
     pub on: bool,
+    /// Whether it was last reported as on; none until its landing is reported.
     pub reported_on: Option<bool>,
     /// For each modifier, its settled magnitude if it counts.
     pub magnitudes: Vec<Option<Num>>,
@@ -284,10 +288,10 @@ impl<'r> Model<'r> {
     pub(super) fn plain_tags(&self, id: Option<Id>) -> Vec<&'r str> {
         let Some(entity) = self.entity(id) else { return Vec::new() };
         let mut tags = entity.own_tags.clone();
-        tags.extend(words(
+        tags.extend(as_strs(
             entity.components.keys().flat_map(|name| &self.rules.component[*name].tags),
         ));
-        tags.extend(words(self.runs_of(id).flat_map(|(_, run)| &run.ability.grants)));
+        tags.extend(as_strs(self.runs_of(id).flat_map(|(_, run)| &run.ability.grants)));
         tags
     }
 
@@ -295,7 +299,7 @@ impl<'r> Model<'r> {
     pub(super) fn tags(&self, id: Option<Id>) -> Vec<&'r str> {
         let mut tags = self.plain_tags(id);
         for (_, instance) in self.effects_on(id).filter(|(_, instance)| instance.on) {
-            tags.extend(words(&instance.spec.effect.grants));
+            tags.extend(as_strs(&instance.spec.effect.grants));
         }
         tags
     }

@@ -1,7 +1,7 @@
 //! Plays random rules between simulated machines, over a seeded bad network.
 
 mod audit;
-mod keys;
+mod prediction;
 mod rollback;
 
 use rand_chacha::{
@@ -72,7 +72,7 @@ pub fn simulate_peers(seed: u64, tally: &mut PeerTally) -> Result<(), PeerFailur
         });
         let dice = &mut Dice(ChaCha8Rng::seed_from_u64(seed));
         rollback::simulate(&playable, &script, dice, tally)?;
-        keys::simulate(&playable, &script, dice, tally)
+        prediction::simulate(&playable, &script, dice, tally)
     };
     simulate().map_err(|cause| PeerFailure { seed, cause: cause.to_string() })
 }

@@ -10,7 +10,7 @@ use tickwright_testkit::{Case, Generator, Input, Playable};
 
 pub type Verdict = Result<(), String>;
 
-fn setting(name: &str) -> Option<u64> {
+fn number_from_env(name: &str) -> Option<u64> {
     env::var(name)
         .ok()
         .map(|text| text.parse().unwrap_or_else(|_| panic!("{name} is not a number")))
@@ -18,8 +18,8 @@ fn setting(name: &str) -> Option<u64> {
 
 /// The seeds of a test that plays `usual` cases by default.
 pub fn seeds(usual: u64) -> Range<u64> {
-    let first = setting("TICKWRIGHT_SEED").unwrap_or(0);
-    first..first + setting("TICKWRIGHT_CASES").unwrap_or(usual)
+    let first = number_from_env("TICKWRIGHT_SEED").unwrap_or(0);
+    first..first + number_from_env("TICKWRIGHT_CASES").unwrap_or(usual)
 }
 
 /// The same two settings, for a test whose inputs proptest makes.

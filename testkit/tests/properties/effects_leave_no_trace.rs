@@ -4,7 +4,7 @@ use tickwright::{Action, Command};
 use tickwright_testkit::{Generator, Input};
 
 use crate::cases::{check_all, same};
-use crate::in_words;
+use crate::describe;
 
 #[test]
 fn applying_and_removing_leaves_no_trace() {
@@ -29,8 +29,8 @@ fn applying_and_removing_leaves_no_trace() {
         }
         same(
             "after the effects, then without",
-            &in_words::state(&world),
-            &in_words::state(&untouched),
+            &describe::state(&world),
+            &describe::state(&untouched),
         )
     });
 }

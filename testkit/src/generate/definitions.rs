@@ -12,7 +12,7 @@ pub const RESTING: &[&str] =
 const CURVE: &str = "[[-5, 2], [1, 10], [4, -3.5], [60, 30]]";
 
 impl Swarm {
-    pub fn setting(&self) -> Vec<String> {
+    pub fn other_definitions(&self) -> Vec<String> {
         let top = Keys::of("tick_rate", self.tick_rate)
             .with("tags", names([STATES, KINDS, &["Cue.Flash"]].concat()))
             .when(self.uses(Part::Pause), "pause", || {

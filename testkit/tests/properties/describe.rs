@@ -1,8 +1,8 @@
-//! What the kernel shows a game, in the words that the model uses.
+//! The kernel's state and events in the form in which the model describes its own.
 
 use std::collections::BTreeMap;
 
-use tickwright::{AnyId, Entity, Event, FeatureId, GlobalId, Rules, World};
+use tickwright::{AnyId, Entity, Event, FeatureId, GlobalId, RequestEnding, Rules, World};
 use tickwright_testkit::model;
 
 fn name(rules: &Rules, id: impl Into<AnyId>) -> String {
@@ -67,6 +67,12 @@ impl Report {
         let (detail, numbers) = match *event {
             Event::Refused { reason, .. } => (reason.as_str(), vec![]),
             Event::FeatureState { state, .. } => (state.as_str(), vec![]),
+            Event::FeatureRequestEnded { ending, .. } => match ending {
+                RequestEnding::Reached => ("reached", vec![]),
+                RequestEnding::Failed => ("failed", vec![]),
+                RequestEnding::Cancelled => ("cancelled", vec![]),
+                other => panic!("the model does not know the ending {other:?}"),
+            },
             Event::AttributeChanged { old, new, .. } => ("", vec![old.to_bits(), new.to_bits()]),
             Event::EffectStacksChanged { stacks, .. } => ("", vec![stacks.into()]),
             _ => ("", vec![]),

@@ -10,12 +10,13 @@ use super::{Checked, Dice, PeerTally, audit::Audit, ensure};
 use crate::Playable;
 
 /// Ticks after the script in which everything must come to be decided.
-const AFTERMATH: usize = 60;
+const EXTRA_TICKS: usize = 60;
 /// In the last of them the network is flawless, and clients let the server catch up.
-const CALM: usize = 40;
+const CALM_TICKS: usize = 40;
 
+/// One client, with the messages on their way to and from it.
 #[derive(Default)]
-struct Seat {
+struct Connection {
     client: Option<Client>,
     audit: Audit,
     latency: usize,
@@ -38,49 +39,58 @@ pub(super) fn simulate(
     let limits = ServerLimits::default().history(16).undecided(8).snapshot_interval(3);
     let (mut server, mut truth) = (Server::with_limits(playable.world(), limits), playable.world());
     let joins: Vec<_> = (0..dice.below(7)).map(|_| dice.below(script.len())).chain([0]).collect();
-    let (mut seats, mut frames) = (BTreeMap::<ClientId, Seat>::new(), Vec::new());
-    for now in 0..script.len() + AFTERMATH {
-        let is_calm = now + CALM >= script.len() + AFTERMATH;
+    let (mut connections, mut frames) = (BTreeMap::<ClientId, Connection>::new(), Vec::new());
+    for now in 0..script.len() + EXTRA_TICKS {
+        let is_calm = now + CALM_TICKS >= script.len() + EXTRA_TICKS;
         for _ in joins.iter().filter(|&&at| at == now) {
-            seats.insert(server.join(), Seat { latency: dice.below(5), ..Seat::default() });
+            connections.insert(
+                server.join(),
+                Connection { latency: dice.below(5), ..Connection::default() },
+            );
             tally.late_joins += u64::from(now > 0);
         }
-        let actor = dice.below(seats.len() + 1);
+        let actor = dice.below(connections.len() + 1);
         for command in script.get(now).into_iter().flatten() {
-            let seat = seats.values_mut().nth(actor).filter(|_| !dice.one_in(5));
-            if !seat.is_some_and(|seat| seat.ask(command, dice)) {
+            let connection = connections.values_mut().nth(actor).filter(|_| !dice.one_in(5));
+            if !connection.is_some_and(|connection| connection.ask(command, dice)) {
                 _ = server.run(command.clone());
             }
         }
-        for (&id, seat) in &mut seats {
-            seat.send(now, is_calm, dice);
-            for (_, message) in seat.up.extract_if(.., |message| message.0 <= now) {
+        for (&id, connection) in &mut connections {
+            connection.send(now, is_calm, dice);
+            for (_, message) in connection.up.extract_if(.., |message| message.0 <= now) {
                 server.receive(id, &message)?;
             }
         }
         let frame = server.step_with(|request| {
             let judgement = (request.command.clone(), !dice.one_in(6));
-            seats.entry(request.client).or_default().judged.push_back(judgement.clone());
+            connections.entry(request.client).or_default().judged.push_back(judgement.clone());
             judgement.1
         });
         frame.commands().iter().for_each(|command| _ = truth.run(command.clone()));
         ensure(truth.step() == frame, || format!("the server's {frame:?} does not play again"))?;
         frames.push(frame.clone());
         for (id, message) in server.messages() {
-            seats.entry(id).or_default().carry(message, now, is_calm, dice);
+            connections.entry(id).or_default().carry(message, now, is_calm, dice);
         }
-        for seat in seats.values_mut() {
-            seat.receive(&playable.rules, now, &frames, tally)?;
+        for connection in connections.values_mut() {
+            connection.receive(&playable.rules, now, &frames, tally)?;
         }
     }
-    seats.values().try_for_each(|seat| {
-        ensure(seat.asked.is_empty(), || format!("{:?} were never decided", seat.asked))?;
-        ensure(seat.judged.is_empty(), || format!("{:?} ran without a key", seat.judged))?;
-        seat.audit.close(seat.client.as_ref().ok_or("a client never joined")?.world(), &truth)
+    connections.values().try_for_each(|connection| {
+        ensure(connection.asked.is_empty(), || {
+            format!("{:?} were never decided", connection.asked)
+        })?;
+        ensure(connection.judged.is_empty(), || {
+            format!("{:?} ran without a key", connection.judged)
+        })?;
+        connection
+            .audit
+            .close(connection.client.as_ref().ok_or("a client never joined")?.world(), &truth)
     })
 }
 
-impl Seat {
+impl Connection {
     /// Says whether it made a request.
     fn ask(&mut self, command: &Command, dice: &mut Dice) -> bool {
         let Some(client) = &mut self.client else { return false };
