@@ -13,7 +13,7 @@ use crate::{
     id::{AbilityId, AnyId, ArchetypeId, AttributeId, ComponentId, EffectId, FeatureId, Id, TagId},
     keyword::{EventKind, FeatureState, Reason},
     rules::{
-        compile::{ActionNamespace, Linker, Namespace, NotAllowed},
+        compile::{ScenarioFunction, ActionNamespace, Linker, Namespace, NotAllowed},
         document::Node,
         report::MAX_DEFINITIONS,
     },
@@ -127,23 +127,23 @@ impl<'a> ScenarioNamespace<'a> {
         Some(topics)
     }
 
-    fn probe(&self, name: &str, arguments: &[Syntax]) -> Option<Probe> {
+    fn probe(&self, function: ScenarioFunction, arguments: &[Syntax]) -> Option<Probe> {
         let (first, second) = (arguments.first()?, arguments.get(1));
-        Some(match name {
-            "exists" => Probe::Exists(self.who_argument(first)?),
-            "instances" => {
+        Some(match function {
+            ScenarioFunction::Exists => Probe::Exists(self.who_argument(first)?),
+            ScenarioFunction::Instances => {
                 let (who, effect) = self.who_argument(first).zip(self.link.argument(second?))?;
                 Probe::Instances(who, effect)
             }
-            "running" => {
+            ScenarioFunction::Running => {
                 let (who, ability) = self.who_argument(first).zip(self.link.argument(second?))?;
                 Probe::Running(who, ability)
             }
-            "feature" => {
+            ScenarioFunction::Feature => {
                 let state = self.keyword(second?, "state", FeatureState::ALL, FeatureState::as_str);
                 Probe::Feature(self.link.argument(first)?, state?)
             }
-            _ => {
+            ScenarioFunction::Events => {
                 let kind =
                     self.keyword(first, "kind of event", EventKind::ALL, EventKind::as_str)?;
                 let topics = second.map_or(Some(vec![Topic::Any]), |name| self.topics(kind, name));
@@ -154,13 +154,7 @@ impl<'a> ScenarioNamespace<'a> {
 }
 
 impl Namespace for ScenarioNamespace<'_> {
-    const FUNCTIONS: &'static [(&'static str, usize, usize)] = &[
-        ("instances", 2, 2),
-        ("running", 2, 2),
-        ("exists", 1, 1),
-        ("feature", 2, 2),
-        ("events", 1, 2),
-    ];
+    type Function = ScenarioFunction;
 
     fn link(&self) -> Linker<'_> {
         self.link
@@ -182,12 +176,12 @@ impl Namespace for ScenarioNamespace<'_> {
         cast.map(String::as_str).chain(self.cast.is_none().then_some("target"))
     }
 
-    fn call(&self, name: &str, arguments: &[Syntax], at: Place) -> Option<Op> {
-        if name == "events" && self.cast.is_none() {
+    fn call(&self, function: ScenarioFunction, arguments: &[Syntax], at: Place) -> Option<Op> {
+        if function == ScenarioFunction::Events && self.cast.is_none() {
             self.link.report.error(at, "an invariant is about a state, and cannot count events");
             return None;
         }
-        let probe = self.probe(name, arguments)?;
+        let probe = self.probe(function, arguments)?;
         let mut probes = self.probes.borrow_mut();
         if probes.len() == MAX_DEFINITIONS {
             self.link.report.too_many(at, "questions in one step");

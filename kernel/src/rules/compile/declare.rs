@@ -7,7 +7,7 @@ use alloc::{
     vec::Vec,
 };
 
-use super::ability::cooldown_tag;
+use super::{ability::cooldown_tag, functions::query_within};
 use crate::{
     expr::parse::{Form, MAX_NESTING, Place, Syntax, is_name},
     rules::{
@@ -104,7 +104,7 @@ impl Mentions {
     }
 
     fn expression(&mut self, syntax: &Syntax) {
-        if let Some(query) = query_within(syntax) {
+        if let Some((query, _)) = query_within(syntax) {
             each_tag(query, &mut |tag, at| self.tags.add_tag(tag, at));
         }
         match &syntax.form {
@@ -119,16 +119,6 @@ impl Mentions {
             _ => {}
         }
         syntax.each_part(|part| self.expression(part));
-    }
-}
-
-/// The argument of a call that is a query or a tag.
-pub(crate) fn query_within(syntax: &Syntax) -> Option<&Syntax> {
-    let Form::Call(name, arguments) = &syntax.form else { return None };
-    match name.to_ascii_lowercase().as_str() {
-        "has" | "count" | "remaining" => arguments.get(1),
-        "channel" => arguments.first(),
-        _ => None,
     }
 }
 

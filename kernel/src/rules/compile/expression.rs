@@ -1,8 +1,9 @@
 //! Compiles an expression for the place where it stands.
 
 use alloc::{boxed::Box, format, string::String, vec::Vec};
+use core::ops::RangeInclusive;
 
-use super::link::{Linker, position};
+use super::{functions::{ANY, BuiltIn, GeneralFunction}, link::{Linker, position}};
 use crate::{
     aggregate::LAST_CHANNEL,
     expr::{
@@ -14,31 +15,9 @@ use crate::{
     rules::{
         defs::Names,
         document::{Node, Value},
+        report::Report,
     },
 };
-
-/// The functions of every place, with the fewest and the most arguments of each.
-pub(crate) const FUNCTIONS: &[(&str, usize, usize)] = &[
-    ("min", 2, usize::MAX),
-    ("max", 2, usize::MAX),
-    ("clamp", 3, 3),
-    ("abs", 1, 1),
-    ("floor", 1, 1),
-    ("ceil", 1, 1),
-    ("round", 1, 1),
-    ("sqrt", 1, 1),
-    ("pow", 2, 2),
-    ("if", 3, 3),
-    ("ticks", 1, 1),
-    ("curve", 2, 2),
-    ("base", 1, 1),
-    ("bonus", 1, 1),
-    ("upto", 2, 2),
-    ("has", 2, 2),
-    ("count", 2, 2),
-    ("stacks", 2, 3),
-    ("remaining", 2, 3),
-];
 
 /// Why something cannot stand here.
 pub(crate) type NotAllowed = String;
@@ -56,11 +35,11 @@ pub(crate) trait Namespace {
     /// The words that `entity` and `word` know, for suggestions.
     fn vocabulary(&self) -> impl Iterator<Item = &str>;
 
-    /// Its own functions, like [`FUNCTIONS`].
-    const FUNCTIONS: &'static [(&'static str, usize, usize)];
+    /// The functions that it has beside the general ones.
+    type Function: BuiltIn;
 
-    /// Compiles a call of one of those; `None` after an error.
-    fn call(&self, name: &str, arguments: &[Syntax], at: Place) -> Option<Op>;
+    /// Compiles a call of one of those, which has the right number of arguments; `None` after an error.
+    fn call(&self, function: Self::Function, arguments: &[Syntax], at: Place) -> Option<Op>;
 
     /// Is told of each read, and may bar it.
     fn read(&self, _read: &Read) -> Result<(), NotAllowed> {
@@ -263,101 +242,118 @@ impl<S: Namespace + ?Sized> Code<'_, S> {
     }
 
     fn call(&mut self, name: &str, arguments: &[Syntax], at: Place) {
-        let games = &self.link.defs.library.functions;
-        let game = games.binary_search_by(|each| Names::compare(&each.name, name)).ok();
-        let mut built_in = FUNCTIONS.iter().chain(S::FUNCTIONS).copied();
-        let found = built_in.find(|each| each.0.eq_ignore_ascii_case(name));
-        let game = game.filter(|_| found.is_none());
-        let count = |index: usize| usize::from(games[index].arguments);
-        let Some((name, least, most)) = found.or(game.map(|each| (name, count(each), count(each))))
-        else {
-            let valid = FUNCTIONS.iter().chain(S::FUNCTIONS).map(|each| each.0);
+        let (report, games) = (self.link.report, &self.link.defs.library.functions);
+        let takes = |name, wanted| check_arguments(name, wanted, arguments.len(), at, report);
+        if let Some(function) = GeneralFunction::named(name) {
+            if takes(function.name(), function.arguments()) {
+                return self.general(function, arguments, at);
+            }
+        } else if let Some(function) = S::Function::named(name) {
+            if takes(function.name(), function.arguments()) {
+                return self.push_or_stand_in(self.namespace.call(function, arguments, at));
+            }
+        } else if let Ok(index) = games.binary_search_by(|each| Names::compare(&each.name, name)) {
+            let count = games[index].arguments;
+            if takes(name, count.into()..=count.into()) {
+                return self.apply(Op::Call { function: index as u16, arguments: count }, arguments);
+            }
+        } else {
+            let valid = GeneralFunction::ALL.iter().map(|each| each.name());
+            let valid = valid.chain(S::Function::ALL.iter().map(|each| each.name()));
             let valid = valid.chain(games.iter().map(|each| each.name.as_str()));
-            self.link.report.unknown(at, "function", name, valid);
-            return self.push_or_stand_in(None);
-        };
-        if !(least..=most).contains(&arguments.len()) {
-            let wanted = match most {
-                1 => "1 argument".into(),
-                usize::MAX => format!("{least} or more arguments"),
-                _ if least == most => format!("{least} arguments"),
-                _ => format!("{least} or {most} arguments"),
-            };
-            self.link.report.error(at, format!("`{name}` takes {wanted}, not {}", arguments.len()));
-            return self.push_or_stand_in(None);
+            report.unknown(at, "function", name, valid);
         }
-        match game {
-            Some(index) => {
-                self.apply(Op::Call { function: index as u16, arguments: least as u8 }, arguments);
-            }
-            None => self.built_in(name, arguments, at),
-        }
+        self.push_or_stand_in(None);
     }
 
-    fn built_in(&mut self, name: &str, arguments: &[Syntax], at: Place) {
-        let op = match (name, arguments) {
-            ("min" | "max", [first, rest @ ..]) => {
-                let binary = if name == "min" { Binary::Min } else { Binary::Max };
-                return self.chain(first, rest.iter().map(|part| (binary, part)));
-            }
-            ("if", [condition, yes, no]) => return self.choose(condition, yes, no),
-            ("curve", [curve, x]) => {
-                let curves = &self.link.glossary.curves;
-                let found = self.link.name_in(curve, "curve").and_then(|word| {
-                    position(curves, &word).or_else(|| {
-                        let valid = curves.iter().map(String::as_str);
-                        self.link.report.unknown(curve.at, "curve", &word, valid);
-                        None
-                    })
-                });
-                self.push(x);
-                return self.push_or_stand_in(found.map(|index| Op::Curve(index as u16)));
-            }
-            ("clamp", _) => Op::Clamp,
-            ("pow", _) => Op::Binary(Binary::Pow),
-            ("abs", _) => Op::Unary(Unary::Abs),
-            ("floor", _) => Op::Unary(Unary::Floor),
-            ("ceil", _) => Op::Unary(Unary::Ceil),
-            ("round", _) => Op::Unary(Unary::Round),
-            ("sqrt", _) => Op::Unary(Unary::Sqrt),
-            ("ticks", _) => Op::Unary(Unary::Ticks),
-            _ => return self.push_or_stand_in(self.question(name, arguments, at)),
-        };
-        self.apply(op, arguments);
-    }
-
-    /// A function whose arguments are names, not numbers.
-    fn question(&self, name: &str, arguments: &[Syntax], at: Place) -> Option<Op> {
-        let link = self.link;
-        let attribute = |of: &Syntax, fact: &dyn Fn(AttributeId) -> Fact| {
-            self.attribute(&of.word().unwrap_or_default(), of.at, fact)
-        };
+    /// It has the right number of arguments, which is at least one.
+    fn general(&mut self, function: GeneralFunction, arguments: &[Syntax], at: Place) {
+        use GeneralFunction::*;
+        let (link, first) = (self.link, &arguments[0]);
+        let rest = |binary| arguments[1..].iter().map(move |part| (binary, part));
         let from = || arguments.get(2).and_then(|source| self.namespace.who_argument(source));
-        let (entity, fact) = match (name, arguments) {
-            ("base", [of]) => return attribute(of, &Fact::Base),
-            ("bonus", [of]) => return attribute(of, &Fact::Bonus),
-            ("upto", [of, channel]) => {
-                let found = (0..=LAST_CHANNEL).find(|&it| {
-                    matches!(channel.form, Form::Number { value, .. } if value == i32::from(it))
-                });
-                if found.is_none() {
-                    link.report.error(channel.at, "expected a channel, from 0 to 9");
-                }
-                return attribute(of, &|id| Fact::Upto(id, found.unwrap_or_default()));
+        let query = || Box::new(link.tags(&arguments[1]));
+        match function {
+            Min => self.chain(first, rest(Binary::Min)),
+            Max => self.chain(first, rest(Binary::Max)),
+            Clamp => self.apply(Op::Clamp, arguments),
+            Abs => self.apply(Op::Unary(Unary::Abs), arguments),
+            Floor => self.apply(Op::Unary(Unary::Floor), arguments),
+            Ceil => self.apply(Op::Unary(Unary::Ceil), arguments),
+            Round => self.apply(Op::Unary(Unary::Round), arguments),
+            Sqrt => self.apply(Op::Unary(Unary::Sqrt), arguments),
+            Pow => self.apply(Op::Binary(Binary::Pow), arguments),
+            If => self.choose(first, &arguments[1], &arguments[2]),
+            Ticks => self.apply(Op::Unary(Unary::Ticks), arguments),
+            Curve => self.curve(first, &arguments[1]),
+            Base => self.push_attribute(first, Fact::Base),
+            Bonus => self.push_attribute(first, Fact::Bonus),
+            Upto => {
+                let channel = self.channel(&arguments[1]);
+                self.push_attribute(first, |id| Fact::Upto(id, channel));
             }
-            ("has", [entity, query]) => (entity, Some(Fact::Has(Box::new(link.tags(query))))),
-            ("count", [entity, tag]) => (entity, link.argument(tag).map(Fact::Count)),
-            ("stacks", [entity, effect, ..]) => {
-                let from = from();
-                (entity, link.argument(effect).map(|effect| Fact::Stacks(effect, from)))
+            Has => self.push_fact(first, Some(Fact::Has(query())), at),
+            Count => self.push_fact(first, link.argument(&arguments[1]).map(Fact::Count), at),
+            Stacks => {
+                let (from, effect) = (from(), link.argument(&arguments[1]));
+                self.push_fact(first, effect.map(|effect| Fact::Stacks(effect, from)), at);
             }
-            ("remaining", [entity, query, ..]) => {
-                (entity, Some(Fact::Remaining(Box::new(link.tags(query)), from())))
-            }
-            _ => return self.namespace.call(name, arguments, at),
-        };
-        self.read(self.namespace.who_argument(entity), fact, at)
+            Remaining => self.push_fact(first, Some(Fact::Remaining(query(), from())), at),
+        }
     }
+
+    fn curve(&mut self, curve: &Syntax, x: &Syntax) {
+        let curves = &self.link.glossary.curves;
+        let found = self.link.name_in(curve, "curve").and_then(|word| {
+            position(curves, &word).or_else(|| {
+                let valid = curves.iter().map(String::as_str);
+                self.link.report.unknown(curve.at, "curve", &word, valid);
+                None
+            })
+        });
+        self.push(x);
+        self.push_or_stand_in(found.map(|index| Op::Curve(index as u16)));
+    }
+
+    /// The channel of modifiers that an argument names; 0 after an error.
+    fn channel(&self, syntax: &Syntax) -> u8 {
+        let found = (0..=LAST_CHANNEL).find(|&it| {
+            matches!(syntax.form, Form::Number { value, .. } if value == i32::from(it))
+        });
+        if found.is_none() {
+            self.link.report.error(syntax.at, "expected a channel, from 0 to 9");
+        }
+        found.unwrap_or_default()
+    }
+
+    fn push_attribute(&mut self, of: &Syntax, fact: impl Fn(AttributeId) -> Fact) {
+        self.push_or_stand_in(self.attribute(&of.word().unwrap_or_default(), of.at, fact));
+    }
+
+    fn push_fact(&mut self, entity: &Syntax, fact: Option<Fact>, at: Place) {
+        self.push_or_stand_in(self.read(self.namespace.who_argument(entity), fact, at));
+    }
+}
+
+/// Whether a call has as many arguments as its function takes. If not, it says so.
+fn check_arguments(
+    name: &str,
+    wanted: RangeInclusive<usize>,
+    given: usize,
+    at: Place,
+    report: &Report,
+) -> bool {
+    if wanted.contains(&given) {
+        return true;
+    }
+    let wanted = match wanted.into_inner() {
+        (_, 1) => "1 argument".into(),
+        (least, ANY) => format!("{least} or more arguments"),
+        (least, most) if least == most => format!("{least} arguments"),
+        (least, most) => format!("{least} or {most} arguments"),
+    };
+    report.error(at, format!("`{name}` takes {wanted}, not {given}"));
+    false
 }
 
 /// The scope of code that reads nothing.

@@ -6,6 +6,7 @@ mod declare;
 mod effect;
 mod entity;
 mod expression;
+mod functions;
 mod inherit;
 mod link;
 mod namespace;
@@ -15,11 +16,12 @@ use core::cell::RefCell;
 
 pub(crate) use action::{ActionNamespace, action_kind, statement};
 use declare::{Mentions, cooldown_name, defined};
-pub(crate) use declare::{each_tag, query_within};
+pub(crate) use declare::each_tag;
+pub(crate) use functions::{BuiltIn, GeneralFunction, ScenarioFunction, Tagged, is_built_in, query_within};
 pub(crate) use expression::{Namespace, NotAllowed};
 pub(crate) use inherit::{Folded, fold};
 pub(crate) use link::{Glossary, Linker};
-use namespace::{Owner, RuleNamespace, Subject};
+use namespace::{Owner, Subject};
 
 use super::{
     defs::{Defs, EffectDef, Limits},
@@ -46,11 +48,6 @@ pub(crate) struct Compiled {
 
 /// The effect of each cooldown tag.
 type Cooldowns = BTreeMap<TagId, EffectId>;
-
-pub(super) fn is_built_in(function: &str) -> bool {
-    let mut all = expression::FUNCTIONS.iter().chain(RuleNamespace::FUNCTIONS);
-    all.any(|each| each.0.eq_ignore_ascii_case(function))
-}
 
 /// Compiles all but the plan. `functions` are by name. `None` if a limit put a stop to it.
 pub(super) fn compile(

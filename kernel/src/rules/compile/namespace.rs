@@ -12,6 +12,7 @@ use core::cell::RefCell;
 use super::{
     action::{ActionNamespace, action_kind, statement},
     expression::{Namespace, NotAllowed},
+    functions::{BuiltIn, RuleFunction},
     link::Linker,
 };
 use crate::{
@@ -273,8 +274,7 @@ fn only(allowed: bool, word: &str, there: &str) -> Result<(), NotAllowed> {
 }
 
 impl Namespace for RuleNamespace<'_> {
-    const FUNCTIONS: &'static [(&'static str, usize, usize)] =
-        &[("random", 0, 0), ("snapshot", 1, 1), ("channel", 1, 1)];
+    type Function = RuleFunction;
 
     fn link(&self) -> Linker<'_> {
         self.owner.link
@@ -317,17 +317,17 @@ impl Namespace for RuleNamespace<'_> {
         self.lets.0.keys().map(String::as_str).chain(WORDS.iter().copied())
     }
 
-    fn call(&self, name: &str, arguments: &[Syntax], at: Place) -> Option<Op> {
+    fn call(&self, function: RuleFunction, arguments: &[Syntax], at: Place) -> Option<Op> {
         let link = self.owner.link;
-        let op = match (name, arguments) {
-            ("snapshot", [value]) => self.snapshot(value),
-            ("channel", [query]) => {
-                self.channels(name).map(|_| Op::Load(Load::Channel(link.tags(query))))
+        let op = match function {
+            RuleFunction::Snapshot => self.snapshot(&arguments[0]),
+            RuleFunction::Channel => {
+                let heard = self.channels(function.name());
+                heard.map(|_| Op::Load(Load::Channel(link.tags(&arguments[0]))))
             }
-            _ => (self
-                .needs_entity("random()")
-                .and_then(|()| self.not_live("random()", IN_SNAPSHOT)))
-            .map(|()| Op::Load(Load::Random)),
+            RuleFunction::Random => (self.needs_entity("random()"))
+                .and_then(|()| self.not_live("random()", IN_SNAPSHOT))
+                .map(|()| Op::Load(Load::Random)),
         };
         op.map_err(|reason| link.report.error(at, reason)).ok()
     }

@@ -7,7 +7,7 @@ use crate::{
     expr::parse::{Form, Place, Syntax},
     id::{DataId, EffectId},
     rules::{
-        compile::Folded,
+        compile::{BuiltIn, Folded, GeneralFunction},
         document::{Keyed, Node, Value},
     },
 };
@@ -58,7 +58,7 @@ fn expression(review: &Review, syntax: &Syntax, read: &mut BTreeSet<DataId>) {
                 read.extend(review.link.defs.names.find::<DataId>(name));
             }
         }
-        Form::Call(name, arguments) if name.eq_ignore_ascii_case("pow") => {
+        Form::Call(name, arguments) if GeneralFunction::named(name) == Some(GeneralFunction::Pow) => {
             if let [_, Syntax { at, form: Form::Number { value, .. } }] = arguments[..]
                 && value != value.to_int()
             {

@@ -4,10 +4,10 @@ use alloc::{collections::BTreeSet, format, vec::Vec};
 
 use super::{Review, each_key};
 use crate::{
-    expr::parse::{Form, Place, Syntax},
+    expr::parse::{Place, Syntax},
     id::TagId,
     rules::{
-        compile::{Linker, each_tag, query_within},
+        compile::{Linker, Tagged, each_tag, query_within},
         document::{Keyed, Node, Table, Value},
     },
     tag::lineage,
@@ -116,16 +116,11 @@ impl Ledger<'_> {
     }
 
     fn expression(&mut self, syntax: &Syntax) {
-        match (&syntax.form, query_within(syntax)) {
-            (Form::Call(name, _), Some(query)) => {
-                let bearer = match name.to_ascii_lowercase().as_str() {
-                    "remaining" => Bearer::Effect,
-                    "channel" => Bearer::Message,
-                    _ => Bearer::Entity,
-                };
-                self.query(bearer, query);
-            }
-            _ => syntax.each_part(|part| self.expression(part)),
+        match query_within(syntax) {
+            Some((query, Tagged::Entity)) => self.query(Bearer::Entity, query),
+            Some((query, Tagged::Effect)) => self.query(Bearer::Effect, query),
+            Some((query, Tagged::Message)) => self.query(Bearer::Message, query),
+            None => syntax.each_part(|part| self.expression(part)),
         }
     }
 

@@ -80,15 +80,10 @@ fn every_key_and_keyword_of_the_schema_is_used() {
 
 /// The kernel's own tables of functions, which it does not publish.
 fn functions() -> Vec<String> {
-    let mut names = Vec::new();
-    for file in walkdir::WalkDir::new(format!("{HERE}/../../kernel/src")) {
-        let source = fs::read_to_string(file.unwrap().path()).unwrap_or_default();
-        for after in source.split("const FUNCTIONS:").skip(1) {
-            let table = after.split(';').next().unwrap();
-            names.extend(table.split('"').skip(1).step_by(2).map(|name| format!("{name}(")));
-        }
-    }
-    names
+    let source = format!("{HERE}/../../kernel/src/rules/compile/functions.rs");
+    let source = fs::read_to_string(source).unwrap();
+    let rows = source.lines().filter(|line| line.contains("..="));
+    rows.filter_map(|row| Some(format!("{}(", row.split('"').nth(1)?))).collect()
 }
 
 fn add_strings(value: &Value, all: &mut String) {
