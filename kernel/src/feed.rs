@@ -10,10 +10,9 @@ use core::cmp::Reverse;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    event::Event,
+    event::{Event, EventKind},
     frame::Frame,
     id::{AnyId, Entity},
-    keyword::EventKind,
 };
 
 /// Turns frames, some of them simulated many times, into [`Notice`]s. It is never rolled back.

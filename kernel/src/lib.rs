@@ -61,14 +61,14 @@ mod world;
 pub use command::{
     Action, Command, DecodeCommandError, Instances, Name, Outcome, Pick, Refusal, Spec,
 };
-pub use event::{Event, Message, RequestEnding};
+pub use event::{Event, EventKind, Message, RequestEnding};
 pub use feed::{EventId, Feed, Key, Notice, Status};
 pub use frame::Frame;
 pub use id::{
     AbilityId, AnyId, ArchetypeId, AttributeId, ComponentId, DataId, EffectId, Entity, FeatureId,
     GlobalId, Handle, Id, TagId,
 };
-pub use keyword::{EventKind, FeatureState, Operation, Reason};
+pub use keyword::{FeatureState, Operation, Reason};
 pub use num::{Num, ParseNumError};
 pub use prediction::{
     Client, ClientId, MessageError, Received, Rejection, Request, Server, ServerLimits, Window,

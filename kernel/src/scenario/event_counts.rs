@@ -3,7 +3,7 @@
 use alloc::collections::BTreeMap;
 
 use super::script::Topic;
-use crate::{event::Event, keyword::EventKind};
+use crate::event::{Event, EventKind};
 
 pub(super) struct EventCounts(BTreeMap<(EventKind, Topic), u64>);
 

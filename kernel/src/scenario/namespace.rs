@@ -6,14 +6,15 @@ use core::cell::RefCell;
 use super::script::{Probe, Topic};
 use crate::{
     action::{Allowed, On},
+    event::EventKind,
     expr::{
         Load, Op, Who,
         parse::{Place, Syntax},
     },
-    id::{AbilityId, AnyId, ArchetypeId, AttributeId, ComponentId, EffectId, FeatureId, Id, TagId},
-    keyword::{EventKind, FeatureState, Reason},
+    id::{AbilityId, AnyId, EffectId},
+    keyword::{FeatureState, Reason},
     rules::{
-        compile::{ScenarioFunction, ActionNamespace, Linker, Namespace, NotAllowed},
+        compile::{ActionNamespace, Linker, Namespace, NotAllowed, ScenarioFunction},
         document::Node,
         report::MAX_DEFINITIONS,
     },
@@ -77,29 +78,15 @@ impl<'a> ScenarioNamespace<'a> {
         found
     }
 
-    fn subject<I: Id + Into<AnyId>>(&self, name: &Syntax) -> Option<Vec<Topic>> {
-        self.link.argument(name).map(|id: I| vec![Topic::Subject(id.into())])
-    }
-
     fn topics(&self, kind: EventKind, name: &Syntax) -> Option<Vec<Topic>> {
-        use EventKind::*;
-        match kind {
-            Spawned | Despawned => self.subject::<ArchetypeId>(name),
-            AttributeChanged => self.subject::<AttributeId>(name),
-            TagAdded | TagRemoved | CueAdded | CueRemoved | CueExecuted | Message | Extension => {
-                self.subject::<TagId>(name)
-            }
-            EffectApplied | EffectExecuted | EffectStacksChanged | EffectInhibited
-            | EffectResumed | EffectRemoved => self.subject::<EffectId>(name),
-            AbilityActivated | AbilityEnded | AbilityCancelled => self.subject::<AbilityId>(name),
-            FeatureState | FeatureFailed | FeatureRequestEnded => self.subject::<FeatureId>(name),
-            ComponentAdded | ComponentRemoved => self.subject::<ComponentId>(name),
-            Refused => self.refusals(name),
-            CycleCut | ChainCut | Saturated | DivideByZero => {
-                self.link.report.error(name.at, format!("`{kind}` events have no name"));
-                None
-            }
+        if kind == EventKind::Refused {
+            return self.refusals(name);
         }
+        let Some(noun) = kind.subject() else {
+            self.link.report.error(name.at, format!("`{kind}` events have no name"));
+            return None;
+        };
+        self.link.argument_of(noun, name).map(|id| vec![Topic::Subject(id)])
     }
 
     /// A refusal goes by its reason, or by the thing refused, which can be of any kind.

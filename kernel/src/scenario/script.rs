@@ -3,9 +3,10 @@
 use alloc::{boxed::Box, string::String, sync::Arc, vec::Vec};
 
 use crate::{
+    event::EventKind,
     expr::{Expr, Who, parse::Place},
     id::{AbilityId, AnyId, ArchetypeId, EffectId, FeatureId},
-    keyword::{EventKind, FeatureState, Reason},
+    keyword::{FeatureState, Reason},
     rules::{Source, defs::Statement},
 };
 

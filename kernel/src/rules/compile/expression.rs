@@ -3,7 +3,10 @@
 use alloc::{boxed::Box, format, string::String, vec::Vec};
 use core::ops::RangeInclusive;
 
-use super::{functions::{ANY, BuiltIn, GeneralFunction}, link::{Linker, position}};
+use super::{
+    functions::{ANY, BuiltIn, GeneralFunction},
+    link::{Linker, position},
+};
 use crate::{
     aggregate::LAST_CHANNEL,
     expr::{
@@ -255,7 +258,8 @@ impl<S: Namespace + ?Sized> Code<'_, S> {
         } else if let Ok(index) = games.binary_search_by(|each| Names::compare(&each.name, name)) {
             let count = games[index].arguments;
             if takes(name, count.into()..=count.into()) {
-                return self.apply(Op::Call { function: index as u16, arguments: count }, arguments);
+                return self
+                    .apply(Op::Call { function: index as u16, arguments: count }, arguments);
             }
         } else {
             let valid = GeneralFunction::ALL.iter().map(|each| each.name());
@@ -317,9 +321,9 @@ impl<S: Namespace + ?Sized> Code<'_, S> {
 
     /// The channel of modifiers that an argument names; 0 after an error.
     fn channel(&self, syntax: &Syntax) -> u8 {
-        let found = (0..=LAST_CHANNEL).find(|&it| {
-            matches!(syntax.form, Form::Number { value, .. } if value == i32::from(it))
-        });
+        let found = (0..=LAST_CHANNEL).find(
+            |&it| matches!(syntax.form, Form::Number { value, .. } if value == i32::from(it)),
+        );
         if found.is_none() {
             self.link.report.error(syntax.at, "expected a channel, from 0 to 9");
         }

@@ -4,13 +4,14 @@ use alloc::{borrow::Cow, boxed::Box, format, string::String, vec::Vec};
 
 use crate::{
     expr::parse::{Form, Place, Syntax},
-    id::{AttributeId, EffectId, Id},
+    id::{AnyId, AttributeId, EffectId, Id},
     num::Num,
     rules::{
         defs::{Defs, Names},
         document::{Named, Node, Value},
         report::Report,
     },
+    shape::Noun,
     tag::Query,
 };
 
@@ -86,6 +87,22 @@ impl Linker<'_> {
     /// The id that an argument of a function names.
     pub fn argument<I: Id>(&self, syntax: &Syntax) -> Option<I> {
         self.find(&self.name_in(syntax, I::KIND)?, syntax.at)
+    }
+
+    /// As [`argument`](Self::argument), where the kind is known only now. Curves and groups have no ids.
+    pub fn argument_of(&self, noun: Noun, syntax: &Syntax) -> Option<AnyId> {
+        match noun {
+            Noun::Attribute => self.argument(syntax).map(AnyId::Attribute),
+            Noun::Effect => self.argument(syntax).map(AnyId::Effect),
+            Noun::Ability => self.argument(syntax).map(AnyId::Ability),
+            Noun::Archetype => self.argument(syntax).map(AnyId::Archetype),
+            Noun::Component => self.argument(syntax).map(AnyId::Component),
+            Noun::Feature => self.argument(syntax).map(AnyId::Feature),
+            Noun::Global => self.argument(syntax).map(AnyId::Global),
+            Noun::Tag => self.argument(syntax).map(AnyId::Tag),
+            Noun::Data => self.argument(syntax).map(AnyId::Data),
+            Noun::Curve | Noun::Group => None,
+        }
     }
 
     /// The name that an argument must be; `None` after an error.

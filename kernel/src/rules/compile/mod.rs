@@ -15,10 +15,12 @@ use alloc::{collections::BTreeMap, string::String, vec::Vec};
 use core::cell::RefCell;
 
 pub(crate) use action::{ActionNamespace, action_kind, statement};
-use declare::{Mentions, cooldown_name, defined};
 pub(crate) use declare::each_tag;
-pub(crate) use functions::{BuiltIn, GeneralFunction, ScenarioFunction, Tagged, is_built_in, query_within};
+use declare::{Mentions, cooldown_name, defined};
 pub(crate) use expression::{Namespace, NotAllowed};
+pub(crate) use functions::{
+    BuiltIn, GeneralFunction, ScenarioFunction, Tagged, is_built_in, query_within,
+};
 pub(crate) use inherit::{Folded, fold};
 pub(crate) use link::{Glossary, Linker};
 use namespace::{Owner, Subject};

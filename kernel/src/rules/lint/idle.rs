@@ -58,7 +58,9 @@ fn expression(review: &Review, syntax: &Syntax, read: &mut BTreeSet<DataId>) {
                 read.extend(review.link.defs.names.find::<DataId>(name));
             }
         }
-        Form::Call(name, arguments) if GeneralFunction::named(name) == Some(GeneralFunction::Pow) => {
+        Form::Call(name, arguments)
+            if GeneralFunction::named(name) == Some(GeneralFunction::Pow) =>
+        {
             if let [_, Syntax { at, form: Form::Number { value, .. } }] = arguments[..]
                 && value != value.to_int()
             {
