@@ -108,6 +108,7 @@ impl FieldType for Num {
         Some(Expr::Const(default))
     }
 
+    #[inline]
     fn evaluate(expr: &Expr, with: &mut impl Evaluator) -> Option<Self> {
         Some(with.number(expr))
     }
@@ -130,6 +131,7 @@ impl FieldType for u32 {
         Some(Expr::Const(Num::from_count(default.into())))
     }
 
+    #[inline]
     fn evaluate(expr: &Expr, with: &mut impl Evaluator) -> Option<Self> {
         Some(with.number(expr).to_count())
     }
@@ -237,16 +239,8 @@ impl FieldType for Values<DataId> {
         Some(from.data(key))
     }
 
-    #[inline]
     fn evaluate(exprs: &DataExprs, with: &mut impl Evaluator) -> Option<Self> {
-        if exprs.is_empty() {
-            return Some(Self::new());
-        }
-        let mut data = with.data_list();
-        for (name, expr) in exprs {
-            data.push((Name::Id(*name), with.number(expr)));
-        }
-        Some(data)
+        Some(with.data(exprs))
     }
 
     fn rename<R: Renamer>(&mut self, renamer: &R) -> Result<(), R::Error> {

@@ -31,18 +31,18 @@ pub(crate) trait Compiler {
     fn error(&self, message: &str);
 }
 
-/// Gives a template its values: a running hook, or a step of a scenario.
+/// Gives a template its values: a running hook, a step of a scenario, or the compiler.
 pub(crate) trait Evaluator {
     fn number(&mut self, expr: &Expr) -> Num;
     fn entity(&mut self, who: Who) -> Entity;
     fn entities(&mut self, list: &[On]) -> Box<[Entity]>;
     /// The effect instance whose hook is running.
-    fn instance(&self) -> Option<Handle>;
+    fn instance(&mut self) -> Option<Handle>;
     fn spec(&self, slot: usize) -> Option<Spec>;
-    /// What the action keeps of a query's text.
+    /// What the action keeps of a query. The executor takes a hook's from beside the action.
     fn query(&self, text: &str) -> String;
-    /// An empty list, to fill with the action's data.
-    fn data_list(&mut self) -> Values<DataId>;
+    /// What the action keeps of its data. The executor evaluates a hook's, after the other fields.
+    fn data(&mut self, exprs: &DataExprs) -> Values<DataId>;
 }
 
 /// Something done to every name in an action.

@@ -14,7 +14,7 @@
 //!
 //! A field without a key is written as the verb's own value. Replays store the number and then the
 //! fields in order, so add rows at the end, and never a field. The order of the fields is also that
-//! in which their snapshots are stored and their rolls are made.
+//! in which their snapshots are stored and their rolls are made, so `data` comes after any number.
 
 use alloc::{boxed::Box, format, string::String, vec::Vec};
 use core::any::Any;

@@ -4,7 +4,7 @@ use alloc::{boxed::Box, string::String};
 
 use super::scope::TestScope;
 use crate::{
-    action::{Command, Evaluator, On, Parties, Spec, Values},
+    action::{Command, DataExprs, Evaluator, On, Parties, Spec, Values},
     expr::{Expr, Who},
     id::{DataId, Entity, Handle},
     num::Num,
@@ -58,7 +58,7 @@ impl Evaluator for RunningStep<'_> {
         list.iter().map(|&on| self.one(on)).collect()
     }
 
-    fn instance(&self) -> Option<Handle> {
+    fn instance(&mut self) -> Option<Handle> {
         None
     }
 
@@ -70,7 +70,7 @@ impl Evaluator for RunningStep<'_> {
         text.into()
     }
 
-    fn data_list(&mut self) -> Values<DataId> {
-        Values::new()
+    fn data(&mut self, exprs: &DataExprs) -> Values<DataId> {
+        exprs.iter().map(|(name, expr)| ((*name).into(), self.number(expr))).collect()
     }
 }

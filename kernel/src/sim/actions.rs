@@ -1,11 +1,10 @@
 //! Evaluates the actions of hooks and scripts, and hands them to the executor.
 
 use alloc::{boxed::Box, string::String, vec::Vec};
-use core::mem;
 
-use super::{Context, Sim, Subject};
+use super::{Context, Sim, Subject, perform::Hook};
 use crate::{
-    action::{Evaluator, On, Spec, Values},
+    action::{DataExprs, Evaluator, On, Spec, Values},
     expr::{Expr, Who},
     id::{DataId, Entity, Handle},
     num::Num,
@@ -20,15 +19,14 @@ impl Sim<'_> {
     }
 
     pub(super) fn act(&mut self, statement: &Statement, context: &Context<'_>) {
-        let mut hook = RunningHook { sim: self, context };
-        let by = statement.by.map_or(context.target, |who| hook.entity(who));
+        let by = statement.by.map_or(context.target, |who| self.entity(who, context));
         match statement.on {
             On::One(who) => {
-                let on = hook.entity(who);
+                let on = self.entity(who, context);
                 self.act_on(statement, on, by, context);
             }
             On::Targets => {
-                for target in hook.entities(&[On::Targets]) {
+                for target in (RunningHook { sim: self, context }).entities(&[On::Targets]) {
                     self.act_on(statement, target, by, &Context { target, ..*context });
                 }
             }
@@ -40,16 +38,27 @@ impl Sim<'_> {
         if !self.passes(&statement.when, context) {
             return;
         }
-        let mut action = statement.template.evaluate(&mut RunningHook { sim: self, context });
-        let Some(action) = &mut action else { return };
-        if let Err(refused) = self.perform(action, statement.query.as_ref(), on, by, context) {
+        let evaluated;
+        let action = match &statement.constant {
+            Some(action) => action,
+            None => {
+                evaluated = statement.template.evaluate(&mut RunningHook { sim: self, context });
+                let Some(action) = &evaluated else { return };
+                action
+            }
+        };
+        let hook = Hook { context, data: &statement.data };
+        if let Err(refused) = self.perform(action, statement.query.as_ref(), on, by, hook) {
             self.refuse(refused, action, on, by);
         }
-        if let Some(data) = action.field_mut::<Values<DataId>>("data")
-            && !data.is_empty()
-        {
-            data.clear();
-            mem::swap(data, &mut self.work.action_data);
+    }
+
+    #[inline]
+    fn entity(&mut self, who: Who, context: &Context<'_>) -> Entity {
+        match who {
+            Who::Source => context.source,
+            Who::Target => context.target,
+            Who::Sender | Who::Named(_) => self.evaluating(context, |scope| scope.entity(who)),
         }
     }
 }
@@ -67,13 +76,7 @@ impl Evaluator for RunningHook<'_, '_> {
 
     #[inline]
     fn entity(&mut self, who: Who) -> Entity {
-        match who {
-            Who::Source => self.context.source,
-            Who::Target => self.context.target,
-            Who::Sender | Who::Named(_) => {
-                self.sim.evaluating(self.context, |scope| scope.entity(who))
-            }
-        }
+        self.sim.entity(who, self.context)
     }
 
     fn entities(&mut self, list: &[On]) -> Box<[Entity]> {
@@ -90,7 +93,7 @@ impl Evaluator for RunningHook<'_, '_> {
         })
     }
 
-    fn instance(&self) -> Option<Handle> {
+    fn instance(&mut self) -> Option<Handle> {
         let Subject::InstanceOf(row, serial) = self.context.subject else { return None };
         Some(Handle::new(row.entity, serial))
     }
@@ -99,13 +102,11 @@ impl Evaluator for RunningHook<'_, '_> {
         None
     }
 
-    /// Nothing: the executor reads the compiled query, and a hook's action is never stored.
     fn query(&self, _: &str) -> String {
         String::new()
     }
 
-    /// `act_on` gives it back, so that passing data allocates nothing.
-    fn data_list(&mut self) -> Values<DataId> {
-        mem::take(&mut self.sim.work.action_data)
+    fn data(&mut self, _: &DataExprs) -> Values<DataId> {
+        Values::new()
     }
 }

@@ -104,8 +104,10 @@ impl Sim<'_> {
     #[inline]
     fn obey(&mut self, command: &Command, query: Option<&Query>) -> Result<Outcome, Refused> {
         let Command { on, by, .. } = *command;
-        if (on, by) != (Entity::NOBODY, Entity::NOBODY) {
-            self.view().check_source(by)?;
+        if let Err(refused) = self.view().check_source(by)
+            && (on, by) != (Entity::NOBODY, Entity::NOBODY)
+        {
+            return Err(refused);
         }
         self.perform(&command.action, query, on, by, None)
     }

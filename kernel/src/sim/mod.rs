@@ -43,10 +43,9 @@ use self::{
     settle::Settling,
 };
 use crate::{
-    action::Values,
     event::{Event, EventList},
     expr::{Code, Expr},
-    id::{AnyId, DataId, Entity, FeatureId},
+    id::{AnyId, Entity, FeatureId},
     keyword::Reason,
     num::{Arithmetic, Num},
     rules::defs::Defs,
@@ -76,8 +75,6 @@ pub(crate) struct Work {
     moving: VecDeque<FeatureId>,
     /// The rows that a step wakes, and the timers that it finds there.
     timers: Option<Box<(Vec<Row>, Due)>>,
-    /// The data that the running action of a hook gives.
-    action_data: Values<DataId>,
 }
 
 impl Work {

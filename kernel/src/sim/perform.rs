@@ -1,6 +1,6 @@
 //! The executor: what each action does, whether a game, a scenario or a hook asks for it.
 //!
-//! An action of a hook comes with the hook's [`Context`], and differs from a command in two ways. It
+//! An action of a hook comes with a [`Hook`], and differs from a command in two ways. It
 //! inherits the level and data of the effect or ability at hand. And its one instance is the hook's
 //! own, which may have ended or never have landed, so that is no refusal.
 
@@ -12,7 +12,7 @@ use super::{
     effects::{Filter, Which},
 };
 use crate::{
-    action::{Action, Instances, Name, Parties, Pick, Spec},
+    action::{Action, DataExprs, Instances, Name, Parties, Pick, Spec},
     command::Outcome,
     event::Event,
     id::{AbilityId, DataId, Entity},
@@ -21,6 +21,14 @@ use crate::{
     state::{Data, Instance},
     tag::Query,
 };
+
+/// What comes with an action of a hook or a script.
+#[derive(Clone, Copy)]
+pub(super) struct Hook<'a> {
+    pub context: &'a Context<'a>,
+    /// Stands for the action's `data`, which is empty.
+    pub data: &'a DataExprs,
+}
 
 #[inline]
 pub(super) fn by_id(
@@ -59,9 +67,10 @@ impl Sim<'_> {
         query: Option<&Query>,
         on: Entity,
         by: Entity,
-        hook: impl Into<Option<&'c Context<'c>>>,
+        hook: impl Into<Option<Hook<'c>>>,
     ) -> Result<Outcome, Refused> {
         let hook = hook.into();
+        let context = hook.map(|hook| hook.context);
         let query = || query.ok_or(Reason::Invalid);
         match action {
             Action::Spawn { archetype, bases, name } => {
@@ -71,14 +80,22 @@ impl Sim<'_> {
             }
             Action::Despawn {} => self.queue_despawn(on)?,
             Action::Apply { effect, level, stacks, data: given } => {
+                let evaluated = hook.map(|hook| self.data(hook.data, hook.context));
                 let (view, rolled) =
                     (View { defs: self.defs, state: self.state, math: &self.math }, Cell::new(0));
-                let scope =
-                    hook.map(|hook| view.scope(hook, &rolled).remembering(&self.work.ended));
+                let scope = context.map(|it| view.scope(it, &rolled).remembering(&self.work.ended));
                 let (at_hand, inherited) = scope.map_or((Num::ONE, &[][..]), |it| it.inheritance());
                 let head = (effect.id(), by, level.unwrap_or(at_hand));
                 let spares = &mut self.work.spare_extras;
-                let spec = &mut self.defs.application(head, by_id(given), inherited, spares);
+                let spec = &mut match &evaluated {
+                    Some(data) => self.defs.application(
+                        head,
+                        data.as_slice().iter().copied(),
+                        inherited,
+                        spares,
+                    ),
+                    None => self.defs.application(head, by_id(given), inherited, spares),
+                };
                 let outcome = self.apply(spec, false, on, *stacks);
                 self.work.spare_extras.take_from(spec);
                 return outcome;
@@ -91,7 +108,7 @@ impl Sim<'_> {
                 pick: Pick::All,
             } if hook.is_none() => self.remove_instance(on, by, handle.serial())?,
             Action::Remove { instances, stacks, from, pick } => {
-                let (on, which) = match (instances, hook) {
+                let (on, which) = match (instances, context) {
                     (Instances::Of(effect), _) => (on, Which::Effect(effect.id())),
                     (Instances::Matching(_), _) => (on, Which::Matching(query()?)),
                     (Instances::One(handle), None) => {
@@ -117,8 +134,8 @@ impl Sim<'_> {
                 self.set(on, by, attribute.id(), Operation::Add, *value)?;
             }
             Action::SetData { handle, name, value } => {
-                if let Some(hook) = hook {
-                    self.set_own_data(hook.subject, name.id(), *value);
+                if let Some(context) = context {
+                    self.set_own_data(context.subject, name.id(), *value);
                 } else {
                     let serial = self.check_instance(on, handle.serial())?;
                     self.write_data(self.view().living(on)?, serial, name.id(), *value);
@@ -129,7 +146,7 @@ impl Sim<'_> {
             Action::RemoveTag { tag } => self.set_tag(on, by, tag.id(), false)?,
             Action::SetGlobal { global, value } => self.set_global(global.id(), *value),
             Action::Grant { ability, level } => {
-                let inherited = || hook.map(|hook| self.evaluating(hook, |scope| scope.level()));
+                let inherited = || context.map(|it| self.evaluating(it, |scope| scope.level()));
                 let level = level.or_else(inherited).unwrap_or(Num::ONE);
                 self.grant(on, ability.id(), level)?;
             }
@@ -149,7 +166,7 @@ impl Sim<'_> {
             }
             Action::Cue { cue } => {
                 // Only a feature's hook has no target at all.
-                if hook.is_none_or(|hook| hook.target != Entity::NOBODY) {
+                if context.is_none_or(|context| context.target != Entity::NOBODY) {
                     self.view().living(on)?;
                 }
                 let (entity, source) = (on.somebody(), by.somebody());
@@ -182,11 +199,10 @@ impl Sim<'_> {
     }
 
     /// The action's own data, over any that it inherits.
-    fn passed_data(&mut self, given: &[(Name<DataId>, Num)], hook: Option<&Context<'_>>) -> Data {
-        let mut data: Data = by_id(given).collect();
-        if let Some(hook) = hook {
-            self.evaluating(hook, |scope| data.fill(scope.inheritance().1));
-        }
+    fn passed_data(&mut self, given: &[(Name<DataId>, Num)], hook: Option<Hook<'_>>) -> Data {
+        let Some(hook) = hook else { return by_id(given).collect() };
+        let mut data = self.data(hook.data, hook.context);
+        self.evaluating(hook.context, |scope| data.fill(scope.inheritance().1));
         data
     }
 

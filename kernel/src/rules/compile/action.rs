@@ -2,7 +2,10 @@
 
 use alloc::{boxed::Box, format, string::String};
 
-use super::expression::{Namespace, NotAllowed};
+use super::{
+    constant::constant_part,
+    expression::{Namespace, NotAllowed},
+};
 use crate::{
     action::{ActionKind, Allowed, Compiler, DataExprs, On, Parties, Removal, Template},
     expr::{Expr, Who},
@@ -73,7 +76,8 @@ pub(crate) fn statement(
         namespace.allows(verb, kind.allowed())
     };
     allowed.map_err(|reason| keys.error(&reason)).ok()?;
-    Some(Statement { when, on, by, template, query })
+    let (constant, data) = constant_part(&template);
+    Some(Statement { when, on, by, template, constant, query, data })
 }
 
 /// One written action, in the place where it stands.

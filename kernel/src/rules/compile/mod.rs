@@ -2,6 +2,7 @@
 
 mod ability;
 mod action;
+mod constant;
 mod declare;
 mod effect;
 mod entity;

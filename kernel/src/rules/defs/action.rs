@@ -1,7 +1,7 @@
 //! The actions of hooks and scripts.
 
 use crate::{
-    action::{On, Template},
+    action::{Action, DataExprs, On, Template},
     expr::{Expr, Who},
     tag::Query,
 };
@@ -18,6 +18,10 @@ pub(crate) struct Statement {
     /// `None` is the holder of the effect, the default in `listen` and `intercept`.
     pub by: Option<Who>,
     pub template: Template,
-    /// The template's query, compiled.
+    /// What the template evaluates to in a hook, if that is the same every time.
+    pub constant: Option<Action>,
+    /// The template's query and data. In a hook they go to the executor beside the action, whose
+    /// own fields for them would need an allocation, and stay empty.
     pub query: Option<Query>,
+    pub data: DataExprs,
 }
