@@ -1,4 +1,4 @@
-//! How often a test rewinds and restores, and that neither a large world nor a long wait escapes it.
+//! How often a test rewinds and restores, and that a large world does not escape it.
 //!
 //! These tests see what is done through functions of the game's that are not pure.
 
@@ -110,17 +110,12 @@ fn every_tick_of_a_large_world_is_played_again_after_a_rewind() {
 }
 
 #[test]
-fn a_late_difference_is_found_by_the_end_of_its_batch_or_of_the_play() {
-    for (rest, tick) in [(300, 65_792), (10, 65_610)] {
-        let steps = format!(
-            "{{ wait = 65600 }}, {{ apply = 'Strike', on = 'witness' }}, {{ wait = {rest} }}"
-        );
-        let strike = Calls::spoilt_from(2);
-        let failure = scenario(200, &steps, &Calls::default(), &strike).test().unwrap_err();
-        let expected =
-            "the checksum differs from the straight play, at a tick from 65537 to this one";
-        assert_eq!((failure.diagnostic().message(), failure.tick()), (expected, tick));
-    }
+fn a_play_that_ends_sooner_than_the_straight_one_fails() {
+    let strike = Calls::spoilt_from(2);
+    let scenario = scenario(0, "{ wait = '3 - strike(1)' }", &Calls::default(), &strike);
+    let failure = scenario.test().unwrap_err();
+    assert_eq!(failure.diagnostic().message(), "the checksum differs from the straight play");
+    assert_eq!((failure.mode(), failure.tick()), (Mode::Rewinding, 2));
 }
 
 #[test]

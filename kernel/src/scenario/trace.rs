@@ -79,3 +79,33 @@ impl Reference {
         trace.compare(Some(self.last.hashes()))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// When and how two plays of so many ticks are found to differ, if only the events of one tick do.
+    fn found(ticks: u64, differing: u64) -> Option<(u64, String)> {
+        let (mut reference, mut straight, mut other) =
+            (Reference::default(), Trace::default(), Trace::default());
+        for tick in 1..=ticks {
+            straight.add(tick, 0);
+            reference.add_tick(straight, tick);
+        }
+        let in_a_tick = (1..=ticks).find_map(|tick| {
+            other.add(tick, u64::from(tick == differing));
+            Some((tick, reference.compare_tick(other).err()?))
+        });
+        in_a_tick.or_else(|| Some((ticks, reference.compare_end(other).err()?)))
+    }
+
+    #[test]
+    fn a_difference_is_found_at_once_or_if_late_by_the_end_of_its_batch_or_of_the_play() {
+        let early = "the events differ from the straight play";
+        let late = format!("{early}, at a tick from 65537 to this one");
+        assert_eq!(found(66_000, 0), None);
+        assert_eq!(found(66_000, 65_536), Some((65_536, early.into())));
+        assert_eq!(found(66_000, 65_537), Some((65_792, late.clone())));
+        assert_eq!(found(65_610, 65_600), Some((65_610, late)));
+    }
+}
