@@ -25,12 +25,17 @@ impl TagSet {
         &self.0
     }
 
+    #[inline]
     pub fn contains(&self, tag: TagId) -> bool {
         self.0.binary_search(&tag).is_ok()
     }
 
+    #[inline]
     pub fn matches(&self, query: &Query) -> bool {
-        query.holds(&|tag| self.contains(tag))
+        match *query {
+            Query::Tag(tag) => self.contains(tag),
+            _ => query.holds(&|tag| self.contains(tag)),
+        }
     }
 }
 

@@ -173,7 +173,7 @@ impl Code {
     }
 }
 
-/// The first of the `slots` is never written: it is what a condition leaves if it was the only value.
+/// The first of the `slots` takes the 0 that stands before the first operand.
 #[inline(never)]
 fn run(steps: &[Step], slots: &mut [Num], scope: &impl Scope) -> Num {
     let math = scope.math();
@@ -182,15 +182,11 @@ fn run(steps: &[Step], slots: &mut [Num], scope: &impl Scope) -> Num {
     let mut rest = steps.iter();
     while let Some(step) = rest.next() {
         value = match *step {
-            Step::Push => {
-                stack.push(value);
-                value
-            }
-            Step::Const(constant) => constant,
-            Step::Current(who, attribute) => scope.current(who, attribute),
-            Step::Data(name) => scope.datum(name),
-            Step::Load(ref load) => scope.load(load),
-            Step::Read(ref read) => scope.read(read),
+            Step::Const(constant) => stack.under(value, constant),
+            Step::Current(who, attribute) => stack.under(value, scope.current(who, attribute)),
+            Step::Data(name) => stack.under(value, scope.datum(name)),
+            Step::Load(ref load) => stack.under(value, scope.load(load)),
+            Step::Read(ref read) => stack.under(value, scope.read(read)),
             Step::Then(ref then) => then.apply(value, math),
             Step::With(binary, constant) => binary.apply(value, constant, math),
             Step::Unary(unary) => unary.apply(value, scope),
@@ -201,11 +197,9 @@ fn run(steps: &[Step], slots: &mut [Num], scope: &impl Scope) -> Num {
                 stack.pop().min(value).max(low)
             }
             Step::Call { function, arguments } => {
-                if arguments > 0 {
-                    stack.push(value);
-                }
+                stack.push(value);
                 stack.top -= usize::from(arguments);
-                let arguments = &stack.slots[stack.top + 1..][..arguments.into()];
+                let arguments = &stack.slots[stack.top..][..arguments.into()];
                 (scope.library().functions[usize::from(function)].body)(arguments)
             }
             Step::Jump(target) => {
@@ -231,15 +225,21 @@ struct Stack<'a> {
 impl Stack<'_> {
     #[inline(always)]
     fn push(&mut self, value: Num) {
-        self.top += 1;
         self.slots[self.top] = value;
+        self.top += 1;
+    }
+
+    /// Pushes the latest value, and gives the one that takes its place.
+    #[inline(always)]
+    fn under(&mut self, latest: Num, next: Num) -> Num {
+        self.push(latest);
+        next
     }
 
     #[inline(always)]
     fn pop(&mut self) -> Num {
-        let value = self.slots[self.top];
-        self.top = self.top.saturating_sub(1);
-        value
+        self.top -= 1;
+        self.slots[self.top]
     }
 }
 

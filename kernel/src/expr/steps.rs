@@ -18,8 +18,7 @@ use crate::{
 #[derive(Clone, Debug, PartialEq)]
 #[repr(u8)]
 pub(super) enum Step {
-    /// Puts the latest value on the stack, before one of the next five replaces it.
-    Push,
+    /// These five give a new value, and put the one before it on the stack.
     Const(Num),
     Current(Who, AttributeId),
     Data(DataId),
@@ -91,7 +90,6 @@ pub(super) fn steps(ops: &[Op]) -> (Box<[Step]>, usize) {
             (_, Op::Skip(count)) => (Step::Jump(target(*count)), 1, 0),
             (_, Op::SkipUnless(count)) => (Step::JumpUnless(target(*count)), 1, 0),
         };
-        steps.extend((taken == 0 && held > 0).then_some(Step::Push));
         steps.push(step);
         held = held.saturating_sub(taken) + given;
         most = most.max(held);

@@ -18,6 +18,7 @@ impl Sim<'_> {
         }
     }
 
+    #[inline(always)]
     pub(super) fn act(&mut self, statement: &Statement, context: &Context<'_>) {
         let by = statement.by.map_or(context.target, |who| self.entity(who, context));
         match statement.on {
@@ -25,19 +26,27 @@ impl Sim<'_> {
                 let on = self.entity(who, context);
                 self.act_on(statement, on, by, context);
             }
-            On::Targets => {
-                for target in (RunningHook { sim: self, context }).entities(&[On::Targets]) {
-                    self.act_on(statement, target, by, &Context { target, ..*context });
-                }
-            }
+            On::Targets => self.act_on_targets(statement, by, context),
+        }
+    }
+
+    #[inline(never)]
+    fn act_on_targets(&mut self, statement: &Statement, by: Entity, context: &Context<'_>) {
+        for target in (RunningHook { sim: self, context }).entities(&[On::Targets]) {
+            self.act_on(statement, target, by, &Context { target, ..*context });
+        }
+    }
+
+    #[inline(always)]
+    fn act_on(&mut self, statement: &Statement, on: Entity, by: Entity, context: &Context<'_>) {
+        if self.passes(&statement.when, context) {
+            self.carry_out(statement, on, by, context);
         }
     }
 
     /// A refused action is reported, and the job goes on.
-    fn act_on(&mut self, statement: &Statement, on: Entity, by: Entity, context: &Context<'_>) {
-        if !self.passes(&statement.when, context) {
-            return;
-        }
+    #[inline(never)]
+    fn carry_out(&mut self, statement: &Statement, on: Entity, by: Entity, context: &Context<'_>) {
         let evaluated;
         let action = match &statement.constant {
             Some(action) => action,

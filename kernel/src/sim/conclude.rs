@@ -72,6 +72,14 @@ impl Sim<'_> {
         }
     }
 
+    /// As [`Self::settle`], for an operation that mostly marks nothing.
+    #[inline]
+    pub(super) fn settle_if_marked(&mut self, cause: Entity) {
+        if !(self.work.settling.has_only_tags() && self.work.settling.tag_flips.is_empty()) {
+            self.settle(cause);
+        }
+    }
+
     /// Makes one settling of all that `operations` does.
     pub(super) fn settle_as_one(&mut self, operations: impl FnOnce(&mut Self)) {
         self.work.settling.batch = true;

@@ -24,22 +24,21 @@ impl Sim<'_> {
     ) -> Result<(), Refused> {
         let defs = self.defs;
         let row = recipient.map(|entity| self.view().living(entity)).transpose()?;
-        let names = lineage(channel, &defs.parents).flat_map(|tag| &defs.fields[tag.index()]);
-        let field =
-            |&name| Ok((name, given.get(name).ok_or(Reason::MissingData.because_of(name))?));
-        let data: Data = names.map(field).collect::<Result<_, Refused>>()?;
-
-        let fields = data.as_slice().to_vec();
-        let message = Message {
+        let (mut data, mut may_be_heard) = (Data::default(), row.is_none());
+        for tag in lineage(channel, &defs.parents) {
+            for &name in &defs.fields[tag.index()] {
+                data.set(name, given.get(name).ok_or(Reason::MissingData.because_of(name))?);
+            }
+            may_be_heard |= row.is_some_and(|row| self.view().may_hear(row, tag));
+        }
+        self.events.push(Event::Message(Box::new(Message {
             channel,
             sender: sender.somebody(),
             recipient,
-            fields,
+            fields: data.as_slice().to_vec(),
             targets: targets.clone(),
-        };
-        self.events.push(Event::Message(Box::new(message)));
-        let hears = |row| lineage(channel, &defs.parents).any(|tag| self.view().may_hear(row, tag));
-        if !row.is_none_or(hears) {
+        })));
+        if !may_be_heard {
             return Ok(());
         }
         let heard = Arc::new(Delivery { sender, channel: Some(channel), data, targets });

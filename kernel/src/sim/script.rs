@@ -41,7 +41,7 @@ impl Sim<'_> {
             return self.change_run(row, serial, |run| (run.step, run.wait) = (begun, wait));
         }
         self.end_run(row, serial, end);
-        self.settle(row.entity);
+        self.settle_if_marked(row.entity);
     }
 
     fn change_run(&mut self, row: Row, serial: u64, change: impl FnOnce(&mut Run)) {

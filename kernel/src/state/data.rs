@@ -8,8 +8,16 @@ use crate::{id::DataId, num::Num};
 pub(crate) type Vars = SmallVec<[Num; 4]>;
 
 /// Numbers by name, sorted.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Debug, Default, PartialEq, Eq)]
 pub(crate) struct Data(SmallVec<[(DataId, Num); 2]>);
+
+/// A derived one would copy item by item.
+impl Clone for Data {
+    #[inline]
+    fn clone(&self) -> Self {
+        Self(SmallVec::from_slice(&self.0))
+    }
+}
 
 impl Data {
     #[inline]
@@ -70,7 +78,9 @@ impl FromIterator<(DataId, Num)> for Data {
     #[inline]
     fn from_iter<T: IntoIterator<Item = (DataId, Num)>>(values: T) -> Self {
         let mut data = Self::default();
-        values.into_iter().for_each(|(name, value)| data.set(name, value));
+        for (name, value) in values {
+            data.set(name, value);
+        }
         data
     }
 }

@@ -16,7 +16,7 @@ use crate::{
     id::{AbilityId, Entity},
     keyword::Operation,
     num::Num,
-    rules::defs::{AbilityDef, Retrigger, Trigger},
+    rules::defs::{AbilityDef, Retrigger, Summary, Trigger},
     state::{Data, Delivery, Grant, Record, Row, Run},
     tag::Query,
 };
@@ -30,6 +30,8 @@ impl Sim<'_> {
         let (row, run, costs) = admitted?;
         let def = &self.defs.abilities[ability.index()];
 
+        let grants_by_effects =
+            self.state.container(row).summary.grants & Summary::granting(ability) != 0;
         let had_its_tag = !self.lacks_its_tag(row, def);
 
         if def.retrigger == Retrigger::Restart && self.cancel_runs(row, |other| other == ability) {
@@ -49,10 +51,11 @@ impl Sim<'_> {
             });
         }
         // Committing may have made its `while` false, or switched off the effect that granted it.
-        if def.condition.is_some() || self.view().granted(row, ability).is_none() {
+        let may_be_taken = grants_by_effects && self.view().granted(row, ability).is_none();
+        if def.condition.is_some() || may_be_taken {
             self.recheck_own_runs(row);
         }
-        self.settle(entity);
+        self.settle_if_marked(entity);
         // A tag that the commit took away went before there was a run to cancel.
         if had_its_tag && self.lacks_its_tag(row, def) {
             self.end_run(row, serial, RunEnd::Cancelled);
@@ -90,7 +93,7 @@ impl Sim<'_> {
                 let spec = &mut self.defs.bare_application(effect, row.entity);
                 self.land(spec, &self.defs.effects[effect.index()], row, 1, expires);
             }
-            None => self.settle(row.entity),
+            None => self.settle_if_marked(row.entity),
         }
     }
 

@@ -45,7 +45,8 @@ impl Sim<'_> {
         let def = &self.defs.effects[spec.effect.index()];
         let count = count.min(def.stacking.map_or(i32::MAX as u32, |stacking| stacking.limit));
         let row = self.view().living(target)?;
-        if !matches!(def.duration, Duration::Instant) {
+        let is_instant = matches!(def.duration, Duration::Instant);
+        if !is_instant {
             self.state.container(row).prefetch_for_landing(def);
         }
         let guards = self.state.container(row).summary.traits;
@@ -57,7 +58,9 @@ impl Sim<'_> {
         } else {
             self.admit(spec, taken, def, row, count)?;
         }
-        self.check_room(spec, def, row)?;
+        if !is_instant {
+            self.check_room(spec, def, row)?;
+        }
         let expires = match (&def.duration, def.plan.duration_ticks) {
             (_, Some(ticks)) => self.state.tick() + ticks,
             (Duration::Timed(seconds), None) => {
@@ -132,14 +135,13 @@ impl Sim<'_> {
         if lucky { Ok(()) } else { Err(Reason::Chance.into()) }
     }
 
-    /// Checks `overflow`, then `limit`.
+    /// Checks a lasting effect for `overflow`, then `limit`.
     #[inline]
     fn check_room(&mut self, spec: &Instance, def: &EffectDef, row: Row) -> Result<(), Refused> {
         let Some(stacking) = def.stacking.filter(|_| spec.serial != 0) else {
             let full =
                 self.state.instances(row).len() >= self.defs.limits.effects_per_entity as usize;
-            let lasting = !matches!(def.duration, Duration::Instant);
-            return if full && lasting { Err(Reason::Limit.into()) } else { Ok(()) };
+            return if full { Err(Reason::Limit.into()) } else { Ok(()) };
         };
         if spec.stacks < stacking.limit {
             return Ok(());

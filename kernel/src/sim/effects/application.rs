@@ -49,7 +49,9 @@ impl Defs {
         let mut extra = None;
         if given.len() | inherited.len() | def.inputs.defaults.len() | def.plan.vars != 0 {
             let Extra { data, vars } = &mut **extra.insert(spares.empty_one());
-            given.for_each(|(name, value)| data.set(name, value));
+            for (name, value) in given {
+                data.set(name, value);
+            }
             data.fill(inherited);
             data.fill(&def.inputs.defaults);
             (0..def.plan.vars).for_each(|_| vars.push(Num::ZERO));

@@ -18,6 +18,7 @@ use crate::{
 
 impl Sim<'_> {
     /// Evaluates `let` names in order, each seeing those before it.
+    #[inline]
     pub(super) fn lets(&mut self, exprs: &[Expr], context: &Context<'_>) -> Vars {
         let mut lets = Vars::new();
         for expr in exprs {

@@ -209,6 +209,9 @@ impl Sim<'_> {
 
     /// Reports each cycle that was cut. The order in which they were found is no part of the rules.
     pub(in crate::sim) fn report_cuts(&mut self) {
+        if self.work.settling.cuts.is_empty() {
+            return;
+        }
         let member = |node: &Node| match self.role(*node) {
             Role::Base(id) | Role::Current(id) => Some((node.row.entity, AnyId::from(id))),
             Role::While(id) | Role::Modifier(id, _) => Some((node.row.entity, id.into())),
