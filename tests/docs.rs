@@ -114,11 +114,14 @@ fn quoted_code_is_in_its_example() {
 
 #[test]
 fn all_other_rust_is_a_doctest() {
-    let listed = include_str!("../src/lib.rs");
+    let listed = include_str!("doctests/lib.rs");
     for (page, text) in pages_that_stand_alone() {
         let name = page.file_name().unwrap().display();
         let is_listed = listed.contains(&format!("/{name}\")"));
-        assert!(is_listed || blocks(&text, "rust").is_empty(), "src/lib.rs does not list {name}");
+        assert!(
+            is_listed || blocks(&text, "rust").is_empty(),
+            "doctests/lib.rs does not list {name}"
+        );
     }
 }
 

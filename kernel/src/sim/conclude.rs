@@ -7,7 +7,7 @@ use super::{
     Context, Sim, View,
     ending::RunEnd,
     jobs::{Caller, Job},
-    settle::{Settling, Stale, Switched, Touched, update_unfollowed},
+    settle::{Runs, Settling, Stale, Switched, Touched, update_unfollowed},
 };
 use crate::{
     event::Event,
@@ -20,7 +20,7 @@ use crate::{
 impl View<'_> {
     /// Whether an instance's `until` holds.
     pub fn is_over(self, row: Row, instance: &Instance) -> bool {
-        self.effect(instance).until.iter().any(|it| self.live_value(it, row, instance).is_true())
+        self.effect(instance).until.as_ref().is_some_and(|it| self.holds(it, row, instance))
     }
 
     /// Whether a run's ability is still granted, and its `while` holds.
@@ -280,31 +280,27 @@ impl Sim<'_> {
         let Settling { rechecks, ending_runs, .. } = &mut self.work.settling;
         rechecks.sort_unstable();
         rechecks.dedup();
-        for &row in &*rechecks {
-            let (state, is_world) = (&*self.state, row == Row::WORLD);
+        for runs in rechecks.drain(..) {
+            let state = &*self.state;
             let view = View { defs: self.defs, state, math: &self.math };
             let mut test = |row, run: &Run| {
                 ending_runs.extend((!view.may_go_on(row, run)).then_some((row, run.serial)));
             };
-            if !is_world {
-                state.list::<Run>(row).iter().for_each(|run| test(row, run));
-            }
-            if !is_world && !state.container(row).watched {
-                continue;
-            }
-            let mut is_watched = is_world;
-            for (owner, serial) in state.about(Topic::Watch(row.entity)) {
-                is_watched = true;
-                let other = state.row(owner).filter(|&other| other != row);
-                if let Some((other, run)) = other.and_then(|it| Some((it, state.get(it, serial)?)))
-                {
-                    test(other, run);
+            match runs {
+                Runs::Of(row) => state.list::<Run>(row).iter().for_each(|run| test(row, run)),
+                Runs::Reading(row) => {
+                    let mut is_watched = row == Row::WORLD;
+                    for (owner, serial) in state.about(Topic::Watch(row.entity)) {
+                        is_watched = true;
+                        let found =
+                            state.row(owner).and_then(|it| Some((it, state.get(it, serial)?)));
+                        found.into_iter().for_each(|(owner, run)| test(owner, run));
+                    }
+                    if !is_watched {
+                        self.state.note_unwatched(row);
+                    }
                 }
             }
-            if !is_watched {
-                self.state.note_unwatched(row);
-            }
         }
-        rechecks.clear();
     }
 }

@@ -108,24 +108,14 @@ impl Sim<'_> {
         let is_unread = !read.meets(Followed { signals, ..def.plan.changes })
             && !own.summary.tests.reads(def.plan.changes.attributes)
             && !own.watched
-            && !def.plan.modifies_bound;
+            && !own.has_any(&def.plan.bounded);
         if !(is_unread && settling.allows_shortcuts() && settling.has_only_tags()) {
             return self.mark_holder_and_settle(def, row, cause);
         }
         settling.shortcuts_taken += 1;
-        for &attribute in &def.plan.attributes {
-            let (def, mut writer) =
-                (&self.defs.attributes[attribute.index()], self.state.writer(row));
-            let Some((place, &old)) = writer.own().attribute(attribute) else { continue };
-            let new = update_unfollowed(
-                (&mut writer, self.defs, &self.math),
-                (place, old),
-                def,
-                old.base,
-            );
-            if new != old.current {
-                self.report_change(row, (attribute, def), cause, [old.current, new]);
-            }
+        match *def.plan.attributes {
+            [only] => self.update_modified(row, only, cause),
+            _ => self.update_each_modified(row, &def.plan.attributes, cause),
         }
         if !self.work.settling.tag_flips.is_empty() {
             self.report_tags();
@@ -133,6 +123,23 @@ impl Sim<'_> {
                 self.settle(cause);
             }
         }
+    }
+
+    /// Works out an attribute whose modifiers have changed, and reports it.
+    #[inline(always)]
+    fn update_modified(&mut self, row: Row, attribute: AttributeId, cause: Entity) {
+        let (def, mut writer) = (&self.defs.attributes[attribute.index()], self.state.writer(row));
+        let Some((place, &old)) = writer.own().attribute(attribute) else { return };
+        let tools = (&mut writer, self.defs, &self.math);
+        let new = update_unfollowed(tools, (place, old), def, old.base);
+        if new != old.current {
+            self.report_change(row, (attribute, def), cause, [old.current, new]);
+        }
+    }
+
+    #[inline(never)]
+    fn update_each_modified(&mut self, row: Row, attributes: &[AttributeId], cause: Entity) {
+        attributes.iter().for_each(|&attribute| self.update_modified(row, attribute, cause));
     }
 
     #[inline(never)]
@@ -176,7 +183,7 @@ impl PeriodRun<'_> {
                 return (fired, None);
             };
             let view = View { defs, state, math };
-            let Some(magnitude) = view.plain_value(value, source, entity) else {
+            let Some(magnitude) = view.plain_value(value, source, row) else {
                 return (fired, None);
             };
 

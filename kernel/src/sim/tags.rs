@@ -13,16 +13,20 @@ impl Sim<'_> {
     #[inline]
     pub(super) fn count_granted_tags(&mut self, row: Row, def: &EffectDef, up: bool) {
         #[inline(never)]
-        fn count_all(sim: &mut Sim<'_>, row: Row, counts: &[(TagId, u32)], up: bool) {
+        fn count_all<const UP: bool>(sim: &mut Sim<'_>, row: Row, counts: &[(TagId, u32)]) {
             let (writer, flips) = (&mut sim.state.writer(row), &mut sim.work.settling.tag_flips);
+            let mut place = 0;
             for &(tag, total) in counts {
-                if count(writer, TagCount { tag, own: 0, total: total.into() }, up) {
-                    flips.push((row, tag, up));
+                place = place_from(writer, place, tag);
+                if count(writer, place, TagCount { tag, own: 0, total: total.into() }, UP) {
+                    flips.push((row, tag, UP));
                 }
             }
         }
-        if !def.plan.tag_counts.is_empty() {
-            count_all(self, row, &def.plan.tag_counts, up);
+        match &*def.plan.tag_counts {
+            [] => {}
+            counts if up => count_all::<true>(self, row, counts),
+            counts => count_all::<false>(self, row, counts),
         }
     }
 
@@ -59,23 +63,33 @@ impl Sim<'_> {
         let writer = &mut self.state.writer(row);
         for tag in lineage(leaf, &self.defs.parents) {
             let change = TagCount { tag, own: u64::from(own && tag == leaf), total: 1 };
-            if count(writer, change, up) {
+            let place = place_from(writer, 0, tag);
+            if count(writer, place, change, up) {
                 self.work.settling.tag_flips.push((row, tag, up));
             }
         }
     }
 }
 
-/// Adds to one count, or takes from it. Returns whether it left or reached 0.
+/// Where the count of a tag is, or would be. That is at `first` or later.
 #[inline(always)]
-fn count(writer: &mut Writer<'_>, change: TagCount, up: bool) -> bool {
+fn place_from(writer: &Writer<'_>, first: usize, tag: TagId) -> usize {
     const FEW: usize = 12;
     let counts = writer.own().list::<TagCount>();
-    let is_before = |count: &TagCount| count.tag < change.tag;
-    let place = match counts.len() <= FEW {
-        true => counts.iter().take_while(|count| is_before(count)).count(),
-        false => counts.partition_point(is_before),
-    };
+    if counts.len() > FEW {
+        return counts.partition_point(|count| count.tag < tag);
+    }
+    let mut place = first;
+    while counts.get(place).is_some_and(|count| count.tag < tag) {
+        place += 1;
+    }
+    place
+}
+
+/// Adds to one count, or takes from it. Returns whether it left or reached 0.
+#[inline(always)]
+fn count(writer: &mut Writer<'_>, place: usize, change: TagCount, up: bool) -> bool {
+    let counts = writer.own().list::<TagCount>();
     match counts.get(place).filter(|count| count.tag == change.tag) {
         None => {
             debug_assert!(up, "a tag is taken back only by what gave it");

@@ -1,6 +1,6 @@
 //! A step: pauses, and then the timers that are due.
 
-use alloc::{collections::VecDeque, vec::Vec};
+use alloc::vec::Vec;
 
 use super::Sim;
 use crate::{
@@ -45,7 +45,7 @@ impl Sim<'_> {
             }
             let Some(&row) = rows.split_off_first() else { return };
             self.state.find_periods(row, due);
-            self.fire::<Instance>(&mut due.periods, 0, Self::fire_period);
+            self.fire::<Instance>(&mut due.periods, Self::fire_period);
         }
     }
 
@@ -54,28 +54,25 @@ impl Sim<'_> {
         while let Some(&row) = rows.split_off_first() {
             self.state.prefetch_for_ends(rows);
             self.state.find_ends(row, due);
-            // The last few wait, while their attributes arrive from memory.
-            self.fire::<Instance>(&mut due.expiries, rows.len().min(2), Self::fire_expiry);
+            self.fire::<Instance>(&mut due.expiries, Self::fire_expiry);
         }
-        self.fire::<Run>(&mut due.waits, 0, Self::fire_wait);
+        self.fire::<Run>(&mut due.waits, Self::fire_wait);
     }
 
-    /// Fires timers from the front, until no more than `left` remain.
+    /// Fires the timers whose records are still there, and empties the list.
     #[inline(always)]
     fn fire<R: Stored<Key = u64>>(
         &mut self,
-        timers: &mut VecDeque<Timer>,
-        left: usize,
+        timers: &mut Vec<Timer>,
         fire: impl Fn(&mut Self, Row, usize),
     ) {
-        while timers.len() > left
-            && let Some(Timer { row, serial, place }) = timers.pop_front()
-        {
+        for &Timer { row, serial, place } in &*timers {
             if let Some(place) = self.state.place_near::<R>(row, serial, place) {
                 fire(self, row, place);
                 self.finish();
             }
         }
+        timers.clear();
     }
 
     #[inline(never)]

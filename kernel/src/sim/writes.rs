@@ -20,7 +20,9 @@ pub(super) struct BaseChange {
 impl Sim<'_> {
     /// Changes a base, which the settling then bounds. An attribute that the entity lacks is passed over.
     pub(super) fn write_base(&mut self, change: BaseChange) {
-        let Some(entry) = self.touch_attribute(change.row, change.attribute) else { return };
+        let own = self.state.container(change.row);
+        let Some((place, &record)) = own.attribute(change.attribute) else { return };
+        let entry = self.touch(change.row, place, record);
         let written = &mut self.work.settling.touched[entry].written;
         let new = change.operation.execute(*written, change.magnitude, &self.math).on_grid();
         if core::mem::replace(written, new) != new {

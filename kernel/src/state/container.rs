@@ -98,6 +98,16 @@ impl Container {
         }
     }
 
+    /// Whether it has one of these attributes, of which there are mostly none.
+    #[inline]
+    pub fn has_any(&self, attributes: &[AttributeId]) -> bool {
+        #[inline(never)]
+        fn search(own: &Container, attributes: &[AttributeId]) -> bool {
+            attributes.iter().any(|&id| own.attribute(id).is_some())
+        }
+        !attributes.is_empty() && search(self, attributes)
+    }
+
     /// Ids rise by at least one from place to place, so a later attribute tells how far back this one
     /// can be. It is just there if the entity has all between.
     #[inline(never)]

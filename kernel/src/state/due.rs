@@ -1,6 +1,6 @@
 //! Finds the timers of a tick.
 
-use alloc::{collections::VecDeque, vec::Vec};
+use alloc::vec::Vec;
 
 use super::{
     records::{Instance, NEVER, Record, Run},
@@ -21,18 +21,18 @@ pub(crate) struct Timer {
 /// Timers that have been found and not yet fired, by entity and then in order of application or activation.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Due {
-    pub periods: VecDeque<Timer>,
-    pub expiries: VecDeque<Timer>,
-    pub waits: VecDeque<Timer>,
+    pub periods: Vec<Timer>,
+    pub expiries: Vec<Timer>,
+    pub waits: Vec<Timer>,
 }
 
 /// Lists a timer if it is due, and gives its tick if it is not.
 #[inline(always)]
-fn note(list: &mut VecDeque<Timer>, timer: Timer, tick: u64, now: u64) -> u64 {
+fn note(list: &mut Vec<Timer>, timer: Timer, tick: u64, now: u64) -> u64 {
     if tick > now {
         return tick;
     }
-    list.push_back(timer);
+    list.push(timer);
     NEVER
 }
 
@@ -68,7 +68,7 @@ impl State {
         let Some((place, &Instance { serial, .. })) = self.only_due_period(row) else {
             return self.search_for_periods(row, due);
         };
-        due.periods.push_back(Timer { row, serial, place });
+        due.periods.push(Timer { row, serial, place });
         let first = &mut self.containers[row.index()].first_period;
         first.place = place as u16;
         self.ledger.schedule.periods.set(row, first.others);

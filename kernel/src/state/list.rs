@@ -1,7 +1,7 @@
 //! The kinds of list in which a container keeps its records. Each reads as a slice.
 
 use alloc::{boxed::Box, vec::Vec};
-use core::slice;
+use core::{hint::cold_path, mem, slice};
 
 /// Lists up to this long grow one by one, and close up at once: most stay short, and there are very many.
 const SHORT: usize = 8;
@@ -25,6 +25,22 @@ fn make_room<R>(list: &mut Vec<R>) {
     }
 }
 
+/// Whether so many records are quicker to move one by one than by a call to `memmove`.
+#[inline]
+fn is_small<R>(count: usize) -> bool {
+    size_of::<R>() <= 24 && count <= SHORT
+}
+
+/// Pushes an item that is made once there is room, so it is written in place and not copied from the stack.
+#[inline(always)]
+pub(super) fn push_with<T>(items: &mut Vec<T>, item: impl FnOnce() -> T) {
+    while items.len() == items.capacity() {
+        cold_path();
+        items.reserve(1);
+    }
+    items.push(item());
+}
+
 impl<R> List<R> for Vec<R> {
     #[inline]
     fn as_slice(&self) -> &[R] {
@@ -37,14 +53,26 @@ impl<R> List<R> for Vec<R> {
     }
 
     #[inline(always)]
-    fn insert_at(&mut self, place: usize, record: R) {
+    fn insert_at(&mut self, place: usize, mut record: R) {
         make_room(self);
-        self.insert(place, record);
+        if !is_small::<R>(self.len() - place) {
+            return self.insert(place, record);
+        }
+        self[place..].iter_mut().for_each(|later| mem::swap(later, &mut record));
+        self.push(record);
     }
 
     #[inline(always)]
     fn remove_at(&mut self, place: usize) {
-        if place + 1 == self.len() { self.truncate(place) } else { drop(self.remove(place)) }
+        if place + 1 == self.len() {
+            self.truncate(place);
+        } else if is_small::<R>(self.len() - place)
+            && let Some(mut last) = self.pop()
+        {
+            self[place..].iter_mut().rev().for_each(|earlier| mem::swap(earlier, &mut last));
+        } else {
+            self.remove(place);
+        }
     }
 }
 
@@ -87,11 +115,19 @@ impl<R> Default for Deque<R> {
 impl<R> List<R> for Deque<R> {
     #[inline(always)]
     fn as_slice(&self) -> &[R] {
+        if self.gap == 0 {
+            return &self.items;
+        }
+        cold_path();
         &self.items[self.gap..]
     }
 
     #[inline(always)]
     fn as_mut_slice(&mut self) -> &mut [R] {
+        if self.gap == 0 {
+            return &mut self.items;
+        }
+        cold_path();
         &mut self.items[self.gap..]
     }
 
@@ -103,11 +139,10 @@ impl<R> List<R> for Deque<R> {
         }
     }
 
-    /// Made once there is room, the record is written in place and not copied from the stack.
     #[inline(always)]
     fn append(&mut self, record: impl FnOnce() -> R) {
         make_room(&mut self.items);
-        self.items.extend(core::iter::once_with(record));
+        push_with(&mut self.items, record);
     }
 
     #[inline(always)]

@@ -3,7 +3,7 @@
 use alloc::vec::Vec;
 use core::num::NonZeroU64;
 
-use super::row::Row;
+use super::{list::push_with, row::Row};
 
 /// How to take back one write: put `old` at `place`, or without one, remove what is there.
 #[derive(Debug)]
@@ -35,9 +35,8 @@ pub(crate) struct Log<R> {
 impl<R> Log<R> {
     #[inline(always)]
     pub(super) fn push(&mut self, row: Row, place: usize, old: impl FnOnce() -> Option<R>) {
-        // Made once there is room, it is written in place and not copied from the stack.
         let undo = || Undo { row: row.index() as u32, place: place as u32, old: old() };
-        self.entries.extend(core::iter::once_with(undo));
+        push_with(&mut self.entries, undo);
     }
 
     /// The number that the next entry will have.

@@ -22,8 +22,9 @@ const UNDO_PACE: usize = 3;
 
 const CACHE_LINE: usize = 64;
 
-/// So many cache lines of an entity's instances are asked for, however many it has: counting costs more.
+/// So many cache lines of an entity's lists are asked for, however long they are: counting costs more.
 const INSTANCE_LINES: usize = 6;
+const TAG_LINES: usize = 3;
 
 #[inline]
 fn prefetch<T>(address: *const T) {
@@ -58,8 +59,7 @@ impl Container {
     #[inline]
     fn prefetch_tags(&self) {
         let start = self.list::<TagCount>().as_ptr();
-        prefetch(start);
-        prefetch(start.wrapping_byte_add(CACHE_LINE));
+        (0..TAG_LINES).for_each(|line| prefetch(start.wrapping_byte_add(line * CACHE_LINE)));
     }
 
     #[inline]

@@ -148,17 +148,24 @@ impl State {
     /// An attribute's current value, if the entity has it and every reader sees it alike.
     #[inline(always)]
     pub fn current_for_all(&self, entity: Entity, id: AttributeId) -> Option<Num> {
-        let own = self.container(self.row_even_if_empty(entity)?);
-        if self.ledger.has_had_qualified && own.summary.traits.has(Traits::QUALIFIES) {
+        self.current_in_row_for_all(self.row_even_if_empty(entity)?, id)
+    }
+
+    #[inline(always)]
+    pub fn current_in_row_for_all(&self, row: Row, id: AttributeId) -> Option<Num> {
+        let own = self.container(row);
+        // The count comes first, since the summary lies in another cache line.
+        if self.ledger.qualified > 0 && own.summary.traits.has(Traits::QUALIFIES) {
             return None;
         }
         own.attribute(id).map(|found| found.1.current)
     }
 
-    /// These tags or stacks, and with them the tags that qualify reads, once any read can depend on those.
+    /// Adds [`Signals::QUALIFIERS`] while any instance has a modifier with `source_tags` or `target_tags`,
+    /// since a tag can then change what a read sees.
     #[inline]
     pub fn with_qualifiers(&self, signals: Signals) -> Signals {
-        if self.ledger.has_had_qualified { signals.union(Signals::QUALIFIERS) } else { signals }
+        if self.ledger.qualified > 0 { signals.union(Signals::QUALIFIERS) } else { signals }
     }
 
     pub fn keeps_checksum(&self) -> bool {

@@ -41,8 +41,8 @@ pub(super) struct Ledger {
     pub counts: [usize; KINDS],
     pub index: Index,
     pub schedule: Schedule,
-    /// Whether an effect with `source_tags` or `target_tags` has ever been on an entity.
-    pub has_had_qualified: bool,
+    /// How many instances have a modifier with `source_tags` or `target_tags`.
+    pub qualified: usize,
 }
 
 impl State {
@@ -62,7 +62,7 @@ impl State {
                 counts: [0; KINDS],
                 index: Index::default(),
                 schedule: Schedule::default(),
-                has_had_qualified: false,
+                qualified: 0,
             },
         }
     }

@@ -7,6 +7,7 @@ use super::{
     row::Row,
     store::State,
 };
+use crate::rules::defs::Traits;
 
 /// The index worked out from the records alone, and any fault seen on the way.
 struct Fresh<'a> {
@@ -41,12 +42,16 @@ impl State {
         let mut fresh = Fresh { state: self, index: Index::default(), fault: None };
         each_kind(&mut fresh);
         let defs = self.ledger.rules.defs();
+        let instances = self.lists::<Instance>().flat_map(|(_, list)| list);
+        let qualified = instances.filter(|it| it.traits.has(Traits::QUALIFIES)).count();
         match fresh.fault {
             Some(fault) => Err(fault),
             None if !self.containers.iter().all(|it| it.has_true_tallies(defs)) => {
                 Err("a tally differs from a fresh one")
             }
-            None if fresh.index != self.ledger.index => Err("the index differs from a fresh one"),
+            None if (&fresh.index, qualified) != (&self.ledger.index, self.ledger.qualified) => {
+                Err("the index differs from a fresh one")
+            }
             None if !self.rows().all(|row| self.has_wide_summaries(row)) => {
                 Err("a summary leaves something out")
             }

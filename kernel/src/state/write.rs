@@ -4,7 +4,7 @@
 //! derived: the timers, the summaries, the index and the tallies. One that goes *leaves* the last two.
 //! Timers and summaries may be too early and say too much, so they need no repair.
 
-use core::{any::Any, num::NonZeroU64};
+use core::{any::Any, mem::ManuallyDrop, num::NonZeroU64};
 
 use smallvec::SmallVec;
 
@@ -12,14 +12,14 @@ use super::{
     container::{Container, Stored},
     list::List,
     log::NextPeriod,
-    records::{Attribute, Instance, Magnitude, Record, TagCount, Topic},
+    records::{Attribute, Instance, Magnitude, Record, TagCount, Timers, Topic},
     row::Row,
     store::{Ledger, State},
     wake_times::short,
 };
 use crate::{
-    id::EffectId,
-    rules::defs::{Summary, Traits},
+    id::{EffectId, Entity},
+    rules::defs::{Defs, Summary, Traits},
 };
 
 /// One container, open for writing. Holding it saves finding the container for each read and write.
@@ -29,10 +29,35 @@ pub(crate) struct Writer<'a> {
     ledger: &'a mut Ledger,
 }
 
-/// The compiler knows the answer for each kind.
+/// The record as an instance, if it is one. That is decided at compile time.
 #[inline]
 fn as_instance<R: Record>(record: &R) -> Option<&Instance> {
     (record as &dyn Any).downcast_ref()
+}
+
+/// What the derived data needs to know of a record, read in one go while it is at hand.
+#[derive(Clone, Copy)]
+struct Facts {
+    timers: Timers,
+    hears: u16,
+    is_indexed: bool,
+    /// For an instance, the attributes that it modifies, and whether its summary says more.
+    modifies: u64,
+    does_more: bool,
+}
+
+impl Facts {
+    #[inline(always)]
+    fn of<R: Record>(record: &R, owner: Entity, defs: &Defs) -> Self {
+        let summary = as_instance(record).map(|instance| instance.summary(owner, defs));
+        Self {
+            timers: record.timers(),
+            hears: record.hears(defs),
+            is_indexed: record.may_have_topics(owner, defs),
+            modifies: summary.map_or(0, |summary| summary.modifies),
+            does_more: summary.is_some_and(Summary::does_more_than_modify),
+        }
+    }
 }
 
 impl State {
@@ -69,11 +94,13 @@ impl State {
 
     /// As [`Self::insert`], for a record with the greatest key.
     #[inline(always)]
-    pub fn append<R: Stored>(&mut self, row: Row, record: impl FnOnce() -> R) -> usize {
+    pub fn append<R: Stored>(&mut self, row: Row, record: R) -> usize {
         let mut writer = self.writer_of::<R>(row);
-        let place = writer.own.list::<R>().len();
-        R::list_mut(writer.own).append(record);
-        if writer.admit::<R>(place) {
+        let (place, facts) = (writer.own.list::<R>().len(), writer.facts(&record));
+        // With nothing to drop on a panic, the compiler keeps its fields in registers.
+        let record = ManuallyDrop::new(record);
+        R::list_mut(writer.own).append(|| ManuallyDrop::into_inner(record));
+        if writer.admit::<R>(place, facts) {
             self.tell_followed::<R>(row, place);
         }
         place
@@ -93,9 +120,9 @@ impl State {
     /// As [`Writer::edit`], for a change that may alter the record's topics.
     pub fn rewrite<R: Stored>(&mut self, row: Row, place: usize, change: impl FnOnce(&mut R)) {
         let mut writer = self.writer_of::<R>(row);
-        writer.leave::<R>(place);
+        writer.leave::<R>(place, writer.facts_at::<R>(place));
         writer.overwrite(place, change);
-        if writer.enter::<R>(place) {
+        if writer.enter::<R>(place, writer.facts_at::<R>(place)) {
             self.tell_followed::<R>(row, place);
         }
     }
@@ -108,7 +135,7 @@ impl State {
         }
     }
 
-    /// Tells the entities that a record follows of it, which saves all others a look at the index.
+    /// Marks each entity that a record reads as having a reader. Unmarked entities can skip the index.
     #[inline(never)]
     fn tell_followed<R: Stored>(&mut self, row: Row, place: usize) {
         let mut topics = SmallVec::<[Topic; 4]>::new();
@@ -196,14 +223,13 @@ impl Writer<'_> {
     #[inline(always)]
     pub fn remove<R: Stored>(&mut self, place: usize) {
         let (record, holder) = (&self.own.list::<R>()[place], self.row.entity);
-        let summary = as_instance(record).map(|it| it.summary(holder, self.ledger.rules.defs()));
-        let narrows = summary.is_some_and(Summary::does_more_than_modify);
+        let facts = self.facts(record);
         self.ledger.checksum.subtract(record, holder);
         if self.ledger.journalling {
             R::log_mut(&mut self.ledger.logs).push(self.row, place, || Some(record.clone()));
         }
-        self.take::<R>(place);
-        if narrows {
+        self.take::<R>(place, facts);
+        if facts.does_more {
             self.own.narrow_summary(holder, self.ledger.rules.defs());
         }
     }
@@ -218,16 +244,17 @@ impl Writer<'_> {
     #[inline(always)]
     #[must_use]
     fn insert_at<R: Stored>(&mut self, place: usize, record: R) -> bool {
+        let facts = self.facts(&record);
         R::list_mut(self.own).insert_at(place, record);
-        self.admit::<R>(place)
+        self.admit::<R>(place, facts)
     }
 
     /// Accounts for a new record that has just been put in its list.
     #[inline(always)]
     #[must_use]
-    fn admit<R: Stored>(&mut self, place: usize) -> bool {
+    fn admit<R: Stored>(&mut self, place: usize, facts: Facts) -> bool {
         self.ledger.counts[usize::from(R::KIND)] += 1;
-        let indexed = self.enter::<R>(place);
+        let indexed = self.enter::<R>(place, facts);
         if self.ledger.checksum.on {
             self.ledger.checksum.add(&self.own.list::<R>()[place], self.row.entity);
         }
@@ -251,7 +278,7 @@ impl Writer<'_> {
     #[must_use]
     fn undo<R: Stored>(&mut self, place: usize, old: Option<&R>) -> bool {
         let Some(kept) = old else {
-            self.take::<R>(place);
+            self.take::<R>(place, self.facts_at::<R>(place));
             return false;
         };
         let is_tallied = self.is_tallied::<R>();
@@ -264,7 +291,7 @@ impl Writer<'_> {
                 return false;
             }
             Some(_) => {
-                self.leave::<R>(place);
+                self.leave::<R>(place, self.facts_at::<R>(place));
                 R::list_mut(self.own).as_mut_slice()[place].clone_from(kept);
             }
             None => {
@@ -272,12 +299,12 @@ impl Writer<'_> {
                 self.ledger.counts[usize::from(R::KIND)] += 1;
             }
         }
-        self.enter::<R>(place)
+        self.enter::<R>(place, self.facts(kept))
     }
 
     #[inline(always)]
-    fn take<R: Stored>(&mut self, place: usize) {
-        self.leave::<R>(place);
+    fn take<R: Stored>(&mut self, place: usize, facts: Facts) {
+        self.leave::<R>(place, facts);
         self.ledger.counts[usize::from(R::KIND)] -= 1;
         R::list_mut(self.own).remove_at(place);
     }
@@ -285,34 +312,56 @@ impl Writer<'_> {
     /// Puts a record that is in its list into all that is derived.
     #[inline(always)]
     #[must_use]
-    fn enter<R: Stored>(&mut self, place: usize) -> bool {
-        let (owner, defs) = (self.row.entity, self.ledger.rules.defs());
-        let record = &self.own.list::<R>()[place];
-        let (timers, hears) = (record.timers(), record.hears(defs));
-        let indexed = record.may_have_topics(owner, defs);
-        if indexed {
-            self.ledger.index.add(record, owner, defs);
+    fn enter<R: Stored>(&mut self, place: usize, facts: Facts) -> bool {
+        self.own.summary.modifies |= facts.modifies;
+        self.own.own_abilities_hear |= facts.hears;
+        self.ledger.schedule.cover(self.row, &mut self.own.first_period, facts.timers);
+        if facts.is_indexed | facts.does_more {
+            self.enter_index_and_summary::<R>(place);
         }
-        match as_instance(record).map(|instance| instance.summary(owner, defs)) {
-            Some(summary) if summary.does_more_than_modify() => {
-                self.own.summary = self.own.summary.union(summary);
-                self.ledger.has_had_qualified |= summary.traits.has(Traits::QUALIFIES);
-            }
-            Some(&Summary { modifies, .. }) => self.own.summary.modifies |= modifies,
-            None => self.own.own_abilities_hear |= hears,
-        }
-        self.ledger.schedule.cover(self.row, &mut self.own.first_period, timers);
         self.retally::<R>(place, 1);
-        indexed
+        facts.is_indexed
     }
 
     #[inline(always)]
-    fn leave<R: Stored>(&mut self, place: usize) {
+    fn leave<R: Stored>(&mut self, place: usize, facts: Facts) {
+        if facts.is_indexed | facts.does_more {
+            self.leave_index::<R>(place);
+        }
+        self.retally::<R>(place, -1);
+    }
+
+    #[inline(always)]
+    fn enter_index_and_summary<R: Stored>(&mut self, place: usize) {
+        let (owner, defs) = (self.row.entity, self.ledger.rules.defs());
+        let record = &self.own.list::<R>()[place];
+        if record.may_have_topics(owner, defs) {
+            self.ledger.index.add(record, owner, defs);
+        }
+        if let Some(summary) = as_instance(record).map(|instance| instance.summary(owner, defs)) {
+            self.own.summary = self.own.summary.union(summary);
+            self.ledger.qualified += usize::from(summary.traits.has(Traits::QUALIFIES));
+        }
+    }
+
+    #[inline(always)]
+    fn leave_index<R: Stored>(&mut self, place: usize) {
         let (record, defs) = (&self.own.list::<R>()[place], self.ledger.rules.defs());
         if record.may_have_topics(self.row.entity, defs) {
             self.ledger.index.remove(record, self.row.entity, defs);
         }
-        self.retally::<R>(place, -1);
+        let qualifies = as_instance(record).is_some_and(|it| it.traits.has(Traits::QUALIFIES));
+        self.ledger.qualified -= usize::from(qualifies);
+    }
+
+    #[inline(always)]
+    fn facts<R: Record>(&self, record: &R) -> Facts {
+        Facts::of(record, self.row.entity, self.ledger.rules.defs())
+    }
+
+    #[inline(always)]
+    fn facts_at<R: Stored>(&self, place: usize) -> Facts {
+        self.facts(&self.own.list::<R>()[place])
     }
 
     #[inline]

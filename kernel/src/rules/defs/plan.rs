@@ -56,8 +56,8 @@ pub(crate) struct AttributePlan {
     pub first: VertexId,
     /// All its vertices.
     pub vertices: Box<[VertexId]>,
-    /// Whether it is the `min` or the `max` of another attribute.
-    pub is_bound: bool,
+    /// The attributes of which it is the `min` or the `max`.
+    pub bounded: Vec<AttributeId>,
     /// Its bounds, unless one names an attribute.
     pub bounds: Option<Bounds>,
 }
@@ -78,8 +78,8 @@ pub(crate) struct EffectPlan {
     pub attributes: Box<[AttributeId]>,
     /// The short bits of those.
     pub modifies: u16,
-    /// Whether one of those is a bound of another.
-    pub modifies_bound: bool,
+    /// The attributes of which one of those is a bound.
+    pub bounded: Box<[AttributeId]>,
     /// The tags that it grants and their ancestors, sorted, with how much it adds to each count.
     pub tag_counts: Box<[(TagId, u32)]>,
     /// The vertex of `stacks(E, Effect)`, if anything follows that.

@@ -12,7 +12,7 @@ use super::defs::{
 use crate::{
     aggregate::{Bounds, Term},
     expr::{Expr, Load, Op, Read, Who},
-    id::{AbilityId, FeatureId},
+    id::{AbilityId, AttributeId, FeatureId},
     keyword::Operation,
     num::{Arithmetic, Num},
     tag::lineage,
@@ -80,7 +80,7 @@ fn plan_bounds(defs: &mut Defs) {
         });
         def.plan.bounds = min.zip(max).map(|(min, max)| Bounds::new(min, max));
         for other in bounds.into_iter().filter_map(|bound| bound?.attribute()) {
-            defs.attributes[other.index()].plan.is_bound = true;
+            defs.attributes[other.index()].plan.bounded.push(AttributeId(place as u16));
         }
     }
 }
@@ -136,8 +136,8 @@ fn plan_effect(def: &mut EffectDef, defs: &Defs) {
     let by_attribute = plan.modifiers.chunk_by(|a, b| a.attribute == b.attribute);
     plan.attributes = by_attribute.map(|same| same[0].attribute).collect();
     plan.modifies = plan.attributes.iter().fold(0, |bits, &it| bits | short_bit(it));
-    plan.modifies_bound =
-        plan.attributes.iter().any(|it| defs.attributes[it.index()].plan.is_bound);
+    let bounded = plan.attributes.iter().flat_map(|it| &defs.attributes[it.index()].plan.bounded);
+    plan.bounded = bounded.copied().collect();
     let mut tags: Vec<_> = def.grants.iter().flat_map(|&tag| lineage(tag, &defs.parents)).collect();
     tags.sort_unstable();
     plan.tag_counts =

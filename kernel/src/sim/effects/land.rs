@@ -118,21 +118,24 @@ impl Sim<'_> {
     ) -> usize {
         let (on, extra) = (def.condition.is_none(), spec.extra.take());
         let Instance { effect, source, level, stacks, modifies, traits, .. } = *spec;
-        let place = self.state.append(row, move || Instance {
-            serial,
-            effect,
-            source,
-            level,
-            stacks,
-            expires,
-            next_period: NEVER,
-            on,
-            announced: on,
-            frozen: false,
-            modifies,
-            traits,
-            extra,
-        });
+        let place = self.state.append(
+            row,
+            Instance {
+                serial,
+                effect,
+                source,
+                level,
+                stacks,
+                expires,
+                next_period: NEVER,
+                on,
+                announced: on,
+                frozen: false,
+                modifies,
+                traits,
+                extra,
+            },
+        );
         if !def.plan.live.is_empty() {
             self.add_magnitudes(def, row, serial);
         }

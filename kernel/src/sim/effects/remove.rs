@@ -88,7 +88,7 @@ impl Sim<'_> {
         Ok(())
     }
 
-    #[inline(never)]
+    #[inline(always)]
     fn end_and_settle(&mut self, row: Row, place: usize, expired: bool, cause: Entity) {
         let def = self.take_instance(row, place, expired);
         self.settle_holder(def, row, cause);

@@ -73,7 +73,7 @@ impl<'a> View<'a> {
     /// The value of an instance's modifier, `while` or `until`. Those make no rolls.
     #[inline(always)]
     pub fn live_value(self, expr: &Expr, holder: Row, instance: &Instance) -> Num {
-        match self.plain_value(expr, instance.source, holder.entity) {
+        match self.plain_value(expr, instance.source, holder) {
             Some(value) => value,
             None => expr.evaluate(
                 &self.scope(&Context::of_instance(instance, holder.entity), &Cell::new(0)),
@@ -83,11 +83,14 @@ impl<'a> View<'a> {
 
     /// The value of an expression that needs no scope.
     #[inline(always)]
-    pub fn plain_value(self, expr: &Expr, source: Entity, target: Entity) -> Option<Num> {
+    pub fn plain_value(self, expr: &Expr, source: Entity, target: Row) -> Option<Num> {
         let Some(chain) = expr.chain() else { return expr.constant() };
         let Operand::Attribute { of_source, attribute } = chain.operand else { return None };
-        let entity = if of_source { source } else { target };
-        Some(chain.apply(self.state.current_for_all(entity, attribute)?, self.math))
+        let value = match of_source {
+            true => self.state.current_for_all(source, attribute),
+            false => self.state.current_in_row_for_all(target, attribute),
+        };
+        Some(chain.apply(value?, self.math))
     }
 }
 

@@ -179,9 +179,9 @@ impl<'a> Values<'a> {
     }
 
     /// What one instance adds to the sum and to the factor.
-    #[inline(never)]
+    #[inline(always)]
     fn simple_parts(
-        &self,
+        self,
         instance: &Instance,
         def: &EffectDef,
         attribute: AttributeId,
@@ -235,7 +235,7 @@ impl<'a> Values<'a> {
         }
     }
 
-    /// Whether the summary is wrong to say that something may modify an attribute.
+    /// True if no instance modifies the attribute, so that its bit in the summary can be cleared.
     #[inline]
     pub fn is_unmodified(self, attribute: AttributeId) -> bool {
         let bit = short_bit(attribute);
@@ -244,7 +244,7 @@ impl<'a> Values<'a> {
     }
 
     /// The grid, then `round`, then the bounds.
-    #[inline]
+    #[inline(always)]
     fn finish(self, def: &AttributeDef, value: Num, bounds: Bounds) -> Num {
         bounds.hold(self.rounded(def, value))
     }

@@ -53,6 +53,11 @@ impl Stale {
         Self(self.0 | other.0)
     }
 
+    #[inline]
+    pub fn without_base(self) -> Self {
+        Self(self.0 & !Self::BASE.0)
+    }
+
     pub fn has_base(self) -> bool {
         self.0 & Self::BASE.0 != 0
     }
@@ -72,6 +77,14 @@ pub(in crate::sim) struct Switched {
     pub was_there: bool,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(in crate::sim) enum Runs {
+    /// An entity's own.
+    Of(Row),
+    /// Those whose `while` reads an entity, or the world's globals.
+    Reading(Row),
+}
+
 #[derive(Debug, Default)]
 pub(in crate::sim) struct Settling {
     pub(super) pending: Pending,
@@ -81,8 +94,8 @@ pub(in crate::sim) struct Settling {
     pub tag_flips: Vec<(Row, TagId, bool)>,
     /// Instances whose `until` is to be tested.
     pub untils: Vec<(Row, u64)>,
-    /// Entities whose runs, and the runs that read them, are to be tested.
-    pub rechecks: Vec<Row>,
+    /// Runs that are to be tested.
+    pub rechecks: Vec<Runs>,
     /// Runs that are to be cancelled.
     pub ending_runs: Vec<(Row, u64)>,
     /// The members of each cycle that was cut, sorted.

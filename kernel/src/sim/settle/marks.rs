@@ -1,7 +1,7 @@
 //! Notes what an operation has changed, for the settling to follow.
 
 use super::{
-    lists::{Stale, Touched},
+    lists::{Runs, Stale, Touched},
     pending::Node,
 };
 use crate::{
@@ -16,7 +16,7 @@ use crate::{
 #[inline]
 pub(in crate::sim) fn is_followed(own: &Container, def: &AttributeDef) -> bool {
     (own.summary.follows.attributes | own.followed_remotely.attributes) & def.plan.bit != 0
-        || def.plan.is_bound
+        || own.has_any(&def.plan.bounded)
 }
 
 impl Sim<'_> {
@@ -51,7 +51,7 @@ impl Sim<'_> {
 
     /// False if marking these tags or stacks of the entity would change nothing.
     ///
-    /// In a batch everything is marked, since a cycle that an earlier operation cut may have lost its followers.
+    /// A batch marks everything: an earlier operation of it may have cut a cycle that must be settled again.
     #[inline]
     pub(in crate::sim) fn may_follow(&self, row: Row, signals: Signals) -> bool {
         let own = self.state.container(row);
@@ -77,11 +77,14 @@ impl Sim<'_> {
         let Role::Modifier(effect, place) = role else { return false };
         let modifier = &self.defs.effects[effect.index()].modifiers[place as usize];
         let def = &self.defs.attributes[modifier.attribute.index()];
-        if self.work.settling.batch || is_followed(self.state.container(row), def) {
+        let own = self.state.container(row);
+        if self.work.settling.batch || is_followed(own, def) {
             return false;
         }
-        if let Some(entry) = self.touch_attribute(row, modifier.attribute) {
-            self.mark_stale(entry, Stale::channel(modifier.channel));
+        if let Some((place, &record)) = own.attribute(modifier.attribute) {
+            let entry = self.touch(row, place, record);
+            let stale = &mut self.work.settling.touched[entry].stale;
+            *stale = stale.union(Stale::channel(modifier.channel));
         }
         true
     }
@@ -118,7 +121,7 @@ impl Sim<'_> {
             self.mark_successors(Node { vertex, row: Row::WORLD, serial: 0 });
         }
         if self.state.count::<Run>() > 0 {
-            self.work.settling.rechecks.push(Row::WORLD);
+            self.work.settling.rechecks.push(Runs::Reading(Row::WORLD));
         }
     }
 
@@ -152,7 +155,7 @@ impl Sim<'_> {
     #[inline]
     pub(in crate::sim) fn recheck_runs_reading(&mut self, row: Row) {
         if self.state.container(row).watched {
-            self.work.settling.rechecks.push(row);
+            self.work.settling.rechecks.push(Runs::Reading(row));
         }
     }
 
@@ -160,7 +163,7 @@ impl Sim<'_> {
     #[inline]
     pub(in crate::sim) fn recheck_own_runs(&mut self, row: Row) {
         if !self.state.list::<Run>(row).is_empty() {
-            self.work.settling.rechecks.push(row);
+            self.work.settling.rechecks.push(Runs::Of(row));
         }
     }
 
@@ -172,7 +175,7 @@ impl Sim<'_> {
     }
 
     #[inline(always)]
-    pub(super) fn touch(&mut self, row: Row, place: usize, record: Attribute) -> usize {
+    pub(in crate::sim) fn touch(&mut self, row: Row, place: usize, record: Attribute) -> usize {
         let Attribute { id: attribute, touch, base: written, current: old, .. } = record;
         let touched = &mut self.work.settling.touched;
         if touched.get(touch as usize).is_some_and(|entry| entry.is(row, attribute)) {

@@ -5,6 +5,7 @@ use super::{
     pending::Node,
 };
 use crate::{
+    expr::Expr,
     id::AttributeId,
     num::{Arithmetic, Num, wide},
     rules::defs::{AttributeDef, Defs, FollowMax, Modifier, Role},
@@ -40,19 +41,25 @@ pub(in crate::sim) fn update_unfollowed(
 impl View<'_> {
     /// Whether an instance's `while` holds.
     pub fn should_be_on(self, row: Row, instance: &Instance) -> bool {
-        self.effect(instance)
-            .condition
-            .iter()
-            .all(|it| self.live_value(it, row, instance).is_true())
+        self.effect(instance).condition.as_ref().is_none_or(|it| self.holds(it, row, instance))
+    }
+
+    /// Whether one of an instance's live conditions holds.
+    #[inline(never)]
+    pub fn holds(self, condition: &Expr, row: Row, instance: &Instance) -> bool {
+        self.live_value(condition, row, instance).is_true()
     }
 
     /// What a live modifier's magnitude should be, if it counts.
     #[inline(always)]
     pub fn magnitude(self, row: Row, instance: &Instance, modifier: &Modifier) -> Option<Num> {
-        let counts = instance.on
-            && self.state.attribute_place(row, modifier.attribute).is_some()
-            && modifier.when.iter().all(|when| self.live_value(when, row, instance).is_true());
-        counts.then(|| self.live_value(&modifier.value, row, instance))
+        if !instance.on || self.state.container(row).attribute(modifier.attribute).is_none() {
+            return None;
+        }
+        match &modifier.when {
+            Some(when) if !self.holds(when, row, instance) => None,
+            _ => Some(self.live_value(&modifier.value, row, instance)),
+        }
     }
 }
 
@@ -66,7 +73,7 @@ impl Sim<'_> {
             Role::Base(attribute) => self.update_attribute(row, attribute, false, |_| false),
             Role::Modifier(effect, place) => {
                 let modifier = &self.defs.effects[effect.index()].modifiers[place as usize];
-                self.keep_magnitude(node, modifier, |view, it| view.magnitude(row, it, modifier))
+                self.keep_magnitude(node, modifier, true)
             }
             Role::While(_) => self.switch(node, |view, instance| view.should_be_on(row, instance)),
             Role::Until(_) => {
@@ -82,29 +89,25 @@ impl Sim<'_> {
         match self.defs.plan.vertices[node.vertex as usize].role {
             Role::Modifier(effect, place) => {
                 let modifier = &self.defs.effects[effect.index()].modifiers[place as usize];
-                self.keep_magnitude(node, modifier, |_, _| None)
+                self.keep_magnitude(node, modifier, false)
             }
             Role::While(_) => self.switch(node, |_, _| false),
             _ => false,
         };
     }
 
+    /// Works out a modifier's magnitude, or switches it off. Returns whether that changed it.
     #[inline(always)]
-    fn keep_magnitude(
-        &mut self,
-        node: Node,
-        modifier: &Modifier,
-        magnitude: impl FnOnce(View<'_>, &Instance) -> Option<Num>,
-    ) -> bool {
-        let Node { row, serial, .. } = node;
-        let place = modifier.slot.and_then(|slot| self.state.magnitude_place(row, serial, slot));
-        let Some((place, instance)) = place.zip(self.state.get(row, serial)) else { return false };
-        let new = magnitude(self.view(), instance);
-        let changed = self.state.list::<Magnitude>(row)[place].value != new;
-        if changed {
-            self.state.edit(row, place, |settled: &mut Magnitude| settled.value = new);
+    fn keep_magnitude(&mut self, node: Node, modifier: &Modifier, on: bool) -> bool {
+        let (Node { row, serial, .. }, own) = (node, self.state.container(node.row));
+        let kept = modifier.slot.and_then(|slot| own.magnitude(serial, slot));
+        let Some((place, &Magnitude { value: old, .. })) = kept else { return false };
+        let Some((_, instance)) = own.find_near::<Instance>(serial, 0) else { return false };
+        let new = if on { self.view().magnitude(row, instance, modifier) } else { None };
+        if new != old {
+            self.state.writer(row).edit(place, |settled: &mut Magnitude| settled.value = new);
         }
-        changed
+        new != old
     }
 
     #[inline(never)]
@@ -157,13 +160,17 @@ impl Sim<'_> {
         };
         if (base, current) != (old.base, old.current) {
             self.state
-                .edit(row, place, |it: &mut Attribute| (it.base, it.current) = (base, current));
+                .writer(row)
+                .edit(place, |it: &mut Attribute| (it.base, it.current) = (base, current));
         }
+        let touched = &mut self.work.settling.touched[entry];
         if whole {
-            let touched = &mut self.work.settling.touched[entry];
             (touched.new, touched.stale) = (current, Stale::NOTHING);
+            current != old.current
+        } else {
+            touched.stale = touched.stale.without_base();
+            base != old.base
         }
-        if whole { current != old.current } else { base != old.base }
     }
 
     /// A base after following its `max` from where that was before the settling to `new`.

@@ -2,7 +2,7 @@
 
 use super::pending::Node;
 use crate::{
-    id::Entity,
+    id::{EffectId, Entity},
     rules::defs::{Followed, Reader, Role, Vertex, Via},
     sim::View,
     state::{Row, Topic},
@@ -41,7 +41,7 @@ impl View<'_> {
         };
         let own = self.state.container(row);
         if own.followed_remotely.meets(bit) {
-            self.each_remote_reader(vertex, row.entity, &mut visit);
+            self.each_remote_reader((vertex, bit), row.entity, &mut visit);
         }
         if !own.summary.follows.meets(bit) {
             return;
@@ -58,9 +58,16 @@ impl View<'_> {
     }
 
     #[inline(never)]
-    fn each_remote_reader(self, vertex: &Vertex, source: Entity, visit: &mut impl FnMut(Node)) {
-        let readers =
-            self.state.effects_reading(source).flat_map(|effect| vertex.readers_in(effect));
+    fn each_remote_reader(
+        self,
+        (vertex, bit): (&Vertex, Followed),
+        source: Entity,
+        visit: &mut impl FnMut(Node),
+    ) {
+        let follows =
+            |it: &EffectId| self.defs.effects[it.index()].plan.follows_of_source.meets(bit);
+        let effects = self.state.effects_reading(source).filter(follows);
+        let readers = effects.flat_map(|effect| vertex.readers_in(effect));
         for reader in readers.filter(|reader| reader.via == Via::Source) {
             self.each_about(Topic::Source(source, reader.effect), reader, visit);
         }
