@@ -130,13 +130,13 @@ fn play(options: &Options, me: usize, socket: UdpSocket, other: SocketAddr) -> F
 
     let (began, mut result) = (Instant::now(), Ok(Progress::Gathering));
     // A peer that is done goes on for a moment, so that the other hears its last word.
-    let (mut next_tick, mut farewells) = (began, cover + 15);
-    while farewells > 0 {
+    let (mut next_tick, mut ticks_to_linger) = (began, cover + 15);
+    while ticks_to_linger > 0 {
         line.receive(|packet| _ = session.receive(1 - me, packet));
         result = session.advance(|player, world, duel| duel.bot(player, world));
         session.packets().into_iter().for_each(|(_, packet)| line.send(packet));
 
-        farewells -= usize::from(matches!(result, Ok(Progress::Over) | Err(_)));
+        ticks_to_linger -= usize::from(matches!(result, Ok(Progress::Over) | Err(_)));
         if session.world().tick() == 0 && began.elapsed() > PATIENCE {
             return Err(format!("peer {} has not answered at {other}", 1 - me).into());
         }

@@ -19,7 +19,7 @@ pub struct Difference {
 }
 
 /// Fields with their values, most telling first.
-pub(crate) type Fields = Vec<(String, String)>;
+pub(crate) type NamedValues = Vec<(String, String)>;
 
 /// Every entity of either world by id, and then the world itself.
 pub(crate) fn owners(worlds: [&World; 2]) -> impl Iterator<Item = Option<Entity>> {
@@ -31,7 +31,7 @@ pub(crate) fn owners(worlds: [&World; 2]) -> impl Iterator<Item = Option<Entity>
 pub(crate) fn between(
     worlds: [&World; 2],
     entity: Option<Entity>,
-    fields: impl FnOnce() -> [Fields; 2],
+    fields: impl FnOnce() -> [NamedValues; 2],
 ) -> Vec<Difference> {
     let name = entity.and_then(|entity| worlds.iter().find_map(|world| world.name(entity)));
     let differ = |field, values| Difference { entity, name: name.map(String::from), field, values };

@@ -42,7 +42,7 @@ pub fn used(plan: Plan) -> String {
 }
 
 /// 200 definitions that nothing uses. Between them they follow, modify, guard and trigger on every
-/// attribute, tag and effect that the crowd does use, in every way that the language has.
+/// attribute, tag and effect that the crowd does use, in twenty different ways.
 pub fn unused() -> String {
     const EFFECTS: [&str; 16] = [
         "until = 'target.$A <= $N'",

@@ -39,6 +39,8 @@ impl Display for Figure {
 pub enum Target {
     AtLeast(f64),
     AtMost(f64),
+    /// The time moves with the processor's cache, so `benches/instructions` judges this work.
+    InInstructions,
 }
 
 /// A ratio, judged against its target.
@@ -48,7 +50,7 @@ pub struct Row {
     ratio: f64,
     #[serde(flatten)]
     target: Target,
-    met: bool,
+    met: Option<bool>,
     ratio_of: String,
     figures: Vec<Figure>,
 }
@@ -61,8 +63,9 @@ impl Row {
         figures: impl Into<Vec<Figure>>,
     ) -> Self {
         let met = match target {
-            Target::AtLeast(least) => ratio >= least,
-            Target::AtMost(most) => ratio <= most,
+            Target::AtLeast(least) => Some(ratio >= least),
+            Target::AtMost(most) => Some(ratio <= most),
+            Target::InInstructions => None,
         };
         Self { name, ratio, target, met, ratio_of, figures: figures.into() }
     }
@@ -76,8 +79,9 @@ impl Display for Row {
         let target = match self.target {
             Target::AtLeast(least) => format!("≥ {least}"),
             Target::AtMost(most) => format!("≤ {most}"),
+            Target::InInstructions => "in instructions".into(),
         };
-        let met = if self.met { "yes" } else { "**no**" };
+        let met = self.met.map_or("", |met| if met { "yes" } else { "**no**" });
         write!(f, "| `{name}` | {figures} | {ratio_of} | {ratio} | {target} | {met} |")
     }
 }

@@ -11,7 +11,7 @@ use crate::alchemy::{self, Alchemy};
 use crate::gauge::{self, Gauge};
 use crate::peer::{Copies, Ticks};
 use crate::race::{Contestant, enter, race};
-use crate::report::Target::{AtLeast, AtMost};
+use crate::report::Target::{AtLeast, AtMost, InInstructions};
 use crate::report::{Figure, Row, Target};
 use crate::stat::{self, GameStat};
 
@@ -114,15 +114,15 @@ fn idle(rounds: u16) -> Vec<Row> {
 fn scaling(rounds: u16) -> Vec<Row> {
     let sizes = [("10,000 entities", CROWD), ("100,000 entities", 10 * CROWD)];
     let churn = sizes.map(|(label, size)| enter(label, Crowd::new(Plan { size, ..CHURN })));
-    let churn = contest("churn_scaling", AtMost(15.0), rounds, churn);
+    let churn = contest("churn_scaling", InInstructions, rounds, churn);
     let rollback = sizes.map(|(label, size)| enter(label, Rollback::new(Style::Bare, size)));
-    vec![churn, contest("rollback_scaling", AtMost(15.0), rounds, rollback)]
+    vec![churn, contest("rollback_scaling", InInstructions, rounds, rollback)]
 }
 
 fn checkpoint(rounds: u16) -> Vec<Row> {
     let contestants = [("1,000 entities", 1_000), ("100,000 entities", 100_000)]
         .map(|(label, size)| enter(label, Checkpoints::new(size)));
-    vec![contest("checkpoint", AtMost(3.0), rounds, contestants)]
+    vec![contest("checkpoint", InInstructions, rounds, contestants)]
 }
 
 fn verify(rounds: u16) -> Vec<Row> {
@@ -173,7 +173,7 @@ fn replay_size(_: u16) -> Vec<Row> {
 fn load(rounds: u16) -> Vec<Row> {
     let contestants = [("1,000 effects", 1_000), ("10,000 effects", 10_000)]
         .map(|(label, size)| enter(label, growth::load(size)));
-    vec![contest("load", AtMost(15.0), rounds, contestants)]
+    vec![contest("load", InInstructions, rounds, contestants)]
 }
 
 /// What `figure` makes of each contestant's `churn`, ours first.

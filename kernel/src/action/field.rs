@@ -53,7 +53,7 @@ pub(crate) trait FieldType: Sized {
 }
 
 /// A field that a refusal can be `about`.
-pub(super) trait Subject {
+pub(super) trait RefusalSubject {
     fn subject(&self) -> Option<AnyId>;
 }
 
@@ -90,7 +90,7 @@ impl<I: Id + Into<AnyId>> FieldType for Name<I> {
     }
 }
 
-impl<I: Id + Into<AnyId>> Subject for Name<I> {
+impl<I: Id + Into<AnyId>> RefusalSubject for Name<I> {
     fn subject(&self) -> Option<AnyId> {
         Some(self.id().into())
     }
@@ -202,7 +202,7 @@ impl<T: FieldType> FieldType for Option<T> {
     }
 }
 
-impl<T: Subject> Subject for Option<T> {
+impl<T: RefusalSubject> RefusalSubject for Option<T> {
     fn subject(&self) -> Option<AnyId> {
         self.as_ref()?.subject()
     }
@@ -336,7 +336,7 @@ impl FieldType for Instances {
     }
 }
 
-impl Subject for Instances {
+impl RefusalSubject for Instances {
     fn subject(&self) -> Option<AnyId> {
         if let Self::Of(effect) = self { effect.subject() } else { None }
     }
@@ -414,7 +414,7 @@ impl FieldType for Box<Spec> {
     }
 }
 
-impl Subject for Box<Spec> {
+impl RefusalSubject for Box<Spec> {
     fn subject(&self) -> Option<AnyId> {
         self.effect.subject()
     }

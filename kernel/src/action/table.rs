@@ -24,7 +24,7 @@ use serde::{Deserialize, Serialize};
 use super::{
     columns::*,
     declare::{actions, is_given},
-    field::{FieldType, Subject},
+    field::{FieldType, RefusalSubject},
     parts::{Instances, Name, Pick, Spec, Values},
     passes::{Compiler, Evaluator, Renamer, Wording},
 };

@@ -6,16 +6,16 @@ use crate::{
 };
 
 /// The type of what an event is about.
-pub(super) trait Subject: Into<AnyId> {
+pub(super) trait EventSubject: Into<AnyId> {
     /// `None` if it can be of any kind.
     const NOUN: Option<Noun>;
 }
 
-impl<I: Id + Into<AnyId>> Subject for I {
+impl<I: Id + Into<AnyId>> EventSubject for I {
     const NOUN: Option<Noun> = Some(I::NOUN);
 }
 
-impl Subject for AnyId {
+impl EventSubject for AnyId {
     const NOUN: Option<Noun> = None;
 }
 
@@ -49,7 +49,7 @@ macro_rules! events {
             /// The one kind of thing that its events are about, if there is one.
             pub(crate) fn subject(self) -> Option<Noun> {
                 match self {
-                    $(Self::$event => None$(.or(<$subject_type as Subject>::NOUN))?,)*
+                    $(Self::$event => None$(.or(<$subject_type as EventSubject>::NOUN))?,)*
                 }
             }
         }

@@ -9,7 +9,7 @@ use alloc::{boxed::Box, vec::Vec};
 
 use serde::Serialize;
 
-use super::declare::{Subject, events};
+use super::declare::{EventSubject, events};
 use crate::{
     id::{
         AbilityId, AnyId, ArchetypeId, AttributeId, ComponentId, DataId, EffectId, Entity,

@@ -173,7 +173,7 @@ impl Code {
     }
 }
 
-/// The first of the `slots` takes the 0 that stands before the first operand.
+/// The first operand pushes a 0 that nothing uses, so `slots` needs one place more than the depth.
 #[inline(never)]
 fn run(steps: &[Step], slots: &mut [Num], scope: &impl Scope) -> Num {
     let math = scope.math();

@@ -1,9 +1,11 @@
 //! What bounds the work and the memory that a client can cost.
 
+use alloc::boxed::Box;
+
 use serde::{Deserialize, Serialize};
 
 use super::Rejection;
-use crate::command::{Action, Command};
+use crate::{command::Command, id::Entity};
 
 /// The bounds on each client of a [`Server`](super::Server), which sends them to it on joining.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -73,15 +75,9 @@ impl ServerLimits {
         if bytes.len() > usize::from(self.command_bytes) {
             return Err(Rejection::TooLarge);
         }
-        let command = Command::from_bytes(bytes).map_err(|_| Rejection::Malformed)?;
-        match command.action() {
-            Action::Activate { targets, .. }
-            | Action::Send { targets, .. }
-            | Action::Broadcast { targets, .. }
-                if targets.len() > usize::from(self.targets) =>
-            {
-                Err(Rejection::TooLarge)
-            }
+        let mut command = Command::from_bytes(bytes).map_err(|_| Rejection::Malformed)?;
+        match command.action.field_mut::<Box<[Entity]>>("targets") {
+            Some(targets) if targets.len() > usize::from(self.targets) => Err(Rejection::TooLarge),
             _ => Ok(command),
         }
     }

@@ -18,7 +18,7 @@ pub(super) struct Undecided {
     /// None if it is not to be predicted.
     prediction: Option<Command>,
     /// Whether the last simulation expects the server to reject it.
-    doomed: bool,
+    will_be_rejected: bool,
 }
 
 /// A run of predictions in which each depends on the one before. Once one fails, so do the rest.
@@ -114,23 +114,32 @@ impl Client {
             self.open_keys.push((place, key));
         }
         let tick = self.world.tick() + 1;
-        self.undecided.push_back(Undecided { key, tick, parent, bytes, prediction, doomed: false });
+        self.undecided.push_back(Undecided {
+            key,
+            tick,
+            parent,
+            bytes,
+            prediction,
+            will_be_rejected: false,
+        });
         Ok(key)
     }
 
     /// Whether a request with this parent may yet be accepted.
     fn expects(&self, parent: Option<Key>) -> bool {
-        parent.is_none_or(|parent| self.undecided.iter().any(|it| it.key == parent && !it.doomed))
+        parent.is_none_or(|parent| {
+            self.undecided.iter().any(|it| it.key == parent && !it.will_be_rejected)
+        })
     }
 
     /// Does with an undecided request what the server would, were this its world.
     pub(super) fn predict_again(&mut self, place: usize) {
         let orphaned = !self.expects(self.undecided[place].parent);
         let request = &mut self.undecided[place];
-        request.doomed = orphaned;
+        request.will_be_rejected = orphaned;
         if let Some(command) = request.prediction.clone().filter(|_| !orphaned) {
             self.open_keys.push((self.world.open_frame().commands().len(), request.key));
-            request.doomed = self.world.run(command).is_err();
+            request.will_be_rejected = self.world.run(command).is_err();
         }
     }
 }

@@ -34,7 +34,7 @@ pub(super) fn compile(
         if !names.insert(name.to_ascii_lowercase()) {
             link.report.warn(node.at, format!("another scenario is named `{name}` too"), None);
         }
-        let mut writer = Writer { link, cast: Slots::default(), specs: Slots::default() };
+        let mut writer = ScriptBuilder { link, cast: Slots::default(), specs: Slots::default() };
         let steps = node.list("script").iter().filter_map(|node| writer.step(node)).collect();
         Script {
             name: name.into(),
@@ -63,13 +63,13 @@ pub(super) fn compile(
 }
 
 /// One script while it is compiled.
-struct Writer<'a> {
+struct ScriptBuilder<'a> {
     link: Linker<'a>,
     cast: Slots,
     specs: Slots,
 }
 
-impl Writer<'_> {
+impl ScriptBuilder<'_> {
     fn step(&mut self, node: &Node) -> Option<Step> {
         let (link, (verb, object)) = (self.link, node.verb()?);
         let (own_verb, action) = (ScenarioVerb::from_name(verb), action_kind(node));

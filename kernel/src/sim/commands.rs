@@ -93,7 +93,7 @@ impl Sim<'_> {
         command: &Command,
         query: Option<&Query>,
     ) -> Result<Outcome, Refused> {
-        let result = self.obey(command, query);
+        let result = self.check_and_perform(command, query);
         if let Err(refused) = result {
             self.refuse(refused, &command.action, command.on, command.by);
         }
@@ -102,7 +102,11 @@ impl Sim<'_> {
     }
 
     #[inline]
-    fn obey(&mut self, command: &Command, query: Option<&Query>) -> Result<Outcome, Refused> {
+    fn check_and_perform(
+        &mut self,
+        command: &Command,
+        query: Option<&Query>,
+    ) -> Result<Outcome, Refused> {
         let Command { on, by, .. } = *command;
         if let Err(refused) = self.view().check_source(by)
             && (on, by) != (Entity::NOBODY, Entity::NOBODY)

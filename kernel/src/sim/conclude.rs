@@ -224,7 +224,7 @@ impl Sim<'_> {
 
     #[inline(never)]
     fn next_period(&mut self, def: &EffectDef, row: Row, place: usize) -> u64 {
-        let context = Caller::of(row, &self.state.instances(row)[place]).quiet_context();
+        let context = Caller::of(row, &self.state.instances(row)[place]).own_context();
         def.period.as_ref().map_or(NEVER, |period| self.deadline(&period.seconds, &context))
     }
 

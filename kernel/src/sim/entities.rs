@@ -106,12 +106,12 @@ impl Sim<'_> {
             let read =
                 |scope: &Evaluation<'_>| def.source_reads.iter().map(|it| scope.read(it)).collect();
             let context = Context::new(Subject::InstanceOf(row, serial), source.entity, entity);
-            let mut remains: Vars = self.evaluating(&context, read);
-            remains.extend_from_slice(&tags);
+            let mut frozen_reads: Vars = self.evaluating(&context, read);
+            frozen_reads.extend_from_slice(&tags);
             self.state.rewrite(row, place, |instance: &mut Instance| {
                 instance.frozen = true;
-                if !remains.is_empty() {
-                    instance.extra_mut().vars.append(&mut remains);
+                if !frozen_reads.is_empty() {
+                    instance.extra_mut().vars.append(&mut frozen_reads);
                 }
             });
             // Its values stay, unless the source was part of a cycle with it.

@@ -61,7 +61,7 @@ impl Sim<'_> {
             Job::Effect { hook, caller, lets, heard } => {
                 self.run_hook(
                     hook,
-                    &Context { lets: &lets, heard: heard.as_deref(), ..caller.quiet_context() },
+                    &Context { lets: &lets, heard: heard.as_deref(), ..caller.own_context() },
                 );
             }
             Job::Listener { hook, row, serial, heard } => {

@@ -16,7 +16,7 @@ use crate::{
     id::{AttributeId, EffectId, Entity},
     num::{Arithmetic, Num},
     rules::defs::{AttributeDef, Defs, EffectDef, Followed, SteadyPeriod},
-    state::{Row, State},
+    state::{Instance, Row, State},
 };
 
 impl Sim<'_> {
@@ -50,31 +50,28 @@ impl Sim<'_> {
         self.settle(cause);
     }
 
-    /// Fires the periods of the first rows, a run of one effect at a time, up to the first
-    /// that it does not allow. Returns the other rows.
+    /// Fires the periods of the first rows, as long as they are of one effect and it allows them, and
+    /// returns how many. The last may have queued jobs.
     ///
     /// It allows an entity's only due period, if that is [steady](SteadyPeriod), has one stack and a
     /// magnitude that needs no scope, and changes an attribute that no value or running ability reads.
-    #[inline(never)]
-    pub(super) fn fire_steady_periods<'r>(&mut self, mut rows: &'r [Row]) -> &'r [Row] {
+    #[inline]
+    pub(super) fn fire_steady_periods(&mut self, rows: &[Row]) -> usize {
         let defs = self.defs;
-        while let Some((_, first)) = rows.first().and_then(|&row| self.state.only_due_period(row))
-            && let Some(period) = &defs.effects[first.effect.index()].plan.steady_period
-        {
-            let def = &defs.attributes[period.attribute.index()];
-            let run = PeriodRun { defs, effect: first.effect, period, def, math: &self.math };
-            let (count, last) = run.fire(self.state, self.events, rows);
-            self.work.settling.shortcuts_taken += count as u64;
-            if let Some((source, change)) = last {
-                self.follow_up(rows[count - 1], (period.attribute, def), source, change);
-            }
-            self.finish();
-            rows = &rows[count..];
-            if count == 0 {
-                break;
-            }
+        let first = rows.first().and_then(|&row| self.state.only_due_period(row));
+        let Some((_, &Instance { effect, .. })) = first else { return 0 };
+        let steady = defs.effects[effect.index()].plan.steady_period.as_ref();
+        let Some(period) = steady.filter(|_| self.work.settling.allows_shortcuts()) else {
+            return 0;
+        };
+        let def = &defs.attributes[period.attribute.index()];
+        let run = PeriodRun { defs, effect, period, def, math: &self.math };
+        let (count, last) = run.fire(self.state, self.events, rows);
+        self.work.settling.shortcuts_taken += count as u64;
+        if let Some((source, change)) = last {
+            self.follow_up(rows[count - 1], (period.attribute, def), source, change);
         }
-        rows
+        count
     }
 
     /// Reports a change that was worked out at once, and tests what may end because of it.

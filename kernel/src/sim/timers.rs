@@ -39,13 +39,14 @@ impl Sim<'_> {
 
     #[inline(never)]
     fn fire_periods(&mut self, mut rows: &[Row], due: &mut Due) {
-        while !rows.is_empty() {
-            if self.work.settling.allows_shortcuts() {
-                rows = self.fire_steady_periods(rows);
+        while let Some(&row) = rows.first() {
+            let count = self.fire_steady_periods(rows);
+            if count == 0 {
+                self.state.find_periods(row, due);
+                self.fire::<Instance>(&mut due.periods, Self::fire_period);
             }
-            let Some(&row) = rows.split_off_first() else { return };
-            self.state.find_periods(row, due);
-            self.fire::<Instance>(&mut due.periods, Self::fire_period);
+            self.finish();
+            rows = &rows[count.max(1)..];
         }
     }
 

@@ -7,7 +7,7 @@ use super::{
     row::Row,
     schedule::FirstPeriod,
     store::State,
-    wake_times::short,
+    wake_times::as_wake,
 };
 
 /// A timer that is due: whose it is, and where that record was when the timer was found.
@@ -40,18 +40,18 @@ impl State {
     /// False if no timer is due.
     #[inline]
     pub fn may_have_due_timers(&self) -> bool {
-        let now = short(self.counters.tick);
+        let now = as_wake(self.counters.tick);
         self.ledger.schedule.periods.may_be_due(now) || self.ledger.schedule.ends.may_be_due(now)
     }
 
     /// Lists the rows on which a period may be due, by id.
     pub fn rows_with_periods(&mut self, rows: &mut Vec<Row>) {
-        self.ledger.schedule.periods.list_due(short(self.counters.tick), &self.ids, rows);
+        self.ledger.schedule.periods.list_due(as_wake(self.counters.tick), &self.ids, rows);
     }
 
     /// Lists the rows on which an instance may expire or a wait may end, by id.
     pub fn rows_with_ends(&mut self, rows: &mut Vec<Row>) {
-        self.ledger.schedule.ends.list_due(short(self.counters.tick), &self.ids, rows);
+        self.ledger.schedule.ends.list_due(as_wake(self.counters.tick), &self.ids, rows);
     }
 
     /// The instance of a row's first period, if that is due and no other is.
@@ -60,7 +60,7 @@ impl State {
         let (now, container) = (self.tick(), self.container(row));
         let FirstPeriod { serial, place, others, .. } = container.first_period;
         let found = container.find_near::<Instance>(serial, place.into());
-        found.filter(|found| found.1.next_period <= now && others > short(now))
+        found.filter(|found| found.1.next_period <= now && others > as_wake(now))
     }
 
     /// Lists a row's due periods. The caller must move or remove each of them within the tick.
@@ -92,8 +92,8 @@ impl State {
                 others = others.min(tick);
             }
         }
-        container.first_period = FirstPeriod { others: short(others), ..first };
-        self.ledger.schedule.periods.set(row, short(others.min(next)));
+        container.first_period = FirstPeriod { others: as_wake(others), ..first };
+        self.ledger.schedule.periods.set(row, as_wake(others.min(next)));
     }
 
     /// As [`Self::find_periods`], for expiries and waits.
@@ -114,6 +114,6 @@ impl State {
                 next = next.min(note(&mut due.waits, timer, run.due(), now));
             }
         }
-        self.ledger.schedule.ends.set(row, short(next));
+        self.ledger.schedule.ends.set(row, as_wake(next));
     }
 }

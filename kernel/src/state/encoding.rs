@@ -85,12 +85,12 @@ pub(super) fn write_entities(out: &mut Vec<Word>, entities: &[Entity]) {
 }
 
 /// Reads words from outside. Each method gives `None` if they run out or make no sense under the rules.
-pub(crate) struct Reader<'a> {
+pub(crate) struct Decoder<'a> {
     pub words: &'a [Word],
     pub defs: &'a Defs,
 }
 
-impl Reader<'_> {
+impl Decoder<'_> {
     pub fn word(&mut self) -> Option<u64> {
         self.words.split_off_first().map(|&word| u64::from_le_bytes(word))
     }

@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 use core::mem;
 
 use super::{
-    container::{Container, EachKind, Stored, each_kind},
+    container::{Container, EachKind, Logs, Stored, each_kind},
     records::{Feature, Global, Header},
     row::Row,
     store::State,
@@ -105,5 +105,19 @@ impl State {
         retain(&mut self.containers, &keep);
         retain(&mut self.ids, &keep);
         self.ledger.schedule.both().into_iter().for_each(|times| times.retain(&keep));
+    }
+
+    /// Follows a sweep, which has given each row that it kept a new index.
+    fn renumber_journal(&mut self, indexes: &[u32]) {
+        struct Renumber<'a>(&'a mut Logs, &'a [u32]);
+        impl EachKind for Renumber<'_> {
+            fn visit<R: Stored>(&mut self) {
+                if !R::OF_WORLD {
+                    R::log_mut(self.0).renumber(self.1);
+                }
+            }
+        }
+        each_kind(&mut Renumber(&mut self.ledger.logs, indexes));
+        self.ledger.logs.periods.renumber(indexes);
     }
 }

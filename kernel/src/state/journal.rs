@@ -75,8 +75,8 @@ impl State {
         *R::log_mut(&mut self.ledger.logs) = log;
     }
 
-    /// Follows the instances' own log. Nothing else moves the period of an instance that is there, so
-    /// each ends with the one that it had at the mark.
+    /// Runs after the instances are restored, and puts the `next_period` of each back to its value at
+    /// the mark. That is right because no other write moves the period of an instance that is there.
     #[inline(never)]
     fn undo_periods(&mut self, number: u64) {
         let mut log = core::mem::take(&mut self.ledger.logs.periods);
@@ -92,20 +92,6 @@ impl State {
             },
         );
         self.ledger.logs.periods = log;
-    }
-
-    /// Follows a sweep, which has given each row that it kept a new index.
-    pub(super) fn renumber_journal(&mut self, indexes: &[u32]) {
-        struct Renumber<'a>(&'a mut Logs, &'a [u32]);
-        impl EachKind for Renumber<'_> {
-            fn visit<R: Stored>(&mut self) {
-                if !R::OF_WORLD {
-                    R::log_mut(self.0).renumber(self.1);
-                }
-            }
-        }
-        each_kind(&mut Renumber(&mut self.ledger.logs, indexes));
-        self.ledger.logs.periods.renumber(indexes);
     }
 
     /// Forgets how to go back beyond `oldest`. Without one, forgets everything and stops journalling.

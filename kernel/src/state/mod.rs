@@ -6,11 +6,11 @@
 //!
 //! Each part uses only those below it:
 //!
-//! - `snapshot`, `validate`, `written` over `journal`, `entities`, `due`: work on the whole state
+//! - `snapshot`, `validate`, `written` over `journal` over `entities`, and `due`: work on the whole state
 //! - `write`, `prefetch`, `read`
 //! - `store`: the `State` itself
-//! - `schedule` over `wake_times`, `index`, `checksum`
-//! - `container`: one entity's records, over `tally`, `list` and `log`
+//! - `container`: one entity's records
+//! - `schedule` over `wake_times`; `log` over `list`; `tally`, `index`, `checksum`
 //! - `records`, over `encoding`, `data` and `row`
 
 mod checksum;

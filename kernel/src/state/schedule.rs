@@ -3,7 +3,7 @@
 use super::{
     records::{NEVER, Timers},
     row::Row,
-    wake_times::{Wake, WakeTimes, short},
+    wake_times::{Wake, WakeTimes, as_wake},
 };
 
 /// When to look at each row. All periods fire before anything ends, so with an index for each, a step
@@ -42,7 +42,7 @@ impl Schedule {
     #[inline(always)]
     pub fn cover(&mut self, row: Row, first: &mut FirstPeriod, timers: Timers) {
         if timers.end != NEVER {
-            self.ends.lower(row, short(timers.end));
+            self.ends.lower(row, as_wake(timers.end));
         }
         if timers.period != NEVER {
             self.cover_period(row, first, timers.serial, timers.period);
@@ -51,7 +51,7 @@ impl Schedule {
 
     #[inline(always)]
     pub fn cover_period(&mut self, row: Row, first: &mut FirstPeriod, serial: u64, tick: u64) {
-        let period = short(tick);
+        let period = as_wake(tick);
         self.periods.lower(row, period);
         if serial != first.serial && period < first.others {
             first.others = period;
@@ -60,8 +60,8 @@ impl Schedule {
 
     /// Whether a step would find these timers in time.
     pub fn covers(&self, row: Row, first: FirstPeriod, timers: Timers) -> bool {
-        self.ends.covers(row, short(timers.end))
-            && self.periods.covers(row, short(timers.period))
-            && (timers.serial == first.serial || first.others <= short(timers.period))
+        self.ends.covers(row, as_wake(timers.end))
+            && self.periods.covers(row, as_wake(timers.period))
+            && (timers.serial == first.serial || first.others <= as_wake(timers.period))
     }
 }

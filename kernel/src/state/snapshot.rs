@@ -6,7 +6,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::{
     container::{EachKind, KINDS, Stored, each_kind},
-    encoding::{Lead, Reader, Word, halves, word},
+    encoding::{Decoder, Lead, Word, halves, word},
     records::{Feature, Global, Header, Record},
     row::Row,
     store::{Counters, State},
@@ -120,7 +120,7 @@ impl State {
 }
 
 /// Checks the heading and the check, and gives the words between them.
-fn open<'a>(rules: &'a Rules, bytes: &'a [u8]) -> Result<Reader<'a>, SnapshotError> {
+fn open<'a>(rules: &'a Rules, bytes: &'a [u8]) -> Result<Decoder<'a>, SnapshotError> {
     let (all, stray) = bytes.as_chunks();
     if all.first() != Some(&MAGIC) {
         return Err(SnapshotError::NotASnapshot);
@@ -131,7 +131,7 @@ fn open<'a>(rules: &'a Rules, bytes: &'a [u8]) -> Result<Reader<'a>, SnapshotErr
     if !stray.is_empty() || *check != word(xxh3_64(body.as_flattened())) {
         return Err(damaged("its check does not match; it is cut short or changed"));
     }
-    let mut words = Reader { words: body.get(1..).unwrap_or_default(), defs: rules.defs() };
+    let mut words = Decoder { words: body.get(1..).unwrap_or_default(), defs: rules.defs() };
     let (version, behaviour) = words.halves().ok_or_else(cut_short)?;
     if version > VERSION {
         return Err(SnapshotError::TooNew { version });
@@ -143,7 +143,7 @@ fn open<'a>(rules: &'a Rules, bytes: &'a [u8]) -> Result<Reader<'a>, SnapshotErr
     Ok(words)
 }
 
-fn counters(words: &mut Reader<'_>) -> Option<(u64, Counters)> {
+fn counters(words: &mut Decoder<'_>) -> Option<(u64, Counters)> {
     let (seed, tick) = (words.word()?, words.count()?);
     let next_entity = words.word()?.try_into().ok()?;
     let next_serial = words.count().filter(|&serial| serial > 0)?;
@@ -153,7 +153,7 @@ fn counters(words: &mut Reader<'_>) -> Option<(u64, Counters)> {
 /// Reads one record, of whichever kind its lead names.
 struct Read<'a, 'b> {
     state: &'a mut State,
-    words: &'a mut Reader<'b>,
+    words: &'a mut Decoder<'b>,
     lead: Lead,
     /// The kind, owner and rank of the last record that is not stored by its key.
     last_ranked: &'a mut (u8, Entity, u64),

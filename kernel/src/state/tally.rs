@@ -22,13 +22,13 @@ use crate::{
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Tallies {
     /// A magnitude; or for a sum, the distances of its magnitudes from the neutral one, added up.
-    entries: BTreeMap<Key, i128>,
+    entries: BTreeMap<TallyKey, i128>,
     /// For each attribute, how many of its modifiers saturate, which they must report each time.
     saturating: BTreeMap<AttributeId, i128>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-struct Key {
+struct TallyKey {
     attribute: AttributeId,
     channel: u8,
     operation: Operation,
@@ -65,16 +65,17 @@ impl Tallies {
             return None;
         }
         let (operation, group) = (Operation::Add, None);
-        let first = Key { attribute, channel: 0, operation, group, weakness: 0, origin: SUM };
+        let first = TallyKey { attribute, channel: 0, operation, group, weakness: 0, origin: SUM };
         let mut entries = self.entries.range(first..);
         let mut found = SmallVec::<[_; 8]>::new();
         while let Some((&key, &amount)) = entries.next().filter(|it| it.0.attribute == attribute) {
-            let Key { channel, operation, group, origin, .. } = key;
+            let TallyKey { channel, operation, group, origin, .. } = key;
             let bits = if origin == SUM { amount + wide(operation.neutral()) } else { amount };
             let magnitude = Num::from_bits(bits.try_into().ok()?);
             found.push((origin, Term { magnitude, group: None, channel, operation }));
             if group.is_some() || operation == Operation::Override {
-                let last_rival = Key { weakness: u64::MAX, origin: (u64::MAX, u32::MAX), ..key };
+                let last_rival =
+                    TallyKey { weakness: u64::MAX, origin: (u64::MAX, u32::MAX), ..key };
                 entries = self.entries.range((Excluded(last_rival), Unbounded));
             }
         }
@@ -139,7 +140,7 @@ impl Tallies {
         let (stacks, math) =
             (if def.plan.scales { instance.stacks } else { 1 }, Arithmetic::default());
         let term = Term { magnitude: operation.scale(magnitude, stacks, &math), ..modifier.term };
-        let key = Key { attribute, channel, operation, group, weakness: 0, origin: SUM };
+        let key = TallyKey { attribute, channel, operation, group, weakness: 0, origin: SUM };
         if math.saturated.get() {
             add(&mut self.saturating, attribute, sign);
         } else if group.is_none() && !matches!(operation, Operation::Compound | Operation::Override)
@@ -147,7 +148,7 @@ impl Tallies {
             add(&mut self.entries, key, sign * (wide(term.magnitude) - wide(operation.neutral())));
         } else {
             let weakness = group.map_or(0, |_| term.weakness());
-            let key = Key { weakness, origin: (instance.serial, modifier.place), ..key };
+            let key = TallyKey { weakness, origin: (instance.serial, modifier.place), ..key };
             match sign > 0 {
                 true => self.entries.insert(key, wide(term.magnitude)),
                 false => self.entries.remove(&key),

@@ -25,7 +25,7 @@ pub(super) struct WakeTimes {
 
 /// Later ticks are held too early, which is allowed: after 2³¹ ticks every row is looked at.
 #[inline]
-pub(super) fn short(tick: u64) -> Wake {
+pub(super) fn as_wake(tick: u64) -> Wake {
     tick.min(Wake::MAX as u64) as Wake
 }
 

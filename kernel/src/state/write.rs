@@ -15,7 +15,7 @@ use super::{
     records::{Attribute, Instance, Magnitude, Record, TagCount, Timers, Topic},
     row::Row,
     store::{Ledger, State},
-    wake_times::short,
+    wake_times::as_wake,
 };
 use crate::{
     id::{EffectId, Entity},
@@ -183,7 +183,7 @@ impl Writer<'_> {
     pub fn move_only_period(&mut self, place: usize, tick: u64) {
         self.write_period(place, tick);
         self.own.first_period.place = place as u16;
-        self.ledger.schedule.periods.set(self.row, self.own.first_period.others.min(short(tick)));
+        self.ledger.schedule.periods.set(self.row, self.own.first_period.others.min(as_wake(tick)));
     }
 
     /// Returns the instance's serial.

@@ -103,7 +103,7 @@ impl Batch {
 pub(super) struct Ticks {
     /// Both lists are in reverse, with the next at the end.
     checks: Vec<Check>,
-    /// What the ticks that were given something were given, each with the number of ticks after it.
+    /// For each tick with commands or an attachment: how many ticks follow it, and then those two.
     entries: Vec<(usize, Vec<Command>, Vec<u8>)>,
     seal: Seal,
 }

@@ -12,7 +12,7 @@ use tickwright::{
 
 use crate::{
     Difference,
-    difference::{Fields, between},
+    difference::{NamedValues, between},
 };
 
 /// A name, equal to another whatever their ASCII letter case.
@@ -106,7 +106,7 @@ fn of_entity<'a>(world: &'a World, other: &Rules, entity: Entity) -> Vec<Fact<'a
     facts
 }
 
-fn in_words(facts: Vec<Fact<'_>>) -> Fields {
+fn in_words(facts: Vec<Fact<'_>>) -> NamedValues {
     let mut seen = BTreeMap::new();
     let field = |Fact(before, Name(name), after, value)| {
         let count = seen.entry((before, name, after)).and_modify(|count| *count += 1).or_insert(1);

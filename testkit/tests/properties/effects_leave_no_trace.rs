@@ -4,7 +4,7 @@ use tickwright::{Action, Command};
 use tickwright_testkit::{Generator, Input};
 
 use crate::cases::{check_all, same};
-use crate::describe;
+use crate::model_form;
 
 #[test]
 fn applying_and_removing_leaves_no_trace() {
@@ -29,8 +29,8 @@ fn applying_and_removing_leaves_no_trace() {
         }
         same(
             "after the effects, then without",
-            &describe::state(&world),
-            &describe::state(&untouched),
+            &model_form::state(&world),
+            &model_form::state(&untouched),
         )
     });
 }

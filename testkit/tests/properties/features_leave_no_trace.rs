@@ -6,7 +6,7 @@ use proptest::sample::select;
 use tickwright::{Action, Command, Entity, FeatureState, Rules, World};
 
 use crate::cases::config;
-use crate::describe;
+use crate::model_form;
 
 /// The components overlap with each other and with the archetypes in every kind of gift.
 const RULES: &str = r#"
@@ -62,7 +62,7 @@ fn command() -> impl Strategy<Value = Command> {
 }
 
 fn entities(world: &World) -> Vec<String> {
-    world.entities().flat_map(|id| describe::entity(world, id)).collect()
+    world.entities().flat_map(|id| model_form::entity(world, id)).collect()
 }
 
 fn lower_all(world: &mut World, highest: FeatureState) {

@@ -7,7 +7,7 @@ use tickwright_testkit::model::{Model, ONLY_BASES, Rules};
 use tickwright_testkit::{Input, Playable};
 
 use crate::cases::{Verdict, same};
-use crate::describe::{self, Report};
+use crate::model_form::{self, Report};
 
 /// Of these, the rules fix only whether they occur.
 const FAULTS: [&str; 2] = ["saturated", "divide_by_zero"];
@@ -111,7 +111,7 @@ impl Pair<'_> {
             .and_then(|()| self.compare_faults(&kernel, &model))
             .and_then(|()| same("the refusal, kernel then model", &refusals[..1], &refusals[1..]))
             .and_then(|()| {
-                let state = describe::state(&self.world);
+                let state = model_form::state(&self.world);
                 same("the state, kernel then model", &state, &self.model.describe())
             });
         self.had_cut_cycle = self.model.has_cut_cycle();

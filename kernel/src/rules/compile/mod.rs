@@ -24,7 +24,7 @@ pub(crate) use functions::{
 };
 pub(crate) use inherit::{Folded, fold};
 pub(crate) use link::{Glossary, Linker};
-use namespace::{Owner, Subject};
+use namespace::{Owner, OwnerKind};
 
 use super::{
     defs::{Defs, EffectDef, Limits},
@@ -121,7 +121,7 @@ impl Compiled {
             let channel: TagId = self.defs.names.find(&message.name)?;
             self.defs.fields[channel.index()] = self.link(report).set(message.node.list("fields"));
         }
-        let owner = Owner::new(self.link(report), &hooks, Subject::Attribute);
+        let owner = Owner::new(self.link(report), &hooks, OwnerKind::Attribute);
         self.defs.attributes =
             nodes("attribute").map(|node| entity::attribute(owner.namespace(), node)).collect();
 
@@ -132,16 +132,16 @@ impl Compiled {
         let written = document.map("effect");
         for (definition, keys) in written.iter().zip(inherit::fold(written, link)?) {
             let id: EffectId = link.defs.names.find(&definition.name)?;
-            effects[id.index()] = effect::effect(&owner(Subject::Effect), &keys);
+            effects[id.index()] = effect::effect(&owner(OwnerKind::Effect), &keys);
         }
         for (&tag, id) in cooldowns {
             effects[id.index()] = effect::cooldown(tag, &link.defs.parents);
         }
         let ability = |definition| {
             let cooldown = |tag| cooldowns.get(&tag).copied();
-            ability::ability(&owner(Subject::Ability), definition, cooldown)
+            ability::ability(&owner(OwnerKind::Ability), definition, cooldown)
         };
-        let feature = |node| entity::feature(owner(Subject::Feature).namespace(), node);
+        let feature = |node| entity::feature(owner(OwnerKind::Feature).namespace(), node);
         inherit::bases_first(document.map("feature"), "requires", report);
         self.defs = Defs {
             limits: document.get("limits").map(limits).unwrap_or_default(),

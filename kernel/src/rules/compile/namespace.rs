@@ -47,7 +47,7 @@ const WORDS: &[&str] = &[
 const IN_SNAPSHOT: &str = "put it in `snapshot(…)`";
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Subject {
+pub(super) enum OwnerKind {
     Effect,
     Ability,
     Attribute,
@@ -58,7 +58,7 @@ pub(super) enum Subject {
 pub(super) struct Owner<'a> {
     link: Linker<'a>,
     hooks: &'a RefCell<Vec<Box<[Statement]>>>,
-    subject: Subject,
+    subject: OwnerKind,
     data: RefCell<BTreeSet<DataId>>,
     snapshots: RefCell<Vec<Snapshot>>,
     source_reads: RefCell<BTreeSet<Read>>,
@@ -68,7 +68,7 @@ impl<'a> Owner<'a> {
     pub fn new(
         link: Linker<'a>,
         hooks: &'a RefCell<Vec<Box<[Statement]>>>,
-        subject: Subject,
+        subject: OwnerKind,
     ) -> Self {
         let (data, snapshots, source_reads) = Default::default();
         Self { link, hooks, subject, data, snapshots, source_reads }
@@ -174,17 +174,17 @@ impl<'a> RuleNamespace<'a> {
         })
     }
 
-    fn is(&self, subject: Subject) -> bool {
+    fn is(&self, subject: OwnerKind) -> bool {
         self.owner.subject == subject
     }
 
     fn needs_spec(&self, word: &str) -> Result<(), NotAllowed> {
-        let has_spec = self.is(Subject::Effect) || self.is(Subject::Ability);
+        let has_spec = self.is(OwnerKind::Effect) || self.is(OwnerKind::Ability);
         only(has_spec, word, "in an effect or an ability")
     }
 
     fn needs_entity(&self, word: &str) -> Result<(), NotAllowed> {
-        only(!self.is(Subject::Feature), word, "where there is an entity; a feature has none")
+        only(!self.is(OwnerKind::Feature), word, "where there is an entity; a feature has none")
     }
 
     fn outside_snapshot(&self, word: &str) -> Result<(), NotAllowed> {
@@ -300,11 +300,11 @@ impl Namespace for RuleNamespace<'_> {
         if let Some(&index) = self.lets.0.get(&lower) {
             return Some(self.outside_snapshot(word).map(|()| Load::Let(index)));
         }
-        let changed = || only(self.is(Subject::Attribute), word, "in `on_change`");
+        let changed = || only(self.is(OwnerKind::Attribute), word, "in `on_change`");
         Some(match lower.as_str() {
             "level" => self.needs_spec(word).map(|()| Load::Level),
             "stacks" => self.needs_spec(word).map(|()| Load::Stacks),
-            "time_left" => only(self.is(Subject::Effect), word, "in an effect")
+            "time_left" => only(self.is(OwnerKind::Effect), word, "in an effect")
                 .and_then(|()| self.not_live(word, "read it in `execute` or a hook"))
                 .map(|()| Load::TimeLeft),
             "old" => changed().map(|()| Load::Old),
@@ -345,12 +345,12 @@ impl Namespace for RuleNamespace<'_> {
 
 impl ActionNamespace for RuleNamespace<'_> {
     fn parties(&self, on: Option<On>, by: Option<Who>) -> (On, Option<Who>) {
-        let by_holder = self.is(Subject::Effect) && !matches!(self.incoming, Incoming::Nothing);
+        let by_holder = self.is(OwnerKind::Effect) && !matches!(self.incoming, Incoming::Nothing);
         (on.unwrap_or(On::One(Who::Target)), by.or((!by_holder).then_some(Who::Source)))
     }
 
     fn targets(&self) -> Option<Result<On, NotAllowed>> {
-        let has_list = self.is(Subject::Ability) || matches!(self.incoming, Incoming::Message(_));
+        let has_list = self.is(OwnerKind::Ability) || matches!(self.incoming, Incoming::Message(_));
         Some(only(has_list, "targets", "in an ability or in `listen`").map(|()| On::Targets))
     }
 
@@ -358,7 +358,7 @@ impl ActionNamespace for RuleNamespace<'_> {
         match allowed {
             Allowed::Anywhere => Ok(()),
             Allowed::WithEntity => self.needs_entity(written),
-            Allowed::InEffect => only(self.is(Subject::Effect), written, "in an effect"),
+            Allowed::InEffect => only(self.is(OwnerKind::Effect), written, "in an effect"),
             Allowed::InScenario => Err(exists(written, "in a scenario")),
             Allowed::Nowhere => Err(exists(written, "by the game")),
         }

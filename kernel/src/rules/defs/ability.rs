@@ -2,7 +2,10 @@
 
 use alloc::boxed::Box;
 
-use super::{HookId, Inputs, Statement};
+use super::{
+    action::{HookId, Statement},
+    inputs::{Channel, Inputs},
+};
 use crate::{
     expr::Expr,
     id::{AttributeId, EffectId, FeatureId, TagId},
@@ -33,13 +36,6 @@ pub(crate) struct AbilityDef {
     pub on_cancel: Option<HookId>,
     pub on_end: Option<HookId>,
     pub inputs: Inputs,
-}
-
-/// What a listener, a trigger or a wait hears.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Channel {
-    pub tag: TagId,
-    pub partial: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

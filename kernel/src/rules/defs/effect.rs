@@ -2,13 +2,16 @@
 
 use alloc::boxed::Box;
 
-use super::{Channel, HookId, plan::EffectPlan};
+use super::{
+    action::HookId,
+    inputs::{Channel, Inputs},
+    plan::EffectPlan,
+};
 use crate::{
     action::DataExprs,
     expr::{Expr, Read},
-    id::{AbilityId, AttributeId, DataId, FeatureId, TagId},
+    id::{AbilityId, AttributeId, FeatureId, TagId},
     keyword::Operation,
-    num::Num,
     tag::{Query, TagSet},
 };
 
@@ -50,32 +53,6 @@ pub(crate) struct EffectDef {
     /// Every read of `source` outside a snapshot, hooks included; sorted and distinct.
     pub source_reads: Box<[Read]>,
     pub plan: EffectPlan,
-}
-
-/// What an effect or an ability is given when it starts.
-#[derive(Debug, Default)]
-pub(crate) struct Inputs {
-    /// Its `data`, sorted by id.
-    pub defaults: Box<[(DataId, Num)]>,
-    /// Every `data.Name` that any of its expressions reads; sorted and distinct.
-    pub required: Box<[DataId]>,
-    /// A snapshot within another comes before it.
-    pub snapshots: Box<[Snapshot]>,
-}
-
-impl Inputs {
-    /// What is read and has no default.
-    pub fn needs(&self) -> impl Iterator<Item = DataId> {
-        let has_default = |name| self.defaults.binary_search_by_key(&name, |each| each.0).is_ok();
-        self.required.iter().copied().filter(move |&name| !has_default(name))
-    }
-}
-
-#[derive(Debug)]
-pub(crate) struct Snapshot {
-    pub value: Expr,
-    /// Whether it mentions `target` or `random()`, even through a snapshot within it.
-    pub reads_target: bool,
 }
 
 #[derive(Debug, Default)]

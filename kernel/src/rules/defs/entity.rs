@@ -2,7 +2,7 @@
 
 use alloc::boxed::Box;
 
-use super::{HookId, plan::AttributePlan};
+use super::{action::HookId, plan::AttributePlan};
 use crate::{
     id::{AbilityId, ArchetypeId, AttributeId, ComponentId, EffectId, FeatureId, TagId},
     keyword::FeatureState,

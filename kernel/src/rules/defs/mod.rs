@@ -6,6 +6,7 @@ mod ability;
 mod action;
 mod effect;
 mod entity;
+mod inputs;
 mod names;
 mod plan;
 mod summary;
@@ -13,15 +14,16 @@ mod vertex;
 
 use alloc::{boxed::Box, vec::Vec};
 
-pub(crate) use ability::{AbilityDef, Channel, Retrigger, ScriptStep, StepKind, Trigger};
+pub(crate) use ability::{AbilityDef, Retrigger, ScriptStep, StepKind, Trigger};
 pub(crate) use action::{HookId, Statement};
 pub(crate) use effect::{
-    Duration, EffectDef, Entry, Expiry, Inputs, Intercept, Listener, Modifier, Overflow, Period,
-    Restack, Resume, Snapshot, Stacking,
+    Duration, EffectDef, Entry, Expiry, Intercept, Listener, Modifier, Overflow, Period, Restack,
+    Resume, Stacking,
 };
 pub(crate) use entity::{
     ArchetypeDef, AttributeDef, Bound, ComponentDef, FeatureDef, FollowMax, Rounding,
 };
+pub(crate) use inputs::{Channel, Inputs, Snapshot};
 pub(crate) use names::Names;
 pub(crate) use plan::{AbilityPlan, Plan, PlannedModifier, SteadyPeriod, TagPlan};
 pub(crate) use summary::{Followed, Signals, Summary, Tested, Traits, bit, short_bit};

@@ -76,7 +76,7 @@ impl Summary {
 /// The attributes that `until` conditions read, and the values at which one may hold.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Tested {
-    /// Both halves of the attributes' bits, one over the other.
+    /// One bit for each attribute: its id modulo 32.
     attributes: u32,
     /// Most conditions wait for something to run out. None holds while the whole part of each
     /// attribute's value is above this.
@@ -90,7 +90,7 @@ impl Default for Tested {
 }
 
 impl Tested {
-    /// No attribute, but the others' conditions may hold at any value.
+    /// Lifts `up_to` for the whole entity, since a qualified read can differ from the stored value.
     pub const AT_ANY_VALUE: Self = Self { attributes: 0, up_to: i32::MAX };
 
     #[inline]

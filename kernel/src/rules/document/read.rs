@@ -39,8 +39,13 @@ pub(crate) fn read(sources: &[Source], part: Part, report: &Report) -> Table {
     let (kind, other) = if part == Part::Rules { (&RULES, &TESTS) } else { (&TESTS, &RULES) };
     let mut root = Table { kind, fields: Vec::new() };
     for (file, source) in sources.iter().enumerate().filter(|(_, source)| source.is_toml()) {
-        let mut reader =
-            Reader { file, text: &source.text, report, size: Cell::new(0), broken: Vec::new() };
+        let mut reader = DocumentReader {
+            file,
+            text: &source.text,
+            report,
+            size: Cell::new(0),
+            broken: Vec::new(),
+        };
         let Some(raw) = reader.parse(source, part != Part::Tests) else { continue };
         for (name, value) in in_order(&raw) {
             if let Some(key) = find(kind.keys(), name) {
@@ -104,7 +109,7 @@ pub(super) fn quoted<'a>(words: impl IntoIterator<Item = &'a str>) -> String {
     words.into_iter().map(|word| format!("`{word}`")).collect::<Vec<_>>().join(", ")
 }
 
-pub(super) struct Reader<'a> {
+pub(super) struct DocumentReader<'a> {
     file: usize,
     pub text: &'a str,
     pub report: &'a Report,
@@ -114,7 +119,7 @@ pub(super) struct Reader<'a> {
     broken: Vec<Range<usize>>,
 }
 
-impl<'a> Reader<'a> {
+impl<'a> DocumentReader<'a> {
     fn parse(&mut self, source: &Source, complain: bool) -> Option<DeTable<'a>> {
         if source.garbled || self.text.contains('\0') {
             if complain {

@@ -7,7 +7,7 @@ use toml::de::DeValue;
 
 use super::{
     Value,
-    read::{Raw, Reader, quoted},
+    read::{DocumentReader, Raw, quoted},
 };
 use crate::{
     expr::parse::{Form, MAX_NESTING, Syntax, is_name, parse},
@@ -15,7 +15,7 @@ use crate::{
     shape::{Noun, Shape},
 };
 
-impl Reader<'_> {
+impl DocumentReader<'_> {
     pub(super) fn scalar(&self, shape: Shape, raw: &Raw) -> Value {
         let literal = |number| Syntax { at: self.place(raw.span()), form: Form::literal(number) };
         match (shape, raw.get_ref()) {

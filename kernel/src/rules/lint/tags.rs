@@ -27,7 +27,7 @@ enum Bearer {
     ExactMessage,
 }
 
-struct Ledger<'a> {
+struct TagUses<'a> {
     link: Linker<'a>,
     given: BTreeSet<(Bearer, TagId)>,
     tested: Vec<(Bearer, TagId, Place)>,
@@ -35,7 +35,7 @@ struct Ledger<'a> {
 
 pub(super) fn review(review: &Review, tests: &Table) {
     let link = review.link;
-    let mut ledger = Ledger { link, given: BTreeSet::new(), tested: Vec::new() };
+    let mut ledger = TagUses { link, given: BTreeSet::new(), tested: Vec::new() };
     each_key(review.rules, |table, key, node| ledger.note(table, key, node));
     // A scenario that sends a message or gives a tag shows that the game does.
     each_key(tests, |table, key, node| {
@@ -51,7 +51,7 @@ pub(super) fn review(review: &Review, tests: &Table) {
     ledger.warn();
 }
 
-impl Ledger<'_> {
+impl TagUses<'_> {
     fn note(&mut self, table: &Table, key: &str, node: &Node) {
         use Bearer::*;
         match (table.kind.name, key) {

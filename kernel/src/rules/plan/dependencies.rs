@@ -154,7 +154,7 @@ impl Builder<'_> {
     }
 
     /// The vertices of an attribute that depend on its modifiers of this channel.
-    fn past(&self, attribute: AttributeId, channel: u8) -> Vec<Role> {
+    fn reached_by(&self, attribute: AttributeId, channel: u8) -> Vec<Role> {
         let uptos = Role::Upto(attribute, channel)..=Role::Upto(attribute, LAST_CHANNEL);
         let uptos = self.vertices.range(uptos).map(|(&role, _)| role);
         uptos.chain([Role::Current(attribute)]).collect()
@@ -164,9 +164,9 @@ impl Builder<'_> {
         let (base, current) = (Role::Base(attribute), Role::Current(attribute));
         self.edges(current);
         let mut bounded = vec![current];
-        let past = self.past(attribute, 0);
-        if past.len() > 1 || self.vertices.contains_key(&base) {
-            self.edges(base).next = past;
+        let reached_by = self.reached_by(attribute, 0);
+        if reached_by.len() > 1 || self.vertices.contains_key(&base) {
+            self.edges(base).next = reached_by;
             bounded.push(base);
         }
         // A qualified read follows the bounds through this, so only while the attribute is there.
@@ -183,11 +183,11 @@ impl Builder<'_> {
     fn link_effect(&mut self, effect: EffectId, def: &EffectDef) -> Vec<Role> {
         let (mut gives, mut live) = (Vec::new(), Vec::new());
         for (place, modifier) in (0..).zip(&def.modifiers) {
-            let past = self.past(modifier.attribute, modifier.channel);
-            gives.extend(&past);
+            let reached_by = self.reached_by(modifier.attribute, modifier.channel);
+            gives.extend(&reached_by);
             if modifier.slot.is_some() {
                 live.push(Role::Modifier(effect, place));
-                self.edges(Role::Modifier(effect, place)).next = past;
+                self.edges(Role::Modifier(effect, place)).next = reached_by;
             }
         }
         let tags = def.grants.iter().flat_map(|&tag| lineage(tag, &self.defs.parents));

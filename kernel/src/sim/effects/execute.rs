@@ -38,7 +38,7 @@ impl Sim<'_> {
         let instance = &self.state.instances(row)[place];
         if instance.on {
             let (effect, caller) = ((instance.effect, def), Caller::of(row, instance));
-            let lets = self.execute(effect, row, instance.stacks, &caller.quiet_context());
+            let lets = self.execute(effect, row, instance.stacks, &caller.own_context());
             self.queue_on_execute(effect, caller, lets);
         }
     }

@@ -85,11 +85,11 @@ impl<'a> Sim<'a> {
 impl Caller {
     /// The context of an instance that has heard something.
     pub(in crate::sim) fn context(self, heard: &Delivery) -> Context<'_> {
-        Context { heard: Some(heard), ..self.quiet_context() }
+        Context { heard: Some(heard), ..self.own_context() }
     }
 
     #[inline]
-    pub(in crate::sim) fn quiet_context(self) -> Context<'static> {
+    pub(in crate::sim) fn own_context(self) -> Context<'static> {
         Context::new(Subject::InstanceOf(self.row, self.serial), self.source, self.row.entity)
     }
 }

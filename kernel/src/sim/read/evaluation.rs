@@ -181,7 +181,7 @@ impl<'a> Evaluation<'a> {
 
     /// The constants that a despawned source left: the effect's reads of it, then its tags.
     #[inline]
-    fn remains(&self) -> Option<(&'a [Num], &'a [Num])> {
+    fn frozen_reads(&self) -> Option<(&'a [Num], &'a [Num])> {
         let instance =
             self.instance().filter(|it| it.frozen && it.source == self.context.source)?;
         let def = self.view.effect(instance);
@@ -209,11 +209,11 @@ impl<'a> Evaluation<'a> {
 /// Only an effect reads qualified.
 impl Qualifier for Evaluation<'_> {
     fn source_has(&self, tag: TagId) -> bool {
-        let remained = |(_, tags): (_, &[Num])| tags.contains(&Num::from_int(tag.0.into()));
+        let frozen = |(_, tags): (_, &[Num])| tags.contains(&Num::from_int(tag.0.into()));
         self.instance().is_some_and(|instance| {
             self.view.effect(instance).tags.contains(tag)
                 || self.has(self.context.source, tag)
-                || self.remains().is_some_and(remained)
+                || self.frozen_reads().is_some_and(frozen)
         })
     }
 
@@ -283,9 +283,10 @@ impl Scope for Evaluation<'_> {
         if let Some(row) = self.view.state.row(self.entity(read.who)) {
             return self.view.fact(row, &read.fact, Some(self), |who| self.entity(who));
         }
-        let remained = self.instance().zip(self.remains()).and_then(|(instance, (values, _))| {
-            Some(values[self.view.effect(instance).source_reads.binary_search(read).ok()?])
-        });
-        remained.unwrap_or_default()
+        let frozen =
+            self.instance().zip(self.frozen_reads()).and_then(|(instance, (values, _))| {
+                Some(values[self.view.effect(instance).source_reads.binary_search(read).ok()?])
+            });
+        frozen.unwrap_or_default()
     }
 }

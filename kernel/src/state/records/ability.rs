@@ -10,7 +10,8 @@ use crate::{
     state::{
         data::{Data, Vars},
         encoding::{
-            Lead, Reader, Word, flags, halves, number, word, write_data, write_entities, write_vars,
+            Decoder, Lead, Word, flags, halves, number, word, write_data, write_entities,
+            write_vars,
         },
     },
 };
@@ -44,8 +45,8 @@ impl Record for Grant {
         [lead::<Self>(owner, self.ability.0, 0), word(self.serial), number(self.level)]
     }
 
-    fn decode(lead: Lead, words: &mut Reader<'_>) -> Option<Self> {
-        Some(Self { ability: words.id(lead.id)?, serial: words.count()?, level: words.number()? })
+    fn decode(lead: Lead, input: &mut Decoder<'_>) -> Option<Self> {
+        Some(Self { ability: input.id(lead.id)?, serial: input.count()?, level: input.number()? })
     }
 
     fn serial(&self) -> Option<u64> {
@@ -159,28 +160,28 @@ impl Record for Run {
         }
     }
 
-    fn decode(lead: Lead, words: &mut Reader<'_>) -> Option<Self> {
-        let (serial, (target, step)) = (words.count()?, words.halves()?);
+    fn decode(lead: Lead, input: &mut Decoder<'_>) -> Option<Self> {
+        let (serial, (target, step)) = (input.count()?, input.halves()?);
         let mut run = Self {
             serial,
-            ability: words.id(lead.id)?,
+            ability: input.id(lead.id)?,
             target: Entity(target),
             step,
-            level: words.number()?,
-            wait: words.word().map(if lead.flag(0) { Wait::Message } else { Wait::Time })?,
-            data: words.data()?,
-            snapshots: words.vars()?,
-            targets: words.entities()?,
+            level: input.number()?,
+            wait: input.word().map(if lead.flag(0) { Wait::Message } else { Wait::Time })?,
+            data: input.data()?,
+            snapshots: input.vars()?,
+            targets: input.entities()?,
             heard: None,
         };
         if lead.flag(1) {
-            let (sender, channel) = words.halves()?;
-            let (sender, channel) = (Entity(sender), Some(words.id(channel)?));
+            let (sender, channel) = input.halves()?;
+            let (sender, channel) = (Entity(sender), Some(input.id(channel)?));
             // A run reads its own `targets`, never those of the message.
-            let heard = Delivery { sender, channel, data: words.data()?, targets: Vec::new() };
+            let heard = Delivery { sender, channel, data: input.data()?, targets: Vec::new() };
             run.heard = Some(Arc::new(heard));
         }
-        run.fits(words.defs).then_some(run)
+        run.fits(input.defs).then_some(run)
     }
 
     fn timers(&self) -> Timers {

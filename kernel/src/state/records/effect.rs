@@ -9,7 +9,7 @@ use crate::{
     rules::defs::{Defs, Duration, Summary, Traits},
     state::{
         data::{Data, Vars},
-        encoding::{Lead, Reader, Word, flags, halves, number, word, write_data, write_vars},
+        encoding::{Decoder, Lead, Word, flags, halves, number, word, write_data, write_vars},
     },
 };
 
@@ -142,10 +142,10 @@ impl Record for Instance {
         }
     }
 
-    fn decode(lead: Lead, words: &mut Reader<'_>) -> Option<Self> {
-        let (serial, (source, stacks)) = (words.count()?, words.halves()?);
-        let effect: EffectId = words.id(lead.id)?;
-        let plan = &words.defs.effects[effect.index()].plan;
+    fn decode(lead: Lead, input: &mut Decoder<'_>) -> Option<Self> {
+        let (serial, (source, stacks)) = (input.count()?, input.halves()?);
+        let effect: EffectId = input.id(lead.id)?;
+        let plan = &input.defs.effects[effect.index()].plan;
         let mut instance = Self {
             serial,
             effect,
@@ -153,18 +153,18 @@ impl Record for Instance {
             traits: plan.summaries[0].traits,
             source: Entity(source),
             stacks,
-            level: words.number()?,
-            expires: words.word()?,
-            next_period: words.word()?,
+            level: input.number()?,
+            expires: input.word()?,
+            next_period: input.word()?,
             on: lead.flag(0),
             announced: lead.flag(0),
             frozen: lead.flag(1),
             extra: None,
         };
         if lead.flag(2) {
-            instance.extra = Some(Box::new(Extra { data: words.data()?, vars: words.vars()? }));
+            instance.extra = Some(Box::new(Extra { data: input.data()?, vars: input.vars()? }));
         }
-        instance.fits(words.defs).then_some(instance)
+        instance.fits(input.defs).then_some(instance)
     }
 
     #[inline]
@@ -230,8 +230,8 @@ impl Record for Magnitude {
         false
     }
 
-    fn decode(lead: Lead, words: &mut Reader<'_>) -> Option<Self> {
-        let (serial, slot) = (words.count()?, words.word()?.try_into().ok()?);
-        Some(Self { serial, slot, value: lead.flag(0).then_some(words.number()?) })
+    fn decode(lead: Lead, input: &mut Decoder<'_>) -> Option<Self> {
+        let (serial, slot) = (input.count()?, input.word()?.try_into().ok()?);
+        Some(Self { serial, slot, value: lead.flag(0).then_some(input.number()?) })
     }
 }

@@ -7,7 +7,7 @@ use crate::{
     id::{ArchetypeId, AttributeId, ComponentId, Entity, TagId},
     num::Num,
     rules::defs::Defs,
-    state::encoding::{Lead, Reader, Word, flags, number, word, write_list},
+    state::encoding::{Decoder, Lead, Word, flags, number, word, write_list},
 };
 
 /// Every living entity has exactly one.
@@ -45,12 +45,12 @@ impl Record for Header {
         }));
     }
 
-    fn decode(lead: Lead, words: &mut Reader<'_>) -> Option<Self> {
-        let archetype = if lead.flag(0) { Some(words.id(lead.id)?) } else { None };
-        let mut header = Self { archetype, rolls: words.count()?, name: None };
+    fn decode(lead: Lead, input: &mut Decoder<'_>) -> Option<Self> {
+        let archetype = if lead.flag(0) { Some(input.id(lead.id)?) } else { None };
+        let mut header = Self { archetype, rolls: input.count()?, name: None };
         if lead.flag(1) {
-            let length = usize::try_from(words.word()?).ok()?;
-            let bytes = words.words.split_off(..length.div_ceil(8))?.as_flattened();
+            let length = usize::try_from(input.word()?).ok()?;
+            let bytes = input.words.split_off(..length.div_ceil(8))?.as_flattened();
             header.name = Some(String::from_utf8(bytes[..length].into()).ok()?.into());
         }
         Some(header)
@@ -103,9 +103,9 @@ impl Record for Attribute {
         false
     }
 
-    fn decode(lead: Lead, words: &mut Reader<'_>) -> Option<Self> {
-        let blank = Self::new(words.id(lead.id)?, lead.flag(0));
-        Some(Self { base: words.number()?, current: words.number()?, ..blank })
+    fn decode(lead: Lead, input: &mut Decoder<'_>) -> Option<Self> {
+        let blank = Self::new(input.id(lead.id)?, lead.flag(0));
+        Some(Self { base: input.number()?, current: input.number()?, ..blank })
     }
 }
 
@@ -134,8 +134,8 @@ impl Record for TagCount {
         [lead::<Self>(owner, self.tag.0, 0), word(self.own), word(self.total)]
     }
 
-    fn decode(lead: Lead, words: &mut Reader<'_>) -> Option<Self> {
-        Some(Self { tag: words.id(lead.id)?, own: words.count()?, total: words.count()? })
+    fn decode(lead: Lead, input: &mut Decoder<'_>) -> Option<Self> {
+        Some(Self { tag: input.id(lead.id)?, own: input.count()?, total: input.count()? })
     }
 
     #[inline]
@@ -178,8 +178,8 @@ impl Record for Component {
         write_list(out, &self.landed, |&serial| [word(serial)]);
     }
 
-    fn decode(lead: Lead, words: &mut Reader<'_>) -> Option<Self> {
-        Some(Self { id: words.id(lead.id)?, landed: words.list(Reader::count)? })
+    fn decode(lead: Lead, input: &mut Decoder<'_>) -> Option<Self> {
+        Some(Self { id: input.id(lead.id)?, landed: input.list(Decoder::count)? })
     }
 
     fn hears(&self, defs: &Defs) -> u16 {

@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 use crate::{
     id::{ArchetypeId, EffectId, Entity, FeatureId, TagId},
     rules::defs::Defs,
-    state::encoding::{Lead, Reader, Word},
+    state::encoding::{Decoder, Lead, Word},
 };
 
 /// Something by which the index finds records.
@@ -76,7 +76,7 @@ pub(crate) trait Record: Clone + 'static {
     fn write_tail(&self, _out: &mut Vec<Word>) {}
 
     /// Reads what follows the lead, and checks all that can be checked of one record alone.
-    fn decode(lead: Lead, words: &mut Reader<'_>) -> Option<Self>;
+    fn decode(lead: Lead, input: &mut Decoder<'_>) -> Option<Self>;
 
     #[inline]
     fn timers(&self) -> Timers {

@@ -5,7 +5,7 @@ use crate::{
     id::{ArchetypeId, ComponentId, Entity, FeatureId, GlobalId},
     keyword::FeatureState,
     num::Num,
-    state::encoding::{Lead, Reader, Word, flags, number, word},
+    state::encoding::{Decoder, Lead, Word, flags, number, word},
 };
 
 /// There is one for each global, so its place is its id.
@@ -29,8 +29,8 @@ impl Record for Global {
         [lead::<Self>(owner, self.id.0, 0), number(self.value)]
     }
 
-    fn decode(lead: Lead, words: &mut Reader<'_>) -> Option<Self> {
-        Some(Self { id: words.id(lead.id)?, value: words.number()? })
+    fn decode(lead: Lead, input: &mut Decoder<'_>) -> Option<Self> {
+        Some(Self { id: input.id(lead.id)?, value: input.number()? })
     }
 }
 
@@ -109,12 +109,12 @@ impl Record for Feature {
         ]
     }
 
-    fn decode(lead: Lead, words: &mut Reader<'_>) -> Option<Self> {
-        let [now, rested, low, high, parked, step, first, second] = words.word()?.to_le_bytes();
+    fn decode(lead: Lead, input: &mut Decoder<'_>) -> Option<Self> {
+        let [now, rested, low, high, parked, step, first, second] = input.word()?.to_le_bytes();
         let state = |byte: u8| FeatureState::ALL.get(usize::from(byte)).copied();
-        let dependency = words.id(u16::from_le_bytes([first, second]))?;
+        let dependency = input.id(u16::from_le_bytes([first, second]))?;
         let feature = Self {
-            id: words.id(lead.id)?,
+            id: input.id(lead.id)?,
             forbidden: lead.flag(0),
             state: state(now)?,
             rested: state(rested)?,
@@ -157,9 +157,9 @@ impl Record for Request {
         ]
     }
 
-    fn decode(lead: Lead, words: &mut Reader<'_>) -> Option<Self> {
-        let (archetype, component) = (words.id(lead.id)?, words.next_id()?);
-        let (by_game, by_features) = (words.count()?, words.count()?);
+    fn decode(lead: Lead, input: &mut Decoder<'_>) -> Option<Self> {
+        let (archetype, component) = (input.id(lead.id)?, input.next_id()?);
+        let (by_game, by_features) = (input.count()?, input.count()?);
         (by_game + by_features > 0).then_some(Self { archetype, component, by_game, by_features })
     }
 }

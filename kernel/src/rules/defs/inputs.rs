@@ -1,0 +1,42 @@
+//! What effects and abilities both take in: data, snapshots and messages.
+
+use alloc::boxed::Box;
+
+use crate::{
+    expr::Expr,
+    id::{DataId, TagId},
+    num::Num,
+};
+
+/// What an effect or an ability is given when it starts.
+#[derive(Debug, Default)]
+pub(crate) struct Inputs {
+    /// Its `data`, sorted by id.
+    pub defaults: Box<[(DataId, Num)]>,
+    /// Every `data.Name` that any of its expressions reads; sorted and distinct.
+    pub required: Box<[DataId]>,
+    /// A snapshot within another comes before it.
+    pub snapshots: Box<[Snapshot]>,
+}
+
+impl Inputs {
+    /// What is read and has no default.
+    pub fn needs(&self) -> impl Iterator<Item = DataId> {
+        let has_default = |name| self.defaults.binary_search_by_key(&name, |each| each.0).is_ok();
+        self.required.iter().copied().filter(move |&name| !has_default(name))
+    }
+}
+
+#[derive(Debug)]
+pub(crate) struct Snapshot {
+    pub value: Expr,
+    /// Whether it mentions `target` or `random()`, even through a snapshot within it.
+    pub reads_target: bool,
+}
+
+/// What a listener, a trigger or a wait hears.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Channel {
+    pub tag: TagId,
+    pub partial: bool,
+}

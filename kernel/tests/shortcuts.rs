@@ -1,0 +1,78 @@
+//! What an operation costs, and what it reports, follows from what is on its entity now.
+
+use tickwright::{Command, Entity, Event, Rules, World};
+
+const RULES: &str = r#"
+    tick_rate = 1
+    tags = ["Wet"]
+    attribute.Health = { base = 100 }
+    attribute.Shield = { base = 100, max = "Health" }
+    attribute.Armor = { base = 1 }
+    attribute.Power = { base = 1 }
+    archetype.Plain.attributes = { Health = 100, Armor = 1, Power = 1 }
+    archetype.Shielded.attributes = { Health = 100, Shield = 100 }
+
+    [effect]
+    Vigor = { duration = 5, modifiers = [{ attribute = "Health", add = -10 }] }
+    Poison = { duration = 5, period = 1, execute = [{ attribute = "Health", add = -1 }] }
+    Might = { duration = 9, modifiers = [{ attribute = "Power", add = "target.Health" }] }
+    Ward = { duration = 9, modifiers = [{ attribute = "Armor", add = 1, target_tags = "Wet" }] }
+    Scale = { duration = 9, modifiers = [{ attribute = "Power", add = "1 / (target.Armor - 1)" }] }
+"#;
+
+fn world(archetype: &str) -> (World, Entity) {
+    let mut world = World::builder(&Rules::parse(RULES).unwrap()).history(8).build();
+    let hero = world.spawn(archetype).unwrap();
+    world.run(Command::apply("Poison", hero)).unwrap();
+    (world, hero)
+}
+
+/// Which of a write, a buff and a period of Health take their shortcuts.
+fn shortcuts(world: &mut World, hero: Entity) -> [u64; 3] {
+    let commands =
+        [Some(Command::add("Health", hero, -1)), Some(Command::apply("Vigor", hero)), None];
+    commands.map(|command| {
+        let before = world.shortcuts_taken();
+        match command {
+            Some(command) => drop(world.run(command).unwrap()),
+            None => drop(world.step()),
+        }
+        world.shortcuts_taken() - before
+    })
+}
+
+#[test]
+fn a_follower_counts_only_where_and_while_it_is() {
+    let (mut world, hero) = world("Plain");
+    assert_eq!(shortcuts(&mut world, hero), [1; 3]);
+    world.run(Command::apply("Might", hero)).unwrap();
+    assert_eq!(shortcuts(&mut world, hero), [0; 3]);
+    world.run(Command::remove("Might", hero)).unwrap();
+    assert_eq!(shortcuts(&mut world, hero), [1; 3]);
+    world.disable_shortcuts();
+    assert_eq!(shortcuts(&mut world, hero), [0; 3]);
+}
+
+#[test]
+fn a_bound_is_followed_on_an_entity_that_has_what_it_bounds() {
+    let (mut world, hero) = world("Shielded");
+    assert_eq!(shortcuts(&mut world, hero), [0; 3]);
+    assert_eq!(world.get(hero, "Shield"), Some(88.into()));
+}
+
+#[test]
+fn an_effect_that_was_rewound_causes_no_report_of_a_fault() {
+    let [straight, rewound] = [false, true].map(|mispredicts| {
+        let (mut world, hero) = world("Plain");
+        world.run(Command::apply("Scale", hero)).unwrap();
+        assert!(world.step().events().contains(&Event::DivideByZero));
+        let saved = world.checkpoint();
+        if mispredicts {
+            world.run(Command::apply("Ward", hero)).unwrap();
+            world.rewind(&saved).unwrap();
+        }
+        world.run(Command::add_tag("Wet", hero)).unwrap();
+        world.step().clone()
+    });
+    assert_eq!(straight, rewound);
+}
