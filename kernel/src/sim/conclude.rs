@@ -1,7 +1,7 @@
 //! A whole settling: the values, then its events and jobs, then whatever it has made due to end.
 
 use alloc::vec::Vec;
-use core::{cell::Cell, mem};
+use core::{cell::Cell, hint::cold_path, mem};
 
 use super::{
     Context, Sim, View,
@@ -137,6 +137,7 @@ impl Sim<'_> {
             self.events.push(Event::AttributeChanged { entity, source, attribute, old, new });
         }
         if let Some(hook) = def.on_change {
+            cold_path();
             self.enqueue(Job::Change { hook, row, source, change }, attribute);
         }
     }

@@ -134,6 +134,7 @@ impl Sim<'_> {
         }
     }
 
+    #[cold]
     #[inline(never)]
     fn update_each_modified(&mut self, row: Row, attributes: &[AttributeId], cause: Entity) {
         attributes.iter().for_each(|&attribute| self.update_modified(row, attribute, cause));

@@ -66,6 +66,7 @@ impl Checksum {
         }
     }
 
+    #[cold]
     #[inline(never)]
     fn hash_any<R: Record>(&mut self, record: &R, owner: Entity) -> u64 {
         self.buffer.clear();

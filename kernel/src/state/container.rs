@@ -84,6 +84,7 @@ impl Container {
         }
     }
 
+    #[cold]
     #[inline(never)]
     fn search<R: Stored>(&self, key: R::Key) -> Option<(usize, &R)> {
         self.place::<R>(key).map(|place| (place, &self.list()[place]))
@@ -110,6 +111,7 @@ impl Container {
 
     /// Ids rise by at least one from place to place, so a later attribute tells how far back this one
     /// can be. It is just there if the entity has all between.
+    #[cold]
     #[inline(never)]
     fn attribute_past_gaps(&self, id: AttributeId) -> Option<(usize, &Attribute)> {
         let latest = id.index().min(self.attributes.len().checked_sub(1)?);
@@ -143,6 +145,7 @@ impl Container {
     }
 
     /// Takes out of the summary what only instances that have gone did.
+    #[cold]
     #[inline(never)]
     pub(super) fn narrow_summary(&mut self, owner: Entity, defs: &Defs) {
         if !self.is_crowded() {
@@ -152,6 +155,7 @@ impl Container {
 
     /// Counts in a record of a crowded container that has come or changed, or with a `sign` of −1,
     /// counts out one that is about to go or change.
+    #[cold]
     #[inline(never)]
     pub(super) fn retally<R: Stored>(&mut self, place: usize, defs: &Defs, sign: i128) {
         let (instances, magnitudes) = (self.instances.as_slice(), self.magnitudes.as_slice());

@@ -155,6 +155,7 @@ impl<R> List<R> for Deque<R> {
 }
 
 impl<R> Deque<R> {
+    #[cold]
     #[inline(never)]
     fn insert_past_gap(&mut self, place: usize, record: R) {
         if place >= self.as_slice().len() / 2 {
@@ -167,6 +168,7 @@ impl<R> Deque<R> {
     }
 
     /// Moves whichever side of the record is the shorter.
+    #[cold]
     #[inline(never)]
     fn remove_from_long(&mut self, place: usize) {
         if place >= self.as_slice().len() / 2 {

@@ -40,6 +40,7 @@ impl State {
         }
     }
 
+    #[cold]
     #[inline(never)]
     fn row_from_end(&self, entity: Entity) -> Option<Row> {
         let from_end = self.ids.last()?.0.checked_sub(entity.0)? as usize;

@@ -4,7 +4,7 @@
 //! derived: the timers, the summaries, the index and the tallies. One that goes *leaves* the last two.
 //! Timers and summaries may be too early and say too much, so they need no repair.
 
-use core::{any::Any, mem::ManuallyDrop, num::NonZeroU64};
+use core::{any::Any, hint::cold_path, mem::ManuallyDrop, num::NonZeroU64};
 
 use smallvec::SmallVec;
 
@@ -136,6 +136,7 @@ impl State {
     }
 
     /// Marks each entity that a record reads as having a reader. Unmarked entities can skip the index.
+    #[cold]
     #[inline(never)]
     fn tell_followed<R: Stored>(&mut self, row: Row, place: usize) {
         let mut topics = SmallVec::<[Topic; 4]>::new();
@@ -317,6 +318,7 @@ impl Writer<'_> {
         self.own.own_abilities_hear |= facts.hears;
         self.ledger.schedule.cover(self.row, &mut self.own.first_period, facts.timers);
         if facts.is_indexed | facts.does_more {
+            cold_path();
             self.enter_index_and_summary::<R>(place);
         }
         self.retally::<R>(place, 1);
@@ -326,6 +328,7 @@ impl Writer<'_> {
     #[inline(always)]
     fn leave<R: Stored>(&mut self, place: usize, facts: Facts) {
         if facts.is_indexed | facts.does_more {
+            cold_path();
             self.leave_index::<R>(place);
         }
         self.retally::<R>(place, -1);

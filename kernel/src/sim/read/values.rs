@@ -1,5 +1,7 @@
 //! An attribute's value, from its base and the settled magnitudes of its modifiers.
 
+use core::hint::cold_path;
+
 use super::View;
 use crate::{
     aggregate::{Bounds, LAST_CHANNEL, Term, Terms, aggregate},
@@ -28,6 +30,7 @@ impl Modifier {
 }
 
 impl Rounding {
+    #[cold]
     #[inline(never)]
     fn apply(self, value: Num, math: &Arithmetic) -> Num {
         match self {
@@ -151,7 +154,10 @@ impl<'a> Values<'a> {
     fn modified(self, attribute: AttributeId, base: Num) -> Num {
         match self.simple_sums(attribute, base) {
             Some([sum, factor]) => self.math.mul(Num::from_bits(sum), Num::from_bits(factor)),
-            None => self.through(attribute, base, LAST_CHANNEL, None),
+            None => {
+                cold_path();
+                self.through(attribute, base, LAST_CHANNEL, None)
+            }
         }
     }
 
@@ -170,7 +176,10 @@ impl<'a> Values<'a> {
                     {
                         parts
                     }
-                    _ => self.simple_parts(instance, def, attribute)?,
+                    _ => {
+                        cold_path();
+                        self.simple_parts(instance, def, attribute)?
+                    }
                 };
                 (sum, factor) = (sum.checked_add(more)?, factor.checked_add(excess)?);
             }
@@ -206,7 +215,10 @@ impl<'a> Values<'a> {
     pub fn bounds(self, def: &AttributeDef, skip: impl Fn(AttributeId) -> bool) -> Bounds {
         match def.plan.bounds {
             Some(bounds) => bounds,
-            None => Bounds::new(self.bound(def.min, &skip), self.bound(def.max, &skip)),
+            None => {
+                cold_path();
+                Bounds::new(self.bound(def.min, &skip), self.bound(def.max, &skip))
+            }
         }
     }
 
