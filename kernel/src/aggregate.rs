@@ -78,7 +78,7 @@ impl Operation {
     }
 
     /// A base after one entry of an execution. There is no bias here.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn execute(self, base: Num, magnitude: Num, math: &Arithmetic) -> Num {
         if self == Self::Add {
             math.add(base, magnitude)

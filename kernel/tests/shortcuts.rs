@@ -76,3 +76,52 @@ fn an_effect_that_was_rewound_causes_no_report_of_a_fault() {
     });
     assert_eq!(straight, rewound);
 }
+
+/// Each effect and ability here leaves a shortcut something to follow up.
+const FOLLOWERS: &str = r#"
+    tick_rate = 1
+    attribute.Health = { base = 9 }
+    attribute.Rage = { base = 0, on_change = [{ set = "Armor", add = 1 }] }
+    attribute.Armor = { base = 1 }
+    attribute.Power = { base = 1 }
+
+    [effect]
+    Poison = { duration = 8, period = 1, execute = [{ attribute = "Health", add = -2 }] }
+    Fury = { duration = 8, period = 3, execute = [{ attribute = "Rage", add = "source.Power" }] }
+    Alive = { duration = "infinite", until = "target.Health <= 0" }
+    Soak = { duration = 2, grants = ["Wet"], modifiers = [{ attribute = "Rage", add = 1 }] }
+    Ward = { duration = 9, modifiers = [{ attribute = "Armor", add = 5, target_tags = "Wet" }] }
+    Scale = { duration = 9, modifiers = [{ attribute = "Power", add = "target.Armor" }] }
+    Gills = { duration = 9, abilities = ["Swim"], grants = ["Fish"] }
+    Rain = { duration = 3, grants = ["Puddle"] }
+
+    [ability.Swim]
+    trigger = { tag_present = "Puddle" }
+    script = [{ wait = 9 }]
+"#;
+
+#[test]
+fn a_crowd_plays_the_same_frames_without_them() {
+    let loads: [&[&str]; 6] = [
+        &["Poison"],
+        &["Poison", "Alive"],
+        &["Poison", "Soak"],
+        &["Fury", "Alive"],
+        &["Ward", "Scale", "Soak"],
+        &["Gills", "Rain"],
+    ];
+    let [on, off] = [true, false].map(|with_shortcuts| {
+        let mut world = World::new(&Rules::parse(FOLLOWERS).unwrap());
+        if !with_shortcuts {
+            world.disable_shortcuts();
+        }
+        for effects in loads {
+            let member = world.spawn_with(Command::spawn_plain()).unwrap();
+            for &effect in effects {
+                world.run(Command::apply(effect, member)).unwrap();
+            }
+        }
+        (0..10).map(|_| world.step().clone()).collect::<Vec<_>>()
+    });
+    assert_eq!(on, off);
+}

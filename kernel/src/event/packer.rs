@@ -100,32 +100,32 @@ impl Serializer for &mut Packer {
     }
 
     /// The sign goes to the lowest bit.
-    #[inline(always)]
+    #[inline]
     fn serialize_i64(self, value: i64) -> Done {
         self.varint(((value << 1) ^ (value >> 63)) as u64)
     }
 
-    #[inline(always)]
+    #[inline]
     fn serialize_none(self) -> Done {
         self.varint(0)
     }
 
-    #[inline(always)]
+    #[inline]
     fn serialize_some<T: ?Sized + Serialize>(self, value: &T) -> Done {
         self.serialize_newtype_variant("", 1, "", value)
     }
 
-    #[inline(always)]
+    #[inline]
     fn serialize_unit_variant(self, _: &str, index: u32, _: &str) -> Done {
         self.varint(index.into())
     }
 
-    #[inline(always)]
+    #[inline]
     fn serialize_newtype_struct<T: ?Sized + Serialize>(self, _: &str, value: &T) -> Done {
         value.serialize(self)
     }
 
-    #[inline(always)]
+    #[inline]
     fn serialize_newtype_variant<T: ?Sized + Serialize>(
         self,
         _: &str,
@@ -136,7 +136,7 @@ impl Serializer for &mut Packer {
         self.varint(index.into()).and_then(|()| value.serialize(self))
     }
 
-    #[inline(always)]
+    #[inline]
     fn serialize_struct_variant(
         self,
         _: &str,
@@ -147,7 +147,7 @@ impl Serializer for &mut Packer {
         self.varint(index.into()).map(|()| self)
     }
 
-    #[inline(always)]
+    #[inline]
     fn serialize_seq(self, len: Option<usize>) -> Result<Self, Error> {
         self.varint(len.ok_or(Error::SerializeSeqLengthUnknown)? as u64).map(|()| self)
     }
@@ -156,7 +156,7 @@ impl Serializer for &mut Packer {
         Ok(self)
     }
 
-    #[inline(always)]
+    #[inline]
     fn serialize_struct(self, _: &str, _: usize) -> Result<Self, Error> {
         Ok(self)
     }
@@ -174,7 +174,7 @@ macro_rules! parts {
                 value.serialize(&mut **self)
             }
 
-            #[inline(always)]
+            #[inline]
             fn end(self) -> Done {
                 Ok(())
             }

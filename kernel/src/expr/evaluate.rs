@@ -230,13 +230,13 @@ impl Stack<'_> {
     }
 
     /// Pushes the latest value, and gives the one that takes its place.
-    #[inline(always)]
+    #[inline]
     fn under(&mut self, latest: Num, next: Num) -> Num {
         self.push(latest);
         next
     }
 
-    #[inline(always)]
+    #[inline]
     fn pop(&mut self) -> Num {
         self.top -= 1;
         self.slots[self.top]

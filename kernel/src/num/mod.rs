@@ -76,7 +76,7 @@ impl Num {
     }
 
     /// The nearest multiple of 0.0001, with ties away from zero. Attributes hold only these.
-    #[inline(always)]
+    #[inline]
     #[must_use]
     pub const fn on_grid(self) -> Self {
         if self.0 as u64 & FRACTION == 0 { self } else { self.fraction_on_grid() }

@@ -214,7 +214,7 @@ impl Sim<'_> {
     }
 
     /// Sets an instance's next execution one period from now.
-    #[inline(always)]
+    #[inline]
     pub(super) fn schedule_period(&mut self, def: &EffectDef, row: Row, place: usize) {
         let next = match def.plan.period_ticks {
             Some(ticks) => self.state.tick() + ticks,

@@ -155,7 +155,7 @@ impl<'a> Sim<'a> {
         condition.as_ref().is_none_or(|condition| self.value(condition, context).is_true())
     }
 
-    #[inline(always)]
+    #[inline]
     fn evaluating<T>(
         &mut self,
         context: &Context<'_>,

@@ -60,7 +60,7 @@ const STILL_CROWDED: usize = 32;
 
 impl Container {
     /// The records of one kind, in the order of their keys.
-    #[inline(always)]
+    #[inline]
     pub fn list<R: Stored>(&self) -> &[R] {
         R::list(self)
     }
@@ -76,7 +76,7 @@ impl Container {
     }
 
     /// The place of a record that is likely to be at `guess`, and the record.
-    #[inline(always)]
+    #[inline]
     pub fn find_near<R: Stored>(&self, key: R::Key, guess: usize) -> Option<(usize, &R)> {
         match self.list::<R>().get(guess) {
             Some(record) if record.key() == key => Some((guess, record)),
@@ -90,7 +90,7 @@ impl Container {
         self.place::<R>(key).map(|place| (place, &self.list()[place]))
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn attribute(&self, id: AttributeId) -> Option<(usize, &Attribute)> {
         // Right at once for an entity that has every attribute up to this one.
         match self.attributes.get(id.index()) {
@@ -226,7 +226,7 @@ macro_rules! kinds {
         }
 
         $(impl Stored for $record {
-            #[inline(always)]
+            #[inline]
             fn list(container: &Container) -> &[Self] {
                 $(let Some(container) = &container.$rare else { return &[] };)?
                 List::<Self>::as_slice(&container.$field)

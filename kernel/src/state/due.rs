@@ -27,7 +27,7 @@ pub(crate) struct Due {
 }
 
 /// Lists a timer if it is due, and gives its tick if it is not.
-#[inline(always)]
+#[inline]
 fn note(list: &mut Vec<Timer>, timer: Timer, tick: u64, now: u64) -> u64 {
     if tick > now {
         return tick;
@@ -55,7 +55,7 @@ impl State {
     }
 
     /// The instance of a row's first period, if that is due and no other is.
-    #[inline(always)]
+    #[inline]
     pub fn only_due_period(&self, row: Row) -> Option<(usize, &Instance)> {
         let (now, container) = (self.tick(), self.container(row));
         let FirstPeriod { serial, place, others, .. } = container.first_period;

@@ -33,7 +33,7 @@ fn prefetch<T>(address: *const T) {
 
 impl Container {
     /// Asks for both ends of a record, which may lie in two cache lines.
-    #[inline(always)]
+    #[inline]
     fn prefetch<R: Stored>(&self, place: usize) {
         let start = self.list::<R>().as_ptr().wrapping_add(place);
         prefetch(start);
@@ -71,14 +71,14 @@ impl Container {
 
 impl State {
     /// Asks for so many cache lines of a container.
-    #[inline(always)]
+    #[inline]
     fn prefetch_container(&self, index: usize, lines: usize) {
         let container = self.containers.as_ptr().wrapping_add(index);
         (0..lines).for_each(|line| prefetch(container.wrapping_byte_add(line * CACHE_LINE)));
     }
 
     /// Asks for the far row's container, and gives the near one's.
-    #[inline(always)]
+    #[inline]
     fn look_ahead(&self, rows: &[Row], lines: usize) -> Option<&Container> {
         if let Some(far) = rows.get(FAR) {
             self.prefetch_container(far.index(), lines);
@@ -87,7 +87,7 @@ impl State {
     }
 
     /// For a loop that fires the periods of these rows next.
-    #[inline(always)]
+    #[inline]
     pub fn prefetch_for_periods(&self, rows: &[Row]) {
         if let Some(near) = self.look_ahead(rows, 2) {
             near.prefetch::<Instance>(near.first_period.place.into());
@@ -96,7 +96,7 @@ impl State {
     }
 
     /// For a loop that looks for the ends of these rows next.
-    #[inline(always)]
+    #[inline]
     pub fn prefetch_for_ends(&self, rows: &[Row]) {
         if let Some(near) = self.look_ahead(rows, 3) {
             near.prefetch_instances();
@@ -105,7 +105,7 @@ impl State {
     }
 
     /// For a loop that takes back these moves of periods next, last first.
-    #[inline(always)]
+    #[inline]
     pub(super) fn prefetch_for_undoing_periods(&self, entries: &[Undo<NextPeriod>]) {
         if let Some((near, container)) = self.look_back(entries, 2) {
             container.prefetch::<Instance>(near.place as usize);
@@ -113,7 +113,7 @@ impl State {
     }
 
     /// As [`Self::look_ahead`], for a rewind.
-    #[inline(always)]
+    #[inline]
     fn look_back<'e, R>(
         &self,
         entries: &'e [Undo<R>],

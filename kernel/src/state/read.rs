@@ -18,7 +18,7 @@ use crate::{
 
 impl State {
     /// The row of a living entity.
-    #[inline(always)]
+    #[inline]
     pub fn row(&self, entity: Entity) -> Option<Row> {
         let row = self.row_even_if_empty(entity)?;
         self.is_living(row).then_some(row)
@@ -31,7 +31,7 @@ impl State {
 
     /// Ids rise by at least one from row to row, so a row lies between two guesses, one counted
     /// from each end. Unless rows were swept on both sides of it, one of them is right.
-    #[inline(always)]
+    #[inline]
     pub(super) fn row_even_if_empty(&self, entity: Entity) -> Option<Row> {
         let latest = entity.0.wrapping_sub(self.ids.first()?.0);
         match self.ids.get(latest as usize) == Some(&entity) {

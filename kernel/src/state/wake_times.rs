@@ -67,7 +67,7 @@ impl WakeTimes {
     }
 
     /// Gives a row that has just been woken its next wake.
-    #[inline(always)]
+    #[inline]
     pub fn set(&mut self, row: Row, wake: Wake) {
         self.rows[row.index()] = wake;
         self.earliest = wake.min(self.earliest);

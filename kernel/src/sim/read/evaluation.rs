@@ -161,7 +161,7 @@ impl<'a> Evaluation<'a> {
         self.inheritance().0
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn data(&self) -> Option<&'a Data> {
         match self.context.subject {
             Subject::Run(_) | Subject::RunOf(..) => self.run().map(|run| &run.data),
@@ -170,7 +170,7 @@ impl<'a> Evaluation<'a> {
     }
 
     /// The level and the data that an action takes over from the effect or ability at hand.
-    #[inline(always)]
+    #[inline]
     pub fn inheritance(&self) -> (Num, &'a [(DataId, Num)]) {
         let found = match self.instance() {
             Some(instance) => Some((instance.level, instance.data())),

@@ -134,7 +134,7 @@ impl Sim<'_> {
     }
 
     /// Has each `until`, and each running ability's `while`, tested that may read an attribute.
-    #[inline(always)]
+    #[inline]
     pub(in crate::sim) fn retest_readers(&mut self, row: Row, bit: u64) {
         if self.state.container(row).summary.tests.reads(bit) {
             self.retest_untils(row, bit);

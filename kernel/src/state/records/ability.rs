@@ -141,7 +141,7 @@ impl Record for Run {
         true
     }
 
-    #[inline(always)]
+    #[inline]
     fn usual_words(&self, owner: Entity) -> Option<impl AsRef<[Word]>> {
         let ([lead, serial, target, level, due], empty) = (self.head(owner), word(0));
         let has_lists =

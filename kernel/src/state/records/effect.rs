@@ -39,7 +39,7 @@ pub(crate) struct Instance {
 
 /// A derived one is not inlined, and the journal clones an instance at every period.
 impl Clone for Instance {
-    #[inline(always)]
+    #[inline]
     fn clone(&self) -> Self {
         #[inline(never)]
         fn boxed(extra: &Extra) -> Box<Extra> {

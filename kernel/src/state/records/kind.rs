@@ -68,7 +68,7 @@ pub(crate) trait Record: Clone + 'static {
     }
 
     /// All its words, if they are as many as most records of the kind have. Those are quick to hash.
-    #[inline(always)]
+    #[inline]
     fn usual_words(&self, owner: Entity) -> Option<impl AsRef<[Word]>> {
         (!self.has_tail()).then(|| self.head(owner))
     }
