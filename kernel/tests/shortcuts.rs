@@ -29,16 +29,11 @@ fn world(archetype: &str) -> (World, Entity) {
 
 /// Which of a write, a buff and a period of Health take their shortcuts.
 fn shortcuts(world: &mut World, hero: Entity) -> [u64; 3] {
-    let commands =
-        [Some(Command::add("Health", hero, -1)), Some(Command::apply("Vigor", hero)), None];
-    commands.map(|command| {
-        let before = world.shortcuts_taken();
-        match command {
-            Some(command) => drop(world.run(command).unwrap()),
-            None => drop(world.step()),
-        }
-        world.shortcuts_taken() - before
-    })
+    let before = world.shortcuts_taken();
+    world.run(Command::add("Health", hero, -1)).unwrap();
+    world.run(Command::apply("Vigor", hero)).unwrap();
+    world.step();
+    [0, 1, 2].map(|shortcut| world.shortcuts_taken()[shortcut] - before[shortcut])
 }
 
 #[test]
@@ -88,6 +83,7 @@ const FOLLOWERS: &str = r#"
     [effect]
     Poison = { duration = 8, period = 1, execute = [{ attribute = "Health", add = -2 }] }
     Fury = { duration = 8, period = 3, execute = [{ attribute = "Rage", add = "source.Power" }] }
+    Burn = { duration = 8, period = 1, execute = [{ attribute = "Power", add = 900000000 }] }
     Alive = { duration = "infinite", until = "target.Health <= 0" }
     Soak = { duration = 2, grants = ["Wet"], modifiers = [{ attribute = "Rage", add = 1 }] }
     Ward = { duration = 9, modifiers = [{ attribute = "Armor", add = 5, target_tags = "Wet" }] }
@@ -102,11 +98,13 @@ const FOLLOWERS: &str = r#"
 
 #[test]
 fn a_crowd_plays_the_same_frames_without_them() {
-    let loads: [&[&str]; 6] = [
+    let loads: [&[&str]; 8] = [
         &["Poison"],
         &["Poison", "Alive"],
         &["Poison", "Soak"],
         &["Fury", "Alive"],
+        &["Burn"],
+        &["Burn"],
         &["Ward", "Scale", "Soak"],
         &["Gills", "Rain"],
     ];

@@ -84,7 +84,7 @@ impl Work {
     }
 
     /// How many settlings have taken a shortcut.
-    pub fn shortcuts_taken(&self) -> u64 {
+    pub fn shortcuts_taken(&self) -> [u64; 3] {
         self.settling.shortcuts_taken
     }
 }

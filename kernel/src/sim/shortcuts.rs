@@ -19,6 +19,11 @@ use crate::{
     state::{Instance, Row, State},
 };
 
+/// Their places among the counts of how often each was taken.
+const BASE: usize = 0;
+const HOLDER: usize = 1;
+const PERIOD: usize = 2;
+
 impl Sim<'_> {
     /// Changes one base, and settles.
     ///
@@ -33,7 +38,7 @@ impl Sim<'_> {
             return self.change_bases(&[change], cause);
         }
         debug_assert!(settling.has_only_tags() && settling.tag_flips.is_empty());
-        settling.shortcuts_taken += 1;
+        settling.shortcuts_taken[BASE] += 1;
         let Some((place, &old)) = own.attribute(attribute) else { return };
         let written = operation.execute(old.base, magnitude, math).on_grid();
         let new = match def.meta {
@@ -67,7 +72,7 @@ impl Sim<'_> {
         let def = &defs.attributes[period.attribute.index()];
         let run = PeriodRun { defs, effect, period, def, math: &self.math };
         let (count, last) = run.fire(self.state, self.events, rows);
-        self.work.settling.shortcuts_taken += count as u64;
+        self.work.settling.shortcuts_taken[PERIOD] += count as u64;
         if let Some((source, change)) = last {
             self.follow_up(rows[count - 1], (period.attribute, def), source, change);
         }
@@ -109,7 +114,7 @@ impl Sim<'_> {
         if !(is_unread && settling.allows_shortcuts() && settling.has_only_tags()) {
             return self.mark_holder_and_settle(def, row, cause);
         }
-        settling.shortcuts_taken += 1;
+        settling.shortcuts_taken[HOLDER] += 1;
         match *def.plan.attributes {
             [only] => self.update_modified(row, only, cause),
             _ => self.update_each_modified(row, &def.plan.attributes, cause),

@@ -225,7 +225,7 @@ impl World {
 
     /// For Tickwright's own tests and benchmarks: how many settlings have taken a shortcut.
     #[doc(hidden)]
-    pub fn shortcuts_taken(&self) -> u64 {
+    pub fn shortcuts_taken(&self) -> [u64; 3] {
         self.work.shortcuts_taken()
     }
 

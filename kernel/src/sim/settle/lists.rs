@@ -105,7 +105,7 @@ pub(in crate::sim) struct Settling {
     /// Whether several operations are making one settling, which is reported after the last.
     pub batch: bool,
     pub without_shortcuts: bool,
-    pub shortcuts_taken: u64,
+    pub shortcuts_taken: [u64; 3],
 }
 
 impl Settling {
