@@ -83,7 +83,7 @@ impl Work {
         self.settling.without_shortcuts = true;
     }
 
-    /// How many settlings have taken a shortcut.
+    /// How often each shortcut was taken.
     pub fn shortcuts_taken(&self) -> [u64; 3] {
         self.settling.shortcuts_taken
     }

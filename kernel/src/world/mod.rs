@@ -223,7 +223,7 @@ impl World {
         self.work.disable_shortcuts();
     }
 
-    /// For Tickwright's own tests and benchmarks: how many settlings have taken a shortcut.
+    /// For Tickwright's own tests and benchmarks: how often each of the three shortcuts was taken.
     #[doc(hidden)]
     pub fn shortcuts_taken(&self) -> [u64; 3] {
         self.work.shortcuts_taken()
