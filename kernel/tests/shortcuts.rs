@@ -14,7 +14,7 @@ const RULES: &str = r#"
 
     [effect]
     Vigor = { duration = 5, modifiers = [{ attribute = "Health", add = -10 }] }
-    Poison = { duration = 5, period = 1, execute = [{ attribute = "Health", add = -1 }] }
+    Poison = { duration = 9, period = 1, execute = [{ attribute = "Health", add = -1 }] }
     Might = { duration = 9, modifiers = [{ attribute = "Power", add = "target.Health" }] }
     Ward = { duration = 9, modifiers = [{ attribute = "Armor", add = 1, target_tags = "Wet" }] }
     Scale = { duration = 9, modifiers = [{ attribute = "Power", add = "1 / (target.Armor - 1)" }] }
@@ -24,6 +24,8 @@ fn world(archetype: &str) -> (World, Entity) {
     let mut world = World::builder(&Rules::parse(RULES).unwrap()).history(8).build();
     let hero = world.spawn(archetype).unwrap();
     world.run(Command::apply("Poison", hero)).unwrap();
+    // An entity's first period is found by a search, and goes the long way.
+    world.step();
     (world, hero)
 }
 
@@ -52,7 +54,7 @@ fn a_follower_counts_only_where_and_while_it_is() {
 fn a_bound_is_followed_on_an_entity_that_has_what_it_bounds() {
     let (mut world, hero) = world("Shielded");
     assert_eq!(shortcuts(&mut world, hero), [0; 3]);
-    assert_eq!(world.get(hero, "Shield"), Some(88.into()));
+    assert_eq!(world.get(hero, "Shield"), Some(87.into()));
 }
 
 #[test]

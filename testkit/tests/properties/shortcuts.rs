@@ -2,14 +2,36 @@
 
 use std::cell::RefCell;
 
-use tickwright_testkit::Generator;
+use tickwright::{AttributeId, Rules};
+use tickwright_testkit::{Case, Generator};
 
-use crate::cases::{check_all, frames, same};
+use crate::cases::{check, frames, same, seeds};
+
+/// Gives every entity a plain period as it spawns. Generated periods are seldom that plain.
+fn with_steady_periods(case: &Case) -> Case {
+    let rules = Rules::parse(case.rules()).unwrap();
+    let names: Vec<_> = rules.ids::<AttributeId>().map(|id| rules.name(id)).collect();
+    let pick = |salt| names[(case.seed() / salt) as usize % names.len()];
+    let (changed, read) = (pick(2), pick(6));
+    let amount = if case.seed() % 4 == 1 { "-1".into() } else { format!("'source.{read} / 8'") };
+    let drip = format!(
+        "[effect.Drip]\nduration = 'infinite'\nperiod = 'ticks(1)'\n\
+         execute = [{{ attribute = '{changed}', add = {amount} }}]"
+    );
+    let step = |step: &String| {
+        let spawned = step.strip_prefix("{ spawn = \"").and_then(|rest| rest.split('"').next());
+        let apply = spawned.map(|name| format!("{{ apply = 'Drip', on = '{name}' }}"));
+        [Some(step.clone()), apply].into_iter().flatten()
+    };
+    let steps = case.steps().iter().flat_map(step).collect();
+    Case::new(case.seed(), format!("{}\n\n{drip}\n", case.rules()), steps)
+}
 
 #[test]
 fn frames_are_equal_with_the_shortcuts_on_and_off() {
     let taken = RefCell::new([[0; 3]; 2]);
-    check_all(Generator::new(), 150, |playable| {
+    let property = |case: &Case| {
+        let playable = &case.playable().ok_or("the case is not playable")?.with_handles();
         let [on, off] = [0, 1].map(|off| {
             let mut counts = [0; 3];
             frames(playable, |world, fed| {
@@ -26,7 +48,11 @@ fn frames_are_equal_with_the_shortcuts_on_and_off() {
             })
         });
         same("with shortcuts, then without", &on?, &off?)
-    });
+    };
+    for seed in seeds(150) {
+        let case = Generator::new().case(seed);
+        check(&if seed % 2 == 1 { with_steady_periods(&case) } else { case }, property);
+    }
     let [on, off] = taken.into_inner();
     println!("each shortcut was taken {on:?} times");
     assert!(
