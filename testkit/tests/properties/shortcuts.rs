@@ -51,7 +51,9 @@ fn frames_are_equal_with_the_shortcuts_on_and_off() {
     };
     for seed in seeds(150) {
         let case = Generator::new().case(seed);
-        check(&if seed % 2 == 1 { with_steady_periods(&case) } else { case }, property);
+        // A script cannot name an entity whose spawn was refused.
+        let steady = (seed % 2 == 1).then(|| with_steady_periods(&case));
+        check(&steady.filter(|it| it.playable().is_some()).unwrap_or(case), property);
     }
     let [on, off] = taken.into_inner();
     println!("each shortcut was taken {on:?} times");
