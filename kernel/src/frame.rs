@@ -6,6 +6,7 @@ use core::ops::Range;
 use crate::{
     command::Command,
     event::{Event, EventList},
+    rules::Rules,
 };
 
 /// One tick: the commands run since the last step, and all that they and the step reported.
@@ -42,7 +43,7 @@ impl Frame {
     }
 
     /// The commands, in order. Refused ones are here too, since they may spend rolls, apart from
-    /// those that made no sense under the rules (`unknown_name`, `invalid`).
+    /// those that made no sense under the rules (`unknown_name`, `invalid`), and imports.
     pub fn commands(&self) -> &[Command] {
         &self.commands
     }
@@ -73,6 +74,30 @@ impl Frame {
     pub(crate) fn extent(&self) -> Extent {
         let (commands, events) = (self.commands.len(), self.events.len());
         Extent { commands, events, attachment: self.attachment.len() }
+    }
+
+    /// What a snapshot holds of it.
+    pub(crate) fn to_bytes(&self) -> Vec<u8> {
+        let parts = (&self.commands, self.events(), &self.spans, &self.attachment, self.checksum);
+        // Writing plain data to a vector cannot fail.
+        postcard::to_allocvec(&parts).unwrap_or_default()
+    }
+
+    /// Its events get the ids that `rules` have for their names.
+    pub(crate) fn from_bytes(bytes: &[u8], tick: u64, rules: &Rules) -> Option<Self> {
+        let (commands, stored, spans, attachment, checksum): (_, Vec<_>, _, _, _) =
+            postcard::from_bytes(bytes).ok()?;
+        let events = EventList::default();
+        let mut frame = Self { tick, commands, events, spans, attachment, checksum };
+        frame.events.extend(stored);
+        frame.follow(rules);
+        let fits = |span: &Range<usize>| frame.events.get(span.clone()).is_some();
+        (frame.spans.len() == frame.commands.len() && frame.spans.iter().all(fits)).then_some(frame)
+    }
+
+    /// Gives its events the ids that these rules have for their names. Commands keep theirs.
+    pub(crate) fn follow(&mut self, rules: &Rules) {
+        self.events.iter_mut().for_each(|event| event.follow(rules));
     }
 
     /// Gives back the memory that is well beyond `needed`.

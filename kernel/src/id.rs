@@ -4,6 +4,8 @@ use core::{fmt, hash::Hash, num::NonZeroU64};
 
 use serde::{Deserialize, Serialize};
 
+pub(crate) use self::sealed::{Indexed, RawId};
+
 /// One thing in a world that has attributes, tags, effects and abilities.
 ///
 /// Ids rise in the order of spawning and are never reused, but a rewind gives them out again.
@@ -69,22 +71,122 @@ impl Handle {
     }
 }
 
-/// The id of something that the rules name. It is valid only with those rules.
+/// The id of something that the rules name. Get one from [`Rules::id`](crate::Rules::id).
 ///
-/// Ids of one kind are in the order of their names. Get one from [`Rules::id`](crate::Rules::id).
+/// An id stands for its name. Under other rules, as after a patch or a reload, it means the thing
+/// of that name, or the one whose `was` gives that name, or else nothing. Two ids are equal if their
+/// names are. Those of one kind and one rule set are in the order of their names.
 pub trait Id: Copy + Ord + Hash + fmt::Debug + sealed::Indexed {
     /// What messages call this kind of thing, such as `"effect"`.
     const KIND: &'static str;
 }
 
 pub(crate) mod sealed {
-    pub trait Indexed {
+    use core::{
+        fmt,
+        hash::{Hash, Hasher},
+    };
+
+    use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+    pub trait Indexed: Copy {
         /// What the grammar calls a name of this kind.
         const NOUN: crate::shape::Noun;
         /// Which table of names holds this kind.
         const TABLE: usize;
-        fn from_index(index: usize) -> Self;
-        fn index(self) -> usize;
+        fn from_raw(raw: RawId) -> Self;
+        fn raw(self) -> RawId;
+
+        /// An id that is only a place: the bound of a range, or one that is read without its rules.
+        fn at(place: u16) -> Self {
+            Self::from_raw(RawId::at(place))
+        }
+
+        /// The same without its stamp, as a file that knows its rules stores it.
+        fn bare(self) -> Self {
+            Self::at(self.raw().place())
+        }
+    }
+
+    /// A name's *place* among those of its kind, in the top 16 bits, and below it the name's *stamp*,
+    /// which is a hash. The simulation goes by the place, and the stamp says whether that is still right.
+    ///
+    /// Replays and snapshots know their rules, and store only places. An id that is read from one has
+    /// its place for a stamp, until the rules give it the real one.
+    #[derive(Clone, Copy, PartialOrd, Ord, Eq)]
+    pub struct RawId(u64);
+
+    impl RawId {
+        /// What a serialiser is told that this type is called.
+        pub const NAME: &str = "Id";
+
+        /// The stamp of a name, whatever its ASCII letter case: 47 bits, and never a place.
+        pub fn stamp_of(name: &str) -> u64 {
+            (xxhash_rust::xxh3::xxh3_64(name.to_ascii_lowercase().as_bytes()) >> 17).max(1 << 16)
+        }
+
+        pub const fn new(place: u16, stamp: u64) -> Self {
+            Self((place as u64) << 48 | stamp)
+        }
+
+        pub const fn at(place: u16) -> Self {
+            Self::new(place, place as u64)
+        }
+
+        #[inline]
+        pub const fn place(self) -> u16 {
+            (self.0 >> 48) as u16
+        }
+
+        /// None if it is only a place.
+        #[inline]
+        pub fn stamp(self) -> Option<u64> {
+            Some(self.0 << 16 >> 16).filter(|&stamp| stamp >= 1 << 16)
+        }
+
+        /// Whether they agree in their places too.
+        #[inline]
+        pub const fn is(self, other: Self) -> bool {
+            self.0 == other.0
+        }
+    }
+
+    impl PartialEq for RawId {
+        #[inline]
+        fn eq(&self, other: &Self) -> bool {
+            (self.0 ^ other.0) << 16 == 0
+        }
+    }
+
+    impl Hash for RawId {
+        fn hash<H: Hasher>(&self, state: &mut H) {
+            state.write_u64(self.0 << 16);
+        }
+    }
+
+    impl fmt::Debug for RawId {
+        fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+            self.place().fmt(f)
+        }
+    }
+
+    /// One integer: the place in its low 16 bits, and any stamp above.
+    impl Serialize for RawId {
+        #[inline(always)]
+        fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+            let stored = self.stamp().unwrap_or(0) << 16 | u64::from(self.place());
+            to.serialize_newtype_struct(Self::NAME, &stored)
+        }
+    }
+
+    impl<'de> Deserialize<'de> for RawId {
+        fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+            #[derive(Deserialize)]
+            struct Id(u64);
+            let Id(stored) = Id::deserialize(from)?;
+            let id = Self::new(stored as u16, stored >> 16);
+            Ok(id.stamp().map_or(Self::at(id.place()), |_| id))
+        }
     }
 }
 
@@ -94,12 +196,18 @@ macro_rules! ids {
             $(#[$doc])*
             #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
             #[serde(transparent)]
-            pub struct $id(pub(crate) u16);
+            pub struct $id(RawId);
 
             impl $id {
                 #[inline]
+                pub(crate) const fn place(self) -> u16 {
+                    self.0.place()
+                }
+
+                #[inline]
+                #[allow(dead_code, reason = "not every kind has a list of definitions")]
                 pub(crate) const fn index(self) -> usize {
-                    self.0 as usize
+                    self.place() as usize
                 }
             }
 
@@ -111,13 +219,14 @@ macro_rules! ids {
                 const NOUN: crate::shape::Noun = crate::shape::Noun::$variant;
                 const TABLE: usize = $table;
 
-                fn from_index(index: usize) -> Self {
-                    Self(index as u16)
+                #[inline]
+                fn from_raw(raw: RawId) -> Self {
+                    Self(raw)
                 }
 
                 #[inline]
-                fn index(self) -> usize {
-                    $id::index(self)
+                fn raw(self) -> RawId {
+                    self.0
                 }
             }
 
@@ -136,11 +245,33 @@ macro_rules! ids {
         }
 
         impl AnyId {
-            /// The table of names that holds it, and its place there.
-            pub(crate) fn place(self) -> (usize, usize) {
+            /// The table of names that holds it, and the id within that.
+            pub(crate) fn split(self) -> (usize, RawId) {
                 match self {
-                    $(Self::$variant(id) => ($table, id.index()),)*
+                    $(Self::$variant(id) => ($table, id.0),)*
                 }
+            }
+
+            /// Another id of the same kind.
+            pub(crate) fn with(self, raw: RawId) -> Self {
+                match self {
+                    $(Self::$variant(_) => Self::$variant($id(raw)),)*
+                }
+            }
+
+            /// As [`Id::KIND`].
+            pub(crate) fn kind(self) -> &'static str {
+                match self {
+                    $(Self::$variant(_) => $kind,)*
+                }
+            }
+        }
+
+        /// The table of a kind of name, if that kind has ids.
+        pub(crate) fn table_of(noun: crate::shape::Noun) -> Option<u8> {
+            match noun {
+                $(crate::shape::Noun::$variant => Some($table),)*
+                _ => None,
             }
         }
 

@@ -26,6 +26,7 @@
 //! [`Rules`] never change. A [`World`] takes [`Command`]s and gives [`Frame`]s of [`Event`]s. Under
 //! prediction, a [`Feed`] tells the game of each event once, and a [`Router`] listens behind it.
 //! [`Client`] and [`Server`] add prediction keys, and a [`Suite`] plays designers' scenarios.
+//! [`World::migrate`], [`World::import`] and [`World::reload`] carry a world over to other rules.
 //!
 //! The crate is `no_std` with `alloc`. The default feature `std` adds loading from a path and the
 //! nearest valid spelling in errors; `schema` adds the JSON Schema of the rules.
@@ -47,21 +48,23 @@ mod frame;
 mod graph;
 mod id;
 mod keyword;
+mod migration;
 mod num;
 mod prediction;
 mod router;
 mod rules;
 mod scenario;
 mod shape;
+mod signature;
 mod sim;
 mod state;
 mod tag;
 mod world;
 
 pub use command::{
-    Action, Command, DecodeCommandError, Instances, Name, Outcome, Pick, Refusal, Spec,
+    Action, Command, DecodeCommandError, Instances, Name, Outcome, Patch, Pick, Refusal, Spec,
 };
-pub use event::{Event, EventKind, Message, RequestEnding};
+pub use event::{Event, EventKind, Message, NewRules, RequestEnding};
 pub use feed::{EventId, Feed, Key, Notice, Status};
 pub use frame::Frame;
 pub use id::{
@@ -69,6 +72,7 @@ pub use id::{
     GlobalId, Handle, Id, TagId,
 };
 pub use keyword::{FeatureState, Operation, Reason};
+pub use migration::{Migration, MigrationEntry, MigrationError, MigrationKind};
 pub use num::{Num, ParseNumError};
 pub use prediction::{
     Client, ClientId, MessageError, Received, Rejection, Request, Server, ServerLimits, Window,

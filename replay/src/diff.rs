@@ -2,7 +2,7 @@
 
 use std::io::{Read, Seek};
 
-use tickwright::{Command, World};
+use tickwright::{Command, Rules, World};
 
 use crate::{
     Difference, Parted, Player, ReplayError,
@@ -120,7 +120,11 @@ pub fn diff<R: Read + Seek>(a: Player<R>, b: Player<R>) -> Result<Diff, DiffErro
             break;
         }
         (last_tick, at_start) = (last_tick + 1, None);
-        let cause = if meet { game_bytes(&ticks) } else { cause(&ticks, same_start) };
+        let cause = if meet {
+            game_bytes(&ticks)
+        } else {
+            cause(&ticks, same_start, players[0].world().rules())
+        };
         players.iter_mut().zip(ticks).for_each(|(player, tick)| force(player, tick));
         parting = cause.map(|cause| Parting {
             differences: in_state([players[0].world(), players[1].world()]),
@@ -180,9 +184,10 @@ fn on(side: usize) -> impl Fn(ReplayError) -> DiffError {
     move |error| DiffError { side, error }
 }
 
-fn cause(ticks @ [a, b]: &[Tick; 2], same_start: bool) -> Option<Cause> {
+fn cause(ticks @ [a, b]: &[Tick; 2], same_start: bool, rules: &Rules) -> Option<Cause> {
     if let Some(place) = first_unequal(&a.commands, &b.commands) {
-        let first = Box::new([a, b].map(|tick| tick.commands.get(place).cloned()));
+        let named = |command: &Command| command.clone().resolve(rules).unwrap_or(command.clone());
+        let first = Box::new([a, b].map(|tick| tick.commands.get(place).map(named)));
         return Some(Cause::Commands { first });
     }
     let unsealed = same_start && a.seal.zip(b.seal).is_some_and(|(a, b)| a != b);
@@ -259,11 +264,14 @@ fn host_worlds<R: Read + Seek>(
     };
     while player.tape.next(&mut keep)?.is_some() {}
     kept.sort_by_key(|snapshot| snapshot.tick);
-    let restore = |snapshot: &HostSnapshot| {
-        let bytes = snapshot.bytes().unwrap_or_default();
-        player.tape.restore(player.world().rules(), &bytes)
-    };
-    let worlds = kept.iter().map(restore).collect();
+    let mut worlds = Vec::new();
     player.restart()?;
-    worlds
+    for snapshot in kept {
+        // The rules are those of its tick.
+        force_to(player, snapshot.tick)?;
+        let bytes = snapshot.bytes().unwrap_or_default();
+        worlds.push(player.tape.restore(player.world().rules(), &bytes)?);
+    }
+    player.restart()?;
+    Ok(worlds)
 }

@@ -2,7 +2,7 @@
 
 use std::{fmt, io};
 
-use tickwright::BEHAVIOUR;
+use tickwright::{BEHAVIOUR, MigrationError};
 
 /// Why a frame or a snapshot could not be recorded.
 #[derive(Debug, thiserror::Error)]
@@ -106,14 +106,14 @@ pub enum ReplayError {
         /// The fingerprint of the rules given.
         given: u64,
     },
-    /// It cannot be played under changed rules, since a snapshot fits only its own.
-    #[error(
-        "this replay starts from a snapshot at tick {tick}, which fits only its own rules: to play a match under others, record it from a new world, before its first step"
-    )]
+    /// It cannot be played under changed rules, since they refuse the snapshot that it starts from.
+    #[error("this replay starts from a snapshot at tick {tick}, which does not migrate: {cause}")]
     #[non_exhaustive]
     StartsFromSnapshot {
         /// The snapshot's tick.
         tick: u64,
+        /// Why it does not.
+        cause: MigrationError,
     },
     /// The tick asked for lies outside it.
     #[error("this replay has no tick {tick}: it {} at tick {nearest}", if tick < nearest { "starts" } else { "ends" })]

@@ -9,7 +9,7 @@ use tickwright::{BEHAVIOUR, Command, Event, Frame, Rules, World};
 
 use crate::{
     Mismatch, Parted, ReplayError,
-    format::{Check, Heading, Origin, Seal, Start, Tape, Tick},
+    format::{Check, Heading, Origin, Seal, Start, Tape, Tick, load, reload},
 };
 
 /// Plays a replay from a reader, one chunk in memory at a time, and checks every tick.
@@ -21,6 +21,8 @@ pub struct Player<R> {
     pub(crate) tape: Tape<R>,
     pub(crate) start: Start,
     pub(crate) world: World,
+    /// Those that it starts under.
+    pub(crate) first_rules: Rules,
     first_tick: u64,
     commands: u64,
     seal: Seal,
@@ -49,10 +51,11 @@ impl<R: Read> Player<R> {
     /// If the reader fails; if the bytes are no replay, are damaged, too new or cut short before the
     /// start; or if the rules [call the game's functions](ReplayError::NeedsFunctions).
     pub fn new(reader: R) -> Result<Self, ReplayError> {
-        Self::open(reader, Heading::load)
+        Self::open(reader, |heading| load(&heading.rules, None))
     }
 
-    /// As [`new`](Self::new), under the game's own copy of the rules, with the functions that they call.
+    /// As [`new`](Self::new), under the game's own copy of the rules that it starts with. They bring the
+    /// game's functions, for them and for any rules that it reloads.
     ///
     /// # Errors
     ///
@@ -63,11 +66,11 @@ impl<R: Read> Player<R> {
 
     fn open(
         reader: R,
-        load: impl FnOnce(&Heading) -> Result<Rules, ReplayError>,
+        rules_for: impl FnOnce(&Heading) -> Result<Rules, ReplayError>,
     ) -> Result<Self, ReplayError> {
         let (tape, heading, start) = Tape::open(reader)?;
-        let world = load(&heading).and_then(|rules| {
-            let (recorded, given) = (heading.fingerprint, rules.fingerprint());
+        let world = rules_for(&heading).and_then(|rules| {
+            let (recorded, given) = (heading.rules.fingerprint(), rules.fingerprint());
             // A fingerprint is a hash of the rules plus the behaviour number.
             let hashes = [(recorded, tape.behaviour), (given, BEHAVIOUR)]
                 .map(|(fingerprint, behaviour)| fingerprint.wrapping_sub(behaviour.into()));
@@ -80,8 +83,10 @@ impl<R: Read> Player<R> {
             (error @ ReplayError::NeedsFunctions { .. }, _) | (error, BEHAVIOUR) => error,
             (_, behaviour) => ReplayError::OtherBehaviour { behaviour },
         })?;
-        let (first_tick, seal) = (world.tick(), Seal::default());
-        let mut player = Self { tape, start, world, first_tick, commands: 0, seal, mismatch: None };
+        let (first_rules, first_tick, seal) =
+            (world.rules().clone(), world.tick(), Seal::default());
+        let mut player =
+            Self { tape, start, world, first_rules, first_tick, commands: 0, seal, mismatch: None };
         player.check_start();
         Ok(player)
     }
@@ -164,6 +169,10 @@ impl<R: Read> Player<R> {
     pub(crate) fn next_tick(&mut self) -> Result<Option<Tick>, ReplayError> {
         self.verdict()?;
         let tick = self.tape.next(drop)?;
+        // A reload that could not run would look like a mismatch.
+        for rules in tick.iter().flat_map(|tick| &tick.commands).filter_map(reload) {
+            load(rules, Some(&self.first_rules)).inspect_err(|error| self.tape.stop(error))?;
+        }
         if tick.is_none() {
             let cut = ReplayError::CutShort { intact_to: Some(self.world.tick()) };
             let checksum = self.tape.final_checksum().ok_or(cut)?;
@@ -217,7 +226,7 @@ impl<R: Read + Seek> Player<R> {
 
     pub(crate) fn restart(&mut self) -> Result<(), ReplayError> {
         self.tape.rewind()?;
-        self.world = begin(&self.tape, &self.start, self.world.rules())?;
+        self.world = begin(&self.tape, &self.start, &self.first_rules)?;
         (self.commands, self.seal, self.mismatch) = Default::default();
         self.check_start();
         Ok(())

@@ -1,12 +1,12 @@
 //! Writes a replay as the match goes on.
 
-use std::{fmt, io::Write};
+use std::{collections::BTreeSet, fmt, io::Write};
 
-use tickwright::{Command, Event, Frame, World};
+use tickwright::{Command, Event, Frame, Patch, World};
 
 use crate::{
     RecordError,
-    format::{Batch, ChunkWriter, Heading, Kind, Origin, Start, pack, pack_value},
+    format::{Batch, ChunkWriter, Heading, Kind, Origin, Start, pack, pack_value, reload},
 };
 
 /// Streams a replay to a writer, which needs no buffer of its own.
@@ -17,7 +17,8 @@ use crate::{
 pub struct Recorder<W: Write> {
     chunks: ChunkWriter<W>,
     batch: Batch,
-    fingerprint: u64,
+    /// Those of the rules that it began with, and of each reload.
+    fingerprints: BTreeSet<u64>,
     tick: u64,
     checksum: u64,
     /// What the first frame begins with, and the start holds already.
@@ -30,8 +31,8 @@ impl<W: Write> Recorder<W> {
     /// Writes the rules, and the world as it is now.
     ///
     /// Start before the world's first step if you can; commands that have run already are no
-    /// obstacle. A later start is stored as a snapshot, which [`rebalance`](crate::rebalance) cannot
-    /// carry over to changed rules.
+    /// obstacle. A later start is stored as a snapshot, which [`rebalance`](crate::rebalance) migrates,
+    /// so a changed base in an archetype does not reach it.
     ///
     /// # Errors
     ///
@@ -44,7 +45,7 @@ impl<W: Write> Recorder<W> {
         Ok(Self {
             chunks,
             batch: Batch::default(),
-            fingerprint: world.rules().fingerprint(),
+            fingerprints: [world.rules().fingerprint()].into(),
             tick: world.tick(),
             checksum: start.checksum,
             open_commands: open.commands().into(),
@@ -75,6 +76,7 @@ impl<W: Write> Recorder<W> {
         let events = frame.events().get(self.unseen_events..);
         let (commands, events) = commands.zip(events).ok_or(RecordError::OtherWorld)?;
         self.batch.push(commands, frame.attachment(), checksum, Event::digest(events))?;
+        self.fingerprints.extend(commands.iter().filter_map(reload).map(Patch::fingerprint));
         (self.tick, self.checksum) = (frame.tick(), checksum);
         (self.open_commands, self.unseen_events) = (Vec::new(), 0);
         if self.batch.is_full() { self.flush() } else { Ok(()) }
@@ -88,9 +90,9 @@ impl<W: Write> Recorder<W> {
     ///
     /// # Errors
     ///
-    /// If the writer fails, or the world is too large or has other rules.
+    /// If the writer fails, or the world is too large or has rules that are not in the recording.
     pub fn snapshot(&mut self, world: &World) -> Result<(), RecordError> {
-        if world.rules().fingerprint() != self.fingerprint {
+        if !self.fingerprints.contains(&world.rules().fingerprint()) {
             return Err(RecordError::OtherWorld);
         }
         let packed = pack(Kind::Snapshot, &world.snapshot())?;

@@ -11,7 +11,7 @@ use core::fmt::Debug;
 
 use super::{
     columns::{NEWEST, OLDEST, RESTING_STATE, STATES},
-    parts::{DataExprs, Instances, Name, On, Pick, Removal, Spec, Values},
+    parts::{DataExprs, Instances, Name, On, Patch, Pick, Removal, Spec, Values},
     passes::{Compiler, Evaluator, Renamer, Wording},
 };
 use crate::{
@@ -437,4 +437,31 @@ impl FieldType for FeatureState {
     fn describe(&self, _: &str, _: &impl Wording) -> String {
         self.to_string()
     }
+}
+
+/// Something that only a game can give, and what a log says of it.
+macro_rules! given_by_the_game {
+    ($($type:ty => $describe:expr;)*) => {$(
+        impl FieldType for $type {
+            type Compiled = ();
+            const SHAPE: Option<Shape> = None;
+
+            fn compile(_: &impl Compiler, _: &str) -> Option<()> {
+                None
+            }
+
+            fn evaluate((): &(), _: &mut impl Evaluator) -> Option<Self> {
+                None
+            }
+
+            fn describe(&self, _: &str, _: &impl Wording) -> String {
+                $describe(self)
+            }
+        }
+    )*};
+}
+
+given_by_the_game! {
+    Box<[u8]> => |export: &[u8]| format!("an export of {} bytes", export.len());
+    Box<Patch> => |patch: &Patch| format!("the rules {:016x}", patch.fingerprint);
 }

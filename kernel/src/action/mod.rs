@@ -16,7 +16,7 @@ mod table;
 
 pub(crate) use columns::{Allowed, BY, DATA, LEVEL, Parties, RESTING_STATE};
 pub(crate) use parts::{DataExprs, On, Removal, Values};
-pub use parts::{Instances, Name, Pick, Spec};
+pub use parts::{Instances, Name, Patch, Pick, Spec};
 pub(crate) use passes::{Compiler, Evaluator, Renamer, Wording};
 pub use table::{Action, Command};
 pub(crate) use table::{ActionKind, Template};

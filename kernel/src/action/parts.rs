@@ -2,7 +2,7 @@
 //!
 //! Replays store the public types by position: add variants at the end, and never a field.
 
-use alloc::{boxed::Box, string::String, vec::Vec};
+use alloc::{boxed::Box, string::String, sync::Arc, vec::Vec};
 
 use serde::{Deserialize, Serialize};
 
@@ -10,6 +10,7 @@ use crate::{
     expr::{Expr, Who},
     id::{DataId, EffectId, Entity, Handle, Id},
     num::Num,
+    signature::Signature,
 };
 
 /// Something that the rules define, by id or by name. Commands in a frame hold only ids.
@@ -108,8 +109,10 @@ pub enum Pick {
 /// An effect with its source, level, data and source snapshots: what a projectile carries.
 ///
 /// It is a plain value, to keep in the game's own state. [`World::make_spec`](crate::World::make_spec)
-/// makes one and [`Command::apply_spec`](crate::Command::apply_spec) applies it.
+/// makes one and [`Command::apply_spec`](crate::Command::apply_spec) applies it. One that is stored
+/// still applies after a patch: its names follow `was`, and a snapshot that is new is taken as it lands.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(from = "StoredSpec", into = "StoredSpec")]
 pub struct Spec {
     pub(crate) effect: Name<EffectId>,
     pub(crate) source: Entity,
@@ -117,6 +120,48 @@ pub struct Spec {
     pub(crate) data: Values<DataId>,
     /// One for each snapshot of the effect; those that read the target are 0.
     pub(crate) snapshots: Vec<Num>,
+    /// What each snapshot says. Empty if the effect's id is only a place: then so are the snapshots.
+    pub(crate) captured: Arc<[Signature]>,
+}
+
+/// The signatures ride in a variant, so that a spec without them is stored as its first five fields.
+#[derive(Serialize, Deserialize)]
+#[serde(rename = "Spec")]
+struct StoredSpec {
+    effect: StoredEffect,
+    source: Entity,
+    level: Num,
+    data: Values<DataId>,
+    snapshots: Vec<Num>,
+}
+
+#[derive(Serialize, Deserialize)]
+enum StoredEffect {
+    Id(EffectId),
+    Text(Box<str>),
+    Capturing(EffectId, Vec<Signature>),
+}
+
+impl From<Spec> for StoredSpec {
+    fn from(Spec { effect, source, level, data, snapshots, captured }: Spec) -> Self {
+        let effect = match effect {
+            Name::Id(id) if captured.is_empty() => StoredEffect::Id(id),
+            Name::Id(id) => StoredEffect::Capturing(id, captured.to_vec()),
+            Name::Text(text) => StoredEffect::Text(text),
+        };
+        Self { effect, source, level, data, snapshots }
+    }
+}
+
+impl From<StoredSpec> for Spec {
+    fn from(StoredSpec { effect, source, level, data, snapshots }: StoredSpec) -> Self {
+        let (effect, captured) = match effect {
+            StoredEffect::Id(id) => (Name::Id(id), Arc::default()),
+            StoredEffect::Text(text) => (Name::Text(text), Arc::default()),
+            StoredEffect::Capturing(id, captured) => (Name::Id(id), captured.into()),
+        };
+        Self { effect, source, level, data, snapshots, captured }
+    }
 }
 
 impl Spec {
@@ -134,4 +179,13 @@ impl Spec {
     pub fn level(&self) -> Num {
         self.level
     }
+}
+
+/// A rule set as a replay or a message carries it.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Patch {
+    pub(crate) fingerprint: u64,
+    /// The game's functions that the rules call.
+    pub(crate) functions: Vec<String>,
+    pub(crate) files: Vec<(String, Vec<u8>)>,
 }

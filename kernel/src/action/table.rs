@@ -25,7 +25,7 @@ use super::{
     columns::*,
     declare::{actions, is_given},
     field::{FieldType, RefusalSubject},
-    parts::{Instances, Name, Pick, Spec, Values},
+    parts::{Instances, Name, Patch, Pick, Spec, Values},
     passes::{Compiler, Evaluator, Renamer, Wording},
 };
 use crate::{
@@ -291,6 +291,19 @@ actions! {
     verbs [] Nowhere, Neither;
     log "a command that does not take `{option}`";
     pub(crate) fn malformed(option: &str, target: Entity) on target;
+
+    27 Import { export: Box<[u8]>, }
+    verbs [] Nowhere, Neither;
+    log "import {export}";
+    /// Brings in the entities that [`World::export`](crate::World::export) wrote, as
+    /// [`World::import`](crate::World::import) does. Its outcome names the first of them.
+    pub fn import(export: &[u8]) on Entity::NOBODY;
+
+    /// What [`World::reload`](crate::World::reload) leaves in the frame.
+    28 Reload { patch: Box<Patch>, }
+    verbs [] Nowhere, Neither;
+    log "reload {patch}";
+    pub(crate) fn reload(patch: Patch) on Entity::NOBODY;
 }
 
 impl ActionKind {

@@ -1,13 +1,12 @@
 //! How the names in a command become ids.
 
-use alloc::format;
+use alloc::{format, string::String, sync::Arc};
 
 use super::Refusal;
 use crate::{
-    action::{Action, Command, Name, Renamer, Values},
-    id::{AnyId, Id},
+    action::{Action, Command, Name, Renamer, Spec, Values},
+    id::{AnyId, Id, Indexed},
     keyword::Reason,
-    num::Num,
     rules::{Lookup, Rules},
 };
 
@@ -28,23 +27,48 @@ impl Renamer for Resolve<'_> {
 
     #[inline]
     fn name<I: Id>(&self, name: &mut Name<I>) -> Result<(), Refusal> {
-        match name {
-            Name::Id(id) if id.lookup(self.0).is_some() => Ok(()),
-            _ => look_up(name, self.0),
+        if let Name::Id(id) = name
+            && let Some(current) = id.lookup(self.0)
+        {
+            *id = current;
+            return Ok(());
         }
+        look_up(name, self.0)
+    }
+
+    /// A number that is stored under a name which the rules have since `removed` is left out.
+    #[inline]
+    fn values<I: Id + Into<AnyId>>(&self, values: &mut Values<I>) -> Result<(), Refusal> {
+        let mut result = Ok(());
+        values.retain_mut(|(name, _)| match self.name(name) {
+            Ok(()) => true,
+            Err(refusal) => {
+                let former = &self.0.defs().former;
+                let is_removed = match name {
+                    Name::Id(id) => id.raw().stamp().is_some_and(|it| former.removed.contains(&it)),
+                    Name::Text(text) => former.is_removed(text),
+                };
+                if !is_removed && result.is_ok() {
+                    result = Err(refusal);
+                }
+                false
+            }
+        });
+        result
     }
 }
 
 #[inline(never)]
 fn look_up<I: Id>(name: &mut Name<I>, rules: &Rules) -> Result<(), Refusal> {
-    let id = match &*name {
-        Name::Id(id) => id.lookup(rules).ok_or_else(|| {
-            let cause = format!("these rules have no {} with the id {}", I::KIND, id.index());
-            Refusal::explained(Reason::UnknownName, cause)
-        })?,
-        Name::Text(text) => rules.require(text).map_err(Refusal::unknown)?,
+    let Name::Text(text) = &*name else {
+        let cause = format!(
+            "its {} has an id from other rules; these have none of that name, and no `was` gives it",
+            I::KIND
+        );
+        return Err(Refusal::explained(Reason::UnknownName, cause));
     };
-    *name = Name::Id(id);
+    let found = rules.defs().names.follow(text).map_or_else(|| rules.require(text), Ok);
+    *name = Name::Id(found.map_err(Refusal::unknown)?);
     Ok(())
 }
 
@@ -69,8 +93,36 @@ impl Renamer for Translate<'_> {
     }
 }
 
+struct Bare;
+
+impl Renamer for Bare {
+    type Error = core::convert::Infallible;
+
+    fn name<I: Id>(&self, name: &mut Name<I>) -> Result<(), Self::Error> {
+        if let Name::Id(id) = name {
+            *id = id.bare();
+        }
+        Ok(())
+    }
+}
+
+impl Spec {
+    /// Says what its snapshots are, if it has only their places under these rules.
+    fn sign(&mut self, rules: &Rules) -> Result<(), Refusal> {
+        let is_signed = matches!(self.effect, Name::Id(id) if id.raw().stamp().is_some());
+        if !is_signed && let Some(effect) = self.effect.lookup(rules) {
+            self.captured = rules.defs().effects[effect.index()].inputs.captured.clone();
+        }
+        if self.captured.len() == self.snapshots.len() {
+            return Ok(());
+        }
+        let cause = String::from("the spec was made under other rules");
+        Err(Refusal::explained(Reason::Invalid, cause))
+    }
+}
+
 impl Command {
-    /// Replaces each name by its id, as running it does. The result is smaller on the wire.
+    /// Replaces each name by its id, as running it does.
     ///
     /// # Errors
     ///
@@ -81,31 +133,45 @@ impl Command {
 
     #[inline]
     pub(crate) fn resolve_in_place(&mut self, rules: &Rules) -> Result<(), Refusal> {
-        self.rename(&Resolve(rules))
+        self.rename(rules, &Resolve(rules))
     }
 
-    /// The same command under other rules, matched by name.
-    ///
-    /// Data and bases that `to` lacks are left out. A spec keeps the snapshots that it was made with,
-    /// in order, and has 0 for any that `to` adds.
+    /// The same command under other rules, matched by name and by `was`. Running a command does this
+    /// by itself, but this also leaves out the data and bases that `to` lacks.
     ///
     /// # Errors
     ///
     /// It has another name that `to` lacks, or an option that it does not take.
     pub fn translate(mut self, from: &Rules, to: &Rules) -> Result<Self, Refusal> {
-        self.rename(&Translate { from, to })?;
-        if let Action::ApplySpec { spec, .. } = &mut self.action {
-            let inputs = &to.defs().effects[spec.effect.id().index()].inputs;
-            spec.snapshots.resize(inputs.snapshots.len(), Num::ZERO);
-        }
-        Ok(self)
+        self.rename(from, &Translate { from, to }).map(|()| self)
     }
 
+    /// A command of a frame with only the places of its names, for bytes that go with their rules.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn bare(&self) -> Self {
+        let mut bare = self.clone();
+        let Ok(()) = bare.action.rename(&Bare);
+        if let Action::ApplySpec { spec, .. } = &mut bare.action {
+            spec.captured = Arc::default();
+        }
+        bare
+    }
+
+    /// Ids that are only places are those of `own`.
     #[inline]
-    fn rename(&mut self, renamer: &impl Renamer<Error = Refusal>) -> Result<(), Refusal> {
-        if let Action::Malformed { option } = &self.action {
-            let cause = format!("this kind of command does not take the option {option:?}");
-            return Err(Refusal::explained(Reason::Invalid, cause));
+    fn rename(
+        &mut self,
+        own: &Rules,
+        renamer: &impl Renamer<Error = Refusal>,
+    ) -> Result<(), Refusal> {
+        match &mut self.action {
+            Action::Malformed { option } => {
+                let cause = format!("this kind of command does not take the option {option:?}");
+                return Err(Refusal::explained(Reason::Invalid, cause));
+            }
+            Action::ApplySpec { spec, .. } => spec.sign(own)?,
+            _ => {}
         }
         self.action.rename(renamer)
     }

@@ -28,7 +28,7 @@ macro_rules! events {
         $(on $entity:expr,)? $(by $source:expr,)? $(about $subject_type:ty: $subject:expr)?;
     )*) => {
         /// Something that happened. `entity` is the one that it happened to, and `source` its cause.
-        #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
+        #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
         #[non_exhaustive]
         #[allow(
             missing_docs,
@@ -56,6 +56,16 @@ macro_rules! events {
 
         #[allow(unused_variables, reason = "every field is bound, for the table to choose from")]
         impl Event {
+            /// Gives it the ids that these rules have for its names.
+            pub(crate) fn follow(&mut self, rules: &Rules) {
+                match self {
+                    $(Self::$event $({ $($field),* })? $(($boxed))? => {
+                        $($($field.follow(rules);)*)?
+                        $($boxed.follow(rules);)?
+                    })*
+                }
+            }
+
             /// Its kind.
             pub fn kind(&self) -> EventKind {
                 match self {

@@ -46,6 +46,10 @@ impl EventList {
         events.into_iter().for_each(|event| self.push(event));
     }
 
+    pub fn iter_mut(&mut self) -> impl Iterator<Item = &mut Event> {
+        self.slots[..self.len].iter_mut()
+    }
+
     #[inline]
     pub fn len(&self) -> usize {
         self.len

@@ -1,8 +1,7 @@
-//! Writes a tick's events as postcard does, several times as quickly.
+//! Writes events for their digest: as postcard does, but with each id as its place alone.
 //!
 //! Verifying a replay encodes every event, and postcard copies each field through a buffer of its
-//! own. This writes bytes in place, and knows only the types that events are made of. For another
-//! type, or too many bytes, it gives up, and the caller turns to postcard.
+//! own. This writes bytes in place, and knows only the types that events are made of.
 
 use postcard::Error;
 use serde::{
@@ -10,35 +9,38 @@ use serde::{
     ser::{Impossible, SerializeSeq, SerializeStruct, SerializeStructVariant, SerializeTuple},
 };
 
-pub(super) struct Packer {
-    /// Bytes past its end wrap round, which saves a test for room. `len` shows that they did.
-    bytes: [u8; Self::ROOM],
+use crate::id::RawId;
+
+pub(super) struct Packer<B> {
+    /// Its length is a power of two. Bytes past its end wrap round, which saves a test for room.
+    bytes: B,
     len: usize,
+    /// Whether the next integer is an id.
+    in_id: bool,
 }
 
-impl Default for Packer {
+impl<B: AsMut<[u8]>> Packer<B> {
     #[inline]
-    fn default() -> Self {
-        Self { bytes: [0; Self::ROOM], len: 0 }
+    pub fn new(bytes: B) -> Self {
+        Self { bytes, len: 0, in_id: false }
     }
-}
 
-impl Packer {
-    pub const ROOM: usize = 512;
-
-    pub fn bytes(&self) -> Option<&[u8]> {
-        self.bytes.get(..self.len)
+    /// What was written; or if there was no room for it, how long it is.
+    #[inline]
+    pub fn bytes(&mut self) -> Result<&[u8], usize> {
+        self.bytes.as_mut().get(..self.len).ok_or(self.len)
     }
 
     /// Seven bits to a byte, lowest first; the top bit says that more follow.
     #[inline(always)]
     fn varint(&mut self, mut value: u64) -> Result<(), Error> {
-        let mut len = self.len;
+        let (bytes, mut len) = (self.bytes.as_mut(), self.len);
+        let mask = bytes.len() - 1;
         while value >= 0x80 {
-            self.bytes[len % Self::ROOM] = value as u8 | 0x80;
+            bytes[len & mask] = value as u8 | 0x80;
             (value, len) = (value >> 7, len + 1);
         }
-        self.bytes[len % Self::ROOM] = value as u8;
+        bytes[len & mask] = value as u8;
         self.len = len + 1;
         Ok(())
     }
@@ -64,7 +66,7 @@ macro_rules! unknown {
     )*};
 }
 
-impl Serializer for &mut Packer {
+impl<B: AsMut<[u8]>> Serializer for &mut Packer<B> {
     type Ok = ();
     type Error = Error;
     type SerializeSeq = Self;
@@ -79,7 +81,11 @@ impl Serializer for &mut Packer {
         serialize_bool(bool);
         serialize_u16(u16);
         serialize_u32(u32);
-        serialize_u64(u64);
+    }
+
+    #[inline(always)]
+    fn serialize_u64(self, value: u64) -> Done {
+        self.varint(if self.in_id { u64::from(value as u16) } else { value })
     }
 
     unknown! {
@@ -120,9 +126,12 @@ impl Serializer for &mut Packer {
         self.varint(index.into())
     }
 
-    #[inline]
-    fn serialize_newtype_struct<T: ?Sized + Serialize>(self, _: &str, value: &T) -> Done {
-        value.serialize(self)
+    #[inline(always)]
+    fn serialize_newtype_struct<T: ?Sized + Serialize>(self, name: &str, value: &T) -> Done {
+        self.in_id = name == RawId::NAME;
+        let done = value.serialize(&mut *self);
+        self.in_id = false;
+        done
     }
 
     #[inline]
@@ -165,7 +174,7 @@ impl Serializer for &mut Packer {
 /// The parts of a value follow one another with nothing between.
 macro_rules! parts {
     ($($kind:ident::$method:ident($($name:ty)?);)*) => {$(
-        impl $kind for &mut Packer {
+        impl<B: AsMut<[u8]>> $kind for &mut Packer<B> {
             type Ok = ();
             type Error = Error;
 

@@ -7,9 +7,12 @@
 
 use alloc::{boxed::Box, vec::Vec};
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
-use super::declare::{EventSubject, events};
+use super::{
+    declare::{EventSubject, events},
+    follow::{Follow, NewRules},
+};
 use crate::{
     id::{
         AbilityId, AnyId, ArchetypeId, AttributeId, ComponentId, DataId, EffectId, Entity,
@@ -17,6 +20,7 @@ use crate::{
     },
     keyword::{FeatureState, Reason, keywords},
     num::Num,
+    rules::Rules,
     shape::Noun,
 };
 
@@ -179,10 +183,13 @@ events! {
 
     /// Something was divided by zero. Only whether this is reported is fixed, not how often.
     DivideByZero "divide_by_zero";
+
+    /// The world took new rules. What that changed in place has no events: show the world anew.
+    Reloaded "reloaded" (rules: NewRules);
 }
 
 /// How the requests for a feature ended.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum RequestEnding {
     /// The feature reached its destination.
@@ -194,7 +201,7 @@ pub enum RequestEnding {
 }
 
 /// A message, as it was sent.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Message {
     /// The channel that was really used.
@@ -208,3 +215,13 @@ pub struct Message {
     /// The entities that came with it.
     pub targets: Vec<Entity>,
 }
+
+impl Follow for Box<Message> {
+    fn follow(&mut self, rules: &Rules) {
+        self.channel.follow(rules);
+        self.fields.iter_mut().for_each(|(name, _)| name.follow(rules));
+        self.fields.sort_by_key(|field| field.0);
+    }
+}
+
+impl Follow for RequestEnding {}

@@ -12,6 +12,7 @@ use crate::{
     feed::{Feed, Key, Notice},
     frame::Frame,
     rules::Rules,
+    state::Envelope,
     world::{Checkpoint, World},
 };
 
@@ -60,12 +61,12 @@ impl Client {
     ///
     /// The message is damaged or not the first, or the server has other rules.
     pub fn join(rules: &Rules, message: &[u8]) -> Result<Self, MessageError> {
-        let update: Update<'_> = wire::decode(message)?;
-        let snapshot = update.snapshot.ok_or(MessageError::NoSnapshot)?;
+        let update = Update::decode(message)?;
+        let snapshot = update.snapshot.as_ref().ok_or(MessageError::NoSnapshot)?;
         if snapshot.verdicts.decided != 0 {
             return Err(MessageError::NoSnapshot);
         }
-        let (mut world, mut feed) = (restore(rules, &snapshot)?, Feed::new());
+        let (mut world, mut feed) = (restore(rules, snapshot, &update)?, Feed::new());
         feed.skip_to(world.tick());
         let (confirmed, limits) = (Some(world.checkpoint()), snapshot.limits);
         let (decided, undecided, open_keys, verdicts) = Default::default();
@@ -102,14 +103,14 @@ impl Client {
     ///
     /// The message is damaged, or of another version of the protocol. Nothing has then changed.
     pub fn receive(&mut self, message: &[u8]) -> Result<Received, MessageError> {
-        let update: Update<'_> = wire::decode(message)?;
+        let update = Update::decode(message)?;
         if update.tick <= self.confirmed_tick() {
             return Ok(Received::Duplicate);
         }
         let is_next = update.tick == self.confirmed_tick() + 1;
         match (self.confirmed.filter(|_| is_next), &update.snapshot) {
             (Some(confirmed), _) => self.follow(&confirmed, &update),
-            (None, Some(snapshot)) => self.start_over(snapshot, update.tick),
+            (None, Some(snapshot)) => self.start_over(snapshot, &update),
             (None, None) => {
                 self.confirmed = None;
                 Ok(Received::Waiting)
@@ -145,8 +146,12 @@ impl Client {
         Ok(received)
     }
 
-    fn start_over(&mut self, snapshot: &Snapshot<'_>, tick: u64) -> Result<Received, MessageError> {
-        let world = restore(self.world.rules(), snapshot)?;
+    fn start_over(
+        &mut self,
+        snapshot: &Snapshot<'_>,
+        update: &Update<'_>,
+    ) -> Result<Received, MessageError> {
+        let (world, tick) = (restore(self.world.rules(), snapshot, update)?, update.tick);
         let known = self.undecided.iter().map_while(|request| snapshot.verdicts.get(request.key));
         let verdicts: Vec<_> = known.collect();
         let decided = self.decided.decided + verdicts.len() as u64;
@@ -203,7 +208,19 @@ impl Client {
     }
 }
 
-fn restore(rules: &Rules, snapshot: &Snapshot<'_>) -> Result<World, MessageError> {
+/// The server's world, under the rules that came with it, or else under `own`.
+fn restore(
+    own: &Rules,
+    snapshot: &Snapshot<'_>,
+    update: &Update<'_>,
+) -> Result<World, MessageError> {
+    let sent = update.rules.as_ref().filter(|rules| rules.fingerprint() != own.fingerprint());
+    let sent = sent.and_then(|rules| rules.load(Some(own)).ok());
+    let (rules, envelope) = (sent.as_ref().unwrap_or(own), Envelope::of_snapshot(snapshot.world)?);
+    // A save of an earlier behaviour number opens, but a server of one would compute other results.
+    if envelope.fingerprint != rules.fingerprint() {
+        return Err(envelope.other_rules(rules).into());
+    }
     let builder = World::builder(rules).history(snapshot.limits.history.into());
     Ok(builder.restore(snapshot.world)?)
 }

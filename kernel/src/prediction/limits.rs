@@ -5,7 +5,10 @@ use alloc::boxed::Box;
 use serde::{Deserialize, Serialize};
 
 use super::Rejection;
-use crate::{command::Command, id::Entity};
+use crate::{
+    command::{Action, Command},
+    id::Entity,
+};
 
 /// The bounds on each client of a [`Server`](super::Server), which sends them to it on joining.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -76,6 +79,9 @@ impl ServerLimits {
             return Err(Rejection::TooLarge);
         }
         let mut command = Command::from_bytes(bytes).map_err(|_| Rejection::Malformed)?;
+        if matches!(command.action, Action::Reload { .. }) {
+            return Err(Rejection::NotAllowed);
+        }
         match command.action.field_mut::<Box<[Entity]>>("targets") {
             Some(targets) if targets.len() > usize::from(self.targets) => Err(Rejection::TooLarge),
             _ => Ok(command),

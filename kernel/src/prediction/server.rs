@@ -1,6 +1,7 @@
 //! The one world that counts.
 
 use alloc::{
+    borrow::Cow,
     collections::{BTreeMap, VecDeque},
     vec::Vec,
 };
@@ -11,11 +12,13 @@ use super::{
     wire::{self, Asking, Decision, Snapshot, Update, Verdict, Verdicts},
 };
 use crate::{
-    command::{Command, Outcome, Refusal},
+    command::{Command, Outcome, Patch, Refusal},
     event::Event,
     feed::Key,
     frame::Frame,
     id::Entity,
+    migration::{Migration, MigrationError},
+    rules::Rules,
     world::World,
 };
 
@@ -31,6 +34,8 @@ pub struct Server {
     owners: BTreeMap<Entity, ClientId>,
     messages: VecDeque<(ClientId, Vec<u8>)>,
     next_client: u64,
+    /// Its rules, if they are not those that it began with.
+    reloaded: Option<Patch>,
 }
 
 /// All that is kept for one client.
@@ -61,7 +66,7 @@ impl Server {
     /// Serves a world.
     pub fn with_limits(world: World, limits: ServerLimits) -> Self {
         let (seats, owners, messages) = Default::default();
-        Self { world, limits, seats, owners, messages, next_client: 0 }
+        Self { world, limits, seats, owners, messages, next_client: 0, reloaded: None }
     }
 
     /// The world. Nothing in it is ever rolled back.
@@ -100,6 +105,25 @@ impl Server {
     /// As [`World::run`].
     pub fn run(&mut self, command: Command) -> Result<Outcome, Refusal> {
         self.world.run(command)
+    }
+
+    /// As [`World::import`]. Clients get the entities with the tick's update.
+    ///
+    /// # Errors
+    ///
+    /// As [`World::import`].
+    pub fn import(&mut self, export: &[u8]) -> Result<(Vec<Entity>, Migration), MigrationError> {
+        self.world.import(export)
+    }
+
+    /// As [`World::reload`]. Clients get the rules with the tick's update, and with any later snapshot, so
+    /// one may join with the rules that it was built with. They must have every function that these call.
+    ///
+    /// # Errors
+    ///
+    /// As [`World::reload`].
+    pub fn reload(&mut self, rules: &Rules) -> Result<Migration, MigrationError> {
+        self.world.reload(rules)
     }
 
     /// Adds bytes of the game's own to the open frame. Clients find them in the confirmed frame.
@@ -160,8 +184,10 @@ impl Server {
             }
         }
         for event in world.step().events() {
-            if let Event::Despawned { entity, .. } = event {
-                owners.remove(entity);
+            match event {
+                Event::Despawned { entity, .. } => _ = owners.remove(entity),
+                Event::Reloaded(rules) => self.reloaded = rules.get().map(Patch::of),
+                _ => {}
             }
         }
         self.write_updates();
@@ -171,7 +197,8 @@ impl Server {
     fn write_updates(&mut self) {
         let (frame, limits) = (self.world.closed_frame(), self.limits);
         let (tick, attachment) = (frame.tick(), frame.attachment());
-        let (commands, checksum) = (&wire::encode(&frame.commands()), self.world.checksum());
+        let commands: Vec<_> = frame.commands().iter().map(Command::bare).collect();
+        let (commands, checksum) = (&wire::encode(&commands), self.world.checksum());
         let world = LazyCell::new(|| self.world.snapshot());
         for (&client, seat) in &mut self.seats {
             let snapshot = (seat.wants_snapshot && seat.next_snapshot <= tick).then(|| {
@@ -180,8 +207,10 @@ impl Server {
                 Snapshot { world: &world, limits, verdicts: seat.verdicts.clone() }
             });
             let decisions = mem::take(&mut seat.decisions);
-            let update = Update { tick, commands, attachment, checksum, decisions, snapshot };
-            self.messages.push_back((client, wire::encode(&update)));
+            let rules = self.reloaded.as_ref().filter(|_| snapshot.is_some()).map(Cow::Borrowed);
+            let update =
+                Update { tick, commands, attachment, checksum, decisions, snapshot, rules };
+            self.messages.push_back((client, update.encode()));
         }
     }
 

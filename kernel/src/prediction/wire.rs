@@ -1,11 +1,16 @@
 //! What a client and a server say to each other, and its bytes.
 
-use alloc::{collections::VecDeque, vec, vec::Vec};
+use alloc::{borrow::Cow, collections::VecDeque, vec, vec::Vec};
 
 use serde::{Deserialize, Serialize};
 
 use super::ServerLimits;
-use crate::{command::Refusal, feed::Key, keyword::Reason, state::SnapshotError};
+use crate::{
+    command::{Patch, Refusal},
+    feed::Key,
+    keyword::Reason,
+    state::SnapshotError,
+};
 
 /// The first byte of every message.
 const VERSION: u8 = 1;
@@ -107,6 +112,28 @@ pub(super) struct Update<'a> {
     pub decisions: Vec<Decision>,
     #[serde(borrow)]
     pub snapshot: Option<Snapshot<'a>>,
+    /// The rules of that snapshot, once the server has reloaded any. They follow all the rest.
+    #[serde(skip)]
+    pub rules: Option<Cow<'a, Patch>>,
+}
+
+impl<'a> Update<'a> {
+    pub fn encode(&self) -> Vec<u8> {
+        let append = |bytes, rules| postcard::to_extend(rules, bytes).unwrap_or_default();
+        self.rules.as_deref().into_iter().fold(encode(self), append)
+    }
+
+    pub fn decode(bytes: &'a [u8]) -> Result<Self, MessageError> {
+        match decode_start(bytes)? {
+            (update, []) => Ok(update),
+            (update @ Self { snapshot: Some(_), .. }, rest)
+                if let Ok((rules, [])) = postcard::take_from_bytes(rest) =>
+            {
+                Ok(Self { rules: Some(Cow::Owned(rules)), ..update })
+            }
+            _ => Err(MessageError::Malformed),
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -157,11 +184,18 @@ pub(super) fn encode(message: &impl Serialize) -> Vec<u8> {
 }
 
 pub(super) fn decode<'a, T: Deserialize<'a>>(bytes: &'a [u8]) -> Result<T, MessageError> {
+    match decode_start(bytes)? {
+        (message, []) => Ok(message),
+        _ => Err(MessageError::Malformed),
+    }
+}
+
+/// Gives the bytes that follow too.
+fn decode_start<'a, T: Deserialize<'a>>(bytes: &'a [u8]) -> Result<(T, &'a [u8]), MessageError> {
     match bytes {
-        [VERSION, body @ ..] => match postcard::take_from_bytes(body) {
-            Ok((message, [])) => Ok(message),
-            _ => Err(MessageError::Malformed),
-        },
+        [VERSION, body @ ..] => {
+            postcard::take_from_bytes(body).map_err(|_| MessageError::Malformed)
+        }
         [version, ..] => Err(MessageError::OtherVersion { version: *version }),
         [] => Err(MessageError::Malformed),
     }

@@ -5,7 +5,7 @@ use alloc::{collections::BTreeMap, vec::Vec};
 use super::{Call, Interest, Router, RouterError, Subscription};
 use crate::{
     command::Name,
-    id::{ArchetypeId, Entity, TagId},
+    id::{ArchetypeId, Entity, Indexed, TagId},
     world::World,
 };
 
@@ -60,6 +60,7 @@ impl<G> Router<G> {
     /// Catches up with a world that a snapshot has replaced, whose events were never heard. At the
     /// next [`deliver`](Self::deliver), handlers hear of the receivers that went and came meanwhile.
     pub fn catch_up(&mut self, world: &World) {
+        self.follow(world.rules());
         let now = receivers(world);
         let gone = self.receivers.iter().filter(|&(entity, was)| now.get(entity) != Some(was));
         for entity in gone.map(|(&entity, _)| entity).collect::<Vec<_>>() {
@@ -93,9 +94,10 @@ impl<G> Router<G> {
     /// Tells them in the order of registering.
     pub(super) fn tell_handlers(&mut self, entity: Entity, what: Extension) {
         let Some(&archetype) = self.receivers.get(&entity) else { return };
-        let all = self.interests.range(Interest::Archetype(ArchetypeId(0))..);
+        let all = self.interests.range(Interest::Archetype(ArchetypeId::at(0))..);
         let theirs = all.filter(|(interest, _)| match **interest {
-            Interest::Archetype(of) => self.rules.is_a(archetype, of),
+            // Its archetype may have gone in a reload, which despawns it.
+            Interest::Archetype(of) => archetype == of || self.rules.is_a(archetype, of),
             _ => false,
         });
         let mut handlers: Vec<_> = theirs.flat_map(|(_, handlers)| handlers.keys()).collect();

@@ -81,6 +81,18 @@ enum Interest {
     Archetype(ArchetypeId),
 }
 
+impl Interest {
+    fn follow(&mut self, rules: &Rules) {
+        match self {
+            Self::Channel { channel, .. } => *channel = channel.lookup(rules).unwrap_or(*channel),
+            Self::Archetype(archetype) => {
+                *archetype = archetype.lookup(rules).unwrap_or(*archetype)
+            }
+            Self::Features => {}
+        }
+    }
+}
+
 enum Call {
     Message {
         id: EventId,
@@ -176,15 +188,21 @@ impl<G> Router<G> {
                 result = result.and(self.call(game, subscription, call));
             }
             let Some(notice) = self.notices.pop_front() else { break };
-            self.route(&notice);
+            self.route(notice);
         }
         self.delivering = false;
         result
     }
 
-    fn route(&mut self, notice: &Notice) {
+    fn route(&mut self, mut notice: Notice) {
+        if let Event::Reloaded(rules) = &notice.event {
+            let rules = rules.get().filter(|_| notice.status != Status::Cancelled);
+            return rules.into_iter().for_each(|rules| self.follow(rules));
+        }
+        // The event may be from before a reload that has been heard of since.
+        notice.event.follow(&self.rules);
         match notice.event {
-            Event::Message(ref message) => self.route_message(notice, message),
+            Event::Message(ref message) => self.route_message(&notice, message),
             _ if notice.status != Status::Confirmed => {}
             Event::Spawned { entity, archetype: Some(is) } => self.add_receiver(entity, is),
             Event::Despawned { entity, .. } => self.remove_receiver(entity),
@@ -197,6 +215,17 @@ impl<G> Router<G> {
             }
             _ => {}
         }
+    }
+
+    /// Takes other rules. A listener for something that they lack waits, in case later ones have it.
+    fn follow(&mut self, rules: &Rules) {
+        self.rules = rules.clone();
+        for (mut interest, listeners) in mem::take(&mut self.interests) {
+            interest.follow(rules);
+            self.interests.entry(interest).or_default().extend(listeners);
+        }
+        self.listeners.values_mut().for_each(|listener| listener.interest.follow(rules));
+        self.receivers.values_mut().for_each(|it| *it = it.lookup(rules).unwrap_or(*it));
     }
 
     fn call(&mut self, game: &mut G, to: Subscription, call: Call) -> Result<(), RouterError> {

@@ -35,7 +35,7 @@ use crate::{
 #[derive(Clone, Debug, Default)]
 pub struct RulesBuilder {
     pub(super) sources: Vec<Source>,
-    functions: Vec<Function>,
+    pub(super) functions: Vec<Function>,
     /// What is wrong with whole files and functions.
     pub(super) problems: Vec<Diagnostic>,
     /// The bytes of all the files.
@@ -51,7 +51,8 @@ pub(crate) struct Compilation {
 }
 
 impl RulesBuilder {
-    /// Adds a file: rules if its name ends in `.toml`, else a table for curves to name.
+    /// Adds a file: rules if its name ends in `.toml`, else a table for curves to name, or a save
+    /// for a scenario to `start` from.
     ///
     /// The bytes are UTF-8, or UTF-16 with a byte-order mark.
     #[must_use]
@@ -138,10 +139,10 @@ impl Compilation {
 fn check_names(sources: &[Source]) -> Result<(), LoadError> {
     let mut tables = BTreeSet::new();
     let problem = |source: &Source| {
-        let is_table = ["csv", "tsv"].iter().any(|each| has_extension(&source.name, each));
+        let is_known = ["csv", "tsv", "tws"].iter().any(|each| has_extension(&source.name, each));
         let message = match tables.insert(source.name.clone()) {
             false => "two tables have this name",
-            true if is_table || source.holds_rules => return None,
+            true if is_known || source.holds_rules => return None,
             true => "no curve names this table; a file of rules needs a name that ends in `.toml`",
         };
         Some(Diagnostic::about(&source.label, message))

@@ -5,6 +5,7 @@ use alloc::{
     format,
     string::String,
     string::ToString,
+    sync::Arc,
     vec::Vec,
 };
 use std::{
@@ -127,6 +128,18 @@ impl RulesBuilder {
     fn complain(&mut self, path: &Path, message: &str) {
         self.problems.push(Diagnostic::about(&path.display().to_string(), message));
     }
+}
+
+/// The most that a replay can start from.
+const MAX_SAVE_BYTES: u64 = 1 << 30;
+
+pub(super) fn read_save(path: &Path) -> Result<Arc<[u8]>, String> {
+    let read = || match path.metadata()? {
+        found if !found.is_file() => Err(io::Error::other("it is not a file")),
+        found if found.len() > MAX_SAVE_BYTES => Err(io::Error::other("it is larger than 1 GiB")),
+        _ => std::fs::read(path),
+    };
+    read().map(Arc::from).map_err(|error| cannot_read(&error))
 }
 
 fn is_hidden(name: &OsStr) -> bool {

@@ -1,6 +1,6 @@
 //! Between names and ids, and what a game or a tool may ask of the definitions.
 
-use alloc::string::String;
+use alloc::{string::String, vec::Vec};
 use core::fmt;
 
 use super::{
@@ -22,7 +22,7 @@ pub trait Lookup<I: Id> {
 impl<I: Id> Lookup<I> for I {
     #[inline]
     fn lookup(&self, rules: &Rules) -> Option<I> {
-        rules.defs().names.contains(*self).then_some(*self)
+        rules.defs().names.current(*self)
     }
 }
 
@@ -96,7 +96,12 @@ impl Rules {
 
     /// Every id of one kind, by name.
     pub fn ids<I: Id>(&self) -> impl ExactSizeIterator<Item = I> + use<I> {
-        (0..self.defs().names.all::<I>().len()).map(I::from_index)
+        self.defs().names.ids().collect::<Vec<_>>().into_iter()
+    }
+
+    /// The definition of an id that may come from other rules.
+    fn def<'a, I: Id, T>(&self, all: &'a [T], id: I) -> Option<&'a T> {
+        all.get(usize::from(id.lookup(self)?.raw().place()))
     }
 
     /// Ticks in a second.
@@ -114,8 +119,8 @@ impl Rules {
     /// `tags`), with their ancestors, by name. Other things have none.
     pub fn tags(&self, id: impl Into<AnyId>) -> &[TagId] {
         let tags = match id.into() {
-            AnyId::Effect(id) => self.defs().effects.get(id.index()).map(|def| &def.identity),
-            AnyId::Ability(id) => self.defs().abilities.get(id.index()).map(|def| &def.tags),
+            AnyId::Effect(id) => self.def(&self.defs().effects, id).map(|def| &def.identity),
+            AnyId::Ability(id) => self.def(&self.defs().abilities, id).map(|def| &def.tags),
             _ => None,
         };
         tags.map_or(&[], |tags| tags.as_slice())
@@ -128,58 +133,58 @@ impl Rules {
 
     /// The data that must be given to apply this effect.
     pub fn effect_needs(&self, effect: EffectId) -> impl Iterator<Item = DataId> {
-        let def = self.defs().effects.get(effect.index());
+        let def = self.def(&self.defs().effects, effect);
         def.into_iter().flat_map(|def| def.inputs.needs())
     }
 
     /// The data that must be given to activate this ability.
     pub fn ability_needs(&self, ability: AbilityId) -> impl Iterator<Item = DataId> {
-        let def = self.defs().abilities.get(ability.index());
+        let def = self.def(&self.defs().abilities, ability);
         def.into_iter().flat_map(|def| def.inputs.needs())
     }
 
     /// Whether the ability has a `trigger`, by which the rules start it.
     pub fn has_trigger(&self, ability: AbilityId) -> bool {
-        self.defs().abilities.get(ability.index()).is_some_and(|def| def.trigger.is_some())
+        self.def(&self.defs().abilities, ability).is_some_and(|def| def.trigger.is_some())
     }
 
     /// Whether the effect stays on its target, rather than being instant.
     pub fn is_lasting(&self, effect: EffectId) -> bool {
-        let def = self.defs().effects.get(effect.index());
+        let def = self.def(&self.defs().effects, effect);
         def.is_some_and(|def| !matches!(def.duration, Duration::Instant))
     }
 
     /// The most stacks that applying the effect again can make; none if it has no `stacking`.
     pub fn stack_limit(&self, effect: EffectId) -> Option<u32> {
-        Some(self.defs().effects.get(effect.index())?.stacking?.limit)
+        Some(self.def(&self.defs().effects, effect)?.stacking?.limit)
     }
 
     /// Whether the effect is a cooldown. Those are named as the tag that they grant.
     pub fn is_cooldown(&self, effect: EffectId) -> bool {
-        self.defs().effects.get(effect.index()).is_some_and(|def| def.plan.cooldown)
+        self.def(&self.defs().effects, effect).is_some_and(|def| def.plan.cooldown)
     }
 
     /// Whether the attribute is a meta attribute, which stores nothing.
     pub fn is_meta(&self, attribute: AttributeId) -> bool {
-        self.defs().attributes.get(attribute.index()).is_some_and(|def| def.meta)
+        self.def(&self.defs().attributes, attribute).is_some_and(|def| def.meta)
     }
 
     /// Whether `archetype` is `ancestor`, or extends it however distantly.
     pub fn is_a(&self, archetype: ArchetypeId, ancestor: ArchetypeId) -> bool {
-        let known = archetype.lookup(self);
-        known.is_some_and(|known| self.defs().ancestry(known).any(|each| each == ancestor))
+        let known = archetype.lookup(self).zip(ancestor.lookup(self));
+        known.is_some_and(|(known, ancestor)| self.defs().ancestry(known).any(|it| it == ancestor))
     }
 
     /// Whether entities of this archetype receive requested components and extension events.
     pub fn is_receiver(&self, archetype: ArchetypeId) -> bool {
-        self.defs().archetypes.get(archetype.index()).is_some_and(|def| def.receiver)
+        self.def(&self.defs().archetypes, archetype).is_some_and(|def| def.receiver)
     }
 
     /// The feature that must be loaded for this effect or ability to be used.
     pub fn feature_of(&self, id: impl Into<AnyId>) -> Option<FeatureId> {
         match id.into() {
-            AnyId::Effect(effect) => self.defs().effects.get(effect.index())?.feature,
-            AnyId::Ability(ability) => self.defs().abilities.get(ability.index())?.feature,
+            AnyId::Effect(effect) => self.def(&self.defs().effects, effect)?.feature,
+            AnyId::Ability(ability) => self.def(&self.defs().abilities, ability)?.feature,
             _ => None,
         }
     }

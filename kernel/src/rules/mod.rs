@@ -1,6 +1,7 @@
 //! A rule set: what designers wrote, checked and compiled.
 
 mod builder;
+mod canonical;
 pub(crate) mod compile;
 pub(crate) mod defs;
 mod diagnostic;
@@ -11,6 +12,8 @@ mod fingerprint;
 pub(crate) mod grammar;
 mod lint;
 mod lookup;
+mod outline;
+mod patch;
 mod plan;
 pub(crate) mod report;
 #[cfg(feature = "schema")]
@@ -31,7 +34,7 @@ use report::Report;
 pub use source::Source;
 
 use crate::{
-    expr::parse::{Place, parse},
+    expr::parse::{Place, Syntax, parse},
     tag::Query,
 };
 
@@ -95,7 +98,10 @@ impl Rules {
         let explain = |cause| format!("in the query {text:?}: {cause}");
         let syntax = parse(text, &|_| Place::default()).map_err(|error| explain(error.message))?;
         let report = Report::default();
-        let query = self.link(&report).tags(&syntax);
+        let link = self.link(&report);
+        // The command may have been stored before a rename.
+        let follow = |tag: &Syntax| self.defs().names.follow(&tag.word()?);
+        let query = link.query_of(&syntax, &|tag| follow(tag).or_else(|| link.argument(tag)));
         report.first_error().map_or(Ok(query), |cause| Err(explain(cause)))
     }
 }

@@ -65,6 +65,19 @@ impl Source {
         self.holds_rules
     }
 
+    /// The bytes of a file that this one names: one of `sources`, or else one beside it on disk.
+    pub(crate) fn neighbour(&self, path: &str, sources: &[Self]) -> Result<Arc<[u8]>, String> {
+        let name = resolve(&self.name, path);
+        if let Some(given) = sources.iter().find(|source| source.name == name) {
+            return Ok(given.bytes.clone());
+        }
+        #[cfg(feature = "std")]
+        if let Some(folder) = self.path.as_deref().and_then(std::path::Path::parent) {
+            return super::disk::read_save(&folder.join(path.replace('\\', "/")));
+        }
+        Err("no such file was given with the rules".into())
+    }
+
     pub(crate) fn is_toml(&self) -> bool {
         has_extension(&self.name, "toml")
     }

@@ -10,7 +10,7 @@ const SMALL: usize = 300;
 /// What a command, a tick or an event earns, in records that a trial may read.
 const EARNED: usize = 4;
 
-/// A misprediction copies the open frame. So many of its commands and events cost as much as a record.
+/// A snapshot holds the last frame, and a misprediction replays the open one. So many of their commands and events cost as much as a record.
 const FRAME_ITEMS_TO_A_RECORD: usize = 8;
 
 /// The last moments always have a trial. Two, so that a restored world still has a tick to play.
@@ -33,7 +33,7 @@ impl Budget {
     }
 
     /// Decides for the moment that now begins, counted from 1, in a world of so many records whose
-    /// open frame has so many commands and events.
+    /// last and open frames have so many commands and events.
     pub fn has_trial(&mut self, moment: u64, records: usize, frame_items: usize) -> bool {
         self.earn(1);
         let size = records + frame_items / FRAME_ITEMS_TO_A_RECORD;

@@ -5,10 +5,12 @@ use alloc::{boxed::Box, collections::BTreeSet, format, sync::Arc, vec::Vec};
 use super::{
     namespace::{ScenarioNamespace, Slots},
     script::{Invariant, Script, Step, StepKind},
+    start::{Saves, Start},
 };
 use crate::{
     action::{ActionKind, Parties},
-    expr::Expr,
+    expr::{Expr, Who},
+    id::Entity,
     keyword::Reason,
     num::Num,
     rules::{
@@ -28,14 +30,21 @@ pub(super) fn compile(
 ) -> (Vec<Script>, Vec<Invariant>) {
     let document = document::read(sources, part, link.report);
     let (lines, sources) = (Lines::new(sources), Arc::<[Source]>::from(sources));
-    let mut names = BTreeSet::new();
+    let (mut names, mut saves) = (BTreeSet::new(), Saves::default());
     let script = |node: &Node| {
         let name = node.word("name").unwrap_or_default();
         if !names.insert(name.to_ascii_lowercase()) {
             link.report.warn(node.at, format!("another scenario is named `{name}` too"), None);
         }
         let mut writer = ScriptBuilder { link, cast: Slots::default(), specs: Slots::default() };
-        let steps = node.list("script").iter().filter_map(|node| writer.step(node)).collect();
+        let start = node.get("start").and_then(|it| saves.load(it, &sources, link.report));
+        if let Some(seed) = node.field("seed").filter(|_| node.has("start")) {
+            link.report.error(seed.at, "a save brings its own seed; leave out `seed` or `start`");
+        }
+        let first_entities = start.as_ref().map_or_else(Vec::new, |start| writer.meet(start));
+        // Without its save, every entity of the script would be reported as unknown.
+        let steps = node.list("script").iter().filter(|_| start.is_some() || !node.has("start"));
+        let steps = steps.filter_map(|node| writer.step(node)).collect();
         Script {
             name: name.into(),
             sources: sources.clone(),
@@ -43,6 +52,8 @@ pub(super) fn compile(
             line: lines.line(node.at),
             seed: node.whole("seed").unwrap_or(0),
             allow_refusals: node.flag("allow_refusals").unwrap_or(false),
+            start,
+            first_entities,
             cast: writer.cast.names,
             steps,
         }
@@ -70,11 +81,19 @@ struct ScriptBuilder<'a> {
 }
 
 impl ScriptBuilder<'_> {
+    /// Gives the save's named entities the first slots. Of two with one name, the older has it.
+    fn meet(&mut self, start: &Start) -> Vec<Entity> {
+        let is_first =
+            |(name, _): &&(Arc<str>, Entity)| self.cast.names.len() == self.cast.add(name);
+        start.named.iter().filter(is_first).map(|named| named.1).collect()
+    }
+
     fn step(&mut self, node: &Node) -> Option<Step> {
         let (link, (verb, object)) = (self.link, node.verb()?);
         let (own_verb, action) = (ScenarioVerb::from_name(verb), action_kind(node));
         // A name counts from its own step on, even if that has an error.
         let spawns = (action == Some(ActionKind::Spawn)).then(|| self.introduce(object)).flatten();
+        let copies = (own_verb == Some(ScenarioVerb::Import)).then(|| self.copies(object, node));
         let spec = node.word("as").map(|name| self.specs.add(name));
         let namespace = ScenarioNamespace::of_step(link, &self.cast, &self.specs);
         let mut when = None;
@@ -96,6 +115,10 @@ impl ScriptBuilder<'_> {
             Some(ScenarioVerb::MakeSpec) => {
                 StepKind::MakeSpec { apply: act(ActionKind::Apply)?, slot: spec? }
             }
+            Some(ScenarioVerb::Import) => {
+                when = namespace.optional(node.get("when"));
+                copies.flatten()?
+            }
             None => {
                 let needs_entity = matches!(action?.parties(), Parties::OnAndBy | Parties::OwnedBy);
                 if needs_entity && !node.has("on") && !node.has("by") {
@@ -106,6 +129,21 @@ impl ScriptBuilder<'_> {
         };
         let refused = node.word("refused").and_then(Reason::from_name);
         Some(Step { at: node.at, when, refused, kind, probes: namespace.probes() })
+    }
+
+    fn copies(&mut self, originals: &Node, step: &Node) -> Option<StepKind> {
+        let namespace = ScenarioNamespace::of_step(self.link, &self.cast, &self.specs);
+        let slot = |node: &Node| match namespace.who(node.text()?, node.at)? {
+            Who::Named(slot) => Some(slot as usize),
+            _ => None,
+        };
+        let from: Vec<_> = originals.items().iter().map(slot).collect();
+        let into: Vec<_> = step.list("as").iter().filter_map(|name| self.introduce(name)).collect();
+        if from.is_empty() || from.len() != step.list("as").len() {
+            let message = "`import` needs at least one entity, and `as` a name for each";
+            self.link.report.error(step.at, message);
+        }
+        Some(StepKind::Import { from: from.into_iter().collect::<Option<_>>()?, into })
     }
 
     /// Checks a step that gives no command, and compiles its `when`.
@@ -121,7 +159,7 @@ impl ScriptBuilder<'_> {
     fn introduce(&mut self, node: &Node) -> Option<usize> {
         let name = node.text()?;
         if self.cast.find(name).is_some() {
-            self.link.report.error(node.at, format!("this script has spawned `{name}` already"));
+            self.link.report.error(node.at, format!("this script has an entity `{name}` already"));
         } else if name.eq_ignore_ascii_case("global") {
             self.link.report.error(node.at, "`global` has a meaning already; use another name");
         }

@@ -13,7 +13,6 @@ use crate::{
     event::Event,
     frame::Frame,
     id::Entity,
-    rules::Rules,
     world::{Checkpoint, World},
 };
 
@@ -21,7 +20,7 @@ use crate::{
 pub(super) type Fault = String;
 
 /// Reaches back over the two ticks of a misprediction, with room to spare.
-const HISTORY: u64 = 4;
+pub(super) const HISTORY: u64 = 4;
 
 pub(super) struct Driver {
     pub world: World,
@@ -43,8 +42,8 @@ pub(super) struct Driver {
 }
 
 impl Driver {
-    pub fn new(rules: &Rules, seed: u64, mode: Mode, budget: Budget) -> Self {
-        let mut world = World::builder(rules).seed(seed).history(HISTORY).build();
+    /// The world must have a history of [`HISTORY`].
+    pub fn new(mut world: World, mode: Mode, budget: Budget) -> Self {
         let mut driver = Self {
             frame_start: (mode == Mode::Rewinding).then(|| world.checkpoint()),
             world,
@@ -67,9 +66,9 @@ impl Driver {
         !self.commands.is_empty() || !self.events.is_empty()
     }
 
-    /// From now on, notes which entities each command and tick writes to.
+    /// From now on, notes which entities each command and tick writes to. Those that are there count as written.
     pub fn note_writes(&mut self) {
-        self.written = Some(Vec::new());
+        self.written = Some(self.world.entities().collect());
     }
 
     /// The entities written to since the last call.
@@ -115,7 +114,8 @@ impl Driver {
     /// Whether the command or tick that now begins has a trial.
     fn next_moment(&mut self) -> bool {
         self.moments += 1;
-        let frame_items = self.commands.len() + self.events.len();
+        let last = self.world.last_frame().map_or(0, |it| it.commands().len() + it.events().len());
+        let frame_items = last + self.commands.len() + self.events.len();
         self.budget.has_trial(self.moments, self.world.record_count(), frame_items)
     }
 

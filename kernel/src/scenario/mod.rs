@@ -17,6 +17,7 @@ mod namespace;
 mod play;
 mod scope;
 mod script;
+mod start;
 mod trace;
 
 use alloc::{format, sync::Arc, vec::Vec};
@@ -57,7 +58,7 @@ pub struct Suite {
     warnings: Vec<Diagnostic>,
 }
 
-/// A script that tests the rules in a new world. It is cheap to clone.
+/// A script that tests the rules in a new world, or in one from a save. It is cheap to clone.
 #[derive(Clone)]
 pub struct Scenario {
     rules: Rules,
@@ -201,7 +202,7 @@ impl Scenario {
         self.script.line
     }
 
-    /// The seed of its world.
+    /// The seed of its world, unless it starts from a save, which brings its own.
     pub fn seed(&self) -> u64 {
         self.script.seed
     }
@@ -233,7 +234,7 @@ impl Scenario {
     }
 
     fn play_for<'a>(&'a self, purpose: Purpose<'a>) -> Result<World, Failure> {
-        Play::new(&self.rules, &self.script, &self.invariants, purpose).run()
+        Play::new(&self.rules, &self.script, &self.invariants, purpose)?.run()
     }
 }
 

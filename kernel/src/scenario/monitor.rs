@@ -24,7 +24,7 @@ struct Monitored<'a> {
 }
 
 impl<'a> Monitor<'a> {
-    /// For a world that has no entities yet.
+    /// The first check must count every entity as written.
     pub fn new(invariants: &'a [Arc<Invariant>]) -> Self {
         let monitored = |invariant: &'a Arc<Invariant>| Monitored {
             invariant,

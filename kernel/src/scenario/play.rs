@@ -1,11 +1,11 @@
 //! Plays one script in one mode.
 
-use alloc::{format, string::String, sync::Arc, vec, vec::Vec};
+use alloc::{format, string::String, sync::Arc, vec::Vec};
 
 use super::{
     budget::Budget,
     command::command,
-    driver::Driver,
+    driver::{Driver, Fault, HISTORY},
     failure::{Failure, Mode, written},
     monitor::Monitor,
     scope::{Names, TestScope},
@@ -18,6 +18,7 @@ use crate::{
     expr::{Expr, parse::Place},
     frame::Frame,
     id::Entity,
+    migration::MigrationError,
     num::Arithmetic,
     rules::{Rules, defs::Statement, report::Lines},
     world::World,
@@ -43,6 +44,26 @@ pub(super) struct Play<'a> {
     monitor: Monitor<'a>,
     entities: Vec<Entity>,
     specs: Vec<Option<Spec>>,
+    last_tick: u64,
+}
+
+fn first_world(rules: &Rules, script: &Script) -> Result<World, Failure> {
+    let builder = World::builder(rules).seed(script.seed).history(HISTORY);
+    let Some(start) = &script.start else { return Ok(builder.build()) };
+    let refused = |error| {
+        let message = match error {
+            MigrationError::NeedsOldRules => "this save is of format 1 and from other rules; \
+                bring it up to date with `tickwright migrate --from`"
+                .into(),
+            MigrationError::Refused { missing } => {
+                let lines: Vec<_> = missing.entries().iter().map(|it| format!("{it}")).collect();
+                format!("this save does not migrate: {}", lines.join(". "))
+            }
+            error => format!("this save does not migrate: {error}"),
+        };
+        Failure::new(&script.sources, start.at, message, 0)
+    };
+    builder.migrate(&start.snapshot).map(|(world, _)| world).map_err(refused)
 }
 
 impl<'a> Play<'a> {
@@ -51,28 +72,31 @@ impl<'a> Play<'a> {
         script: &'a Script,
         invariants: &'a [Arc<Invariant>],
         purpose: Purpose<'a>,
-    ) -> Self {
+    ) -> Result<Self, Failure> {
         let (mode, moments) = match purpose {
             Purpose::Show(_) | Purpose::Record(_) => (Mode::Straight, 0),
             Purpose::Match(reference, mode) => (mode, reference.moments),
         };
-        let mut driver = Driver::new(rules, script.seed, mode, Budget::new(moments));
+        let mut driver = Driver::new(first_world(rules, script)?, mode, Budget::new(moments));
         if !invariants.is_empty() {
             driver.note_writes();
         }
-        let (monitor, entities) =
-            (Monitor::new(invariants), vec![Entity::NOBODY; script.cast.len()]);
-        Self { script, purpose, driver, monitor, entities, specs: Vec::new() }
+        let (monitor, mut entities) = (Monitor::new(invariants), script.first_entities.clone());
+        entities.resize(script.cast.len(), Entity::NOBODY);
+        let last_tick = driver.world.tick() + MAX_TICKS;
+        Ok(Self { script, purpose, driver, monitor, entities, specs: Vec::new(), last_tick })
     }
 
     pub fn run(mut self) -> Result<World, Failure> {
         if let Purpose::Show(watch) = &mut self.purpose {
             watch(&self.driver.world, None);
         }
-        let played = self.script.steps.iter().zip(1..).try_for_each(|(step, number)| {
-            self.step(step).map_err(|mut failure| {
-                failure.0.step = Some((number, Lines::new(&self.script.sources).line(step.at)));
-                failure
+        let played = self.check_invariants().and_then(|()| {
+            self.script.steps.iter().zip(1..).try_for_each(|(step, number)| {
+                self.step(step).map_err(|mut failure| {
+                    failure.0.step = Some((number, Lines::new(&self.script.sources).line(step.at)));
+                    failure
+                })
             })
         });
         // Commands reach a watcher only in a closed frame. This tick is no part of the script, so
@@ -112,6 +136,10 @@ impl<'a> Play<'a> {
                 self.specs[*slot] = made.as_ref().ok().cloned();
                 made.err()
             }
+            StepKind::Import { from, into } => {
+                self.count_faults(scope.math);
+                self.import(from, into).map_err(|fault| self.fail(step.at, fault))?.err()
+            }
             StepKind::Act { statement, spawns } => {
                 let command = self.command(statement, &scope, step.at)?;
                 self.count_faults(scope.math);
@@ -125,6 +153,16 @@ impl<'a> Play<'a> {
         };
         self.check_refusal(step, refusal)?;
         self.check_invariants()
+    }
+
+    fn import(&mut self, from: &[usize], into: &[usize]) -> Result<Result<(), Refusal>, Fault> {
+        let first = self.driver.world.next_entity();
+        let outcome = match self.driver.world.export(from.iter().map(|&slot| self.entities[slot])) {
+            Ok(export) => self.driver.run(Command::import(&export))?,
+            Err(refusal) => Err(refusal),
+        };
+        let new = into.iter().zip(first.0..);
+        Ok(outcome.map(|_| new.for_each(|(&slot, id)| self.entities[slot] = Entity(id))))
     }
 
     fn command(
@@ -176,7 +214,7 @@ impl<'a> Play<'a> {
     }
 
     fn wait(&mut self, ticks: u64, at: Place) -> Result<(), Failure> {
-        if self.driver.world.tick() + ticks > MAX_TICKS {
+        if self.driver.world.tick() + ticks > self.last_tick {
             let message = "this wait takes the scenario past the limit of 10,000,000 ticks";
             return Err(self.fail(at, message.into()));
         }

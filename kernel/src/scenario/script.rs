@@ -2,10 +2,11 @@
 
 use alloc::{boxed::Box, string::String, sync::Arc, vec::Vec};
 
+use super::start::Start;
 use crate::{
     event::EventKind,
     expr::{Expr, Who, parse::Place},
-    id::{AbilityId, AnyId, ArchetypeId, EffectId, FeatureId},
+    id::{AbilityId, AnyId, ArchetypeId, EffectId, Entity, FeatureId},
     keyword::{FeatureState, Reason},
     rules::{Source, defs::Statement},
 };
@@ -16,9 +17,12 @@ pub(super) struct Script {
     pub at: Place,
     pub line: u32,
     pub seed: u64,
+    pub start: Option<Start>,
     pub allow_refusals: bool,
     /// The name of each [`Who::Named`].
     pub cast: Vec<String>,
+    /// Those of the cast that the save has.
+    pub first_entities: Vec<Entity>,
     pub steps: Vec<Step>,
 }
 
@@ -39,6 +43,11 @@ pub(super) enum StepKind {
     MakeSpec {
         apply: Box<Statement>,
         slot: usize,
+    },
+    /// Exports the entities in some slots of the cast, and imports them into others.
+    Import {
+        from: Vec<usize>,
+        into: Vec<usize>,
     },
     /// Gives a command. A spawn puts its entity in a slot of the cast.
     Act {

@@ -1,57 +1,34 @@
 //! Checks the game's commands, and hands them to the executor.
 
-use alloc::{boxed::Box, format};
+use alloc::{boxed::Box, collections::BTreeMap, format, vec::Vec};
+use core::cell::Cell;
 
 use super::{Activation, Refused, Sim, View, effects::SpareExtras, perform::by_id};
 use crate::{
+    action::Values,
     command::{Action, Command, Instances, Name, Outcome, Refusal, Spec},
-    id::Entity,
+    id::{DataId, EffectId, Entity},
     keyword::Reason,
     num::Num,
-    rules::{Lookup, Rules},
+    rules::Rules,
+    state::Instance,
     tag::Query,
 };
 
 impl Command {
-    /// Resolves its names and compiles its query, or refuses it as making no sense under the rules.
+    /// Whether it can run as it is. What a game runs most needs one comparison.
     #[inline(always)]
-    pub(crate) fn prepare(&mut self, rules: &Rules) -> Result<Option<Box<Query>>, Refusal> {
+    pub(crate) fn is_prepared(&self, rules: &Rules) -> bool {
+        let names = &rules.defs().names;
         match &self.action {
-            // What a game runs most needs one comparison.
-            Action::Apply { effect: effect @ Name::Id(_), data, .. }
-                if data.is_empty() && effect.lookup(rules).is_some() =>
-            {
-                Ok(None)
+            Action::Apply { effect: Name::Id(effect), data, .. } => {
+                data.is_empty() && names.has(*effect)
             }
-            Action::Set { attribute: attribute @ Name::Id(_), .. }
-            | Action::Add { attribute: attribute @ Name::Id(_), .. }
-                if attribute.lookup(rules).is_some() =>
-            {
-                Ok(None)
-            }
-            Action::Remove { instances: Instances::One(_), .. } => Ok(None),
-            _ => self.prepare_fully(rules),
+            Action::Set { attribute: Name::Id(attribute), .. }
+            | Action::Add { attribute: Name::Id(attribute), .. } => names.has(*attribute),
+            Action::Remove { instances: Instances::One(_), .. } => true,
+            _ => false,
         }
-    }
-
-    #[inline(never)]
-    fn prepare_fully(&mut self, rules: &Rules) -> Result<Option<Box<Query>>, Refusal> {
-        self.resolve_in_place(rules)?;
-        let invalid = |cause| Refusal::explained(Reason::Invalid, cause);
-        if let Action::Feature { lowest, highest, .. } = self.action
-            && (lowest > highest || !highest.is_resting())
-        {
-            let cause = format!("{lowest} to {highest} is not a rising range of resting states");
-            return Err(invalid(cause));
-        }
-        if let Action::ApplySpec { spec, .. } = &self.action
-            && let inputs = &rules.defs().effects[spec.effect.id().index()].inputs
-            && spec.snapshots.len() != inputs.snapshots.len()
-        {
-            return Err(invalid("the spec was made under other rules".into()));
-        }
-        let Some(text) = self.action.query() else { return Ok(None) };
-        rules.query(text).map(|query| Some(query.into())).map_err(invalid)
     }
 
     #[cold]
@@ -68,20 +45,79 @@ impl Command {
 }
 
 impl View<'_> {
+    /// Resolves a command's names and compiles its query, or refuses it as making no sense under the rules.
+    #[inline(never)]
+    pub fn prepare(
+        self,
+        command: &mut Command,
+        rules: &Rules,
+    ) -> Result<Option<Box<Query>>, Refusal> {
+        command.resolve_in_place(rules)?;
+        let invalid = |cause| Refusal::explained(Reason::Invalid, cause);
+        match &mut command.action {
+            &mut Action::Feature { lowest, highest, .. }
+                if lowest > highest || !highest.is_resting() =>
+            {
+                let cause =
+                    format!("{lowest} to {highest} is not a rising range of resting states");
+                return Err(invalid(cause));
+            }
+            Action::ApplySpec { spec, .. } => self.refit(spec),
+            _ => {}
+        }
+        let Some(text) = command.action.query() else { return Ok(None) };
+        rules.query(text).map(|query| Some(query.into())).map_err(invalid)
+    }
+
+    /// Gives a spec from other rules the data names and the snapshots that its effect has now. One that is new is taken.
+    #[inline(never)]
+    fn refit(self, spec: &mut Spec) {
+        let inputs = &self.defs.effects[spec.effect.id().index()].inputs;
+        let given = |name| by_id(&spec.data).rfind(|it| it.0 == name).map(|it| it.1);
+        let renamed = self.defs.renamed_data(inputs, given).map(|it| (it.0.into(), it.2));
+        spec.data.extend(renamed.collect::<Vec<_>>());
+        if spec.captured == inputs.captured {
+            return;
+        }
+        let old = spec.captured.iter().map(|signature| self.defs.renamed(signature));
+        let old: BTreeMap<_, _> = old.zip(spec.snapshots.iter().copied()).collect();
+        let mut application =
+            self.application(spec.effect.id(), spec.source, spec.level, &spec.data);
+        for (place, snapshot) in inputs.snapshots.iter().enumerate() {
+            match old.get(&inputs.captured[place]) {
+                _ if snapshot.reads_target => {}
+                Some(&value) => application.extra_mut().vars[place] = value,
+                None => self.take_snapshot(&mut application, place, Entity::NOBODY, &Cell::new(0)),
+            }
+        }
+        spec.snapshots = application.vars()[..inputs.snapshots.len()].to_vec();
+        spec.captured = inputs.captured.clone();
+    }
+
+    fn application(
+        self,
+        effect: EffectId,
+        source: Entity,
+        level: Num,
+        data: &Values<DataId>,
+    ) -> Instance {
+        self.defs.application(
+            (effect, source, level),
+            by_id(data),
+            &[],
+            &mut SpareExtras::default(),
+        )
+    }
+
     /// The spec of a prepared `Apply`.
     pub fn make_spec(self, command: Command) -> Option<Spec> {
         let Action::Apply { effect, level, data: given, .. } = command.action else { return None };
         let (source, level) = (command.by, level.unwrap_or(Num::ONE));
-        let mut application = self.defs.application(
-            (effect.id(), source, level),
-            by_id(&given),
-            &[],
-            &mut SpareExtras::default(),
-        );
+        let mut application = self.application(effect.id(), source, level, &given);
         self.take_snapshots(&mut application, Entity::NOBODY);
-        let snapshots =
-            application.vars()[..self.effect(&application).inputs.snapshots.len()].to_vec();
-        Some(Spec { effect, source, level, data: given, snapshots })
+        let captured = self.effect(&application).inputs.captured.clone();
+        let snapshots = application.vars()[..captured.len()].to_vec();
+        Some(Spec { effect, source, level, data: given, snapshots, captured })
     }
 }
 

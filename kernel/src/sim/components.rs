@@ -4,6 +4,7 @@ use alloc::vec::Vec;
 
 use super::{Sim, View};
 use crate::{
+    command::Outcome,
     event::Event,
     id::{ArchetypeId, AttributeId, ComponentId, EffectId, Entity, Handle},
     num::Num,
@@ -72,7 +73,7 @@ impl Sim<'_> {
 
     /// The entities of `archetype` or a descendant that should, or should not, have the component; by id.
     fn receivers(&self, component: ComponentId, archetype: ArchetypeId, should: bool) -> Vec<Row> {
-        let kinds = (0..).map(ArchetypeId).take(self.defs.archetypes.len());
+        let kinds = self.defs.names.ids::<ArchetypeId>();
         let kinds = kinds.filter(|&kind| {
             self.defs.ancestry(kind).any(|ancestor| ancestor == archetype)
                 && self.view().components_for(kind).contains(&component) == should
@@ -119,23 +120,20 @@ impl Sim<'_> {
 
     pub(super) fn apply_component_effects(&mut self, row: Row, component: ComponentId) {
         let effects = self.defs.components[component.index()].effects.iter();
-        let handles = effects.filter_map(|&effect| self.apply_own(row, effect));
+        let handles = effects.filter_map(|&effect| self.apply_own(row, effect)?.handle());
         let landed: Vec<_> = handles.map(Handle::serial).collect();
         if let Some(place) = self.state.place::<Component>(row, component) {
             self.state.edit(row, place, |record: &mut Component| record.landed = landed);
         }
     }
 
-    /// Applies an effect of the entity's archetype or components.
-    pub(super) fn apply_own(&mut self, row: Row, effect: EffectId) -> Option<Handle> {
+    /// Applies an effect of the entity's archetype or components. `None` if it is refused.
+    pub(super) fn apply_own(&mut self, row: Row, effect: EffectId) -> Option<Outcome> {
         self.propagate();
         let entity = row.entity;
         let spec = &mut self.defs.bare_application(effect, entity);
         let outcome = self.apply(spec, false, entity, 1);
-        outcome
-            .map_err(|it| self.report_refusal(it, Some(effect.into()), entity, entity))
-            .ok()?
-            .handle()
+        outcome.map_err(|it| self.report_refusal(it, Some(effect.into()), entity, entity)).ok()
     }
 
     fn remove_component(&mut self, row: Row, place: usize) {

@@ -94,7 +94,7 @@ impl Sim<'_> {
         if touched.len() > 1 {
             // Stable, since a meta attribute has an entry for each execution.
             touched.sort_by_key(|entry| {
-                (entry.row.index() as u64) << 16 | u64::from(entry.attribute.0)
+                (entry.row.index() as u64) << 16 | u64::from(entry.attribute.place())
             });
         }
         for place in 0..touched.len() {

@@ -1,8 +1,9 @@
 //! Spawning and despawning.
 
 use alloc::vec::Vec;
+use core::cell::Cell;
 
-use super::{Context, Refused, Sim, Subject, read::Evaluation};
+use super::{Context, Refused, Sim, View};
 use crate::{
     event::Event,
     expr::Scope,
@@ -32,7 +33,7 @@ impl Sim<'_> {
         let mut bases: Vec<_> = given.rev().collect();
         bases.extend(ancestry.iter().flat_map(|gives| &gives.attributes));
         if archetype.is_none() {
-            bases.extend((0..).map(AttributeId).zip(defs.attributes.iter().map(|def| def.base)));
+            bases.extend(defs.names.ids().zip(defs.attributes.iter().map(|def| def.base)));
         }
         bases.sort_by_key(|base| base.0);
         bases.dedup_by_key(|base| base.0);
@@ -97,25 +98,27 @@ impl Sim<'_> {
         let topics =
             state.effects_reading(source.entity).map(|it| Topic::Source(source.entity, it));
         let readers: Vec<_> = topics.flat_map(|topic| state.about(topic)).collect();
-        let tags = state.list::<TagCount>(source).iter().filter(|_| self.defs.plan.tests_sources);
-        let tags: Vars = tags.map(|count| Num::from_int(count.tag.0.into())).collect();
         for (entity, serial) in readers {
             let Some(row) = self.state.row(entity) else { continue };
             let Some(place) = self.state.place::<Instance>(row, serial) else { continue };
-            let def = &self.defs.effects[self.state.instances(row)[place].effect.index()];
-            let read =
-                |scope: &Evaluation<'_>| def.source_reads.iter().map(|it| scope.read(it)).collect();
-            let context = Context::new(Subject::InstanceOf(row, serial), source.entity, entity);
-            let mut frozen_reads: Vars = self.evaluating(&context, read);
-            frozen_reads.extend_from_slice(&tags);
-            self.state.rewrite(row, place, |instance: &mut Instance| {
-                instance.frozen = true;
-                if !frozen_reads.is_empty() {
-                    instance.extra_mut().vars.append(&mut frozen_reads);
-                }
-            });
+            let instance = &self.state.instances(row)[place];
+            let def = &self.defs.effects[instance.effect.index()];
+            let reads = self.view().frozen_reads(instance, entity, source);
+            self.state.rewrite(row, place, |instance: &mut Instance| instance.freeze(&reads));
             // Its values stay, unless the source was part of a cycle with it.
             self.mark_instance(def, row, serial);
         }
+    }
+}
+
+impl View<'_> {
+    /// What an instance keeps of its source once that has gone: its reads of it, and then its tags.
+    pub fn frozen_reads(self, instance: &Instance, holder: Entity, source: Row) -> Vars {
+        let (context, rolled) = (Context::of_instance(instance, holder), Cell::new(0));
+        let scope = self.scope(&context, &rolled);
+        let reads = self.effect(instance).source_reads.iter().map(|it| scope.read(it));
+        let tags = self.state.list::<TagCount>(source).iter();
+        let tags = tags.take_while(|_| self.defs.plan.tests_sources).map(|it| it.tag.to_frozen());
+        reads.chain(tags).collect()
     }
 }

@@ -111,6 +111,28 @@ impl Sim<'_> {
         }
     }
 
+    /// Lets features that were carried over from other rules catch up with what these say: one that need
+    /// not wait any more goes on, and one that has gained a dependency brings that up.
+    pub fn resume_features(&mut self) {
+        for (id, def) in self.defs.names.ids::<FeatureId>().zip(&self.defs.features) {
+            let Feature { state, rested, parked, .. } = self.feature(id);
+            for (&dependency, needed) in def.requires.iter().zip(need(rested).iter().cycle()) {
+                let other = self.feature(dependency);
+                if !other.has_reached(*needed) && other.goal.is_none_or(|goal| goal.0 < *needed) {
+                    // One that is forbidden or busy stays where it is.
+                    _ = self.aim_feature(dependency, *needed, S::Active);
+                    self.finish();
+                }
+            }
+            if parked == Parked::ForAnswer && !def.waits.contains(&state) {
+                self.answer_feature(id, true);
+            } else if parked == Parked::ForDependencies {
+                self.work_to_finish().moving.push_back(id);
+            }
+            self.finish();
+        }
+    }
+
     /// Takes one step with one feature. Returns false once none can move.
     pub(super) fn move_a_feature(&mut self) -> bool {
         let Some(&id) = self.work.moving.back() else { return false };

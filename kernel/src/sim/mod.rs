@@ -1,6 +1,6 @@
 //! What an operation does. Each part calls only on those below it:
 //!
-//! - `timers` and `commands`, where all work begins; `run`, which alone pops jobs; `script`, `actions`
+//! - `timers`, `commands` and `arrivals`, where all work begins; `run`, which alone pops jobs; `script`, `actions`
 //! - `perform`: what each action does
 //! - `features`, `entities`, `components`, `messages`, `abilities`
 //! - `effects`, `shortcuts`, `writes`: change, settle, enqueue
@@ -10,6 +10,7 @@
 
 mod abilities;
 mod actions;
+mod arrivals;
 mod commands;
 mod components;
 mod conclude;
@@ -34,6 +35,7 @@ use alloc::{boxed::Box, collections::VecDeque, vec::Vec};
 use core::cell::Cell;
 
 pub(crate) use abilities::Activation;
+pub(crate) use arrivals::{Arrival, Carried, Consequence, Task};
 pub(crate) use read::{Context, Subject, View};
 
 use self::{
@@ -127,7 +129,7 @@ impl<'a> Sim<'a> {
     }
 
     #[inline]
-    fn view(&self) -> View<'_> {
+    pub fn view(&self) -> View<'_> {
         View { defs: self.defs, state: self.state, math: &self.math }
     }
 

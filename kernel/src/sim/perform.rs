@@ -33,7 +33,7 @@ pub(super) struct Hook<'a> {
 #[inline]
 pub(super) fn by_id(
     values: &[(Name<DataId>, Num)],
-) -> impl ExactSizeIterator<Item = (DataId, Num)> {
+) -> impl ExactSizeIterator<Item = (DataId, Num)> + DoubleEndedIterator {
     values.iter().map(|(name, value)| (name.id(), *value))
 }
 
@@ -188,7 +188,10 @@ impl Sim<'_> {
                 let archetype = self.state.header(self.view().living(on)?).archetype;
                 self.events.push(Event::Extension { entity: on, archetype, tag: tag.id() });
             }
-            Action::Malformed { option: _ } => return Err(Reason::Invalid.into()),
+            // The world runs the last two itself, since they must be migrated first.
+            Action::Malformed { .. } | Action::Import { .. } | Action::Reload { .. } => {
+                return Err(Reason::Invalid.into());
+            }
         }
         Ok(Outcome::Done)
     }

@@ -12,9 +12,10 @@ use crate::{
 };
 
 impl Sim<'_> {
-    /// Sends each feature that has a `start` on its way.
-    pub fn start(&mut self) {
-        for (id, def) in (0..).map(FeatureId).zip(&self.defs.features) {
+    /// Sends each of these features that has a `start` on its way.
+    pub fn start(&mut self, features: impl Iterator<Item = FeatureId>) {
+        for id in features {
+            let def = &self.defs.features[id.index()];
             // It stays where it is if it is forbidden, or if a dependent has taken it further.
             let start = def.start.filter(|&start| !self.view().feature(id).has_reached(start));
             if start.is_some_and(|start| self.aim_feature(id, start, start).is_ok()) {

@@ -34,7 +34,7 @@ impl Sim<'_> {
     #[inline]
     pub(super) fn grant_tags(&mut self, row: Row, tags: &[TagId], up: bool) {
         for &tag in tags {
-            self.count_tag(row, tag, up, false);
+            self.count_tag(row, TagCount { tag, own: 0, total: 1 }, up);
             self.mark_tag(row, tag);
         }
     }
@@ -42,7 +42,7 @@ impl Sim<'_> {
     /// Changes the entity's own count of a tag, which never goes below 0.
     pub(super) fn count_own_tag(&mut self, row: Row, tag: TagId, up: bool) {
         if up || self.state.get::<TagCount>(row, tag).is_some_and(|count| count.own > 0) {
-            self.count_tag(row, tag, up, true);
+            self.count_tag(row, TagCount { tag, own: 1, total: 1 }, up);
             self.mark_tag(row, tag);
         }
     }
@@ -59,10 +59,11 @@ impl Sim<'_> {
         self.recheck_runs_reading(row);
     }
 
-    fn count_tag(&mut self, row: Row, leaf: TagId, up: bool, own: bool) {
+    /// Changes the counts of a tag and of its ancestors. It marks no reader.
+    pub(super) fn count_tag(&mut self, row: Row, leaf: TagCount, up: bool) {
         let writer = &mut self.state.writer(row);
-        for tag in lineage(leaf, &self.defs.parents) {
-            let change = TagCount { tag, own: u64::from(own && tag == leaf), total: 1 };
+        for tag in lineage(leaf.tag, &self.defs.parents) {
+            let change = TagCount { tag, own: if tag == leaf.tag { leaf.own } else { 0 }, ..leaf };
             let place = place_from(writer, 0, tag);
             if count(writer, place, change, up) {
                 self.work.settling.tag_flips.push((row, tag, up));

@@ -65,6 +65,11 @@ impl Container {
         R::list(self)
     }
 
+    /// Adds a record to a container that is part of no state, and so has nothing derived.
+    pub fn push<R: Stored>(&mut self, record: R) {
+        R::list_mut(self).append(|| record);
+    }
+
     #[inline]
     pub(super) fn is_living(&self) -> bool {
         self.header.is_some()

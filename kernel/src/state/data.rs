@@ -2,7 +2,10 @@
 
 use smallvec::SmallVec;
 
-use crate::{id::DataId, num::Num};
+use crate::{
+    id::{AnyId, DataId},
+    num::Num,
+};
 
 /// Numbers whose meaning the definition gives by their places.
 pub(crate) type Vars = SmallVec<[Num; 4]>;
@@ -64,6 +67,10 @@ impl Data {
                 self.set(name, value);
             }
         }
+    }
+
+    pub fn each_id(&self, visit: &mut impl FnMut(AnyId)) {
+        self.0.iter().for_each(|&(name, _)| visit(name.into()));
     }
 
     /// The first of `names` that it lacks.

@@ -85,7 +85,7 @@ impl State {
             let tick = note(&mut due.periods, Timer { row, serial, place }, next_period, now);
             if first.serial == 0 {
                 let entry = self.ledger.rules.defs().effects[effect.index()].execute.first();
-                let attribute = entry.map_or(0, |entry| entry.attribute.0);
+                let attribute = entry.map_or(0, |entry| entry.attribute.place());
                 (first.serial, first.place, first.attribute, next) =
                     (serial, place as u16, attribute, tick);
             } else {

@@ -6,13 +6,13 @@ use super::data::{Data, Vars};
 use crate::{
     id::{DataId, Entity, Id},
     num::Num,
-    rules::defs::Defs,
+    rules::defs::Names,
 };
 
 pub(crate) type Word = [u8; 8];
 
 /// Counters from a snapshot must be below this, so that no match can make them overflow.
-const LARGEST_COUNT: u64 = 1 << 62;
+pub(super) const LARGEST_COUNT: u64 = 1 << 62;
 
 #[inline]
 pub(super) fn word(value: u64) -> Word {
@@ -71,7 +71,7 @@ pub(super) fn write_list<T, const N: usize>(
 
 #[inline]
 pub(super) fn write_data(out: &mut Vec<Word>, data: &Data) {
-    write_list(out, data.as_slice(), |&(name, value)| [word(name.0.into()), number(value)]);
+    write_list(out, data.as_slice(), |&(name, value)| [word(name.place().into()), number(value)]);
 }
 
 #[inline]
@@ -84,13 +84,24 @@ pub(super) fn write_entities(out: &mut Vec<Word>, entities: &[Entity]) {
     write_list(out, entities, |entity| [word(entity.to_bits())]);
 }
 
-/// Reads words from outside. Each method gives `None` if they run out or make no sense under the rules.
-pub(crate) struct Decoder<'a> {
-    pub words: &'a [Word],
-    pub defs: &'a Defs,
+/// Writes a length, then the bytes, padded with zeros to whole words.
+pub(super) fn write_bytes(out: &mut Vec<Word>, bytes: &[u8]) {
+    out.push(word(bytes.len() as u64));
+    out.extend(bytes.chunks(8).map(|chunk| {
+        let mut padded = Word::default();
+        padded[..chunk.len()].copy_from_slice(chunk);
+        padded
+    }));
 }
 
-impl Decoder<'_> {
+/// Reads words from outside. Each method gives `None` if they run out or make no sense.
+pub(crate) struct Decoder<'a> {
+    pub words: &'a [Word],
+    /// Those of the rules that the words were written under. Without them, ids are only places.
+    pub names: Option<&'a Names>,
+}
+
+impl<'a> Decoder<'a> {
     pub fn word(&mut self) -> Option<u64> {
         self.words.split_off_first().map(|&word| u64::from_le_bytes(word))
     }
@@ -114,8 +125,8 @@ impl Decoder<'_> {
     }
 
     pub fn id<I: Id>(&self, index: impl Into<u64>) -> Option<I> {
-        let id = I::from_index(u16::try_from(index.into()).ok()?.into());
-        self.defs.names.contains(id).then_some(id)
+        let place = I::at(index.into().try_into().ok()?);
+        self.names.map_or(Some(place), |names| names.current(place))
     }
 
     pub fn next_id<I: Id>(&mut self) -> Option<I> {
@@ -128,6 +139,11 @@ impl Decoder<'_> {
         mut item: impl FnMut(&mut Self) -> Option<T>,
     ) -> Option<C> {
         (0..self.word()?).map(|_| item(self)).collect()
+    }
+
+    pub fn bytes(&mut self) -> Option<&'a [u8]> {
+        let length = usize::try_from(self.word()?).ok()?;
+        self.words.split_off(..length.div_ceil(8))?.as_flattened().get(..length)
     }
 
     pub fn data(&mut self) -> Option<Data> {

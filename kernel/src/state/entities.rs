@@ -22,7 +22,7 @@ impl State {
     /// A state without entities.
     pub fn new(rules: &Rules, seed: u64, checksums: bool, forbidden: &[FeatureId]) -> Self {
         let mut state = Self::empty(rules, seed, checksums);
-        for (id, &value) in (0..).map(GlobalId).zip(&rules.defs().globals) {
+        for (id, &value) in rules.ids::<GlobalId>().zip(&rules.defs().globals) {
             state.insert(Row::WORLD, Global { id, value });
         }
         for id in rules.ids() {
@@ -38,6 +38,12 @@ impl State {
         self.insert(row, header);
         self.containers[row.index()].reserve_attributes(attributes);
         row
+    }
+
+    /// As [`Self::add_entity`], under an id that is the next or a later one.
+    pub fn add_entity_as(&mut self, entity: Entity, header: Header, attributes: usize) -> Row {
+        self.counters.next_entity = entity.0;
+        self.add_entity(header, attributes)
     }
 
     pub(super) fn add_row(&mut self, entity: Entity) -> Row {

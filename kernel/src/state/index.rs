@@ -4,7 +4,7 @@ use alloc::collections::BTreeSet;
 
 use super::records::{Record, Topic};
 use crate::{
-    id::{EffectId, Entity},
+    id::{EffectId, Entity, Indexed},
     rules::defs::Defs,
 };
 
@@ -38,8 +38,8 @@ impl Index {
                 _ => None,
             }
         };
-        core::iter::successors(from(EffectId(0)), move |last| {
-            from(EffectId(last.0.checked_add(1)?))
+        core::iter::successors(from(EffectId::at(0)), move |last| {
+            from(EffectId::at(last.place().checked_add(1)?))
         })
     }
 }

@@ -6,27 +6,32 @@
 //!
 //! Each part uses only those below it:
 //!
-//! - `snapshot`, `validate`, `written` over `journal` over `entities`, and `due`: work on the whole state
+//! - `snapshot` and `save`, over `body`, over `envelope`, over `legend`: the state as bytes
+//! - `validate`, `written` over `journal` over `entities`, and `due`: work on the whole state
 //! - `write`, `prefetch`, `read`
 //! - `store`: the `State` itself
 //! - `container`: one entity's records
 //! - `schedule` over `wake_times`; `log` over `list`; `tally`, `index`, `checksum`
 //! - `records`, over `encoding`, `data` and `row`
 
+mod body;
 mod checksum;
 mod container;
 mod data;
 mod due;
 mod encoding;
 mod entities;
+mod envelope;
 mod index;
 mod journal;
+mod legend;
 mod list;
 mod log;
 mod prefetch;
 mod read;
 mod records;
 mod row;
+mod save;
 mod schedule;
 mod snapshot;
 mod store;
@@ -39,12 +44,15 @@ mod written;
 pub(crate) use container::{Container, Stored};
 pub(crate) use data::{Data, Vars};
 pub(crate) use due::{Due, Timer};
+pub use envelope::SnapshotError;
+pub(crate) use envelope::{Envelope, damaged};
 pub(crate) use journal::Mark;
+pub(crate) use legend::{AbilityLegend, Capture, EffectLegend, Gifts, Legend};
 pub(crate) use records::{
     Attribute, Component, Delivery, Extra, Feature, Global, Grant, Header, Instance, Magnitude,
     NEVER, Parked, Record, Request, Run, TagCount, Topic, Wait,
 };
 pub(crate) use row::Row;
-pub use snapshot::SnapshotError;
-pub(crate) use store::State;
+pub(crate) use save::Save;
+pub(crate) use store::{Counters, State};
 pub(crate) use write::Writer;

@@ -5,7 +5,7 @@ use xxhash_rust::xxh3::xxh3_64;
 use super::{
     checksum::Checksum,
     container::{Container, EachKind, Stored, each_kind},
-    encoding::{Word, word},
+    encoding::word,
     records::{Attribute, Header, Instance, TagCount, Topic},
     row::Row,
     store::State,
@@ -177,14 +177,8 @@ impl State {
     #[inline]
     pub fn checksum(&self) -> u64 {
         let sum = if self.ledger.checksum.on { self.ledger.checksum.sum } else { self.fresh_sum() };
-        let [seed, tick, entity, serial] = self.counter_words();
+        let [seed, tick, entity, serial] = self.counters.words(self.seed);
         xxh3_64([seed, tick, entity, serial, word(sum)].as_flattened())
-    }
-
-    #[inline]
-    pub(super) fn counter_words(&self) -> [Word; 4] {
-        let counters = self.counters;
-        [self.seed, counters.tick, counters.next_entity.into(), counters.next_serial].map(word)
     }
 
     #[inline(never)]

@@ -5,6 +5,7 @@ use alloc::vec::Vec;
 use super::{
     checksum::Checksum,
     container::{Container, KINDS, Logs},
+    encoding::{Word, word},
     index::Index,
     schedule::Schedule,
 };
@@ -16,6 +17,14 @@ pub(crate) struct Counters {
     pub next_entity: u32,
     /// Numbers instances, runs and grants, in the order in which they began.
     pub next_serial: u64,
+}
+
+impl Counters {
+    /// As the checksum and a snapshot have them, after the seed.
+    #[inline]
+    pub(super) fn words(self, seed: u64) -> [Word; 4] {
+        [seed, self.tick, self.next_entity.into(), self.next_serial].map(word)
+    }
 }
 
 #[derive(Clone, Debug)]

@@ -1,15 +1,18 @@
 //! A world's options.
 
-use alloc::vec::Vec;
+use alloc::{string::ToString, vec::Vec};
 
 use super::World;
 use crate::{
+    BEHAVIOUR,
+    frame::Frame,
     id::FeatureId,
-    rules::Rules,
-    state::{SnapshotError, State},
+    migration::{self, Migration, MigrationError},
+    rules::{Lookup, Rules},
+    state::{Envelope, Save, SnapshotError, State, damaged},
 };
 
-/// The options of a new or restored [`World`].
+/// The options of a new, restored or migrated [`World`].
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct WorldBuilder {
@@ -18,11 +21,19 @@ pub struct WorldBuilder {
     history: u64,
     checksums: bool,
     forbidden: Vec<FeatureId>,
+    old_rules: Option<Rules>,
 }
 
 impl WorldBuilder {
     pub(super) fn new(rules: &Rules) -> Self {
-        Self { rules: rules.clone(), seed: 0, history: 16, checksums: true, forbidden: Vec::new() }
+        Self {
+            rules: rules.clone(),
+            seed: 0,
+            history: 16,
+            checksums: true,
+            forbidden: Vec::new(),
+            old_rules: None,
+        }
     }
 
     /// Seeds every roll; 0 if not given. A snapshot brings its own.
@@ -40,17 +51,24 @@ impl WorldBuilder {
         Self { checksums: on, ..self }
     }
 
-    /// The game's policy: requests for this feature are refused. A snapshot brings its own.
+    /// The game's policy: requests for this feature are refused. A snapshot brings its own, for the
+    /// features that it knows.
     pub fn forbid(mut self, feature: FeatureId) -> Self {
-        self.forbidden.push(feature);
+        self.forbidden.extend(feature.lookup(&self.rules));
         self
+    }
+
+    /// The rules that a snapshot of format 1 was taken under, which [`migrate`](Self::migrate) needs,
+    /// since that format holds no names. Any later snapshot does without them.
+    pub fn old_rules(self, rules: &Rules) -> Self {
+        Self { old_rules: Some(rules.clone()), ..self }
     }
 
     /// A world at tick 0. Features with a `start` have moved, and their events open the first frame.
     pub fn build(self) -> World {
         let state = State::new(&self.rules, self.seed, self.checksums, &self.forbidden);
         let mut world = World::of(&self.rules, state, self.history);
-        world.sim().start();
+        world.sim().start(self.rules.ids());
         world
     }
 
@@ -60,9 +78,65 @@ impl WorldBuilder {
     ///
     /// The bytes are no snapshot, are damaged, or were written under other rules or by a later release.
     pub fn restore(self, snapshot: &[u8]) -> Result<World, SnapshotError> {
-        let state = State::restore(&self.rules, snapshot, self.checksums)?;
-        let world = World::of(&self.rules, state, self.history);
-        world.validate().map_err(|invalid| SnapshotError::Damaged { cause: invalid.0 })?;
+        let envelope = Envelope::of_snapshot(snapshot)?;
+        let mut world = self.load(&self.rules, &envelope)?;
+        let Err(invalid) = world.validate() else { return Ok(world) };
+        if envelope.behaviour == BEHAVIOUR {
+            return Err(damaged(&invalid.0));
+        }
+        // A result has been corrected since, so what is derived must be worked out again.
+        let described = world.snapshot();
+        (world, _) = (self.carry_over(&Envelope::of_snapshot(&described)?))
+            .map_err(|error| damaged(&error.to_string()))?;
         Ok(world)
+    }
+
+    /// The world that a snapshot holds, under rules that may have changed since, and what that changed.
+    /// Under the same rules it is [`restore`](Self::restore). See [`World::migrate`].
+    ///
+    /// # Errors
+    ///
+    /// The snapshot holds something that the rules lack and do not list as `removed`; it is of format 1,
+    /// and [`old_rules`](Self::old_rules) are not its own; or it cannot be read.
+    pub fn migrate(self, snapshot: &[u8]) -> Result<(World, Migration), MigrationError> {
+        let envelope = Envelope::of_snapshot(snapshot)?;
+        if envelope.is_of(&self.rules) {
+            return Ok((self.restore(snapshot)?, Migration::default()));
+        }
+        if envelope.behaviour > BEHAVIOUR {
+            return Err(MigrationError::LaterBehaviour { behaviour: envelope.behaviour });
+        }
+        if envelope.has_legend() {
+            return self.carry_over(&envelope);
+        }
+        let old_rules = self.old_rules.as_ref().ok_or(MigrationError::NeedsOldRules)?;
+        let described = self.load(old_rules, &envelope)?.snapshot();
+        self.carry_over(&Envelope::of_snapshot(&described)?)
+    }
+
+    /// The records as they are stored.
+    fn load(&self, rules: &Rules, snapshot: &Envelope<'_>) -> Result<World, SnapshotError> {
+        let state = State::restore(rules, snapshot, self.checksums)?;
+        World::of(rules, state, self.history).with_last_frame(snapshot)
+    }
+
+    fn carry_over(&self, snapshot: &Envelope<'_>) -> Result<(World, Migration), MigrationError> {
+        let save = Save::read(snapshot)?;
+        let mut state = State::new(&self.rules, save.seed, self.checksums, &self.forbidden);
+        let plan = migration::plan_world(&self.rules, &save, &mut state)?;
+        let mut world = World::of(&self.rules, state, self.history).with_last_frame(snapshot)?;
+        let report = plan.carry_out(&mut world.sim());
+        world.validate().map_err(|invalid| damaged(&invalid.0))?;
+        Ok((world, report))
+    }
+}
+
+impl World {
+    fn with_last_frame(mut self, snapshot: &Envelope<'_>) -> Result<Self, SnapshotError> {
+        if !snapshot.last_frame.is_empty() {
+            let frame = Frame::from_bytes(snapshot.last_frame, self.tick(), &self.rules);
+            *self.closed = frame.ok_or_else(|| damaged("its last frame makes no sense"))?;
+        }
+        Ok(self)
     }
 }

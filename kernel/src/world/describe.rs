@@ -131,6 +131,7 @@ impl Words<'_> {
             }
             Event::Saturated => "a result is too large for a number".into(),
             Event::DivideByZero => "something is divided by zero".into(),
+            Event::Reloaded(_) => "the world takes new rules".into(),
         }
     }
 

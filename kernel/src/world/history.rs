@@ -1,11 +1,15 @@
 //! Checkpoints, and how long they are kept.
 
-use alloc::collections::VecDeque;
-use core::sync::atomic::{AtomicUsize, Ordering};
+use alloc::{boxed::Box, collections::VecDeque, vec::Vec};
+use core::{
+    mem,
+    sync::atomic::{AtomicUsize, Ordering},
+};
 
 use super::World;
 use crate::{
     frame::{Extent, Frame},
+    rules::Rules,
     state::{Mark, State},
 };
 
@@ -47,6 +51,17 @@ struct Saved {
     extent: Extent,
 }
 
+/// The world as it was just before a reload, with its journal.
+#[derive(Debug)]
+struct Epoch {
+    /// Checkpoints below this number were taken before the reload.
+    next_number: u64,
+    rules: Rules,
+    state: State,
+    open: Box<Frame>,
+    closed: Box<Frame>,
+}
+
 #[derive(Debug)]
 pub(super) struct History {
     pub ticks: u64,
@@ -56,45 +71,56 @@ pub(super) struct History {
     next_number: u64,
     /// Checkpoints below this number are too old.
     oldest_number: u64,
-    /// Copies of the frames, as they were before their step, that a checkpoint was taken in the middle of.
-    frames: VecDeque<Frame>,
+    /// The world's earlier last frames, one for each tick from the oldest checkpoint's.
+    frames: VecDeque<Box<Frame>>,
+    /// Frames that are kept only for their memory.
+    #[expect(clippy::vec_box, reason = "the boxes are what is kept")]
+    spare_frames: Vec<Box<Frame>>,
+    epochs: VecDeque<Epoch>,
 }
 
 impl History {
     pub fn new(ticks: u64) -> Self {
         static WORLDS: AtomicUsize = AtomicUsize::new(0);
         let world = WORLDS.fetch_add(1, Ordering::Relaxed);
-        Self {
-            ticks,
-            world,
-            saved: VecDeque::new(),
-            next_number: 0,
-            oldest_number: 0,
-            frames: VecDeque::new(),
-        }
+        let (saved, frames, spare_frames, epochs) = Default::default();
+        let (next_number, oldest_number) = (0, 0);
+        Self { ticks, world, saved, next_number, oldest_number, frames, spare_frames, epochs }
     }
 
     #[inline]
-    pub fn keep_open_frame(&mut self, open: &Frame) {
-        let is_within = |saved: &Saved| {
-            saved.mark.counters.tick + 1 == open.tick && saved.extent != Extent::default()
-        };
-        if self.saved.back().is_some_and(is_within) {
-            self.frames.push_back(open.clone());
-        }
+    pub fn is_empty(&self) -> bool {
+        self.saved.is_empty()
     }
 
-    #[inline]
-    pub fn forget_old(&mut self, state: &mut State) {
+    /// At the end of a step, takes the frame that was the last until now, and leaves a spare one.
+    #[inline(never)]
+    pub fn keep(&mut self, frame: &mut Box<Frame>, state: &mut State, usual: Extent) {
+        let mut spare = self.spare_frames.pop().unwrap_or_default();
+        spare.trim(usual);
+        self.frames.push_back(mem::replace(frame, spare));
+        self.forget_old(state);
+    }
+
+    fn forget_old(&mut self, state: &mut State) {
         let oldest = state.tick().saturating_sub(self.ticks);
         let before = self.oldest_number;
         while let Some(old) = self.saved.pop_front_if(|saved| saved.mark.counters.tick < oldest) {
             self.oldest_number = old.number + 1;
         }
-        if self.oldest_number != before {
-            state.forget(self.saved.front().map(|saved| &saved.mark));
-            while self.frames.pop_front_if(|frame| frame.tick <= oldest).is_some() {}
+        if self.oldest_number == before {
+            return;
         }
+        let first = self
+            .saved
+            .front()
+            .map_or((u64::MAX, state.tick()), |saved| (saved.number, saved.mark.counters.tick));
+        while self.epochs.pop_front_if(|epoch| epoch.next_number <= first.0).is_some() {}
+        let needed = (state.tick() - first.1) as usize;
+        self.spare_frames.extend(self.frames.drain(..self.frames.len() - needed));
+        // The marks from before a reload are those of another state.
+        let reloaded = self.epochs.back().map_or(0, |epoch| epoch.next_number);
+        state.forget(self.saved.iter().find(|it| it.number >= reloaded).map(|it| &it.mark));
     }
 }
 
@@ -121,7 +147,7 @@ impl World {
     }
 
     /// Goes back to a checkpoint, at a cost that follows what has changed since. Later checkpoints are
-    /// abandoned; this one and earlier ones stay.
+    /// abandoned; this one and earlier ones stay. It takes back a [reload](Self::reload) too.
     ///
     /// # Errors
     ///
@@ -137,13 +163,39 @@ impl World {
         let place = history.saved.binary_search_by_key(&checkpoint.number, |saved| saved.number);
         let place = place.map_err(|_| RewindError::Abandoned)?;
         history.saved.truncate(place + 1);
-        let Saved { mark, extent, .. } = &history.saved[place];
-        self.state.rewind(mark);
-        let tick = mark.counters.tick + 1;
-        while let Some(frame) = history.frames.pop_back_if(|frame| frame.tick >= tick) {
-            *self.open = frame;
+        let Saved { mark, extent, .. } = history.saved[place];
+        let is_later = |epoch: &mut Epoch| epoch.next_number > checkpoint.number;
+        while let Some(epoch) = self.history.epochs.pop_back_if(is_later) {
+            self.reopen_frames(epoch.state.tick());
+            (self.rules, self.state) = (epoch.rules, epoch.state);
+            (self.open, self.closed) = (epoch.open, epoch.closed);
         }
-        self.open.reopen(tick, *extent);
+        self.reopen_frames(mark.counters.tick);
+        self.state.rewind(&mark);
+        self.open.reopen(mark.counters.tick + 1, extent);
         Ok(())
+    }
+
+    /// Makes the frame of `tick` the last one again, and the one after it the open one.
+    fn reopen_frames(&mut self, tick: u64) {
+        for _ in tick..self.state.tick() {
+            let earlier = self.history.frames.pop_back().unwrap_or_default();
+            let reopened = mem::replace(&mut self.closed, earlier);
+            self.history.spare_frames.push(mem::replace(&mut self.open, reopened));
+        }
+    }
+
+    /// Takes the rules, the state and the last frame of `next`. Its own stay within reach of a rewind.
+    pub(super) fn become_like(&mut self, next: Self) {
+        let epoch = Epoch {
+            next_number: self.history.next_number,
+            rules: mem::replace(&mut self.rules, next.rules),
+            state: mem::replace(&mut self.state, next.state),
+            open: self.open.clone(),
+            closed: mem::replace(&mut self.closed, next.closed),
+        };
+        if !self.history.is_empty() {
+            self.history.epochs.push_back(epoch);
+        }
     }
 }

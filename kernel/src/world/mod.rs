@@ -6,6 +6,8 @@ mod describe;
 mod explain;
 mod fields;
 mod history;
+mod migrating;
+mod outline;
 mod reading;
 mod written;
 
@@ -41,8 +43,9 @@ pub struct World {
     /// Boxed, so that a step swaps two pointers.
     open: Box<Frame>,
     closed: Box<Frame>,
-    /// The most that a frame has held since the last trimming.
+    /// The most that a frame has held since the last trimming, and since the one before.
     peak: Extent,
+    usual: Extent,
     history: History,
     work: Work,
 }
@@ -81,6 +84,7 @@ impl World {
             open,
             closed,
             peak: Extent::default(),
+            usual: Extent::default(),
             history,
             work: Work::default(),
         }
@@ -104,7 +108,14 @@ impl World {
     /// The first check that fails. A refused command may still spend a roll, or run a hook such as
     /// `on_overflow`, so every peer must run it too.
     pub fn run(&mut self, mut command: Command) -> Result<Outcome, Refusal> {
-        let query = command.prepare(&self.rules)?;
+        let mut query = None;
+        if !command.is_prepared(&self.rules) {
+            match &command.action {
+                Action::Import { export } => return self.run_import(export),
+                Action::Reload { patch } => return self.run_reload(patch),
+                _ => query = self.viewing(|view| view.prepare(&mut command, &self.rules))?,
+            }
+        }
         let first = self.open.events.len();
         let result = self.sim().command(&command, query.as_deref());
         let result = result.map_err(|refused| command.refusal(&self.rules, refused));
@@ -171,12 +182,13 @@ impl World {
 
     /// Moves on one tick, and closes the frame.
     pub fn step(&mut self) -> &Frame {
-        self.history.keep_open_frame(&self.open);
         self.sim().step();
         self.open.checksum = self.state.keeps_checksum().then(|| self.state.checksum());
         mem::swap(&mut self.open, &mut self.closed);
+        if !self.history.is_empty() {
+            self.history.keep(&mut self.open, &mut self.state, self.usual.max(self.peak));
+        }
         self.open.reopen(self.state.tick() + 1, Extent::default());
-        self.history.forget_old(&mut self.state);
         self.trim_frames();
         &self.closed
     }
@@ -185,9 +197,9 @@ impl World {
     fn trim_frames(&mut self) {
         self.peak = self.peak.max(self.closed.extent());
         if self.tick().is_multiple_of(64) {
-            let peak = mem::take(&mut self.peak);
-            self.open.trim(peak);
-            self.closed.trim(peak);
+            self.usual = mem::take(&mut self.peak);
+            self.open.trim(self.usual);
+            self.closed.trim(self.usual);
         }
     }
 
@@ -196,8 +208,8 @@ impl World {
         &self.open
     }
 
-    /// What the last [`step`](Self::step) gave, for reading it beside the world. There is none before
-    /// the first step of a new, cloned or restored world, or after a rewind to an earlier tick.
+    /// What the step to the present tick gave, for reading it beside the world. A rewind, a clone and a
+    /// snapshot keep it. There is none at tick 0, or from a snapshot of format 1.
     pub fn last_frame(&self) -> Option<&Frame> {
         Some(&*self.closed).filter(|frame| frame.tick == self.tick() && frame.tick > 0)
     }
@@ -212,9 +224,10 @@ impl World {
         self.state.checksum()
     }
 
-    /// The whole state as portable bytes, without the open frame or any history.
+    /// The whole state as portable bytes, with the last frame, but not the open one or any history.
+    /// They say what their contents are, so that [`migrate`](Self::migrate) opens them under other rules.
     pub fn snapshot(&self) -> Vec<u8> {
-        self.state.snapshot()
+        self.state.snapshot(&self.last_frame().map(Frame::to_bytes).unwrap_or_default())
     }
 
     /// For Tickwright's own tests: switches off the simulation's shortcuts, which changes no result.
@@ -243,7 +256,8 @@ impl Clone for World {
     fn clone(&self) -> Self {
         let mut state = self.state.clone();
         state.forget(None);
-        Self { open: self.open.clone(), ..Self::of(&self.rules, state, self.history.ticks) }
+        let (open, closed) = (self.open.clone(), self.closed.clone());
+        Self { open, closed, ..Self::of(&self.rules, state, self.history.ticks) }
     }
 }
 

@@ -72,6 +72,7 @@ impl Batch {
         if commands.is_empty() && attachment.is_empty() {
             self.idle = self.idle.saturating_add(1);
         } else {
+            let commands: Vec<_> = commands.iter().map(Command::bare).collect();
             let entry = encode(&(self.idle, commands, attachment));
             let (size, limit) = (entry.len(), Kind::Frames.limit() - ENOUGH_BYTES);
             if size > limit {

@@ -4,45 +4,22 @@
 
 use serde::{Deserialize, Serialize};
 use tickwright::{
-    AbilityId, AnyId, ArchetypeId, AttributeId, Command, ComponentId, DataId, EffectId, FeatureId,
-    GlobalId, Id, Rules, TagId, World,
+    AbilityId, Action, AnyId, ArchetypeId, AttributeId, Command, ComponentId, DataId, EffectId,
+    EventKind, FeatureId, GlobalId, Id, Patch, Rules, TagId, World,
 };
 
 use crate::ReplayError;
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Heading {
-    pub fingerprint: u64,
-    functions: Vec<String>,
-    files: Vec<(String, Vec<u8>)>,
+    pub rules: Patch,
     /// For each kind of id, the names in the order of their ids.
     names: [Vec<String>; 9],
 }
 
 impl Heading {
     pub fn of(rules: &Rules) -> Self {
-        let needed = rules.sources().iter().filter(|source| source.holds_rules());
-        Self {
-            fingerprint: rules.fingerprint(),
-            functions: rules.functions().map(String::from).collect(),
-            files: needed.map(|source| (source.name().into(), source.bytes().into())).collect(),
-            names: names(rules),
-        }
-    }
-
-    pub fn load(&self) -> Result<Rules, ReplayError> {
-        if !self.functions.is_empty() {
-            return Err(ReplayError::NeedsFunctions { names: self.functions.clone() });
-        }
-        let files = self.files.iter();
-        let builder = files.fold(Rules::builder(), |all, (name, bytes)| all.file(name, bytes));
-        // They loaded where they were recorded.
-        builder.build().map_err(|error| {
-            let first = error.diagnostics().first().map(|it| it.message()).unwrap_or_default();
-            ReplayError::TooNew {
-                cause: format!("its rules do not load in this release ({first})"),
-            }
-        })
+        Self { rules: Patch::of(rules), names: names(rules) }
     }
 
     /// Whether the ids in the commands mean under `rules` what they meant when they were recorded.
@@ -52,6 +29,25 @@ impl Heading {
                 && ours.iter().zip(theirs).all(|(a, b)| a.eq_ignore_ascii_case(&b))
         })
     }
+}
+
+/// The rules that a command brings, if it is a reload.
+#[inline]
+pub(crate) fn reload(command: &Command) -> Option<&Patch> {
+    if let Action::Reload { patch, .. } = command.action() { Some(patch) } else { None }
+}
+
+/// Loads rules that a replay holds, with the functions that the game gave to `earlier`.
+pub(crate) fn load(rules: &Patch, earlier: Option<&Rules>) -> Result<Rules, ReplayError> {
+    let names: Vec<_> = rules.missing_functions(earlier).map(String::from).collect();
+    if !names.is_empty() {
+        return Err(ReplayError::NeedsFunctions { names });
+    }
+    // They loaded where they were recorded.
+    rules.load(earlier).map_err(|error| {
+        let first = error.diagnostics().first().map(|it| it.message()).unwrap_or_default();
+        ReplayError::TooNew { cause: format!("its rules do not load in this release ({first})") }
+    })
 }
 
 fn names(rules: &Rules) -> [Vec<String>; 9] {
@@ -79,8 +75,8 @@ pub(crate) struct Start {
 
 #[derive(Serialize, Deserialize)]
 pub(crate) enum Origin {
-    /// A new world and the commands run in it so far. Unlike a snapshot, this means something under
-    /// changed rules and in later releases.
+    /// A new world and the commands run in it so far. Unlike a snapshot, it plays the spawns again
+    /// under changed rules.
     New {
         seed: u64,
         forbidden: Vec<String>,
@@ -106,14 +102,18 @@ impl Origin {
 
 /// A world at tick 0 may have been restored, so this tries whether its open frame really makes it.
 fn as_new(world: &World) -> Option<Origin> {
-    if world.tick() > 0 {
+    let (rules, seed, open) = (world.rules(), world.seed(), world.open_frame());
+    if world.tick() > 0 || open.events().iter().any(|event| event.kind() == EventKind::Reloaded) {
         return None;
     }
-    let (rules, seed, open) = (world.rules(), world.seed(), world.open_frame());
     let forbidden = rules.ids::<FeatureId>().filter(|&id| world.is_forbidden(id));
     let forbidden: Vec<_> = forbidden.map(|id| rules.name(id).into()).collect();
     let mut again = Origin::new_world(rules, seed, &forbidden);
     open.commands().iter().for_each(|command| drop(again.run(command.clone())));
     let same = again.checksum() == world.checksum() && again.open_frame().events() == open.events();
-    same.then(|| Origin::New { seed, forbidden, commands: open.commands().into() })
+    same.then(|| Origin::New {
+        seed,
+        forbidden,
+        commands: open.commands().iter().map(Command::bare).collect(),
+    })
 }

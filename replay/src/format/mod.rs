@@ -8,6 +8,6 @@ mod tape;
 
 pub(crate) use chunk::{ChunkWriter, Kind};
 pub(crate) use frames::{Batch, Check, Seal, Tick};
-pub(crate) use heading::{Heading, Origin, Start};
+pub(crate) use heading::{Heading, Origin, Start, load, reload};
 pub(crate) use pack::{pack, pack_value};
 pub(crate) use tape::{HostSnapshot, Tape};

@@ -92,6 +92,11 @@ impl<R: Read> Tape<R> {
         Ok(())
     }
 
+    /// Gives this error, or one like it, in place of any further tick.
+    pub fn stop(&mut self, error: &ReplayError) {
+        (self.ticks, self.fault) = (Ticks::default(), Some(again(error)));
+    }
+
     /// The checksum that the match ended on, once a proper end has been read.
     pub fn final_checksum(&self) -> Option<u64> {
         match self.ending? {
@@ -140,6 +145,9 @@ fn again(error: &ReplayError) -> ReplayError {
             ReplayError::Damaged { offset: *offset, cause: cause.clone() }
         }
         ReplayError::TooNew { cause } => ReplayError::TooNew { cause: cause.clone() },
+        ReplayError::NeedsFunctions { names } => {
+            ReplayError::NeedsFunctions { names: names.clone() }
+        }
         _ => io::Error::other("an earlier read failed").into(),
     }
 }

@@ -1,6 +1,10 @@
 //! Carries commands from a world over to its twin under other rules.
 
-use tickwright::{Action, ActiveEffect, Command, Handle, Instances, Reason, Refusal, World};
+use tickwright::{
+    Action, ActiveEffect, Command, Handle, Instances, Lookup, Reason, Refusal, World,
+};
+
+use crate::format::reload;
 
 /// The world under the new rules.
 pub(super) struct Carried {
@@ -16,16 +20,18 @@ impl Carried {
 
     /// Runs a command in `old`, and its counterpart here.
     pub fn run_beside(&mut self, old: &mut World, command: Command) {
-        let spawns = matches!(command.action(), Action::Spawn { .. });
-        let counterpart = self.with_our_handle(old, &command);
+        let spawns = matches!(command.action(), Action::Spawn { .. } | Action::Import { .. });
+        let counterpart = self.with_our_handle(old, &command).filter(|it| reload(it).is_none());
+        let translated = counterpart.map(|it| it.translate(old.rules(), self.world.rules()));
         let accepted = old.run(command).is_ok();
         // Later commands name entities by number, so both worlds must give out the same numbers.
-        let Some(counterpart) = counterpart.filter(|_| accepted || !spawns) else { return };
-        let translated = counterpart.translate(old.rules(), self.world.rules());
+        let Some(translated) = translated.filter(|_| accepted || !spawns) else { return };
         match translated.and_then(|command| self.world.run(command)) {
-            Err(refusal) if refusal.reason() == Reason::UnknownName => {
+            Err(refusal) if matches!(refusal.reason(), Reason::UnknownName | Reason::Invalid) => {
                 self.note(&refusal);
-                if spawns && let Ok(stand_in) = self.world.spawn_with(Command::spawn_plain()) {
+                while self.world.next_entity() < old.next_entity()
+                    && let Ok(stand_in) = self.world.spawn_with(Command::spawn_plain())
+                {
                     _ = self.world.run(Command::despawn(stand_in));
                 }
             }
@@ -66,7 +72,7 @@ impl Carried {
             like.map(|each| each.handle).collect()
         };
         let place = like(old, instance.effect).iter().position(|&each| each == instance.handle)?;
-        let effect = self.world.rules().id(old.rules().name(instance.effect))?;
+        let effect = instance.effect.lookup(self.world.rules())?;
         like(&self.world, effect).get(place).copied()
     }
 }

@@ -3,11 +3,14 @@
 //! `World::fields` would not do: it holds serial numbers and layouts that any added effect shifts, and
 //! putting it into words at every tick would cost far more than the simulation.
 
-use std::{collections::BTreeMap, fmt};
+use std::{
+    collections::{BTreeMap, HashSet},
+    fmt,
+};
 
 use tickwright::{
-    AttributeId, Entity, Event, EventKind, FeatureId, FeatureState, Frame, GlobalId, Num, Rules,
-    World,
+    AbilityId, AnyId, AttributeId, ComponentId, Entity, Event, EventKind, FeatureId, FeatureState,
+    Frame, GlobalId, Id, Lookup, Num, Rules, TagId, World,
 };
 
 use crate::{
@@ -22,6 +25,55 @@ struct Name<'a>(&'a str);
 impl PartialEq for Name<'_> {
     fn eq(&self, other: &Self) -> bool {
         self.0.eq_ignore_ascii_case(other.0)
+    }
+}
+
+/// What the two worlds' things are called, so that one that was renamed has the same name in both.
+pub(super) struct Names {
+    old: Rules,
+    new: Rules,
+    /// The ids, on either side, of the attributes, globals and features that both sides have.
+    shared: HashSet<AnyId>,
+    has_renames: bool,
+}
+
+impl Names {
+    pub fn new(worlds: [&World; 2]) -> Self {
+        let [old, new] = worlds.map(|world| world.rules().clone());
+        let mut names = Self { old, new, shared: HashSet::new(), has_renames: false };
+        names.pair::<AttributeId>();
+        names.pair::<GlobalId>();
+        names.pair::<FeatureId>();
+        names.pair::<TagId>();
+        names.pair::<AbilityId>();
+        names.pair::<ComponentId>();
+        names
+    }
+
+    /// Whether they are still those of these worlds, one of which may have reloaded.
+    pub fn are_of(&self, worlds: [&World; 2]) -> bool {
+        self.old.fingerprint() == worlds[0].rules().fingerprint()
+    }
+
+    fn pair<I: Id + Into<AnyId>>(&mut self) {
+        for (old, new) in self.old.ids::<I>().filter_map(|id| Some((id, id.lookup(&self.new)?))) {
+            self.shared.extend([old.into(), new.into()]);
+            self.has_renames |= old != new;
+        }
+    }
+
+    fn both_have(&self, id: impl Into<AnyId>) -> bool {
+        self.shared.contains(&id.into())
+    }
+
+    /// Its name in the new rules, or if they lack it, in the old.
+    fn of(&self, id: impl Into<AnyId>) -> Name<'_> {
+        let id = id.into();
+        Name(
+            Some(self.new.name(id))
+                .filter(|it| !it.is_empty())
+                .unwrap_or_else(|| self.old.name(id)),
+        )
     }
 }
 
@@ -48,12 +100,15 @@ impl fmt::Display for Value {
 #[derive(PartialEq)]
 struct Fact<'a>(&'static str, Name<'a>, &'static str, Value);
 
-pub(super) fn differences(worlds: [&World; 2], owner: Option<Entity>) -> Vec<Difference> {
-    let facts =
-        [(worlds[0], worlds[1]), (worlds[1], worlds[0])].map(|(world, other)| match owner {
-            Some(entity) => of_entity(world, other.rules(), entity),
-            None => of_world(world, other.rules()),
-        });
+pub(super) fn differences(
+    worlds: [&World; 2],
+    names: &Names,
+    owner: Option<Entity>,
+) -> Vec<Difference> {
+    let facts = worlds.map(|world| match owner {
+        Some(entity) => of_entity(world, names, entity),
+        None => of_world(world, names),
+    });
     let exists = worlds.map(|world| owner.map(|entity| world.exists(entity)));
     if facts[0] == facts[1] && exists[0] == exists[1] {
         return Vec::new();
@@ -61,34 +116,31 @@ pub(super) fn differences(worlds: [&World; 2], owner: Option<Entity>) -> Vec<Dif
     between(worlds, owner, || facts.map(in_words))
 }
 
-fn of_world<'a>(world: &'a World, other: &Rules) -> Vec<Fact<'a>> {
-    let rules = world.rules();
-    let globals = rules.ids::<GlobalId>().filter_map(|id| {
-        other.id::<GlobalId>(rules.name(id))?;
-        Some(Fact("global.", Name(rules.name(id)), "", Value::Number(world.global(id)?)))
-    });
-    let features = rules.ids::<FeatureId>().filter_map(|id| {
-        other.id::<FeatureId>(rules.name(id))?;
-        Some(Fact("feature ", Name(rules.name(id)), "", Value::State(world.feature(id)?)))
-    });
+fn of_world<'a>(world: &World, names: &'a Names) -> Vec<Fact<'a>> {
+    let globals =
+        world.rules().ids::<GlobalId>().filter(|&id| names.both_have(id)).filter_map(|id| {
+            Some(Fact("global.", names.of(id), "", Value::Number(world.global(id)?)))
+        });
+    let features =
+        world.rules().ids::<FeatureId>().filter(|&id| names.both_have(id)).filter_map(|id| {
+            Some(Fact("feature ", names.of(id), "", Value::State(world.feature(id)?)))
+        });
     globals.chain(features).collect()
 }
 
-fn of_entity<'a>(world: &'a World, other: &Rules, entity: Entity) -> Vec<Fact<'a>> {
-    let (rules, mut facts) = (world.rules(), Vec::new());
-    let mut add = |before, name, after, value| facts.push(Fact(before, Name(name), after, value));
-    for (id, current) in world.attributes(entity) {
-        if other.id::<AttributeId>(rules.name(id)).is_some() {
-            let base = world.base(entity, id).unwrap_or(current);
-            add("", rules.name(id), "", Value::Number(current));
-            add("base(", rules.name(id), ")", Value::Number(base));
-        }
+fn of_entity<'a>(world: &World, names: &'a Names, entity: Entity) -> Vec<Fact<'a>> {
+    let mut facts = Vec::new();
+    let mut add = |before, name, after, value| facts.push(Fact(before, name, after, value));
+    for (id, current) in world.attributes(entity).filter(|it| names.both_have(it.0)) {
+        let base = world.base(entity, id).unwrap_or(current);
+        add("", names.of(id), "", Value::Number(current));
+        add("base(", names.of(id), ")", Value::Number(base));
     }
     for (tag, count) in world.tags(entity) {
-        add("tag ", rules.name(tag), "", Value::Count(count));
+        add("tag ", names.of(tag), "", Value::Count(count));
     }
     for instance in world.effects(entity) {
-        let name = rules.name(instance.effect);
+        let name = names.of(instance.effect);
         add("effect ", name, ".stacks", Value::Count(instance.stacks.into()));
         if instance.inhibited {
             add("effect ", name, ".inhibited", Value::Flag(true));
@@ -98,10 +150,10 @@ fn of_entity<'a>(world: &'a World, other: &Rules, entity: Entity) -> Vec<Fact<'a
         }
     }
     for run in world.running(entity) {
-        add("ability ", rules.name(run.ability), ".running", Value::Flag(true));
+        add("ability ", names.of(run.ability), ".running", Value::Flag(true));
     }
     for component in world.components(entity) {
-        add("component ", rules.name(component), "", Value::Flag(true));
+        add("component ", names.of(component), "", Value::Flag(true));
     }
     facts
 }
@@ -127,19 +179,21 @@ struct Outline<'a> {
 }
 
 impl<'a> Outline<'a> {
-    fn of(event: &Event, rules: &'a Rules) -> Option<Self> {
+    fn of(event: &Event, names: &'a Names) -> Option<Self> {
         let details = match event {
-            Event::Saturated | Event::DivideByZero => return None,
+            Event::Saturated | Event::DivideByZero | Event::Reloaded(_) => return None,
             Event::AttributeChanged { new, .. } => vec![(Name("to"), Value::Number(*new))],
             Event::FeatureState { state, .. } => vec![(Name("to"), Value::State(*state))],
             Event::Refused { reason, .. } => vec![(Name(reason.as_str()), Value::Flag(true))],
             Event::Message(message) => {
-                let field = |&(id, value)| (Name(rules.name(id)), Value::Number(value));
-                message.fields.iter().map(field).collect()
+                let field = |&(id, value)| (names.of(id), Value::Number(value));
+                let mut fields: Vec<_> = message.fields.iter().map(field).collect();
+                fields.sort_by_key(|(Name(name), _)| name.to_ascii_lowercase());
+                fields
             }
             _ => Vec::new(),
         };
-        let subject = event.subject().map(|id| Name(rules.name(id)));
+        let subject = event.subject().map(|id| names.of(id));
         Some(Self {
             kind: event.kind(),
             entity: event.entity(),
@@ -164,10 +218,20 @@ impl fmt::Display for Outline<'_> {
 }
 
 /// The first event of a tick that differs.
-pub(super) fn first_event(worlds: [&World; 2], frames: [&Frame; 2]) -> Option<Difference> {
-    let [mut old, mut new] = [0, 1].map(|side| {
-        frames[side].events().iter().filter_map(move |it| Outline::of(it, worlds[side].rules()))
+pub(super) fn first_event(
+    worlds: [&World; 2],
+    names: &Names,
+    frames: [&Frame; 2],
+) -> Option<Difference> {
+    let mut outlines = frames.map(|frame| -> Vec<_> {
+        frame.events().iter().filter_map(|event| Outline::of(event, names)).collect()
     });
+    // Much is reported in the order of names, and a rename alone is no change.
+    if names.has_renames && outlines[0] != outlines[1] {
+        let text = |outline: &Outline<'_>| outline.to_string().to_ascii_lowercase();
+        outlines.iter_mut().for_each(|side| side.sort_by_cached_key(text));
+    }
+    let [mut old, mut new] = outlines.map(Vec::into_iter);
     let pairs = std::iter::repeat_with(|| [old.next(), new.next()]);
     let pair = pairs.take_while(|pair| *pair != [None, None]).find(|[old, new]| old != new)?;
     let entity = pair.iter().flatten().find_map(|outline| outline.entity);

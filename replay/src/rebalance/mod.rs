@@ -5,10 +5,14 @@ mod facts;
 
 use std::{collections::BTreeSet, io::Read};
 
-use tickwright::{Command, Event, Frame, Rules, World};
+use tickwright::{Command, Event, Rules, World};
 
-use self::carry::Carried;
-use crate::{Difference, Player, ReplayError, Verified, difference::owners, format::Origin};
+use self::{carry::Carried, facts::Names};
+use crate::{
+    Difference, Player, ReplayError, Verified,
+    difference::owners,
+    format::{Origin, reload},
+};
 
 /// What changed rules make of a match.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -36,61 +40,82 @@ pub struct Change {
     pub differences: Vec<Difference>,
 }
 
-/// Gives a replay's commands to its own rules and to `rules`, and compares the two matches by name.
+/// Gives a replay's commands to its own rules and to `rules`, and compares the two matches by name,
+/// following `was`. One that starts from a snapshot is migrated, and one that reloads stays under `rules`.
 ///
 /// It compares events, values, bases, tags, effects with their stacks and time left, running
 /// abilities, components, globals and features. An attribute, global or feature that only one rule set
 /// defines counts only through its events. The players' commands stay as they were, tick for tick.
 ///
 /// A [`Spec`](tickwright::Spec) among those commands keeps the snapshots that it was made with, since
-/// making it is no command. So a change to a `snapshot(…)` of the source, or to what that reads, does
-/// not reach an effect that was applied from a spec.
+/// making it is no command. So a change to what a `snapshot(…)` of the source reads does not reach
+/// an effect that was applied from a spec, and a snapshot that is new is taken as the spec lands.
 ///
 /// # Errors
 ///
-/// As [`Player::verify`]. Under rules with another fingerprint, also
-/// [`ReplayError::StartsFromSnapshot`] unless it was recorded from a new world, before the first
-/// step; and [`ReplayError::AlreadyPast`] unless the player is at the start.
+/// As [`Player::verify`]; [`ReplayError::StartsFromSnapshot`] if `rules` refuse that snapshot; and under
+/// rules with another fingerprint, [`ReplayError::AlreadyPast`] unless the player is at the start.
 pub fn rebalance<R: Read>(mut player: Player<R>, rules: &Rules) -> Result<Rebalanced, ReplayError> {
-    let old_rules = player.world().rules().clone();
-    if old_rules.fingerprint() == rules.fingerprint() {
-        let (original, ending) = (player.verify()?, Vec::new());
-        return Ok(Rebalanced {
-            original,
-            change: None,
-            ending,
-            dropped_commands: 0,
-            first_dropped: None,
-        });
-    }
-    let Origin::New { seed, forbidden, commands } = &player.start.origin else {
-        return Err(ReplayError::StartsFromSnapshot { tick: player.first_tick() });
+    let (mut new, mut change) = match player.world().rules().fingerprint() == rules.fingerprint() {
+        true => (None, None),
+        false => start(&player, rules).map(|(new, change)| (Some(new), change))?,
     };
-    if player.world().tick() > 0 {
-        return Err(ReplayError::AlreadyPast { tick: 0, reached: player.world().tick() });
-    }
-    let mut new = Carried::new(Origin::new_world(rules, *seed, forbidden));
-    let mut opening = Origin::new_world(&old_rules, *seed, forbidden);
-    commands.iter().for_each(|command| new.run_beside(&mut opening, command.clone()));
-    let mut change = found(0, in_all([&opening, &new.world]));
+    let mut names = None;
     while let Some(tick) = player.next_tick()? {
-        let watching = change.is_none();
+        // Under the same rules there is nothing to compare, until the match itself takes others.
+        if new.is_none() && tick.commands.iter().any(|command| reload(command).is_some()) {
+            new = Some(Carried::new(player.world().clone()));
+        }
+        let Some(new) = &mut new else {
+            player.simulate(tick, |world, command| drop(world.run(command)), |_| ());
+            continue;
+        };
         let run = |old: &mut World, command| new.run_beside(old, command);
-        let old_frame = player.simulate(tick, run, |frame| watching.then(|| frame.clone()));
-        let new_frame = new.world.step();
-        if let Some(old_frame) = old_frame {
-            let frames = [&old_frame, &new_frame.clone()];
-            change = found(old_frame.tick(), in_tick([player.world(), &new.world], frames));
+        player.simulate(tick, run, |_| ());
+        new.world.step();
+        if change.is_none() {
+            let worlds = [player.world(), &new.world];
+            names.take_if(|names: &mut Names| !names.are_of(worlds));
+            let names = names.get_or_insert_with(|| Names::new(worlds));
+            change = found(new.world.tick(), in_tick(worlds, names));
         }
     }
-    let (original, ending) = (player.verify()?, in_all([player.world(), &new.world]));
+    let original = player.verify()?;
+    let ending = new.as_ref().map_or_else(Vec::new, |new| in_all([player.world(), &new.world]));
     Ok(Rebalanced {
         original,
         change: change.or_else(|| found(original.last_tick, ending.clone())),
         ending,
-        dropped_commands: new.dropped,
-        first_dropped: new.first_dropped,
+        dropped_commands: new.as_ref().map_or(0, |new| new.dropped),
+        first_dropped: new.and_then(|new| new.first_dropped),
     })
+}
+
+/// The replay's start under other rules, and how that differs.
+fn start<R: Read>(
+    player: &Player<R>,
+    rules: &Rules,
+) -> Result<(Carried, Option<Change>), ReplayError> {
+    let (old, tick) = (player.world(), player.first_tick());
+    if old.tick() > tick {
+        return Err(ReplayError::AlreadyPast { tick, reached: old.tick() });
+    }
+    let new = match &player.start.origin {
+        Origin::New { seed, forbidden, commands } => {
+            let mut opening = Origin::new_world(old.rules(), *seed, forbidden);
+            let ids = forbidden.iter().filter_map(|name| old.rules().id(name));
+            let builder = ids.fold(World::builder(rules).seed(*seed), |it, id| it.forbid(id));
+            let mut new = Carried::new(builder.build());
+            commands.iter().for_each(|command| new.run_beside(&mut opening, command.clone()));
+            new
+        }
+        Origin::Snapshot(_) => match World::migrate(rules, &old.snapshot()) {
+            Ok((world, _)) => Carried::new(world),
+            Err(cause) => return Err(ReplayError::StartsFromSnapshot { tick, cause }),
+        },
+    };
+    let change = found(tick, in_all([old, &new.world]));
+    Ok((new, change))
 }
 
 fn found(tick: u64, differences: Vec<Difference>) -> Option<Change> {
@@ -98,20 +123,23 @@ fn found(tick: u64, differences: Vec<Difference>) -> Option<Change> {
 }
 
 fn in_all(worlds: [&World; 2]) -> Vec<Difference> {
-    owners(worlds).flat_map(|owner| facts::differences(worlds, owner)).collect()
+    let names = &Names::new(worlds);
+    owners(worlds).flat_map(|owner| facts::differences(worlds, names, owner)).collect()
 }
 
 /// Looks only at the entities that something happened to, so that an idle one costs nothing.
-fn in_tick(worlds: [&World; 2], frames: [&Frame; 2]) -> Vec<Difference> {
+fn in_tick(worlds: [&World; 2], names: &Names) -> Vec<Difference> {
+    let [Some(old), Some(new)] = worlds.map(World::last_frame) else { return Vec::new() };
+    let frames = [old, new];
     let touched = frames.into_iter().flat_map(|frame| {
         let by_events = frame.events().iter().map(Event::entity);
         by_events.chain(frame.commands().iter().map(Command::target))
     });
     let touched: BTreeSet<_> = touched.collect();
-    let values = touched.into_iter().flat_map(|owner| facts::differences(worlds, owner));
+    let values = touched.into_iter().flat_map(|owner| facts::differences(worlds, names, owner));
     let values: Vec<_> = values.collect();
     if values.is_empty() {
-        facts::first_event(worlds, frames).into_iter().collect()
+        facts::first_event(worlds, names, frames).into_iter().collect()
     } else {
         values
     }

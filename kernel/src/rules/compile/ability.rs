@@ -7,6 +7,7 @@ use super::{
     expression::Namespace,
     link::{Linker, sorted},
     namespace::{Incoming, Owner, RuleNamespace},
+    signatures,
 };
 use crate::{
     id::{EffectId, TagId},
@@ -72,7 +73,8 @@ pub(super) fn ability(
         script: script(namespace, steps, at_start.clone()),
         on_cancel: running.hook(node, "on_cancel"),
         on_end: running.hook(node, "on_end"),
-        inputs: owner.inputs(node),
+        inputs: owner.inputs(node, node.fields().iter()),
+        step_signatures: steps.iter().map(signatures::of_step).collect(),
     }
 }
 

@@ -72,7 +72,8 @@ pub(super) struct Mentions {
 impl Mentions {
     pub fn of(document: &Table) -> Self {
         let mut mentions = Self::default();
-        for field in &document.fields {
+        // A misspelt name in `was` must be an error, and not a new name.
+        for field in document.fields.iter().filter(|field| field.key.name != "was") {
             field.node.walk(&mut |node| mentions.node(node));
         }
         for ability in document.map("ability").iter().filter(|each| each.node.has("cooldown")) {
@@ -131,5 +132,9 @@ pub(crate) fn each_tag(query: &Syntax, visit: &mut impl FnMut(&str, Place)) {
 
 /// The name of a cooldown's effect: that of its tag, unless an effect of the rules has it.
 pub(super) fn cooldown_name(tag: &str, effects: &NameSet) -> String {
-    if effects.contains(tag) { format!("{tag} (cooldown)") } else { tag.into() }
+    if effects.contains(tag) { cooldown_name_if_taken(tag) } else { tag.into() }
+}
+
+pub(crate) fn cooldown_name_if_taken(tag: &str) -> String {
+    format!("{tag} (cooldown)")
 }

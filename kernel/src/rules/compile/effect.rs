@@ -34,7 +34,7 @@ pub(super) fn effect(owner: &Owner, keys: &Folded) -> EffectDef {
     let modifiers = each(keys, "modifiers", |node| modifier(namespace.live(), node));
     let (names, lets) = namespace.lets(keys.list("let"));
     let executing = namespace.seeing(&names);
-    EffectDef {
+    let mut def = EffectDef {
         duration,
         modifiers,
         lets,
@@ -62,10 +62,11 @@ pub(super) fn effect(owner: &Owner, keys: &Folded) -> EffectDef {
         intercepts: each(keys, "intercept", |node| Some(intercept(namespace, node))),
         listeners: each(keys, "listen", |node| listener(namespace, node)),
         feature: keys.get("feature").and_then(|node| link.id(node)),
-        inputs: owner.inputs(keys),
-        source_reads: owner.source_reads(),
-        plan: Default::default(),
-    }
+        inputs: owner.inputs(keys, keys.fields.iter().copied()),
+        ..EffectDef::default()
+    };
+    (def.source_reads, def.source_signatures) = owner.source_reads();
+    def
 }
 
 /// The effect that grants a cooldown tag.

@@ -44,7 +44,10 @@ pub(crate) trait Namespace {
     /// Compiles a call of one of those, which has the right number of arguments; `None` after an error.
     fn call(&self, function: Self::Function, arguments: &[Syntax], at: Place) -> Option<Op>;
 
-    /// Is told of each read, and may bar it.
+    /// Is told of each read that was compiled.
+    fn note_read(&self, _read: &Read, _written: &Syntax) {}
+
+    /// May bar a read.
     fn read(&self, _read: &Read) -> Result<(), NotAllowed> {
         Ok(())
     }
@@ -118,6 +121,9 @@ impl<S: Namespace + ?Sized> Code<'_, S> {
             },
             Form::All(parts) => self.short_circuit(parts, false),
             Form::Any(parts) => self.short_circuit(parts, true),
+        }
+        if let [Op::Read(read)] = &self.ops[start..] {
+            self.namespace.note_read(read, syntax);
         }
         self.fold(start);
     }

@@ -69,7 +69,7 @@ pub(super) fn bases_first(definitions: &[Named], key: &str, report: &Report) -> 
 /// An effect's own keys, over those that it inherits.
 #[derive(Clone, Default)]
 pub(crate) struct Folded<'a> {
-    fields: Vec<&'a Field>,
+    pub fields: Vec<&'a Field>,
     pub tags: Box<[TagId]>,
     pub grants: Box<[TagId]>,
     /// Whether an `extends` above it is in error, so that it may lack keys.

@@ -4,7 +4,7 @@ use alloc::{borrow::Cow, boxed::Box, format, string::String, vec::Vec};
 
 use crate::{
     expr::parse::{Form, Place, Syntax},
-    id::{AnyId, AttributeId, EffectId, Id},
+    id::{AnyId, AttributeId, EffectId, Id, TagId},
     num::Num,
     rules::{
         defs::{Defs, Names},
@@ -48,7 +48,7 @@ impl Linker<'_> {
     }
 
     pub fn name<I: Id>(&self, id: I) -> &str {
-        &self.defs.names.all::<I>()[id.index()]
+        &self.defs.names.all::<I>()[usize::from(id.raw().place())]
     }
 
     pub fn id<I: Id>(&self, node: &Node) -> Option<I> {
@@ -126,13 +126,17 @@ impl Linker<'_> {
     }
 
     pub fn tags(&self, syntax: &Syntax) -> Query {
-        let each = |parts: &[Syntax]| parts.iter().map(|part| self.tags(part)).collect();
+        self.query_of(syntax, &|tag| self.argument(tag))
+    }
+
+    pub fn query_of(&self, syntax: &Syntax, tag: &impl Fn(&Syntax) -> Option<TagId>) -> Query {
+        let each = |parts: &[Syntax]| parts.iter().map(|part| self.query_of(part, tag)).collect();
         match &syntax.form {
-            Form::Not(part) => Query::Not(Box::new(self.tags(part))),
+            Form::Not(part) => Query::Not(Box::new(self.query_of(part, tag))),
             Form::All(parts) => Query::All(each(parts)),
             Form::Any(parts) => Query::Any(each(parts)),
             Form::Word(_) | Form::Number { .. } => {
-                self.argument(syntax).map_or(Query::Any([].into()), Query::Tag)
+                tag(syntax).map_or(Query::Any([].into()), Query::Tag)
             }
             _ => {
                 let message = "a query is tags joined by `and`, `or`, `not` and parentheses";

@@ -7,17 +7,19 @@ mod declare;
 mod effect;
 mod entity;
 mod expression;
+mod former;
 mod functions;
 mod inherit;
 mod link;
 mod namespace;
+mod signatures;
 
 use alloc::{collections::BTreeMap, string::String, vec::Vec};
 use core::cell::RefCell;
 
 pub(crate) use action::{ActionNamespace, action_kind, statement};
-pub(crate) use declare::each_tag;
 use declare::{Mentions, cooldown_name, defined};
+pub(crate) use declare::{cooldown_name_if_taken, each_tag};
 pub(crate) use expression::{Namespace, NotAllowed};
 pub(crate) use functions::{
     BuiltIn, GeneralFunction, ScenarioFunction, Tagged, is_built_in, query_within,
@@ -65,6 +67,7 @@ pub(super) fn compile(
         functions,
     };
     let cooldowns = compiled.declare(document, report)?;
+    compiled.remember(document, &cooldowns, report)?;
     compiled.define(document, &cooldowns, report)?;
     Some(compiled)
 }

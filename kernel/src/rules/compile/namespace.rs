@@ -14,6 +14,7 @@ use super::{
     expression::{Namespace, NotAllowed},
     functions::{BuiltIn, RuleFunction},
     link::Linker,
+    signatures,
 };
 use crate::{
     action::{Allowed, On},
@@ -24,9 +25,10 @@ use crate::{
     id::{DataId, TagId},
     rules::{
         defs::{HookId, Inputs, Snapshot, Statement},
-        document::{Keyed, Node, Value},
+        document::{Field, Keyed, Node, Value},
         report::MAX_DEFINITIONS,
     },
+    signature::Signature,
     tag::lineage,
 };
 
@@ -61,7 +63,8 @@ pub(super) struct Owner<'a> {
     subject: OwnerKind,
     data: RefCell<BTreeSet<DataId>>,
     snapshots: RefCell<Vec<Snapshot>>,
-    source_reads: RefCell<BTreeSet<Read>>,
+    captured: RefCell<Vec<Signature>>,
+    source_reads: RefCell<BTreeMap<Read, Signature>>,
 }
 
 impl<'a> Owner<'a> {
@@ -70,8 +73,8 @@ impl<'a> Owner<'a> {
         hooks: &'a RefCell<Vec<Box<[Statement]>>>,
         subject: OwnerKind,
     ) -> Self {
-        let (data, snapshots, source_reads) = Default::default();
-        Self { link, hooks, subject, data, snapshots, source_reads }
+        let (data, snapshots, captured, source_reads) = Default::default();
+        Self { link, hooks, subject, data, snapshots, captured, source_reads }
     }
 
     pub fn namespace(&self) -> RuleNamespace<'_> {
@@ -84,16 +87,24 @@ impl<'a> Owner<'a> {
     }
 
     /// Call this after all its expressions are compiled.
-    pub fn inputs(&self, definition: &impl Keyed) -> Inputs {
+    pub fn inputs<'k>(
+        &self,
+        definition: &impl Keyed,
+        fields: impl Iterator<Item = &'k Field>,
+    ) -> Inputs {
+        let snapshots = self.snapshots.take();
         Inputs {
             defaults: self.link.map(definition.map("data"), Node::number),
             required: self.data.take().into_iter().collect(),
-            snapshots: self.snapshots.take().into(),
+            captured: self.captured.take().into(),
+            places: signatures::of_places(fields, snapshots.iter().map(|snapshot| snapshot.at)),
+            snapshots: snapshots.into(),
         }
     }
 
-    pub fn source_reads(&self) -> Box<[Read]> {
-        self.source_reads.take().into_iter().collect()
+    pub fn source_reads(&self) -> (Box<[Read]>, Box<[Signature]>) {
+        let (reads, signatures): (Vec<_>, Vec<_>) = self.source_reads.take().into_iter().unzip();
+        (reads.into(), signatures.into())
     }
 }
 
@@ -260,7 +271,12 @@ impl<'a> RuleNamespace<'a> {
             Op::Load(Load::Snapshot(inner)) => snapshots[usize::from(*inner)].reads_target,
             _ => false,
         });
-        snapshots.push(Snapshot { value, reads_target });
+        let rolls = value.ops().iter().any(|op| match op {
+            Op::Load(Load::Snapshot(inner)) => snapshots[usize::from(*inner)].rolls,
+            op => *op == Op::Load(Load::Random),
+        });
+        snapshots.push(Snapshot { value, reads_target, rolls, at: syntax.at });
+        self.owner.captured.borrow_mut().push(signatures::of_expression(syntax));
         Ok(Op::Load(Load::Snapshot(snapshots.len() as u16 - 1)))
     }
 }
@@ -336,10 +352,15 @@ impl Namespace for RuleNamespace<'_> {
         if matches!(read.fact, Fact::Remaining(..)) {
             self.not_live("remaining", IN_SNAPSHOT)?;
         }
-        if read.who == Who::Source && self.timing != Timing::Snapshot {
-            self.owner.source_reads.borrow_mut().insert(read.clone());
-        }
         Ok(())
+    }
+
+    fn note_read(&self, read: &Read, written: &Syntax) {
+        if read.who == Who::Source && self.timing != Timing::Snapshot && self.is(OwnerKind::Effect)
+        {
+            let mut reads = self.owner.source_reads.borrow_mut();
+            reads.entry(read.clone()).or_insert_with(|| signatures::of_expression(written));
+        }
     }
 }
 

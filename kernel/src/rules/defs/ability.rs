@@ -9,6 +9,7 @@ use super::{
 use crate::{
     expr::Expr,
     id::{AttributeId, EffectId, FeatureId, TagId},
+    signature::Signature,
     tag::{Query, TagSet},
 };
 
@@ -33,6 +34,8 @@ pub(crate) struct AbilityDef {
     pub trigger: Option<Trigger>,
     pub retrigger: Retrigger,
     pub script: Box<[ScriptStep]>,
+    /// What each step says, in parts that are sorted.
+    pub step_signatures: Box<[Box<[Signature]>]>,
     pub on_cancel: Option<HookId>,
     pub on_end: Option<HookId>,
     pub inputs: Inputs,

@@ -12,6 +12,7 @@ use crate::{
     expr::{Expr, Read},
     id::{AbilityId, AttributeId, FeatureId, TagId},
     keyword::Operation,
+    signature::Signature,
     tag::{Query, TagSet},
 };
 
@@ -52,6 +53,8 @@ pub(crate) struct EffectDef {
     pub inputs: Inputs,
     /// Every read of `source` outside a snapshot, hooks included; sorted and distinct.
     pub source_reads: Box<[Read]>,
+    /// What each of those says.
+    pub source_signatures: Box<[Signature]>,
     pub plan: EffectPlan,
 }
 

@@ -1,11 +1,12 @@
 //! What effects and abilities both take in: data, snapshots and messages.
 
-use alloc::boxed::Box;
+use alloc::{boxed::Box, sync::Arc};
 
 use crate::{
-    expr::Expr,
+    expr::{Expr, parse::Place},
     id::{DataId, TagId},
     num::Num,
+    signature::Signature,
 };
 
 /// What an effect or an ability is given when it starts.
@@ -17,6 +18,9 @@ pub(crate) struct Inputs {
     pub required: Box<[DataId]>,
     /// A snapshot within another comes before it.
     pub snapshots: Box<[Snapshot]>,
+    /// What each snapshot says, and where it stands.
+    pub captured: Arc<[Signature]>,
+    pub places: Box<[Signature]>,
 }
 
 impl Inputs {
@@ -32,6 +36,9 @@ pub(crate) struct Snapshot {
     pub value: Expr,
     /// Whether it mentions `target` or `random()`, even through a snapshot within it.
     pub reads_target: bool,
+    /// Whether it mentions `random()`, so that two alike may differ.
+    pub rolls: bool,
+    pub at: Place,
 }
 
 /// What a listener, a trigger or a wait hears.

@@ -6,6 +6,7 @@ mod ability;
 mod action;
 mod effect;
 mod entity;
+mod former;
 mod inputs;
 mod names;
 mod plan;
@@ -23,6 +24,7 @@ pub(crate) use effect::{
 pub(crate) use entity::{
     ArchetypeDef, AttributeDef, Bound, ComponentDef, FeatureDef, FollowMax, Rounding,
 };
+pub(crate) use former::Former;
 pub(crate) use inputs::{Channel, Inputs, Snapshot};
 pub(crate) use names::Names;
 pub(crate) use plan::{AbilityPlan, Plan, PlannedModifier, SteadyPeriod, TagPlan};
@@ -39,6 +41,7 @@ use crate::{
 #[derive(Debug, Default)]
 pub(crate) struct Defs {
     pub names: Names,
+    pub former: Former,
     pub library: Library,
     pub limits: Limits,
     pub pause: Option<Query>,

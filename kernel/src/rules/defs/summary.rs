@@ -12,13 +12,13 @@ use crate::{
 /// An attribute's bit.
 #[inline]
 pub(crate) fn bit(attribute: AttributeId) -> u64 {
-    1 << (attribute.0 % 64)
+    1 << (attribute.place() % 64)
 }
 
 /// As [`bit`], in the fewer bits that an instance has room for.
 #[inline]
 pub(crate) fn short_bit(attribute: AttributeId) -> u16 {
-    1 << (attribute.0 % 16)
+    1 << (attribute.place() % 16)
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -63,13 +63,13 @@ impl Summary {
     /// A channel's or a tag's bit in [`Self::hears`].
     #[inline]
     pub fn hearing(tag: TagId) -> u16 {
-        1 << (tag.0 % 16)
+        1 << (tag.place() % 16)
     }
 
     /// An ability's bit in [`Self::grants`].
     #[inline]
     pub fn granting(ability: AbilityId) -> u8 {
-        1 << (ability.0 % 8)
+        1 << (ability.place() % 8)
     }
 }
 
@@ -161,11 +161,11 @@ impl Signals {
     pub const QUALIFIERS: Self = Self(1 << 31);
 
     pub fn tag(tag: TagId) -> Self {
-        Self(1 << (tag.0 % 24))
+        Self(1 << (tag.place() % 24))
     }
 
     pub fn stacks(effect: EffectId) -> Self {
-        Self(1 << (24 + effect.0 % 7))
+        Self(1 << (24 + effect.place() % 7))
     }
 
     #[inline]

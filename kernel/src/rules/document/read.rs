@@ -57,12 +57,18 @@ pub(crate) fn read(sources: &[Source], part: Part, report: &Report) -> Table {
             }
         }
     }
-    for field in &mut root.fields {
-        if let Value::Map(noun, entries) = &mut field.node.value {
-            sort_names(*noun, entries, report);
+    sort_joined(&mut root, report);
+    root
+}
+
+fn sort_joined(table: &mut Table, report: &Report) {
+    for field in &mut table.fields {
+        match &mut field.node.value {
+            Value::Map(noun, entries) => sort_names(*noun, entries, report),
+            Value::Table(inner) => sort_joined(inner, report),
+            _ => {}
         }
     }
-    root
 }
 
 /// Adds a top-level key. Lists and tables may be spread over several files.

@@ -41,6 +41,20 @@ pub(crate) const RULES: Kind = kind(
         key("archetype", Map(Noun::Archetype, &Table(&ARCHETYPE)), "Kinds of entity."),
         key("component", Map(Noun::Component, &Table(&COMPONENT)), "Parts that entities can gain."),
         key("feature", Map(Noun::Feature, &Table(&FEATURE)), "Parts of the game that come and go."),
+        key("was", Table(&FORMER), "The former names of tags, data and globals."),
+        key("removed", Set(&Text), "What a save may lose, such as \"Burn\" or \"Hero.Gold\"."),
+    ]],
+);
+
+const FORMER_NAMES: Shape = OneOrList(&Text);
+const WAS: Key = key("was", FORMER_NAMES, "Its former names, which saves may still hold.");
+
+const FORMER: Kind = kind(
+    "`was` table",
+    &[&[
+        key("tag", Map(Noun::Tag, &FORMER_NAMES), "Tags with their former names; children follow."),
+        key("data", Map(Noun::Data, &FORMER_NAMES), "Data names with their former names."),
+        key("global", Map(Noun::Global, &FORMER_NAMES), "Globals with their former names."),
     ]],
 );
 
@@ -61,6 +75,7 @@ const CURVE: Kind = Kind {
         key("points", List(&Point), "Pairs `[x, y]`, with x rising."),
         key("file", Text, "A table with x values in its header and a row named as the curve."),
         key("interpolate", Word(&["linear", "step"]), "How it runs between points (linear)."),
+        WAS,
     ]],
     one_of: &["points", "file"],
 };
@@ -75,6 +90,7 @@ const ATTRIBUTE: Kind = kind(
         key("follow_max", Word(&["ratio", "gain"]), "How the base follows a change of its `max`."),
         key("meta", Flag, "It stores nothing, and hands what is executed on it to `on_change`."),
         key("on_change", HOOK, "Actions for when the current value changes, with `old` and `new`."),
+        WAS,
     ]],
 );
 
@@ -99,6 +115,7 @@ const ANY_EFFECT: &[Key] = &[
     key("on_execute", HOOK, "Actions for each execution."),
     DEFAULTS,
     FEATURE_KEY,
+    WAS,
 ];
 
 /// The keys that an instant effect cannot use.
@@ -231,16 +248,20 @@ const ABILITY: Kind = kind(
         key("on_end", HOOK, "Actions for after any end."),
         DEFAULTS,
         FEATURE_KEY,
+        WAS,
     ]],
 );
 
 const MESSAGE: Kind = kind(
     "message",
-    &[&[key(
-        "fields",
-        Set(&Name(Noun::Data)),
-        "The numbers that a message must carry, here and on child channels.",
-    )]],
+    &[&[
+        key(
+            "fields",
+            Set(&Name(Noun::Data)),
+            "The numbers that a message must carry, here and on child channels.",
+        ),
+        WAS,
+    ]],
 );
 
 const GIFTS: &[Key] = &[
@@ -248,6 +269,7 @@ const GIFTS: &[Key] = &[
     key("tags", TAGS, "The tags that it gives."),
     key("abilities", ABILITIES, "The abilities that it gives."),
     key("effects", List(&Name(Noun::Effect)), "The effects that it applies, in order."),
+    WAS,
 ];
 
 const COMPONENT: Kind = kind("component", &[GIFTS]);
@@ -285,5 +307,6 @@ const FEATURE: Kind = kind(
         key("on_deactivate", HOOK, "Actions for when it enters `deactivating`."),
         key("on_unload", HOOK, "Actions for when it enters `unloading`."),
         key("on_unregister", HOOK, "Actions for when it enters `unregistering`."),
+        WAS,
     ]],
 );

@@ -16,7 +16,7 @@ pub(crate) const TESTS: Kind = kind(
         key(
             "scenario",
             List(&Table(&SCENARIO)),
-            "Scripts that test the rules, each in a new world.",
+            "Scripts that test the rules, each in a world of its own.",
         ),
         key("invariant", List(&Table(&INVARIANT)), "Conditions that must always hold."),
     ]],
@@ -27,6 +27,7 @@ const SCENARIO: Kind = kind(
     &[&[
         required("name", Text, "What it shows."),
         key("seed", Whole(0, u64::MAX), "The seed of its rolls (0)."),
+        key("start", Text, "A save to begin from, migrated; its named entities are known."),
         key("allow_refusals", Flag, "Whether a step without `refused` may be refused (false)."),
         required("script", List(&Choice(&STEP)), "Its steps, in order."),
     ]],
@@ -65,6 +66,7 @@ keywords! {
         Wait "wait",
         Expect "expect",
         MakeSpec "make_spec",
+        Import "import",
     }
 }
 
@@ -81,5 +83,11 @@ const STEPS: &[Kind] = &[
             LEVEL.key(Value),
             DATA.key(NUMBERS),
         ]],
+    ),
+    verb(
+        ScenarioVerb::Import.as_str(),
+        OneOrList(&Text),
+        "Exports these entities, and imports them again as new ones.",
+        &[&[required("as", OneOrList(&Text), "What later steps call the new ones.")]],
     ),
 ];

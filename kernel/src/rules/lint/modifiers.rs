@@ -37,12 +37,12 @@ pub(super) fn review(review: &Review) {
 fn spent_attributes(review: &Review, modifiers: &[Written]) {
     let link = review.link;
     let mut writers = BTreeMap::<AttributeId, (&str, &str)>::new();
-    for (ability, def) in (0..).map(AbilityId).zip(&link.defs.abilities) {
+    for (ability, def) in link.defs.names.ids::<AbilityId>().zip(&link.defs.abilities) {
         for (attribute, _) in &def.cost {
             writers.entry(*attribute).or_insert(("the cost", link.name(ability)));
         }
     }
-    for (effect, def) in (0..).map(EffectId).zip(&link.defs.effects) {
+    for (effect, def) in link.defs.names.ids::<EffectId>().zip(&link.defs.effects) {
         for entry in &def.execute {
             writers.entry(entry.attribute).or_insert(("an execution", link.name(effect)));
         }

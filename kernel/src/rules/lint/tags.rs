@@ -5,7 +5,7 @@ use alloc::{collections::BTreeSet, format, vec::Vec};
 use super::{Review, each_key};
 use crate::{
     expr::parse::{Place, Syntax},
-    id::TagId,
+    id::{Indexed, TagId},
     rules::{
         compile::{Linker, Tagged, each_tag, query_within},
         document::{Keyed, Node, Table, Value},
@@ -147,7 +147,7 @@ impl TagUses<'_> {
                     format!("nobody sends `{name}`; if the game does, {declare}")
                 }
             };
-            let given = self.given.range((bearer, TagId(0))..=(bearer, TagId(u16::MAX)));
+            let given = self.given.range((bearer, TagId::at(0))..=(bearer, TagId::at(u16::MAX)));
             let others = given.map(|&(_, other)| self.link.name(other));
             self.link.report.warn(at, message, self.link.report.slip(name, others));
         }

@@ -27,21 +27,21 @@ struct Builder<'a> {
 
 pub(super) fn derive(defs: &mut Defs) {
     let mut builder = Builder { defs, vertices: BTreeMap::new(), qualifiers: qualifiers(defs) };
-    let effects = || (0..).map(EffectId).zip(&defs.effects);
+    let effects = || defs.names.ids::<EffectId>().zip(&defs.effects);
     effects().for_each(|(effect, def)| builder.add_readers(effect, def));
-    (0..defs.attributes.len()).for_each(|index| builder.link_attribute(AttributeId(index as u16)));
+    defs.names.ids().for_each(|attribute| builder.link_attribute(attribute));
     let gives: Vec<_> = effects().map(|(effect, def)| builder.link_effect(effect, def)).collect();
     let (vertices, ids) = number(builder.vertices);
 
     let id = |role| ids.get(&role).copied();
-    for (attribute, def) in (0..).map(AttributeId).zip(&mut defs.attributes) {
+    for (attribute, def) in defs.names.ids::<AttributeId>().zip(&mut defs.attributes) {
         let (base, current) = (id(Role::Base(attribute)), ids[&Role::Current(attribute)]);
         let uptos = ids.range(Role::Upto(attribute, 0)..=Role::Upto(attribute, LAST_CHANNEL));
         def.plan.first = base.unwrap_or(current);
         def.plan.vertices = uptos.map(|(_, &id)| id).chain(base).chain([current]).collect();
         def.plan.bit = bit(attribute);
     }
-    for ((effect, def), gives) in (0..).map(EffectId).zip(&mut defs.effects).zip(gives) {
+    for ((effect, def), gives) in defs.names.ids::<EffectId>().zip(&mut defs.effects).zip(gives) {
         let modifiers = ids.range(Role::Modifier(effect, 0)..=Role::Modifier(effect, u32::MAX));
         let conditions = [Role::While(effect), Role::Until(effect)].into_iter().filter_map(id);
         def.plan.own = modifiers.map(|(_, &id)| id).chain(conditions).collect();
@@ -52,10 +52,10 @@ pub(super) fn derive(defs: &mut Defs) {
         let attributes = def.plan.attributes.iter().map(|&id| Followed::attribute(id));
         def.plan.changes = signals.chain(attributes).fold(Followed::default(), Followed::union);
     }
-    for (tag, plan) in (0..).map(TagId).zip(&mut defs.plan.tags) {
+    for (tag, plan) in defs.names.ids::<TagId>().zip(&mut defs.plan.tags) {
         plan.vertex = id(Role::Tag(tag));
     }
-    let globals = (0..).map(GlobalId).take(defs.globals.len());
+    let globals = defs.names.ids::<GlobalId>();
     defs.plan.globals = globals.map(|global| id(Role::Global(global))).collect();
     defs.plan.vertices = vertices;
 }

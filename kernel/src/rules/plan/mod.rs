@@ -27,7 +27,7 @@ pub(crate) fn derive(defs: &mut Defs) {
     plan_abilities(defs);
     plan_bounds(defs);
     defs.plan.dependents = vec![Vec::new(); defs.features.len()];
-    for (dependent, def) in (0..).map(FeatureId).zip(&defs.features) {
+    for (dependent, def) in defs.names.ids::<FeatureId>().zip(&defs.features) {
         def.requires.iter().for_each(|each| defs.plan.dependents[each.index()].push(dependent));
     }
     let mut modifiers = defs.effects.iter().flat_map(|effect| &effect.modifiers);
@@ -43,7 +43,7 @@ pub(crate) fn derive(defs: &mut Defs) {
 }
 
 fn plan_abilities(defs: &mut Defs) {
-    for (ability, def) in (0..).map(AbilityId).zip(&defs.abilities) {
+    for (ability, def) in defs.names.ids::<AbilityId>().zip(&defs.abilities) {
         let trigger = def.trigger.map(|trigger| match trigger {
             Trigger::Message(channel) => channel.tag,
             Trigger::TagAdded(tag) | Trigger::TagPresent(tag) => tag,
@@ -70,8 +70,8 @@ fn plan_abilities(defs: &mut Defs) {
 }
 
 fn plan_bounds(defs: &mut Defs) {
-    for place in 0..defs.attributes.len() {
-        let def = &mut defs.attributes[place];
+    for attribute in defs.names.ids::<AttributeId>() {
+        let def = &mut defs.attributes[attribute.index()];
         let bounds = [def.min, def.max];
         let [min, max] = bounds.map(|bound| match bound {
             None => Some(None),
@@ -80,7 +80,7 @@ fn plan_bounds(defs: &mut Defs) {
         });
         def.plan.bounds = min.zip(max).map(|(min, max)| Bounds::new(min, max));
         for other in bounds.into_iter().filter_map(|bound| bound?.attribute()) {
-            defs.attributes[other.index()].plan.bounded.push(AttributeId(place as u16));
+            defs.attributes[other.index()].plan.bounded.push(attribute);
         }
     }
 }

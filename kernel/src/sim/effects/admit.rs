@@ -19,12 +19,24 @@ impl View<'_> {
         let rolled = Cell::new(0);
         for (place, snapshot) in self.effect(spec).inputs.snapshots.iter().enumerate() {
             if snapshot.reads_target == target.somebody().is_some() {
-                let context = Context::of_instance(spec, target);
-                let value = snapshot.value.evaluate(&self.scope(&context, &rolled));
-                spec.extra_mut().vars[place] = value;
+                self.take_snapshot(spec, place, target, &rolled);
             }
         }
         rolled.get()
+    }
+
+    #[inline]
+    pub fn take_snapshot(
+        self,
+        spec: &mut Instance,
+        place: usize,
+        target: Entity,
+        rolled: &Cell<u64>,
+    ) {
+        let (snapshot, context) =
+            (&self.effect(spec).inputs.snapshots[place], Context::of_instance(spec, target));
+        let value = snapshot.value.evaluate(&self.scope(&context, rolled));
+        spec.extra_mut().vars[place] = value;
     }
 }
 

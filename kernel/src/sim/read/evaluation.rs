@@ -209,7 +209,7 @@ impl<'a> Evaluation<'a> {
 /// Only an effect reads qualified.
 impl Qualifier for Evaluation<'_> {
     fn source_has(&self, tag: TagId) -> bool {
-        let frozen = |(_, tags): (_, &[Num])| tags.contains(&Num::from_int(tag.0.into()));
+        let frozen = |(_, tags): (_, &[Num])| tags.contains(&tag.to_frozen());
         self.instance().is_some_and(|instance| {
             self.view.effect(instance).tags.contains(tag)
                 || self.has(self.context.source, tag)

@@ -11,7 +11,7 @@ use super::pending::Node;
 use crate::{
     event::Event,
     graph::Graph,
-    id::{AnyId, AttributeId},
+    id::{AnyId, AttributeId, Indexed},
     num::Num,
     rules::defs::{Role, VertexId},
     sim::Sim,
@@ -179,7 +179,7 @@ impl Sim<'_> {
                 (true, row, modifier.attribute, 1 + modifier.channel, serial, place)
             }
             Role::Current(attribute) => (true, row, attribute, u8::MAX, 0, 0),
-            _ => (false, row, AttributeId(0), 0, serial, 0),
+            _ => (false, row, AttributeId::at(0), 0, serial, 0),
         }
     }
 

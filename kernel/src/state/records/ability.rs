@@ -4,7 +4,7 @@ use alloc::{sync::Arc, vec::Vec};
 
 use super::kind::{NEVER, Record, Timers, Topic, lead};
 use crate::{
-    id::{AbilityId, Entity, TagId},
+    id::{AbilityId, AnyId, Entity, TagId},
     num::Num,
     rules::defs::{Channel, Defs, StepKind},
     state::{
@@ -42,7 +42,11 @@ impl Record for Grant {
     }
 
     fn head(&self, owner: Entity) -> Self::Head {
-        [lead::<Self>(owner, self.ability.0, 0), word(self.serial), number(self.level)]
+        [lead::<Self>(owner, self.ability.place(), 0), word(self.serial), number(self.level)]
+    }
+
+    fn each_id(&self, _: &Defs, visit: &mut impl FnMut(AnyId)) {
+        visit(self.ability.into());
     }
 
     fn decode(lead: Lead, input: &mut Decoder<'_>) -> Option<Self> {
@@ -79,6 +83,17 @@ pub(crate) enum Wait {
     Message(u64),
 }
 
+impl Wait {
+    /// The same wait, to another tick.
+    pub fn moved(self, to: impl FnOnce(u64) -> u64) -> Self {
+        match self {
+            Self::Nothing => Self::Nothing,
+            Self::Time(tick) => Self::Time(to(tick)),
+            Self::Message(tick) => Self::Message(to(tick)),
+        }
+    }
+}
+
 /// A running ability.
 #[derive(Clone, Debug)]
 pub(crate) struct Run {
@@ -105,15 +120,6 @@ impl Run {
             _ => None,
         }
     }
-
-    fn fits(&self, defs: &Defs) -> bool {
-        let def = &defs.abilities[self.ability.index()];
-        let wait_fits = match self.wait {
-            Wait::Time(tick) => tick != NEVER && self.step as usize <= def.script.len(),
-            _ => self.awaited(defs).is_some(),
-        };
-        wait_fits && self.snapshots.len() == def.inputs.snapshots.len()
-    }
 }
 
 impl Record for Run {
@@ -129,7 +135,7 @@ impl Record for Run {
     fn head(&self, owner: Entity) -> Self::Head {
         let flags = flags([matches!(self.wait, Wait::Message(_)), self.heard.is_some()]);
         [
-            lead::<Self>(owner, self.ability.0, flags),
+            lead::<Self>(owner, self.ability.place(), flags),
             word(self.serial),
             halves(self.target.0, self.step),
             number(self.level),
@@ -155,8 +161,17 @@ impl Record for Run {
         write_vars(out, &self.snapshots);
         write_entities(out, &self.targets);
         if let Some(heard) = &self.heard {
-            out.push(halves(heard.sender.0, heard.channel.map_or(0, |tag| tag.0.into())));
+            out.push(halves(heard.sender.0, heard.channel.map_or(0, |tag| tag.place().into())));
             write_data(out, &heard.data);
+        }
+    }
+
+    fn each_id(&self, _: &Defs, visit: &mut impl FnMut(AnyId)) {
+        visit(self.ability.into());
+        self.data.each_id(visit);
+        if let Some(heard) = &self.heard {
+            heard.channel.into_iter().for_each(|tag| visit(tag.into()));
+            heard.data.each_id(visit);
         }
     }
 
@@ -181,7 +196,16 @@ impl Record for Run {
             let heard = Delivery { sender, channel, data: input.data()?, targets: Vec::new() };
             run.heard = Some(Arc::new(heard));
         }
-        run.fits(input.defs).then_some(run)
+        Some(run)
+    }
+
+    fn fit(&mut self, defs: &Defs) -> bool {
+        let def = &defs.abilities[self.ability.index()];
+        let wait_fits = match self.wait {
+            Wait::Time(tick) => tick != NEVER && self.step as usize <= def.script.len(),
+            _ => self.awaited(defs).is_some(),
+        };
+        wait_fits && self.snapshots.len() == def.inputs.snapshots.len()
     }
 
     fn timers(&self) -> Timers {

@@ -4,7 +4,7 @@ use alloc::{boxed::Box, vec::Vec};
 
 use super::kind::{NEVER, Record, Timers, Topic, lead};
 use crate::{
-    id::{EffectId, Entity},
+    id::{AnyId, EffectId, Entity, Indexed, TagId},
     num::Num,
     rules::defs::{Defs, Duration, Summary, Traits},
     state::{
@@ -58,6 +58,18 @@ pub(crate) struct Extra {
     pub vars: Vars,
 }
 
+impl TagId {
+    /// The number that a frozen instance keeps for a tag of its source.
+    pub(crate) fn to_frozen(self) -> Num {
+        Num::from_int(self.place().into())
+    }
+
+    /// An id that is only a place.
+    pub(crate) fn from_frozen(number: Num) -> Self {
+        Self::at(number.to_int() as u16)
+    }
+}
+
 impl Instance {
     #[inline]
     pub fn data(&self) -> Option<&Data> {
@@ -87,24 +99,18 @@ impl Instance {
         &defs.effects[self.effect.index()].plan.summaries[usize::from(self.source == holder)]
     }
 
-    fn fits(&self, defs: &Defs) -> bool {
-        let def = &defs.effects[self.effect.index()];
-        let vars = self.vars().len();
-        let timer_fits = match def.duration {
-            Duration::Instant => false,
-            Duration::Timed(_) => self.expires != NEVER,
-            Duration::Infinite => self.expires == NEVER,
-        };
-        let vars_fit = match self.frozen {
-            true => vars >= def.plan.vars + def.source_reads.len(),
-            false => vars == def.plan.vars,
-        };
-        timer_fits
-            && vars_fit
-            && def.period.is_some() == (self.next_period != NEVER)
-            && (1..=def.stacking.map_or(i32::MAX as u32, |each| each.limit)).contains(&self.stacks)
-            && (self.on || def.condition.is_some())
-            && self.extra.as_deref() != Some(&Extra::default())
+    /// Goes on with these constants in place of its source.
+    pub fn freeze(&mut self, reads: &[Num]) {
+        self.frozen = true;
+        if !reads.is_empty() {
+            self.extra_mut().vars.extend_from_slice(reads);
+        }
+    }
+
+    /// Copies what it keeps of its effect's plan.
+    pub fn copy_plan(&mut self, defs: &Defs) {
+        let plan = &defs.effects[self.effect.index()].plan;
+        (self.modifies, self.traits) = (plan.modifies, plan.summaries[0].traits);
     }
 }
 
@@ -121,7 +127,11 @@ impl Record for Instance {
     #[inline]
     fn head(&self, owner: Entity) -> Self::Head {
         [
-            lead::<Self>(owner, self.effect.0, flags([self.on, self.frozen, self.has_tail()])),
+            lead::<Self>(
+                owner,
+                self.effect.place(),
+                flags([self.on, self.frozen, self.has_tail()]),
+            ),
             word(self.serial),
             halves(self.source.0, self.stacks),
             number(self.level),
@@ -142,15 +152,23 @@ impl Record for Instance {
         }
     }
 
+    fn each_id(&self, defs: &Defs, visit: &mut impl FnMut(AnyId)) {
+        visit(self.effect.into());
+        self.data().into_iter().for_each(|data| data.each_id(visit));
+        if self.frozen {
+            let def = &defs.effects[self.effect.index()];
+            let tags = self.vars().iter().skip(def.plan.vars + def.source_reads.len());
+            tags.for_each(|&tag| visit(TagId::from_frozen(tag).into()));
+        }
+    }
+
     fn decode(lead: Lead, input: &mut Decoder<'_>) -> Option<Self> {
         let (serial, (source, stacks)) = (input.count()?, input.halves()?);
-        let effect: EffectId = input.id(lead.id)?;
-        let plan = &input.defs.effects[effect.index()].plan;
         let mut instance = Self {
             serial,
-            effect,
-            modifies: plan.modifies,
-            traits: plan.summaries[0].traits,
+            effect: input.id(lead.id)?,
+            modifies: 0,
+            traits: Traits::default(),
             source: Entity(source),
             stacks,
             level: input.number()?,
@@ -164,7 +182,28 @@ impl Record for Instance {
         if lead.flag(2) {
             instance.extra = Some(Box::new(Extra { data: input.data()?, vars: input.vars()? }));
         }
-        instance.fits(input.defs).then_some(instance)
+        Some(instance)
+    }
+
+    fn fit(&mut self, defs: &Defs) -> bool {
+        self.copy_plan(defs);
+        let def = &defs.effects[self.effect.index()];
+        let vars = self.vars().len();
+        let timer_fits = match def.duration {
+            Duration::Instant => false,
+            Duration::Timed(_) => self.expires != NEVER,
+            Duration::Infinite => self.expires == NEVER,
+        };
+        let vars_fit = match self.frozen {
+            true => vars >= def.plan.vars + def.source_reads.len(),
+            false => vars == def.plan.vars,
+        };
+        timer_fits
+            && vars_fit
+            && def.period.is_some() == (self.next_period != NEVER)
+            && (1..=def.stacking.map_or(i32::MAX as u32, |each| each.limit)).contains(&self.stacks)
+            && (self.on || def.condition.is_some())
+            && self.extra.as_deref() != Some(&Extra::default())
     }
 
     #[inline]
@@ -229,6 +268,8 @@ impl Record for Magnitude {
     fn may_have_topics(&self, _: Entity, _: &Defs) -> bool {
         false
     }
+
+    fn each_id(&self, _: &Defs, _: &mut impl FnMut(AnyId)) {}
 
     fn decode(lead: Lead, input: &mut Decoder<'_>) -> Option<Self> {
         let (serial, slot) = (input.count()?, input.word()?.try_into().ok()?);

@@ -1,13 +1,13 @@
 //! The records that say what an entity is.
 
-use alloc::{string::String, sync::Arc, vec::Vec};
+use alloc::{sync::Arc, vec::Vec};
 
 use super::kind::{Record, Topic, lead};
 use crate::{
-    id::{ArchetypeId, AttributeId, ComponentId, Entity, TagId},
+    id::{AnyId, ArchetypeId, AttributeId, ComponentId, Entity, TagId},
     num::Num,
     rules::defs::Defs,
-    state::encoding::{Decoder, Lead, Word, flags, number, word, write_list},
+    state::encoding::{Decoder, Lead, Word, flags, number, word, write_bytes, write_list},
 };
 
 /// Every living entity has exactly one.
@@ -28,7 +28,7 @@ impl Record for Header {
 
     fn head(&self, owner: Entity) -> Self::Head {
         let flags = flags([self.archetype.is_some(), self.name.is_some()]);
-        [lead::<Self>(owner, self.archetype.map_or(0, |id| id.0), flags), word(self.rolls)]
+        [lead::<Self>(owner, self.archetype.map_or(0, |id| id.place()), flags), word(self.rolls)]
     }
 
     fn has_tail(&self) -> bool {
@@ -36,22 +36,18 @@ impl Record for Header {
     }
 
     fn write_tail(&self, out: &mut Vec<Word>) {
-        let name = self.name.as_deref().unwrap_or_default().as_bytes();
-        out.push(word(name.len() as u64));
-        out.extend(name.chunks(8).map(|chunk| {
-            let mut padded = Word::default();
-            padded[..chunk.len()].copy_from_slice(chunk);
-            padded
-        }));
+        write_bytes(out, self.name.as_deref().unwrap_or_default().as_bytes());
+    }
+
+    fn each_id(&self, _: &Defs, visit: &mut impl FnMut(AnyId)) {
+        self.archetype.into_iter().for_each(|id| visit(id.into()));
     }
 
     fn decode(lead: Lead, input: &mut Decoder<'_>) -> Option<Self> {
         let archetype = if lead.flag(0) { Some(input.id(lead.id)?) } else { None };
         let mut header = Self { archetype, rolls: input.count()?, name: None };
         if lead.flag(1) {
-            let length = usize::try_from(input.word()?).ok()?;
-            let bytes = input.words.split_off(..length.div_ceil(8))?.as_flattened();
-            header.name = Some(String::from_utf8(bytes[..length].into()).ok()?.into());
+            header.name = Some(str::from_utf8(input.bytes()?).ok()?.into());
         }
         Some(header)
     }
@@ -95,12 +91,20 @@ impl Record for Attribute {
 
     #[inline]
     fn head(&self, owner: Entity) -> Self::Head {
-        [lead::<Self>(owner, self.id.0, self.own.into()), number(self.base), number(self.current)]
+        [
+            lead::<Self>(owner, self.id.place(), self.own.into()),
+            number(self.base),
+            number(self.current),
+        ]
     }
 
     #[inline]
     fn may_have_topics(&self, _: Entity, _: &Defs) -> bool {
         false
+    }
+
+    fn each_id(&self, _: &Defs, visit: &mut impl FnMut(AnyId)) {
+        visit(self.id.into());
     }
 
     fn decode(lead: Lead, input: &mut Decoder<'_>) -> Option<Self> {
@@ -131,7 +135,11 @@ impl Record for TagCount {
 
     #[inline]
     fn head(&self, owner: Entity) -> Self::Head {
-        [lead::<Self>(owner, self.tag.0, 0), word(self.own), word(self.total)]
+        [lead::<Self>(owner, self.tag.place(), 0), word(self.own), word(self.total)]
+    }
+
+    fn each_id(&self, _: &Defs, visit: &mut impl FnMut(AnyId)) {
+        visit(self.tag.into());
     }
 
     fn decode(lead: Lead, input: &mut Decoder<'_>) -> Option<Self> {
@@ -145,7 +153,7 @@ impl Record for TagCount {
 
     fn topics(&self, owner: Entity, defs: &Defs, mut visit: impl FnMut(Topic, u64)) {
         if self.may_have_topics(owner, defs) {
-            visit(Topic::Pause, self.tag.0.into());
+            visit(Topic::Pause, self.tag.place().into());
         }
     }
 }
@@ -167,7 +175,7 @@ impl Record for Component {
     }
 
     fn head(&self, owner: Entity) -> Self::Head {
-        [lead::<Self>(owner, self.id.0, 0)]
+        [lead::<Self>(owner, self.id.place(), 0)]
     }
 
     fn has_tail(&self) -> bool {
@@ -176,6 +184,10 @@ impl Record for Component {
 
     fn write_tail(&self, out: &mut Vec<Word>) {
         write_list(out, &self.landed, |&serial| [word(serial)]);
+    }
+
+    fn each_id(&self, _: &Defs, visit: &mut impl FnMut(AnyId)) {
+        visit(self.id.into());
     }
 
     fn decode(lead: Lead, input: &mut Decoder<'_>) -> Option<Self> {
@@ -188,7 +200,7 @@ impl Record for Component {
 
     fn topics(&self, _: Entity, defs: &Defs, mut visit: impl FnMut(Topic, u64)) {
         // Counted down from the top, where no serial reaches.
-        let number = u64::MAX - u64::from(self.id.0);
+        let number = u64::MAX - u64::from(self.id.place());
         for &ability in &defs.components[self.id.index()].abilities {
             defs.trigger_channel(ability)
                 .into_iter()

@@ -3,7 +3,7 @@
 use alloc::vec::Vec;
 
 use crate::{
-    id::{ArchetypeId, EffectId, Entity, FeatureId, TagId},
+    id::{AnyId, ArchetypeId, EffectId, Entity, FeatureId, TagId},
     rules::defs::Defs,
     state::encoding::{Decoder, Lead, Word},
 };
@@ -75,8 +75,16 @@ pub(crate) trait Record: Clone + 'static {
 
     fn write_tail(&self, _out: &mut Vec<Word>) {}
 
-    /// Reads what follows the lead, and checks all that can be checked of one record alone.
+    /// Reads what follows the lead, and checks all that can be checked without the rules.
     fn decode(lead: Lead, input: &mut Decoder<'_>) -> Option<Self>;
+
+    /// Completes a record that has been read, and says whether its definition allows it.
+    fn fit(&mut self, _defs: &Defs) -> bool {
+        true
+    }
+
+    /// Visits each id that it holds, for the legend of a snapshot.
+    fn each_id(&self, defs: &Defs, visit: &mut impl FnMut(AnyId));
 
     #[inline]
     fn timers(&self) -> Timers {

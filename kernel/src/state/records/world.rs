@@ -2,9 +2,10 @@
 
 use super::kind::{Record, lead};
 use crate::{
-    id::{ArchetypeId, ComponentId, Entity, FeatureId, GlobalId},
+    id::{AnyId, ArchetypeId, ComponentId, Entity, FeatureId, GlobalId},
     keyword::FeatureState,
     num::Num,
+    rules::defs::Defs,
     state::encoding::{Decoder, Lead, Word, flags, number, word},
 };
 
@@ -26,7 +27,11 @@ impl Record for Global {
     }
 
     fn head(&self, owner: Entity) -> Self::Head {
-        [lead::<Self>(owner, self.id.0, 0), number(self.value)]
+        [lead::<Self>(owner, self.id.place(), 0), number(self.value)]
+    }
+
+    fn each_id(&self, _: &Defs, visit: &mut impl FnMut(AnyId)) {
+        visit(self.id.into());
     }
 
     fn decode(lead: Lead, input: &mut Decoder<'_>) -> Option<Self> {
@@ -101,12 +106,16 @@ impl Record for Feature {
         let flags = flags([self.forbidden, present[0], present[1], present[2]]);
         let (low, high) = self.goal.map_or((0, 0), |(low, high)| (low as u8, high as u8));
         let step = self.error.map_or(0, |error| error.0 as u8);
-        let [first, second] = dependency.map_or(0, |id| id.0).to_le_bytes();
+        let [first, second] = dependency.map_or(0, |id| id.place()).to_le_bytes();
         let (state, rested, parked) = (self.state as u8, self.rested as u8, self.parked as u8);
         [
-            lead::<Self>(owner, self.id.0, flags),
+            lead::<Self>(owner, self.id.place(), flags),
             [state, rested, low, high, parked, step, first, second],
         ]
+    }
+
+    fn each_id(&self, _: &Defs, visit: &mut impl FnMut(AnyId)) {
+        visit(self.id.into());
     }
 
     fn decode(lead: Lead, input: &mut Decoder<'_>) -> Option<Self> {
@@ -148,13 +157,18 @@ impl Record for Request {
     }
 
     fn head(&self, owner: Entity) -> Self::Head {
-        let component = word(self.component.0.into());
+        let component = word(self.component.place().into());
         [
-            lead::<Self>(owner, self.archetype.0, 0),
+            lead::<Self>(owner, self.archetype.place(), 0),
             component,
             word(self.by_game),
             word(self.by_features),
         ]
+    }
+
+    fn each_id(&self, _: &Defs, visit: &mut impl FnMut(AnyId)) {
+        visit(self.archetype.into());
+        visit(self.component.into());
     }
 
     fn decode(lead: Lead, input: &mut Decoder<'_>) -> Option<Self> {

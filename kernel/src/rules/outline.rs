@@ -1,0 +1,14 @@
+//! Rules that have only names, under which a snapshot can be looked at without its own.
+
+use alloc::{sync::Arc, vec::Vec};
+
+use super::{Loaded, Rules, compile::Compiled, defs::Defs, plan};
+
+impl Rules {
+    /// `defs` has a definition for each name. Nothing can be run under the result.
+    pub(crate) fn outline(mut defs: Defs, fingerprint: u64) -> Self {
+        plan::derive(&mut defs);
+        let compiled = Compiled { defs, ..Compiled::default() };
+        Self(Arc::new(Loaded { compiled, fingerprint, sources: Vec::new() }))
+    }
+}
