@@ -126,7 +126,7 @@ fn a_command_that_makes_no_sense_is_explained_and_leaves_no_trace() {
     let before = world.open_frame().clone();
     for (command, reason, words) in [
         (Command::apply("Kurse", bird), Reason::UnknownName, "no effect \"Kurse\""),
-        (Command::apply(foreign, bird), Reason::UnknownName, "no effect with the id 19"),
+        (Command::apply(foreign, bird), Reason::UnknownName, "effect has an id from other rules"),
         (Command::despawn(bird).level(2), Reason::Invalid, "\"level\""),
         (Command::remove_matching("Debuff and", bird), Reason::Invalid, "invalid"),
         (Command::feature("Storm", FeatureState::Loading), Reason::Invalid, "resting states"),
@@ -206,18 +206,27 @@ fn a_cost_is_what_an_activation_then_takes() {
 }
 
 #[test]
-fn the_last_frame_can_be_read_beside_the_world_until_its_step_is_taken_back() {
+fn the_last_frame_is_kept_by_a_clone_a_snapshot_and_a_rewind() {
     let (mut world, bird) = world();
     assert!(world.last_frame().is_none());
-    world.step();
+    let start = world.checkpoint();
+    world.attach(b"input");
+    let first = world.step().clone();
     let saved = world.checkpoint();
     world.run(Command::set("Mana", bird, 1)).unwrap();
-    world.step();
+    let second = world.step().clone();
     let told = world.describe(&world.last_frame().unwrap().events()[0]);
     assert!(told.starts_with("lark Mana ") && told.ends_with(" -> 1"), "{told}");
-    assert!(world.clone().last_frame().is_none());
-    world.rewind(&saved).unwrap();
-    assert!(world.last_frame().is_none());
+    assert_eq!(world.clone().last_frame(), Some(&second));
+    let restored = World::restore(world.rules(), &world.snapshot()).unwrap();
+    assert_eq!(restored.last_frame(), Some(&second));
+    for _ in 0..2 {
+        (0..5).for_each(|_| _ = world.step());
+        world.rewind(&saved).unwrap();
+        assert_eq!(world.last_frame(), Some(&first));
+    }
+    world.rewind(&start).unwrap();
+    assert_eq!((world.last_frame(), world.open_frame().events()), (None, first.events()));
 }
 
 #[test]

@@ -150,7 +150,7 @@ fn their_errors_come_with_those_of_the_rules_but_do_not_stop_those_loading() {
         "13:24: unknown entity `herp`; did you mean `hero`?",
         "14:1: this `apply` needs `on` or `by`",
         "15:20: unknown kind of event `spawnd`; did you mean `spawned`?",
-        "16:11: this script has spawned `HERO` already",
+        "16:11: this script has an entity `HERO` already",
         "17:16: unknown spec `shot`",
         "18:11: unknown function `random`",
     ];

@@ -21,5 +21,9 @@ struct Desync;
 struct Library;
 
 #[cfg(doctest)]
+#[doc = include_str!("../../docs/saves.md")]
+struct Saves;
+
+#[cfg(doctest)]
 #[doc = include_str!("../../README.md")]
 struct Readme;

@@ -94,7 +94,7 @@ impl<R: Read> Tape<R> {
 
     /// Gives this error, or one like it, in place of any further tick.
     pub fn stop(&mut self, error: &ReplayError) {
-        (self.ticks, self.fault) = (Ticks::default(), Some(again(error)));
+        (self.ticks, self.ending, self.fault) = (Ticks::default(), None, Some(again(error)));
     }
 
     /// The checksum that the match ended on, once a proper end has been read.

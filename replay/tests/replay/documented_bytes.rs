@@ -1,6 +1,6 @@
 //! A reader and a writer made from `docs/formats.md` alone, which must agree with the real ones.
 
-use tickwright::{BEHAVIOUR, Command, Num, Rules, World};
+use tickwright::{BEHAVIOUR, Command, EffectId, Num, Rules, World};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 use crate::record;
@@ -61,8 +61,13 @@ fn the_replay_is_as_documented() {
     assert_eq!(frames[1 + 43 * 4..][..4], [checksum[0], checksum[1], mixed[0], mixed[1]]);
     // Three idle ticks, then one command and no bytes of the game's at tick 260.
     let entries = lz4_flex::block::decompress_size_prepended(&frames[1 + 44 * 4 + 8..]).unwrap();
-    let hit = Command::apply("Hit", crate::hero()).data("Amount", 3).resolve(world.rules());
-    assert_eq!(entries, [&[3, 1][..], &hit.unwrap().to_bytes(), &[0]].concat());
+    let place = |names: &[&str], name| names.iter().position(|it| *it == name).unwrap() as u8;
+    let rules = world.rules();
+    let effects: Vec<_> = rules.ids::<EffectId>().map(|id| rules.name(id)).collect();
+    let three = postcard::to_allocvec(&Num::from_int(3)).unwrap();
+    // An apply of an effect by its place, with no level, one stack and one number; on and by the hero.
+    let hit = [&[2, 0, place(&effects, "Hit"), 0, 1, 1, 0, 0][..], &three, &[2, 2]].concat();
+    assert_eq!(entries, [&[3, 1][..], &hit, &[0]].concat());
 }
 
 #[test]
@@ -87,7 +92,30 @@ fn the_snapshot_and_the_checksum_are_as_documented() {
     assert_eq!(world.checksum(), xxh3_64(&bytes(&[&counters[..], &[sum]].concat())));
 
     let heading =
-        [u64::from_le_bytes(*b"TWSNAP\r\n"), 1 | u64::from(BEHAVIOUR) << 32, rules.fingerprint()];
-    let body = bytes(&[&heading[..], &counters, &records.concat()].concat());
-    assert_eq!(world.snapshot(), [&body[..], &xxh3_64(&body).to_le_bytes()].concat());
+        [u64::from_le_bytes(*b"TWSNAP\r\n"), 2 | u64::from(BEHAVIOUR) << 32, rules.fingerprint()];
+    let section = |mut content: Vec<u8>| {
+        let length = content.len();
+        content.resize(length.next_multiple_of(8), 0);
+        [bytes(&[length as u64]), content].concat()
+    };
+    let legend = [
+        &[60, 2, 0, 0, 5][..], // the tick rate; two names, of attribute 0
+        b"Speed",
+        &[1, 0, 5], // and of effect 0
+        b"Haste",
+        &[0, 0, 1],             // no meta attribute or global; one effect
+        &[0, 1, 0, 0, 0, 0, 0], // which lasts, and has nothing else
+        &[0, 0, 0],             // no ability, archetype or component
+    ];
+    let frame = world.last_frame().unwrap();
+    let spans = vec![frame.events_of(0), frame.events_of(1)];
+    let frame = (frame.commands(), frame.events(), spans, frame.attachment(), frame.checksum());
+    let sealed = [
+        bytes(&heading),
+        section(legend.concat()),
+        section(postcard::to_allocvec(&frame).unwrap()),
+        bytes(&[&counters[..], &records.concat()].concat()),
+    ]
+    .concat();
+    assert_eq!(world.snapshot(), [&sealed[..], &xxh3_64(&sealed).to_le_bytes()].concat());
 }

@@ -108,10 +108,10 @@ fn a_later_key_command_or_snapshot_is_too_new_and_not_damage() {
     repack(&mut snapshot, 1, 0, |start| {
         let (body, check) = start.split_at_mut(start.len() - 8);
         let first = find(body, b"TWSNAP");
-        body[first + 8] = 2;
+        body[first + 8] = 3;
         check.copy_from_slice(&xxhash_rust::xxh3::xxh3_64(&body[first..]).to_le_bytes());
     });
-    assert!(too_new(&snapshot).contains("a snapshot in it has format version 2"));
+    assert!(too_new(&snapshot).contains("a snapshot in it has format version 3"));
 }
 
 #[test]

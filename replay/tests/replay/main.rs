@@ -5,6 +5,7 @@ mod documented_bytes;
 mod integrity;
 mod playback;
 mod rebalance;
+mod reloading;
 
 use std::io::Cursor;
 

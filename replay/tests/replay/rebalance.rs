@@ -1,7 +1,7 @@
 //! Old matches under changed rules are compared by name.
 
 use tickwright::{Command, Rules, World};
-use tickwright_replay::{Difference, Rebalanced, ReplayError, rebalance};
+use tickwright_replay::{Difference, Rebalanced, Recorder, ReplayError, rebalance};
 
 use crate::{RULES, hero, new_world, open, record, record_with};
 
@@ -84,10 +84,47 @@ fn a_handle_follows_its_instance_when_the_new_rules_apply_more_effects() {
 }
 
 #[test]
-fn a_start_in_mid_match_is_refused_with_its_reason() {
+fn a_start_in_mid_match_is_migrated_or_refused_with_its_reason() {
     let bytes = record_with(record(20).1, 40, |_, _| ()).0;
-    assert_eq!(under(&bytes, &format!("# the same\n{RULES}")).change, None);
-    let changed = Rules::parse(&RULES.replace("0.5", "0.4")).unwrap();
-    let refused = rebalance(open(&bytes), &changed);
+    assert_eq!(under(&bytes, &format!("{RULES}\n[effect.Aa]")).change, None);
+    let slower = under(&bytes, &RULES.replace("0.5", "0.4"));
+    assert_eq!(first(&slower), (20, "hero Speed: 300 -> 240".into()));
+    let refused = rebalance(open(&bytes), &Rules::parse(&RULES.replace("Chill", "Cold")).unwrap());
     assert!(matches!(refused, Err(ReplayError::StartsFromSnapshot { tick: 20, .. })));
+}
+
+const SHOTS: &str = r#"
+attribute = { Health = { base = 100 }, Power = { base = 7 }, Skill = { base = 2 } }
+[effect.Arrow]
+execute = [{ attribute = "Health", add = "-snapshot(source.Power)" }, { attribute = "Skill", add = 1 }]
+"#;
+
+#[test]
+fn a_spec_finds_its_snapshots_and_a_rename_is_no_change() {
+    let mut world = World::new(&Rules::parse(SHOTS).unwrap());
+    let mut recorder = Recorder::new(Vec::new(), &world).unwrap();
+    let [archer, knight] = [0; 2].map(|_| world.spawn_with(Command::spawn_plain()).unwrap());
+    let shot = world.make_spec(Command::spec("Arrow", archer)).unwrap();
+    world.run(Command::despawn(archer)).unwrap();
+    world.run(Command::apply_spec(shot, knight)).unwrap();
+    recorder.record(world.step()).unwrap();
+    let bytes = recorder.finish().unwrap();
+
+    let renamed =
+        SHOTS.replace("Health", "Vigor").replace("Vigor = {", "Vigor = { was = 'Health',");
+    for rules in [
+        format!("{SHOTS}let = ['x = snapshot(source.Skill)']"),
+        format!("{}was = ['Arrow']", renamed.replace("Arrow", "Bolt")),
+    ] {
+        let rebalanced = under(&bytes, &rules);
+        assert_eq!(
+            (rebalanced.change, rebalanced.ending, rebalanced.dropped_commands),
+            (None, vec![], 0)
+        );
+    }
+    let harder = format!(
+        "{}was = ['Arrow']",
+        renamed.replace("Arrow", "Bolt").replace("\"-snap", "\"-2 * snap")
+    );
+    assert_eq!(first(&under(&bytes, &harder)), (1, "- Vigor: 93 -> 86".into()));
 }
