@@ -1,10 +1,12 @@
 //! Writes a new folder of golden files: `cargo run --example golden -- RULES FOLDER`.
 //!
-//! Each folder in `RULES` is a rule set, which is copied and whose scenarios are recorded; `language`
-//! must be one of them. The digests go at the end of `digests.txt`, beside `FOLDER`. It never replaces
-//! a file: a golden file that no longer verifies means that a format or a result has changed.
+//! Each folder in `RULES` is a rule set, which is copied and whose scenarios are recorded. The sets
+//! `language` and `after` bring more files with them. The digests go at the end of `digests.txt`, beside
+//! `FOLDER`. It never replaces a file: a golden file that no longer verifies means that a format or a
+//! result has changed.
 
 mod game;
+mod patch;
 mod take;
 
 use std::{collections::BTreeMap, env, error::Error, fs, io::Write, path::PathBuf};
@@ -13,6 +15,7 @@ use take::Take;
 use tickwright::{Rules, Scenario, Suite, World};
 use tickwright_testkit::Generator;
 use tickwright_workloads::arena;
+use walkdir::WalkDir;
 use xxhash_rust::xxh3::xxh3_64;
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
@@ -30,10 +33,6 @@ fn main() -> Result<()> {
     for set in fs::read_dir(rules)? {
         add_rule_set(&mut files, set?.path())?;
     }
-    for seed in 0..24 {
-        generated(seed)?.finish(&mut files, &format!("generated-{seed:02}"))?;
-    }
-    arena_fight()?.finish(&mut files, "arena")?;
 
     let (name, mut digests) = (folder.file_name().ok_or("FOLDER has no name")?, String::new());
     for (path, bytes) in &files {
@@ -50,20 +49,34 @@ fn add_rule_set(files: &mut Files, path: PathBuf) -> Result<()> {
     let builder = Rules::builder().path(&path).function("twice", 1, |x| x[0] + x[0]);
     let suite = Suite::build(builder).map_err(|error| error.to_string())?;
     let set = path.file_name().ok_or("a rule set has no name")?.to_string_lossy();
-    for source in suite.rules().sources() {
-        files.insert(format!("rules/{set}/{}", source.name()), source.bytes().into());
+    for file in WalkDir::new(&path) {
+        let file = file?.into_path();
+        if file.is_file() {
+            let name = file.strip_prefix(&path)?.to_string_lossy().replace('\\', "/");
+            files.insert(format!("rules/{set}/{name}"), fs::read(file)?);
+        }
     }
     for scenario in suite.scenarios() {
         played(scenario)?.finish(files, &format!("{set}-{}", scenario.name()))?;
     }
-    if set == "language" { game::add(files, suite.rules()) } else { Ok(()) }
+    match &*set {
+        "language" => {
+            for seed in 0..24 {
+                generated(seed)?.finish(files, &format!("generated-{seed:02}"))?;
+            }
+            arena_fight()?.finish(files, "arena")?;
+            game::add(files, suite.rules())
+        }
+        "after" => patch::add(files, &Rules::load(path.with_file_name("before"))?, suite.rules()),
+        _ => Ok(()),
+    }
 }
 
 fn played(scenario: &Scenario) -> Result<Take> {
     let mut ticks = Vec::new();
     let played = scenario.play(|world, frame| ticks.push((world.clone(), frame.cloned())));
     played.map_err(|failure| failure.to_string())?;
-    let mut take = Take::new(&ticks[0].0, 4)?;
+    let mut take = Take::new(&ticks[0].0, ticks[0].0.tick() + 4)?;
     for (world, frame) in &ticks {
         frame.iter().try_for_each(|frame| take.record(world, frame))?;
     }

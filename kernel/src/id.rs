@@ -194,9 +194,17 @@ macro_rules! ids {
     ($($(#[$doc:meta])* $id:ident $variant:ident $kind:literal $table:literal,)*) => {
         $(
             $(#[$doc])*
-            #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+            #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Deserialize)]
             #[serde(transparent)]
             pub struct $id(RawId);
+
+            // A derived one is not inlined, which costs the digest of events a call for each id.
+            impl Serialize for $id {
+                #[inline(always)]
+                fn serialize<S: serde::Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+                    self.0.serialize(to)
+                }
+            }
 
             impl $id {
                 #[inline]

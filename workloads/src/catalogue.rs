@@ -4,7 +4,7 @@ use super::plan::Pace::{AllFire, Churn, Idle};
 use super::plan::Plan;
 use super::plan::Style::{Bare, Game};
 use super::{
-    Arena, Buff, Checkpoints, Crowd, Dependent, MATCH, Rollback, Verify, Workload, growth,
+    Arena, Buff, Checkpoints, Crowd, Dependent, MATCH, Opening, Rollback, Verify, Workload, growth,
     scenarios,
 };
 
@@ -41,6 +41,8 @@ pub const CATALOGUE: &[Entry] = entries! {
     "arena", [MATCH], Arena::new;
     "verify", [MATCH], Verify::new;
     "checkpoint", [1_000, 100_000], Checkpoints::new;
+    "restore", CROWDS, Opening::restore;
+    "migrate", CROWDS, Opening::migrate;
     "send", [1_000, 100_000], growth::send;
     "broadcast", [1_000, 100_000], growth::broadcast;
     "request", [1_000, 100_000], growth::request;

@@ -74,6 +74,10 @@ impl Crowd {
         Self { ticks: 0, losses: 0, ..crowd }
     }
 
+    pub(super) fn into_world(self) -> World {
+        self.world
+    }
+
     /// Runs a tick's commands, steps, reads every event, and gives the frame's checksum.
     fn tick(&mut self) -> Option<u64> {
         self.game.command(&mut self.world);

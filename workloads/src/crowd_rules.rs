@@ -41,6 +41,17 @@ pub fn used(plan: Plan) -> String {
     text
 }
 
+/// The same after a patch. An effect is renamed, a buff modifies a new attribute and grants a new tag,
+/// and the names that come in move every id.
+pub fn patched(plan: Plan) -> String {
+    let modifier = "modifiers = [{ attribute = 'Agility', add = 5 }, ";
+    used(plan)
+        .replace("[effect.Poison]", "[effect.Venom]\nwas = ['Poison']")
+        .replacen("modifiers = [", modifier, 1)
+        .replacen("grants = [", "grants = ['Agile', ", 1)
+        + "[attribute.Agility]\nbase = 10\n[effect.Blessing]\nduration = 5\n"
+}
+
 /// 200 definitions that nothing uses. Between them they follow, modify, guard and trigger on every
 /// attribute, tag and effect that the crowd does use, in twenty different ways.
 pub fn unused() -> String {

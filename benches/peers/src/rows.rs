@@ -4,7 +4,7 @@ use std::thread;
 
 use tickwright_workloads::plan::{Pace, Plan, Style};
 use tickwright_workloads::{
-    Buff, Checkpoints, Crowd, Dependent, MATCH, Rollback, Verify, Workload, growth,
+    Buff, Checkpoints, Crowd, Dependent, MATCH, Opening, Rollback, Verify, Workload, growth,
 };
 
 use crate::alchemy::{self, Alchemy};
@@ -38,6 +38,7 @@ pub const MEASUREMENTS: &[(&str, Measure)] = &[
     ("verify", verify),
     ("replay_size", replay_size),
     ("load", load),
+    ("migrate", migrate),
 ];
 
 /// The size of crowd for which the targets are set.
@@ -174,6 +175,12 @@ fn load(rounds: u16) -> Vec<Row> {
     let contestants = [("1,000 effects", 1_000), ("10,000 effects", 10_000)]
         .map(|(label, size)| enter(label, growth::load(size)));
     vec![contest("load", InInstructions, rounds, contestants)]
+}
+
+fn migrate(rounds: u16) -> Vec<Row> {
+    let contestants =
+        [enter("restore", Opening::restore(CROWD)), enter("migrate", Opening::migrate(CROWD))];
+    vec![contest("migrate", AtMost(3.0), rounds, contestants)]
 }
 
 /// What `figure` makes of each contestant's `churn`, ours first.

@@ -4,11 +4,11 @@
 use std::error::Error;
 
 use include_dir::{Dir, DirEntry, File, include_dir};
-use tickwright::{Frame, LoadError, Rules, World};
+use tickwright::{Frame, LoadError, Rules, RulesBuilder, World};
 use tickwright_replay::{Player, ReplayError};
 
 /// The frozen folders. What a later release adds to a format goes in a new one.
-pub static FOLDERS: &[Dir<'_>] = &[include_dir!("$CARGO_MANIFEST_DIR/format-1")];
+pub static FOLDERS: &[Dir<'_>] = &[include_dir!("$CARGO_MANIFEST_DIR/format-1"), include_dir!("$CARGO_MANIFEST_DIR/format-2")];
 
 /// Every file under a folder.
 pub fn files(folder: &'static Dir<'_>) -> Vec<&'static File<'static>> {
@@ -24,14 +24,18 @@ pub fn part(name: &str) -> impl Iterator<Item = &'static File<'static>> {
     FOLDERS.iter().filter_map(move |folder| folder.get_dir(name)).flat_map(files)
 }
 
-/// Loads one of the folders in `rules`, with the one function that golden rules may call.
+/// Has the one function that golden rules may call.
+pub fn builder() -> RulesBuilder {
+    Rules::builder().function("twice", 1, |x| x[0] + x[0])
+}
+
+/// Loads one of the folders in `rules`.
 pub fn load(set: &'static Dir<'_>) -> Result<Rules, LoadError> {
-    let builder = Rules::builder().function("twice", 1, |x| x[0] + x[0]);
-    let add = |builder: tickwright::RulesBuilder, file: &File<'_>| {
+    let add = |builder: RulesBuilder, file: &File<'_>| {
         let name = file.path().strip_prefix(set.path()).unwrap_or(file.path());
         builder.file(&name.to_string_lossy(), file.contents())
     };
-    files(set).into_iter().fold(builder, add).build()
+    files(set).into_iter().fold(builder(), add).build()
 }
 
 /// Simulates every replay again, and compares state and events with the record at every tick. The
@@ -39,14 +43,35 @@ pub fn load(set: &'static Dir<'_>) -> Result<Rules, LoadError> {
 ///
 /// `see` is given each frame. The error names the replay.
 pub fn verify(mut see: impl FnMut(&Frame)) -> Result<(), String> {
-    for folder in FOLDERS {
-        for replay in folder.get_dir("replays").ok_or("a folder has no replays")?.files() {
-            let name = replay.path().file_stem().unwrap_or_default().to_string_lossy();
-            play(folder, &name, replay.contents(), &mut see)
-                .map_err(|error| format!("{name}: {error}"))?;
-        }
+    for (folder, name, replay) in matches() {
+        play(folder, &name, replay, &mut see).map_err(|error| format!("{name}: {error}"))?;
     }
     Ok(())
+}
+
+/// Each replay's folder, name and bytes.
+pub fn matches() -> impl Iterator<Item = (&'static Dir<'static>, String, &'static [u8])> {
+    FOLDERS.iter().flat_map(|folder| {
+        folder.get_dir("replays").into_iter().flat_map(Dir::files).map(move |replay| {
+            let name = replay.path().file_stem().unwrap_or_default().to_string_lossy();
+            (folder, name.into_owned(), replay.contents())
+        })
+    })
+}
+
+/// Opens a replay, with the rule set that it is named after if it calls a function.
+pub fn player<'a>(
+    folder: &'static Dir<'_>,
+    name: &str,
+    replay: &'a [u8],
+) -> Result<Player<&'a [u8]>, Box<dyn Error>> {
+    match Player::new(replay) {
+        Err(ReplayError::NeedsFunctions { .. }) => {
+            let set = folder.get_dir(format!("rules/{}", name.split('-').next().unwrap_or(name)));
+            Ok(Player::with_rules(replay, &load(set.ok_or("no rule set has its name")?)?)?)
+        }
+        player => Ok(player?),
+    }
 }
 
 fn play(
@@ -55,13 +80,7 @@ fn play(
     replay: &[u8],
     mut see: impl FnMut(&Frame),
 ) -> Result<(), Box<dyn Error>> {
-    let mut player = match Player::new(replay) {
-        Err(ReplayError::NeedsFunctions { .. }) => {
-            let set = folder.get_dir(format!("rules/{}", name.split('-').next().unwrap_or(name)));
-            Player::with_rules(replay, &load(set.ok_or("no rule set has its name")?)?)?
-        }
-        player => player?,
-    };
+    let mut player = player(folder, name, replay)?;
     let snapshot = folder.get_file(format!("snapshots/{name}.tws")).ok_or("it has no snapshot")?;
     let mut restored = World::restore(player.world().rules(), snapshot.contents())?;
     let saved_at = restored.tick();

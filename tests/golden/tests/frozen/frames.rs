@@ -56,7 +56,10 @@ fn note_event(variety: &mut Variety, event: &Event) {
         }
         _ => {}
     }
-    note_fields(variety, "event", &serde_json::to_value(event).unwrap());
+    // The rules that it holds are not stored.
+    if event.kind() != EventKind::Reloaded {
+        note_fields(variety, "event", &serde_json::to_value(event).unwrap());
+    }
 }
 
 #[test]

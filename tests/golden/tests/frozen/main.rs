@@ -5,6 +5,7 @@
 
 mod frames;
 mod keys;
+mod migrating;
 mod opening;
 mod records;
 mod variety;

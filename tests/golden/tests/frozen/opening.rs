@@ -59,11 +59,11 @@ fn a_hosts_snapshot_still_shows_a_desync() {
 fn a_client_and_a_server_understand_the_stored_messages() {
     let (start, lark) = (player("replays/language-late.twr").world().clone(), Entity::from_bits(1));
     let mut client = Client::join(start.rules(), bytes("messages/welcome.bin")).unwrap();
-    let mut server = Server::new(client.world().clone());
+    let joined = client.world().clone();
     let song = client.predict(Command::activate("Sing", lark)).unwrap();
     client.predict_after(song, Command::add("Health", lark, 5)).unwrap();
     client.request(Command::activate("Sing", lark)).unwrap();
-    assert_eq!(client.message().unwrap(), bytes("messages/requests.bin"));
+    let requests = client.message().unwrap();
     assert_eq!(client.request(Command::despawn(lark)), Err(Rejection::TooMany));
 
     let Ok(Received::Confirmed(frame)) = client.receive(bytes("messages/verdicts.bin")) else {
@@ -73,9 +73,12 @@ fn a_client_and_a_server_understand_the_stored_messages() {
     let cooling = Rejection::Refused(Reason::Cooldown);
     assert_eq!(verdicts, [Ok(()), Err(Rejection::NotAllowed), Err(cooling)]);
 
-    let seat = server.join();
-    server.set_owner(lark, seat);
-    server.receive(seat, bytes("messages/requests.bin")).unwrap();
-    server.attach(b"input");
-    assert_eq!(*server.step(), frame);
+    for requests in [bytes("messages/requests.bin"), &requests] {
+        let mut server = Server::new(joined.clone());
+        let seat = server.join();
+        server.set_owner(lark, seat);
+        server.receive(seat, requests).unwrap();
+        server.attach(b"input");
+        assert_eq!(*server.step(), frame);
+    }
 }

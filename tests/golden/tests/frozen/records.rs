@@ -117,8 +117,11 @@ fn every_kind_flag_and_field_of_record_is_used() {
         }
     }
     for snapshot in part("snapshots") {
-        let [_, _, _, words @ .., _] = snapshot.contents().as_chunks().0 else { panic!() };
+        let [_, heading, _, words @ .., _] = snapshot.contents().as_chunks().0 else { panic!() };
         let mut reader = Reader { words, kind: u8::MAX, variety: &mut variety };
+        for section in ["legend", "last frame"].into_iter().take_while(|_| heading[0] == 2) {
+            (0..reader.word().div_ceil(8)).for_each(|_| reader.fields(&[section]));
+        }
         reader.fields(&["seed", "tick", "next entity", "next serial"]);
         while !reader.words.is_empty() {
             reader.record(&flags);

@@ -1,0 +1,28 @@
+//! What a game keeps under the rule set `before`, and a reload to `after`.
+
+use tickwright::{Command, EffectId, Rules, World};
+
+use crate::{Files, Result, take::Take};
+
+pub fn add(files: &mut Files, before: &Rules, after: &Rules) -> Result<()> {
+    let mut world = World::new(before);
+    let mut take = Take::new(&world, 1)?;
+    let knight = world.spawn_with(Command::spawn("Knight").named("knight"))?;
+    let burn: EffectId = before.require("Burn")?;
+    let burn = Command::apply(burn, knight).data("Amount", 5);
+    world.run(burn.clone())?;
+    world.run(Command::activate("Chant", knight))?;
+    take.step(&mut world)?;
+
+    let hit = Command::apply_spec(world.make_spec(Command::spec("Hit", knight))?, knight);
+    let export = world.export([knight])?;
+    files.insert("kept/command.bin".into(), burn.to_bytes());
+    files.insert("kept/spec.bin".into(), hit.to_bytes());
+    files.insert("kept/export.bin".into(), export.clone());
+    world.run(hit.clone())?;
+    world.reload(after)?;
+    world.run(hit)?;
+    world.import(&export)?;
+    (0..50).try_for_each(|_| take.step(&mut world))?;
+    take.finish(files, "before-reloaded")
+}
