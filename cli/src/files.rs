@@ -3,7 +3,7 @@
 use std::{
     fs::{self, File},
     io::{self, BufReader, Write},
-    path::{Path, PathBuf, is_separator},
+    path::{Component, Path, PathBuf, is_separator},
 };
 
 use tempfile::NamedTempFile;
@@ -23,16 +23,22 @@ pub fn open_replay(path: &Path) -> Result<FilePlayer, Problem> {
 }
 
 pub fn load_rules(path: &Path) -> Result<Rules, Problem> {
-    Rules::load(not_a_replay(path)?).about(path)
+    Rules::load(named_as_rules(path)?).about(path)
 }
 
 pub fn load_suite(path: &Path) -> Result<Suite, Problem> {
-    Suite::load(not_a_replay(path)?).about(path)
+    Suite::load(named_as_rules(path)?).about(path)
 }
 
-fn not_a_replay(path: &Path) -> Result<&Path, Problem> {
-    let advice = "expected rules, not a replay: those are for `verify`, `inspect` and `report`";
-    if has_extension(path, &["twr"]) { Err(Problem::usage(advice).at(path)) } else { Ok(path) }
+fn named_as_rules(path: &Path) -> Result<&Path, Problem> {
+    let advice = if has_extension(path, &["twr"]) {
+        "expected rules, not a replay: those are for `verify`, `inspect` and `report`"
+    } else if has_extension(path, &["tws"]) {
+        "expected rules, not a save: those are for `inspect` and `migrate`"
+    } else {
+        return Ok(path);
+    };
+    Err(Problem::usage(advice).at(path))
 }
 
 /// Whatever its ASCII letter case.
@@ -40,32 +46,51 @@ pub fn has_extension(path: &Path, extensions: &[&str]) -> bool {
     path.extension().is_some_and(|it| extensions.iter().any(|each| it.eq_ignore_ascii_case(each)))
 }
 
-/// The whole paths of the files that rules were loaded from, which may lie outside their folder.
-pub fn sources_of(root: &Path, rules: &Rules) -> Vec<PathBuf> {
-    let folder = root.parent().filter(|_| !root.is_dir()).unwrap_or(root);
-    rules.sources().iter().filter_map(|it| fs::canonicalize(folder.join(it.name())).ok()).collect()
+/// Whether it has the extension of a kind of file that commands read.
+pub fn is_named_as_input(path: &Path) -> bool {
+    has_extension(path, &["toml", "csv", "tsv", "twr", "tws"])
 }
 
-/// The kinds of file that commands read. A command writes only its own kind among these.
-const INPUTS: [&str; 5] = ["toml", "csv", "tsv", "twr", "tws"];
+pub fn is_named_as_folder(path: &Path) -> bool {
+    path.to_string_lossy().ends_with(is_separator)
+}
+
+/// One spelling for all the paths to a file, even if it or its folders are yet to be made.
+pub fn whole(path: &Path) -> PathBuf {
+    fs::canonicalize(path).unwrap_or_else(|_| {
+        let mut so_far = PathBuf::new();
+        for part in std::path::absolute(path).unwrap_or_else(|_| path.into()).components() {
+            match part {
+                Component::ParentDir => _ = so_far.pop(),
+                _ => so_far.push(part),
+            }
+            so_far = fs::canonicalize(&so_far).unwrap_or(so_far);
+        }
+        so_far
+    })
+}
 
 /// Refuses, before an hour's work, a file that cannot be written or that must not be: one of `inputs`,
 /// or one of another kind than `extension` that some command reads.
 pub fn check_output(path: &Path, extension: &str, inputs: &[PathBuf]) -> Result<(), Problem> {
-    if has_extension(path, &INPUTS) && !has_extension(path, &[extension]) {
+    if is_named_as_input(path) && !has_extension(path, &[extension]) {
         let advice = format!("this is named as an input, not an output: name a .{extension} file");
         return Err(Problem::usage(advice).at(path));
     }
     if is_among(path, inputs) {
-        return Err(Problem::usage("this is an input, which the output would replace").at(path));
+        return Err(would_replace_input(path));
     }
     draft(path).map(drop).map_err(Problem::unwritable).about(path)
 }
 
+pub fn would_replace_input(path: &Path) -> Problem {
+    Problem::usage("this is an input, which the output would replace").at(path)
+}
+
 /// Whether it is one of these files, by whatever path.
 pub fn is_among(path: &Path, files: &[PathBuf]) -> bool {
-    let whole = fs::canonicalize(path).ok();
-    whole.is_some() && files.iter().any(|file| fs::canonicalize(file).ok() == whole)
+    let path = whole(path);
+    files.iter().any(|file| whole(file) == path)
 }
 
 /// Replaces a file in one step.
@@ -85,7 +110,7 @@ fn draft(path: &Path) -> io::Result<(NamedTempFile, PathBuf)> {
     // Renaming would replace a link or a device, rather than write through it.
     let target = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
     let old = fs::metadata(path).ok();
-    if path.to_string_lossy().ends_with(is_separator) || old.iter().any(|old| !old.is_file()) {
+    if is_named_as_folder(path) || old.iter().any(|old| !old.is_file()) {
         return Err(io::Error::other("it is not a regular file"));
     }
     if old.iter().any(|old| old.permissions().readonly()) {

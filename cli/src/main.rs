@@ -1,15 +1,19 @@
 //! The `tickwright` command: arguments and printing. The work is done by the libraries.
 
 mod commands;
+mod corpus;
 mod files;
+mod input;
 mod junit;
 mod narrate;
 mod output;
 mod parallel;
 mod problem;
+mod product;
 mod scenarios;
 mod shard;
 mod snippet;
+mod sources;
 mod status;
 mod text;
 

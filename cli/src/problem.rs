@@ -7,7 +7,7 @@ use std::{
 
 use serde::Serialize;
 use serde_json::{Value, json};
-use tickwright::{BEHAVIOUR, Diagnostic, LoadError, SnapshotError};
+use tickwright::{BEHAVIOUR, Diagnostic, LoadError, MigrationEntry, MigrationError, SnapshotError};
 use tickwright_replay::ReplayError;
 
 use crate::{status::Status, text::count};
@@ -21,6 +21,7 @@ pub enum Kind {
     Rules,
     NoScenario,
     NoReplay,
+    NoSave,
     NotOurs,
     Damaged,
     TooNew,
@@ -29,7 +30,9 @@ pub enum Kind {
     OtherBehaviour,
     OtherRules,
     NeedsFunctions,
+    NeedsRules,
     StartsFromSnapshot,
+    Refused,
 }
 
 #[derive(Clone, Debug)]
@@ -40,12 +43,15 @@ pub struct Problem {
     pub path: Option<PathBuf>,
     pub tick: Option<u64>,
     pub diagnostics: Vec<Diagnostic>,
+    /// What a migration was refused for.
+    pub missing: Vec<MigrationEntry>,
 }
 
 impl Problem {
     pub fn new(kind: Kind, message: impl ToString) -> Self {
         let (status, message) = (Status::Unusable, message.to_string());
-        Self { status, kind, message, path: None, tick: None, diagnostics: Vec::new() }
+        let (diagnostics, missing) = Default::default();
+        Self { status, kind, message, path: None, tick: None, diagnostics, missing }
     }
 
     pub fn usage(message: impl ToString) -> Self {
@@ -60,6 +66,16 @@ impl Problem {
         Self::new(Kind::Io, format_args!("cannot write it: {error}"))
     }
 
+    /// For a snapshot of format 1, whose rules `option` would give.
+    pub fn needs_rules(option: &str) -> Self {
+        Self::new(Kind::NeedsRules, format_args!("{} with {option}", MigrationError::NeedsOldRules))
+    }
+
+    #[must_use]
+    pub fn saying(self, message: impl ToString) -> Self {
+        Self { message: message.to_string(), ..self }
+    }
+
     #[must_use]
     pub fn at(self, path: &Path) -> Self {
         Self { path: Some(path.into()), ..self }
@@ -70,6 +86,12 @@ impl Problem {
         self.diagnostics.iter().map(ToString::to_string).chain([self.to_string()]).collect()
     }
 
+    /// The message without its path, and then a line for each thing that is missing.
+    pub fn with_causes(&self) -> Vec<String> {
+        let causes = self.missing.iter().map(ToString::to_string);
+        [self.message.clone()].into_iter().chain(causes).collect()
+    }
+
     pub fn to_json(&self) -> Value {
         json!({
             "kind": self.kind,
@@ -77,6 +99,7 @@ impl Problem {
             "path": self.path.as_deref().map(Path::to_string_lossy),
             "tick": self.tick,
             "diagnostics": self.diagnostics.iter().map(diagnostic_json).collect::<Value>(),
+            "missing": self.missing.iter().map(entry_json).collect::<Value>(),
         })
     }
 }
@@ -119,7 +142,11 @@ impl From<ReplayError> for Problem {
             ReplayError::Damaged { .. } => Kind::Damaged,
             ReplayError::NeedsFunctions { .. } => Kind::NeedsFunctions,
             ReplayError::OtherRules { .. } => Kind::OtherRules,
-            ReplayError::StartsFromSnapshot { .. } => Kind::StartsFromSnapshot,
+            ReplayError::StartsFromSnapshot { tick, cause, .. } => {
+                let cause = Self::from(cause);
+                let message = format!("it starts from a snapshot at tick {tick}; {cause}");
+                return Self { kind: Kind::StartsFromSnapshot, tick: Some(tick), message, ..cause };
+            }
             ReplayError::NoSuchTick { .. } | ReplayError::AlreadyPast { .. } => Kind::Usage,
             _ => Kind::Io,
         };
@@ -138,6 +165,36 @@ impl From<SnapshotError> for Problem {
         };
         Self::new(kind, error)
     }
+}
+
+impl From<MigrationError> for Problem {
+    fn from(error: MigrationError) -> Self {
+        let kind = match error {
+            MigrationError::Refused { missing, .. } => {
+                let refused = Self::new(Kind::Refused, "the rules cannot take all that it holds");
+                return Self {
+                    status: Status::Failed,
+                    missing: missing.entries().into(),
+                    ..refused
+                };
+            }
+            MigrationError::Snapshot(error) => return error.into(),
+            MigrationError::NeedsOldRules => Kind::NeedsRules,
+            MigrationError::LaterBehaviour { .. } => Kind::OtherBehaviour,
+            _ => Kind::Damaged,
+        };
+        Self::new(kind, error)
+    }
+}
+
+pub fn entry_json(entry: &MigrationEntry) -> Value {
+    json!({
+        "kind": entry.kind.as_str(),
+        "what": entry.what,
+        "name": entry.name,
+        "ids": entry.entities.iter().map(|entity| entity.to_bits()).collect::<Value>(),
+        "text": entry.to_string(),
+    })
 }
 
 pub fn diagnostic_json(diagnostic: &Diagnostic) -> Value {

@@ -10,6 +10,10 @@ pub struct Shard {
     pub count: NonZeroU32,
 }
 
+impl Shard {
+    pub const ALL: Self = Self { index: 0, count: NonZeroU32::MIN };
+}
+
 impl FromStr for Shard {
     type Err = &'static str;
 

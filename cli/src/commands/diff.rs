@@ -1,20 +1,19 @@
 //! `tickwright diff`
 
-use std::{
-    io::{BufReader, Read},
-    path::{Path, PathBuf},
-};
+use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
-use tickwright::{Rules, SnapshotError, World};
-use tickwright_replay::{Cause, Diff, Parting, Player, diff, diff_with_world, diff_worlds};
+use tickwright::{Action, Command, SnapshotError, World};
+use tickwright_replay::{Cause, Diff, Parting, diff, diff_with_world, diff_worlds};
 
 use crate::{
-    files::{self, FilePlayer, open, open_replay},
+    files::{self, FilePlayer, open_replay},
+    input::Input,
     narrate::{Narrator, difference_json, difference_lines},
     output::Output,
-    problem::{About, Kind, Problem},
+    problem::{About, Problem},
     status::Status,
+    text::hex,
 };
 
 /// How many differences are shown.
@@ -26,14 +25,9 @@ pub struct Args {
     a: PathBuf,
     /// Another, of the same match
     b: PathBuf,
-    /// The rules of two snapshots; a replay brings its own, and must agree with these
+    /// The rules of two snapshots; a replay brings its own, and must start under these
     #[arg(long)]
     rules: Option<PathBuf>,
-}
-
-enum Side {
-    Replay(Box<FilePlayer>),
-    Snapshot(Vec<u8>),
 }
 
 impl Args {
@@ -64,23 +58,19 @@ impl Args {
     }
 
     fn compare(&self) -> Result<Diff, Problem> {
-        let against = |player: FilePlayer, replay: &Path, bytes: &[u8], snapshot: &Path| {
-            let world = World::restore(player.world().rules(), bytes).about(snapshot)?;
-            diff_with_world(player, &world).about(replay)
-        };
         let rules = self.rules.as_deref().map(files::load_rules).transpose()?;
-        match (read(&self.a, rules.as_ref())?, read(&self.b, rules.as_ref())?) {
-            (Side::Replay(a), Side::Replay(b)) => {
+        match (Input::read(&self.a, rules.as_ref())?, Input::read(&self.b, rules.as_ref())?) {
+            (Input::Replay(a), Input::Replay(b)) => {
                 diff(*a, *b).map_err(|it| Problem::from(it.error).at([&self.a, &self.b][it.side]))
             }
-            (Side::Replay(a), Side::Snapshot(b)) => against(*a, &self.a, &b, &self.b),
-            (Side::Snapshot(a), Side::Replay(b)) => {
+            (Input::Replay(a), Input::Snapshot(b)) => against(*a, &self.a, &b, &self.b),
+            (Input::Snapshot(a), Input::Replay(b)) => {
                 let mut diff = against(*b, &self.b, &a, &self.a)?;
                 let differences = diff.parting.iter_mut().flat_map(|it| &mut it.differences);
                 differences.for_each(|difference| difference.values.reverse());
                 Ok(diff)
             }
-            (Side::Snapshot(a), Side::Snapshot(b)) => {
+            (Input::Snapshot(a), Input::Snapshot(b)) => {
                 let needed = "a snapshot does not hold its rules: give them with --rules";
                 let rules = rules.ok_or_else(|| Problem::usage(needed))?;
                 let a = World::restore(&rules, &a).about(&self.a)?;
@@ -132,31 +122,38 @@ impl Args {
         _ = player.play_to(parting.tick - 1);
         let narrator = Narrator::new(player.world());
         let words = first.each_ref().map(|it| it.as_ref().map(|it| narrator.command(it)));
-        let in_full = || first.each_ref().map(|it| it.as_ref().map(|it| format!("{it:?}")));
-        Some(if words[0] == words[1] { in_full() } else { words })
+        let fuller = || first.each_ref().map(|it| it.as_ref().map(in_full));
+        Some(if words[0] == words[1] { fuller() } else { words })
     }
 }
 
-fn read(path: &Path, rules: Option<&Rules>) -> Result<Side, Problem> {
-    let opened = match rules {
-        Some(rules) => Player::with_rules(BufReader::new(open(path)?), rules).about(path),
-        None => open_replay(path),
-    };
-    match opened {
-        Err(problem) if problem.kind == Kind::NotOurs => read_snapshot(path).map(Side::Snapshot),
-        opened => opened.map(|player| Side::Replay(Box::new(player))),
+/// An export may be megabytes long, and ends with a hash of the rest.
+fn in_full(command: &Command) -> String {
+    match command.action() {
+        Action::Import { export, .. } => {
+            let check = export.last_chunk().map_or(0, |&word| u64::from_le_bytes(word));
+            format!("import the export whose check is {}", hex(check))
+        }
+        _ => format!("{command:?}"),
     }
 }
 
-/// Looks at the first word before the rest, so that a large file of some other kind is refused quickly.
-fn read_snapshot(path: &Path) -> Result<Vec<u8>, Problem> {
-    let (mut file, mut bytes) = (open(path)?, Vec::new());
-    file.by_ref().take(8).read_to_end(&mut bytes).map_err(Problem::unreadable).about(path)?;
-    if let Err(SnapshotError::NotASnapshot) = World::restore(&Rules::builder().build()?, &bytes) {
-        return Err(
-            Problem::new(Kind::NotOurs, "this is not a Tickwright replay or snapshot").at(path)
-        );
+fn against(
+    mut player: FilePlayer,
+    replay: &Path,
+    bytes: &[u8],
+    snapshot: &Path,
+) -> Result<Diff, Problem> {
+    let mut world = World::restore(player.world().rules(), bytes);
+    // The replay may have taken the snapshot's rules at a reload.
+    if let Err(SnapshotError::OtherRules { .. }) = world
+        && let Ok(outline) = World::outline(bytes)
+    {
+        let played = player.play_to(outline.tick()).map(drop);
+        world = World::restore(player.world().rules(), bytes);
+        if world.is_err() {
+            played.about(replay)?;
+        }
     }
-    file.read_to_end(&mut bytes).map_err(Problem::unreadable).about(path)?;
-    Ok(bytes)
+    diff_with_world(player, &world.about(snapshot)?).about(replay)
 }

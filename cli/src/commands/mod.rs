@@ -5,6 +5,7 @@ mod completions;
 mod diff;
 mod fuzz;
 mod inspect;
+mod migrate;
 mod new;
 mod report;
 mod run;
@@ -16,7 +17,7 @@ use clap::{Parser, Subcommand};
 
 use crate::{output::Output, problem::Problem, status::Status};
 
-/// Checks and tests gameplay rules, and verifies, compares and inspects replays.
+/// Checks and tests gameplay rules, verifies, compares and inspects replays, and migrates saves.
 #[derive(Parser)]
 #[command(name = "tickwright", version)]
 #[command(
@@ -46,8 +47,10 @@ pub enum Command {
     Verify(verify::Args),
     /// Say where two replays or snapshots part
     Diff(diff::Args),
-    /// Show a replay's state at a tick, or how a value comes about
+    /// Show the state in a replay or a snapshot, or how a value comes about
     Inspect(inspect::Args),
+    /// Carry saves over to changed rules, and report what that does to them
+    Migrate(migrate::Args),
     /// Write a replay as one page, with charts, a timeline and a log
     Report(report::Args),
     /// Print the JSON Schema of the rules, for editors
@@ -67,6 +70,7 @@ impl Command {
             Self::Verify(args) => args.run(output),
             Self::Diff(args) => args.run(output),
             Self::Inspect(args) => args.run(output),
+            Self::Migrate(args) => args.run(output),
             Self::Report(args) => args.run(output),
             Self::Schema(args) => args.run(output),
             Self::Completions(args) => args.run(output),

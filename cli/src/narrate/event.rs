@@ -7,7 +7,7 @@ use super::{Narrator, number};
 
 impl Narrator {
     pub fn event(&self, event: &Event) -> String {
-        event.describe(&self.rules, |entity| self.name(entity))
+        event.describe(self.rules_of(event), |entity| self.name(entity))
     }
 
     pub fn event_json(&self, event: &Event) -> Value {
@@ -15,7 +15,7 @@ impl Narrator {
         object["kind"] = json!(event.kind().as_str());
         object["entity"] = json!(event.entity().map(|entity| self.name(entity)));
         object["source"] = json!(event.source().map(|entity| self.name(entity)));
-        object["name"] = json!(event.subject().map(|id| self.rules.name(id)));
+        object["name"] = json!(event.subject().map(|id| self.rules_of(event).name(id)));
         object["text"] = json!(self.event(event));
         object
     }

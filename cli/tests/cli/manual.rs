@@ -8,9 +8,12 @@ fn each_session_prints_the_lines_that_the_manual_shows() {
     desk.run(0, "run game --record match.twr");
     desk.run(0, "new harsher");
     desk.edit("harsher/rules.toml", "add = -2", "add = -3");
+    desk.run(0, "inspect match.twr --tick 45 --save fight.tws");
+    crate::migrating::patch(&desk, true);
+    desk.write("careless/rules.toml", desk.text("game/rules.toml").replace("Frostbite", "Chill"));
     let page = include_str!("../../../docs/command-line.md");
     let sessions: Vec<_> = page.split("```text\n$ tickwright ").skip(1).collect();
-    assert!(sessions.len() >= 3);
+    assert!(sessions.len() >= 5);
     for session in sessions {
         let (arguments, shown) = session.split_once('\n').unwrap();
         let printed = String::from_utf8(desk.command(arguments).output().unwrap().stdout).unwrap();

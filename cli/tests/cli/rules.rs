@@ -131,7 +131,13 @@ fn watching_runs_again_on_each_save() {
         desk.edit("game/rules.toml", old, new);
         seen.push(sees(then));
     }
+    desk.edit("game/rules.toml", "perod", "period");
+    desk.run(0, "inspect a.twr --save mid.tws");
+    desk.go_on("{ expect = 'hero.Health == 70' }");
+    seen.push(sees("\"passed\":1"));
+    desk.run(0, "inspect a.twr --tick 45 --save mid.tws");
+    seen.push(sees("\"failed\":2"));
     child.kill().unwrap();
     child.wait().unwrap();
-    assert_eq!(seen, [true; 5]);
+    assert_eq!(seen, [true; 7]);
 }

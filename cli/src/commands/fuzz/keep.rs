@@ -5,8 +5,9 @@ use std::{fs, io::ErrorKind, path::Path};
 use tickwright::Rules;
 
 use crate::{
-    files::{self, sources_of},
+    files,
     problem::{About, Problem},
+    sources::sources_of,
 };
 
 pub struct Destination<'a> {

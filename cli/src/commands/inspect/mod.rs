@@ -1,77 +1,95 @@
 //! `tickwright inspect`
 
+mod moment;
 mod state;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 use tickwright::{Entity, Explanation, World};
-use tickwright_replay::ReplayError;
 
+use self::moment::Moment;
 use crate::{
-    files::open_replay,
+    files,
+    input::Input,
     narrate::Narrator,
     output::Output,
-    problem::{About, Problem},
+    problem::{About, Kind, Problem},
+    product::write_product,
+    sources::sources_of,
     status::Status,
     text::{hex, offer},
 };
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// The replay
-    replay: PathBuf,
+    /// A replay or a snapshot
+    file: PathBuf,
     /// Show the state after this tick; without it, after the last
     #[arg(long, value_name = "N")]
     tick: Option<u64>,
     /// Show how this value comes about. ENTITY is a name, or a number such as #3
     #[arg(long, value_name = "ENTITY.Attr")]
     explain: Option<String>,
+    /// The rules of a snapshot; a replay brings its own, and must start under these
+    #[arg(long)]
+    rules: Option<PathBuf>,
+    /// Write the state as a snapshot
+    #[arg(long, value_name = "FILE.tws")]
+    save: Option<PathBuf>,
 }
 
 impl Args {
     pub fn run(self, output: &mut Output) -> Result<Status, Problem> {
-        let mut player = open_replay(&self.replay)?;
-        let mut narrator = Narrator::new(player.world());
-        let mut cut = None;
-        while self.tick.is_none_or(|tick| player.world().tick() < tick) {
-            match player.step() {
-                Ok(Some(frame)) => narrator.meet(&frame),
-                Ok(None) => break,
-                Err(error @ ReplayError::CutShort { .. }) if self.tick.is_none() => {
-                    cut = Some(Problem::from(error).at(&self.replay));
-                    break;
-                }
-                Err(error) => return Err(error).about(&self.replay),
-            }
-        }
-        let tick = self.tick.unwrap_or(player.world().tick());
-        let world = player.play_to(tick).about(&self.replay)?;
-        let explained = self.explain.as_deref().map(|it| explain(world, &narrator, it)).transpose();
+        let Moment { world, narrator, cut } = &self.moment()?;
+        let explained = self.explain.as_deref().map(|it| explain(world, narrator, it)).transpose();
         // The entity may be in the part that is missing.
         let explained =
             explained.inspect_err(|_| cut.iter().for_each(|cut| output.complain(cut)))?;
 
-        let (time, checksum) =
-            (tick as f64 / f64::from(world.rules().tick_rate()), world.checksum());
+        let (tick, checksum) = (world.tick(), world.checksum());
+        let time = narrator.clock().seconds(tick);
         output.line(format_args!("tick {tick} ({time:.2}s), checksum {}", hex(checksum)));
         let mut object = match &explained {
             Some(it) => {
                 narrator.explanation(it).iter().for_each(|line| output.line(line));
                 json!({ "explanation": narrator.explanation_json(it) })
             }
-            None if output.is_json() => state::to_json(world, &narrator),
+            None if output.is_json() => state::to_json(world, narrator),
             None => {
-                state::show(output, world, &narrator);
+                state::show(output, world, narrator);
                 Value::Null
             }
         };
         (object["tick"], object["checksum"]) = (json!(tick), json!(hex(checksum)));
-        if let Some(cut) = &cut {
+        let failure = cut.as_ref().map(|_| "the replay is cut short");
+        let save = |path| write_product(output, ("saved", path), failure, &world.snapshot());
+        let saved = self.save.as_deref().map(save).transpose()?.flatten();
+        object["saved"] = json!(saved.map(Path::to_string_lossy));
+        if let Some(cut) = cut {
             output.complain(cut);
             object["error"] = cut.to_json();
         }
         Ok(output.conclude(Status::failed_if(cut.is_some()), object))
+    }
+
+    fn moment(&self) -> Result<Moment, Problem> {
+        let rules = self.rules.as_deref().map(files::load_rules).transpose()?;
+        let sources = self.rules.iter().zip(&rules).flat_map(|(root, it)| sources_of(root, it));
+        let inputs: Vec<_> = sources.chain([self.file.clone()]).collect();
+        self.save.iter().try_for_each(|path| files::check_output(path, "tws", &inputs))?;
+        match Input::read(&self.file, rules.as_ref())? {
+            Input::Replay(player) => Moment::of_replay(*player, self.tick, &self.file),
+            Input::Snapshot(_)
+                if rules.is_none() && (self.explain.is_some() || self.save.is_some()) =>
+            {
+                let advice = "--explain and --save need a snapshot's rules: give them with --rules";
+                Err(Problem::new(Kind::NeedsRules, advice).at(&self.file))
+            }
+            Input::Snapshot(bytes) => {
+                Moment::of_snapshot(&bytes, rules.as_ref(), self.tick).about(&self.file)
+            }
+        }
     }
 }
 

@@ -68,13 +68,13 @@ impl Args {
         while player.world().tick() < from
             && let Some(frame) = player.step().about(&self.replay)?
         {
-            narrator.meet(&frame);
+            narrator.meet(&frame, player.world());
         }
         let mut story = Story::new(player.play_to(from).about(&self.replay)?, &narrator);
         while self.to.is_none_or(|to| story.last_tick < to)
             && let Some(frame) = player.step().about(&self.replay)?
         {
-            narrator.meet(&frame);
+            narrator.meet(&frame, player.world());
             story.add(&frame, player.world(), &narrator);
             if story.size() > MOST {
                 let message = format!(

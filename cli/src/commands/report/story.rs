@@ -3,18 +3,18 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Serialize;
-use tickwright::{Entity, Event, Frame, World};
+use tickwright::{Entity, Event, Frame, Lookup, World};
 
 use super::{
     tracks::{Tracks, active_features, levels_of},
     words::{Ticks, Word, Words},
 };
-use crate::narrate::Narrator;
+use crate::narrate::{Clock, Narrator, reloads};
 
 /// `page/match.js` reads this, and describes each field.
 #[derive(Default, Serialize)]
 pub struct Story {
-    tick_rate: u32,
+    paces: Clock,
     pub first_tick: u64,
     pub last_tick: u64,
     words: Words,
@@ -46,8 +46,8 @@ struct Log {
 impl Story {
     /// Begins with the world as it is.
     pub fn new(world: &World, narrator: &Narrator) -> Self {
-        let (tick_rate, first_tick) = (world.rules().tick_rate(), world.tick());
-        let mut story = Self { tick_rate, first_tick, ..Self::default() };
+        let (paces, first_tick) = (narrator.clock().clone(), world.tick());
+        let mut story = Self { paces, first_tick, ..Self::default() };
         story.sample(world.entities(), world, narrator);
         story
     }
@@ -67,14 +67,27 @@ impl Story {
 
     /// Adds the frame that brought the world to where it is.
     pub fn add(&mut self, frame: &Frame, world: &World, narrator: &Narrator) {
+        if reloads(frame) {
+            self.follow(world, narrator);
+        }
         for event in frame.events() {
             self.log(event, frame.tick(), narrator);
             self.mark(event, world, narrator);
         }
-        // Whatever changes an entity's tracks is reported. A refusal may name one that never was.
+        // Whatever else changes an entity's tracks is reported. A refusal may name one that never was.
         let changes = frame.events().iter().filter(|event| !matches!(event, Event::Refused { .. }));
-        let changed: BTreeSet<_> = changes.filter_map(Event::entity).collect();
+        let mut changed: BTreeSet<_> = changes.filter_map(Event::entity).collect();
+        changed.extend(reloads(frame).then(|| world.entities()).into_iter().flatten());
         self.sample(changed, world, narrator);
+    }
+
+    /// Carries every track over to the rules that the world has reloaded.
+    fn follow(&mut self, world: &World, narrator: &Narrator) {
+        self.paces = narrator.clock().clone();
+        for tracks in self.entities.iter_mut().map(|it| &mut it.tracks).chain([&mut self.features])
+        {
+            self.points += tracks.follow(world, &mut self.words);
+        }
     }
 
     fn log(&mut self, event: &Event, tick: u64, narrator: &Narrator) {
@@ -96,6 +109,8 @@ impl Story {
         else {
             return;
         };
+        // A reload later in the frame may have removed it.
+        let Some(ability) = ability.lookup(world.rules()) else { return };
         let place = self.place(entity, narrator);
         let tracks = &mut self.entities[place].tracks;
         let track = tracks.track(ability.into(), world.rules(), &mut self.words);

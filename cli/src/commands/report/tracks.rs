@@ -1,9 +1,12 @@
 //! How attributes, effects, abilities and features stood after each tick.
 
-use std::collections::BTreeMap;
+use std::{
+    collections::{BTreeMap, btree_map::Entry},
+    mem,
+};
 
 use serde::{Serialize, Serializer};
-use tickwright::{AnyId, Entity, FeatureId, FeatureState, Rules, World};
+use tickwright::{AnyId, Entity, FeatureId, FeatureState, Lookup, Rules, World};
 
 use super::words::{Ticks, Word, Words, decimal};
 
@@ -46,13 +49,31 @@ pub struct Track {
     pub cancellations: Ticks,
 }
 
+impl Track {
+    /// Adds a point if the level has changed, and returns how many.
+    fn note(&mut self, tick: u64, level: Option<f64>) -> usize {
+        let has_changed = level != self.values.last().copied().flatten();
+        if has_changed {
+            self.ticks.push(tick);
+            self.values.push(level);
+        }
+        has_changed.into()
+    }
+}
+
 /// The tracks of one entity, or of the features.
 #[derive(Default)]
-pub struct Tracks(BTreeMap<AnyId, Track>);
+pub struct Tracks {
+    /// Ids are in order only within one rule set, so these are all of the present one.
+    current: BTreeMap<AnyId, Track>,
+    /// Of what a reload has removed. A later one may bring it back.
+    ended: Vec<(AnyId, Track)>,
+}
 
 impl Tracks {
+    /// `rules` are the present ones.
     pub fn track(&mut self, id: AnyId, rules: &Rules, words: &mut Words) -> &mut Track {
-        self.0.entry(id).or_insert_with(|| {
+        self.current.entry(id).or_insert_with(|| {
             let kind = match id {
                 AnyId::Effect(effect) if rules.is_cooldown(effect) => "cooldown",
                 AnyId::Effect(_) => "effect",
@@ -69,21 +90,41 @@ impl Tracks {
         for &id in levels.keys() {
             self.track(id, world.rules(), words);
         }
-        let mut added = 0;
-        for (id, track) in &mut self.0 {
-            let level = levels.get(id).copied();
-            if level != track.values.last().copied().flatten() {
-                track.ticks.push(world.tick());
-                track.values.push(level);
-                added += 1;
+        let tracks = self.current.iter_mut();
+        tracks.map(|(id, track)| track.note(world.tick(), levels.get(id).copied())).sum()
+    }
+
+    /// After a reload, gives each track its new id and name, or ends it. Returns how many points that adds.
+    pub fn follow(&mut self, world: &World, words: &mut Words) -> usize {
+        let (Self { current, ended }, mut added) = (mem::take(self), 0);
+        for (id, mut track) in current.into_iter().chain(ended) {
+            if let Some(Entry::Vacant(place)) =
+                follow(id, world.rules()).map(|id| self.current.entry(id))
+            {
+                track.name = words.of(world.rules().name(id));
+                place.insert(track);
+            } else {
+                added += track.note(world.tick(), None);
+                self.ended.push((id, track));
             }
         }
         added
     }
 }
 
+/// The id that these rules have for one of the kinds that have tracks.
+fn follow(id: AnyId, rules: &Rules) -> Option<AnyId> {
+    match id {
+        AnyId::Attribute(id) => id.lookup(rules).map(AnyId::from),
+        AnyId::Effect(id) => id.lookup(rules).map(AnyId::from),
+        AnyId::Ability(id) => id.lookup(rules).map(AnyId::from),
+        AnyId::Feature(id) => id.lookup(rules).map(AnyId::from),
+        _ => None,
+    }
+}
+
 impl Serialize for Tracks {
     fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
-        to.collect_seq(self.0.values())
+        to.collect_seq(self.current.values().chain(self.ended.iter().map(|(_, track)| track)))
     }
 }

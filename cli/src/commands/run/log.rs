@@ -1,7 +1,7 @@
 //! The combat log: a scenario's events with their times, as lines or as JSON.
 
 use serde_json::{Value, json};
-use tickwright::{Event, Frame, Rules, World};
+use tickwright::{Event, Frame, World};
 
 use crate::narrate::Narrator;
 
@@ -11,21 +11,26 @@ pub const HEADING: &str = "   time   tick";
 /// Must be given every frame of one play, in order.
 pub struct CombatLog {
     narrator: Narrator,
-    tick_rate: u32,
+    first_tick: u64,
     /// How many events the world began with. They open the first frame.
     opening_events: usize,
 }
 
 impl CombatLog {
-    pub fn new(rules: &Rules) -> Self {
-        let world = World::new(rules);
-        let (narrator, opening_events) = (Narrator::new(&world), world.open_frame().events().len());
-        Self { narrator, tick_rate: rules.tick_rate(), opening_events }
+    /// `world` is the one that the scenario starts with.
+    pub fn new(world: &World) -> Self {
+        let (narrator, opening_events) = (Narrator::new(world), world.open_frame().events().len());
+        Self { narrator, first_tick: world.tick(), opening_events }
     }
 
     /// A line for each event; unless `all`, not for those that only repeat another.
-    pub fn lines(&mut self, frame: &Frame, all: bool) -> impl Iterator<Item = String> {
-        self.narrator.meet(frame);
+    pub fn lines(
+        &mut self,
+        frame: &Frame,
+        world: &World,
+        all: bool,
+    ) -> impl Iterator<Item = String> {
+        self.narrator.meet(frame, world);
         let (log, tick) = (&*self, frame.tick());
         let events = log.timed_events(frame).zip(log.narrator.echoes(frame));
         events.filter(move |&(_, is_echo)| all || !is_echo).map(move |((time, event), _)| {
@@ -34,8 +39,8 @@ impl CombatLog {
     }
 
     /// An object for each event.
-    pub fn objects(&mut self, frame: &Frame) -> impl Iterator<Item = Value> {
-        self.narrator.meet(frame);
+    pub fn objects(&mut self, frame: &Frame, world: &World) -> impl Iterator<Item = Value> {
+        self.narrator.meet(frame, world);
         let log = &*self;
         log.timed_events(frame).map(|(time, event)| {
             let mut object = log.narrator.event_json(event);
@@ -49,12 +54,12 @@ impl CombatLog {
     fn timed_events<'a>(&self, frame: &'a Frame) -> impl Iterator<Item = (f64, &'a Event)> {
         let before_step = match frame.commands().len().checked_sub(1) {
             Some(last) => frame.events_of(last).end,
-            None if frame.tick() == 1 => self.opening_events,
+            None if frame.tick() == self.first_tick + 1 => self.opening_events,
             None => 0,
         };
         frame.events().iter().enumerate().map(move |(place, event)| {
             let tick = frame.tick() - u64::from(place < before_step);
-            (tick as f64 / f64::from(self.tick_rate), event)
+            (self.narrator.clock().seconds(tick), event)
         })
     }
 }

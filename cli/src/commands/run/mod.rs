@@ -13,11 +13,13 @@ use tickwright_replay::{RecordError, Recorder};
 
 use self::log::CombatLog;
 use crate::{
-    files::{self, sources_of},
+    files,
     narrate::{failure_json, show_failure},
     output::{JsonList, Output},
     problem::{About, Kind, Problem},
+    product::write_product,
     scenarios::{choose, none_found},
+    sources::inputs_of,
     status::Status,
     text::{count, hex},
 };
@@ -32,9 +34,26 @@ pub struct Args {
     /// Write the match as a replay
     #[arg(long, value_name = "FILE")]
     record: Option<PathBuf>,
+    /// Write the final state as a snapshot
+    #[arg(long, value_name = "FILE.tws")]
+    save: Option<PathBuf>,
     /// Show every event, even those that only repeat another
     #[arg(long)]
     all: bool,
+}
+
+/// How far a play went.
+#[derive(Clone, Copy)]
+struct Extent {
+    first_tick: u64,
+    last_tick: u64,
+    checksum: u64,
+}
+
+impl Extent {
+    fn ticks(self) -> u64 {
+        self.last_tick - self.first_tick
+    }
 }
 
 impl Args {
@@ -44,57 +63,94 @@ impl Args {
         let scenario = choose(&suite, name).into_iter().next();
         let scenario =
             scenario.ok_or_else(|| none_found(name, slice::from_ref(&suite))).about(&self.rules)?;
-        if let Some(path) = &self.record {
-            files::check_output(path, "twr", &sources_of(&self.rules, suite.rules()))?;
-        }
+        self.check_outputs(suite.rules())?;
 
         output.line(format_args!("{} ({}:{})", scenario.name(), scenario.file(), scenario.line()));
         output.line(log::HEADING);
-        let (mut log, mut recording) = (CombatLog::new(suite.rules()), Ok(None));
-        let (mut ticks, mut checksum) = (0, 0);
+        // There is no extent if the save that it starts from does not migrate.
+        let (mut log, mut recording, mut extent) = (None, Ok(None), None::<Extent>);
         let played = scenario.play(|world, frame| {
-            (ticks, checksum) = (world.tick(), world.checksum());
+            let first_tick = extent.map_or(world.tick(), |it| it.first_tick);
+            extent =
+                Some(Extent { first_tick, last_tick: world.tick(), checksum: world.checksum() });
+            let log = log.get_or_insert_with(|| CombatLog::new(world));
             if let Some(frame) = frame.filter(|_| !output.is_json() && !output.is_closed()) {
-                log.lines(frame, self.all).for_each(|line| output.line(line));
+                log.lines(frame, world, self.all).for_each(|line| output.line(line));
             }
             if self.record.is_some() {
                 record(&mut recording, world, frame);
             }
         });
-        let recorded = recording.and_then(|it| it.map(Recorder::finish).transpose());
+        let replay = recording.and_then(|it| it.map(Recorder::finish).transpose());
 
         if let Err(failure) = &played {
             show_failure(output, failure);
         }
-        let mut kept = None;
-        if let Some(path) = &self.record {
-            let replay = recorded.map_err(|error| Problem::new(Kind::Io, error)).about(path)?;
-            kept = save_replay(output, &replay.unwrap_or_default(), path, played.is_ok())?;
+        let failure = played.is_err().then_some("the scenario failed");
+        let (mut recorded, mut saved) = (None, None);
+        if let Some(path) = &self.record
+            && let Some(replay) = replay.map_err(|it| Problem::new(Kind::Io, it)).about(path)?
+        {
+            recorded = write_product(output, ("recorded", path), failure, &replay)?;
         }
-        let (status, checksum) = (Status::failed_if(played.is_err()), hex(checksum));
-        let word = if played.is_ok() { "ok" } else { "FAILED" };
-        output.verdict(status, word, format!("{}, checksum {checksum}", count(ticks, "tick")));
+        if let Some((path, extent)) = self.save.as_deref().zip(extent) {
+            let again = |_| snapshot_at(scenario, extent.last_tick);
+            let snapshot = played.as_ref().map_or_else(again, World::snapshot);
+            saved = write_product(output, ("saved", path), failure, &snapshot)?;
+        }
+        let status = Status::failed_if(played.is_err());
+        let gist = extent.map_or("before its first step".into(), |it| {
+            format!("{}, checksum {}", count(it.ticks(), "tick"), hex(it.checksum))
+        });
+        output.verdict(status, if played.is_ok() { "ok" } else { "FAILED" }, gist);
         let object = json!({
             "scenario": scenario.name(),
-            "ticks": ticks,
-            "checksum": checksum,
-            "recorded": kept.map(Path::to_string_lossy),
+            "first_tick": extent.map(|it| it.first_tick),
+            "last_tick": extent.map(|it| it.last_tick),
+            "ticks": extent.map_or(0, Extent::ticks),
+            "checksum": extent.map(|it| hex(it.checksum)),
+            "recorded": recorded.map(Path::to_string_lossy),
+            "saved": saved.map(Path::to_string_lossy),
             "failure": played.as_ref().err().map(failure_json),
         });
-        let events = |list: &mut JsonList| list_events(list, scenario, suite.rules());
-        Ok(output.conclude_with_list(status, object, "events", events))
+        Ok(output.conclude_with_list(status, object, "events", |list| list_events(list, scenario)))
     }
+
+    fn check_outputs(&self, rules: &Rules) -> Result<(), Problem> {
+        if let Some((record, save)) = self.record.as_deref().zip(self.save.as_deref())
+            && files::whole(record) == files::whole(save)
+        {
+            return Err(Problem::usage("--record and --save need a file each").at(save));
+        }
+        for (path, extension) in [(&self.record, "twr"), (&self.save, "tws")] {
+            let Some(path) = path else { continue };
+            files::check_output(path, extension, &inputs_of(&self.rules, rules))?;
+        }
+        Ok(())
+    }
+}
+
+/// A play that fails gives no world back. Playing again costs less than a snapshot at every tick would.
+fn snapshot_at(scenario: &Scenario, tick: u64) -> Vec<u8> {
+    let mut snapshot = Vec::new();
+    _ = scenario.play(|world, _| {
+        if world.tick() == tick {
+            snapshot = world.snapshot();
+        }
+    });
+    snapshot
 }
 
 /// Plays the scenario a second time, for its events. They may be too many to keep from the first play,
 /// and could not be printed during it: the checksum comes before them, and a replay that cannot be
 /// written replaces the whole object with an error. Playing costs little beside the printing.
-fn list_events(list: &mut JsonList, scenario: &Scenario, rules: &Rules) {
-    let mut log = CombatLog::new(rules);
+fn list_events(list: &mut JsonList, scenario: &Scenario) {
+    let mut log = None;
     // It ends as the first play did.
-    _ = scenario.play(|_, frame| {
+    _ = scenario.play(|world, frame| {
+        let log = log.get_or_insert_with(|| CombatLog::new(world));
         if let Some(frame) = frame.filter(|_| !list.is_closed()) {
-            log.objects(frame).for_each(|event| list.push(&event));
+            log.objects(frame, world).for_each(|event| list.push(&event));
         }
     });
 }
@@ -114,20 +170,4 @@ fn record(
         (_, None) => *recording = Recorder::new(Vec::new(), world).map(Some),
         _ => {}
     }
-}
-
-/// The replay of a failure is worth inspecting, but not worth losing an older one for.
-fn save_replay<'a>(
-    output: &mut Output,
-    replay: &[u8],
-    path: &'a Path,
-    passed: bool,
-) -> Result<Option<&'a Path>, Problem> {
-    if !passed && path.exists() {
-        output.line(format_args!("{} is left as it was, as the scenario failed", path.display()));
-        return Ok(None);
-    }
-    files::write(path, replay)?;
-    output.line(format_args!("recorded {}", path.display()));
-    Ok(Some(path))
 }

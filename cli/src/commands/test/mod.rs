@@ -34,7 +34,7 @@ pub struct Args {
     /// Write JUnit XML, with a case for each scenario
     #[arg(long, value_name = "FILE")]
     junit: Option<PathBuf>,
-    /// Run again whenever a file of the rules is saved
+    /// Run again whenever a file of the rules, or a save that they start from, changes
     #[arg(long)]
     watch: bool,
 }

@@ -12,9 +12,10 @@ use notify::{Event, EventKind, RecursiveMode, Watcher, event::ModifyKind};
 use tickwright::Rules;
 
 use crate::{
-    files::{has_extension, sources_of},
+    files::has_extension,
     output::Output,
     problem::{About, Kind, Problem},
+    sources::inputs_of,
     status::Status,
 };
 
@@ -58,7 +59,7 @@ pub fn watch(
                     ) && path.is_dir();
                     is_moved_in
                         || files.iter().any(|file| file.starts_with(path))
-                        || has_extension(path, &["toml", "csv", "tsv"])
+                        || has_extension(path, &["toml", "csv", "tsv", "tws"])
                 };
                 change.need_rescan() || !change.kind.is_access() && change.paths.iter().any(ours)
             })
@@ -74,6 +75,6 @@ pub fn watch(
 
 /// The files of rules that do not load are not known, apart from a root that is one.
 fn files_of(root: &Path) -> Vec<PathBuf> {
-    let sources = Rules::load(root).map(|rules| sources_of(root, &rules)).unwrap_or_default();
+    let sources = Rules::load(root).map(|rules| inputs_of(root, &rules)).unwrap_or_default();
     sources.into_iter().chain((!root.is_dir()).then(|| root.into())).collect()
 }

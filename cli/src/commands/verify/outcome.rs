@@ -4,6 +4,7 @@ use serde_json::{Value, json};
 use tickwright_replay::{Rebalanced, Verified};
 
 use crate::{
+    corpus::Outcome,
     narrate::{difference_json, difference_lines},
     problem::Problem,
     status::Status,
@@ -14,15 +15,6 @@ use crate::{
 const SHOWN: usize = 10;
 
 pub const RESULTS: [&str; 4] = ["verified", "changed", "failed", "unreadable"];
-
-pub struct Outcome {
-    pub status: Status,
-    /// One of [`RESULTS`].
-    pub result: &'static str,
-    /// The gist first.
-    pub lines: Vec<String>,
-    pub object: Value,
-}
 
 /// Every replay has the same keys, whatever became of it.
 fn blank() -> Value {
@@ -39,55 +31,46 @@ fn blank() -> Value {
     keys.into_iter().map(|key| (key, Value::Null)).collect()
 }
 
-impl From<Verified> for Outcome {
-    fn from(Verified { first_tick, last_tick, commands, checksum, .. }: Verified) -> Self {
-        let (ticks, checksum) = (last_tick - first_tick, hex(checksum));
-        let gist = format!(
-            "{}, {}, checksum {checksum}",
-            count(ticks, "tick"),
-            count(commands, "command")
-        );
-        let mut object = blank();
-        (object["first_tick"], object["last_tick"]) = (json!(first_tick), json!(last_tick));
-        (object["ticks"], object["commands"]) = (json!(ticks), json!(commands));
-        object["checksum"] = json!(checksum);
-        Self { status: Status::Ok, result: "verified", lines: vec![gist], object }
-    }
+pub fn verified(Verified { first_tick, last_tick, commands, checksum, .. }: Verified) -> Outcome {
+    let (ticks, checksum) = (last_tick - first_tick, hex(checksum));
+    let gist =
+        format!("{}, {}, checksum {checksum}", count(ticks, "tick"), count(commands, "command"));
+    let mut object = blank();
+    (object["first_tick"], object["last_tick"]) = (json!(first_tick), json!(last_tick));
+    (object["ticks"], object["commands"]) = (json!(ticks), json!(commands));
+    object["checksum"] = json!(checksum);
+    Outcome { status: Status::Ok, result: "verified", lines: vec![gist], object }
 }
 
-impl From<Rebalanced> for Outcome {
-    fn from(it: Rebalanced) -> Self {
-        let mut outcome = Self::from(it.original);
-        match &it.change {
-            None => outcome.lines[0].insert_str(0, "unchanged; "),
-            Some(change) => {
-                (outcome.status, outcome.result) = (Status::Failed, "changed");
-                let (lines, end) = (&mut outcome.lines, it.original.last_tick);
-                lines[0] = format!("first differs at tick {} (old -> new)", change.tick);
-                lines.extend(difference_lines(&change.differences, "->", SHOWN));
-                let ends = if it.ending.is_empty() { "the same" } else { "differently" };
-                lines.push(format!("ends {ends}, at tick {end}"));
-                lines.extend(difference_lines(&it.ending, "->", SHOWN));
-                outcome.object["change"] = json!({
-                    "tick": change.tick,
-                    "differences": difference_json(&change.differences),
-                    "ending": difference_json(&it.ending),
-                });
-            }
+pub fn rebalanced(it: Rebalanced) -> Outcome {
+    let mut outcome = verified(it.original);
+    match &it.change {
+        None => outcome.lines[0].insert_str(0, "unchanged; "),
+        Some(change) => {
+            (outcome.status, outcome.result) = (Status::Failed, "changed");
+            let (lines, end) = (&mut outcome.lines, it.original.last_tick);
+            lines[0] = format!("first differs at tick {} (old -> new)", change.tick);
+            lines.extend(difference_lines(&change.differences, "->", SHOWN));
+            let ends = if it.ending.is_empty() { "the same" } else { "differently" };
+            lines.push(format!("ends {ends}, at tick {end}"));
+            lines.extend(difference_lines(&it.ending, "->", SHOWN));
+            outcome.object["change"] = json!({
+                "tick": change.tick,
+                "differences": difference_json(&change.differences),
+                "ending": difference_json(&it.ending),
+            });
         }
-        let dropped = count(it.dropped_commands, "command");
-        let why = it.first_dropped.map(|why| format!("{dropped} could not run; the first: {why}"));
-        outcome.lines.extend(why);
-        outcome.object["dropped_commands"] = json!(it.dropped_commands);
-        outcome
     }
+    let dropped = count(it.dropped_commands, "command");
+    let why = it.first_dropped.map(|why| format!("{dropped} could not run; the first: {why}"));
+    outcome.lines.extend(why);
+    outcome.object["dropped_commands"] = json!(it.dropped_commands);
+    outcome
 }
 
-impl From<Problem> for Outcome {
-    fn from(problem: Problem) -> Self {
-        let result = if problem.status == Status::Failed { "failed" } else { "unreadable" };
-        let mut object = blank();
-        object["error"] = problem.to_json();
-        Self { status: problem.status, result, lines: vec![problem.message], object }
-    }
+pub fn stopped(problem: Problem) -> Outcome {
+    let result = if problem.status == Status::Failed { "failed" } else { "unreadable" };
+    let mut object = blank();
+    object["error"] = problem.to_json();
+    Outcome { status: problem.status, result, lines: problem.with_causes(), object }
 }

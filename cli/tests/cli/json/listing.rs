@@ -12,7 +12,7 @@ const WORDS: [&str; 6] = ["kind", "result", "cause", "mode", "standing", "ending
 /// Keys of objects whose own keys are the designer's names.
 const BY_NAME: [&str; 6] = ["attributes", "tags", "abilities", "globals", "features", "fields"];
 /// Objects that several places share are listed once: the key that holds them, and their part.
-const SHARED: [(&str, &str); 8] = [
+const SHARED: [(&str, &str); 10] = [
     ("error", "<error>"),
     ("errors", "<error>"),
     ("diagnostics", "<diagnostic>"),
@@ -20,6 +20,8 @@ const SHARED: [(&str, &str); 8] = [
     ("failure", "<failure>"),
     ("differences", "<difference>"),
     ("ending", "<difference>"),
+    ("report", "<entry>"),
+    ("missing", "<entry>"),
     ("events", "<event>"),
 ];
 /// What events of every kind have. Other keys are listed under their kind.

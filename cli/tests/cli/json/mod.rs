@@ -14,6 +14,7 @@ use self::listing::Listing;
 use crate::{
     Desk,
     comparing::{openly, peer, secretly},
+    migrating::patch,
 };
 
 struct Survey {
@@ -47,7 +48,7 @@ impl Survey {
         self.desk
             .write("refused.toml", script("{ spawn = 'a' }, { despawn = 'a', refused = 'cost' }"));
         self.add(2, "test game slower typo.toml never.toml refused.toml game/rules.toml");
-        self.add(0, "run everything.toml --record all.twr");
+        self.add(0, "run everything.toml --record all.twr --save all.tws");
         self.add(1, "run slower");
         self.add(0, "completions bash");
         self.refused("rules", "check typo.toml");
@@ -72,7 +73,7 @@ impl Survey {
     }
 
     fn inspect(&mut self) {
-        self.add(0, "inspect all.twr --tick 1");
+        self.add(0, "inspect all.twr --tick 1 --save all.tws");
         self.add(0, "inspect all.twr --tick 1 --explain bird.Speed");
         self.add(0, "inspect all.twr --tick 1 --explain bird.Might");
         self.add(1, "inspect cut.twr");
@@ -100,6 +101,32 @@ impl Survey {
         self.refused("other_rules", "diff a.twr a.twr --rules slower");
     }
 
+    fn migrate(&mut self) {
+        self.desk.run(0, "inspect a.twr --tick 45 --save mid.tws");
+        self.desk.add_format_1();
+        self.desk.write("cut.tws", &self.desk.read("mid.tws")[..99]);
+        self.desk.write("out/a.tws/file", "in the way");
+        self.desk.write("a.tws", self.desk.read("mid.tws"));
+        patch(&self.desk, true);
+        self.add(2, "migrate mid.tws a.tws all.tws cut.tws old.tws game --rules patched -o out");
+
+        let rules = self.desk.text("game/rules.toml").replace("Frostbite", "Chill");
+        let rules = rules
+            .replace("\"MaxHealth\" }", "75 }")
+            .replace("abilities", "tags = ['New']\nabilities");
+        self.desk.write("harsh.toml", format!("removed = ['Frostbite']\n{rules}"));
+        self.add(0, "migrate mid.tws --rules harsh.toml");
+        self.desk
+            .write("mute.toml", self.desk.text("everything.toml").replace("[{ wait = 9 }]", "[]"));
+        self.add(0, "migrate all.tws --rules mute.toml");
+
+        self.desk.go_on("{ wait = 1 }");
+        self.add(0, "run game --scenario later --record later.twr");
+        self.desk.edit("game/rules.toml", "Frostbite", "Chill");
+        self.add(1, "run game --scenario later");
+        self.add(1, "verify later.twr --rules game");
+    }
+
     fn verify(&mut self) {
         let good = self.desk.read("a.twr");
         self.desk.write("bad/damaged.twr", [&good[..100], &[!good[100]], &good[101..]].concat());
@@ -115,7 +142,7 @@ impl Survey {
         let mut late = World::new(&Rules::load(self.desk.path("game")).unwrap());
         late.step();
         self.desk.record("late.twr", &late);
-        self.add(2, "verify a.twr calm.twr late.twr --rules slower");
+        self.add(1, "verify a.twr calm.twr late.twr --rules slower");
         self.desk
             .write("windy.toml", self.desk.text("everything.toml").replace("Wind = 3", "Wind = 4"));
         self.add(1, "verify all.twr --rules windy.toml");
@@ -153,7 +180,10 @@ fn every_output_is_listed() {
     survey.inspect();
     survey.diff();
     survey.verify();
-    let kinds: BTreeSet<_> = EventKind::ALL.iter().map(|kind| format!("\"{kind}\"")).collect();
+    survey.migrate();
+    // No scenario can reload.
+    let kinds = EventKind::ALL.iter().filter(|&&kind| kind != EventKind::Reloaded);
+    let kinds: BTreeSet<_> = kinds.map(|kind| format!("\"{kind}\"")).collect();
     assert_eq!(survey.listing.seen("<event>", "kind"), &kinds);
     assert_eq!(survey.listing.gaps(), [""; 0]);
     insta::assert_snapshot!("json", survey.listing);

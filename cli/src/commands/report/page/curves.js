@@ -21,7 +21,7 @@ function pointsInView(view, track) {
   }
   ticks.push(view.to);
   values.push(valueAt(track, view.to - 1));
-  return [ticks.map((tick) => tick / view.match.tick_rate), values];
+  return [ticks.map((tick) => secondsAt(view.match, tick)), values];
 }
 
 /** @param {View} view */

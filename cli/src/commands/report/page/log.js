@@ -37,9 +37,9 @@ function filterLog(view) {
  * @returns {HTMLElement}
  */
 function logRow(view, row) {
-  const { log, tick_rate } = view.match;
+  const { log } = view.match;
   const [tick, text] = [log.ticks[row], view.text(log.texts[row])];
-  const cells = [clock(tick / tick_rate, 2), text, view.text(log.kinds[row])];
+  const cells = [clock(secondsAt(view.match, tick), 2), text, view.text(log.kinds[row])];
   const made = make("div", ...cells.map((cell) => make("span", cell)));
   made.title = `tick ${tick}: ${text}`;
   made.className = tick === view.cursor ? "row now" : "row";

@@ -2,9 +2,11 @@
 
 /** @param {View} view */
 function showHeader(view) {
-  const { title, tick_rate, first_tick, last_tick } = view.match;
+  const { title, paces, first_tick, last_tick } = view.match;
   document.title = element("title").textContent = title;
-  element("summary").textContent = `${clock((last_tick - first_tick) / tick_rate, 2)} at ${tick_rate} Hz`;
+  const length = secondsAt(view.match, last_tick) - secondsAt(view.match, first_tick);
+  const rates = paces.slice(countUpTo(paces.map((it) => it.tick), first_tick) - 1).map((it) => it.rate);
+  element("summary").textContent = `${clock(length, 2)} at ${rates.join(", then ")} Hz`;
   const slider = Object.assign(field("slider"), { min: String(first_tick), max: String(last_tick) });
   slider.oninput = () => view.moveCursor(slider.valueAsNumber);
   element("zoom-in").onclick = () => view.zoom(1 / 4);
@@ -12,7 +14,7 @@ function showHeader(view) {
   element("zoom-all").onclick = () => view.show(first_tick, view.end);
   view.watch(["cursor"], () => {
     slider.valueAsNumber = view.cursor;
-    element("clock").textContent = `${clock(view.cursor / tick_rate, 2)} · tick ${view.cursor}`;
+    element("clock").textContent = `${clock(secondsAt(view.match, view.cursor), 2)} · tick ${view.cursor}`;
   });
 }
 

@@ -28,9 +28,17 @@
  */
 
 /**
+ * From this tick, which is at this time, there are `rate` ticks in a second.
+ * @typedef {object} Pace
+ * @property {number} tick
+ * @property {number} seconds
+ * @property {number} rate
+ */
+
+/**
  * @typedef {object} Match
  * @property {string} title
- * @property {number} tick_rate
+ * @property {Pace[]} paces The first is from tick 0, and each other from a reload.
  * @property {number} first_tick
  * @property {number} last_tick
  * @property {string[]} words Every text. Elsewhere, a word is a place in this list.
@@ -91,6 +99,27 @@ function valueAt(track, tick) {
  */
 function attributeOf(entity, name) {
   return entity.tracks.find((track) => track.kind === "attribute" && track.name === name);
+}
+
+/**
+ * @param {Match} match
+ * @param {number} tick
+ * @returns {number}
+ */
+function secondsAt({ paces }, tick) {
+  const pace = paces.reduce((last, each) => (each.tick <= tick ? each : last));
+  return pace.seconds + (tick - pace.tick) / pace.rate;
+}
+
+/**
+ * The tick at a time, with its fraction.
+ * @param {Match} match
+ * @param {number} seconds
+ * @returns {number}
+ */
+function tickAt({ paces }, seconds) {
+  const pace = paces.reduce((last, each) => (each.seconds <= seconds ? each : last));
+  return pace.tick + (seconds - pace.seconds) * pace.rate;
 }
 
 /**

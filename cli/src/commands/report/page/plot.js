@@ -36,7 +36,8 @@ class TimePlot {
   placeCursor() {
     const { cursor, from, to } = this.view;
     this.line.hidden = cursor < from || cursor >= to;
-    this.line.style.left = `${(100 * (cursor - from)) / (to - from)}%`;
+    const [now, start, end] = [cursor, from, to].map((tick) => secondsAt(this.view.match, tick));
+    this.line.style.left = `${(100 * (now - start)) / (end - start)}%`;
   }
 
   /**
@@ -49,11 +50,10 @@ class TimePlot {
    */
   replace({ height, data, series, paint }) {
     const { view, host } = this;
-    const rate = view.match.tick_rate;
     const grid = { stroke: themed("line"), width: 1 };
     const axis = { stroke: themed("faint"), font: `11px ${FONT}`, grid, ticks: { show: false } };
     /** @type {(plot: uPlot, left: number) => number} */
-    const tickAt = (plot, left) => plot.posToVal(left, "x") * rate;
+    const tickUnder = (plot, left) => tickAt(view.match, plot.posToVal(left, "x"));
     /** @type {uPlot.Axis.DynamicValues} */
     const times = (_plot, splits, _axis, _space, step) =>
       splits.map((seconds) => (paint ? "" : clock(seconds, step < 1 ? 2 : 0)));
@@ -65,7 +65,7 @@ class TimePlot {
       legend: { show: false },
       cursor: { y: false, points: { show: false }, drag: { setScale: false, dist: 4 } },
       scales: {
-        x: { time: false, range: [view.from / rate, view.to / rate] },
+        x: { time: false, range: [secondsAt(view.match, view.from), secondsAt(view.match, view.to)] },
         y: paint ? { range: [0, 1] } : {},
       },
       axes: [
@@ -78,7 +78,7 @@ class TimePlot {
         setSelect: [
           (plot) => {
             const { left, width } = plot.select;
-            const [from, to] = [tickAt(plot, left), tickAt(plot, left + width)];
+            const [from, to] = [tickUnder(plot, left), tickUnder(plot, left + width)];
             // Zooming replaces this plot, which must first finish with the mouse.
             if (width > 0) setTimeout(() => view.show(from, to));
           },
@@ -89,7 +89,7 @@ class TimePlot {
     this.plot?.destroy();
     const plot = (this.plot = new uPlot(options, data, host));
     plot.over.append(this.line);
-    plot.over.onclick = (event) => view.moveCursor(tickAt(plot, event.offsetX));
+    plot.over.onclick = (event) => view.moveCursor(tickUnder(plot, event.offsetX));
     this.placeCursor();
     // A plot takes its size a moment after it is made.
     queueMicrotask(() => (host.scrollTop = scrolled));

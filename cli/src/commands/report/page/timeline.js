@@ -72,7 +72,7 @@ function showTimeline(view) {
     host.ariaLabel = lanes.map((track) => view.text(track.name)).join(", ");
     plot.replace({
       height: Math.max(lanes.length * LANE + 1, host.clientHeight - 1),
-      data: [[view.from, view.to].map((tick) => tick / view.match.tick_rate), [null, null]],
+      data: [[view.from, view.to].map((tick) => secondsAt(view.match, tick)), [null, null]],
       series: [{}],
       paint: (drawn) => paint(drawn, lanes),
     });
@@ -85,7 +85,7 @@ function showTimeline(view) {
   function paint(drawn, lanes) {
     const pen = drawn.ctx;
     /** @type {(tick: number) => number} */
-    const x = (tick) => GUTTER + drawn.valToPos(tick / view.match.tick_rate, "x");
+    const x = (tick) => GUTTER + drawn.valToPos(secondsAt(view.match, tick), "x");
     pen.save();
     pen.scale(uPlot.pxRatio, uPlot.pxRatio);
     pen.textBaseline = "middle";

@@ -14,7 +14,8 @@ class View {
     this.cursor = match.first_tick;
     this.from = match.first_tick;
     // A long match opens on its first minute, since the whole of it is too dense to read.
-    this.to = this.end - this.from > 120 * match.tick_rate ? this.from + 60 * match.tick_rate : this.end;
+    const start = secondsAt(match, this.from);
+    this.to = secondsAt(match, this.end) > start + 120 ? Math.round(tickAt(match, start + 60)) : this.end;
     /** @type {Entity | undefined} The entity whose attributes and timeline are shown. */
     this.focus = match.entities[0];
     /** The entities that have a curve. */

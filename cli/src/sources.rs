@@ -1,0 +1,52 @@
+//! The files that a rule set is read from, by their whole paths. They may lie outside its folder.
+
+use std::{
+    fs,
+    path::{Path, PathBuf},
+};
+
+use tickwright::{Rules, Source};
+use toml::de::DeTable;
+
+use crate::files::has_extension;
+
+/// The files that the rules were loaded from.
+pub fn sources_of(root: &Path, rules: &Rules) -> Vec<PathBuf> {
+    rules.sources().iter().filter_map(|it| fs::canonicalize(path_of(root, it)).ok()).collect()
+}
+
+/// Those, and the saves that their scenarios start from.
+pub fn inputs_of(root: &Path, rules: &Rules) -> Vec<PathBuf> {
+    let mut inputs = sources_of(root, rules);
+    for source in rules.sources().iter().filter(|it| has_extension(it.name().as_ref(), &["toml"])) {
+        let naming = path_of(root, source);
+        let beside = |start: String| naming.with_file_name(start.replace('\\', "/"));
+        let saves = starts(&text_of(source.bytes())).into_iter().map(beside);
+        inputs.extend(saves.filter_map(|save| fs::canonicalize(save).ok()));
+    }
+    inputs
+}
+
+fn path_of(root: &Path, source: &Source) -> PathBuf {
+    root.parent().filter(|_| !root.is_dir()).unwrap_or(root).join(source.name())
+}
+
+/// Rules are UTF-8, unless a byte order mark says UTF-16.
+fn text_of(bytes: &[u8]) -> String {
+    let wide = |rest: &[u8], unit: fn([u8; 2]) -> u16| {
+        String::from_utf16_lossy(&rest.as_chunks().0.iter().copied().map(unit).collect::<Vec<_>>())
+    };
+    match bytes {
+        [0xff, 0xfe, rest @ ..] => wide(rest, u16::from_le_bytes),
+        [0xfe, 0xff, rest @ ..] => wide(rest, u16::from_be_bytes),
+        _ => String::from_utf8_lossy(bytes).into(),
+    }
+}
+
+/// The `start` of each scenario, as it is written.
+fn starts(text: &str) -> Vec<String> {
+    let Ok(document) = DeTable::parse(text) else { return Vec::new() };
+    let scenarios = document.get_ref().get("scenario").and_then(|it| it.get_ref().as_array());
+    let starts = scenarios.into_iter().flatten().filter_map(|it| it.get_ref().get("start"));
+    starts.filter_map(|start| start.get_ref().as_str().map(String::from)).collect()
+}
