@@ -9,7 +9,14 @@ mod game;
 mod patch;
 mod take;
 
-use std::{collections::BTreeMap, env, error::Error, fs, io::Write, path::PathBuf};
+use std::{
+    collections::BTreeMap,
+    env,
+    error::Error,
+    fs,
+    io::Write,
+    path::{Path, PathBuf},
+};
 
 use take::Take;
 use tickwright::{Rules, Scenario, Suite, World};
@@ -45,9 +52,13 @@ fn main() -> Result<()> {
     Ok(fs::File::options().create(true).append(true).open(list)?.write_all(digests.as_bytes())?)
 }
 
+fn load(set: &Path) -> Result<Suite> {
+    let builder = Rules::builder().path(set).function("twice", 1, |x| x[0] + x[0]);
+    Ok(Suite::build(builder).map_err(|error| error.to_string())?)
+}
+
 fn add_rule_set(files: &mut Files, path: PathBuf) -> Result<()> {
-    let builder = Rules::builder().path(&path).function("twice", 1, |x| x[0] + x[0]);
-    let suite = Suite::build(builder).map_err(|error| error.to_string())?;
+    let suite = load(&path)?;
     let set = path.file_name().ok_or("a rule set has no name")?.to_string_lossy();
     for file in WalkDir::new(&path) {
         let file = file?.into_path();
@@ -67,7 +78,7 @@ fn add_rule_set(files: &mut Files, path: PathBuf) -> Result<()> {
             arena_fight()?.finish(files, "arena")?;
             game::add(files, suite.rules())
         }
-        "after" => patch::add(files, &Rules::load(path.with_file_name("before"))?, suite.rules()),
+        "after" => patch::add(files, load(&path.with_file_name("before"))?.rules(), suite.rules()),
         _ => Ok(()),
     }
 }

@@ -9,7 +9,9 @@ fn every_snapshot_migrates_unchanged_over_a_patch_that_changes_nothing() {
     for (folder, name, replay) in matches() {
         let player = player(folder, &name, replay).unwrap();
         let old = player.world().rules();
-        let add = |all: tickwright::RulesBuilder, it: &tickwright::Source| all.file(it.name(), it.bytes());
+        let add = |all: tickwright::RulesBuilder, it: &tickwright::Source| {
+            all.file(it.name(), it.bytes())
+        };
         let patch = old.sources().iter().fold(tickwright_golden::builder(), add);
         let patch = patch.file("patch.toml", "removed = ['NeverThere']").build().unwrap();
         let bytes = folder.get_file(format!("snapshots/{name}.tws")).unwrap().contents();
