@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use tickwright::{Command, Entity, FeatureState, Num, Rules, Spec, World};
+use tickwright::{Action, Command, Entity, FeatureState, Num, Rules, Spec, World};
 use toml::{Table, Value};
 
 use crate::Case;
@@ -49,8 +49,54 @@ impl Playable {
         self.steps.iter().flatten()
     }
 
-    /// Adds the commands that a script cannot spell, since they take a handle: some steps end by
-    /// changing the data of a live instance, or by removing it.
+    /// Adds all the commands that a script cannot spell.
+    #[must_use]
+    pub fn with_every_command(self) -> Self {
+        self.with_reloads().with_imports().with_handles()
+    }
+
+    /// Patches the rules after a third of the steps, and takes the patch back after two thirds.
+    /// A reload that would be refused is left out.
+    fn with_reloads(mut self) -> Self {
+        let text = String::from_utf8_lossy(self.rules.sources()[0].bytes());
+        let patched = format!("{text}\n[attribute.A]\n[effect.E]\nduration = 1\n[ability.B]\n");
+        let back = format!("removed = ['A']\n{text}");
+        let (mut world, third) = (self.world(), self.steps.len() / 3);
+        for (index, inputs) in self.steps.iter_mut().enumerate() {
+            inputs.iter().for_each(|input| input.feed(&mut world));
+            let due = [(third, &patched), (2 * third, &back)].into_iter().find(|it| it.0 == index);
+            let rules = due.and_then(|(_, text)| Rules::parse(text).ok());
+            if rules.is_some_and(|rules| world.reload(&rules).is_ok()) {
+                inputs.extend(world.open_frame().commands().last().cloned().map(Input::Command));
+            }
+        }
+        self
+    }
+
+    /// Now and then imports two entities that were exported ten steps earlier. That begins after the
+    /// last spawn, whose entity would otherwise get another id than later steps give it.
+    fn with_imports(mut self) -> Self {
+        let is_spawn = |input: &Input| match input {
+            Input::Command(command) => matches!(command.action(), Action::Spawn { .. }),
+            Input::Step => false,
+        };
+        let last_spawn = self.steps.iter().rposition(|inputs| inputs.iter().any(is_spawn));
+        let (mut world, mut export) = (self.world(), None);
+        for (index, inputs) in self.steps.iter_mut().enumerate() {
+            inputs.iter().for_each(|input| input.feed(&mut world));
+            if index % 20 == 5 {
+                export = world.export(world.entities().skip(index / 20).take(2)).ok();
+            } else if index % 20 == 15 && Some(index) >= last_spawn {
+                let import = export.as_deref().map(Command::import);
+                let import = import.filter(|import| world.run(import.clone()).is_ok());
+                inputs.extend(import.map(Input::Command));
+            }
+        }
+        self
+    }
+
+    /// Adds the commands that take a handle: some steps end by changing the data of a live instance,
+    /// or by removing it.
     #[must_use]
     pub fn with_handles(mut self) -> Self {
         let mut world = self.world();

@@ -64,7 +64,7 @@ fn ensure(holds: bool, cause: impl FnOnce() -> String) -> Checked {
 pub fn simulate_peers(seed: u64, tally: &mut PeerTally) -> Result<(), PeerFailure> {
     let mut simulate = || -> Checked {
         let playable = Generator::new().case(seed).playable().ok_or("the case is not playable")?;
-        let playable = playable.with_handles();
+        let playable = playable.with_every_command();
         let (mut script, mut idle): (Vec<Vec<Command>>, _) = (playable.ticks(), 0);
         script.retain(|commands| {
             idle = if commands.is_empty() { idle + 1 } else { 0 };

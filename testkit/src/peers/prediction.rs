@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, VecDeque};
 
 use tickwright::{
-    Client, ClientId, Command, Frame, Key, Received, Rejection, Rules, Server, ServerLimits,
+    Action, Client, ClientId, Command, Frame, Key, Received, Rejection, Rules, Server, ServerLimits,
 };
 
 use super::{Checked, Dice, PeerTally, audit::Audit, ensure};
@@ -91,8 +91,11 @@ pub(super) fn simulate(
 }
 
 impl Connection {
-    /// Says whether it made a request.
+    /// Says whether it made a request. Only a server may reload.
     fn ask(&mut self, command: &Command, dice: &mut Dice) -> bool {
+        if matches!(command.action(), Action::Reload { .. }) {
+            return false;
+        }
         let Some(client) = &mut self.client else { return false };
         let Ok(command) = command.clone().resolve(client.world().rules()) else { return false };
         let last = self.asked.back().map(|asked| asked.0).or(self.verdicts.keys().last().copied());

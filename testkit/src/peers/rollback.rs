@@ -47,7 +47,8 @@ pub(super) fn simulate(
             let world = match peers.first_mut().filter(|host| host.feed.confirmed_tick() > 0) {
                 Some(host) => {
                     tally.late_joins += 1;
-                    World::restore(&playable.rules, &host.confirmed_snapshot()?)?
+                    let snapshot = host.confirmed_snapshot()?;
+                    World::restore(host.world.rules(), &snapshot)?
                 }
                 None => playable.world(),
             };

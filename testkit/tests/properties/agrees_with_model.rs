@@ -66,8 +66,8 @@ fn the_kernel_agrees_with_the_model_on_common_and_rare_paths() {
         assert!(*cases <= seeds(USUAL).count().div_ceil(500), "{cases} cases have {excuse}");
     }
 
-    // Scripts never name an unknown thing or run under a policy.
-    let out_of_reach = ["unknown_name", "invalid", "no_effect", "forbidden"];
+    // Scripts never name an unknown thing, run under a policy or reload.
+    let out_of_reach = ["unknown_name", "invalid", "no_effect", "forbidden", "reloaded"];
     let paths = EventKind::ALL.iter().map(|kind| kind.as_str());
     let paths = paths.chain(Reason::ALL.iter().map(|reason| reason.as_str()));
     let paths = paths.chain(FeatureState::ALL.iter().map(|state| state.as_str()));

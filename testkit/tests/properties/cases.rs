@@ -29,11 +29,11 @@ pub fn config(usual: u64) -> Config {
     Config { cases, rng_seed, failure_persistence: None, ..Config::default() }
 }
 
-/// Checks a property of the kernel alone on a generator's cases, with commands by handle added.
+/// Checks a property of the kernel alone on a generator's cases, with every kind of command added.
 pub fn check_all(generator: Generator, usual: u64, property: impl Fn(&Playable) -> Verdict) {
     for seed in seeds(usual) {
         check(&generator.case(seed), |case| {
-            property(&case.playable().ok_or("the case is not playable")?.with_handles())
+            property(&case.playable().ok_or("the case is not playable")?.with_every_command())
         });
     }
 }
@@ -63,6 +63,15 @@ pub fn same<T: PartialEq + std::fmt::Debug>(what: &str, left: &[T], right: &[T])
         }
         None => Ok(()),
     }
+}
+
+/// The whole state in words, a field to a line.
+pub fn fields(world: &World) -> Vec<String> {
+    let of = |owner| {
+        let fields = world.fields(owner).into_iter();
+        fields.map(move |field| format!("{owner:?}: {} = {}", field.path, field.value))
+    };
+    world.entities().map(Some).chain([None]).flat_map(of).collect()
 }
 
 /// Plays a case to a last step and returns its frames. `before` meddles before each input, and is

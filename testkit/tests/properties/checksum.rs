@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use tickwright::World;
 use tickwright_testkit::Generator;
 
-use crate::cases::{check_all, same};
+use crate::cases::{check_all, fields, same};
 
 #[test]
 fn the_incremental_checksum_equals_a_fresh_one() {
@@ -27,20 +27,23 @@ fn the_incremental_checksum_equals_a_fresh_one() {
 fn checksums_are_equal_exactly_when_states_are() {
     check_all(Generator::new(), 8, |playable| {
         let (mut states, mut checksums) = (BTreeMap::new(), BTreeMap::new());
-        let mut world = playable.world();
+        let (mut snapshots, mut world) = (BTreeMap::new(), playable.world());
         for (fed, input) in playable.inputs().enumerate() {
             input.feed(&mut world);
             for other in playable.inputs().skip(fed % 5).step_by(5) {
                 let mut branch = world.clone();
                 other.feed(&mut branch);
-                let (checksum, state) = (branch.checksum(), branch.snapshot());
-                let known = states.entry(checksum).or_insert_with(|| state.clone());
+                // A checksum means something only under its own rules.
+                let (rules, checksum) = (branch.rules().fingerprint(), branch.checksum());
+                let state = fields(&branch);
+                let known = states.entry((rules, checksum)).or_insert_with(|| state.clone());
                 same("two states with one checksum", known, &state)?;
-                same(
-                    "two checksums of one state",
-                    &[*checksums.entry(state).or_insert(checksum)],
-                    &[checksum],
-                )?;
+                let known = *checksums.entry((rules, state)).or_insert(checksum);
+                same("two checksums of one state", &[known], &[checksum])?;
+                // A snapshot would show what both leave out, but it also holds the last frame.
+                let key = (rules, checksum, format!("{:?}", branch.last_frame()));
+                let known = snapshots.entry(key).or_insert_with(|| branch.snapshot());
+                same("two snapshots with one checksum", known, &branch.snapshot())?;
             }
         }
         Ok(())

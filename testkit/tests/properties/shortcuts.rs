@@ -31,7 +31,7 @@ fn with_steady_periods(case: &Case) -> Case {
 fn frames_are_equal_with_the_shortcuts_on_and_off() {
     let taken = RefCell::new([[0; 3]; 2]);
     let property = |case: &Case| {
-        let playable = &case.playable().ok_or("the case is not playable")?.with_handles();
+        let playable = &case.playable().ok_or("the case is not playable")?.with_every_command();
         let [on, off] = [0, 1].map(|off| {
             let mut counts = [0; 3];
             frames(playable, |world, fed| {

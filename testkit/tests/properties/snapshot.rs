@@ -3,15 +3,22 @@
 use tickwright::World;
 use tickwright_testkit::{Generator, Input};
 
-use crate::cases::{check_all, same};
+use crate::cases::{check_all, fields, same};
 
 #[test]
 fn a_world_restored_before_each_input_equals_the_straight_run() {
     check_all(Generator::new(), 30, |playable| {
         let mut world = playable.world();
         for input in playable.inputs() {
-            let mut joiner = World::restore(&playable.rules, &world.snapshot())
+            let mut joiner = World::restore(world.rules(), &world.snapshot())
                 .map_err(|error| error.to_string())?;
+            same("the last frames, then restored", &[world.last_frame()], &[joiner.last_frame()])?;
+            let clone = world.clone();
+            same("the last frames, then cloned", &[world.last_frame()], &[clone.last_frame()])?;
+            // A snapshot holds the last frame, but lacks the open one that a step makes the last.
+            let open = world.open_frame();
+            let frames_part =
+                *input == Input::Step && !(open.commands().is_empty() && open.events().is_empty());
             let outcome = |world: &mut World| {
                 let seen = world.open_frame().events().len();
                 let frame = match input {
@@ -21,9 +28,13 @@ fn a_world_restored_before_each_input_equals_the_straight_run() {
                         world.open_frame()
                     }
                 };
-                [(frame.events()[seen..].to_vec(), world.checksum(), world.snapshot())]
+                let events = frame.events()[seen..].to_vec();
+                [(events, world.checksum(), (!frames_part).then(|| world.snapshot()))]
             };
             same("straight, then restored", &outcome(&mut world), &outcome(&mut joiner))?;
+            if frames_part {
+                same("the fields, straight then restored", &fields(&world), &fields(&joiner))?;
+            }
         }
         Ok(())
     });
