@@ -77,7 +77,7 @@ impl Translator<'_> {
         let mut kept = Vec::new();
         for &TagCount { tag, mut own, .. } in old.iter().filter(|count| count.own > 0) {
             if changes.tags.lost.contains_key(&tag) {
-                self.note(Kind::Dropped, self.successor(tag).unwrap_or(tag), TAKEN);
+                self.note(Kind::Dropped, tag, TAKEN);
                 own -= 1;
             }
             if own > 0 {
@@ -205,7 +205,7 @@ impl Translator<'_> {
     /// A component's tags and abilities are derived, so they only need a word.
     fn note_grants(&mut self, changes: &GiftChanges) {
         for &tag in changes.tags.lost.keys() {
-            self.note(Kind::Dropped, self.successor(tag).unwrap_or(tag), TAKEN);
+            self.note(Kind::Dropped, tag, TAKEN);
         }
         for &ability in changes.abilities.lost.keys() {
             if let Some(ability) = self.keep(ability) {

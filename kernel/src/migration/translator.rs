@@ -79,7 +79,8 @@ impl<'a> Translator<'a> {
         self.note_with(kind, id, why, || why.into());
     }
 
-    /// `id` is old if it is only a place. Notes with the same `key` make one entry.
+    /// `id` is old if it is only a place, and then goes by its successor's name if it has one. Notes with
+    /// the same `key` make one entry.
     pub fn note_with(
         &mut self,
         kind: MigrationKind,
@@ -88,8 +89,12 @@ impl<'a> Translator<'a> {
         detail: impl FnOnce() -> String,
     ) {
         let id = id.into();
-        let name = match id.split().1.stamp() {
-            Some(_) => self.rules.name(id),
+        let new = match id.split().1.stamp() {
+            Some(_) => Some(id),
+            None => self.successors.get(&id).copied().flatten(),
+        };
+        let name = match new {
+            Some(new) => self.rules.name(new),
             None => self.old_name(id),
         };
         if !self.is_leaving {
