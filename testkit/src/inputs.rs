@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use tickwright::{Action, Command, Entity, FeatureState, Num, Rules, Spec, World};
 use toml::{Table, Value};
 
-use crate::Case;
+use crate::{Case, Patched};
 
 /// One thing that a game does to a world.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -58,14 +58,15 @@ impl Playable {
     /// Patches the rules after a third of the steps, and takes the patch back after two thirds.
     /// A reload that would be refused is left out.
     fn with_reloads(mut self) -> Self {
-        let text = String::from_utf8_lossy(self.rules.sources()[0].bytes());
-        let patched = format!("{text}\n[attribute.A]\n[effect.E]\nduration = 1\n[ability.B]\n");
-        let back = format!("removed = ['A']\n{text}");
+        let patched = Patched::random(&self.rules, self.seed);
         let (mut world, third) = (self.world(), self.steps.len() / 3);
         for (index, inputs) in self.steps.iter_mut().enumerate() {
             inputs.iter().for_each(|input| input.feed(&mut world));
-            let due = [(third, &patched), (2 * third, &back)].into_iter().find(|it| it.0 == index);
-            let rules = due.and_then(|(_, text)| Rules::parse(text).ok());
+            let rules = match index {
+                _ if index == third => Some(patched.rules().clone()),
+                _ if index == 2 * third => patched.back(),
+                _ => None,
+            };
             if rules.is_some_and(|rules| world.reload(&rules).is_ok()) {
                 inputs.extend(world.open_frame().commands().last().cloned().map(Input::Command));
             }

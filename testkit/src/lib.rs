@@ -2,7 +2,7 @@
 //!
 //! A [`Generator`] turns a seed into a [`Case`]: a rule set and a script. The kernel plays it as a
 //! [`Playable`], the reference [`model`] plays its text, and [`simulate_peers`] plays it over a bad
-//! network.
+//! network. [`Patched`] makes random changes to its rules.
 
 #![forbid(unsafe_code)]
 
@@ -13,6 +13,6 @@ pub mod model;
 mod peers;
 
 pub use case::Case;
-pub use generate::Generator;
+pub use generate::{Edit, Generator, Patched};
 pub use inputs::{Input, Playable};
 pub use peers::{PeerFailure, PeerTally, simulate_peers};

@@ -10,7 +10,7 @@ impl Swarm {
         (0..self.count(Kind::Ability)).map(table).collect()
     }
 
-    fn ability(&self) -> Keys {
+    pub fn ability(&self) -> Keys {
         let place = Place::ability();
         let mut script = Place { targets: true, ..place };
         let mut keys = self.identity(&[self.pick(KINDS)]);

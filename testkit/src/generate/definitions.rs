@@ -38,21 +38,27 @@ impl Swarm {
             let keys = Keys::default().when(*channel == "Event", "fields", || names(["Amount"]));
             tables.push(keys.table(format!("message.{}", quoted(channel))));
         }
-        let mut define = |table: &str, kind: Kind, keys: &dyn Fn(usize) -> Keys| {
-            tables.extend(
-                (0..self.count(kind))
-                    .map(|index| keys(index).table(format!("{table}.{}", kind.name(index)))),
-            );
-        };
-        define("attribute", Kind::Attribute, &|index| self.attribute(index));
-        define("component", Kind::Component, &|_| self.bundle(40));
-        define("archetype", Kind::Archetype, &|index| self.archetype(index));
-        define("feature", Kind::Feature, &|index| self.feature(index));
+        for kind in [Kind::Attribute, Kind::Component, Kind::Archetype, Kind::Feature] {
+            tables.extend((0..self.count(kind)).map(|index| {
+                self.definition(kind, index).table(format!("{}.{}", kind.table(), kind.name(index)))
+            }));
+        }
         tables
     }
 
+    pub fn definition(&self, kind: Kind, index: usize) -> Keys {
+        match kind {
+            Kind::Attribute => self.attribute(index),
+            Kind::Effect => self.effect(index),
+            Kind::Ability => self.ability(),
+            Kind::Component => self.bundle(40),
+            Kind::Archetype => self.archetype(index),
+            Kind::Feature => self.feature(index),
+        }
+    }
+
     /// The limits are always low, since hooks that feed each other are common here and must end soon.
-    fn limits(&self) -> Keys {
+    pub fn limits(&self) -> Keys {
         let tight = self.uses(Part::TightLimits);
         Keys::of("chain_jobs", self.between(if tight { 1..=8 } else { 10..=30 }))
             .with("effects_per_entity", self.between(if tight { 2..=5 } else { 7..=10 }))
@@ -126,7 +132,7 @@ impl Swarm {
             (0..index).filter(|_| self.odds(60)).map(|earlier| Kind::Feature.name(earlier));
         let waits = FeatureState::ALL.iter().filter(|state| state.is_upward_step());
         let keys = Keys::of("requires", names(requires))
-            .when(self.has(Kind::Component), "add", || {
+            .when(self.has(Kind::Component) && self.has(Kind::Archetype), "add", || {
                 lines(&self.several(0..=2, || self.request("component")))
             })
             .when(self.odds(40), "start", || self.word(&RESTING[3..]))

@@ -20,7 +20,7 @@ impl Swarm {
             .when(self.maybe(Part::Data, 85), "data", || self.data(|| self.number()))
     }
 
-    fn effect(&self, index: usize) -> Keys {
+    pub fn effect(&self, index: usize) -> Keys {
         let place = Place::effect();
         let lasting = index < self.first_instant;
         let first_of_its_sort = if lasting { 0 } else { self.first_instant };

@@ -6,12 +6,14 @@ mod abilities;
 mod actions;
 mod definitions;
 mod effects;
+mod patch;
 mod steps;
 mod swarm;
 mod text;
 mod values;
 
 use crate::Case;
+pub use patch::{Edit, Patched};
 use swarm::{Kind, Part, Swarm};
 
 /// The parts that leave something behind. A bound does, since a cap that drops lowers the base.

@@ -78,6 +78,19 @@ pub enum Kind {
 }
 
 impl Kind {
+    pub const ALL: [Self; 6] = [
+        Self::Attribute,
+        Self::Effect,
+        Self::Ability,
+        Self::Component,
+        Self::Archetype,
+        Self::Feature,
+    ];
+
+    pub fn table(self) -> &'static str {
+        ["attribute", "effect", "ability", "component", "archetype", "feature"][self as usize]
+    }
+
     pub fn name(self, index: usize) -> String {
         format!("{}{index}", ["A", "E", "B", "C", "T", "F"][self as usize])
     }
@@ -88,7 +101,7 @@ impl Kind {
 pub struct Swarm {
     dice: RefCell<ChaCha8Rng>,
     parts: u64,
-    counts: [usize; 6],
+    pub counts: [usize; 6],
     pub tick_rate: u32,
     pub entities: usize,
     /// The effects before this one are lasting, and the others instant.

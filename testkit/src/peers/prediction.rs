@@ -3,7 +3,8 @@
 use std::collections::{BTreeMap, VecDeque};
 
 use tickwright::{
-    Action, Client, ClientId, Command, Frame, Key, Received, Rejection, Rules, Server, ServerLimits,
+    Action, Client, ClientId, Command, Frame, Key, Reason, Received, Rejection, Rules, Server,
+    ServerLimits,
 };
 
 use super::{Checked, Dice, PeerTally, audit::Audit, ensure};
@@ -26,8 +27,8 @@ struct Connection {
     /// Undecided requests, with their parents.
     asked: VecDeque<(Key, Option<Key>, Command)>,
     verdicts: BTreeMap<Key, Result<(), Rejection>>,
-    /// The commands that were put to the server's game, and whether it allowed each.
-    judged: VecDeque<(Command, bool)>,
+    /// The commands that were put to the server's game, whether it allowed each, and its rules then.
+    judged: VecDeque<(Command, bool, Rules)>,
 }
 
 pub(super) fn simulate(
@@ -63,7 +64,8 @@ pub(super) fn simulate(
             }
         }
         let frame = server.step_with(|request| {
-            let judgement = (request.command.clone(), !dice.one_in(6));
+            let judgement =
+                (request.command.clone(), !dice.one_in(6), request.world.rules().clone());
             connections.entry(request.client).or_default().judged.push_back(judgement.clone());
             judgement.1
         });
@@ -162,11 +164,15 @@ impl Connection {
         let oldest = self.asked.pop_front().filter(|asked| asked.0 == key);
         let (_, parent, command) = oldest.ok_or_else(|| format!("{key:?} came out of turn"))?;
         let is_orphan = parent.is_some_and(|parent| self.verdicts.get(&parent) != Some(&Ok(())));
-        let judged = self.judged.pop_front_if(|judged| !is_orphan && judged.0 == command);
+        // A reload may have renamed what it names, or removed it, so that it was never judged.
+        let judged = self.judged.pop_front_if(|(judged, _, rules)| {
+            !is_orphan && command.resolve(rules).is_ok_and(|command| command == *judged)
+        });
         *match (verdict, judged.map(|judged| judged.1)) {
             (Err(Rejection::Parent), _) if is_orphan => &mut tally.orphaned,
             (Ok(()), Some(true)) => &mut tally.accepted,
             (Err(Rejection::Refused(_)), Some(true))
+            | (Err(Rejection::Refused(Reason::UnknownName)), None)
             | (Err(Rejection::NotAllowed), Some(false)) => &mut tally.rejected,
             (_, allowed) => return Err(format!("{key:?}: {verdict:?}, though {allowed:?}").into()),
         } += 1;

@@ -43,7 +43,13 @@ pub fn check(case: &Case, property: impl Fn(&Case) -> Verdict) {
         catch_unwind(AssertUnwindSafe(|| property(case)))
             .unwrap_or_else(|_| Err("it panics".into()))
     };
-    if verdict(case).is_err() {
+    if let Err(fault) = verdict(case) {
+        // Shrinking can end at another fault.
+        println!(
+            "seed {}, before shrinking: {}",
+            case.seed(),
+            fault.split("\n\n").next().unwrap_or_default()
+        );
         let small = case.shrink(|case| verdict(case).is_err());
         panic!(
             "TICKWRIGHT_SEED={}: {}\n\n{}",

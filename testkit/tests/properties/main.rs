@@ -9,6 +9,7 @@ mod checksum;
 mod effects_leave_no_trace;
 mod every_command;
 mod features_leave_no_trace;
+mod migration;
 mod model_form;
 mod order_does_not_matter;
 mod replay;
