@@ -137,6 +137,45 @@ fn a_fault_that_needs_an_archetype_and_a_feature_that_waits() {
 }
 
 #[test]
+fn a_fault_that_needs_an_import() {
+    // Only one crown is ever claimed.
+    let rules = r#"
+        global.Crowns = 0
+        attribute = { Crown = {}, Fame = {} }
+        archetype.Heir = { attributes = { Crown = 0, Fame = 0 }, effects = ["Claim"] }
+        [effect.Claim]
+        require = "global.Crowns == 0"
+        execute = [{ attribute = "Crown", add = 1 }]
+        on_apply = [{ set_global = "Crowns", value = 1 }]
+        [effect.Duel]
+        require = "source != target and source.Crown == 1 MEND"
+        execute = [{ attribute = "Fame", add = "1 / (1 - target.Crown)" }]"#;
+    let found = found_and_mended(rules, "and target.Crown == 0", "divide_by_zero", 3);
+    let step = r#"{ import = "heir_1", as = "heir_2" }"#;
+    assert!(found.scenario().contains(step), "{}", found.scenario());
+}
+
+#[test]
+fn a_fault_that_needs_two_entities_to_be_imported_together() {
+    // Only one oath is ever sworn, and a copy of it has a source to crown only if that came along.
+    let rules = r#"
+        tick_rate = 2
+        global = { Oaths = 0, Kings = 0 }
+        attribute.Crown.on_change = [{ set_global = "Kings", value = "global.Kings + 1" }]
+        invariant = [{ name = "one king", holds = "global.Kings <= 1" }]
+        [effect.Oath]
+        require = "global.Oaths == 0 and source != target"
+        on_apply = [{ set_global = "Oaths", value = 1 }]
+        duration = "infinite"
+        stacking.limit = 1
+        period = 1
+        execute = [{ attribute = "Crown", on = "source", override = 1 }]
+        MEND"#;
+    let found = found_and_mended(rules, "execute_on_apply = true", "invariant", 5);
+    assert!(found.scenario().contains(r#"], as = ["entity_3", "entity_4"] }"#), "{found:?}");
+}
+
+#[test]
 fn a_function_that_is_not_pure_disagrees_under_rewind() {
     static CALLS: AtomicI32 = AtomicI32::new(0);
     let suite = |luck: fn(&[Num]) -> Num| {

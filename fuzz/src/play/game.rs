@@ -86,10 +86,11 @@ impl<'a> Game<'a> {
         if self.is_over() {
             return;
         }
-        if let Some(command) = step.command(|actor| self.entity(actor)) {
+        if let Some(command) = step.command(&self.world, |actor| self.entity(actor)) {
             let known = self.world.open_frame().events().len();
-            let spawned = self.world.run(command).ok().and_then(|outcome| outcome.entity());
-            self.cast.extend(step.on.zip(spawned));
+            if let Some(first) = self.world.run(command).ok().and_then(|it| it.entity()) {
+                self.cast.extend(step.newcomers().zip((first.to_bits()..).map(Entity::from_bits)));
+            }
             self.seen.note(&self.world.open_frame().events()[known..]);
             self.check_invariants();
         } else if let Verb::Wait(ticks) = step.verb {

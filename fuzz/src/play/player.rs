@@ -11,7 +11,7 @@ use super::dice::Dice;
 use super::fault::Fault;
 use super::game::{Game, disagrees};
 use super::repertoire::Repertoire;
-use super::step::{Actor, Script, Step, Verb};
+use super::step::{Actor, Script, Step, Traveller, Verb};
 
 const MOST_LIVING: usize = 6;
 const LONGEST_WAIT: u64 = 5_000;
@@ -57,6 +57,7 @@ struct Player<'a> {
     hand: Repertoire,
     /// Whether levels and stacks are always 1.
     plain: bool,
+    last_actor: Actor,
 }
 
 impl<'a> Player<'a> {
@@ -69,7 +70,7 @@ impl<'a> Player<'a> {
             features: dice.handful(&all.features, 4),
         };
         let (game, plain) = (Game::new(suite, dice.word()), dice.one_in(2));
-        Self { rules: suite.rules(), game, dice, hand, plain }
+        Self { rules: suite.rules(), game, dice, hand, plain, last_actor: 0 }
     }
 
     fn play(mut self) -> Game<'a> {
@@ -111,7 +112,7 @@ impl<'a> Player<'a> {
 
     /// Each move, as many times as this run likes it.
     fn taste(&mut self) -> Vec<Move<'a>> {
-        let moves: [(Move<'a>, [usize; 4]); 11] = [
+        let moves: [(Move<'a>, [usize; 4]); 12] = [
             (Self::apply, [2, 12, 24, 48]),
             (Self::activate, [0, 6, 12, 24]),
             (Self::wait, [0, 2, 8, 16]),
@@ -119,6 +120,7 @@ impl<'a> Player<'a> {
             (Self::message, [0, 0, 3, 12]),
             (Self::spawn, [0, 1, 1, 2]),
             (Self::despawn, [0, 0, 1, 2]),
+            (Self::import, [0, 0, 1, 2]),
             (Self::grant, [0, 0, 1, 3]),
             (Self::revoke, [0, 0, 0, 1]),
             (Self::feature, [0, 0, 1, 4]),
@@ -159,8 +161,20 @@ impl<'a> Player<'a> {
     }
 
     /// No earlier step can have used this.
-    fn fresh(&self) -> Actor {
-        self.game.script.steps.len()
+    fn fresh(&mut self) -> Actor {
+        self.last_actor += 1;
+        self.last_actor
+    }
+
+    /// Copies of up to three of the living, in any order.
+    fn import(&mut self) -> Option<Step> {
+        let (mut living, mut step) = (self.game.living(), Step::new(Verb::Import));
+        let most = living.len().min(MOST_LIVING.saturating_sub(living.len()));
+        for _ in 0..self.dice.among([1, 1, 2, 3]).min(most) {
+            let original = living.remove(self.dice.below(living.len()));
+            step.travellers.push(Traveller { original, copy: self.fresh() });
+        }
+        (!step.travellers.is_empty()).then_some(step)
     }
 
     fn despawn(&mut self) -> Option<Step> {

@@ -18,6 +18,7 @@ pub fn shrink(suite: &Suite, script: Script, fault: &Fault) -> Script {
         let before = shrinker.best.clone();
         shrinker.drop_steps();
         shrinker.merge_actors();
+        shrinker.spawn_for_imports();
         shrinker.join_waits();
         shrinker.simplify_steps();
         if shrinker.best == before {
@@ -74,13 +75,24 @@ impl Shrinker<'_> {
 
     /// Lets one entity play another's part too.
     fn merge_actors(&mut self) {
-        let cast: Vec<_> = self.best.steps.iter().filter_map(Step::spawns).collect();
+        let cast = self.best.cast();
         for &gone in cast.iter().rev() {
             for &kept in cast.iter().filter(|&&kept| kept != gone) {
-                let is_cast = |actor| self.best.steps.iter().any(|it| it.spawns() == Some(actor));
-                if is_cast(gone) && is_cast(kept) {
+                let left = self.best.cast();
+                if left.contains(&gone) && left.contains(&kept) {
                     self.attempt(|steps| recast(steps, gone, kept));
                 }
+            }
+        }
+    }
+
+    /// Leaves an import only where new entities would not do.
+    fn spawn_for_imports(&mut self) {
+        for place in (0..self.best.steps.len()).rev() {
+            if let Some(step) = self.best.steps.get(place).filter(|it| it.verb == Verb::Import) {
+                let spawn = |copy| Step::on(Verb::Spawn(self.best.archetype(copy)), copy);
+                let spawns: Vec<_> = step.newcomers().map(spawn).collect();
+                self.attempt(|steps| drop(steps.splice(place..=place, spawns)));
             }
         }
     }
@@ -126,6 +138,9 @@ fn plainer(step: &Step) -> Vec<Step> {
     }
     let spare = |gone: &Actor| with(&|it| it.targets.retain(|target| target != gone));
     steps.extend(step.targets.iter().map(spare));
+    steps.extend(
+        (0..step.travellers.len()).map(|place| with(&|it| _ = it.travellers.remove(place))),
+    );
     steps.extend((0..step.data.len()).map(|place| with(&|it| it.data[place].1 = Num::ONE)));
     steps.retain(|plainer| plainer != step);
     steps
@@ -134,7 +149,10 @@ fn plainer(step: &Step) -> Vec<Step> {
 fn recast(steps: &mut Vec<Step>, gone: Actor, kept: Actor) {
     steps.retain(|step| step.spawns() != Some(gone));
     for step in steps {
-        let actors = step.on.iter_mut().chain(&mut step.by).chain(&mut step.targets);
+        step.travellers.retain(|it| it.copy != gone);
+        let originals = step.travellers.iter_mut().map(|it| &mut it.original);
+        let actors =
+            step.on.iter_mut().chain(&mut step.by).chain(&mut step.targets).chain(originals);
         actors.filter(|actor| **actor == gone).for_each(|actor| *actor = kept);
         step.by = step.by.filter(|&by| Some(by) != step.on);
         step.targets.sort_unstable();
@@ -142,14 +160,15 @@ fn recast(steps: &mut Vec<Step>, gone: Actor, kept: Actor) {
     }
 }
 
-/// A scenario can name an entity only after its spawn, and a game does not after its despawn.
+/// A scenario can name an entity only after its spawn or import, and a game does not after its despawn.
 fn drop_the_unspawned(steps: &mut Vec<Step>) {
     let mut cast = BTreeSet::new();
     steps.retain_mut(|step| {
-        cast.extend(step.spawns());
+        step.travellers.retain(|it| cast.contains(&it.original));
+        cast.extend(step.newcomers());
         step.targets.retain(|target| cast.contains(target));
         let is_whole = step.on.iter().chain(&step.by).all(|actor| cast.contains(actor));
         cast.retain(|&actor| (step.verb, step.on) != (Verb::Despawn, Some(actor)));
-        is_whole
+        is_whole && (step.verb != Verb::Import || !step.travellers.is_empty())
     });
 }

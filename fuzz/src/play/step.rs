@@ -2,7 +2,7 @@
 
 use tickwright::{
     AbilityId, ArchetypeId, Command, DataId, EffectId, Entity, FeatureId, FeatureState, Num, Rules,
-    TagId,
+    TagId, World,
 };
 
 /// An entity of a script. Unlike its id, this stays the same when an earlier spawn is dropped.
@@ -13,6 +13,7 @@ pub enum Verb {
     Wait(u64),
     Spawn(Option<ArchetypeId>),
     Despawn,
+    Import,
     Apply(EffectId),
     Remove(EffectId),
     Grant(AbilityId),
@@ -26,6 +27,13 @@ pub enum Verb {
     FeatureCancel(FeatureId),
 }
 
+/// An entity that an import exports, and the one that it brings in.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Traveller {
+    pub original: Actor,
+    pub copy: Actor,
+}
+
 #[derive(Debug, Clone, PartialEq)]
 pub struct Step {
     pub verb: Verb,
@@ -37,12 +45,13 @@ pub struct Step {
     pub stacks: Option<u32>,
     pub data: Vec<(DataId, Num)>,
     pub targets: Vec<Actor>,
+    pub travellers: Vec<Traveller>,
 }
 
 impl Step {
     pub fn new(verb: Verb) -> Self {
-        let (data, targets) = Default::default();
-        Self { verb, on: None, by: None, level: None, stacks: None, data, targets }
+        let (data, targets, travellers) = Default::default();
+        Self { verb, on: None, by: None, level: None, stacks: None, data, targets, travellers }
     }
 
     pub fn on(verb: Verb, actor: Actor) -> Self {
@@ -53,13 +62,27 @@ impl Step {
         self.on.filter(|_| matches!(self.verb, Verb::Spawn(_)))
     }
 
-    /// The command that a scenario gives for this step. A wait has none.
-    pub fn command(&self, entity: impl Fn(Option<Actor>) -> Entity) -> Option<Command> {
+    /// Whom it spawns or imports, in the order of their ids.
+    pub fn newcomers(&self) -> impl Iterator<Item = Actor> {
+        self.spawns().into_iter().chain(self.travellers.iter().map(|it| it.copy))
+    }
+
+    /// The command that a scenario gives for this step. A wait has none, nor has an import whose
+    /// export is refused.
+    pub fn command(
+        &self,
+        world: &World,
+        entity: impl Fn(Option<Actor>) -> Entity,
+    ) -> Option<Command> {
         let (on, by) = (entity(self.on), entity(self.by.or(self.on)));
         let mut command = match self.verb {
             Verb::Wait(_) => return None,
             Verb::Spawn(archetype) => archetype.map_or_else(Command::spawn_plain, Command::spawn),
             Verb::Despawn => Command::despawn(on),
+            Verb::Import => {
+                let originals = self.travellers.iter().map(|it| entity(Some(it.original)));
+                Command::import(&world.export(originals).ok()?)
+            }
             Verb::Apply(effect) => Command::apply(effect, on).by(by),
             Verb::Remove(effect) => Command::remove(effect, on),
             Verb::Grant(ability) => Command::grant(ability, on),
@@ -97,6 +120,11 @@ impl Step {
                 return format!("{{ {} }}", keys.join(", "));
             }
             Verb::Despawn => return format!("{{ despawn = {} }}", on.unwrap_or_default()),
+            Verb::Import => {
+                add("import", one_or_list(self.travellers.iter().map(|it| who(it.original))));
+                add("as", one_or_list(self.travellers.iter().map(|it| who(it.copy))));
+                return format!("{{ {} }}", keys.join(", "));
+            }
             Verb::Apply(id) => ("apply", rules.name(id)),
             Verb::Remove(id) => ("remove", rules.name(id)),
             Verb::Grant(id) => ("grant", rules.name(id)),
@@ -132,6 +160,11 @@ fn joined(items: impl Iterator<Item = String>) -> Option<String> {
     items.reduce(|list, item| format!("{list}, {item}"))
 }
 
+fn one_or_list(items: impl ExactSizeIterator<Item = String>) -> Option<String> {
+    let is_one = items.len() == 1;
+    joined(items).map(|all| if is_one { all } else { format!("[{all}]") })
+}
+
 /// In seconds where three decimals say it exactly.
 fn seconds(ticks: u64, rules: &Rules) -> String {
     let rate = u64::from(rules.tick_rate());
@@ -150,15 +183,31 @@ pub struct Script {
 }
 
 impl Script {
+    /// In the order in which they come.
+    pub fn cast(&self) -> Vec<Actor> {
+        self.steps.iter().flat_map(Step::newcomers).collect()
+    }
+
+    /// A copy has that of its original.
+    pub fn archetype(&self, mut actor: Actor) -> Option<ArchetypeId> {
+        for step in self.steps.iter().rev() {
+            if let Verb::Spawn(archetype) = step.verb
+                && step.on == Some(actor)
+            {
+                return archetype;
+            }
+            let traveller = step.travellers.iter().find(|it| it.copy == actor);
+            actor = traveller.map_or(actor, |it| it.original);
+        }
+        None
+    }
+
     /// A `[[scenario]]`. Mended rules may refuse a step that these accept, so it allows refusals.
     pub fn scenario(&self, rules: &Rules, title: &str, expect: Option<String>) -> String {
-        let cast: Vec<_> = self.steps.iter().filter(|step| step.spawns().is_some()).collect();
+        let cast = self.cast();
         let name = |actor| {
-            let place = cast.iter().position(|spawn| spawn.on == Some(actor)).unwrap_or(cast.len());
-            let kind = match cast.get(place).map(|spawn| spawn.verb) {
-                Some(Verb::Spawn(Some(archetype))) => rules.name(archetype),
-                _ => "entity",
-            };
+            let place = cast.iter().position(|&it| it == actor).unwrap_or(cast.len());
+            let kind = self.archetype(actor).map_or("entity", |id| rules.name(id));
             format!("{}_{}", kind.to_ascii_lowercase(), place + 1)
         };
         let steps = self.steps.iter().map(|step| step.written(rules, name));
