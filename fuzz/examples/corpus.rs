@@ -13,7 +13,10 @@ use tickwright::{Rules, World};
 use tickwright_testkit::Generator;
 use walkdir::WalkDir;
 
-use targets::{begun, conversation, recording, replay_input};
+use targets::{
+    begun, conversation, exports, patch_day, patched_recording, recording, replay_input, snapshots,
+    stored_commands,
+};
 
 fn main() -> Result<(), Box<dyn Error>> {
     let here = Path::new(env!("CARGO_MANIFEST_DIR"));
@@ -46,18 +49,24 @@ fn main() -> Result<(), Box<dyn Error>> {
     let tables = [table.replace(',', "\t"), local.into(), table.clone()].map(Vec::from);
     save("curve_table", tables.into_iter().chain([wide.collect()]).collect())?;
 
-    save("snapshot", (0..48).step_by(3).map(|count| begun(count).snapshot()).collect())?;
+    save("snapshot", snapshots())?;
+    save("migration", snapshots())?;
+    save("import", exports())?;
+    save("command", stored_commands())?;
 
     let small =
         texts.iter().filter(|text| text.len() < 1_200).filter_map(|it| Rules::parse(it).ok());
     let worlds = [0, 3, 24].map(begun).into_iter().chain(small.take(4).map(|it| World::new(&it)));
-    let replays: Vec<_> = worlds.map(recording).collect();
+    let replays: Vec<_> =
+        worlds.map(recording).chain([0, 9].map(begun).map(patched_recording)).collect();
     save(
         "replay",
         replays.iter().map(|it| replay_input(it)).chain([replays[0].clone()]).collect(),
     )?;
 
-    let (up, down) = (0..44).step_by(4).map(|first| conversation(first, first % 8 == 0)).unzip();
+    let (up, mut down): (_, Vec<_>) =
+        (0..44).step_by(4).map(|first| conversation(first, first % 8 == 0)).unzip();
+    down.extend([false, true].map(patch_day));
     save("client_message", up)?;
     Ok(save("server_message", down)?)
 }

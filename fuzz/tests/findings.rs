@@ -7,7 +7,12 @@ mod targets;
 use std::fs;
 use std::path::Path;
 
-use targets::{TARGETS, begun, conversation, recording, replay_input};
+use tickwright::Command;
+
+use targets::{
+    TARGETS, begun, conversation, exports, patch_day, patched_recording, recording, replay_input,
+    snapshots, stored_commands,
+};
 
 #[test]
 fn no_saved_finding_comes_back() {
@@ -30,7 +35,10 @@ fn every_target_accepts_a_valid_input_and_refuses_a_broken_one() {
         "attribute.A = {}\nscenario = [{ name = 'long', script = [{ wait = 9999 }] }]".into(),
         "\u{1}curve(C, target.B)".into(),
         "x,1\nDamage,3".into(),
+        snapshot.clone(),
         snapshot,
+        exports().remove(20),
+        Command::spawn("Bird").to_bytes(),
         replay_input(&recording(begun(3))),
         up,
         down,
@@ -38,5 +46,24 @@ fn every_target_accepts_a_valid_input_and_refuses_a_broken_one() {
     for ((name, body), input) in TARGETS.into_iter().zip(valid) {
         assert!(body(&input), "{name} refuses a valid input");
         assert!(!body(&[&input[..4], &input[5..]].concat()), "{name} accepts a broken input");
+    }
+}
+
+#[test]
+fn every_seed_of_a_save_a_command_or_a_patched_match_is_accepted() {
+    let replays = [0, 9].map(|count| replay_input(&patched_recording(begun(count))));
+    let seeds = [
+        ("snapshot", snapshots()),
+        ("migration", snapshots()),
+        ("import", exports()),
+        ("command", stored_commands()),
+        ("replay", replays.into()),
+        ("server_message", [false, true].map(patch_day).into()),
+    ];
+    for (name, inputs) in seeds {
+        let (_, body) = TARGETS.into_iter().find(|target| target.0 == name).unwrap();
+        for (number, input) in inputs.iter().enumerate() {
+            assert!(body(input), "{name} refuses seed {number}");
+        }
     }
 }

@@ -4,8 +4,8 @@ use std::sync::LazyLock;
 
 use tickwright::{Client, ClientId, Command, Entity, Received, Server, ServerLimits, World};
 
-use super::binary::seal_snapshot;
-use super::stage::{RULES, begun, commands, restores};
+use super::envelope::with_valid_checks;
+use super::stage::{PATCHED, RULES, begun, commands, restores};
 
 static START: LazyLock<World> = LazyLock::new(|| begun(16));
 
@@ -49,10 +49,10 @@ pub fn client_message(input: &[u8]) -> bool {
     accepted
 }
 
-/// Messages from a server, to a client that predicts. Snapshots get a valid check, and so does each
-/// update whose checksum is even.
+/// Messages from a server, to a client that predicts. Snapshots and exports get a valid check, and
+/// so does each update whose checksum is even.
 pub fn server_message(input: &[u8]) -> bool {
-    let mut messages = messages(input).map(with_valid_snapshot).peekable();
+    let mut messages = messages(input).map(with_valid_checks).peekable();
     let joined = messages.peek().and_then(|first| Client::join(&RULES, first).ok());
     let mut accepted = joined.is_some();
     let mut client = joined.unwrap_or_else(|| Client::join(&RULES, &serve().2).unwrap());
@@ -74,16 +74,6 @@ pub fn server_message(input: &[u8]) -> bool {
     accepted
 }
 
-/// A snapshot stands after its length, which takes two bytes at the sizes that matter here.
-fn with_valid_snapshot(message: &[u8]) -> Vec<u8> {
-    let mut message = message.to_vec();
-    if let Some(at) = message.windows(8).position(|it| it[2..] == *b"TWSNAP") {
-        let length = usize::from(message[at] & 0x7f) | usize::from(message[at + 1]) << 7;
-        message.get_mut(at + 2..at + 2 + length).into_iter().for_each(seal_snapshot);
-    }
-    message
-}
-
 /// Also gives the world that the update leads to.
 fn with_valid_checksum(message: &[u8], confirmed: &World) -> (Vec<u8>, World) {
     let mut world = confirmed.clone();
@@ -103,9 +93,6 @@ fn with_valid_checksum(message: &[u8], confirmed: &World) -> (Vec<u8>, World) {
 /// Honest inputs for [`client_message`] and [`server_message`], about the commands from `first` on.
 /// With a `gap` an update is lost, and a snapshot follows.
 pub fn conversation(first: usize, gap: bool) -> (Vec<u8>, Vec<u8>) {
-    let add = |input: &mut Vec<u8>, message: &[u8]| {
-        input.extend([&(message.len() as u16).to_le_bytes(), message].concat());
-    };
     let (mut server, id, welcome) = serve();
     let (mut client, mut up, mut down) = (Client::join(&RULES, &welcome).unwrap(), vec![], vec![]);
     add(&mut down, &welcome);
@@ -123,4 +110,26 @@ pub fn conversation(first: usize, gap: bool) -> (Vec<u8>, Vec<u8>) {
         }
     }
     (up, down)
+}
+
+/// An honest input for [`server_message`], from a server that imports and reloads. The client joins
+/// before that, or so `late` that the rules come after its snapshot.
+pub fn patch_day(late: bool) -> Vec<u8> {
+    let (mut server, mut id, welcome) = serve();
+    let mut down = Vec::new();
+    add(&mut down, &welcome);
+    server.import(&START.export([Entity::from_bits(0)]).unwrap()).unwrap();
+    server.reload(&PATCHED).unwrap();
+    for turn in 0..3 {
+        if late && turn == 1 {
+            (id, down) = (server.join(), Vec::new());
+        }
+        server.step();
+        add(&mut down, &server.messages().filter(|it| it.0 == id).last().unwrap().1);
+    }
+    down
+}
+
+fn add(input: &mut Vec<u8>, message: &[u8]) {
+    input.extend([&u16::try_from(message.len()).unwrap().to_le_bytes(), message].concat());
 }

@@ -3,8 +3,8 @@
 use std::sync::LazyLock;
 
 use tickwright::{
-    AbilityId, ArchetypeId, Command, DataId, EffectId, Entity, FeatureId, FeatureState, Rules,
-    World,
+    AbilityId, ArchetypeId, Command, DataId, EffectId, Entity, Event, FeatureId, FeatureState,
+    Rules, World,
 };
 use tickwright_replay::Recorder;
 
@@ -14,6 +14,20 @@ const MOST: usize = 8;
 /// The rules of `stage.toml`.
 pub static RULES: LazyLock<Rules> =
     LazyLock::new(|| Rules::parse(include_str!("stage.toml")).unwrap());
+
+/// The rules of `patched.toml`.
+pub static PATCHED: LazyLock<Rules> =
+    LazyLock::new(|| Rules::parse(include_str!("patched.toml")).unwrap());
+
+/// [`RULES`] at another tick rate, so that a migration keeps all that it is given.
+pub static RETIMED: LazyLock<Rules> = LazyLock::new(|| {
+    Rules::parse(&include_str!("stage.toml").replace("tick_rate = 2", "tick_rate = 1")).unwrap()
+});
+
+/// Worlds to bring things into: an empty one under [`RULES`], a busy one, and that under [`PATCHED`].
+pub static HOSTS: LazyLock<[World; 3]> = LazyLock::new(|| {
+    [begun(0), begun(28), World::migrate(&PATCHED, &begun(28).snapshot()).unwrap().0]
+});
 
 /// A little of all that a game does, to the first two entities.
 pub fn commands(rules: &Rules) -> Vec<Command> {
@@ -66,9 +80,29 @@ pub fn recording(mut world: World) -> Vec<u8> {
     recorder.finish().unwrap()
 }
 
+/// A replay of a match that has an import and a reload.
+pub fn patched_recording(mut world: World) -> Vec<u8> {
+    let mut recorder = Recorder::new(Vec::new(), &world).unwrap();
+    world.import(&begun(28).export([Entity::from_bits(0)]).unwrap()).unwrap();
+    recorder.record(world.step()).unwrap();
+    world.reload(&PATCHED).unwrap();
+    for some in commands(&PATCHED).chunks(16).take(2) {
+        some.iter().for_each(|command| _ = world.run(command.clone()));
+        recorder.record(world.step()).unwrap();
+    }
+    recorder.finish().unwrap()
+}
+
 /// Plays a world that was accepted. It must stay valid, rewind, and come back from its snapshot.
 pub fn exercise(world: &mut World) {
-    world.validate().unwrap();
+    restores(world);
+    for frame in world.last_frame().into_iter().chain([world.open_frame()]) {
+        frame.events().iter().for_each(|event| _ = world.describe(event));
+        for (place, command) in frame.commands().iter().enumerate() {
+            _ = command.describe(world.rules(), |entity| entity.to_string());
+            _ = Event::digest(&frame.events()[frame.events_of(place)]);
+        }
+    }
     for entity in world.entities().take(2) {
         world.attributes(entity).take(MOST).for_each(|(id, _)| _ = world.explain(entity, id));
         _ = (world.effects(entity).last(), world.running(entity).last());
@@ -93,7 +127,10 @@ pub fn restores(world: &World) {
     // Snapshots may bring counters up to 2^62, which leaves them room to go on, but not to come back.
     let is_just_past = |word: &[u8; 8]| u64::from_le_bytes(*word) >> 32 == 1 << 30;
     match World::restore(world.rules(), &bytes) {
-        Ok(restored) => assert_eq!(restored.checksum(), world.checksum()),
+        Ok(restored) => {
+            assert_eq!(restored.checksum(), world.checksum());
+            assert!(restored.snapshot() == bytes, "a snapshot changed on its way through a world");
+        }
         Err(error) => assert!(bytes.as_chunks().0.iter().any(is_just_past), "{error}"),
     }
 }

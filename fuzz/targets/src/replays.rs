@@ -1,38 +1,18 @@
-//! Snapshots and replays, as they come and with their checks made valid.
+//! Replays, as they come and with their checks made valid.
 
 use std::io::Cursor;
 use std::sync::LazyLock;
 
-use tickwright::World;
 use tickwright_replay::{Player, diff, rebalance};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
-use super::stage::{RULES, begun, exercise, recording, restores};
+use super::envelope::with_valid_checks;
+use super::stage::{PATCHED, RULES, begun, recording, restores};
 
-/// The magic, the versions and the fingerprint; or in a replay, the magic, the versions and their check.
+/// The magic, the versions and their check.
 const HEADING: usize = 24;
 
-static EMPTY: LazyLock<Vec<u8>> = LazyLock::new(|| begun(0).snapshot());
 static RECORDING: LazyLock<Vec<u8>> = LazyLock::new(|| recording(begun(0)));
-
-/// A snapshot, which is tried as it is and then with a valid heading and check.
-pub fn snapshot(input: &[u8]) -> bool {
-    _ = World::restore(&RULES, input).map_err(|error| error.to_string());
-    let mut bytes = input.as_chunks::<8>().0.as_flattened().to_vec();
-    seal_snapshot(&mut bytes);
-    let Ok(mut world) = World::restore(&RULES, &bytes) else { return false };
-    assert_eq!(world.snapshot(), bytes);
-    world.entities().map(Some).chain([None]).for_each(|entity| _ = world.fields(entity));
-    exercise(&mut world);
-    true
-}
-
-pub fn seal_snapshot(bytes: &mut [u8]) {
-    if let Some((body, check)) = bytes.split_last_chunk_mut().filter(|it| it.0.len() >= HEADING) {
-        body[..HEADING].copy_from_slice(&EMPTY[..HEADING]);
-        *check = xxh3_64(body).to_le_bytes();
-    }
-}
 
 /// A replay, which is tried as it is and then read as bare chunks: for each a kind, two bytes of
 /// length and the payload, neither compressed nor checked. An empty chunk of rules stands for [`RULES`].
@@ -48,7 +28,7 @@ pub fn replay(input: &[u8]) -> bool {
     restores(player.world());
     _ = player.seek(player.first_tick() + 1);
     // These two play on where the checks of a tick do not match.
-    _ = rebalance(open(&bytes).unwrap(), &RULES);
+    _ = rebalance(open(&bytes).unwrap(), if bytes.len() % 2 == 0 { &RULES } else { &PATCHED });
     _ = diff(open(&bytes).unwrap(), open(&RECORDING).unwrap());
     verified.is_ok()
 }
@@ -103,6 +83,7 @@ fn seal_replay(mut input: &[u8]) -> Vec<u8> {
     while let Some((&[kind, low, high], rest)) = input.split_first_chunk() {
         let bare;
         (bare, input) = rest.split_at(rest.len().min(u16::from_le_bytes([low, high]).into()));
+        let bare = &with_valid_checks(bare)[..];
         let payload = match packed_from(kind, bare) {
             _ if kind == 1 && bare.is_empty() => staged_rules().into(),
             Some(at) => [&bare[..at], &lz4_flex::compress_prepend_size(&bare[at..])].concat(),
