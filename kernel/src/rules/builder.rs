@@ -40,6 +40,8 @@ pub struct RulesBuilder {
     pub(super) problems: Vec<Diagnostic>,
     /// The bytes of all the files.
     pub(super) size: usize,
+    /// Set for rules that a release has already run, which are not checked for mistakes.
+    pub(super) behaviour: Option<u32>,
 }
 
 /// A rule set that has been compiled, with or without errors.
@@ -93,6 +95,14 @@ impl RulesBuilder {
         self
     }
 
+    /// Takes these as old rules, which a release with this [behaviour number](crate::BEHAVIOUR) has run.
+    /// They load as those inside a replay do: they give that release's results, and are not checked
+    /// for mistakes. Release 0.1 has behaviour 1.
+    #[must_use]
+    pub fn behaviour(self, number: u32) -> Self {
+        Self { behaviour: Some(number), ..self }
+    }
+
     /// Checks and compiles the rules.
     ///
     /// # Errors
@@ -108,7 +118,7 @@ impl RulesBuilder {
             return Err(LoadError(self.problems));
         }
         self.sources.sort_by(|a, b| a.name.cmp(&b.name));
-        let report = Report::default();
+        let report = Report::for_rules_of(self.behaviour);
         let mut document = document::read(&self.sources, Part::Rules, &report);
         #[cfg(feature = "std")]
         self.fetch_tables(&document, &report);

@@ -11,6 +11,7 @@ pub struct Diagnostic {
     pub(super) position: Option<Position>,
     pub(super) message: String,
     pub(super) suggestion: Option<String>,
+    pub(super) name: Option<&'static str>,
 }
 
 #[derive(Clone, PartialEq, Eq)]
@@ -29,6 +30,7 @@ impl Diagnostic {
             position: None,
             message: printable(message),
             suggestion: None,
+            name: None,
         }
     }
 
@@ -60,6 +62,11 @@ impl Diagnostic {
     /// What is wrong, on one line.
     pub fn message(&self) -> &str {
         &self.message
+    }
+
+    /// A warning's name, which `allow` takes. An error has none.
+    pub fn name(&self) -> Option<&str> {
+        self.name
     }
 
     /// The nearest valid spelling, if one is near. It needs the `std` feature.

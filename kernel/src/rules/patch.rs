@@ -33,7 +33,7 @@ impl Patch {
     /// Loads it, with the functions that the game gave to `earlier`.
     #[doc(hidden)]
     pub fn load(&self, earlier: Option<&Rules>) -> Result<Rules, LoadError> {
-        let mut builder = Rules::builder();
+        let mut builder = Rules::builder().behaviour(crate::BEHAVIOUR);
         builder
             .functions
             .extend(earlier.iter().flat_map(|it| &it.defs().library.functions).cloned());

@@ -18,6 +18,8 @@ pub(crate) struct Report {
     warnings: RefCell<Vec<Finding>>,
     /// Pairs of letters compared in search of suggestions.
     effort: Cell<usize>,
+    /// The behaviour number of old rules. `None` for the files that a person gives.
+    pub behaviour: Option<u32>,
 }
 
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
@@ -36,6 +38,10 @@ impl Finding {
 }
 
 impl Report {
+    pub fn for_rules_of(behaviour: Option<u32>) -> Self {
+        Self { behaviour, ..Self::default() }
+    }
+
     pub fn error(&self, at: Place, message: impl Into<String>) {
         self.errors.borrow_mut().push(Finding::new(at, message));
     }
@@ -210,6 +216,7 @@ fn locate(mut findings: Vec<Finding>, sources: &[Source]) -> Vec<Diagnostic> {
             position: Some(Position { line, column, span }),
             message: printable(&message),
             suggestion: suggestion.as_deref().map(printable),
+            name: None,
         }
     };
     let mut diagnostics: Vec<_> = findings.into_iter().map(diagnose).collect();

@@ -27,7 +27,7 @@ pub fn part(name: &str) -> impl Iterator<Item = &'static File<'static>> {
 
 /// Has the one function that golden rules may call.
 pub fn builder() -> RulesBuilder {
-    Rules::builder().function("twice", 1, |x| x[0] + x[0])
+    Rules::builder().behaviour(1).function("twice", 1, |x| x[0] + x[0])
 }
 
 /// Loads one of the folders in `rules`.
