@@ -53,6 +53,11 @@ fn features() {
 }
 
 #[test]
+fn corrections() {
+    play_each(&folder("corrections"));
+}
+
+#[test]
 #[ignore = "needs TICKWRIGHT_SCENARIOS"]
 fn others() {
     play_each(std::env::var_os("TICKWRIGHT_SCENARIOS").expect("a path").as_ref());

@@ -14,8 +14,9 @@ pub(crate) use self::sealed::{Indexed, RawId};
 pub struct Entity(pub(crate) u32);
 
 impl Entity {
-    /// Stands in where there is no entity. It is never spawned.
-    pub(crate) const NOBODY: Self = Self(u32::MAX);
+    /// Stands in where there is no entity, such as for the source of an effect that a missing sender
+    /// applied. It is never spawned.
+    pub const NOBODY: Self = Self(u32::MAX);
 
     /// The id as a number: 0 for a world's first entity, 1 for its second.
     pub const fn to_bits(self) -> u64 {
@@ -25,6 +26,11 @@ impl Entity {
     /// The entity with this number. A number that was never given out names no entity.
     pub fn from_bits(bits: u64) -> Self {
         u32::try_from(bits).map_or(Self::NOBODY, Self)
+    }
+
+    /// Whether this is [`NOBODY`](Self::NOBODY).
+    pub fn is_nobody(self) -> bool {
+        self == Self::NOBODY
     }
 
     pub(crate) fn somebody(self) -> Option<Self> {

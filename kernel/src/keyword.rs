@@ -162,5 +162,7 @@ keywords! {
         UnknownName "unknown_name",
         /// The command is malformed: a bad query or range, or a spec from other rules.
         Invalid "invalid",
+        /// It was given more `targets` than the ability's `max_targets`.
+        BadTarget "bad_target",
     }
 }

@@ -50,6 +50,7 @@ mod id;
 mod keyword;
 mod migration;
 mod num;
+mod place;
 mod prediction;
 mod router;
 mod rules;
@@ -89,4 +90,4 @@ pub use world::{
 };
 
 /// Rises with each release that changes a result. Fingerprints, snapshots and replays carry it.
-pub const BEHAVIOUR: u32 = 1;
+pub const BEHAVIOUR: u32 = 2;

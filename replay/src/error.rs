@@ -170,7 +170,7 @@ impl fmt::Display for Mismatch {
             Parted::Events => write!(f, "the events differ from the recording at tick {tick}"),
             Parted::Lately => write!(f, "the match differs from the recording by tick {tick}"),
         }?;
-        if behaviour != BEHAVIOUR {
+        if behaviour > BEHAVIOUR {
             write!(
                 f,
                 "; it was recorded at behaviour number {behaviour}, and this release has {BEHAVIOUR}"

@@ -14,8 +14,8 @@ use crate::{
 
 /// Plays a replay from a reader, one chunk in memory at a time, and checks every tick.
 ///
-/// A replay with another behaviour number is played too, if this release can start it; a
-/// [`Mismatch`] then gives that number. Once a tick has parted or a chunk could not be read, the
+/// A replay of an earlier behaviour number gives the results that it had. One of a later number is
+/// played too, if this release can start it; a [`Mismatch`] then gives that number. Once a tick has parted or a chunk could not be read, the
 /// player goes no further.
 pub struct Player<R> {
     pub(crate) tape: Tape<R>,
@@ -51,36 +51,47 @@ impl<R: Read> Player<R> {
     /// If the reader fails; if the bytes are no replay, are damaged, too new or cut short before the
     /// start; or if the rules [call the game's functions](ReplayError::NeedsFunctions).
     pub fn new(reader: R) -> Result<Self, ReplayError> {
-        Self::open(reader, |heading| load(&heading.rules, None))
+        Self::open(reader, |heading, _| load(&heading.rules, None))
     }
 
     /// As [`new`](Self::new), under the game's own copy of the rules that it starts with. They bring the
     /// game's functions, for them and for any rules that it reloads.
     ///
+    /// A replay of an earlier behaviour number is played under its own rules, with these functions. If it
+    /// calls any, the rules given may have changed since, as an upgrade can require.
+    ///
     /// # Errors
     ///
     /// As [`new`](Self::new), and [`ReplayError::OtherRules`] if it was not recorded under these.
     pub fn with_rules(reader: R, rules: &Rules) -> Result<Self, ReplayError> {
-        Self::open(reader, |_| Ok(rules.clone()))
+        Self::open(reader, |heading, behaviour| {
+            let recorded = &heading.rules;
+            let says_the_same =
+                (1..=BEHAVIOUR).any(|it| rules.says_the_same_as(recorded.fingerprint(), it));
+            let needs_functions = recorded.missing_functions(None).next().is_some();
+            let is_old = says_the_same || (behaviour < BEHAVIOUR && needs_functions);
+            match is_old && recorded.fingerprint() != rules.fingerprint() {
+                true => load(recorded, Some(rules)),
+                false => Ok(rules.clone()),
+            }
+        })
     }
 
     fn open(
         reader: R,
-        rules_for: impl FnOnce(&Heading) -> Result<Rules, ReplayError>,
+        rules_for: impl FnOnce(&Heading, u32) -> Result<Rules, ReplayError>,
     ) -> Result<Self, ReplayError> {
         let (tape, heading, start) = Tape::open(reader)?;
-        let world = rules_for(&heading).and_then(|rules| {
+        let world = rules_for(&heading, tape.behaviour).and_then(|rules| {
             let (recorded, given) = (heading.rules.fingerprint(), rules.fingerprint());
-            // A fingerprint is a hash of the rules plus the behaviour number.
-            let hashes = [(recorded, tape.behaviour), (given, BEHAVIOUR)]
-                .map(|(fingerprint, behaviour)| fingerprint.wrapping_sub(behaviour.into()));
-            if hashes[0] != hashes[1] || !heading.has_names_of(&rules) {
+            let are_its_own = recorded == given || rules.says_the_same_as(recorded, tape.behaviour);
+            if !are_its_own || !heading.has_names_of(&rules) {
                 return Err(ReplayError::OtherRules { recorded, given });
             }
             begin(&tape, &start, &rules)
         });
         let world = world.map_err(|error| match (error, tape.behaviour) {
-            (error @ ReplayError::NeedsFunctions { .. }, _) | (error, BEHAVIOUR) => error,
+            (error @ ReplayError::NeedsFunctions { .. }, _) | (error, 1..=BEHAVIOUR) => error,
             (_, behaviour) => ReplayError::OtherBehaviour { behaviour },
         })?;
         let (first_rules, first_tick, seal) =

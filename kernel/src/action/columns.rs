@@ -44,7 +44,7 @@ const ON: Key = key(
 pub(crate) const BY: Key = key(
     "by",
     Shape::Text,
-    "The source: \"source\", \"target\" or \"sender\"; in a scenario, an entity.",
+    "The source: \"source\", \"target\", \"sender\" or \"outer\"; in a scenario, an entity.",
 );
 
 impl Parties {

@@ -97,6 +97,8 @@ pub(crate) enum Who {
     Sender,
     /// An entity of a scenario, by its place in the scenario's own list.
     Named(u32),
+    /// In an action on `targets`, the target around it.
+    Outer,
 }
 
 /// A fact about one entity.

@@ -10,6 +10,7 @@ use super::{
 use crate::{
     id::{AttributeId, DataId},
     num::{Arithmetic, Num},
+    place::Place,
 };
 
 /// A value of the rules.
@@ -28,6 +29,7 @@ pub(crate) struct Code {
     /// The most values that the steps hold at once.
     depth: usize,
     ops: Box<[Op]>,
+    at: Place,
 }
 
 /// An expression that takes one operand through operators with constants, such as
@@ -83,14 +85,6 @@ impl Chain {
     }
 }
 
-impl<T: Into<Box<[Op]>>> From<T> for Expr {
-    fn from(ops: T) -> Self {
-        let ops = ops.into();
-        let (steps, depth) = steps(&ops);
-        Self::Code(Box::new(Code { chain: Chain::of(&steps), steps, depth, ops }))
-    }
-}
-
 /// The world as one expression sees it.
 pub(crate) trait Scope {
     fn library(&self) -> &Library;
@@ -109,6 +103,11 @@ pub(crate) trait Scope {
 }
 
 impl Expr {
+    pub fn new(ops: Box<[Op]>, at: Place) -> Self {
+        let (steps, depth) = steps(&ops);
+        Self::Code(Box::new(Code { chain: Chain::of(&steps), steps, depth, ops, at }))
+    }
+
     /// The instructions; a constant has none.
     pub fn ops(&self) -> &[Op] {
         match self {
@@ -150,6 +149,16 @@ impl Expr {
 impl Code {
     #[inline(always)]
     pub fn evaluate(&self, scope: &impl Scope) -> Num {
+        let before = scope.math().faults();
+        let value = self.value(scope);
+        if scope.math().faults() != before {
+            scope.math().blame(before, self.at);
+        }
+        value
+    }
+
+    #[inline(always)]
+    fn value(&self, scope: &impl Scope) -> Num {
         const SHALLOW: usize = 5;
         let Some(chain) = &self.chain else {
             return match self.depth <= SHALLOW {

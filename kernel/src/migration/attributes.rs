@@ -9,21 +9,21 @@ use super::{
     translator::Translator,
 };
 use crate::{
-    id::{ArchetypeId, AttributeId, ComponentId},
+    id::{ArchetypeId, AttributeId},
     num::Num,
     state::{Attribute, Component, Container, Header},
 };
 
 impl Translator<'_> {
-    /// Sorted. `archetype` and `components` are those that it has now.
+    /// Sorted. `archetype` is the one that it has now, and `bases` are what its components give.
     pub fn attributes(
         &mut self,
         old: &Container,
         archetype: Option<ArchetypeId>,
-        components: &[ComponentId],
+        bases: &[(AttributeId, Num)],
         changes: &GiftChanges,
     ) -> Vec<Attribute> {
-        let mut due = self.due_attributes(archetype, components);
+        let mut due = self.due_attributes(archetype, bases);
         let mut kept = Vec::with_capacity(due.len());
         for attribute in old.list::<Attribute>() {
             let was_meta = self.legend.metas.contains(&attribute.id);
@@ -55,10 +55,11 @@ impl Translator<'_> {
     fn due_attributes(
         &self,
         archetype: Option<ArchetypeId>,
-        components: &[ComponentId],
+        bases: &[(AttributeId, Num)],
     ) -> BTreeMap<AttributeId, Attribute> {
         let (defs, mut due) = (self.defs, BTreeMap::new());
         let mut give = |&(id, base): &(AttributeId, Num), own| {
+            let base = defs.attributes[id.index()].written(base);
             due.entry(id).or_insert(Attribute { base, ..Attribute::new(id, own) });
         };
         if archetype.is_none() && !self.is_leaving {
@@ -70,9 +71,7 @@ impl Translator<'_> {
         for ancestor in archetype.into_iter().flat_map(|it| defs.ancestry(it)) {
             defs.archetypes[ancestor.index()].gives.attributes.iter().for_each(|it| give(it, true));
         }
-        for component in components {
-            defs.components[component.index()].attributes.iter().for_each(|it| give(it, false));
-        }
+        bases.iter().for_each(|it| give(it, false));
         due
     }
 

@@ -27,7 +27,8 @@ impl Translator<'_> {
         let components = archetype.map_or_else(Vec::new, |it| view.components_for(it));
 
         let mut tasks = Vec::new();
-        let attributes = self.attributes(old, archetype, &components, &changes);
+        let bases = archetype.map_or_else(Vec::new, |it| view.component_bases(it));
+        let attributes = self.attributes(old, archetype, &bases, &changes);
         let own_tags = self.own_tags(old.list(), &changes, &mut tasks);
         let grants = self.grants(old.list(), &changes, &mut tasks);
         let runs = if self.is_leaving { &[] } else { old.list::<Run>() };

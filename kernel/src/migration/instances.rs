@@ -100,6 +100,11 @@ impl Translator<'_> {
             self.add_frozen_reads(&mut vars, old.vars(), effect, &layout.source_reads);
             self.add_frozen_tags(&mut vars, tags);
         }
+        // A part of a tick means nothing at another tick rate.
+        let carries = def.period.as_ref().is_some_and(|period| period.carries_remainder)
+            && self.legend.tick_rate == self.defs.library.tick_rate;
+        let remainder = self.expect(Some(old.remainder()).filter(|it| it.abs() < Num::ONE))?;
+        let extra = Extra { data, vars, remainder: if carries { remainder } else { Num::ZERO } };
         let mut record = Instance {
             serial: self.serial(old.serial),
             effect,
@@ -112,7 +117,7 @@ impl Translator<'_> {
             next_period: if def.period.is_some() { self.timer(old.next_period) } else { NEVER },
             on: old.on || def.condition.is_none(),
             frozen,
-            extra: (!data.is_empty() || !vars.is_empty()).then(|| Box::new(Extra { data, vars })),
+            extra: (extra != Extra::default()).then(|| Box::new(extra)),
             ..*old
         };
         record.copy_plan(self.defs);
@@ -224,6 +229,7 @@ fn join(stack: &mut Carried<Instance>, mut newer: Carried<Instance>) {
     let Instance { serial, stacks, expires, next_period, .. } = stack.record;
     let stacks = (stacks + newer.record.stacks).min(i32::MAX as u32);
     let expires = expires.max(newer.record.expires);
+    newer.record.set_remainder(stack.record.remainder());
     newer.record = Instance { serial, stacks, expires, next_period, ..newer.record };
     *stack = newer;
 }

@@ -70,8 +70,17 @@ impl Translator<'_> {
                 counts.entry((archetype, component)).or_default()[1] += 1;
             }
         }
-        for ((archetype, component), [by_game, by_features]) in counts {
-            state.insert(Row::WORLD, Request { archetype, component, by_game, by_features });
+        let old = self.save.world.list::<Request>().iter();
+        let turns: BTreeMap<_, _> = old
+            .filter_map(|it| {
+                Some((self.successor(it.archetype).zip(self.successor(it.component))?, it.turn))
+            })
+            .collect();
+        let next_turn = turns.values().max().map_or(1, |latest| latest + 1);
+        for (key @ (archetype, component), [by_game, by_features]) in counts {
+            let is_contested = self.defs.plan.contested[component.index()];
+            let turn = if is_contested { turns.get(&key).copied().unwrap_or(next_turn) } else { 0 };
+            state.insert(Row::WORLD, Request { archetype, component, by_game, by_features, turn });
         }
     }
 }

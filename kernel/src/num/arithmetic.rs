@@ -2,16 +2,29 @@
 
 use core::cell::Cell;
 
-use super::Num;
+use super::{Num, power::real_power};
+use crate::place::Place;
 
 const HALF: i128 = 1 << 31;
 
 /// Does the simulation's sums, and notes any saturation or division by zero for a later report.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Arithmetic {
-    pub saturated: Cell<bool>,
-    pub divided_by_zero: Cell<bool>,
+    /// A bit for each [`Fault`].
+    faults: Cell<u8>,
+    /// For each, the expression in which it first happened, if it was in one.
+    places: [Cell<Option<Place>>; 2],
 }
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Fault {
+    Saturated,
+    DividedByZero,
+}
+
+/// The faults that there had been at some moment.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Faults(u8);
 
 /// A number's bits with room to be summed or multiplied.
 #[inline]
@@ -19,10 +32,40 @@ pub(crate) fn wide(number: Num) -> i128 {
     number.to_bits().into()
 }
 
+#[inline]
+fn nearest_tick(ticks: Num) -> i64 {
+    ((wide(ticks.on_grid()) + HALF) >> 32) as i64
+}
+
 impl Arithmetic {
     #[inline]
     pub fn has_fault(&self) -> bool {
-        self.saturated.get() | self.divided_by_zero.get()
+        self.faults.get() != 0
+    }
+
+    pub fn has(&self, fault: Fault) -> bool {
+        self.faults.get() >> fault as u8 & 1 != 0
+    }
+
+    fn note(&self, fault: Fault) {
+        self.faults.set(self.faults.get() | 1 << fault as u8);
+    }
+
+    #[inline(always)]
+    pub fn faults(&self) -> Faults {
+        Faults(self.faults.get())
+    }
+
+    /// Lays the faults that are new since `before` at this place.
+    #[cold]
+    pub fn blame(&self, before: Faults, at: Place) {
+        let new = self.faults.get() & !before.0;
+        let places = self.places.iter().enumerate().filter(|(bit, _)| new >> bit & 1 != 0);
+        places.for_each(|(_, place)| place.set(Some(at)));
+    }
+
+    pub fn place_of(&self, fault: Fault) -> Option<Place> {
+        self.places[fault as usize].get()
     }
 
     #[inline]
@@ -32,7 +75,7 @@ impl Arithmetic {
 
     #[cold]
     fn saturate(&self, negative: bool) -> Num {
-        self.saturated.set(true);
+        self.note(Fault::Saturated);
         if negative { Num::MIN } else { Num::MAX }
     }
 
@@ -68,7 +111,7 @@ impl Arithmetic {
     #[inline(never)]
     fn try_div_wide(&self, a: Num, b: Num) -> Option<Num> {
         if !b.is_true() {
-            self.divided_by_zero.set(true);
+            self.note(Fault::DividedByZero);
             return None;
         }
         Some(self.narrow((wide(a) << 32) / wide(b)))
@@ -91,11 +134,13 @@ impl Arithmetic {
         self.narrow(((bits.abs() + HALF) >> 32 << 32) * bits.signum())
     }
 
-    /// `base` to the power of the whole part of `exponent`.
     pub fn pow(&self, base: Num, exponent: Num) -> Num {
-        let exponent = exponent.on_grid().to_int();
-        let power = self.power(base, exponent.unsigned_abs());
-        if exponent < 0 { self.div(Num::ONE, power) } else { power }
+        match exponent.as_whole_on_grid() {
+            Some(whole @ 0..) => self.power(base, whole.unsigned_abs()),
+            Some(whole) => self.div(Num::ONE, self.power(base, whole.unsigned_abs())),
+            None if base <= Num::ZERO => Num::ZERO,
+            None => self.narrow(real_power(base, exponent)),
+        }
     }
 
     /// Squares from the lowest bit: another order would round differently.
@@ -113,11 +158,26 @@ impl Arithmetic {
         }
     }
 
+    /// A time in ticks, not yet rounded.
+    #[inline]
+    pub fn exact_ticks(&self, seconds: Num, tick_rate: u32) -> Num {
+        self.narrow(wide(seconds) * i128::from(tick_rate))
+    }
+
     /// The nearest whole number of ticks, with ties going up.
     #[inline]
     pub fn ticks(&self, seconds: Num, tick_rate: u32) -> i64 {
-        let ticks = self.narrow(wide(seconds) * i128::from(tick_rate)).on_grid();
-        ((wide(ticks) + HALF) >> 32) as i64
+        nearest_tick(self.exact_ticks(seconds, tick_rate))
+    }
+
+    /// The wait for a period that carries its remainder, and the new remainder.
+    pub fn carry(&self, seconds: Num, tick_rate: u32, remainder: Num) -> (u64, Num) {
+        let ticks = self.exact_ticks(seconds, tick_rate);
+        let sum = self.add(ticks.as_whole_on_grid().map_or(ticks, Num::from_int), remainder);
+        match nearest_tick(sum) {
+            wait @ 1.. => (wait as u64, self.narrow(wide(sum) - (i128::from(wait) << 32))),
+            _ => (1, Num::ZERO),
+        }
     }
 
     /// The ticks of a duration, a period or a wait, which last at least one.

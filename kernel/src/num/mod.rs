@@ -2,13 +2,18 @@
 
 mod arithmetic;
 mod operators;
+mod power;
 
-use core::{fmt, num::NonZeroU32, str::FromStr};
+use core::{
+    fmt,
+    num::{NonZeroU32, NonZeroU64},
+    str::FromStr,
+};
 
 use fixed::types::I32F32;
 use serde::{Deserialize, Serialize};
 
-pub(crate) use arithmetic::{Arithmetic, wide};
+pub(crate) use arithmetic::{Arithmetic, Fault, wide};
 
 const FRACTION: u64 = 0xFFFF_FFFF;
 /// Steps of the grid in one whole number.
@@ -75,7 +80,7 @@ impl Num {
         I32F32::from_bits(self.0).to_num()
     }
 
-    /// The nearest multiple of 0.0001, with ties away from zero. Attributes hold only these.
+    /// The nearest multiple of 0.0001, with ties away from zero. Attributes are read as these.
     #[inline]
     #[must_use]
     pub const fn on_grid(self) -> Self {
@@ -125,6 +130,34 @@ impl Num {
     #[must_use]
     pub fn sqrt(self) -> Self {
         Self(((self.0.max(0) as u128) << 32).isqrt() as i64)
+    }
+
+    /// As `pow` in an expression.
+    #[must_use]
+    pub fn pow(self, exponent: Self) -> Self {
+        Arithmetic::default().pow(self, exponent)
+    }
+
+    /// Its place on the grid, in steps from zero.
+    pub(crate) fn grid_steps(self) -> i64 {
+        let steps =
+            (u128::from(self.on_grid().0.unsigned_abs()) * u128::from(GRID) + (1 << 31)) >> 32;
+        steps as i64 * self.0.signum()
+    }
+
+    /// To the grid, and then to the nearest multiple of so many steps that is in range, with ties away from zero.
+    #[inline(never)]
+    pub(crate) fn to_multiple(self, steps: NonZeroU64) -> Self {
+        let (size, steps) = (self.grid_steps().unsigned_abs(), steps.get());
+        let most =
+            if self < Self::ZERO { Self::MIN } else { Self::MAX }.grid_steps().unsigned_abs();
+        let size = ((size + steps / 2) / steps).min(most / steps) * steps;
+        let bits = ((size / GRID) << 32) + Self::ten_thousandths(size % GRID).0 as u64;
+        Self((bits as i64).wrapping_mul(self.0.signum()))
+    }
+
+    pub(crate) fn as_whole_on_grid(self) -> Option<i32> {
+        Some(self.on_grid()).filter(|it| it.0 as u64 & FRACTION == 0).map(Self::to_int)
     }
 
     /// The nearest number to `steps` ÷ 10,000, for at most 10,000 steps.
@@ -228,6 +261,17 @@ mod tests {
         assert_eq!(num("0.99996").on_grid(), Num::ONE);
         assert_eq!(Num::MAX.on_grid(), num("2147483647.9999"));
         assert_eq!(Num::from_bits(i64::MIN + 1).on_grid(), Num::MIN);
+    }
+
+    #[test]
+    fn a_multiple_of_one_step_is_the_grid_and_a_multiple_stays_in_range() {
+        let to = |number: Num, steps| number.to_multiple(NonZeroU64::new(steps).unwrap());
+        let some = (-40_000..40_000).map(|it| Num(it * 230_584_300_921_369));
+        for number in some.chain([Num::MIN, Num::MAX, num("0.03125"), num("-0.00004")]) {
+            assert_eq!(to(number, 1), number.on_grid(), "{number}");
+        }
+        assert_eq!([to(num("-0.125"), 2_500), to(num("0.0001"), 3)], [num("-0.25"), Num::ZERO]);
+        assert_eq!([to(Num::MAX, 10_000), to(Num::MIN, 10_000)], [i32::MAX, i32::MIN]);
     }
 
     #[test]

@@ -7,14 +7,14 @@ use super::{
     compile::{Compiled, compile, is_built_in},
     defs::Names,
     diagnostic::{Diagnostic, LoadError},
-    document::{self, Part, Table},
-    fingerprint::fingerprint,
-    plan,
+    document::{self, Part},
+    fingerprint, plan,
     report::{MAX_DEFINITIONS, Report},
     source::{MAX_BYTES, Source, TOO_LARGE, has_extension},
-    table,
+    table, upgrade,
 };
 use crate::{
+    BEHAVIOUR,
     expr::{Function, parse::is_name},
     num::Num,
 };
@@ -42,6 +42,8 @@ pub struct RulesBuilder {
     pub(super) size: usize,
     /// Set for rules that a release has already run, which are not checked for mistakes.
     pub(super) behaviour: Option<u32>,
+    /// For rules that were stored with their fingerprint, which tells their behaviour number.
+    pub(super) fingerprint: Option<u64>,
 }
 
 /// A rule set that has been compiled, with or without errors.
@@ -49,7 +51,7 @@ pub(crate) struct Compilation {
     pub sources: Vec<Source>,
     pub compiled: Compiled,
     pub report: Report,
-    document: Table,
+    hash: u64,
 }
 
 impl RulesBuilder {
@@ -59,9 +61,11 @@ impl RulesBuilder {
     /// The bytes are UTF-8, or UTF-16 with a byte-order mark.
     #[must_use]
     pub fn file(mut self, name: &str, bytes: impl AsRef<[u8]>) -> Self {
-        let was_within = self.size <= MAX_BYTES;
+        // Stored rules have their curves as points, which take more room than a table.
+        let most = if self.fingerprint.is_some() { 2 * MAX_BYTES } else { MAX_BYTES };
+        let was_within = self.size <= most;
         self.size = self.size.saturating_add(bytes.as_ref().len());
-        if self.size <= MAX_BYTES {
+        if self.size <= most {
             self.sources.push(Source::new(name, bytes.as_ref()));
         } else if was_within {
             self.problems.push(Diagnostic::about(name, TOO_LARGE));
@@ -118,7 +122,13 @@ impl RulesBuilder {
             return Err(LoadError(self.problems));
         }
         self.sources.sort_by(|a, b| a.name.cmp(&b.name));
-        let report = Report::for_rules_of(self.behaviour);
+        if let Some(number) = self.behaviour.filter(|it| !(1..=BEHAVIOUR).contains(it)) {
+            let message = format!("this release knows the numbers from 1 to {BEHAVIOUR}");
+            return Err(LoadError(
+                [Diagnostic::about(&format!("behaviour {number}"), &message)].into(),
+            ));
+        }
+        let mut report = Report::for_rules_of(self.behaviour);
         let mut document = document::read(&self.sources, Part::Rules, &report);
         #[cfg(feature = "std")]
         self.fetch_tables(&document, &report);
@@ -127,21 +137,26 @@ impl RulesBuilder {
         for field in &document.fields {
             field.node.walk(&mut |node| sources[node.at.file as usize].holds_rules = true);
         }
+        let hash = fingerprint::hash(&document);
+        if let Some(fingerprint) = self.fingerprint {
+            let is_theirs = |&number: &u32| hash.wrapping_add(number.into()) == fingerprint;
+            report.behaviour = (1..BEHAVIOUR).find(is_theirs).or(Some(BEHAVIOUR));
+        }
+        upgrade::rules(&mut document, report.behaviour.unwrap_or(BEHAVIOUR));
         let Some(compiled) = compile(&document, functions, &report) else {
             return Err(report.failure(&sources));
         };
-        Ok(Compilation { sources, compiled, report, document })
+        Ok(Compilation { sources, compiled, report, hash })
     }
 }
 
 impl Compilation {
     pub fn finish(self) -> Result<Rules, LoadError> {
-        let Self { sources, mut compiled, report, document } = self;
+        let Self { sources, mut compiled, report, hash } = self;
         report.verdict(&sources)?;
         check_names(&sources)?;
         plan::derive(&mut compiled.defs);
-        let fingerprint = fingerprint(&document);
-        Ok(Rules(Arc::new(Loaded { compiled, fingerprint, sources })))
+        Ok(Rules(Arc::new(Loaded { compiled, hash, behaviour: report.behaviour, sources })))
     }
 }
 

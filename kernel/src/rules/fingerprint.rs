@@ -9,9 +9,9 @@ use super::{
     canonical::Canonical,
     document::{Table, Value},
 };
-use crate::BEHAVIOUR;
 
-pub(super) fn fingerprint(document: &Table) -> u64 {
+/// The fingerprint without its behaviour number.
+pub(super) fn hash(document: &Table) -> u64 {
     let mut form = Canonical::default();
     // A heading with nothing under it says nothing.
     form.fields(document.fields.iter().filter(|field| match &field.node.value {
@@ -20,5 +20,5 @@ pub(super) fn fingerprint(document: &Table) -> u64 {
         Value::Table(table) => !table.fields.is_empty(),
         _ => true,
     }));
-    form.hash().wrapping_add(BEHAVIOUR.into())
+    form.hash()
 }

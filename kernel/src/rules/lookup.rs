@@ -17,6 +17,11 @@ use crate::{
 pub trait Lookup<I: Id> {
     /// The id, if these rules define it.
     fn lookup(&self, rules: &Rules) -> Option<I>;
+
+    /// The name as text, for an error to quote.
+    fn text(&self) -> Option<&str> {
+        None
+    }
 }
 
 impl<I: Id> Lookup<I> for I {
@@ -30,11 +35,19 @@ impl<I: Id> Lookup<I> for &str {
     fn lookup(&self, rules: &Rules) -> Option<I> {
         rules.id(self)
     }
+
+    fn text(&self) -> Option<&str> {
+        Some(self)
+    }
 }
 
 impl<I: Id> Lookup<I> for &String {
     fn lookup(&self, rules: &Rules) -> Option<I> {
         rules.id(self)
+    }
+
+    fn text(&self) -> Option<&str> {
+        Some(self)
     }
 }
 
@@ -42,7 +55,7 @@ impl<I: Id> Lookup<I> for &String {
 #[derive(Clone)]
 pub struct UnknownName {
     kind: &'static str,
-    name: String,
+    name: Option<String>,
     /// Searched for the nearest name only if someone asks: a server may refuse many in a tick.
     rules: Rules,
     valid: fn(&Names) -> &[String],
@@ -50,10 +63,13 @@ pub struct UnknownName {
 
 impl fmt::Display for UnknownName {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "these rules have no {} {:?}", self.kind, self.name)?;
+        let Some(name) = &self.name else {
+            return write!(f, "these rules have no such {}", self.kind);
+        };
+        write!(f, "these rules have no {} {name:?}", self.kind)?;
         let valid = (self.valid)(&self.rules.defs().names).iter().map(String::as_str);
         Report::default()
-            .slip(&self.name, valid)
+            .slip(name, valid)
             .iter()
             .try_for_each(|nearest| write!(f, "; did you mean {nearest:?}?"))
     }
@@ -74,16 +90,19 @@ impl Rules {
         self.defs().names.find(name)
     }
 
-    /// As [`id`](Self::id), with an error that gives the name and the nearest valid one. A reading
-    /// of a misspelt name finds nothing, so a game does well to take its ids this way as it starts.
+    /// As [`id`](Self::id), with an error that gives the name and the nearest valid one.
     ///
     /// # Errors
     ///
     /// The rules define nothing of that kind under the name.
     pub fn require<I: Id>(&self, name: &str) -> Result<I, UnknownName> {
-        self.id(name).ok_or_else(|| UnknownName {
+        self.known(name)
+    }
+
+    pub(crate) fn known<I: Id>(&self, name: impl Lookup<I>) -> Result<I, UnknownName> {
+        name.lookup(self).ok_or_else(|| UnknownName {
             kind: I::KIND,
-            name: name.into(),
+            name: name.text().map(Into::into),
             rules: self.clone(),
             valid: Names::all::<I>,
         })

@@ -11,6 +11,7 @@ pub(crate) mod document;
 mod fingerprint;
 pub(crate) mod grammar;
 mod lint;
+mod locate;
 mod lookup;
 mod outline;
 mod patch;
@@ -21,6 +22,7 @@ mod schema;
 mod source;
 mod survey;
 mod table;
+pub(crate) mod upgrade;
 
 use alloc::{format, string::String, sync::Arc, vec::Vec};
 
@@ -34,6 +36,7 @@ use report::Report;
 pub use source::Source;
 
 use crate::{
+    BEHAVIOUR,
     expr::parse::{Place, Syntax, parse},
     tag::Query,
 };
@@ -44,7 +47,10 @@ pub struct Rules(Arc<Loaded>);
 
 struct Loaded {
     compiled: Compiled,
-    fingerprint: u64,
+    /// Of what the rules say; with the behaviour number, it makes the fingerprint.
+    hash: u64,
+    /// Set for old rules.
+    behaviour: Option<u32>,
     sources: Vec<Source>,
 }
 
@@ -68,7 +74,38 @@ impl Rules {
     /// Comments, spacing, letter case, the names and order of files, the order of definitions and
     /// keys, scenarios and invariants make no difference to it.
     pub fn fingerprint(&self) -> u64 {
-        self.0.fingerprint
+        self.0.hash.wrapping_add(self.behaviour().into())
+    }
+
+    /// The behaviour number whose results they give: [`BEHAVIOUR`], unless they are
+    /// [old rules](RulesBuilder::behaviour).
+    pub fn behaviour(&self) -> u32 {
+        self.0.behaviour.unwrap_or(BEHAVIOUR)
+    }
+
+    /// Whether a fingerprint of this behaviour number is that of rules which say the same.
+    #[doc(hidden)]
+    pub fn says_the_same_as(&self, fingerprint: u64, behaviour: u32) -> bool {
+        fingerprint.wrapping_sub(behaviour.into()) == self.0.hash
+    }
+
+    /// For checking the scenarios of these rules.
+    pub(crate) fn report(&self) -> Report {
+        Report::for_rules_of(self.0.behaviour)
+    }
+
+    /// What they say, read again from their files, with curves as points.
+    fn document(&self) -> document::Table {
+        let report = self.report();
+        let mut document = document::read(self.sources(), document::Part::Rules, &report);
+        table::inline(&mut document, self.sources(), &report);
+        document
+    }
+
+    /// The same files and functions, as old rules.
+    pub(crate) fn at_behaviour(&self, number: u32) -> Result<Self, LoadError> {
+        let (sources, functions) = (self.0.sources.clone(), self.defs().library.functions.clone());
+        RulesBuilder { sources, functions, ..Self::builder() }.behaviour(number).build()
     }
 
     /// The files that it was made from, tables included.

@@ -6,9 +6,10 @@ use super::{Loaded, Rules, compile::Compiled, defs::Defs, plan};
 
 impl Rules {
     /// `defs` has a definition for each name. Nothing can be run under the result.
-    pub(crate) fn outline(mut defs: Defs, fingerprint: u64) -> Self {
+    pub(crate) fn outline(mut defs: Defs, fingerprint: u64, behaviour: u32) -> Self {
         plan::derive(&mut defs);
         let compiled = Compiled { defs, ..Compiled::default() };
-        Self(Arc::new(Loaded { compiled, fingerprint, sources: Vec::new() }))
+        let hash = fingerprint.wrapping_sub(behaviour.into());
+        Self(Arc::new(Loaded { compiled, hash, behaviour: Some(behaviour), sources: Vec::new() }))
     }
 }

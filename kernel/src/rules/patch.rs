@@ -2,18 +2,18 @@
 
 use alloc::string::String;
 
-use super::{LoadError, Rules};
+use super::{LoadError, Rules, document};
 use crate::action::Patch;
 
 impl Patch {
-    /// The files that these rules need, without those that hold only scenarios.
+    /// What these rules do, and nothing else that their files hold.
     #[doc(hidden)]
     pub fn of(rules: &Rules) -> Self {
-        let needed = rules.sources().iter().filter(|source| source.holds_rules());
+        let text = document::write(&rules.document(), rules.sources());
         Self {
             fingerprint: rules.fingerprint(),
             functions: rules.functions().map(String::from).collect(),
-            files: needed.map(|source| (source.name().into(), source.bytes().into())).collect(),
+            files: [("rules.toml".into(), text.into())].into(),
         }
     }
 
@@ -33,7 +33,9 @@ impl Patch {
     /// Loads it, with the functions that the game gave to `earlier`.
     #[doc(hidden)]
     pub fn load(&self, earlier: Option<&Rules>) -> Result<Rules, LoadError> {
-        let mut builder = Rules::builder().behaviour(crate::BEHAVIOUR);
+        // Only replays of behaviour 1 hold tables, and the fingerprint gives the real number.
+        let mut builder = Rules::builder().behaviour(1);
+        builder.fingerprint = Some(self.fingerprint);
         builder
             .functions
             .extend(earlier.iter().flat_map(|it| &it.defs().library.functions).cloned());

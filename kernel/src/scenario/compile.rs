@@ -3,11 +3,13 @@
 use alloc::{boxed::Box, collections::BTreeSet, format, sync::Arc, vec::Vec};
 
 use super::{
+    faults::Excuses,
     namespace::{ScenarioNamespace, Slots},
     script::{Invariant, Script, Step, StepKind},
     start::{Saves, Start},
 };
 use crate::{
+    BEHAVIOUR,
     action::{ActionKind, Parties},
     expr::{Expr, Who},
     id::Entity,
@@ -19,6 +21,7 @@ use crate::{
         document::{self, Keyed, Node, Part},
         grammar::ScenarioVerb,
         report::Lines,
+        upgrade,
     },
 };
 
@@ -28,7 +31,8 @@ pub(super) fn compile(
     part: Part,
     link: Linker,
 ) -> (Vec<Script>, Vec<Invariant>) {
-    let document = document::read(sources, part, link.report);
+    let mut document = document::read(sources, part, link.report);
+    upgrade::tests(&mut document, link.report.behaviour.unwrap_or(BEHAVIOUR));
     let (lines, sources) = (Lines::new(sources), Arc::<[Source]>::from(sources));
     let (mut names, mut saves) = (BTreeSet::new(), Saves::default());
     let script = |node: &Node| {
@@ -44,7 +48,7 @@ pub(super) fn compile(
         let first_entities = start.as_ref().map_or_else(Vec::new, |start| writer.meet(start));
         // Without its save, every entity of the script would be reported as unknown.
         let steps = node.list("script").iter().filter(|_| start.is_some() || !node.has("start"));
-        let steps = steps.filter_map(|node| writer.step(node)).collect();
+        let steps: Vec<_> = steps.filter_map(|node| writer.step(node)).collect();
         Script {
             name: name.into(),
             sources: sources.clone(),
@@ -52,6 +56,10 @@ pub(super) fn compile(
             line: lines.line(node.at),
             seed: node.whole("seed").unwrap_or(0),
             allow_refusals: node.flag("allow_refusals").unwrap_or(false),
+            excuses: match node.flag("allow_faults") {
+                Some(true) => Excuses::All,
+                _ => Excuses::counted_in(&steps),
+            },
             start,
             first_entities,
             cast: writer.cast.names,

@@ -7,22 +7,30 @@
 use alloc::{format, string::String, vec::Vec};
 use core::mem;
 
-use super::{budget::Budget, event_counts::EventCounts, failure::Mode, trace::Trace};
+use super::{
+    budget::Budget,
+    event_counts::EventCounts,
+    failure::Mode,
+    faults::{Excuses, Fault},
+    trace::Trace,
+};
 use crate::{
     command::{Command, Outcome, Refusal},
     event::Event,
     frame::Frame,
     id::Entity,
+    keyword::Reason,
+    place::Place,
     world::{Checkpoint, World},
 };
 
 /// What the library got wrong.
-pub(super) type Fault = String;
+pub(super) type Defect = String;
 
 /// Reaches back over the two ticks of a misprediction, with room to spare.
 pub(super) const HISTORY: u64 = 4;
 
-pub(super) struct Driver {
+pub(super) struct Driver<'a> {
     pub world: World,
     pub mode: Mode,
     pub event_counts: EventCounts,
@@ -32,6 +40,9 @@ pub(super) struct Driver {
     /// The entities written to since they were last taken, if anyone has asked to know.
     written: Option<Vec<Entity>>,
     budget: Budget,
+    excuses: &'a Excuses,
+    /// The first that is not excused.
+    pub fault: Option<Fault>,
     /// The commands and events of the open frame. Unlike the world's, they outlast a restoring.
     commands: Vec<Command>,
     events: Vec<Event>,
@@ -41,11 +52,13 @@ pub(super) struct Driver {
     frame_start: Option<Checkpoint>,
 }
 
-impl Driver {
+impl<'a> Driver<'a> {
     /// The world must have a history of [`HISTORY`].
-    pub fn new(mut world: World, mode: Mode, budget: Budget) -> Self {
+    pub fn new(mut world: World, mode: Mode, budget: Budget, excuses: &'a Excuses) -> Self {
         let mut driver = Self {
             frame_start: (mode == Mode::Rewinding).then(|| world.checkpoint()),
+            fault: excuses.first_fault(world.open_frame().events(), 0, &[]),
+            excuses,
             world,
             event_counts: EventCounts::new(),
             trace: Trace::default(),
@@ -76,7 +89,7 @@ impl Driver {
         self.written.as_mut().map(mem::take).unwrap_or_default()
     }
 
-    pub fn run(&mut self, command: Command) -> Result<Result<Outcome, Refusal>, Fault> {
+    pub fn run(&mut self, command: Command) -> Result<Result<Outcome, Refusal>, Defect> {
         let has_trial = self.next_moment();
         if has_trial && self.mode == Mode::Rewinding {
             let here = self.world.checkpoint();
@@ -84,7 +97,12 @@ impl Driver {
             self.rewind_and_validate(&here)?;
         }
         self.commands.push(command.clone());
-        let outcome = self.advance(|world| world.run(command));
+        let (outcome, places) = self.advance(|world| world.run(command));
+        // A step's own refusal is no fault, and then nothing else has happened.
+        if !outcome.as_ref().is_err_and(|refusal| refusal.reason() == Reason::MissingData) {
+            let events = self.world.open_frame().events();
+            self.fault = self.excuses.first_fault(events, self.collected, &places);
+        }
         self.collect_open_events();
         if has_trial && self.mode == Mode::Restoring {
             self.restore()?;
@@ -92,9 +110,10 @@ impl Driver {
         Ok(outcome)
     }
 
-    pub fn step(&mut self) -> Result<Frame, Fault> {
+    pub fn step(&mut self) -> Result<Frame, Defect> {
         let has_trial = self.next_moment();
-        let frame = self.advance(|world| world.step().clone());
+        let (frame, places) = self.advance(|world| world.step().clone());
+        self.fault = self.excuses.first_fault(frame.events(), self.collected, &places);
         let commands = mem::take(&mut self.commands);
         if let Some(start) = self.frame_start {
             self.play_again(&start, commands, &frame, has_trial)?;
@@ -120,11 +139,11 @@ impl Driver {
     }
 
     /// Runs a command or a tick for real, as opposed to one that is mispredicted or played again.
-    fn advance<T>(&mut self, work: impl FnOnce(&mut World) -> T) -> T {
-        match &mut self.written {
-            Some(written) => self.world.noting_writes(written, work),
-            None => work(&mut self.world),
-        }
+    fn advance<T>(&mut self, work: impl FnOnce(&mut World) -> T) -> (T, Vec<(usize, Place)>) {
+        self.world.noting_faults(|world| match &mut self.written {
+            Some(written) => world.noting_writes(written, work),
+            None => work(world),
+        })
     }
 
     fn collect_open_events(&mut self) {
@@ -146,7 +165,7 @@ impl Driver {
         commands: Vec<Command>,
         frame: &Frame,
         has_trial: bool,
-    ) -> Result<(), Fault> {
+    ) -> Result<(), Defect> {
         if has_trial {
             self.rewind_and_validate(start)?;
             self.mispredict(commands.iter().rev().cloned());
@@ -172,20 +191,20 @@ impl Driver {
         self.world.step();
     }
 
-    fn rewind(&mut self, to: &Checkpoint) -> Result<(), Fault> {
+    fn rewind(&mut self, to: &Checkpoint) -> Result<(), Defect> {
         self.world.rewind(to).map_err(|error| format!("cannot rewind: {error}"))
     }
 
-    fn rewind_and_validate(&mut self, to: &Checkpoint) -> Result<(), Fault> {
+    fn rewind_and_validate(&mut self, to: &Checkpoint) -> Result<(), Defect> {
         self.rewind(to)?;
         self.validate("after a rewind")
     }
 
-    fn validate(&self, moment: &str) -> Result<(), Fault> {
+    fn validate(&self, moment: &str) -> Result<(), Defect> {
         self.world.validate().map_err(|error| format!("{moment}, {error}"))
     }
 
-    fn restore(&mut self) -> Result<(), Fault> {
+    fn restore(&mut self) -> Result<(), Defect> {
         let restored = World::restore(self.world.rules(), &self.world.snapshot());
         self.world = restored.map_err(|error| format!("cannot restore a snapshot: {error}"))?;
         // A snapshot leaves the open frame out.

@@ -4,6 +4,7 @@ use alloc::{boxed::Box, string::String, vec::Vec};
 use core::fmt;
 
 use crate::{
+    event::EventKind,
     expr::parse::Place,
     num::Num,
     rules::{Diagnostic, Source, printable, report::diagnose},
@@ -48,7 +49,7 @@ pub struct Reading {
     pub(super) detail: Vec<String>,
 }
 
-/// A false expectation, an unexpected outcome, a broken invariant, or modes that disagree.
+/// A false expectation, an unexpected outcome, a fault, a broken invariant, or modes that disagree.
 #[derive(Clone)]
 pub struct Failure(pub(super) Box<Details>);
 
@@ -60,6 +61,7 @@ pub(super) struct Details {
     pub mode: Mode,
     pub condition: Option<String>,
     pub invariant: Option<String>,
+    pub fault: Option<EventKind>,
     pub readings: Vec<Reading>,
 }
 
@@ -72,6 +74,7 @@ impl Failure {
             mode: Mode::Straight,
             condition: None,
             invariant: None,
+            fault: None,
             readings: Vec::new(),
         }))
     }
@@ -105,6 +108,11 @@ impl Failure {
     /// The name of the invariant that was broken.
     pub fn invariant(&self) -> Option<&str> {
         self.0.invariant.as_deref()
+    }
+
+    /// The kind of event that told of a fault, such as a division by zero, if that is why it failed.
+    pub fn fault(&self) -> Option<EventKind> {
+        self.0.fault
     }
 
     /// What the condition read.

@@ -80,7 +80,7 @@ fn threshold(following: &[Op], probes: &[Probe]) -> Option<Expr> {
     let compares =
         matches!(operator, Less | LessOrEqual | Greater | GreaterOrEqual | Equal | NotEqual);
     let is_steady = matches!(origin(operand, probes), Origin::Own | Origin::Shared(_));
-    (compares && is_steady).then(|| Expr::from([operand.clone()]))
+    (compares && is_steady).then(|| Expr::new([operand.clone()].into(), Default::default()))
 }
 
 impl<'a> OutsideInputs<'a> {

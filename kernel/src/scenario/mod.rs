@@ -10,6 +10,7 @@ mod compile;
 mod driver;
 mod event_counts;
 mod failure;
+mod faults;
 mod inputs;
 mod invariant;
 mod monitor;
@@ -30,7 +31,7 @@ use trace::Reference;
 
 use crate::{
     frame::Frame,
-    rules::{Diagnostic, LoadError, Rules, RulesBuilder, Source, document::Part, report::Report},
+    rules::{Diagnostic, LoadError, Rules, RulesBuilder, Source, document::Part},
     world::World,
 };
 
@@ -127,7 +128,7 @@ impl Suite {
         part: Part,
         earlier: &[Arc<Invariant>],
     ) -> Result<Self, LoadError> {
-        let report = Report::default();
+        let report = rules.report();
         let tests = compile::compile(sources, part, rules.link(&report));
         report.verdict(sources)?;
         Ok(Self::assemble(rules.clone(), tests, earlier, report.warnings(sources)))

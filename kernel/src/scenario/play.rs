@@ -1,12 +1,14 @@
 //! Plays one script in one mode.
 
 use alloc::{format, string::String, sync::Arc, vec::Vec};
+use core::mem;
 
 use super::{
     budget::Budget,
     command::command,
-    driver::{Driver, Fault, HISTORY},
+    driver::{Defect, Driver, HISTORY},
     failure::{Failure, Mode, written},
+    faults::{Excuses, Fault},
     monitor::Monitor,
     scope::{Names, TestScope},
     script::{Invariant, Script, Step, StepKind},
@@ -40,7 +42,7 @@ pub(super) enum Purpose<'a> {
 pub(super) struct Play<'a> {
     script: &'a Script,
     purpose: Purpose<'a>,
-    driver: Driver,
+    driver: Driver<'a>,
     monitor: Monitor<'a>,
     entities: Vec<Entity>,
     specs: Vec<Option<Spec>>,
@@ -77,7 +79,8 @@ impl<'a> Play<'a> {
             Purpose::Show(_) | Purpose::Record(_) => (Mode::Straight, 0),
             Purpose::Match(reference, mode) => (mode, reference.moments),
         };
-        let mut driver = Driver::new(first_world(rules, script)?, mode, Budget::new(moments));
+        let mut driver =
+            Driver::new(first_world(rules, script)?, mode, Budget::new(moments), &script.excuses);
         if !invariants.is_empty() {
             driver.note_writes();
         }
@@ -91,7 +94,7 @@ impl<'a> Play<'a> {
         if let Purpose::Show(watch) = &mut self.purpose {
             watch(&self.driver.world, None);
         }
-        let played = self.check_invariants().and_then(|()| {
+        let played = self.check_world(self.script.at).and_then(|()| {
             self.script.steps.iter().zip(1..).try_for_each(|(step, number)| {
                 self.step(step).map_err(|mut failure| {
                     failure.0.step = Some((number, Lines::new(&self.script.sources).line(step.at)));
@@ -113,38 +116,39 @@ impl<'a> Play<'a> {
 
     fn step(&mut self, step: &Step) -> Result<(), Failure> {
         let names = Names::Script(&self.entities, &self.script.cast);
-        let scope =
+        let mut scope =
             TestScope::new(&self.driver.world, names, &step.probes, &self.driver.event_counts);
         if step.when.as_ref().is_some_and(|when| !when.holds(&scope)) {
-            self.count_faults(scope.math);
-            return Ok(());
+            return self.count_faults(scope.math, step.at);
         }
         let refusal = match &step.kind {
             StepKind::Expect(conditions) => {
-                return conditions.iter().try_for_each(|(at, it)| self.expect(&scope, *at, it));
+                let of_when = mem::take(&mut scope.math);
+                conditions.iter().try_for_each(|(at, it)| self.expect(&scope, *at, it))?;
+                return self.count_faults(of_when, step.at);
             }
             StepKind::Wait(seconds) => {
                 let rate = scope.world.rules().tick_rate();
                 let ticks = scope.math.ticks(seconds.evaluate(&scope), rate).max(0) as u64;
-                self.count_faults(scope.math);
+                self.count_faults(scope.math, step.at)?;
                 return self.wait(ticks, step.at);
             }
             StepKind::MakeSpec { apply, slot } => {
                 let made = scope.world.make_spec(self.command(apply, &scope, step.at)?);
-                self.count_faults(scope.math);
+                self.count_faults(scope.math, step.at)?;
                 self.specs.resize(self.specs.len().max(slot + 1), None);
                 self.specs[*slot] = made.as_ref().ok().cloned();
                 made.err()
             }
             StepKind::Import { from, into } => {
-                self.count_faults(scope.math);
-                self.import(from, into).map_err(|fault| self.fail(step.at, fault))?.err()
+                self.count_faults(scope.math, step.at)?;
+                self.import(from, into).map_err(|defect| self.fail(step.at, defect))?.err()
             }
             StepKind::Act { statement, spawns } => {
                 let command = self.command(statement, &scope, step.at)?;
-                self.count_faults(scope.math);
+                self.count_faults(scope.math, step.at)?;
                 let outcome = self.driver.run(command);
-                let outcome = outcome.map_err(|fault| self.fail(step.at, fault))?;
+                let outcome = outcome.map_err(|defect| self.fail(step.at, defect))?;
                 if let (Some(slot), Ok(outcome)) = (spawns, &outcome) {
                     self.entities[*slot] = outcome.entity().unwrap_or(Entity::NOBODY);
                 }
@@ -152,10 +156,10 @@ impl<'a> Play<'a> {
             }
         };
         self.check_refusal(step, refusal)?;
-        self.check_invariants()
+        self.check_world(step.at)
     }
 
-    fn import(&mut self, from: &[usize], into: &[usize]) -> Result<Result<(), Refusal>, Fault> {
+    fn import(&mut self, from: &[usize], into: &[usize]) -> Result<Result<(), Refusal>, Defect> {
         let first = self.driver.world.next_entity();
         let outcome = match self.driver.world.export(from.iter().map(|&slot| self.entities[slot])) {
             Ok(export) => self.driver.run(Command::import(&export))?,
@@ -175,25 +179,43 @@ impl<'a> Play<'a> {
         command(statement, scope, &self.specs).ok_or_else(unmade)
     }
 
-    fn check_invariants(&mut self) -> Result<(), Failure> {
+    /// Looks for a fault, and then for a broken invariant, after the step `at`.
+    fn check_world(&mut self, at: Place) -> Result<(), Failure> {
+        if let Some(fault) = self.driver.fault.take() {
+            return Err(self.fail_for(&fault, at));
+        }
         let written = self.driver.take_written();
         self.monitor.check(&self.driver.world, &written)
     }
 
     /// A step's values are worked out here and not in the world, so the world cannot report that one
-    /// saturated or divided by zero. `events(…)` must count that all the same.
-    fn count_faults(&mut self, math: Arithmetic) {
-        let saturated = math.saturated.get().then_some(Event::Saturated);
-        let divided = math.divided_by_zero.get().then_some(Event::DivideByZero);
-        saturated.iter().chain(&divided).for_each(|event| self.driver.event_counts.add(event));
+    /// saturated or divided by zero. That counts all the same.
+    fn count_faults(&mut self, math: Arithmetic, at: Place) -> Result<(), Failure> {
+        for (_, event) in Event::of_faults(&math) {
+            self.driver.event_counts.add(&event);
+            if self.script.excuses.lack(&event) {
+                return Err(self.fail_for(&Fault::of_step(event), at));
+            }
+        }
+        Ok(())
     }
 
     fn expect(&self, scope: &TestScope, at: Place, condition: &Expr) -> Result<(), Failure> {
-        if condition.holds(scope) {
+        let holds = condition.holds(scope);
+        let allows_faults = matches!(self.script.excuses, Excuses::All);
+        let fault = Event::of_faults(&scope.math).last().filter(|_| !allows_faults);
+        if holds && fault.is_none() {
             return Ok(());
         }
         let text = written(&self.script.sources, at);
-        let mut failure = self.fail(at, format!("expected `{text}`"));
+        let message = match fault {
+            None => format!("expected `{text}`"),
+            Some((_, Event::Saturated)) => {
+                format!("`{text}` makes a number beyond ±2.1 billion, so it shows nothing")
+            }
+            Some(_) => format!("`{text}` divides by zero, so it shows nothing"),
+        };
+        let mut failure = self.fail(at, message);
         failure.0.condition = Some(text);
         failure.0.readings = scope.readings(condition);
         Err(failure)
@@ -220,12 +242,12 @@ impl<'a> Play<'a> {
         }
         (0..ticks).try_for_each(|_| {
             self.tick(at)?;
-            self.check_invariants()
+            self.check_world(at)
         })
     }
 
     fn tick(&mut self, at: Place) -> Result<(), Failure> {
-        let frame = self.driver.step().map_err(|fault| self.fail(at, fault))?;
+        let frame = self.driver.step().map_err(|defect| self.fail(at, defect))?;
         match &mut self.purpose {
             Purpose::Show(watch) => watch(&self.driver.world, Some(&frame)),
             Purpose::Record(reference) => {
@@ -241,6 +263,17 @@ impl<'a> Play<'a> {
     fn compare_end(&self) -> Result<(), Failure> {
         let Purpose::Match(reference, _) = self.purpose else { return Ok(()) };
         reference.compare_end(self.driver.trace).map_err(|how| self.fail(self.script.at, how))
+    }
+
+    /// Names the place in the rules, or else the step.
+    fn fail_for(&self, fault: &Fault, step: Place) -> Failure {
+        let world = &self.driver.world;
+        let mut failure = match fault.explain(world.rules()) {
+            (Some(at), message) => Failure::new(world.rules().sources(), at, message, world.tick()),
+            (None, message) => self.fail(step, message),
+        };
+        failure.0.fault = Some(fault.kind());
+        failure
     }
 
     fn fail(&self, at: Place, message: String) -> Failure {

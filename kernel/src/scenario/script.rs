@@ -2,7 +2,7 @@
 
 use alloc::{boxed::Box, string::String, sync::Arc, vec::Vec};
 
-use super::start::Start;
+use super::{faults::Excuses, start::Start};
 use crate::{
     event::EventKind,
     expr::{Expr, Who, parse::Place},
@@ -19,6 +19,7 @@ pub(super) struct Script {
     pub seed: u64,
     pub start: Option<Start>,
     pub allow_refusals: bool,
+    pub excuses: Excuses,
     /// The name of each [`Who::Named`].
     pub cast: Vec<String>,
     /// Those of the cast that the save has.

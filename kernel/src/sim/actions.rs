@@ -2,7 +2,7 @@
 
 use alloc::{boxed::Box, string::String, vec::Vec};
 
-use super::{Context, Sim, Subject, perform::Hook};
+use super::{Context, Sim, Subject, perform::Hook, queue::Progress};
 use crate::{
     action::{DataExprs, Evaluator, On, Spec, Values},
     expr::{Expr, Who},
@@ -12,29 +12,58 @@ use crate::{
 };
 
 impl Sim<'_> {
-    pub(super) fn run_hook(&mut self, hook: HookId, context: &Context<'_>) {
-        for statement in &self.defs.hooks[hook.0 as usize] {
-            self.act(statement, context);
+    /// Returns false if it has stopped for the jobs of an action.
+    pub(super) fn run_hook(
+        &mut self,
+        hook: HookId,
+        context: &Context<'_>,
+        progress: &mut Progress,
+    ) -> bool {
+        let statements = &self.defs.hooks[hook.0 as usize];
+        while let Some(statement) = statements.get(progress.action) {
+            self.act(statement, context, progress);
+            if self.work.queues.action_has_work() {
+                return false;
+            }
         }
+        true
     }
 
+    /// Runs the action at hand for its next target, and moves on if that was its last.
     #[inline(always)]
-    pub(super) fn act(&mut self, statement: &Statement, context: &Context<'_>) {
-        let by = statement.by.map_or(context.target, |who| self.entity(who, context));
+    pub(super) fn act(
+        &mut self,
+        statement: &Statement,
+        context: &Context<'_>,
+        progress: &mut Progress,
+    ) {
         match statement.on {
             On::One(who) => {
+                progress.action += 1;
+                let by = statement.by.map_or(context.target, |who| self.entity(who, context));
                 let on = self.entity(who, context);
                 self.act_on(statement, on, by, context);
             }
-            On::Targets => self.act_on_targets(statement, by, context),
+            On::Targets => self.act_on_next_target(statement, context, progress),
         }
     }
 
     #[inline(never)]
-    fn act_on_targets(&mut self, statement: &Statement, by: Entity, context: &Context<'_>) {
-        for target in (RunningHook { sim: self, context }).entities(&[On::Targets]) {
-            self.act_on(statement, target, by, &Context { target, ..*context });
+    fn act_on_next_target(
+        &mut self,
+        statement: &Statement,
+        outer: &Context<'_>,
+        progress: &mut Progress,
+    ) {
+        if progress.targets.is_empty() {
+            self.evaluating(outer, |scope| progress.targets.extend(scope.targets().iter().rev()));
         }
+        if let Some(target) = progress.targets.pop() {
+            let context = &Context { target, ..*outer };
+            let by = statement.by.map_or(outer.target, |who| self.entity(who, context));
+            self.act_on(statement, target, by, context);
+        }
+        progress.action += usize::from(progress.targets.is_empty());
     }
 
     #[inline(always)]
@@ -59,6 +88,7 @@ impl Sim<'_> {
         let hook = Hook { context, data: &statement.data };
         if let Err(refused) = self.perform(action, statement.query.as_ref(), on, by, hook) {
             self.refuse(refused, action, on, by);
+            self.blame(statement.at);
         }
     }
 
@@ -67,7 +97,9 @@ impl Sim<'_> {
         match who {
             Who::Source => context.source,
             Who::Target => context.target,
-            Who::Sender | Who::Named(_) => self.evaluating(context, |scope| scope.entity(who)),
+            Who::Sender | Who::Outer | Who::Named(_) => {
+                self.evaluating(context, |scope| scope.entity(who))
+            }
         }
     }
 }

@@ -55,7 +55,7 @@ pub(crate) enum Task {
 /// What came of an arrival, beyond what was planned.
 pub(crate) enum Consequence {
     Landed(EffectId),
-    /// Its `until` holds.
+    /// Its `until` holds, or it needs a source that has gone.
     Ended(EffectId),
     Cancelled(AbilityId),
     /// With the base before and after its bounds.
@@ -100,6 +100,7 @@ impl Sim<'_> {
         }
         for (row, id, written) in bases {
             let base = self.state.attribute(row, id).map_or(written, |attribute| attribute.base);
+            let [written, base] = [written, base].map(Num::on_grid);
             if base != written && !self.defs.attributes[id.index()].meta {
                 consequences.push((place_of(row), Consequence::Cut(id, [written, base])));
             }
@@ -170,7 +171,7 @@ impl Sim<'_> {
         if on {
             self.count_granted_tags(row, def, true);
         }
-        self.mark_instance(def, row, serial);
+        self.mark_source_change(def, row, serial);
         self.mark_holder(def, row);
     }
 
@@ -196,7 +197,7 @@ impl Sim<'_> {
                 });
             }
             if lacks_period {
-                self.schedule_period(def, row, place);
+                self.restart_period(def, row, place);
             }
         }
     }
@@ -287,7 +288,7 @@ impl Sim<'_> {
         let mut all = Vec::new();
         for &row in rows {
             let instances = self.state.instances(row).iter();
-            let instances = instances.filter(|it| self.view().effect(it).until.is_some());
+            let instances = instances.filter(|it| self.view().effect(it).may_be_over());
             all.extend(instances.map(|it| (row, it.serial, Consequence::Ended(it.effect))));
             let runs = self.state.list::<Run>(row).iter();
             all.extend(runs.map(|it| (row, it.serial, Consequence::Cancelled(it.ability))));

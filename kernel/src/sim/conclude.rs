@@ -6,21 +6,28 @@ use core::{cell::Cell, hint::cold_path, mem};
 use super::{
     Context, Sim, View,
     ending::RunEnd,
-    jobs::{Caller, Job},
+    jobs::Job,
     settle::{Runs, Settling, Stale, Switched, Touched, update_unfollowed},
 };
 use crate::{
     event::Event,
     id::{AbilityId, AttributeId, Entity, Handle, TagId},
     num::Num,
-    rules::defs::{AttributeDef, EffectDef, Resume, Trigger},
-    state::{Instance, NEVER, Row, Run, Topic},
+    rules::defs::{AttributeDef, EffectDef, Resume, SourceGone, Trigger},
+    state::{Instance, Row, Run, Topic},
 };
 
 impl View<'_> {
-    /// Whether an instance's `until` holds.
+    /// Whether an instance's `until` holds, or it needs a source that has gone.
     pub fn is_over(self, row: Row, instance: &Instance) -> bool {
-        self.effect(instance).until.as_ref().is_some_and(|it| self.holds(it, row, instance))
+        let def = self.effect(instance);
+        self.misses_source(def, instance.source)
+            || def.until.as_ref().is_some_and(|it| self.condition_holds(it, row, instance))
+    }
+
+    #[inline]
+    pub fn misses_source(self, def: &EffectDef, source: Entity) -> bool {
+        def.source_gone == SourceGone::Remove && self.state.row(source).is_none()
     }
 
     /// Whether a run's ability is still granted, and its `while` holds.
@@ -206,27 +213,11 @@ impl Sim<'_> {
         let def = &self.defs.effects[effect.index()];
         let period = def.period.as_ref();
         if let Some(period) = period.filter(|period| resumed && period.resume != Resume::Keep) {
-            self.schedule_period(def, row, place);
+            self.restart_period(def, row, place);
             if period.resume == Resume::Execute {
                 self.enqueue(Job::Resume { row, serial }, effect);
             }
         }
-    }
-
-    /// Sets an instance's next execution one period from now.
-    #[inline]
-    pub(super) fn schedule_period(&mut self, def: &EffectDef, row: Row, place: usize) {
-        let next = match def.plan.period_ticks {
-            Some(ticks) => self.state.tick() + ticks,
-            None => self.next_period(def, row, place),
-        };
-        self.state.writer(row).set_next_period(place, next);
-    }
-
-    #[inline(never)]
-    fn next_period(&mut self, def: &EffectDef, row: Row, place: usize) -> u64 {
-        let context = Caller::of(row, &self.state.instances(row)[place]).own_context();
-        def.period.as_ref().map_or(NEVER, |period| self.deadline(&period.seconds, &context))
     }
 
     /// Reports the tags that came or went, and queues the abilities that they trigger.

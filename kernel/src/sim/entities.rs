@@ -43,7 +43,10 @@ impl Sim<'_> {
         self.events.push(Event::Spawned { entity: row.entity, archetype });
         let components = archetype.map_or_else(Vec::new, |it| self.view().components_for(it));
         self.settle_as_one(|sim| {
-            bases.into_iter().for_each(|(id, base)| sim.add_attribute(row, id, base, true));
+            sim.add_attributes(row, &bases, true);
+            if let Some(archetype) = archetype.filter(|_| components.len() > 1) {
+                sim.add_attributes(row, &sim.view().component_bases(archetype), false);
+            }
             sim.inherit(row, &ancestry);
             components.iter().for_each(|&component| sim.add_component(row, component));
             for &effect in ancestry.iter().rev().flat_map(|gives| &gives.effects) {
@@ -105,8 +108,7 @@ impl Sim<'_> {
             let def = &self.defs.effects[instance.effect.index()];
             let reads = self.view().frozen_reads(instance, entity, source);
             self.state.rewrite(row, place, |instance: &mut Instance| instance.freeze(&reads));
-            // Its values stay, unless the source was part of a cycle with it.
-            self.mark_instance(def, row, serial);
+            self.mark_source_change(def, row, serial);
         }
     }
 }

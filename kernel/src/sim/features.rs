@@ -178,7 +178,9 @@ impl Sim<'_> {
     fn enter(&mut self, id: FeatureId, left: FeatureState, state: FeatureState) {
         let def = &self.defs.features[id.index()];
         match left {
-            S::Deactivating => self.request_all(id, false),
+            S::Deactivating => {
+                def.add.iter().for_each(|it| self.release(it.0, it.1, Requester::Feature))
+            }
             S::Unloading => self.unload(id),
             _ => {}
         }
@@ -193,7 +195,10 @@ impl Sim<'_> {
         });
         self.events.push(Event::FeatureState { feature: id, state });
         if left == S::Activating {
-            self.request_all(id, true);
+            let together = if self.defs.requests_in_turn { 1 } else { usize::MAX };
+            def.add
+                .chunks(together)
+                .for_each(|requests| self.request(requests, Requester::Feature));
         }
         if matches!(left, S::Registering | S::Activating) {
             // At the front, so that they go on once everything that is moving has stopped.
@@ -212,12 +217,6 @@ impl Sim<'_> {
             _ => None,
         };
         hook.into_iter().for_each(|hook| self.enqueue(Job::Feature(hook), id));
-    }
-
-    fn request_all(&mut self, id: FeatureId, up: bool) {
-        for &(component, archetype) in &self.defs.features[id.index()].add {
-            self.request(component, archetype, Requester::Feature, up);
-        }
     }
 
     /// Removes the feature's effects and cancels its abilities, in one settling.

@@ -1,8 +1,8 @@
-//! The queue of jobs, and the limits that keep a chain of them finite.
+//! What a job is, and the limits that keep a chain of them finite.
 
-use alloc::{collections::VecDeque, sync::Arc, vec::Vec};
+use alloc::{sync::Arc, vec::Vec};
 
-use super::Sim;
+use super::{Sim, queue::Identity};
 use crate::{
     event::Event,
     id::{AbilityId, AnyId, Entity},
@@ -64,6 +64,21 @@ pub(super) enum Job {
     Feature(HookId),
 }
 
+impl Job {
+    #[inline]
+    pub fn identity(&self) -> Identity {
+        match *self {
+            Self::Effect { hook, caller: Caller { row, .. }, .. }
+            | Self::Change { hook, row, .. } => Identity::Hook(hook, row.entity),
+            Self::Ability { hook, target, .. } => Identity::Hook(hook, target),
+            Self::Feature(hook) => Identity::Hook(hook, Entity::NOBODY),
+            Self::Listener { hook, serial, .. } => Identity::Listener(hook, serial),
+            Self::Script { serial, .. } | Self::Answer { serial, .. } => Identity::Script(serial),
+            Self::Resume { .. } | Self::Trigger { .. } => Identity::WithoutActions,
+        }
+    }
+}
+
 /// The instance that a job belongs to, with the source that it had when the job was queued.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Caller {
@@ -86,41 +101,26 @@ impl Caller {
 /// How a job came to be queued.
 #[derive(Clone, Copy, Debug)]
 struct Link {
-    cause: Option<usize>,
+    cause: Option<LinkId>,
     depth: u32,
     origin: AnyId,
 }
 
+#[derive(Clone, Copy, Debug)]
+pub(super) struct LinkId(usize);
+
+/// What has caused what, since the command or timer began.
 #[derive(Debug, Default)]
-pub(super) struct Queue {
-    jobs: VecDeque<Job>,
-    /// One for each job queued since the command or timer began, in the same order.
+pub(super) struct Chains {
     links: Vec<Link>,
     /// The link of the job that is running.
-    running: Option<usize>,
+    pub running: Option<LinkId>,
     /// Jobs deeper than 1.
     counted: u32,
     cut: bool,
-    /// Runs whose job was dropped.
-    pub abandoned: VecDeque<(Row, u64)>,
 }
 
-impl Queue {
-    /// Takes the next job, which becomes the cause of those queued from now on.
-    pub fn pop(&mut self) -> Option<Job> {
-        self.running = (!self.jobs.is_empty()).then(|| self.links.len() - self.jobs.len());
-        self.jobs.pop_front()
-    }
-
-    /// Drops a job. A run cannot go on without its own.
-    #[cold]
-    fn abandon(&mut self, job: Job) {
-        if let Job::Script { row, serial } | Job::Answer { row, serial, .. } = job {
-            self.abandoned.push_back((row, serial));
-        }
-    }
-
-    /// Starts the counts anew, for the next command or timer.
+impl Chains {
     pub fn reset(&mut self) {
         self.links.clear();
         (self.running, self.counted, self.cut) = (None, 0, false);
@@ -132,34 +132,33 @@ impl Sim<'_> {
     #[inline(always)]
     pub(super) fn enqueue(&mut self, job: Job, origin: impl Into<AnyId>) {
         match self.link(origin.into()) {
-            true => self.work.queue.jobs.push_back(job),
-            false => self.work.queue.abandon(job),
+            Some(link) => self.work.queues.push(job, link),
+            None => self.work.queues.abandon(job),
         }
     }
 
     /// Adds the link of a job that is about to be queued, unless its chain is too long.
     #[inline(never)]
-    fn link(&mut self, origin: AnyId) -> bool {
+    fn link(&mut self, origin: AnyId) -> Option<LinkId> {
         let limits = &self.defs.limits;
-        let queue = &mut self.work_to_finish().queue;
-        let depth = queue.running.map_or(1, |cause| queue.links[cause].depth.saturating_add(1));
-        let link = Link { cause: queue.running, depth, origin };
-        queue.counted = queue.counted.saturating_add(u32::from(depth > 1));
-        let fits =
-            depth <= limits.chain_depth && (depth == 1 || queue.counted <= limits.chain_jobs);
-        if fits {
-            queue.links.push(link)
-        } else {
-            self.report_cut(link)
+        let chains = &mut self.work_to_finish().chains;
+        let depth = chains.running.map_or(1, |it| chains.links[it.0].depth.saturating_add(1));
+        let link = Link { cause: chains.running, depth, origin };
+        chains.counted = chains.counted.saturating_add(u32::from(depth > 1));
+        if depth > limits.chain_depth || (depth > 1 && chains.counted > limits.chain_jobs) {
+            self.report_cut(link);
+            return None;
         }
-        fits
+        chains.links.push(link);
+        Some(LinkId(chains.links.len() - 1))
     }
 
     #[cold]
     fn report_cut(&mut self, link: Link) {
-        let queue = &mut self.work.queue;
-        if !core::mem::replace(&mut queue.cut, true) {
-            let links = core::iter::successors(Some(link), |link| Some(queue.links[link.cause?]));
+        let chains = &mut self.work.chains;
+        if !core::mem::replace(&mut chains.cut, true) {
+            let links =
+                core::iter::successors(Some(link), |link| Some(chains.links[link.cause?.0]));
             let mut chain: Vec<_> = links.map(|link| link.origin).collect();
             chain.reverse();
             self.events.push(Event::ChainCut { chain: chain.into() });

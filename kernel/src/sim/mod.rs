@@ -5,7 +5,7 @@
 //! - `features`, `entities`, `components`, `messages`, `abilities`
 //! - `effects`, `shortcuts`, `writes`: change, settle, enqueue
 //! - `conclude`: reports a settling, and ends what it has made due to end (`ending`)
-//! - `settle`: computes values; `jobs`: the queue; `tags`
+//! - `settle`: computes values; `jobs` and their `queue`s; `tags`; `periods`
 //! - `read`, which changes nothing
 
 mod abilities;
@@ -21,6 +21,8 @@ mod features;
 mod jobs;
 mod messages;
 mod perform;
+mod periods;
+mod queue;
 mod read;
 mod run;
 mod script;
@@ -40,7 +42,8 @@ pub(crate) use read::{Context, Subject, View};
 
 use self::{
     effects::SpareExtras,
-    jobs::Queue,
+    jobs::Chains,
+    queue::Queues,
     read::{Ended, Evaluation},
     settle::Settling,
 };
@@ -50,6 +53,7 @@ use crate::{
     id::{AnyId, Entity, FeatureId},
     keyword::Reason,
     num::{Arithmetic, Num},
+    place::Place,
     rules::defs::Defs,
     state::{Due, Header, Row, State},
 };
@@ -69,7 +73,8 @@ pub(crate) struct Sim<'a> {
 #[derive(Debug, Default)]
 pub(crate) struct Work {
     settling: Settling,
-    queue: Queue,
+    queues: Queues,
+    chains: Chains,
     ended: Ended,
     spare_extras: SpareExtras,
     despawns: VecDeque<Entity>,
@@ -77,6 +82,8 @@ pub(crate) struct Work {
     moving: VecDeque<FeatureId>,
     /// The rows that a step wakes, and the timers that it finds there.
     timers: Option<Box<(Vec<Row>, Due)>>,
+    /// While a test asks: for the events that tell of faults, their places in the frame and in the rules.
+    pub blamed: Option<Vec<(usize, Place)>>,
 }
 
 impl Work {
@@ -191,6 +198,14 @@ impl<'a> Sim<'a> {
     ) {
         let (entity, source, reason) = (entity.somebody(), source.somebody(), refused.reason);
         self.events.push(Event::Refused { entity, source, subject, reason });
+    }
+
+    /// Says where the latest event comes from, if a test asks.
+    #[cold]
+    fn blame(&mut self, at: Place) {
+        if let Some(blamed) = &mut self.work.blamed {
+            blamed.push((self.events.len() - 1, at));
+        }
     }
 
     /// The tick at which a duration, a period or a wait that begins now is over.

@@ -179,10 +179,10 @@ impl Sim<'_> {
             Action::FeatureFailed { feature } => self.answer_feature(feature.id(), false),
             Action::FeatureCancel { feature } => self.cancel_feature(feature.id()),
             Action::Request { component, archetype } => {
-                self.request(component.id(), archetype.id(), Requester::Game, true);
+                self.request(&[(component.id(), archetype.id())], Requester::Game);
             }
             Action::Release { component, archetype } => {
-                self.request(component.id(), archetype.id(), Requester::Game, false);
+                self.release(component.id(), archetype.id(), Requester::Game);
             }
             Action::ExtensionEvent { tag } => {
                 let archetype = self.state.header(self.view().living(on)?).archetype;

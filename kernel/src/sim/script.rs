@@ -1,47 +1,83 @@
 //! Runs an ability's script up to its next wait.
 
 use alloc::sync::Arc;
-use core::cell::Cell;
+use core::{cell::Cell, mem};
 
-use super::{Context, Sim, Subject, ending::RunEnd, jobs::Job};
+use super::{Context, Sim, Subject, ending::RunEnd, jobs::Job, queue::Progress};
 use crate::{
-    rules::defs::StepKind,
+    rules::defs::{ScriptStep, StepKind},
     state::{Delivery, NEVER, Record, Row, Run, Wait},
 };
 
 impl Sim<'_> {
-    pub(super) fn run_script(&mut self, row: Row, serial: u64) {
-        let Some(run) = self.state.get::<Run>(row, serial) else { return };
-        let def = &self.defs.abilities[run.ability.index()];
+    /// Returns false if it has stopped for the jobs of a step.
+    pub(super) fn run_script(&mut self, row: Row, serial: u64, progress: &mut Progress) -> bool {
+        let run = self.state.get::<Run>(row, serial).or_else(|| self.work.ended.run(serial));
+        let Some(run) = run else { return true };
+        let script = &self.defs.abilities[run.ability.index()].script;
         let context = Context::new(Subject::RunOf(row, serial), row.entity, run.target);
         let mut end = RunEnd::Finished;
-        for (begun, step) in (1..).zip(&def.script).skip(run.step as usize) {
-            if self.state.place::<Run>(row, serial).is_none() {
-                return;
+        while let Some(step) = script.get(progress.action) {
+            let is_between_steps = progress.targets.is_empty();
+            if is_between_steps
+                && (progress.waits || self.state.place::<Run>(row, serial).is_none())
+            {
+                return true;
             }
-            if !self.passes(&step.when, &context) {
-                continue;
-            }
-            let wait = match &step.kind {
-                StepKind::Wait(seconds) => Wait::Time(self.deadline(seconds, &context)),
-                StepKind::WaitFor { timeout, .. } => {
-                    Wait::Message(timeout.as_ref().map_or(NEVER, |it| self.deadline(it, &context)))
+            let next = progress.action + 1;
+            match &step.kind {
+                StepKind::Act(action) => self.act(action, &context, progress),
+                _ if !self.passes(&step.when, &context) => progress.action = next,
+                StepKind::Wait(_) | StepKind::WaitFor { .. } => {
+                    self.begin_wait(row, serial, &step.kind, next, &context);
+                    return true;
                 }
-                StepKind::Act(action) => {
-                    self.act(action, &context);
-                    continue;
+                StepKind::Commit if self.commit_late(row, serial, &context) => {
+                    progress.action = next
                 }
-                StepKind::Commit if self.commit_late(row, serial, &context) => continue,
                 StepKind::Commit => {
                     end = RunEnd::Cancelled;
                     break;
                 }
                 StepKind::End => break,
-            };
-            return self.change_run(row, serial, |run| (run.step, run.wait) = (begun, wait));
+            }
+            if self.work.queues.action_has_work() {
+                // It must be waiting before those jobs run, to hear their answer.
+                if let Some(ScriptStep { when: None, kind: wait @ StepKind::WaitFor { .. } }) =
+                    script.get(next)
+                    && !mem::replace(&mut progress.waits, true)
+                {
+                    self.begin_wait(row, serial, wait, next + 1, &context);
+                }
+                return false;
+            }
         }
+        self.work.queues.end_actions();
         self.end_run(row, serial, end);
         self.settle_if_marked(row.entity);
+        true
+    }
+
+    /// `begun` counts the steps up to this one.
+    fn begin_wait(
+        &mut self,
+        row: Row,
+        serial: u64,
+        step: &StepKind,
+        begun: usize,
+        context: &Context<'_>,
+    ) {
+        if self.state.place::<Run>(row, serial).is_none() {
+            return;
+        }
+        let wait = match step {
+            StepKind::Wait(seconds) => Wait::Time(self.deadline(seconds, context)),
+            StepKind::WaitFor { timeout: Some(seconds), .. } => {
+                Wait::Message(self.deadline(seconds, context))
+            }
+            _ => Wait::Message(NEVER),
+        };
+        self.change_run(row, serial, |run| (run.step, run.wait) = (begun as u32, wait));
     }
 
     fn change_run(&mut self, row: Row, serial: u64, change: impl FnOnce(&mut Run)) {
@@ -54,25 +90,32 @@ impl Sim<'_> {
     fn commit_late(&mut self, row: Row, serial: u64, context: &Context<'_>) -> bool {
         let Some(run) = self.state.get::<Run>(row, serial) else { return false };
         let (def, rolled) = (&self.defs.abilities[run.ability.index()], Cell::new(0));
-        let costs = self.view().check_commit(row, run, &rolled);
+        let costs = self.view().check_commit(row, run, &[], &rolled);
         self.spend_rolls(context.target, rolled.get());
         costs.map(|costs| self.commit(row, def, &costs, context)).is_ok()
     }
 
-    /// Gives a run the message that it waited for at `step`, if it is still waiting there.
-    pub(super) fn answer(&mut self, row: Row, serial: u64, step: u32, heard: Arc<Delivery>) {
+    /// Gives a run the message that it waited for at `step`. Returns whether it was still waiting there.
+    pub(super) fn answer(
+        &mut self,
+        row: Row,
+        serial: u64,
+        step: u32,
+        heard: Arc<Delivery>,
+    ) -> bool {
         let waits = |run: &Run| run.step == step && matches!(run.wait, Wait::Message(_));
-        if self.state.get(row, serial).is_some_and(waits) {
-            self.change_run(row, serial, |run| {
-                if !heard.targets.is_empty() {
-                    run.targets.clone_from(&heard.targets);
-                }
-                (run.wait, run.heard) = (Wait::Nothing, Some(heard));
-            });
-            self.recheck_own_runs(row);
-            self.settle(row.entity);
-            self.run_script(row, serial);
+        if !self.state.get(row, serial).is_some_and(waits) {
+            return false;
         }
+        self.change_run(row, serial, |run| {
+            if !heard.targets.is_empty() {
+                run.targets.clone_from(&heard.targets);
+            }
+            (run.wait, run.heard) = (Wait::Nothing, Some(heard));
+        });
+        self.recheck_own_runs(row);
+        self.settle(row.entity);
+        true
     }
 
     /// A run's wait is over, or has timed out.

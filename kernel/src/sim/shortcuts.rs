@@ -40,7 +40,7 @@ impl Sim<'_> {
         debug_assert!(settling.has_only_tags() && settling.tag_flips.is_empty());
         settling.shortcuts_taken[BASE] += 1;
         let Some((place, &old)) = own.attribute(attribute) else { return };
-        let written = operation.execute(old.base, magnitude, math).on_grid();
+        let written = def.written(operation.execute(old.base, magnitude, math));
         let new = match def.meta {
             true => Values { defs, math, own }.meta_result(def, written),
             false if written == old.base => old.current,
@@ -193,7 +193,7 @@ impl PeriodRun<'_> {
             let writer = &mut state.writer(row);
             writer.move_only_period(place, next);
             events.push(Event::EffectExecuted { entity, source, effect });
-            let written = operation.execute(old.base, magnitude, math).on_grid();
+            let written = def.written(operation.execute(old.base, magnitude, math));
             let new = match written == old.base {
                 true => old.current,
                 false => {

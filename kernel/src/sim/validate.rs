@@ -90,7 +90,7 @@ impl View<'_> {
     fn validate_attribute(self, row: Row, attribute: &Attribute) -> Result<(), &'static str> {
         let Attribute { base, current, .. } = *attribute;
         let def = &self.defs.attributes[attribute.id.index()];
-        check(base == base.on_grid() && current == current.on_grid(), "a value is off the grid")?;
+        check(current == current.on_grid(), "a value is off the grid")?;
         if def.meta {
             return check(
                 (base, current) == (Num::ZERO, Num::ZERO),

@@ -24,7 +24,8 @@ impl Sim<'_> {
         let Some((place, &record)) = own.attribute(change.attribute) else { return };
         let entry = self.touch(change.row, place, record);
         let written = &mut self.work.settling.touched[entry].written;
-        let new = change.operation.execute(*written, change.magnitude, &self.math).on_grid();
+        let new = change.operation.execute(*written, change.magnitude, &self.math);
+        let new = self.defs.attributes[change.attribute.index()].written(new);
         if core::mem::replace(written, new) != new {
             self.mark_stale(entry, Stale::BASE);
         }

@@ -51,15 +51,12 @@ pub enum SnapshotError {
 }
 
 fn difference(behaviour: u32, found: u64, expected: u64) -> String {
-    match behaviour == BEHAVIOUR || !is_of_same_rules((found, behaviour), expected) {
-        true => "under other rules".into(),
-        false => format!("by a release with behaviour {behaviour}, and this one has {BEHAVIOUR}"),
+    // A fingerprint is a hash of the rules plus the behaviour number.
+    let ours = expected.wrapping_sub(found).wrapping_add(behaviour.into());
+    match (1..=BEHAVIOUR.into()).contains(&ours) {
+        true => format!("by a release with behaviour {behaviour}, and these rules have {ours}"),
+        false => "under other rules".into(),
     }
-}
-
-/// A fingerprint is a hash of the rules plus the behaviour number.
-fn is_of_same_rules((found, behaviour): (u64, u32), expected: u64) -> bool {
-    found.wrapping_sub(behaviour.into()) == expected.wrapping_sub(BEHAVIOUR.into())
 }
 
 pub(crate) fn damaged(cause: &str) -> SnapshotError {
@@ -124,8 +121,8 @@ impl<'a> Envelope<'a> {
 
     /// Whether it was written under these rules, by this release or an earlier one.
     pub fn is_of(&self, rules: &Rules) -> bool {
-        self.behaviour <= BEHAVIOUR
-            && is_of_same_rules((self.fingerprint, self.behaviour), rules.fingerprint())
+        self.behaviour <= rules.behaviour()
+            && rules.says_the_same_as(self.fingerprint, self.behaviour)
     }
 
     /// The error for one that cannot be opened under these rules.
@@ -141,7 +138,7 @@ pub(super) fn seal(
     last_frame: &[u8],
     body: &[Word],
 ) -> Vec<u8> {
-    let mut words = vec![magic, halves(VERSION, BEHAVIOUR), word(rules.fingerprint())];
+    let mut words = vec![magic, halves(VERSION, rules.behaviour()), word(rules.fingerprint())];
     // Writing plain data to a vector cannot fail.
     write_bytes(&mut words, &postcard::to_allocvec(legend).unwrap_or_default());
     write_bytes(&mut words, last_frame);

@@ -141,7 +141,7 @@ impl Tallies {
             (if def.plan.scales { instance.stacks } else { 1 }, Arithmetic::default());
         let term = Term { magnitude: operation.scale(magnitude, stacks, &math), ..modifier.term };
         let key = TallyKey { attribute, channel, operation, group, weakness: 0, origin: SUM };
-        if math.saturated.get() {
+        if math.has(crate::num::Fault::Saturated) {
             add(&mut self.saturating, attribute, sign);
         } else if group.is_none() && !matches!(operation, Operation::Compound | Operation::Override)
         {

@@ -98,7 +98,7 @@ impl World {
             let rolled = Cell::new(0);
             let (row, run) = view.prepare_run(activation, &rolled)?;
             let attributes = view
-                .costs(row, &run, &rolled)
+                .costs(row, &run, &[], &rolled)
                 .into_iter()
                 .map(|(id, cost)| (id, cost.on_grid()))
                 .collect();

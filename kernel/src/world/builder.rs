@@ -59,7 +59,8 @@ impl WorldBuilder {
     }
 
     /// The rules that a snapshot of format 1 was taken under, which [`migrate`](Self::migrate) needs,
-    /// since that format holds no names. Any later snapshot does without them.
+    /// since that format holds no names. Any later snapshot does without them. Load them with
+    /// [`RulesBuilder::behaviour`](crate::RulesBuilder::behaviour), so that no newer check refuses them.
     pub fn old_rules(self, rules: &Rules) -> Self {
         Self { old_rules: Some(rules.clone()), ..self }
     }
@@ -78,17 +79,25 @@ impl WorldBuilder {
     ///
     /// The bytes are no snapshot, are damaged, or were written under other rules or by a later release.
     pub fn restore(self, snapshot: &[u8]) -> Result<World, SnapshotError> {
-        let envelope = Envelope::of_snapshot(snapshot)?;
-        let mut world = self.load(&self.rules, &envelope)?;
-        let Err(invalid) = world.validate() else { return Ok(world) };
-        if envelope.behaviour == BEHAVIOUR {
-            return Err(damaged(&invalid.0));
+        self.open(&Envelope::of_snapshot(snapshot)?).map(|(world, _)| world)
+    }
+
+    /// Under rules that say the same, if perhaps at a later behaviour number.
+    fn open(&self, snapshot: &Envelope<'_>) -> Result<(World, Migration), SnapshotError> {
+        let valid = |world: World| world.validate().map(|()| world).map_err(|it| damaged(&it.0));
+        match self.load(&self.rules, snapshot).and_then(valid) {
+            Ok(world) => Ok((world, Migration::default())),
+            // A result has been corrected since, so what is derived must be worked out again.
+            Err(error)
+                if snapshot.is_of(&self.rules) && snapshot.behaviour < self.rules.behaviour() =>
+            {
+                let old_rules = self.rules.at_behaviour(snapshot.behaviour).map_err(|_| error)?;
+                let described = self.load(&old_rules, snapshot)?.snapshot();
+                self.carry_over(&Envelope::of_snapshot(&described)?)
+                    .map_err(|error| damaged(&error.to_string()))
+            }
+            Err(error) => Err(error),
         }
-        // A result has been corrected since, so what is derived must be worked out again.
-        let described = world.snapshot();
-        (world, _) = (self.carry_over(&Envelope::of_snapshot(&described)?))
-            .map_err(|error| damaged(&error.to_string()))?;
-        Ok(world)
     }
 
     /// The world that a snapshot holds, under rules that may have changed since, and what that changed.
@@ -101,7 +110,7 @@ impl WorldBuilder {
     pub fn migrate(self, snapshot: &[u8]) -> Result<(World, Migration), MigrationError> {
         let envelope = Envelope::of_snapshot(snapshot)?;
         if envelope.is_of(&self.rules) {
-            return Ok((self.restore(snapshot)?, Migration::default()));
+            return Ok(self.open(&envelope)?);
         }
         if envelope.behaviour > BEHAVIOUR {
             return Err(MigrationError::LaterBehaviour { behaviour: envelope.behaviour });

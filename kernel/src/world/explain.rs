@@ -106,7 +106,7 @@ impl World {
 
 fn explain(view: View<'_>, row: Row, attribute: &Attribute) -> Explanation {
     let mut channels: Vec<ChannelStep> = Vec::new();
-    let mut value = attribute.base;
+    let mut value = attribute.base.on_grid();
     for channel in 0..=aggregate::LAST_CHANNEL {
         let (mut modifiers, mut terms) = contributions(view, row, attribute.id, channel);
         if modifiers.is_empty() {
@@ -133,7 +133,7 @@ fn explain(view: View<'_>, row: Row, attribute: &Attribute) -> Explanation {
     Explanation {
         entity: row.entity,
         attribute: attribute.id,
-        base: attribute.base,
+        base: attribute.base.on_grid(),
         channels,
         unbounded: values.rounded(def, value),
         min: values.bound(def.min, |_| false),

@@ -70,6 +70,9 @@ impl World {
                 rules.name(request.component),
                 rules.name(request.archetype)
             );
+            if request.turn > 0 {
+                fields.add(format!("{path}.turn"), request.turn);
+            }
             fields.add(
                 path,
                 format_args!(
@@ -155,6 +158,9 @@ impl FieldList<'_> {
         self.add(format!("{path}.level"), instance.level);
         self.add_tick(format!("{path}.expires"), instance.expires);
         self.add_tick(format!("{path}.next period"), instance.next_period);
+        if instance.remainder() != 0 {
+            self.add(format!("{path}.remainder"), instance.remainder());
+        }
         instance.data().into_iter().for_each(|data| self.add_data(&format!("{path}.data"), data));
         for Magnitude { slot, value, .. } in magnitudes {
             value

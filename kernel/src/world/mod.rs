@@ -2,6 +2,7 @@
 
 mod abilities;
 mod builder;
+mod checked;
 mod describe;
 mod explain;
 mod fields;

@@ -22,7 +22,8 @@ impl World {
         if !envelope.has_legend() {
             return Err(MigrationError::NeedsOldRules);
         }
-        let rules = Rules::outline(outline(&Save::read(&envelope)?.legend), envelope.fingerprint);
+        let defs = outline(&Save::read(&envelope)?.legend);
+        let rules = Rules::outline(defs, envelope.fingerprint, envelope.behaviour);
         Ok(Self::of(&rules, State::outline(&rules, &envelope)?, 0))
     }
 }

@@ -117,10 +117,10 @@ impl World {
         self.attribute(entity, attribute).map(|attribute| attribute.current)
     }
 
-    /// An attribute's base.
+    /// An attribute's base, on the grid.
     #[inline]
     pub fn base(&self, entity: Entity, attribute: impl Lookup<AttributeId>) -> Option<Num> {
-        self.attribute(entity, attribute).map(|attribute| attribute.base)
+        self.attribute(entity, attribute).map(|attribute| attribute.base.on_grid())
     }
 
     /// The entity's attributes by name, with their current values.

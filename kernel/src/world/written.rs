@@ -3,7 +3,7 @@
 use alloc::vec::Vec;
 
 use super::World;
-use crate::id::Entity;
+use crate::{id::Entity, place::Place};
 
 impl World {
     /// Does `work`, and adds to `written` each entity whose records it wrote, with or without an
@@ -19,6 +19,16 @@ impl World {
         let result = work(self);
         self.state.each_written_since(&mark, |entity| written.push(entity));
         result
+    }
+
+    /// Does `work`, and gives the places in the rules that are known of the faults that it reported,
+    /// each after the place of its event in the frame.
+    pub(crate) fn noting_faults<T>(
+        &mut self,
+        work: impl FnOnce(&mut Self) -> T,
+    ) -> (T, Vec<(usize, Place)>) {
+        self.work.blamed = Some(Vec::new());
+        (work(self), self.work.blamed.take().unwrap_or_default())
     }
 
     /// How many records it has, which is what a validation or a snapshot costs.

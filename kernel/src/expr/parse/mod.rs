@@ -11,11 +11,12 @@ use alloc::{
 };
 use core::ops::Range;
 
-pub(crate) use syntax::{Form, Place, Syntax, is_name};
+pub(crate) use syntax::{Form, Syntax, is_name};
 use syntax::{Operator, is_name_part};
 
 use super::Binary;
 use crate::num::{Num, ParseNumError};
+pub(crate) use crate::place::Place;
 
 const MAX_BYTES: usize = 4096;
 pub(crate) const MAX_NESTING: usize = 64;

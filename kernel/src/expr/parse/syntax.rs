@@ -1,27 +1,8 @@
 //! An expression as it was written, before its names mean anything.
 
 use alloc::{borrow::Cow, boxed::Box, string::String, string::ToString, vec::Vec};
-use core::ops::Range;
 
-use crate::{expr::Binary, num::Num};
-
-/// Bytes of one file's text. The limit on a rule set's size keeps them within 32 bits.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Place {
-    pub file: u32,
-    pub start: u32,
-    pub end: u32,
-}
-
-impl Place {
-    pub fn new(file: usize, span: Range<usize>) -> Self {
-        Self { file: file as u32, start: span.start as u32, end: span.end as u32 }
-    }
-
-    pub fn span(self) -> Range<usize> {
-        self.start as usize..self.end as usize
-    }
-}
+use crate::{expr::Binary, num::Num, place::Place};
 
 /// A tree that the limit on nesting keeps shallow.
 #[derive(Debug)]
@@ -64,6 +45,28 @@ impl Syntax {
             Form::Word(word) => Some(word.into()),
             Form::Number { value, is_name: true } => Some(value.to_string().into()),
             _ => None,
+        }
+    }
+
+    /// Its arguments, if it is a call of this function.
+    pub fn arguments_of(&self, function: &str) -> Option<&[Self]> {
+        match &self.form {
+            Form::Call(name, arguments) if name.eq_ignore_ascii_case(function) => Some(arguments),
+            _ => None,
+        }
+    }
+
+    pub fn each_part_mut(&mut self, mut visit: impl FnMut(&mut Self)) {
+        match &mut self.form {
+            Form::Number { .. } | Form::Word(_) => {}
+            Form::Negate(part) | Form::Not(part) => visit(part),
+            Form::Call(_, parts) | Form::All(parts) | Form::Any(parts) => {
+                parts.iter_mut().for_each(visit);
+            }
+            Form::Chain(first, rest) => {
+                visit(first);
+                rest.iter_mut().for_each(|(_, part)| visit(part));
+            }
         }
     }
 

@@ -50,7 +50,8 @@ pub(super) fn ability(
     let (ever, by_commit) = (heard_in(steps), heard_in(&steps[..last_commit]));
     let [starting, running, committing] =
         [&at_start[..], &ever, &by_commit].map(|it| after(namespace, it));
-    let cooldown_tag = link.defs.names.find(&cooldown_tag(definition));
+    let has_cooldown = node.has("cooldown") || node.has("cooldown_tag");
+    let cooldown_tag = link.defs.names.find(&cooldown_tag(definition)).filter(|_| has_cooldown);
     // A run stores its snapshots in the order in which these are compiled, so new keys go last.
     AbilityDef {
         tags: TagSet::new(link.set(node.list("tags")), &link.defs.parents),
@@ -75,6 +76,12 @@ pub(super) fn ability(
         on_end: running.hook(node, "on_end"),
         inputs: owner.inputs(node, node.fields().iter()),
         step_signatures: steps.iter().map(signatures::of_step).collect(),
+        precheck_cost: node.flag("precheck_cost").unwrap_or(false),
+        max_targets: match node.whole("max_targets") {
+            Some(most) => most as u32,
+            None if owner.mentions_targets() => u32::MAX,
+            None => 0,
+        },
     }
 }
 
@@ -120,7 +127,7 @@ fn step(namespace: RuleNamespace, node: &Node) -> Option<ScriptStep> {
         Some(ScriptVerb::Commit) => StepKind::Commit,
         Some(ScriptVerb::End) => StepKind::End,
         None => {
-            let statement = statement(&namespace, action_kind(node)?, node)?;
+            let statement = statement(&namespace.within(node), action_kind(node)?, node)?;
             return Some(ScriptStep { when: None, kind: StepKind::Act(statement) });
         }
     };

@@ -53,6 +53,12 @@ pub(crate) fn action_kind(node: &Node) -> Option<ActionKind> {
     ActionKind::of(node.verb()?.0, |key| node.has(key))
 }
 
+/// Whether an action runs for each of `targets`.
+pub(crate) fn is_on_targets(action: &Node) -> bool {
+    let on = action.word("despawn").or(action.word("on"));
+    on.is_some_and(|on| on.eq_ignore_ascii_case("targets"))
+}
+
 /// Reads a table as an action of this kind. `None` after an error.
 pub(crate) fn statement(
     namespace: &impl ActionNamespace,
@@ -77,7 +83,7 @@ pub(crate) fn statement(
     };
     allowed.map_err(|reason| keys.error(&reason)).ok()?;
     let (constant, data) = constant_part(&template);
-    Some(Statement { when, on, by, template, constant, query, data })
+    Some(Statement { at: node.at, when, on, by, template, constant, query, data })
 }
 
 /// One written action, in the place where it stands.

@@ -138,3 +138,9 @@ pub(super) fn cooldown_name(tag: &str, effects: &NameSet) -> String {
 pub(crate) fn cooldown_name_if_taken(tag: &str) -> String {
     format!("{tag} (cooldown)")
 }
+
+/// Gives a test of whether the rules declare a tag.
+pub(crate) fn declared_tags(document: &Table) -> impl Fn(&str) -> bool + use<> {
+    let tags = Mentions::of(document).tags;
+    move |tag| tags.contains(tag)
+}

@@ -18,7 +18,7 @@ use crate::{
     rules::{
         defs::{
             Duration, EffectDef, Entry, Expiry, Intercept, Listener, Modifier, Overflow, Period,
-            Restack, Resume, Stacking,
+            Restack, Resume, SourceGone, Stacking,
         },
         document::{Keyed, Node},
         grammar::LASTING_ONLY,
@@ -48,6 +48,11 @@ pub(super) fn effect(owner: &Owner, keys: &Folded) -> EffectDef {
         require: namespace.optional(keys.get("require")),
         condition: namespace.live().optional(keys.get("while")),
         until: namespace.live().optional(keys.get("until")),
+        source_gone: match keys.word("source_gone") {
+            Some("keep") => SourceGone::Keep,
+            Some("remove") => SourceGone::Remove,
+            _ => SourceGone::Absent,
+        },
         chance: namespace.optional(keys.get("chance")),
         immune_to: link.query(keys.get("immune_to")),
         removes: link.query(keys.get("removes")),
@@ -138,6 +143,7 @@ fn modifier(namespace: RuleNamespace, node: &Node) -> Option<Modifier> {
 fn period(namespace: RuleNamespace, keys: &Folded) -> Option<Period> {
     Some(Period {
         seconds: namespace.value(keys.get("period")?),
+        carries_remainder: !keys.is("period_remainder", "drop"),
         execute_on_apply: keys.flag("execute_on_apply").unwrap_or(false),
         resume: match keys.word("resume") {
             Some("reset") => Resume::Reset,

@@ -1,6 +1,7 @@
 //! Compiles attributes, components, archetypes and features.
 
 use alloc::vec::Vec;
+use core::num::NonZeroU64;
 
 use super::{
     expression::Namespace,
@@ -29,7 +30,9 @@ pub(super) fn attribute(namespace: RuleNamespace, node: &Node) -> AttributeDef {
         link.report.error(follow.at, "`follow_max` needs a `max` that names an attribute");
     }
     AttributeDef {
-        base: node.get("base").map_or(Num::ZERO, |base| base.number().on_grid()),
+        base: node.get("base").map_or(Num::ZERO, Node::number),
+        precision: node.get("precision").and_then(|node| precision(link, node)),
+        absent: node.get("absent").map(|absent| absent.number().on_grid()),
         min: bound("min"),
         max: bound("max"),
         round: node.word("round").map(|word| match word {
@@ -45,6 +48,14 @@ pub(super) fn attribute(namespace: RuleNamespace, node: &Node) -> AttributeDef {
         on_change: namespace.hook(node, "on_change"),
         plan: Default::default(),
     }
+}
+
+fn precision(link: Linker, node: &Node) -> Option<NonZeroU64> {
+    let Value::Number(precision) = node.value else { return None };
+    if precision < Num::ten_thousandths(1) {
+        link.report.error(node.at, "`precision` is at least 0.0001; 1 keeps the base whole");
+    }
+    NonZeroU64::new(precision.grid_steps().unsigned_abs())
 }
 
 pub(super) fn component(link: Linker, node: &Node) -> ComponentDef {

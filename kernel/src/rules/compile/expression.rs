@@ -68,7 +68,7 @@ pub(crate) trait Namespace {
         code.push(syntax);
         match code.ops[..] {
             [Op::Const(value)] => Expr::Const(value),
-            _ => Expr::from(code.ops),
+            _ => Expr::new(code.ops.into(), syntax.at),
         }
     }
 
@@ -195,8 +195,8 @@ impl<S: Namespace + ?Sized> Code<'_, S> {
             return;
         }
         let scope = Nothing(&self.link.defs.library, Arithmetic::default());
-        let value = Expr::from(code).evaluate(&scope);
-        if !scope.1.saturated.get() && !scope.1.divided_by_zero.get() {
+        let value = Expr::new(code.into(), Place::default()).evaluate(&scope);
+        if !scope.1.has_fault() {
             self.ops.truncate(start);
             self.ops.push(Op::Const(value));
         }

@@ -70,7 +70,7 @@ impl Linker<'_> {
     }
 
     pub fn bases(&self, entries: &[Named]) -> Box<[(AttributeId, Num)]> {
-        self.map(entries, |base| base.number().on_grid())
+        self.map(entries, Node::number)
     }
 
     /// An effect that is to be applied, which a cooldown cannot be.

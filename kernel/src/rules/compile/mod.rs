@@ -17,9 +17,9 @@ mod signatures;
 use alloc::{collections::BTreeMap, string::String, vec::Vec};
 use core::cell::RefCell;
 
-pub(crate) use action::{ActionNamespace, action_kind, statement};
+pub(crate) use action::{ActionNamespace, action_kind, is_on_targets, statement};
 use declare::{Mentions, cooldown_name, defined};
-pub(crate) use declare::{cooldown_name_if_taken, each_tag};
+pub(crate) use declare::{cooldown_name_if_taken, declared_tags, each_tag};
 pub(crate) use expression::{Namespace, NotAllowed};
 pub(crate) use functions::{
     BuiltIn, GeneralFunction, ScenarioFunction, Tagged, is_built_in, query_within,
@@ -149,6 +149,8 @@ impl Compiled {
         self.defs = Defs {
             limits: document.get("limits").map(limits).unwrap_or_default(),
             pause: link.query(document.get("pause")),
+            one_queue: document.is("order", "queued"),
+            requests_in_turn: document.is("requests", "in_turn"),
             effects,
             abilities: document.map("ability").iter().map(ability).collect(),
             archetypes: entity::archetypes(link, document.map("archetype")),

@@ -7,10 +7,10 @@ use alloc::{
     string::String,
     vec::Vec,
 };
-use core::cell::RefCell;
+use core::cell::{Cell, RefCell};
 
 use super::{
-    action::{ActionNamespace, action_kind, statement},
+    action::{ActionNamespace, action_kind, is_on_targets, statement},
     expression::{Namespace, NotAllowed},
     functions::{BuiltIn, RuleFunction},
     link::Linker,
@@ -44,6 +44,7 @@ const WORDS: &[&str] = &[
     "data",
     "message",
     "incoming",
+    "outer",
 ];
 
 const IN_SNAPSHOT: &str = "put it in `snapshot(…)`";
@@ -65,6 +66,7 @@ pub(super) struct Owner<'a> {
     snapshots: RefCell<Vec<Snapshot>>,
     captured: RefCell<Vec<Signature>>,
     source_reads: RefCell<BTreeMap<Read, Signature>>,
+    mentions_targets: Cell<bool>,
 }
 
 impl<'a> Owner<'a> {
@@ -73,8 +75,8 @@ impl<'a> Owner<'a> {
         hooks: &'a RefCell<Vec<Box<[Statement]>>>,
         subject: OwnerKind,
     ) -> Self {
-        let (data, snapshots, captured, source_reads) = Default::default();
-        Self { link, hooks, subject, data, snapshots, captured, source_reads }
+        let (data, snapshots, captured, source_reads, mentions_targets) = Default::default();
+        Self { link, hooks, subject, data, snapshots, captured, source_reads, mentions_targets }
     }
 
     pub fn namespace(&self) -> RuleNamespace<'_> {
@@ -83,7 +85,13 @@ impl<'a> Owner<'a> {
             timing: Timing::Once,
             incoming: Incoming::Nothing,
             lets: &NO_LETS,
+            on_targets: false,
         }
+    }
+
+    /// Call this after all its actions are compiled.
+    pub fn mentions_targets(&self) -> bool {
+        self.mentions_targets.get()
     }
 
     /// Call this after all its expressions are compiled.
@@ -137,6 +145,8 @@ pub(super) struct RuleNamespace<'a> {
     timing: Timing,
     incoming: Incoming<'a>,
     lets: &'a Lets,
+    /// Whether it is within an action that runs for each of `targets`.
+    on_targets: bool,
 }
 
 impl<'a> RuleNamespace<'a> {
@@ -150,6 +160,10 @@ impl<'a> RuleNamespace<'a> {
 
     pub fn seeing(self, lets: &'a Lets) -> Self {
         Self { lets, ..self }
+    }
+
+    pub fn within(self, action: &Node) -> Self {
+        Self { on_targets: is_on_targets(action), ..self }
     }
 
     /// Compiles a `let` list, in which each entry sees those before it.
@@ -175,7 +189,7 @@ impl<'a> RuleNamespace<'a> {
     }
 
     pub fn hook(&self, definition: &impl Keyed, key: &str) -> Option<HookId> {
-        let compile = |node| statement(self, action_kind(node)?, node);
+        let compile = |node| statement(&self.within(node), action_kind(node)?, node);
         let actions: Box<[_]> = definition.list(key).iter().filter_map(compile).collect();
         let mut hooks = self.owner.hooks.borrow_mut();
         let id = HookId(hooks.len() as u32);
@@ -304,6 +318,11 @@ impl Namespace for RuleNamespace<'_> {
             "sender" => only(!matches!(self.incoming, Incoming::Nothing), word, there)
                 .and_then(|()| self.outside_snapshot(word))
                 .map(|()| Who::Sender),
+            "outer" if !self.lets.0.contains_key("outer") => {
+                only(self.on_targets, word, "in an action with `on = \"targets\"`")
+                    .and_then(|()| self.outside_snapshot(word))
+                    .map(|()| Who::Outer)
+            }
             _ => return None,
         })
     }
@@ -371,6 +390,7 @@ impl ActionNamespace for RuleNamespace<'_> {
     }
 
     fn targets(&self) -> Option<Result<On, NotAllowed>> {
+        self.owner.mentions_targets.set(true);
         let has_list = self.is(OwnerKind::Ability) || matches!(self.incoming, Incoming::Message(_));
         Some(only(has_list, "targets", "in an ability or in `listen`").map(|()| On::Targets))
     }

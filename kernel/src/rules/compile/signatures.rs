@@ -48,6 +48,12 @@ impl Signer {
             return self.name(noun_after(head), name);
         }
         self.form.syntax_without_parts(syntax);
+        if let Some([base, exponent]) = syntax.arguments_of("pow") {
+            self.syntax(base, noun);
+            // A save must keep its value whether or not the rules have been given this `floor`.
+            let floored = exponent.arguments_of("floor").and_then(<[_]>::first);
+            return self.syntax(floored.unwrap_or(exponent), noun);
+        }
         let named = named_argument(syntax);
         syntax.each_part(|part| {
             let here = named.filter(|named| core::ptr::eq(named.0, part));
@@ -60,6 +66,10 @@ impl Signer {
     fn node(&mut self, node: &Node, apart: &mut Vec<Signature>) {
         match &node.value {
             Value::Name(noun, name) => self.name(*noun, name),
+            // Likewise for a step's `by`.
+            Value::Text(text) if text.eq_ignore_ascii_case("outer") => {
+                self.form.text(b't', "target")
+            }
             Value::Expression(syntax) => self.syntax(syntax, None),
             Value::Query(syntax, _) => self.syntax(syntax, Some(Noun::Tag)),
             Value::Map(noun, entries) => {

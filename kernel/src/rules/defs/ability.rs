@@ -21,10 +21,12 @@ pub(crate) struct AbilityDef {
     pub feature: Option<FeatureId>,
     /// Sorted by attribute.
     pub cost: Box<[(AttributeId, Expr)]>,
+    pub precheck_cost: bool,
+    pub max_targets: u32,
     /// Its seconds, and the effect that grants `cooldown_tag`.
     pub cooldown: Option<(Expr, EffectId)>,
     /// The tag that keeps it from starting: the one written, else `Cooldown.<Name>`.
-    /// `None` only if it has no cooldown and nothing in the rules mentions that tag.
+    /// `None` if it has neither `cooldown` nor `cooldown_tag`.
     pub cooldown_tag: Option<TagId>,
     pub require: Option<Expr>,
     /// `while`.

@@ -3,16 +3,18 @@
 use crate::{
     action::{Action, DataExprs, On, Template},
     expr::{Expr, Who},
+    place::Place,
     tag::Query,
 };
 
 /// A place in [`Defs::hooks`](super::Defs::hooks). A hook without actions has none.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct HookId(pub u32);
 
 /// One action in a hook, a script or a scenario, with its condition, target and source.
 #[derive(Clone, Debug)]
 pub(crate) struct Statement {
+    pub at: Place,
     pub when: Option<Expr>,
     pub on: On,
     /// `None` is the holder of the effect, the default in `listen` and `intercept`.

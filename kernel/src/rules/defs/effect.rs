@@ -36,6 +36,7 @@ pub(crate) struct EffectDef {
     /// `while`.
     pub condition: Option<Expr>,
     pub until: Option<Expr>,
+    pub source_gone: SourceGone,
     pub chance: Option<Expr>,
     pub immune_to: Option<Query>,
     pub removes: Option<Query>,
@@ -58,6 +59,13 @@ pub(crate) struct EffectDef {
     pub plan: EffectPlan,
 }
 
+impl EffectDef {
+    /// Whether a settling can end an instance.
+    pub fn may_be_over(&self) -> bool {
+        self.until.is_some() || self.source_gone == SourceGone::Remove
+    }
+}
+
 #[derive(Debug, Default)]
 pub(crate) enum Duration {
     #[default]
@@ -65,6 +73,14 @@ pub(crate) enum Duration {
     /// A cooldown's effect is timed too, but its ability gives the time.
     Timed(Expr),
     Infinite,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum SourceGone {
+    #[default]
+    Absent,
+    Keep,
+    Remove,
 }
 
 #[derive(Debug)]
@@ -97,6 +113,7 @@ pub(crate) struct Entry {
 #[derive(Debug)]
 pub(crate) struct Period {
     pub seconds: Expr,
+    pub carries_remainder: bool,
     pub execute_on_apply: bool,
     pub resume: Resume,
 }

@@ -1,6 +1,7 @@
 //! What entities are made of, and the features that add to them.
 
 use alloc::boxed::Box;
+use core::num::NonZeroU64;
 
 use super::{action::HookId, plan::AttributePlan};
 use crate::{
@@ -11,8 +12,11 @@ use crate::{
 
 #[derive(Debug, Default)]
 pub(crate) struct AttributeDef {
-    /// On the grid, like every base and bound of the rules.
     pub base: Num,
+    /// In steps of the grid.
+    pub precision: Option<NonZeroU64>,
+    /// As written, and on the grid like a bound. The plan has the default too.
+    pub absent: Option<Num>,
     pub min: Option<Bound>,
     pub max: Option<Bound>,
     pub round: Option<Rounding>,
@@ -21,6 +25,14 @@ pub(crate) struct AttributeDef {
     pub meta: bool,
     pub on_change: Option<HookId>,
     pub plan: AttributePlan,
+}
+
+impl AttributeDef {
+    /// What writing this value makes of the base, before its bounds.
+    #[inline]
+    pub fn written(&self, value: Num) -> Num {
+        self.precision.map_or(value, |steps| value.to_multiple(steps))
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

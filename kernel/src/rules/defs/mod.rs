@@ -19,7 +19,7 @@ pub(crate) use ability::{AbilityDef, Retrigger, ScriptStep, StepKind, Trigger};
 pub(crate) use action::{HookId, Statement};
 pub(crate) use effect::{
     Duration, EffectDef, Entry, Expiry, Intercept, Listener, Modifier, Overflow, Period, Restack,
-    Resume, Stacking,
+    Resume, SourceGone, Stacking,
 };
 pub(crate) use entity::{
     ArchetypeDef, AttributeDef, Bound, ComponentDef, FeatureDef, FollowMax, Rounding,
@@ -45,6 +45,10 @@ pub(crate) struct Defs {
     pub library: Library,
     pub limits: Limits,
     pub pause: Option<Query>,
+    /// `order = "queued"`.
+    pub one_queue: bool,
+    /// `requests = "in_turn"`.
+    pub requests_in_turn: bool,
     pub attributes: Vec<AttributeDef>,
     /// With one effect for each cooldown tag, named as the tag.
     pub effects: Vec<EffectDef>,

@@ -11,6 +11,7 @@ use crate::{
     expr::Expr,
     id::{AbilityId, AttributeId, FeatureId, TagId},
     keyword::Operation,
+    num::Num,
 };
 
 #[derive(Debug, Default)]
@@ -25,6 +26,9 @@ pub(crate) struct Plan {
     pub dependents: Vec<Vec<FeatureId>>,
     /// Whether any modifier has `source_tags`, so that any read may test its effect's source.
     pub tests_sources: bool,
+    /// For each component, whether the age of its request can decide a base: another gives one of its
+    /// attributes a different one.
+    pub contested: Vec<bool>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -39,6 +43,8 @@ pub(crate) struct TagPlan {
 #[derive(Debug, Default)]
 pub(crate) struct AbilityPlan {
     pub commits_late: bool,
+    /// The costs that read a message which is yet to come at activation.
+    pub late_costs: Box<[AttributeId]>,
     /// Whether its `while` reads anything of `source`, and whether it reads a global.
     pub reads_owner: bool,
     pub follows_globals: bool,
@@ -60,6 +66,8 @@ pub(crate) struct AttributePlan {
     pub bounded: Vec<AttributeId>,
     /// Its bounds, unless one names an attribute.
     pub bounds: Option<Bounds>,
+    /// What it reads as on an entity that lacks it.
+    pub absent: Num,
 }
 
 #[derive(Debug, Default)]
@@ -92,7 +100,7 @@ pub(crate) struct EffectPlan {
     pub vars: usize,
     /// Where the duration last evaluated is kept, if an expiry may restart it.
     pub duration_var: Option<usize>,
-    /// The ticks of its duration and of its period, where those are constant.
+    /// The ticks of its duration and of its period, where those are constant and need no more thought.
     pub duration_ticks: Option<u64>,
     pub period_ticks: Option<u64>,
     pub steady_period: Option<SteadyPeriod>,

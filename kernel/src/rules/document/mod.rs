@@ -4,10 +4,12 @@
 
 mod read;
 mod scalar;
+mod write;
 
 use alloc::{string::String, vec::Vec};
 
 pub(crate) use read::{Part, read};
+pub(crate) use write::write;
 
 use crate::{
     expr::parse::{Place, Syntax},

@@ -29,6 +29,11 @@ const SCENARIO: Kind = kind(
         key("seed", Whole(0, u64::MAX), "The seed of its rolls (0)."),
         key("start", Text, "A save to begin from, migrated; its named entities are known."),
         key("allow_refusals", Flag, "Whether a step without `refused` may be refused (false)."),
+        key(
+            "allow_faults",
+            Flag,
+            "Whether it passes despite a fault such as a division by zero (false).",
+        ),
         required("script", List(&Choice(&STEP)), "Its steps, in order."),
     ]],
 );

@@ -1,17 +1,18 @@
 //! Works out, once at load, what the simulation needs to know of the rules beyond what they say.
 
+mod attributes;
 mod dependencies;
 mod summaries;
 
 use alloc::{vec, vec::Vec};
 
 use super::defs::{
-    AbilityPlan, Bound, Defs, Duration, EffectDef, Entry, Expiry, Modifier, PlannedModifier,
-    SteadyPeriod, StepKind, Summary, TagPlan, Trigger, short_bit,
+    AbilityDef, AbilityPlan, Defs, Duration, EffectDef, Entry, Expiry, Modifier, Period,
+    PlannedModifier, SourceGone, SteadyPeriod, StepKind, Summary, TagPlan, Trigger, short_bit,
 };
 use crate::{
-    aggregate::{Bounds, Term},
-    expr::{Expr, Load, Op, Read, Who},
+    aggregate::Term,
+    expr::{Expr, Fact, Load, Op, Read, Who},
     id::{AbilityId, AttributeId, FeatureId},
     keyword::Operation,
     num::{Arithmetic, Num},
@@ -25,7 +26,7 @@ pub(crate) fn derive(defs: &mut Defs) {
         pause.each_tag(&mut |tag| defs.plan.tags[tag.index()].pauses = true);
     }
     plan_abilities(defs);
-    plan_bounds(defs);
+    attributes::derive(defs);
     defs.plan.dependents = vec![Vec::new(); defs.features.len()];
     for (dependent, def) in defs.names.ids::<FeatureId>().zip(&defs.features) {
         def.requires.iter().for_each(|each| defs.plan.dependents[each.index()].push(dependent));
@@ -55,6 +56,7 @@ fn plan_abilities(defs: &mut Defs) {
         });
         defs.plan.abilities.push(AbilityPlan {
             commits_late: def.script.iter().any(|step| matches!(step.kind, StepKind::Commit)),
+            late_costs: late_costs(def).collect(),
             reads_owner: def
                 .condition
                 .iter()
@@ -69,30 +71,44 @@ fn plan_abilities(defs: &mut Defs) {
     }
 }
 
-fn plan_bounds(defs: &mut Defs) {
-    for attribute in defs.names.ids::<AttributeId>() {
-        let def = &mut defs.attributes[attribute.index()];
-        let bounds = [def.min, def.max];
-        let [min, max] = bounds.map(|bound| match bound {
-            None => Some(None),
-            Some(Bound::Number(value)) => Some(Some(value)),
-            Some(Bound::Attribute(_)) => None,
-        });
-        def.plan.bounds = min.zip(max).map(|(min, max)| Bounds::new(min, max));
-        for other in bounds.into_iter().filter_map(|bound| bound?.attribute()) {
-            defs.attributes[other.index()].plan.bounded.push(attribute);
-        }
-    }
+fn late_costs(def: &AbilityDef) -> impl Iterator<Item = AttributeId> {
+    let commit = def.script.iter().position(|step| matches!(step.kind, StepKind::Commit));
+    let before = &def.script[..commit.filter(|_| !def.precheck_cost).unwrap_or(0)];
+    let hears_first = before.iter().any(|step| matches!(step.kind, StepKind::WaitFor { .. }));
+    def.cost.iter().filter(move |cost| hears_first && reads_message(&cost.1)).map(|cost| cost.0)
+}
+
+fn reads_message(expr: &Expr) -> bool {
+    use Who::Sender;
+    expr.ops().iter().any(|op| {
+        matches!(
+            op,
+            Op::Load(
+                Load::Heard(_) | Load::Channel(_) | Load::Same(Sender, _) | Load::Same(_, Sender)
+            ) | Op::Read(Read { who: Sender, .. })
+                | Op::Read(Read { fact: Fact::Stacks(_, Some(Sender)), .. })
+                | Op::Read(Read { fact: Fact::Remaining(_, Some(Sender)), .. })
+        )
+    })
 }
 
 fn reads_globals(expr: &Expr) -> bool {
     expr.ops().iter().any(|op| matches!(op, Op::Load(Load::Global(_))))
 }
 
-/// The ticks of a constant time, unless working them out has something to report.
+/// The ticks of a constant time, if there is at least one and working them out has nothing to report.
 fn ticks(seconds: &Expr, defs: &Defs) -> Option<u64> {
     let math = Arithmetic::default();
-    Some(math.span(seconds.constant()?, defs.library.tick_rate)).filter(|_| !math.saturated.get())
+    let ticks = math.ticks(seconds.constant()?, defs.library.tick_rate);
+    (ticks > 0 && !math.has_fault()).then_some(ticks as u64)
+}
+
+/// As [`ticks`], if it never leaves a remainder.
+fn period_ticks(period: &Period, defs: &Defs) -> Option<u64> {
+    let exact =
+        Arithmetic::default().exact_ticks(period.seconds.constant()?, defs.library.tick_rate);
+    ticks(&period.seconds, defs)
+        .filter(|_| !period.carries_remainder || exact.as_whole_on_grid().is_some())
 }
 
 fn plan_modifier(modifier: &Modifier, place: u32) -> PlannedModifier {
@@ -126,7 +142,7 @@ fn plan_effect(def: &mut EffectDef, defs: &Defs) {
     if let Duration::Timed(seconds) = &def.duration {
         plan.duration_ticks = ticks(seconds, defs);
     }
-    plan.period_ticks = def.period.as_ref().and_then(|period| ticks(&period.seconds, defs));
+    plan.period_ticks = def.period.as_ref().and_then(|period| period_ticks(period, defs));
 
     let is_live = |it: &&mut Modifier| it.value.constant().is_none() || it.when.is_some();
     def.modifiers.iter_mut().filter(is_live).zip(0..).for_each(|(it, slot)| it.slot = Some(slot));
@@ -148,7 +164,8 @@ fn plan_effect(def: &mut EffectDef, defs: &Defs) {
     plan.channels = heard.chain(triggers).collect();
     let magnitudes = def.modifiers.iter().flat_map(|each| each.when.iter().chain([&each.value]));
     plan.follows_globals = magnitudes.chain(&def.condition).chain(&def.until).any(reads_globals);
-    plan.reads_source = !def.source_reads.is_empty() || defs.plan.tests_sources;
+    let needs_source = def.source_gone == SourceGone::Remove;
+    plan.reads_source = needs_source || !def.source_reads.is_empty() || defs.plan.tests_sources;
     plan.indexed = plan.follows_globals || !plan.channels.is_empty() || def.feature.is_some();
 
     let hooks =
@@ -168,6 +185,7 @@ fn plan_effect(def: &mut EffectDef, defs: &Defs) {
             Some(SteadyPeriod { ticks, attribute, operation, value: value.clone() });
     }
     plan.is_unconditional = def.feature.is_none()
+        && !needs_source
         && def.inputs.required.is_empty()
         && def.inputs.snapshots.is_empty()
         && [&def.require, &def.until, &def.chance].iter().all(|it| it.is_none());

@@ -34,7 +34,8 @@ impl View<'_> {
         rolled: &Cell<u64>,
     ) -> Result<(Row, Run, Costs), Refused> {
         let (row, run) = self.prepare_run(activation, rolled)?;
-        let costs = self.check_commit(row, &run, rolled)?;
+        let late_costs = &self.defs.plan.abilities[run.ability.index()].late_costs;
+        let costs = self.check_commit(row, &run, late_costs, rolled)?;
         self.check_blocks(row, run.ability)?;
         let context = Context::of_run(&run, row.entity);
         let mut require = self.defs.abilities[run.ability.index()].require.iter();
@@ -60,6 +61,9 @@ impl View<'_> {
         if let Some(name) = data.lacks(&def.inputs.required) {
             return Err(Reason::MissingData.because_of(name));
         }
+        if heard.is_none() && targets.len() > def.max_targets as usize {
+            return Err(Reason::BadTarget.into());
+        }
         let (snapshots, wait) = (Vars::new(), Wait::Nothing);
         let mut run = Run {
             serial: 0,
@@ -80,11 +84,16 @@ impl View<'_> {
         Ok((row, run))
     }
 
-    pub fn costs(self, row: Row, run: &Run, rolled: &Cell<u64>) -> Costs {
+    /// All but those that are `left_out`.
+    pub fn costs(self, row: Row, run: &Run, left_out: &[AttributeId], rolled: &Cell<u64>) -> Costs {
         let context = Context::of_run(run, row.entity);
-        let (def, scope) =
-            (&self.defs.abilities[run.ability.index()], self.scope(&context, rolled));
-        def.cost.iter().map(|(id, cost)| (*id, cost.evaluate(&scope))).collect()
+        let (scope, mut costs) = (self.scope(&context, rolled), Costs::new());
+        for (id, cost) in &self.defs.abilities[run.ability.index()].cost {
+            if left_out.binary_search(id).is_err() {
+                costs.push((*id, cost.evaluate(&scope)));
+            }
+        }
+        costs
     }
 
     /// How long a cooldown of so many seconds lasts, if it starts at all.
@@ -94,14 +103,20 @@ impl View<'_> {
     }
 
     /// Checks `cooldown`, then `cost`.
-    pub fn check_commit(self, row: Row, run: &Run, rolled: &Cell<u64>) -> Result<Costs, Refused> {
+    pub fn check_commit(
+        self,
+        row: Row,
+        run: &Run,
+        left_out: &[AttributeId],
+        rolled: &Cell<u64>,
+    ) -> Result<Costs, Refused> {
         let def = &self.defs.abilities[run.ability.index()];
         if def.cooldown_tag.is_some_and(|tag| self.state.tag_count(row, tag) > 0) {
             return Err(Reason::Cooldown.into());
         }
-        let costs = self.costs(row, run, rolled);
+        let costs = self.costs(row, run, left_out, rolled);
         let covered = |&&(id, cost): &&(AttributeId, Num)| {
-            self.state.attribute(row, id).is_some_and(|attribute| attribute.base >= cost.on_grid())
+            self.state.attribute(row, id).is_some_and(|it| it.base.on_grid() >= cost.on_grid())
         };
         match costs.iter().find(|cost| !covered(cost)) {
             Some(&(attribute, _)) => Err(Reason::Cost.because_of(attribute)),

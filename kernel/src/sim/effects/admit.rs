@@ -7,7 +7,7 @@ use crate::{
     id::Entity,
     keyword::Reason,
     num::Num,
-    rules::defs::{Duration, EffectDef, Overflow, Stacking, Traits},
+    rules::defs::{Duration, EffectDef, Overflow, Restack, Stacking, Traits},
     sim::{Context, Refused, Sim, View, jobs::Caller},
     state::{Instance, NEVER, Row},
 };
@@ -76,7 +76,11 @@ impl Sim<'_> {
         let expires = match (&def.duration, def.plan.duration_ticks) {
             (_, Some(ticks)) => self.state.tick() + ticks,
             (Duration::Timed(seconds), None) => {
-                self.deadline(seconds, &Context::of_instance(spec, target))
+                let seconds = self.value(seconds, &Context::of_instance(spec, target));
+                let extends = spec.serial != 0
+                    && def.stacking.is_some_and(|it| it.duration == Restack::Extend);
+                let ticks = self.math.ticks(seconds, self.defs.library.tick_rate);
+                self.state.tick() + ticks.max(if extends { 0 } else { 1 }) as u64
             }
             (Duration::Instant | Duration::Infinite, None) => NEVER,
         };
@@ -137,7 +141,9 @@ impl Sim<'_> {
         if !self.passes(&def.require, context) {
             return Err(Reason::Require.into());
         }
-        if def.until.is_some() && self.passes(&def.until, context) {
+        if self.view().misses_source(def, context.source)
+            || (def.until.is_some() && self.passes(&def.until, context))
+        {
             return Err(Reason::Until.into());
         }
         let Some(chance) = &def.chance else { return Ok(()) };

@@ -48,7 +48,7 @@ impl Defs {
         let def = &self.effects[effect.index()];
         let mut extra = None;
         if given.len() | inherited.len() | def.inputs.defaults.len() | def.plan.vars != 0 {
-            let Extra { data, vars } = &mut **extra.insert(spares.empty_one());
+            let Extra { data, vars, remainder: _ } = &mut **extra.insert(spares.empty_one());
             for (name, value) in given {
                 data.set(name, value);
             }

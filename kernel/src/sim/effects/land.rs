@@ -30,7 +30,8 @@ impl Sim<'_> {
             return Outcome::Done;
         }
         if let Some(var) = def.plan.duration_var {
-            spec.extra_mut().vars[var] = Num::from_bits((expires - self.state.tick()) as i64);
+            spec.extra_mut().vars[var] =
+                Num::from_bits((expires - self.state.tick()).max(1) as i64);
         }
         let stack = def.stacking.filter(|_| spec.serial != 0);
         let stack =
@@ -81,7 +82,7 @@ impl Sim<'_> {
     #[inline(never)]
     fn begin(&mut self, def: &EffectDef, row: Row, place: usize, restarts: bool) {
         if restarts && def.period.is_some() {
-            self.schedule_period(def, row, place);
+            self.restart_period(def, row, place);
         }
         let executes = def.period.as_ref().is_none_or(|period| restarts && period.execute_on_apply);
         // Within a larger settling, one whose `until` holds has not been ended yet.
@@ -183,8 +184,10 @@ impl Sim<'_> {
         let (serial, stacks) = (old.serial, (old.stacks + count).min(stacking.limit));
         let source_changes = old.source != spec.source;
         self.state.rewrite(row, place, |stack: &mut Instance| {
+            let remainder = stack.remainder();
             (stack.source, stack.level, stack.extra) = (spec.source, spec.level, spec.extra.take());
             (stack.expires, stack.frozen) = (expires, false);
+            stack.set_remainder(remainder);
         });
         if !reads_the_same {
             self.mark_instance(def, row, serial);

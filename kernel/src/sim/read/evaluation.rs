@@ -1,6 +1,6 @@
 //! What an expression sees.
 
-use core::cell::Cell;
+use core::{cell::Cell, hint::cold_path};
 
 use rand_chacha::{
     ChaCha8Rng,
@@ -12,6 +12,7 @@ use crate::{
     expr::{Expr, Fact, Library, Load, Operand, Read, Scope, Who},
     id::{AttributeId, DataId, Entity, TagId},
     num::{Arithmetic, Num},
+    rules::defs::SourceGone,
     state::{Data, Delivery, Global, Instance, Row, Run},
 };
 
@@ -20,6 +21,8 @@ use crate::{
 pub(crate) enum Subject<'a> {
     None,
     Instance(&'a Instance),
+    /// An instance in its `while` or `until`, when those do not see what it kept of its source.
+    Forgetful(&'a Instance),
     Run(&'a Run),
     /// By serial, for code that changes the state between one expression and the next. It is looked
     /// up only if an expression asks, as it is then or was when it ended.
@@ -81,6 +84,18 @@ impl<'a> View<'a> {
         }
     }
 
+    /// Whether an instance's `while` or `until` holds.
+    #[inline]
+    pub fn condition_holds(self, condition: &Expr, holder: Row, instance: &Instance) -> bool {
+        if instance.frozen && self.effect(instance).source_gone != SourceGone::Keep {
+            cold_path();
+            let context =
+                Context::new(Subject::Forgetful(instance), instance.source, holder.entity);
+            return condition.holds(&self.scope(&context, &Cell::new(0)));
+        }
+        self.holds(condition, holder, instance)
+    }
+
     /// The value of an expression that needs no scope.
     #[inline(always)]
     pub fn plain_value(self, expr: &Expr, source: Entity, target: Row) -> Option<Num> {
@@ -105,7 +120,7 @@ impl<'a> Evaluation<'a> {
     #[inline]
     pub fn instance(&self) -> Option<&'a Instance> {
         match self.context.subject {
-            Subject::Instance(instance) => Some(instance),
+            Subject::Instance(instance) | Subject::Forgetful(instance) => Some(instance),
             Subject::InstanceOf(row, serial) => {
                 self.ended.application(serial).or_else(|| self.find_instance(row, serial))
             }
@@ -123,7 +138,10 @@ impl<'a> Evaluation<'a> {
         match self.context.subject {
             Subject::Run(run) => Some(run),
             Subject::RunOf(row, serial) => self.find_run(row, serial),
-            Subject::None | Subject::Instance(_) | Subject::InstanceOf(..) => None,
+            Subject::None
+            | Subject::Instance(_)
+            | Subject::Forgetful(_)
+            | Subject::InstanceOf(..) => None,
         }
     }
 
@@ -142,7 +160,17 @@ impl<'a> Evaluation<'a> {
             Who::Source => self.context.source,
             Who::Target => self.context.target,
             Who::Sender => self.sender(),
+            Who::Outer => self.outer(),
             Who::Named(_) => Entity::NOBODY,
+        }
+    }
+
+    /// Only a listener and an ability have a list of targets, and their own target never changes.
+    #[inline(never)]
+    fn outer(&self) -> Entity {
+        match self.context.subject {
+            Subject::InstanceOf(holder, _) => holder.entity,
+            _ => self.run().map_or(Entity::NOBODY, |run| run.target),
         }
     }
 
@@ -184,6 +212,9 @@ impl<'a> Evaluation<'a> {
     fn frozen_reads(&self) -> Option<(&'a [Num], &'a [Num])> {
         let instance =
             self.instance().filter(|it| it.frozen && it.source == self.context.source)?;
+        if let Subject::Forgetful(_) = self.context.subject {
+            return None;
+        }
         let def = self.view.effect(instance);
         instance.vars().get(def.plan.vars..)?.split_at_checked(def.source_reads.len())
     }

@@ -5,12 +5,12 @@ use smallvec::SmallVec;
 use super::{View, values::Qualifier};
 use crate::{
     expr::{Fact, Who},
-    id::{AbilityId, EffectId, Entity, FeatureId, TagId},
+    id::{AbilityId, AttributeId, EffectId, Entity, FeatureId, TagId},
     keyword::{FeatureState, Reason},
     num::Num,
     rules::defs::{EffectDef, Summary, Traits},
     sim::Refused,
-    state::{Component, Feature, Grant, Instance, NEVER, Row},
+    state::{Attribute, Component, Feature, Grant, Instance, NEVER, Row},
     tag::Query,
 };
 
@@ -24,23 +24,27 @@ impl<'a> View<'a> {
         reader: Option<&dyn Qualifier>,
         entity: impl Fn(Who) -> Entity,
     ) -> Num {
-        let attribute = |id| self.state.attribute(row, id);
-        let value = match *fact {
-            Fact::Current(id) => attribute(id).map(|found| self.values(row).current(found, reader)),
-            Fact::Base(id) => attribute(id).map(|found| found.base),
-            Fact::Bonus(id) => attribute(id)
-                .map(|found| self.math.sub(self.values(row).current(found, reader), found.base)),
-            Fact::Upto(id, last) => {
-                attribute(id).map(|found| self.values(row).through(id, found.base, last, reader))
-            }
-            Fact::Has(ref query) => Some(self.has(row, query).into()),
-            Fact::Count(tag) => Some(Num::from_count(self.state.tag_count(row, tag))),
-            Fact::Stacks(effect, from) => {
-                Some(Num::from_count(self.stacks(row, effect, from.map(entity))))
-            }
-            Fact::Remaining(ref query, from) => Some(self.remaining(row, query, from.map(entity))),
+        let attribute = |id: AttributeId, read: &dyn Fn(&Attribute) -> Num| {
+            let absent = || self.defs.attributes[id.index()].plan.absent;
+            self.state.attribute(row, id).map_or_else(absent, read)
         };
-        value.unwrap_or_default()
+        let values = self.values(row);
+        match *fact {
+            Fact::Current(id) => attribute(id, &|it| values.current(it, reader)),
+            Fact::Base(id) => attribute(id, &|it| it.base.on_grid()),
+            Fact::Bonus(id) => self.state.attribute(row, id).map_or(Num::ZERO, |it| {
+                self.math.sub(values.current(it, reader), it.base.on_grid())
+            }),
+            Fact::Upto(id, last) => {
+                attribute(id, &|it| values.through(id, it.base.on_grid(), last, reader))
+            }
+            Fact::Has(ref query) => self.has(row, query).into(),
+            Fact::Count(tag) => Num::from_count(self.state.tag_count(row, tag)),
+            Fact::Stacks(effect, from) => {
+                Num::from_count(self.stacks(row, effect, from.map(entity)))
+            }
+            Fact::Remaining(ref query, from) => self.remaining(row, query, from.map(entity)),
+        }
     }
 
     pub fn has(self, row: Row, query: &Query) -> bool {

@@ -231,7 +231,7 @@ impl<'a> Values<'a> {
         }
     }
 
-    /// The current value over a base that is on the grid and within the bounds.
+    /// The current value over a base that is within the bounds.
     #[inline(always)]
     pub fn over(
         self,
@@ -240,6 +240,7 @@ impl<'a> Values<'a> {
         base: Num,
         bounds: Bounds,
     ) -> Num {
+        let base = base.on_grid();
         match self.own.summary.modifies & def.plan.bit != 0 {
             true => self.finish(def, self.modified(attribute, base), bounds),
             false if def.round.is_some() => self.finish(def, base, bounds),
@@ -274,7 +275,7 @@ impl<'a> Values<'a> {
     /// The current value, worked out anew for this reader.
     pub fn recomputed(self, attribute: &Attribute, reader: Option<&dyn Qualifier>) -> Num {
         let def = &self.defs.attributes[attribute.id.index()];
-        let value = self.through(attribute.id, attribute.base, LAST_CHANNEL, reader);
+        let value = self.through(attribute.id, attribute.base.on_grid(), LAST_CHANNEL, reader);
         self.finish(def, value, self.bounds(def, |_| false))
     }
 

@@ -194,7 +194,7 @@ impl Sim<'_> {
     /// What the state holds for a node; nothing for one that only passes changes on.
     fn stored(&self, Node { vertex, row, serial }: Node) -> Option<Option<Num>> {
         Some(match self.defs.plan.vertices[vertex as usize].role {
-            Role::Base(id) => self.state.attribute(row, id).map(|attribute| attribute.base),
+            Role::Base(id) => self.state.attribute(row, id).map(|it| it.base.on_grid()),
             Role::Current(id) => self.state.attribute(row, id).map(|attribute| attribute.current),
             Role::While(_) => {
                 self.state.get::<Instance>(row, serial).map(|instance| instance.on.into())

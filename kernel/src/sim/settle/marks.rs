@@ -7,7 +7,7 @@ use super::{
 use crate::{
     aggregate::LAST_CHANNEL,
     id::{AttributeId, GlobalId},
-    rules::defs::{AttributeDef, EffectDef, Role, Signals, VertexId, bit},
+    rules::defs::{AttributeDef, EffectDef, Role, Signals, SourceGone, VertexId, bit},
     sim::{Sim, View},
     state::{Attribute, Container, Row, Run},
 };
@@ -30,6 +30,14 @@ impl Sim<'_> {
     pub(in crate::sim) fn mark_instance(&mut self, def: &EffectDef, row: Row, serial: u64) {
         for &vertex in &def.plan.own {
             self.work.settling.pending.push(Node { vertex, row, serial });
+        }
+    }
+
+    /// As [`Self::mark_instance`], for one whose source may have gone.
+    pub(in crate::sim) fn mark_source_change(&mut self, def: &EffectDef, row: Row, serial: u64) {
+        self.mark_instance(def, row, serial);
+        if def.source_gone == SourceGone::Remove {
+            self.work.settling.untils.push((row, serial));
         }
     }
 

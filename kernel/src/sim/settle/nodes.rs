@@ -41,7 +41,10 @@ pub(in crate::sim) fn update_unfollowed(
 impl View<'_> {
     /// Whether an instance's `while` holds.
     pub fn should_be_on(self, row: Row, instance: &Instance) -> bool {
-        self.effect(instance).condition.as_ref().is_none_or(|it| self.holds(it, row, instance))
+        self.effect(instance)
+            .condition
+            .as_ref()
+            .is_none_or(|it| self.condition_holds(it, row, instance))
     }
 
     /// Whether one of an instance's live conditions holds.
@@ -169,7 +172,7 @@ impl Sim<'_> {
             current != old.current
         } else {
             touched.stale = touched.stale.without_base();
-            base != old.base
+            base.on_grid() != old.base.on_grid()
         }
     }
 
@@ -182,11 +185,13 @@ impl Sim<'_> {
         });
         let old = touched.filter(|entry| !entry.fresh).map_or(new, |entry| entry.old);
         let followed = match follow {
-            _ if old == new => return base,
-            FollowMax::Ratio if old != Num::ZERO => wide(base) * wide(new) / wide(old),
+            FollowMax::Ratio if old == new || old == Num::ZERO => return base,
+            // What is too small to be read must not grow into something.
+            FollowMax::Ratio if !base.is_true() => 0,
+            FollowMax::Ratio => wide(base) * wide(new) / wide(old),
             FollowMax::Gain if new > old => wide(base) + wide(new) - wide(old),
-            _ => wide(base),
+            FollowMax::Gain => return base,
         };
-        self.math.narrow(followed).on_grid()
+        def.written(self.math.narrow(followed))
     }
 }

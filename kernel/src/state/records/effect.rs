@@ -56,6 +56,8 @@ pub(crate) struct Extra {
     /// As the effect's plan lays them out. A frozen instance goes on with one number for each of the
     /// effect's source reads, and then the ids of the source's tags.
     pub vars: Vars,
+    /// The part of a tick that the last wait for its period left over.
+    pub remainder: Num,
 }
 
 impl TagId {
@@ -79,6 +81,19 @@ impl Instance {
     #[inline]
     pub fn vars(&self) -> &[Num] {
         self.extra.as_deref().map_or(&[], |extra| &extra.vars)
+    }
+
+    #[inline]
+    pub fn remainder(&self) -> Num {
+        self.extra.as_deref().map_or(Num::ZERO, |extra| extra.remainder)
+    }
+
+    #[inline]
+    pub fn set_remainder(&mut self, remainder: Num) {
+        if remainder != self.remainder() {
+            self.extra_mut().remainder = remainder;
+            self.extra.take_if(|extra| **extra == Extra::default());
+        }
     }
 
     /// For a write that leaves it not empty.
@@ -130,7 +145,7 @@ impl Record for Instance {
             lead::<Self>(
                 owner,
                 self.effect.place(),
-                flags([self.on, self.frozen, self.has_tail()]),
+                flags([self.on, self.frozen, self.has_tail(), self.remainder() != Num::ZERO]),
             ),
             word(self.serial),
             halves(self.source.0, self.stacks),
@@ -149,6 +164,7 @@ impl Record for Instance {
         if let Some(extra) = &self.extra {
             write_data(out, &extra.data);
             write_vars(out, &extra.vars);
+            out.extend((extra.remainder != Num::ZERO).then(|| number(extra.remainder)));
         }
     }
 
@@ -180,7 +196,9 @@ impl Record for Instance {
             extra: None,
         };
         if lead.flag(2) {
-            instance.extra = Some(Box::new(Extra { data: input.data()?, vars: input.vars()? }));
+            let (data, vars) = (input.data()?, input.vars()?);
+            let remainder = if lead.flag(3) { input.number()? } else { Num::ZERO };
+            instance.extra = Some(Box::new(Extra { data, vars, remainder }));
         }
         Some(instance)
     }
@@ -202,6 +220,7 @@ impl Record for Instance {
             && vars_fit
             && def.period.is_some() == (self.next_period != NEVER)
             && (1..=def.stacking.map_or(i32::MAX as u32, |each| each.limit)).contains(&self.stacks)
+            && self.remainder().abs() < Num::ONE
             && (self.on || def.condition.is_some())
             && self.extra.as_deref() != Some(&Extra::default())
     }

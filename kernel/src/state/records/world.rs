@@ -1,5 +1,7 @@
 //! The records that belong to no entity.
 
+use alloc::vec::Vec;
+
 use super::kind::{Record, lead};
 use crate::{
     id::{AnyId, ArchetypeId, ComponentId, Entity, FeatureId, GlobalId},
@@ -144,6 +146,8 @@ pub(crate) struct Request {
     /// Kept apart so that the game cannot release what a feature requested.
     pub by_game: u64,
     pub by_features: u64,
+    /// Greater for a later request, from 1. It is 0 where age can decide no base.
+    pub turn: u64,
 }
 
 impl Record for Request {
@@ -159,11 +163,19 @@ impl Record for Request {
     fn head(&self, owner: Entity) -> Self::Head {
         let component = word(self.component.place().into());
         [
-            lead::<Self>(owner, self.archetype.place(), 0),
+            lead::<Self>(owner, self.archetype.place(), self.has_tail().into()),
             component,
             word(self.by_game),
             word(self.by_features),
         ]
+    }
+
+    fn has_tail(&self) -> bool {
+        self.turn > 0
+    }
+
+    fn write_tail(&self, out: &mut Vec<Word>) {
+        out.push(word(self.turn));
     }
 
     fn each_id(&self, _: &Defs, visit: &mut impl FnMut(AnyId)) {
@@ -174,6 +186,8 @@ impl Record for Request {
     fn decode(lead: Lead, input: &mut Decoder<'_>) -> Option<Self> {
         let (archetype, component) = (input.id(lead.id)?, input.next_id()?);
         let (by_game, by_features) = (input.count()?, input.count()?);
-        (by_game + by_features > 0).then_some(Self { archetype, component, by_game, by_features })
+        let turn = if lead.flag(0) { input.count()? } else { 0 };
+        let request = Self { archetype, component, by_game, by_features, turn };
+        (by_game + by_features > 0).then_some(request)
     }
 }
