@@ -111,6 +111,31 @@ fn division_by_zero_in_an_ability_that_the_game_must_grant_and_feed() {
 }
 
 #[test]
+fn a_division_by_a_global_names_its_line() {
+    let rules = r#"
+        global.Players = 2
+        attribute.Gold = {}
+        [effect.Share]
+        execute = [{ attribute = "Gold", add = "100 / global.Players" }]
+        MEND"#;
+    let found = found_and_mended(rules, "require = 'global.Players > 0'", "divide_by_zero", 3);
+    assert_eq!(found.failure().unwrap().diagnostic().line(), Some(5));
+}
+
+#[test]
+fn data_that_a_hook_lacks_but_not_data_that_is_only_passed_on() {
+    let rules = r#"
+        attribute.Health = {}
+        effect.Wound.execute = [{ attribute = "Health", add = "-data.Amount" }]
+        effect.Physical.on_apply = [{ apply = "Wound" }]
+        ability.Slash.script = [{ apply = "Physical", data.Amount = 5 }]
+        effect.Bomb = { duration = 1, on_expire = [{ apply = "Physical" MEND }] }"#;
+    found_and_mended(rules, ", data.Amount = 9", "missing_data", 3);
+    let mended = fuzzer(&rules.replace("MEND", ", data.Amount = 9")).runs(100).play(|_| ());
+    assert!(mended.finding().is_none());
+}
+
+#[test]
 fn a_fault_before_the_first_step() {
     let rules = r#"
         global = { Players = 0, Share = 0 }
@@ -292,9 +317,9 @@ fn on_random_rules_every_finding_fails_as_a_scenario_for_its_own_reason() {
         let fuzzer = fuzzer(Generator::new().case(seed).rules()).shard(1, NonZeroU64::MIN);
         let campaign = fuzzer.runs(3).seed(seed).play(|_| ());
         let Some(finding) = campaign.finding() else { continue };
-        let expected = format!("events({}) == 0", finding.fault().as_str());
-        let condition = finding.failure().and_then(|failure| failure.condition());
-        assert_eq!(condition, Some(expected.as_str()), "case {seed}: {finding:?}");
+        let kind = finding.failure().and_then(|failure| failure.fault()).map(|kind| kind.as_str());
+        let expected = finding.fault().as_str().replace("missing_data", "refused");
+        assert_eq!(kind, Some(expected.as_str()), "case {seed}: {finding:?}");
         found += 1;
     }
     assert!(found >= 3, "only {found} findings");

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use tickwright::EventKind;
+use tickwright::{EventKind, Reason};
 
 /// What a [`Fuzzer`](super::Fuzzer) looks for.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
@@ -25,25 +25,21 @@ pub enum Fault {
     /// A rewind or a snapshot changes what happens: a function of the game's is not pure, or
     /// Tickwright is at fault.
     Disagreement,
+    /// An action of the rules, a trigger or an archetype's effect is refused for lack of data.
+    MissingData,
 }
 
 impl Fault {
-    /// `invariant`, `disagreement`, or the kind of the event.
+    /// `invariant`, `disagreement`, `missing_data`, or the kind of the event.
     pub fn as_str(&self) -> &'static str {
-        match (self, self.event()) {
-            (_, Some(kind)) => kind.as_str(),
-            (Self::Invariant { .. }, _) => "invariant",
-            _ => "disagreement",
-        }
-    }
-
-    pub(super) fn event(&self) -> Option<EventKind> {
         match self {
-            Self::CycleCut => Some(EventKind::CycleCut),
-            Self::ChainCut => Some(EventKind::ChainCut),
-            Self::Saturated => Some(EventKind::Saturated),
-            Self::DivideByZero => Some(EventKind::DivideByZero),
-            Self::Invariant { .. } | Self::Disagreement => None,
+            Self::Invariant { .. } => "invariant",
+            Self::CycleCut => EventKind::CycleCut.as_str(),
+            Self::ChainCut => EventKind::ChainCut.as_str(),
+            Self::Saturated => EventKind::Saturated.as_str(),
+            Self::DivideByZero => EventKind::DivideByZero.as_str(),
+            Self::Disagreement => "disagreement",
+            Self::MissingData => Reason::MissingData.as_str(),
         }
     }
 }
@@ -56,6 +52,7 @@ impl fmt::Display for Fault {
             Self::ChainCut => f.write_str("a chain of jobs passes its limit"),
             Self::Saturated => f.write_str("a result is too large for a number"),
             Self::DivideByZero => f.write_str("something is divided by zero"),
+            Self::MissingData => f.write_str("something in the rules is refused for missing data"),
             Self::Disagreement => f.write_str("a rewind or a snapshot changes what happens"),
         }
     }

@@ -25,8 +25,7 @@ impl Finding {
         let (rules, fault) = (suite.rules(), run.fault?);
         let script = shrink(suite, run.script, &fault);
         let title = format!("{fault} (fuzz seed {seed}, run {})", run.number);
-        let expect = fault.event().map(|kind| format!("events({kind}) == 0"));
-        let scenario = script.scenario(rules, &title, expect);
+        let scenario = script.scenario(rules, &title);
         let tests = suite.with_text("finding", &scenario);
         let failure = tests.iter().flat_map(Suite::scenarios).find_map(|it| it.test().err());
         let (mut culprits, mut named) = (Game::of(suite, &script).seen.culprits, BTreeSet::new());

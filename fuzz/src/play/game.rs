@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use tickwright::{AnyId, Entity, Event, Mode, Suite, World};
+use tickwright::{AnyId, Entity, Event, Mode, Reason, Suite, World};
 
 use super::fault::Fault;
 use super::step::{Actor, Script, Step, Verb};
@@ -37,6 +37,9 @@ impl Seen {
                 Event::ChainCut { chain, .. } => (Fault::ChainCut, chain.to_vec()),
                 Event::Saturated => (Fault::Saturated, Vec::new()),
                 Event::DivideByZero => (Fault::DivideByZero, Vec::new()),
+                Event::Refused { reason: Reason::MissingData, .. } => {
+                    (Fault::MissingData, Vec::new())
+                }
                 _ => continue,
             };
             (self.fault, self.culprits) = (Some(fault), culprits);
@@ -73,8 +76,7 @@ impl<'a> Game<'a> {
     }
 
     pub fn entity(&self, actor: Option<Actor>) -> Entity {
-        let nobody = Entity::from_bits(u64::MAX);
-        actor.and_then(|actor| self.cast.get(&actor).copied()).unwrap_or(nobody)
+        actor.and_then(|actor| self.cast.get(&actor).copied()).unwrap_or(Entity::NOBODY)
     }
 
     pub fn living(&self) -> Vec<Actor> {
@@ -110,11 +112,13 @@ impl<'a> Game<'a> {
         self.world.tick() - start
     }
 
-    /// A scenario stops at a broken invariant before it can count events, so that comes first.
+    /// As in a scenario, a fault in the events comes first.
     fn check_invariants(&mut self) {
-        if let Err(failure) = self.suite.check(&self.world) {
+        if self.seen.fault.is_none()
+            && let Err(failure) = self.suite.check(&self.world)
+        {
             let name = failure.invariant().unwrap_or_default().into();
-            (self.seen.fault, self.seen.culprits) = (Some(Fault::Invariant { name }), vec![]);
+            self.seen.fault = Some(Fault::Invariant { name });
         }
     }
 }
@@ -122,7 +126,7 @@ impl<'a> Game<'a> {
 /// Whether a script goes differently with rewinds or through snapshots. It is tested as a scenario,
 /// so that the one that is saved fails in just the same way.
 pub fn disagrees(suite: &Suite, script: &Script) -> bool {
-    let tests = suite.with_text("fuzz", &script.scenario(suite.rules(), "fuzz", None));
+    let tests = suite.with_text("fuzz", &script.scenario(suite.rules(), "fuzz"));
     let mut scenarios = tests.iter().flat_map(Suite::scenarios);
     scenarios.any(|it| it.test().is_err_and(|failure| failure.mode() != Mode::Straight))
 }

@@ -68,6 +68,8 @@ impl<'a> Player<'a> {
             grants: dice.handful(&all.grants, 8),
             channels: dice.handful(&all.channels, 16),
             features: dice.handful(&all.features, 4),
+            globals: all.globals.clone(),
+            data: all.data.clone(),
         };
         let (game, plain) = (Game::new(suite, dice.word()), dice.one_in(2));
         Self { rules: suite.rules(), game, dice, hand, plain, last_actor: 0 }
@@ -126,8 +128,10 @@ impl<'a> Player<'a> {
             (Self::feature, [0, 0, 1, 4]),
             (|player| player.answer(true), [0, 2, 4, 8]),
         ];
+        let set_global: (Move<'a>, _) = (Self::set_global, [0, 1, 2, 6]);
+        let moves = moves.into_iter().chain((!self.hand.globals.is_empty()).then_some(set_global));
         let often = |(choose, weights)| std::iter::repeat_n(choose, self.dice.among(weights));
-        moves.into_iter().flat_map(often).collect()
+        moves.flat_map(often).collect()
     }
 
     fn somebody(&mut self) -> Option<Actor> {
@@ -187,7 +191,7 @@ impl<'a> Player<'a> {
         let most_stacks = rules.stack_limit(effect).unwrap_or(1).min(3);
         let stacks = self.more_than_one(most_stacks as usize).map(|stacks| stacks as u32);
         let (level, source) = (self.level(), self.somebody()?);
-        let step = self.aimed(Verb::Apply(effect), source, rules.effect_needs(effect))?;
+        let step = self.aimed(Verb::Apply(effect), source, self.data_for(effect.into()))?;
         Some(Step { level, stacks, ..step })
     }
 
@@ -217,18 +221,24 @@ impl<'a> Player<'a> {
             |&id: &AbilityId| !rules.has_trigger(id) && world.cooldown(entity, id) == Num::ZERO;
         let ready: Vec<_> = world.abilities(entity).map(|it| it.ability).filter(is_ready).collect();
         let ability = self.dice.pick(&ready)?;
-        let step = self.aimed(Verb::Activate(ability), owner, rules.ability_needs(ability))?;
-        Some(Step { targets: self.targets(), ..step })
+        let step = self.aimed(Verb::Activate(ability), owner, self.data_for(ability.into()))?;
+        let mut targets = self.targets();
+        targets.truncate(rules.max_targets(ability) as usize);
+        Some(Step { targets, ..step })
     }
 
     fn message(&mut self) -> Option<Step> {
         let (rules, channel) = (self.rules, self.dice.pick(&self.hand.channels)?);
         let sender = self.somebody()?;
-        let mut step = self.aimed(Verb::Send(channel), sender, rules.fields(channel))?;
+        let mut step = self.aimed(Verb::Send(channel), sender, rules.fields(channel).collect())?;
         if self.dice.one_in(4) {
             step = Step { data: step.data, ..Step::on(Verb::Broadcast(channel), sender) };
         }
         Some(Step { targets: self.targets(), ..step })
+    }
+
+    fn set_global(&mut self) -> Option<Step> {
+        Some(Step::new(Verb::SetGlobal(self.dice.pick(&self.hand.globals)?, self.small_number())))
     }
 
     fn feature(&mut self) -> Option<Step> {
@@ -253,18 +263,18 @@ impl<'a> Player<'a> {
     }
 
     /// From `source` to anybody, with a small number for each name.
-    fn aimed(
-        &mut self,
-        verb: Verb,
-        source: Actor,
-        names: impl Iterator<Item = DataId>,
-    ) -> Option<Step> {
+    fn aimed(&mut self, verb: Verb, source: Actor, names: BTreeSet<DataId>) -> Option<Step> {
         let target = self.somebody()?;
-        let quarters = [0, 1, 2, 4, 4, 8, 12, 20, 20, 40, 40, 80, 200];
-        let names: BTreeSet<_> = names.collect();
-        let value = |name| (name, Num::from_bits(self.dice.among(quarters) << 30));
-        let data = names.into_iter().map(value).collect();
+        let data = names.into_iter().map(|name| (name, self.small_number())).collect();
         Some(Step { by: (source != target).then_some(source), data, ..Step::on(verb, target) })
+    }
+
+    fn data_for(&self, id: AnyId) -> BTreeSet<DataId> {
+        self.hand.data.get(&id).cloned().unwrap_or_default()
+    }
+
+    fn small_number(&mut self) -> Num {
+        Num::ratio(self.dice.among([0, 1, 2, 4, 4, 8, 12, 20, 20, 40, 40, 80, 200]), 4)
     }
 
     fn targets(&mut self) -> Vec<Actor> {

@@ -1,8 +1,11 @@
 //! What a game can ask of a rule set.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
-use tickwright::{AbilityId, ArchetypeId, EffectId, FeatureId, Rules, TagId};
+use tickwright::{
+    AbilityId, AnyId, ArchetypeId, DataId, EffectId, FeatureId, GlobalId, Rules, TagId,
+};
 
 pub struct Repertoire {
     pub archetypes: Vec<ArchetypeId>,
@@ -12,6 +15,9 @@ pub struct Repertoire {
     pub grants: Vec<AbilityId>,
     pub channels: Vec<TagId>,
     pub features: Vec<FeatureId>,
+    pub globals: Vec<GlobalId>,
+    /// What an effect or an ability is given.
+    pub data: Arc<BTreeMap<AnyId, BTreeSet<DataId>>>,
 }
 
 impl Repertoire {
@@ -23,6 +29,8 @@ impl Repertoire {
             grants: rules.ids().filter(|ability| !given.contains(ability)).collect(),
             channels: rules.heard_channels().collect(),
             features: rules.ids().collect(),
+            globals: rules.ids().collect(),
+            data: rules.usual_data().into(),
         }
     }
 }

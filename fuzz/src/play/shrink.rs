@@ -136,6 +136,9 @@ fn plainer(step: &Step) -> Vec<Step> {
     if let Verb::Wait(ticks) = step.verb {
         steps.extend([1, ticks.div_ceil(2)].map(|ticks| Step::new(Verb::Wait(ticks))));
     }
+    if let Verb::SetGlobal(global, _) = step.verb {
+        steps.push(Step::new(Verb::SetGlobal(global, Num::ONE)));
+    }
     let spare = |gone: &Actor| with(&|it| it.targets.retain(|target| target != gone));
     steps.extend(step.targets.iter().map(spare));
     steps.extend(

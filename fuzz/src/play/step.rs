@@ -1,8 +1,8 @@
 //! The steps of a run: as commands, and as the script of a scenario.
 
 use tickwright::{
-    AbilityId, ArchetypeId, Command, DataId, EffectId, Entity, FeatureId, FeatureState, Num, Rules,
-    TagId, World,
+    AbilityId, ArchetypeId, Command, DataId, EffectId, Entity, FeatureId, FeatureState, GlobalId,
+    Num, Rules, TagId, World,
 };
 
 /// An entity of a script. Unlike its id, this stays the same when an earlier spawn is dropped.
@@ -21,6 +21,7 @@ pub enum Verb {
     Activate(AbilityId),
     Send(TagId),
     Broadcast(TagId),
+    SetGlobal(GlobalId, Num),
     Feature(FeatureId, FeatureState),
     FeatureReady(FeatureId),
     FeatureFailed(FeatureId),
@@ -90,6 +91,7 @@ impl Step {
             Verb::Activate(ability) => Command::activate(ability, by).on(on),
             Verb::Send(channel) => Command::send(channel, on).by(by),
             Verb::Broadcast(channel) => Command::broadcast(channel).by(by),
+            Verb::SetGlobal(global, value) => Command::set_global(global, value),
             Verb::Feature(feature, state) => Command::feature(feature, state),
             Verb::FeatureReady(feature) => Command::feature_ready(feature),
             Verb::FeatureFailed(feature) => Command::feature_failed(feature),
@@ -132,6 +134,7 @@ impl Step {
             Verb::Activate(id) => ("activate", rules.name(id)),
             Verb::Send(id) => ("send", rules.name(id)),
             Verb::Broadcast(id) => ("broadcast", rules.name(id)),
+            Verb::SetGlobal(id, _) => ("set_global", rules.name(id)),
             Verb::Feature(id, _) => ("feature", rules.name(id)),
             Verb::FeatureReady(id) => ("feature_ready", rules.name(id)),
             Verb::FeatureFailed(id) => ("feature_failed", rules.name(id)),
@@ -139,6 +142,7 @@ impl Step {
         };
         add(verb, Some(format!("\"{object}\"")));
         match self.verb {
+            Verb::SetGlobal(_, value) => add("value", Some(value.to_string())),
             Verb::Feature(_, state) => add("to", Some(format!("\"{state}\""))),
             Verb::Activate(_) | Verb::Broadcast(_) if by.is_none() => add("by", on),
             _ => add("on", on),
@@ -203,7 +207,7 @@ impl Script {
     }
 
     /// A `[[scenario]]`. Mended rules may refuse a step that these accept, so it allows refusals.
-    pub fn scenario(&self, rules: &Rules, title: &str, expect: Option<String>) -> String {
+    pub fn scenario(&self, rules: &Rules, title: &str) -> String {
         let cast = self.cast();
         let name = |actor| {
             let place = cast.iter().position(|&it| it == actor).unwrap_or(cast.len());
@@ -211,7 +215,6 @@ impl Script {
             format!("{}_{}", kind.to_ascii_lowercase(), place + 1)
         };
         let steps = self.steps.iter().map(|step| step.written(rules, name));
-        let steps = steps.chain(expect.map(|condition| format!("{{ expect = \"{condition}\" }}")));
         let script: String = steps.map(|step| format!("  {step},\n")).collect();
         let title = title.replace(|c: char| c.is_control() || c == '\\', " ").replace('"', "'");
         let head = format!("name = \"{title}\"\nseed = {}\nallow_refusals = true", self.seed);

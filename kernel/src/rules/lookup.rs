@@ -167,6 +167,11 @@ impl Rules {
         self.def(&self.defs().abilities, ability).is_some_and(|def| def.trigger.is_some())
     }
 
+    /// The most `targets` that an activation of this ability may be given.
+    pub fn max_targets(&self, ability: AbilityId) -> u32 {
+        self.def(&self.defs().abilities, ability).map_or(0, |def| def.max_targets)
+    }
+
     /// Whether the effect stays on its target, rather than being instant.
     pub fn is_lasting(&self, effect: EffectId) -> bool {
         let def = self.def(&self.defs().effects, effect);

@@ -1,14 +1,17 @@
 //! What the designers' fuzzer must know of a whole rule set. It is no part of the public API.
 
-use alloc::collections::BTreeSet;
+use alloc::{
+    collections::{BTreeMap, BTreeSet},
+    vec::Vec,
+};
 
 use super::{
     Rules,
-    defs::{StepKind, Trigger},
+    defs::{Defs, HookId, Inputs, Statement, StepKind, Trigger},
 };
 use crate::{
     action::Template,
-    id::{AbilityId, TagId},
+    id::{AbilityId, AnyId, DataId, EffectId, TagId},
 };
 
 impl Rules {
@@ -24,17 +27,36 @@ impl Rules {
         let givers = defs.archetypes.iter().map(|def| &def.gives).chain(components);
         let lists = givers.map(|def| &def.abilities);
         let lists = lists.chain(defs.effects.iter().map(|def| &def.abilities));
-        let steps = defs.abilities.iter().flat_map(|def| &def.script);
-        let scripted = steps.filter_map(|step| match &step.kind {
-            StepKind::Act(action) => Some(action),
-            _ => None,
-        });
-        let actions = defs.hooks.iter().flatten().chain(scripted);
-        let granted = actions.filter_map(|action| match action.template {
+        let granted = defs.statements().filter_map(|action| match action.template {
             Template::Grant { ability, .. } => Some(ability),
             _ => None,
         });
         lists.flatten().copied().chain(granted).collect::<BTreeSet<_>>().into_iter()
+    }
+
+    /// For each effect and ability, the data without a default that it reads, or that some action of
+    /// the rules hands it to pass on.
+    #[doc(hidden)]
+    pub fn usual_data(&self) -> BTreeMap<AnyId, BTreeSet<DataId>> {
+        let callers = callers(self.defs());
+        let mut pending = Vec::new();
+        for (&id, (inputs, _)) in &callers {
+            let defaults = inputs.defaults.iter().map(|it| it.0);
+            pending.extend(inputs.required.iter().copied().chain(defaults).map(|name| (id, name)));
+        }
+        for action in self.defs().statements() {
+            pending.extend(action.data.iter().filter_map(|it| Some((callee(action)?, it.0))));
+        }
+        let mut all = BTreeMap::<_, BTreeSet<_>>::new();
+        while let Some((id, name)) = pending.pop() {
+            if all.entry(id).or_default().insert(name) {
+                pending.extend(callers[&id].1.iter().map(|&callee| (callee, name)));
+            }
+        }
+        for (id, names) in &mut all {
+            callers[id].0.defaults.iter().for_each(|default| _ = names.remove(&default.0));
+        }
+        all
     }
 
     /// The channels on which a message can reach a listener, a trigger or a `wait_for`, by name.
@@ -57,4 +79,25 @@ impl Rules {
             heard.contains(&(tag, false)) || self.lineage(tag).any(|it| heard.contains(&(it, true)))
         })
     }
+}
+
+fn callee(action: &Statement) -> Option<AnyId> {
+    match action.template {
+        Template::Apply { effect, .. } => Some(effect.into()),
+        Template::Activate { ability, .. } => Some(ability.into()),
+        _ => None,
+    }
+}
+
+/// Each effect and ability, with those to which it passes its data on.
+fn callers(defs: &Defs) -> BTreeMap<AnyId, (&Inputs, BTreeSet<AnyId>)> {
+    let actions = |hook: Option<HookId>| hook.into_iter().flat_map(|it| &defs.hooks[it.0 as usize]);
+    let effects = defs.names.ids::<EffectId>().zip(&defs.effects).map(|(id, def)| {
+        (id.into(), (&def.inputs, def.hooks().flat_map(actions).filter_map(callee).collect()))
+    });
+    let abilities = defs.names.ids::<AbilityId>().zip(&defs.abilities).map(|(id, def)| {
+        let all = def.scripted().chain([def.on_cancel, def.on_end].into_iter().flat_map(actions));
+        (id.into(), (&def.inputs, all.filter_map(callee).collect()))
+    });
+    effects.chain(abilities).collect()
 }

@@ -43,6 +43,16 @@ pub(crate) struct AbilityDef {
     pub inputs: Inputs,
 }
 
+impl AbilityDef {
+    /// The actions of its script.
+    pub fn scripted(&self) -> impl Iterator<Item = &Statement> {
+        self.script.iter().filter_map(|step| match &step.kind {
+            StepKind::Act(statement) => Some(statement),
+            _ => None,
+        })
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Trigger {
     Message(Channel),

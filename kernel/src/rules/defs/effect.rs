@@ -60,6 +60,15 @@ pub(crate) struct EffectDef {
 }
 
 impl EffectDef {
+    /// Each of its hooks, interceptions and listeners, with its actions if it has any.
+    pub fn hooks(&self) -> impl Iterator<Item = Option<HookId>> {
+        let own = [self.on_apply, self.on_execute, self.on_overflow];
+        let ends = [self.on_expire, self.on_remove, self.on_end];
+        (own.into_iter().chain(ends))
+            .chain(self.intercepts.iter().map(|it| it.actions))
+            .chain(self.listeners.iter().map(|it| it.actions))
+    }
+
     /// Whether a settling can end an instance.
     pub fn may_be_over(&self) -> bool {
         self.until.is_some() || self.source_gone == SourceGone::Remove

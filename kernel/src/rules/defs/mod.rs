@@ -73,6 +73,11 @@ impl Defs {
         core::iter::successors(Some(archetype), |each| self.archetypes[each.index()].parent)
     }
 
+    /// Every action of every hook and script.
+    pub fn statements(&self) -> impl Iterator<Item = &Statement> {
+        self.hooks.iter().flatten().chain(self.abilities.iter().flat_map(AbilityDef::scripted))
+    }
+
     /// The channel whose messages trigger this ability.
     pub fn trigger_channel(&self, ability: AbilityId) -> Option<TagId> {
         match self.abilities[ability.index()].trigger {

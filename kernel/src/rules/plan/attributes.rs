@@ -7,7 +7,7 @@ use crate::{
     aggregate::Bounds,
     id::AttributeId,
     num::Num,
-    rules::defs::{Bound, Defs, StepKind},
+    rules::defs::{Bound, Defs},
 };
 
 pub(super) fn derive(defs: &mut Defs) {
@@ -38,12 +38,7 @@ fn plan_bounds(defs: &mut Defs) {
 
 /// For each attribute, whether it is meta, or a cost, an execution or a `set` writes it.
 fn pools(defs: &Defs) -> Vec<bool> {
-    let steps = defs.abilities.iter().flat_map(|def| &def.script);
-    let steps = steps.filter_map(|step| match &step.kind {
-        StepKind::Act(statement) => Some(statement),
-        _ => None,
-    });
-    let sets = defs.hooks.iter().flatten().chain(steps).filter_map(|it| match it.template {
+    let sets = defs.statements().filter_map(|it| match it.template {
         Template::Set { attribute, .. } | Template::Add { attribute, .. } => Some(attribute),
         _ => None,
     });

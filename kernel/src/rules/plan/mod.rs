@@ -133,6 +133,7 @@ fn plan_modifier(modifier: &Modifier, place: u32) -> PlannedModifier {
 }
 
 fn plan_effect(def: &mut EffectDef, defs: &Defs) {
+    let has_hooks = def.hooks().any(|hook| hook.is_some());
     let plan = &mut def.plan;
     plan.vars = def.inputs.snapshots.len();
     if def.stacking.is_some_and(|stacking| stacking.expiry != Expiry::Clear) {
@@ -168,11 +169,7 @@ fn plan_effect(def: &mut EffectDef, defs: &Defs) {
     plan.reads_source = needs_source || !def.source_reads.is_empty() || defs.plan.tests_sources;
     plan.indexed = plan.follows_globals || !plan.channels.is_empty() || def.feature.is_some();
 
-    let hooks =
-        [def.on_apply, def.on_execute, def.on_overflow, def.on_expire, def.on_remove, def.on_end];
-    plan.hooked = hooks.iter().any(Option::is_some)
-        || !def.intercepts.is_empty()
-        || !def.listeners.is_empty();
+    plan.hooked = has_hooks || !def.intercepts.is_empty() || !def.listeners.is_empty();
     plan.scales = def.stacking.is_none_or(|stacking| stacking.scale);
     let only_entries = def.on_execute.is_none() && def.lets.is_empty() && def.cues.is_empty();
     plan.executes = !(only_entries && def.execute.is_empty());
