@@ -65,7 +65,7 @@ fn play(rules: &Rules, options: &Options, replay: impl Write) -> Result<World, R
         bots.play(&mut world);
         recorder.record(world.step())?;
     }
-    recorder.finish()?;
+    recorder.finish_with(&world)?;
     Ok(world)
 }
 

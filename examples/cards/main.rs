@@ -88,7 +88,7 @@ fn play(world: &mut World, log: &mut impl io::Write) -> Result<Vec<u8>> {
         }
         recorder.record(frame)?;
     }
-    Ok(recorder.finish()?)
+    Ok(recorder.finish_with(world)?)
 }
 
 fn main() -> Result<()> {

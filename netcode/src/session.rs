@@ -256,7 +256,8 @@ impl<G: Game> Session<G> {
     }
 
     /// Ends the replay, and gives the world and the game at the confirmed tick: what a new session with
-    /// other players starts from.
+    /// other players starts from. The replay ends in that world, even if a halt came between commands and
+    /// their step.
     ///
     /// # Errors
     ///

@@ -238,7 +238,12 @@ impl<G: Game> Timeline<G> {
     }
 
     pub fn end_recording(&mut self) -> Result<(), RecordError> {
-        mem::replace(&mut self.recorder, Ok(None))?.map(Recorder::finish).transpose().map(drop)
+        let Some(recorder) = mem::replace(&mut self.recorder, Ok(None))? else { return Ok(()) };
+        // A world that is ahead holds guesses, which belong in no replay.
+        match self.world.tick() == recorder.tick() {
+            true => recorder.finish_with(&self.world).map(drop),
+            false => recorder.finish().map(drop),
+        }
     }
 
     pub fn finish(mut self) -> Result<(World, G), RecordError> {

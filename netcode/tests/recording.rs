@@ -4,9 +4,10 @@ mod table;
 
 use std::{fs::File, io};
 
+use serde::{Serialize, Serializer, ser::Error};
 use table::{Brawl, Table, builder, hero, start};
-use tickwright::{Rules, World};
-use tickwright_ggrs::Session;
+use tickwright::{Command, Rules, World};
+use tickwright_ggrs::{Game, Halt, Session};
 use tickwright_replay::{Cause, Parting, Player, diff};
 
 fn parting(prediction: usize, cheat: Option<(u64, bool)>) -> Option<Parting> {
@@ -77,4 +78,38 @@ fn a_full_disk_ends_the_recording_and_not_the_match() {
     });
     assert!(unaware.finish().is_err() && careful.end_recording().is_err());
     assert_eq!(careful.finish().unwrap().0.tick(), 600);
+}
+
+/// It runs a command in each tick, and cannot be serialised after the third.
+#[derive(Clone)]
+struct Brittle {
+    is_broken: bool,
+}
+
+impl Serialize for Brittle {
+    fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        if self.is_broken { Err(S::Error::custom("broken")) } else { to.serialize_unit() }
+    }
+}
+
+impl Game for Brittle {
+    type Input = u8;
+
+    fn tick(&mut self, world: &mut World, _: &[Option<u8>]) {
+        self.is_broken = world.tick() == 2;
+        world.run(Command::add("Gold", hero(0), 1)).unwrap();
+    }
+}
+
+#[test]
+fn a_replay_ends_in_the_world_that_is_given_back_even_between_steps() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let options = Session::builder(start(1, 0).0, Brittle { is_broken: false });
+    let mut session = options.record(file.reopen().unwrap()).play(&[0], 0).unwrap();
+    let halt = (0..100).find_map(|_| session.advance(|_, _, _| 0).err());
+    assert!(matches!(halt, Some(Halt::Unserialisable { .. })));
+    let (world, _) = session.finish().unwrap();
+    let verified = Player::new(file).unwrap().verify().unwrap();
+    assert_eq!((verified.last_tick, verified.checksum), (world.tick(), world.checksum()));
+    assert_eq!(world.open_frame().commands().len(), 1);
 }

@@ -1,6 +1,9 @@
 //! Where two recordings of one match part.
 
-use std::io::{Read, Seek};
+use std::{
+    cmp,
+    io::{Read, Seek},
+};
 
 use tickwright::{Command, Rules, World};
 
@@ -40,6 +43,8 @@ pub struct Parting {
     pub differences: Vec<Difference>,
     /// The tick at which those were seen: that of the parting, or of a snapshot after it.
     pub seen_at: u64,
+    /// Whether they part only after that tick, which is their last: in their [tails](Player::tail).
+    pub is_in_tail: bool,
 }
 
 /// What parted first. Within one tick, the earliest of these that applies.
@@ -106,7 +111,16 @@ pub fn diff<R: Read + Seek>(a: Player<R>, b: Player<R>) -> Result<Diff, DiffErro
     let mut last_tick = first_tick;
     while parting.is_none() {
         let ticks = match each(&mut players, |player| player.tape.next(drop))? {
-            [None, None] => break,
+            [None, None] => {
+                if let [Some(a), Some(b)] = players.each_ref().map(|it| it.tape.final_checksum())
+                    && (players.iter().any(|it| it.tape.tail().is_some())
+                        || a != b && at_start.is_none())
+                {
+                    at_start = None;
+                    parting = in_tails(&mut players, same_start || last_tick > first_tick);
+                }
+                break;
+            }
             [Some(a), Some(b)] => [a, b],
             [a, _] => {
                 let shorter = usize::from(a.is_some());
@@ -121,7 +135,7 @@ pub fn diff<R: Read + Seek>(a: Player<R>, b: Player<R>) -> Result<Diff, DiffErro
         }
         (last_tick, at_start) = (last_tick + 1, None);
         let cause = if meet {
-            game_bytes(&ticks)
+            game_bytes(ticks.each_ref().map(|tick| &tick.attachment[..]))
         } else {
             cause(&ticks, same_start, players[0].world().rules())
         };
@@ -143,6 +157,7 @@ pub fn diff<R: Read + Seek>(a: Player<R>, b: Player<R>) -> Result<Diff, DiffErro
 }
 
 /// Compares what a replay's commands make of a world's tick with that world, which is the second side.
+/// A world of the last tick may be from before the [tail](Player::tail) or after it: the nearer counts.
 ///
 /// # Errors
 ///
@@ -154,7 +169,15 @@ pub fn diff_with_world<R: Read + Seek>(
     if !force_to(&mut player, world.tick())? {
         return Err(ReplayError::NoSuchTick { tick: world.tick(), nearest: player.world().tick() });
     }
-    Ok(diff_worlds(player.world(), world))
+    let before = diff_worlds(player.world(), world);
+    if before.parting.is_none() || !matches!(player.tape.next(drop), Ok(None)) {
+        return Ok(before);
+    }
+    force_tail(&mut player);
+    let distance = |diff: &Diff| {
+        diff.parting.as_ref().map(|it| (it.cause == Cause::Rules, it.differences.len()))
+    };
+    Ok(cmp::min_by_key(before, diff_worlds(player.world(), world), distance))
 }
 
 /// Compares two worlds, such as two restored snapshots.
@@ -170,7 +193,21 @@ pub fn diff_worlds(a: &World, b: &World) -> Diff {
 }
 
 fn bare(tick: u64, cause: Cause) -> Parting {
-    Parting { tick, cause, differences: Vec::new(), seen_at: tick }
+    Parting { tick, cause, differences: Vec::new(), seen_at: tick, is_in_tail: false }
+}
+
+/// Plays both to their ends. The commands and events can be compared only if both tails `begin_alike`.
+fn in_tails<R: Read>(players: &mut [Player<R>; 2], begin_alike: bool) -> Option<Parting> {
+    let (tick, rules) = (players[0].world().tick(), players[0].world().rules().clone());
+    players.iter_mut().for_each(force_tail);
+    let [a, b] = players.each_ref().map(|it| it.tape.tail().cloned().unwrap_or_default());
+    let [end_a, end_b] = players.each_ref().map(|it| it.tape.final_checksum());
+    let cause = (commands([&a.commands, &b.commands], &rules).filter(|_| begin_alike))
+        .or(game_bytes([&a.attachment, &b.attachment]))
+        .or((end_a != end_b).then_some(Cause::State))
+        .or((begin_alike && a.digest != b.digest).then_some(Cause::Events))?;
+    let differences = in_state(players.each_ref().map(Player::world));
+    Some(Parting { differences, is_in_tail: true, ..bare(tick, cause) })
 }
 
 fn each<R, T>(
@@ -184,21 +221,23 @@ fn on(side: usize) -> impl Fn(ReplayError) -> DiffError {
     move |error| DiffError { side, error }
 }
 
-fn cause(ticks @ [a, b]: &[Tick; 2], same_start: bool, rules: &Rules) -> Option<Cause> {
-    if let Some(place) = first_unequal(&a.commands, &b.commands) {
-        let named = |command: &Command| command.clone().resolve(rules).unwrap_or(command.clone());
-        let first = Box::new([a, b].map(|tick| tick.commands.get(place).map(named)));
-        return Some(Cause::Commands { first });
-    }
+fn cause([a, b]: &[Tick; 2], same_start: bool, rules: &Rules) -> Option<Cause> {
+    let given = commands([&a.commands, &b.commands], rules);
     let unsealed = same_start && a.seal.zip(b.seal).is_some_and(|(a, b)| a != b);
-    game_bytes(ticks).or(match a.check.against(b.check) {
+    given.or(game_bytes([&a.attachment, &b.attachment])).or(match a.check.against(b.check) {
         Some(Parted::State) => Some(Cause::State),
         parted => (parted.is_some() || unsealed).then_some(Cause::Events),
     })
 }
 
-fn game_bytes([a, b]: &[Tick; 2]) -> Option<Cause> {
-    first_unequal(&a.attachment, &b.attachment).map(|offset| Cause::GameBytes { offset })
+fn commands(sides @ [a, b]: [&[Command]; 2], rules: &Rules) -> Option<Cause> {
+    let place = first_unequal(a, b)?;
+    let named = |command: &Command| command.clone().resolve(rules).unwrap_or(command.clone());
+    Some(Cause::Commands { first: Box::new(sides.map(|side| side.get(place).map(named))) })
+}
+
+fn game_bytes([a, b]: [&[u8]; 2]) -> Option<Cause> {
+    first_unequal(a, b).map(|offset| Cause::GameBytes { offset })
 }
 
 fn first_unequal<T: PartialEq>(a: &[T], b: &[T]) -> Option<usize> {
@@ -210,9 +249,13 @@ fn force<R: Read>(player: &mut Player<R>, tick: Tick) {
     player.simulate(tick, |world, command| drop(world.run(command)), |_| ());
 }
 
+fn force_tail<R: Read>(player: &mut Player<R>) {
+    player.simulate_tail(|world, command| drop(world.run(command)));
+}
+
 /// Says whether the replay has that tick.
 fn force_to<R: Read + Seek>(player: &mut Player<R>, tick: u64) -> Result<bool, ReplayError> {
-    if tick < player.world().tick() {
+    if player.is_past(tick) {
         player.restart()?;
     }
     while player.world().tick() < tick

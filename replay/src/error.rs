@@ -25,7 +25,7 @@ pub enum RecordError {
     /// The frame carries no checksum.
     #[error("the frame has no checksum: record closed frames, of a world with checksums on")]
     NoChecksum,
-    /// The first frame lacks what was open when recording began, or a snapshot has other rules.
+    /// The first frame lacks what was open when recording began, or a world has other rules.
     #[error("this does not come from the world that the recording began with")]
     OtherWorld,
     /// One tick, the rules or a snapshot is larger than a player would read.
@@ -125,7 +125,7 @@ pub enum ReplayError {
         nearest: u64,
     },
     /// The player has passed the tick asked for. [`Player::seek`](crate::Player::seek) goes back.
-    #[error("the player is at tick {reached}, past tick {tick}: go back with `Player::seek`")]
+    #[error("the player has played past tick {tick}: go back with `Player::seek`")]
     #[non_exhaustive]
     AlreadyPast {
         /// The tick asked for.
@@ -142,7 +142,7 @@ pub enum ReplayError {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Mismatch {
-    /// The tick.
+    /// The tick; the last one, if the commands after it are at fault.
     pub tick: u64,
     /// What differs.
     pub parted: Parted,

@@ -17,7 +17,7 @@
 //!     world.run(Command::add("Health", hero, -1))?;
 //!     recorder.record(world.step())?;
 //! }
-//! let bytes = recorder.finish()?;
+//! let bytes = recorder.finish_with(&world)?;
 //!
 //! let verified = Player::new(bytes.as_slice())?.verify()?;
 //! assert_eq!((verified.last_tick, verified.checksum), (60, world.checksum()));
@@ -38,6 +38,8 @@ mod recorder;
 pub use diff::{Cause, Diff, DiffError, Parting, diff, diff_with_world, diff_worlds};
 pub use difference::Difference;
 pub use error::{Mismatch, Parted, RecordError, ReplayError};
+#[doc(hidden)]
+pub use format::peek;
 pub use player::{Player, Verified};
 pub use rebalance::{Change, Rebalanced, rebalance};
 pub use recorder::Recorder;

@@ -1,5 +1,7 @@
 //! Simulates a replay again, and checks each tick against the recording.
 
+mod ending;
+
 use std::{
     fmt,
     io::{Read, Seek},
@@ -27,6 +29,7 @@ pub struct Player<R> {
     commands: u64,
     seal: Seal,
     mismatch: Option<Mismatch>,
+    has_played_tail: bool,
 }
 
 /// A replay that played to its end as it was recorded.
@@ -37,7 +40,7 @@ pub struct Verified {
     pub first_tick: u64,
     /// The tick of its last frame.
     pub last_tick: u64,
-    /// How many commands its frames hold.
+    /// How many commands it holds after its start.
     pub commands: u64,
     /// The checksum at its end.
     pub checksum: u64,
@@ -85,8 +88,17 @@ impl<R: Read> Player<R> {
         })?;
         let (first_rules, first_tick, seal) =
             (world.rules().clone(), world.tick(), Seal::default());
-        let mut player =
-            Self { tape, start, world, first_rules, first_tick, commands: 0, seal, mismatch: None };
+        let mut player = Self {
+            tape,
+            start,
+            world,
+            first_rules,
+            first_tick,
+            commands: 0,
+            seal,
+            mismatch: None,
+            has_played_tail: false,
+        };
         player.check_start();
         Ok(player)
     }
@@ -95,7 +107,7 @@ impl<R: Read> Player<R> {
         self.note((self.world.checksum() != self.start.checksum).then_some(Parted::State));
     }
 
-    /// The world after the last tick played.
+    /// The world after the last tick played; at the end, after the [`tail`](Self::tail) too.
     pub fn world(&self) -> &World {
         &self.world
     }
@@ -110,7 +122,7 @@ impl<R: Read> Player<R> {
         self.tape.behaviour
     }
 
-    /// Plays one tick and gives its frame; none at the end.
+    /// Plays one tick and gives its frame. At the end it plays the [`tail`](Self::tail), and gives none.
     ///
     /// # Errors
     ///
@@ -129,7 +141,7 @@ impl<R: Read> Player<R> {
         while self.world.tick() < tick && self.advance(|_| ())?.is_some() {}
         self.verdict()?;
         match self.world.tick() {
-            reached if reached == tick => Ok(&self.world),
+            reached if reached == tick && !self.is_past(tick) => Ok(&self.world),
             reached if reached < tick => Err(ReplayError::NoSuchTick { tick, nearest: reached }),
             reached if tick >= self.first_tick => Err(ReplayError::AlreadyPast { tick, reached }),
             _ => Err(ReplayError::NoSuchTick { tick, nearest: self.first_tick }),
@@ -160,12 +172,14 @@ impl<R: Read> Player<R> {
     }
 
     fn advance<T>(&mut self, see: impl FnOnce(&Frame) -> T) -> Result<Option<T>, ReplayError> {
-        let Some(tick) = self.next_tick()? else { return Ok(None) };
+        let Some(tick) = self.next_tick()? else {
+            return self.end(|world, command| drop(world.run(command))).map(|()| None);
+        };
         let seen = self.simulate(tick, |world, command| drop(world.run(command)), see);
         self.verdict().map(|()| Some(seen))
     }
 
-    /// Reads a tick, or checks the end.
+    /// Reads a tick. If there is none, [`end`](Self::end) comes next.
     pub(crate) fn next_tick(&mut self) -> Result<Option<Tick>, ReplayError> {
         self.verdict()?;
         let tick = self.tape.next(drop)?;
@@ -173,12 +187,7 @@ impl<R: Read> Player<R> {
         for rules in tick.iter().flat_map(|tick| &tick.commands).filter_map(reload) {
             load(rules, Some(&self.first_rules)).inspect_err(|error| self.tape.stop(error))?;
         }
-        if tick.is_none() {
-            let cut = ReplayError::CutShort { intact_to: Some(self.world.tick()) };
-            let checksum = self.tape.final_checksum().ok_or(cut)?;
-            self.note((checksum != self.world.checksum()).then_some(Parted::State));
-        }
-        self.verdict().map(|()| tick)
+        Ok(tick)
     }
 
     /// Plays a tick whatever has gone before, and notes the first mismatch.
@@ -218,7 +227,7 @@ impl<R: Read + Seek> Player<R> {
     ///
     /// As [`verify`](Self::verify), and [`ReplayError::NoSuchTick`] for a tick outside the replay.
     pub fn seek(&mut self, tick: u64) -> Result<&World, ReplayError> {
-        if tick < self.world.tick() {
+        if self.is_past(tick) {
             self.restart()?;
         }
         self.play_to(tick)
@@ -227,7 +236,7 @@ impl<R: Read + Seek> Player<R> {
     pub(crate) fn restart(&mut self) -> Result<(), ReplayError> {
         self.tape.rewind()?;
         self.world = begin(&self.tape, &self.start, &self.first_rules)?;
-        (self.commands, self.seal, self.mismatch) = Default::default();
+        (self.commands, self.seal, self.mismatch, self.has_played_tail) = Default::default();
         self.check_start();
         Ok(())
     }

@@ -6,14 +6,14 @@ use tickwright::{Command, Event, Frame, Patch, World};
 
 use crate::{
     RecordError,
-    format::{Batch, ChunkWriter, Heading, Kind, Origin, Start, pack, pack_value, reload},
+    format::{Batch, ChunkWriter, Heading, Kind, Origin, Start, Tail, pack, pack_value, reload},
 };
 
 /// Streams a replay to a writer, which needs no buffer of its own.
 ///
 /// Give it each confirmed frame once, in order, however far the world has run ahead. It writes and
-/// flushes every 256 ticks. If it is dropped without [`finish`](Self::finish) it writes the ticks that
-/// it holds, and the replay reads as cut short.
+/// flushes every 256 ticks. If it is dropped before [`finish_with`](Self::finish_with) it writes the
+/// ticks that it holds, and the replay reads as cut short.
 pub struct Recorder<W: Write> {
     chunks: ChunkWriter<W>,
     batch: Batch,
@@ -38,8 +38,19 @@ impl<W: Write> Recorder<W> {
     ///
     /// If the writer fails, or the world is [too large](RecordError::TooLarge).
     pub fn new(writer: W, world: &World) -> Result<Self, RecordError> {
-        let (start, open) = (Start::of(world), world.open_frame());
+        Self::begin(ChunkWriter::new(writer)?, world)
+    }
+
+    /// For the command line: as [`new`](Self::new), with a label that only `peek` reads.
+    #[doc(hidden)]
+    pub fn labelled(writer: W, world: &World, label: u64) -> Result<Self, RecordError> {
         let mut chunks = ChunkWriter::new(writer)?;
+        chunks.write(Kind::Label, &label.to_le_bytes())?;
+        Self::begin(chunks, world)
+    }
+
+    fn begin(mut chunks: ChunkWriter<W>, world: &World) -> Result<Self, RecordError> {
+        let (start, open) = (Start::of(world), world.open_frame());
         chunks.write(Kind::Rules, &pack_value(Kind::Rules, &Heading::of(world.rules()))?)?;
         chunks.write(Kind::Start, &pack_value(Kind::Start, &start)?)?;
         Ok(Self {
@@ -68,18 +79,35 @@ impl<W: Write> Recorder<W> {
     /// If the writer fails. A frame that is out of order, too large, without a checksum or of another
     /// world is refused, and the recording stays as it was.
     pub fn record(&mut self, frame: &Frame) -> Result<(), RecordError> {
-        if frame.tick() != self.tick + 1 {
-            return Err(RecordError::OutOfOrder { expected: self.tick + 1, found: frame.tick() });
-        }
+        self.check_order(frame)?;
         let checksum = frame.checksum().ok_or(RecordError::NoChecksum)?;
-        let commands = frame.commands().strip_prefix(&self.open_commands[..]);
-        let events = frame.events().get(self.unseen_events..);
-        let (commands, events) = commands.zip(events).ok_or(RecordError::OtherWorld)?;
-        self.batch.push(commands, frame.attachment(), checksum, Event::digest(events))?;
-        self.fingerprints.extend(commands.iter().filter_map(reload).map(Patch::fingerprint));
+        let (commands, digest) = self.news_in(frame)?;
+        self.batch.push(commands, frame.attachment(), checksum, digest)?;
+        self.note_reloads(commands);
         (self.tick, self.checksum) = (frame.tick(), checksum);
         (self.open_commands, self.unseen_events) = (Vec::new(), 0);
         if self.batch.is_full() { self.flush() } else { Ok(()) }
+    }
+
+    fn check_order(&self, frame: &Frame) -> Result<(), RecordError> {
+        let (expected, found) = (self.tick + 1, frame.tick());
+        if found == expected { Ok(()) } else { Err(RecordError::OutOfOrder { expected, found }) }
+    }
+
+    /// The commands that the start does not hold, and the digest of the events that a player will see.
+    fn news_in<'a>(&self, frame: &'a Frame) -> Result<(&'a [Command], u64), RecordError> {
+        let commands = frame.commands().strip_prefix(&self.open_commands[..]);
+        let events = frame.events().get(self.unseen_events..);
+        commands.zip(events.map(Event::digest)).ok_or(RecordError::OtherWorld)
+    }
+
+    fn note_reloads(&mut self, commands: &[Command]) {
+        self.fingerprints.extend(commands.iter().filter_map(reload).map(Patch::fingerprint));
+    }
+
+    fn check_rules(&self, world: &World) -> Result<(), RecordError> {
+        let are_known = self.fingerprints.contains(&world.rules().fingerprint());
+        if are_known { Ok(()) } else { Err(RecordError::OtherWorld) }
     }
 
     /// Adds a snapshot, as at a desync. From it [`diff`](crate::diff) names what changed in the state
@@ -92,9 +120,7 @@ impl<W: Write> Recorder<W> {
     ///
     /// If the writer fails, or the world is too large or has rules that are not in the recording.
     pub fn snapshot(&mut self, world: &World) -> Result<(), RecordError> {
-        if !self.fingerprints.contains(&world.rules().fingerprint()) {
-            return Err(RecordError::OtherWorld);
-        }
+        self.check_rules(world)?;
         let packed = pack(Kind::Snapshot, &world.snapshot())?;
         self.flush()?;
         Ok(self
@@ -114,7 +140,35 @@ impl<W: Write> Recorder<W> {
         Ok(())
     }
 
-    /// Writes the end, and gives the writer back.
+    /// Ends the replay with the world as it is now, and gives the writer back.
+    ///
+    /// It keeps the commands and the game's bytes that came after the last step, such as the blow that
+    /// ended the match. So a [`Player`](crate::Player) ends with this world's tick and checksum.
+    ///
+    /// # Errors
+    ///
+    /// If the writer fails, or has failed before. The world must be at the [tick](Self::tick) of the
+    /// last frame recorded, and be the one that was recorded. The replay then reads as cut short.
+    pub fn finish_with(mut self, world: &World) -> Result<W, RecordError> {
+        let open = world.open_frame();
+        self.check_order(open)?;
+        let (commands, digest) = self.news_in(open)?;
+        self.note_reloads(commands);
+        self.check_rules(world)?;
+        if !commands.is_empty() || !open.attachment().is_empty() {
+            let commands = commands.iter().map(Command::bare).collect();
+            let tail = Tail { commands, attachment: open.attachment().into(), digest };
+            self.flush()?;
+            self.chunks.write(Kind::Tail, &pack_value(Kind::Tail, &tail)?)?;
+        }
+        self.checksum = world.checksum();
+        self.finish()
+    }
+
+    /// Ends the replay with the last frame recorded, and gives the writer back.
+    ///
+    /// This is for a world that has run ahead of its confirmed frames. Any command after that frame is
+    /// left out; [`finish_with`](Self::finish_with) keeps those.
     ///
     /// # Errors
     ///

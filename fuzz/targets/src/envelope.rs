@@ -57,6 +57,9 @@ pub fn is_of_this_behaviour(snapshot: &[u8]) -> bool {
 /// The counters and the records of a valid snapshot: what follows its legend and its last frame.
 pub fn records(snapshot: &[u8]) -> &[u8] {
     let mut rest = &snapshot[HEADING..snapshot.len() - 8];
+    if snapshot[FORMAT_AT] != 1 && rest.starts_with(b"TWLABL\r\n") {
+        rest = &rest[16..];
+    }
     for _ in 0..if snapshot[FORMAT_AT] == 1 { 0 } else { 2 } {
         let (&length, after) = rest.split_first_chunk().unwrap();
         rest = &after[u64::from_le_bytes(length).next_multiple_of(8) as usize..];

@@ -13,6 +13,10 @@ use crate::{BEHAVIOUR, rules::Rules};
 pub(super) const SNAPSHOT: Word = *b"TWSNAP\r\n";
 pub(super) const EXPORT: Word = *b"TWEXPT\r\n";
 const VERSION: u32 = 2;
+/// Stands before a label. No legend is so long, so it cannot be taken for the length of one.
+const LABEL: Word = *b"TWLABL\r\n";
+/// The magic, the versions and the fingerprint.
+const HEADING_WORDS: usize = 3;
 
 /// Why bytes could not be restored as a world.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -105,6 +109,9 @@ impl<'a> Envelope<'a> {
             0 => return Err(damaged("there is no format version 0")),
             1 => (None, &[][..]),
             VERSION => {
+                if let (SNAPSHOT, [LABEL, _, rest @ ..]) = (magic, words.words) {
+                    words.words = rest;
+                }
                 let (legend, frame) = words.bytes().zip(words.bytes()).ok_or_else(cut_short)?;
                 (Some(legend), frame)
             }
@@ -112,6 +119,25 @@ impl<'a> Envelope<'a> {
         };
         let fingerprint = fingerprint.ok_or_else(cut_short)?;
         Ok(Self { behaviour, fingerprint, legend, last_frame, body: words.words })
+    }
+
+    /// The behaviour number and the label, from the first five words alone and without any check.
+    pub fn peek(bytes: &[u8]) -> Option<(u32, Option<u64>)> {
+        let [SNAPSHOT | EXPORT, rest @ ..] = bytes.as_chunks().0 else { return None };
+        let mut words = Decoder { words: rest, names: None };
+        let (version, behaviour) = words.halves()?;
+        match (version, words.words) {
+            (VERSION, &[_, LABEL, label, ..]) => Some((behaviour, Some(u64::from_le_bytes(label)))),
+            _ => Some((behaviour, None)),
+        }
+    }
+
+    /// Gives a label to a snapshot that `seal` has just made.
+    pub fn label(snapshot: &mut Vec<u8>, label: u64) {
+        let place = HEADING_WORDS * size_of::<Word>();
+        snapshot.truncate(snapshot.len() - size_of::<Word>());
+        snapshot.splice(place..place, [LABEL, word(label)].concat());
+        snapshot.extend(word(xxh3_64(snapshot)));
     }
 
     pub fn has_legend(&self) -> bool {

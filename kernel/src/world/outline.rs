@@ -25,6 +25,21 @@ impl World {
         let rules = Rules::outline(outline(&Save::read(&envelope)?.legend), envelope.fingerprint);
         Ok(Self::of(&rules, State::outline(&rules, &envelope)?, 0))
     }
+
+    /// For the command line: the behaviour number and the label of what begins as a snapshot or an
+    /// export does. The first 40 bytes are enough.
+    #[doc(hidden)]
+    pub fn peek(snapshot: &[u8]) -> Option<(u32, Option<u64>)> {
+        Envelope::peek(snapshot)
+    }
+
+    /// For the command line: a snapshot with a label, which only [`peek`](Self::peek) reads.
+    #[doc(hidden)]
+    pub fn labelled_snapshot(&self, label: u64) -> Vec<u8> {
+        let mut snapshot = self.snapshot();
+        Envelope::label(&mut snapshot, label);
+        snapshot
+    }
 }
 
 fn outline(legend: &Legend) -> Defs {

@@ -19,17 +19,21 @@ pub(crate) enum Kind {
     Start = 2,
     Frames = 3,
     End = 4,
+    Tail = 5,
     Snapshot = 0x81,
+    Label = 0x82,
 }
 
 impl Kind {
-    const ALL: [Self; 5] = [Self::Rules, Self::Start, Self::Frames, Self::End, Self::Snapshot];
+    /// A label is skipped, as a release that does not know it skips it.
+    const PLAYED: [Self; 6] =
+        [Self::Rules, Self::Start, Self::Frames, Self::End, Self::Tail, Self::Snapshot];
 
     /// The most bytes that a chunk may hold once they are decompressed.
     pub fn limit(self) -> usize {
         match self {
             Self::Start | Self::Snapshot => 1 << 30,
-            Self::Rules | Self::Frames | Self::End => 64 << 20,
+            Self::Rules | Self::Frames | Self::End | Self::Tail | Self::Label => 64 << 20,
         }
     }
 }
@@ -67,6 +71,18 @@ impl<W: Write> ChunkWriter<W> {
     pub fn take(&mut self) -> io::Result<W> {
         self.writer.take().ok_or_else(|| io::Error::other("an earlier write failed"))
     }
+}
+
+/// For the command line: a replay's behaviour number and label, from its first bytes alone.
+///
+/// # Errors
+///
+/// If the reader fails, or the preamble is not that of a replay that this release reads.
+#[doc(hidden)]
+pub fn peek(reader: impl Read) -> Result<(u32, Option<u64>), ReplayError> {
+    let (mut chunks, behaviour) = ChunkReader::new(reader)?;
+    let label = chunks.next_of_any_kind().ok().flatten().filter(|it| it.0 == Kind::Label as u8);
+    Ok((behaviour, label.and_then(|it| it.1.try_into().ok()).map(u64::from_le_bytes)))
 }
 
 /// A place between two chunks.
@@ -113,7 +129,7 @@ impl<R: Read> ChunkReader<R> {
     /// The next chunk of a kind that this release knows; none if the bytes run out first.
     pub fn next(&mut self) -> Result<Option<(Kind, Vec<u8>)>, ReplayError> {
         while let Some((kind, payload)) = self.next_of_any_kind()? {
-            match Kind::ALL.into_iter().find(|&known| known as u8 == kind) {
+            match Kind::PLAYED.into_iter().find(|&known| known as u8 == kind) {
                 Some(kind) => return Ok(Some((kind, payload))),
                 None if kind & SKIPPABLE != 0 => {}
                 None => {

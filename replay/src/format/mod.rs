@@ -4,10 +4,13 @@ mod chunk;
 mod frames;
 mod heading;
 mod pack;
+mod tail;
 mod tape;
 
+pub use chunk::peek;
 pub(crate) use chunk::{ChunkWriter, Kind};
 pub(crate) use frames::{Batch, Check, Seal, Tick};
 pub(crate) use heading::{Heading, Origin, Start, load, reload};
 pub(crate) use pack::{pack, pack_value};
+pub(crate) use tail::Tail;
 pub(crate) use tape::{HostSnapshot, Tape};

@@ -5,7 +5,7 @@ use std::io::{self, Read, Seek};
 use tickwright::{Rules, SnapshotError, World};
 
 use super::{
-    Heading, Kind, Start, Tick,
+    Heading, Kind, Start, Tail, Tick,
     chunk::{ChunkReader, Mark},
     frames::{Check, Ticks},
     pack::{Unreadable, unpack, unpack_value},
@@ -36,6 +36,7 @@ pub(crate) struct Tape<R> {
     pub behaviour: u32,
     first_frames: Mark,
     ticks: Ticks,
+    tail: Option<Tail>,
     ending: Option<Ending>,
     /// What stopped the reading, which must not pass on a second try.
     fault: Option<ReplayError>,
@@ -46,8 +47,8 @@ impl<R: Read> Tape<R> {
         let (mut chunks, behaviour) = ChunkReader::new(reader)?;
         let heading = expect(&mut chunks, Kind::Rules)?;
         let start = expect(&mut chunks, Kind::Start)?;
-        let (first_frames, ticks) = (chunks.mark(), Default::default());
-        let tape = Self { chunks, behaviour, first_frames, ticks, ending: None, fault: None };
+        let (first_frames, ticks, tail) = (chunks.mark(), Default::default(), None);
+        let tape = Self { chunks, behaviour, first_frames, ticks, tail, ending: None, fault: None };
         Ok((tape, heading, start))
     }
 
@@ -77,7 +78,11 @@ impl<R: Read> Tape<R> {
             return Ok(());
         };
         match (kind, payload.split_first_chunk()) {
-            (Kind::Frames, _) => {
+            (Kind::Tail, _) if self.tail.is_none() => {
+                let tail = unpack_value(kind, &payload).map_err(|why| self.chunks.refuse(why))?;
+                self.tail = Some(tail);
+            }
+            (Kind::Frames, _) if self.tail.is_none() => {
                 self.ticks = Ticks::read(&payload).map_err(|why| self.chunks.refuse(why))?;
             }
             (Kind::Snapshot, Some((&tick, packed))) => {
@@ -105,6 +110,11 @@ impl<R: Read> Tape<R> {
         }
     }
 
+    /// What came after the last step, once a proper end has been read: only that can check it.
+    pub fn tail(&self) -> Option<&Tail> {
+        self.final_checksum().and(self.tail.as_ref())
+    }
+
     pub fn is_cut(&self) -> bool {
         self.ending == Some(Ending::Cut)
     }
@@ -123,7 +133,7 @@ impl<R: Read> Tape<R> {
 impl<R: Read + Seek> Tape<R> {
     pub fn rewind(&mut self) -> Result<(), ReplayError> {
         self.chunks.return_to(self.first_frames)?;
-        (self.ticks, self.ending, self.fault) = Default::default();
+        (self.ticks, self.tail, self.ending, self.fault) = Default::default();
         Ok(())
     }
 }

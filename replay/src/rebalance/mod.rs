@@ -5,7 +5,7 @@ mod facts;
 
 use std::{collections::BTreeSet, io::Read};
 
-use tickwright::{Command, Event, Rules, World};
+use tickwright::{Command, Event, Frame, Rules, World};
 
 use self::{carry::Carried, facts::Names};
 use crate::{
@@ -62,10 +62,7 @@ pub fn rebalance<R: Read>(mut player: Player<R>, rules: &Rules) -> Result<Rebala
     };
     let mut names = None;
     while let Some(tick) = player.next_tick()? {
-        // Under the same rules there is nothing to compare, until the match itself takes others.
-        if new.is_none() && tick.commands.iter().any(|command| reload(command).is_some()) {
-            new = Some(Carried::new(player.world().clone()));
-        }
+        branch_at_reload(&mut new, player.world(), &tick.commands);
         let Some(new) = &mut new else {
             player.simulate(tick, |world, command| drop(world.run(command)), |_| ());
             continue;
@@ -77,7 +74,18 @@ pub fn rebalance<R: Read>(mut player: Player<R>, rules: &Rules) -> Result<Rebala
             let worlds = [player.world(), &new.world];
             names.take_if(|names: &mut Names| !names.are_of(worlds));
             let names = names.get_or_insert_with(|| Names::new(worlds));
-            change = found(new.world.tick(), in_tick(worlds, names));
+            if let [Some(old), Some(new)] = worlds.map(World::last_frame) {
+                change = found(new.tick(), in_frames(worlds, names, [old, new]));
+            }
+        }
+    }
+    if let Some(tail) = player.tape.tail().filter(|_| player.tail().is_none()) {
+        branch_at_reload(&mut new, player.world(), &tail.commands);
+        if let Some(new) = &mut new {
+            player.end(|old, command| new.run_beside(old, command))?;
+            let worlds = [player.world(), &new.world];
+            let in_tails = || in_frames(worlds, &Names::new(worlds), worlds.map(World::open_frame));
+            change = change.or_else(|| found(new.world.tick(), in_tails()));
         }
     }
     let original = player.verify()?;
@@ -91,13 +99,20 @@ pub fn rebalance<R: Read>(mut player: Player<R>, rules: &Rules) -> Result<Rebala
     })
 }
 
+/// Under the same rules there is nothing to compare, until the match itself takes others.
+fn branch_at_reload(new: &mut Option<Carried>, old: &World, commands: &[Command]) {
+    if new.is_none() && commands.iter().any(|command| reload(command).is_some()) {
+        *new = Some(Carried::new(old.clone()));
+    }
+}
+
 /// The replay's start under other rules, and how that differs.
 fn start<R: Read>(
     player: &Player<R>,
     rules: &Rules,
 ) -> Result<(Carried, Option<Change>), ReplayError> {
     let (old, tick) = (player.world(), player.first_tick());
-    if old.tick() > tick {
+    if player.is_past(tick) {
         return Err(ReplayError::AlreadyPast { tick, reached: old.tick() });
     }
     let new = match &player.start.origin {
@@ -128,9 +143,7 @@ fn in_all(worlds: [&World; 2]) -> Vec<Difference> {
 }
 
 /// Looks only at the entities that something happened to, so that an idle one costs nothing.
-fn in_tick(worlds: [&World; 2], names: &Names) -> Vec<Difference> {
-    let [Some(old), Some(new)] = worlds.map(World::last_frame) else { return Vec::new() };
-    let frames = [old, new];
+fn in_frames(worlds: [&World; 2], names: &Names, frames: [&Frame; 2]) -> Vec<Difference> {
     let touched = frames.into_iter().flat_map(|frame| {
         let by_events = frame.events().iter().map(Event::entity);
         by_events.chain(frame.commands().iter().map(Command::target))

@@ -1,6 +1,7 @@
 //! A reader and a writer made from `docs/formats.md` alone, which must agree with the real ones.
 
 use tickwright::{BEHAVIOUR, Command, EffectId, Num, Rules, World};
+use tickwright_replay::{Recorder, peek};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 use crate::record;
@@ -118,4 +119,19 @@ fn the_snapshot_and_the_checksum_are_as_documented() {
     ]
     .concat();
     assert_eq!(world.snapshot(), [&sealed[..], &xxh3_64(&sealed).to_le_bytes()].concat());
+}
+
+#[test]
+fn a_label_is_stored_as_documented_and_changes_nothing_else() {
+    let (plain, world) = record(0);
+    let labelled = Recorder::labelled(Vec::new(), &world, 7).unwrap().finish().unwrap();
+    let mut file = File::read(&labelled);
+    assert_eq!(file.chunks.remove(0), (0x82, 7u64.to_le_bytes().into()));
+    assert_eq!(file.write(), plain);
+    assert_eq!([&labelled, &plain].map(|it| peek(&it[..]).unwrap().1), [Some(7), None]);
+
+    let (plain, labelled) = (world.snapshot(), world.labelled_snapshot(7));
+    assert_eq!(labelled[24..40], [*b"TWLABL\r\n", 7u64.to_le_bytes()].concat());
+    assert_eq!(World::restore(world.rules(), &labelled).unwrap().snapshot(), plain);
+    assert_eq!([&labelled, &plain].map(|it| World::peek(it).unwrap().1), [Some(7), None]);
 }

@@ -6,6 +6,7 @@ mod integrity;
 mod playback;
 mod rebalance;
 mod reloading;
+mod tail;
 
 use std::io::Cursor;
 
