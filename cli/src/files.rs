@@ -7,10 +7,14 @@ use std::{
 };
 
 use tempfile::NamedTempFile;
-use tickwright::{Rules, Suite};
+use tickwright::{BEHAVIOUR, Rules, Suite};
 use tickwright_replay::Player;
 
-use crate::problem::{About, Problem};
+use crate::{
+    content::Content,
+    interrupt,
+    problem::{About, Problem},
+};
 
 pub type FilePlayer = Player<BufReader<File>>;
 
@@ -24,6 +28,21 @@ pub fn open_replay(path: &Path) -> Result<FilePlayer, Problem> {
 
 pub fn load_rules(path: &Path) -> Result<Rules, Problem> {
     Rules::load(named_as_rules(path)?).about(path)
+}
+
+/// As the rules inside a replay load: with the results of that behaviour number, and no check for mistakes.
+pub fn load_old_rules(path: &Path, behaviour: u32) -> Result<Rules, Problem> {
+    Rules::builder().behaviour(behaviour).path(named_as_rules(path)?).build().about(path)
+}
+
+/// The rules that a replay or a save was made under. They are old ones if an earlier release made it.
+pub fn load_rules_of(stored: &Path, path: &Path) -> Result<Rules, Problem> {
+    match Content::of(stored) {
+        Ok(Content::Stored { behaviour: Some(old), .. }) if old < BEHAVIOUR => {
+            load_old_rules(path, old)
+        }
+        _ => load_rules(path),
+    }
 }
 
 pub fn load_suite(path: &Path) -> Result<Suite, Problem> {
@@ -80,7 +99,27 @@ pub fn check_output(path: &Path, extension: &str, inputs: &[PathBuf]) -> Result<
     if is_among(path, inputs) {
         return Err(would_replace_input(path));
     }
+    let _tidy = interrupt::put_off();
     draft(path).map(drop).map_err(Problem::unwritable).about(path)
+}
+
+/// As [`check_output`], for XML or HTML. A table of the rules may have any name, so a file that is
+/// neither named as the output nor like it stays.
+pub fn check_markup_output(
+    path: &Path,
+    extension: &str,
+    inputs: &[PathBuf],
+) -> Result<(), Problem> {
+    check_output(path, extension, inputs)?;
+    let what = match Content::of(path)? {
+        Content::Nothing | Content::Markup => return Ok(()),
+        Content::Other if has_extension(path, &[extension]) => return Ok(()),
+        Content::Other => "some other file".into(),
+        Content::Stored { noun, .. } => format!("a {noun}"),
+    };
+    let advice =
+        format!("this is {what}, which the output would replace: name a new .{extension} file");
+    Err(Problem::usage(advice).at(path))
 }
 
 pub fn would_replace_input(path: &Path) -> Problem {
@@ -95,6 +134,7 @@ pub fn is_among(path: &Path, files: &[PathBuf]) -> bool {
 
 /// Replaces a file in one step.
 pub fn write(path: &Path, bytes: &[u8]) -> Result<(), Problem> {
+    let _tidy = interrupt::put_off();
     let replace = || -> io::Result<()> {
         let (mut file, target) = draft(path)?;
         file.write_all(bytes)?;

@@ -2,17 +2,24 @@
 
 use std::{
     fmt::Display,
-    io::{self, BufWriter, ErrorKind, Stdout, Write},
+    io::{self, BufWriter, ErrorKind, IsTerminal, Stdout, Write},
     mem,
     process::ExitCode,
 };
 
 use anstream::{AutoStream, ColorChoice};
 use clap::builder::styling::{AnsiColor, Style};
+use indicatif::{ProgressBar, WeakProgressBar};
 use serde_json::{Value, json};
 use tickwright::Diagnostic;
 
-use crate::{problem::Problem, snippet, status::Status, text::printable};
+use crate::{
+    problem::Problem,
+    progress::{self, Measure},
+    snippet,
+    status::Status,
+    text::printable,
+};
 
 /// A command gives both its lines and its JSON, and this prints whichever was asked for.
 pub struct Output {
@@ -20,13 +27,16 @@ pub struct Output {
     stdout: BufWriter<AutoStream<Stdout>>,
     /// The first write that failed. The command still finishes, so its files and exit code hold.
     fault: Option<io::Error>,
+    /// It must make way for each line, for as long as it is shown.
+    bar: WeakProgressBar,
 }
 
 impl Output {
     pub fn new(json: bool) -> Self {
         // JSON has no colour to strip, and stripping would cost time.
         let choice = if json { ColorChoice::AlwaysAnsi } else { ColorChoice::Auto };
-        Self { json, stdout: BufWriter::new(AutoStream::new(io::stdout(), choice)), fault: None }
+        let stdout = BufWriter::new(AutoStream::new(io::stdout(), choice));
+        Self { json, stdout, fault: None, bar: WeakProgressBar::new() }
     }
 
     pub fn is_json(&self) -> bool {
@@ -37,6 +47,17 @@ impl Output {
         self.fault.is_some()
     }
 
+    /// Shows progress until the bar is dropped, but not in a pipe or beside JSON.
+    pub fn progress(&mut self, measure: Measure) -> ProgressBar {
+        if self.json || !io::stderr().is_terminal() {
+            return ProgressBar::hidden();
+        }
+        self.flush();
+        let bar = progress::bar(measure);
+        self.bar = bar.downgrade();
+        bar
+    }
+
     /// Writes text of our own as it is.
     pub fn verbatim(&mut self, text: impl Display) {
         self.write(|stdout| writeln!(stdout, "{text}"));
@@ -44,9 +65,11 @@ impl Output {
 
     /// Does nothing once a write has failed.
     fn write(&mut self, write: impl FnOnce(&mut BufWriter<AutoStream<Stdout>>) -> io::Result<()>) {
-        if self.fault.is_none() {
-            self.fault = write(&mut self.stdout).err();
-        }
+        let Self { stdout, fault: fault @ None, bar, .. } = self else { return };
+        *fault = match bar.upgrade() {
+            Some(bar) => bar.suspend(|| write(stdout).and_then(|()| stdout.flush())).err(),
+            None => write(stdout).err(),
+        };
     }
 
     pub fn line(&mut self, text: impl Display) {
@@ -135,7 +158,8 @@ impl Output {
         if !self.json {
             self.flush();
             // There is nowhere left to report that standard error is closed.
-            _ = writeln!(anstream::stderr(), "{text}");
+            let write = || _ = writeln!(anstream::stderr(), "{text}");
+            self.bar.upgrade().map_or_else(write, |bar| bar.suspend(write));
         }
     }
 

@@ -202,6 +202,7 @@ pub fn diagnostic_json(diagnostic: &Diagnostic) -> Value {
         "file": diagnostic.file(),
         "line": diagnostic.line(),
         "column": diagnostic.column(),
+        "name": diagnostic.name(),
         "message": diagnostic.message(),
         "suggestion": diagnostic.suggestion(),
     })

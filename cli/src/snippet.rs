@@ -1,6 +1,6 @@
 //! Draws a diagnostic with the line of source that it is about.
 
-use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
+use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet, Title};
 use tickwright::Diagnostic;
 
 use crate::text::printable;
@@ -18,7 +18,8 @@ pub fn warning(diagnostic: &Diagnostic) -> String {
 
 fn draw(level: Level<'_>, diagnostic: &Diagnostic) -> String {
     let file = printable(diagnostic.file());
-    let mut group = Group::with_title(level.primary_title(printable(diagnostic.message())));
+    let title = level.primary_title(printable(diagnostic.message()));
+    let mut group = Group::with_title(diagnostic.name().into_iter().fold(title, Title::id));
     let line = diagnostic.line().map(|line| line as usize);
     group = match line.zip(source_line(diagnostic)) {
         Some((line, (text, span))) => {

@@ -21,7 +21,7 @@ pub fn inputs_of(root: &Path, rules: &Rules) -> Vec<PathBuf> {
     for source in rules.sources().iter().filter(|it| has_extension(it.name().as_ref(), &["toml"])) {
         let naming = path_of(root, source);
         let beside = |start: String| naming.with_file_name(start.replace('\\', "/"));
-        let saves = starts(&text_of(source.bytes())).into_iter().map(beside);
+        let saves = of_each_scenario(&text_of(source.bytes()), "start").into_iter().map(beside);
         inputs.extend(saves.filter_map(|save| fs::canonicalize(save).ok()));
     }
     inputs
@@ -43,10 +43,10 @@ fn text_of(bytes: &[u8]) -> String {
     }
 }
 
-/// The `start` of each scenario, as it is written.
-fn starts(text: &str) -> Vec<String> {
+/// The text that each scenario has for a key, as it is written.
+pub fn of_each_scenario(text: &str, key: &str) -> Vec<String> {
     let Ok(document) = DeTable::parse(text) else { return Vec::new() };
     let scenarios = document.get_ref().get("scenario").and_then(|it| it.get_ref().as_array());
-    let starts = scenarios.into_iter().flatten().filter_map(|it| it.get_ref().get("start"));
-    starts.filter_map(|start| start.get_ref().as_str().map(String::from)).collect()
+    let values = scenarios.into_iter().flatten().filter_map(|it| it.get_ref().get(key));
+    values.filter_map(|value| value.get_ref().as_str().map(String::from)).collect()
 }

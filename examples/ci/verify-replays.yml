@@ -11,17 +11,17 @@ jobs:
   rules:
     runs-on: ubuntu-latest
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
         with:
           submodules: true
       - run: cargo install --locked --path tickwright/cli --root tool
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: tickwright
           path: tool/bin/tickwright
-      - run: tool/bin/tickwright test rules --junit scenarios.xml
+      - run: tool/bin/tickwright test rules --deny-warnings --junit scenarios.xml
       - if: ${{ !cancelled() }}
-        uses: actions/upload-artifact@v4
+        uses: actions/upload-artifact@v7
         with:
           name: scenarios
           path: scenarios.xml
@@ -34,10 +34,10 @@ jobs:
       matrix:
         shard: [1, 2, 3, 4]
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
         with:
           lfs: true
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v8
         with:
           name: tickwright
           path: tool
@@ -45,7 +45,7 @@ jobs:
       # Add `--rules rules` to fail when today's rules would change a recorded match.
       - run: tool/tickwright verify replays --shard ${{ matrix.shard }}/${{ strategy.job-total }} --junit replays.xml
       - if: ${{ !cancelled() }}
-        uses: actions/upload-artifact@v4
+        uses: actions/upload-artifact@v7
         with:
           name: replays-${{ matrix.shard }}
           path: replays.xml

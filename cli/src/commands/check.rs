@@ -2,29 +2,31 @@
 
 use std::path::PathBuf;
 
-use serde_json::{Value, json};
+use serde_json::json;
 use tickwright::{AbilityId, AttributeId, EffectId};
 
 use crate::{
     files,
     output::Output,
-    problem::{Problem, diagnostic_json},
+    problem::Problem,
     status::Status,
     text::{count, hex},
+    warnings::{DenyWarnings, Warnings},
 };
 
 #[derive(clap::Args)]
 pub struct Args {
     /// A .toml file, or a folder of them
     rules: PathBuf,
+    #[command(flatten)]
+    deny: DenyWarnings,
 }
 
 impl Args {
     pub fn run(self, output: &mut Output) -> Result<Status, Problem> {
         let suite = files::load_suite(&self.rules)?;
         let rules = suite.rules();
-        let warnings = [&rules.warnings(), suite.warnings()].concat();
-        warnings.iter().for_each(|warning| output.warning(warning));
+        let warnings = Warnings::show(output, [&suite], self.deny);
         let (attributes, effects) = (rules.ids::<AttributeId>().len(), rules.ids::<EffectId>());
         let effects = effects.filter(|&id| !rules.is_cooldown(id)).count();
         let (abilities, scenarios) = (rules.ids::<AbilityId>().len(), suite.scenarios().len());
@@ -33,11 +35,12 @@ impl Args {
             count(effects, "effect"),
             count(abilities, "ability"),
             count(scenarios, "scenario"),
-            count(warnings.len(), "warning"),
+            warnings.tally(),
         ];
         let (path, fingerprint) = (self.rules.display(), hex(rules.fingerprint()));
         let summary = format!("{path}: {}; fingerprint {fingerprint}", tally.join(", "));
-        output.verdict(Status::Ok, "ok", summary);
+        let status = warnings.status();
+        output.verdict(status, status.word(), summary);
         let object = json!({
             "fingerprint": fingerprint,
             "counts": {
@@ -46,8 +49,8 @@ impl Args {
                 "abilities": abilities,
                 "scenarios": scenarios,
             },
-            "warnings": warnings.iter().map(diagnostic_json).collect::<Value>(),
+            "warnings": warnings.to_json(),
         });
-        Ok(output.conclude(Status::Ok, object))
+        Ok(output.conclude(status, object))
     }
 }

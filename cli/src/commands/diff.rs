@@ -58,8 +58,10 @@ impl Args {
     }
 
     fn compare(&self) -> Result<Diff, Problem> {
-        let rules = self.rules.as_deref().map(files::load_rules).transpose()?;
-        match (Input::read(&self.a, rules.as_ref())?, Input::read(&self.b, rules.as_ref())?) {
+        let rules_of =
+            |side| self.rules.as_deref().map(|it| files::load_rules_of(side, it)).transpose();
+        let (of_a, of_b) = (rules_of(&self.a)?, rules_of(&self.b)?);
+        match (Input::read(&self.a, of_a.as_ref())?, Input::read(&self.b, of_b.as_ref())?) {
             (Input::Replay(a), Input::Replay(b)) => {
                 diff(*a, *b).map_err(|it| Problem::from(it.error).at([&self.a, &self.b][it.side]))
             }
@@ -72,15 +74,15 @@ impl Args {
             }
             (Input::Snapshot(a), Input::Snapshot(b)) => {
                 let needed = "a snapshot does not hold its rules: give them with --rules";
-                let rules = rules.ok_or_else(|| Problem::usage(needed))?;
-                let a = World::restore(&rules, &a).about(&self.a)?;
-                Ok(diff_worlds(&a, &World::restore(&rules, &b).about(&self.b)?))
+                let (of_a, of_b) = of_a.zip(of_b).ok_or_else(|| Problem::usage(needed))?;
+                let a = World::restore(&of_a, &a).about(&self.a)?;
+                Ok(diff_worlds(&a, &World::restore(&of_b, &b).about(&self.b)?))
             }
         }
     }
 
     fn show(&self, output: &mut Output, parting: &Parting, paths: &[String; 2]) -> Value {
-        let Parting { tick, seen_at, differences, .. } = parting;
+        let Parting { tick, seen_at, differences, is_in_tail, .. } = parting;
         let (cause, gist) = match parting.cause {
             Cause::Rules => ("rules", "they were played under different rules".into()),
             Cause::Commands { .. } => ("commands", "the commands part first".into()),
@@ -91,14 +93,15 @@ impl Args {
             Cause::Length { shorter, .. } => ("length", format!("{} has ended", paths[shorter])),
             _ => ("state", "the state parts first".to_string()),
         };
-        output.verdict(Status::Failed, "DIFFERENT", format_args!("at tick {tick}: {gist}"));
+        let at = if *is_in_tail { "after" } else { "at" };
+        output.verdict(Status::Failed, "DIFFERENT", format_args!("{at} tick {tick}: {gist}"));
         let commands = self.commands(parting);
         for (path, command) in paths.iter().zip(commands.iter().flatten()) {
             output.line(format_args!("  {path}: {}", command.as_deref().unwrap_or("no more")));
         }
         if !differences.is_empty() {
             let snapshot = if seen_at == tick { "" } else { "in the snapshot " };
-            output.line(format_args!("{snapshot}at tick {seen_at}, {}:", paths.join(" | ")));
+            output.line(format_args!("{snapshot}{at} tick {seen_at}, {}:", paths.join(" | ")));
             difference_lines(differences, "|", SHOWN).iter().for_each(|line| output.line(line));
         } else if parting.cause == Cause::State {
             output
@@ -107,6 +110,7 @@ impl Args {
         }
         json!({
             "tick": tick,
+            "in_tail": is_in_tail,
             "cause": cause,
             "commands": commands,
             "seen_at": seen_at,
@@ -119,7 +123,7 @@ impl Args {
         let Cause::Commands { first, .. } = &parting.cause else { return None };
         let mut player = open_replay(&self.a).ok()?;
         // This is only for the entities' names, so however far it gets will do.
-        _ = player.play_to(parting.tick - 1);
+        _ = player.play_to(parting.tick - u64::from(!parting.is_in_tail));
         let narrator = Narrator::new(player.world());
         let words = first.each_ref().map(|it| it.as_ref().map(|it| narrator.command(it)));
         let fuller = || first.each_ref().map(|it| it.as_ref().map(in_full));
@@ -151,6 +155,10 @@ fn against(
     {
         let played = player.play_to(outline.tick()).map(drop);
         world = World::restore(player.world().rules(), bytes);
+        // Or after its last step.
+        if world.is_err() && matches!(player.step(), Ok(None)) {
+            world = World::restore(player.world().rules(), bytes);
+        }
         if world.is_err() {
             played.about(replay)?;
         }

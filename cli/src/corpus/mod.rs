@@ -7,7 +7,9 @@ use std::time::Instant;
 pub use find::{Entry, FileKind, gather};
 use serde_json::{Value, json};
 
-use crate::{junit::Case, output::Output, parallel::in_order, status::Status, text::count};
+use crate::{
+    junit::Case, output::Output, parallel::in_order, progress::Measure, status::Status, text::count,
+};
 
 /// What became of one file.
 pub struct Outcome {
@@ -34,9 +36,11 @@ pub fn work_through(
     work: impl Fn(&Entry) -> Outcome + Sync,
 ) -> Tally {
     let (mut cases, mut objects) = (Vec::new(), Vec::new());
+    let bar = output.progress(Measure::Count(entries.len(), kind.noun));
     let timed = |entry: &Entry| {
-        let started = Instant::now();
-        (work(entry), started.elapsed())
+        let (started, outcome) = (Instant::now(), work(entry));
+        bar.inc(1);
+        (outcome, started.elapsed())
     };
     in_order(entries, timed, |entry, (outcome, time)| {
         let Outcome { status, result, lines, mut object } = outcome;
@@ -52,7 +56,8 @@ pub fn work_through(
         (object["path"], object["result"]) = (json!(name), json!(result));
         object["ok"] = json!(status == Status::Ok);
         objects.push(object);
-        cases.push(Case { name, class: format!("{}s", kind.noun), time, status, lines });
+        let (class, file) = (format!("{}s", kind.noun), Some(name.clone()));
+        cases.push(Case { name, class, file, line: None, time, status, lines });
     });
     Tally { cases, objects, kind }
 }

@@ -16,8 +16,10 @@ pub fn failure_json(failure: &Failure) -> Value {
     let reading =
         |reading: &Reading| json!({ "text": reading.text, "value": number(reading.value) });
     let mut object = diagnostic_json(failure.diagnostic());
-    // Only a load error can suggest a spelling.
-    object.as_object_mut().and_then(|keys| keys.remove("suggestion"));
+    // Only a load error can suggest a spelling, and only a warning has a name.
+    if let Some(keys) = object.as_object_mut() {
+        keys.retain(|key, _| key != "suggestion" && key != "name");
+    }
     object["tick"] = json!(failure.tick());
     object["step"] = json!(failure.step());
     object["mode"] = json!(match failure.mode() {

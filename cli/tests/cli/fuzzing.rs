@@ -48,10 +48,9 @@ fn a_finding_saved_in_the_folder_fails_until_the_rules_are_mended() {
 }
 
 #[test]
-fn a_file_of_the_rules_gains_the_finding_and_any_other_is_replaced() {
+fn a_file_of_the_rules_gains_the_finding_with_its_own_line_ends() {
     let rules = format!("\u{feff}{}", BROKEN.replace('\n', "\r\n"));
     let desk = shop(&rules);
-    desk.write("found.toml", "something else");
     desk.run(1, "fuzz shop -o found.toml");
     desk.run(1, "fuzz shop/rules.toml -o ./shop/rules.toml");
     let scenario = desk.text("found.toml").replace('\n', "\r\n");
@@ -105,4 +104,44 @@ fn bad_usage_is_refused_before_any_play() {
     }
     assert_eq!(desk.text("shop/rules.toml"), closed);
     desk.run(2, "fuzz missing.toml");
+}
+
+#[test]
+fn another_file_is_replaced_only_by_force_and_earlier_findings_stay() {
+    let desk = shop(BROKEN);
+    for other in ["game/rules.toml", "game/scenarios.toml"] {
+        let before = desk.read(other);
+        assert_has(&desk.run(2, &format!("fuzz shop -o {other}")), &[other, "--force"]);
+        assert_eq!(desk.read(other), before);
+    }
+    desk.run(1, "fuzz shop -o game/rules.toml --force");
+    let first = desk.text("game/rules.toml");
+    assert!(first.starts_with("[[scenario]]"));
+    desk.run(1, "fuzz shop -o game/rules.toml --seed 1");
+    assert_has(&desk.text("game/rules.toml"), &[&first, "seed 1"]);
+    desk.run(1, "fuzz shop -o shop/rules.toml --force");
+    assert_has(&desk.text("shop/rules.toml"), &[BROKEN, &first]);
+}
+
+#[test]
+fn a_shard_that_makes_no_run_is_not_ok() {
+    let desk = Desk::new();
+    assert_has(&desk.run(2, "fuzz game --runs 2 --shard 3/4"), &["no run", "all 4 shards"]);
+}
+
+#[test]
+fn a_finding_takes_no_name_that_a_scenario_has() {
+    let desk = shop(BROKEN);
+    desk.run(1, "fuzz shop -o shop/found.toml");
+    desk.edit("shop/found.toml", "entity_1", "buyer");
+    for file in ["found", "found", "more"] {
+        desk.run(1, &format!("fuzz shop -o shop/{file}.toml"));
+    }
+    let tested = desk.json(1, "test shop");
+    let names =
+        tested["scenarios"].as_array().unwrap().iter().map(|it| it["name"].as_str().unwrap());
+    assert_eq!(
+        names.map(|it| it.rsplit_once(')').unwrap().1).collect::<Vec<_>>(),
+        ["", " 2", " 3"]
+    );
 }

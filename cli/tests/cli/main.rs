@@ -2,18 +2,26 @@
 
 mod comparing;
 mod fuzzing;
+#[cfg(unix)]
+mod interrupting;
 mod json;
+mod junit;
 mod manual;
 mod migrating;
 mod outputs;
+#[cfg(unix)]
+mod progress;
 mod reloading;
 mod replays;
 mod report;
 mod rules;
 mod saves;
 mod streaming;
+mod tails;
 mod terminal;
 mod usage;
+mod warnings;
+mod watching;
 
 use std::{
     fs,
@@ -23,7 +31,7 @@ use std::{
 
 use serde_json::Value;
 use tempfile::TempDir;
-use tickwright::World;
+use tickwright::{Rules, World};
 use tickwright_replay::Recorder;
 
 /// A folder that holds the rule set of `tickwright new game`, and its replay `a.twr`.
@@ -57,6 +65,12 @@ impl Desk {
     /// A replay that holds only its start.
     fn record(&self, name: &str, world: &World) {
         self.write(name, Recorder::new(Vec::new(), world).unwrap().finish().unwrap());
+    }
+
+    /// A save of `game` as the library writes it, so without its label.
+    fn unlabelled(&self, name: &str) -> Vec<u8> {
+        let rules = Rules::load(self.path("game")).unwrap();
+        World::restore(&rules, &self.read(name)).unwrap().snapshot()
     }
 
     fn edit(&self, name: &str, old: &str, new: &str) {

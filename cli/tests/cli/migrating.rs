@@ -28,7 +28,8 @@ fn a_save_is_reported_on_and_written_only_if_asked() {
     assert_eq!(state["entities"][1]["effects"][0]["effect"], "Chill");
 
     desk.run(0, "migrate mid.tws --rules game -o same/");
-    assert_eq!([desk.read("same/mid.tws"), desk.read("mid.tws")], [save.clone(), save]);
+    assert_eq!(desk.unlabelled("same/mid.tws"), desk.unlabelled("mid.tws"));
+    assert_eq!(desk.read("mid.tws"), save);
 }
 
 #[test]
@@ -127,4 +128,15 @@ fn a_file_of_more_than_a_gibibyte_is_refused_unread() {
     for arguments in ["migrate mid.tws --rules game", "inspect mid.tws", "diff a.twr mid.tws"] {
         assert_has(&desk.run(2, arguments), &["mid.tws: cannot read it: it is larger than 1 GiB"]);
     }
+}
+
+#[test]
+fn the_rules_of_an_old_save_may_hold_a_mistake() {
+    let (desk, rules) = (Desk::new(), include_str!("old/rules.toml"));
+    desk.write("old.tws", include_bytes!("old/save.tws"));
+    desk.write("old.toml", rules);
+    desk.write("new.toml", rules.replace("chance = 25", "chance = 0.25"));
+    desk.run(0, "migrate old.tws --from old.toml --rules new.toml");
+    assert_has(&desk.run(0, "inspect old.tws --rules old.toml --explain hero.Health"), &["= 90"]);
+    desk.run(0, "diff old.tws old.tws --rules old.toml");
 }

@@ -2,12 +2,16 @@
 
 use std::fs;
 
+use tickwright::{Rules, World};
+
 use crate::{Desk, assert_has};
 
 #[test]
 fn an_output_never_replaces_an_input() {
     let desk = Desk::new();
     desk.write("match.bin", desk.read("a.twr"));
+    desk.write("match.html", desk.read("a.twr"));
+    desk.run(0, "run game --save save.xml");
     desk.write("game/levels.CSV", "x,1\nA,2");
     desk.write("game/levels.txt", "x,1\nA,2");
     desk.write("game/curves.toml", "curve.A.file = 'levels.txt'");
@@ -19,6 +23,13 @@ fn an_output_never_replaces_an_input() {
         ("verify match.bin --junit", "match.bin"),
         ("test game --junit", "game/levels.CSV"),
         ("fuzz game --runs 1 -o", "a.twr"),
+        ("fuzz game --runs 1 -o", "match.bin"),
+        ("run game --force --record", "game/levels.txt"),
+        ("test game --junit", "game/levels.txt"),
+        ("test game --junit", "save.xml"),
+        ("test --junit", "match.bin"),
+        ("report a.twr -o", "game/levels.txt"),
+        ("report a.twr -o", "match.html"),
     ] {
         let before = desk.read(file);
         assert_eq!(desk.json(2, &format!("{command} {file}"))["error"]["kind"], "usage");
@@ -42,4 +53,63 @@ fn a_replaced_file_keeps_its_permissions_and_a_read_only_one_stays() {
     fs::set_permissions(&path, fs::Permissions::from_mode(0o444)).unwrap();
     assert_has(&desk.run(2, "run game --record a.twr"), &["a.twr", "read-only"]);
     assert_eq!(desk.text("a.twr"), "checked in");
+}
+
+#[test]
+fn a_recording_or_a_save_is_replaced_only_by_what_made_it_or_by_force() {
+    let desk = Desk::with_save();
+    desk.write("game/z.toml", "[[scenario]]\nname = 'other'\nscript = [{ wait = 1 }]");
+    desk.write("b.twr", desk.read("a.twr"));
+    desk.write("end.tws", desk.read("mid.tws"));
+    let makers = [
+        "run game --record",
+        "run game --scenario other --record",
+        "run game --save",
+        "run game --scenario other --save",
+        "inspect a.twr --save",
+        "inspect b.twr --save",
+        "migrate mid.tws --rules game -o",
+        "migrate end.tws --rules game -o",
+    ];
+    desk.write("out", "");
+    desk.run(0, "migrate end.tws --rules game -o out");
+    for maker in makers {
+        let before = desk.read("out");
+        assert_has(&desk.run(2, &format!("{maker} out")), &["out: this is a", "--force"]);
+        assert_eq!(desk.read("out"), before);
+        desk.run(0, &format!("{maker} out --force"));
+        assert_ne!(desk.read("out"), before);
+        desk.run(0, &format!("{maker} out"));
+    }
+}
+
+#[test]
+fn what_has_no_label_needs_force() {
+    let desk = Desk::with_save();
+    desk.add_format_1();
+    desk.record("game.twr", &World::new(&Rules::load(desk.path("game")).unwrap()));
+    desk.write("game.tws", desk.unlabelled("mid.tws"));
+    desk.write("notes.txt", "mine");
+    for output in ["record game.twr", "record notes.txt", "save game.tws", "save old.tws"] {
+        assert_has(&desk.run(2, &format!("run game --{output}")), &["--force"]);
+    }
+}
+
+#[test]
+fn a_label_tells_of_no_folder_and_no_name() {
+    let desk = Desk::with_save();
+    fs::create_dir(desk.path("far")).unwrap();
+    for name in ["game", "a.twr"] {
+        fs::rename(desk.path(name), desk.path("far").join(name)).unwrap();
+    }
+    desk.run(0, "run far/game --record b.twr");
+    desk.run(0, "inspect far/a.twr --tick 45 --save again.tws");
+    assert_eq!(desk.read("b.twr"), desk.read("far/a.twr"));
+    assert_eq!(desk.read("again.tws"), desk.read("mid.tws"));
+    assert!(!String::from_utf8_lossy(&desk.read("b.twr")).contains("hurts"));
+
+    desk.edit("far/game/scenarios.toml", "a frostbolt", "it");
+    desk.run(0, "run far/game --record c.twr");
+    assert_ne!(desk.read("c.twr"), desk.read("b.twr"));
+    desk.run(0, "diff b.twr c.twr");
 }

@@ -22,6 +22,7 @@ fn a_corpus_goes_on_past_bad_files_and_says_what_is_wrong_with_each() {
     desk.write("all/2 cut.twr", &good[..good.len() - 1]);
     desk.write("all/3 foreign.twr", "PK\u{3}\u{4} some other file");
     desk.write("all/deeper/4.TWR", &good);
+    desk.write("all/deeper/._4.TWR", "left by macOS");
     desk.write("all/notes.txt", "not a replay, and not named as one");
 
     let text = desk.run(2, "verify all ./all/deeper/4.TWR --junit out.xml");

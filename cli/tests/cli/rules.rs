@@ -1,13 +1,5 @@
 //! `new`, `check`, `test`, `run` and `schema`.
 
-use std::{
-    io::{BufRead, BufReader},
-    process::Stdio,
-    sync::mpsc,
-    thread,
-    time::Duration,
-};
-
 use crate::{Desk, assert_has};
 
 #[test]
@@ -30,13 +22,6 @@ fn errors_come_together_with_their_lines_and_spellings() {
     for command in ["check game", "test game", "run game", "verify a.twr --rules game"] {
         assert_has(&desk.run(2, command), &wanted);
     }
-}
-
-#[test]
-fn warnings_alone_pass() {
-    let desk = Desk::new();
-    desk.edit("game/rules.toml", "0.8", "0.5");
-    assert_has(&desk.run(0, "check game"), &["warning: ", "multiply = 0.5", "1 warning;"]);
 }
 
 #[test]
@@ -105,39 +90,4 @@ fn rules_as_windows_saves_them_play_the_same() {
     desk.run(0, "diff a.twr b.twr");
     desk.edit("моя игра/RULES.TOML", "period", "perod");
     assert_has(&desk.run(2, "check моя~игра"), &["RULES.TOML:25:1", "perod = 1\n"]);
-}
-
-#[test]
-fn watching_runs_again_on_each_save() {
-    let desk = Desk::new();
-    let mut child =
-        desk.command("test game --watch --json").stdout(Stdio::piped()).spawn().unwrap();
-    let (sender, runs) = mpsc::channel();
-    let lines = BufReader::new(child.stdout.take().unwrap()).lines();
-    thread::spawn(move || lines.map_while(Result::ok).try_for_each(|line| sender.send(line)));
-    let sees = |part: &str| {
-        let next = || runs.recv_timeout(Duration::from_secs(30)).ok();
-        std::iter::from_fn(next).any(|run| run.contains(part))
-    };
-    let mut seen = vec![sees("\"passed\":1")];
-    desk.write("elsewhere/more.toml", "[[scenario]]\nname = 'more'\nscript = [{ wait = 1 }]");
-    for (from, to, then) in
-        [("elsewhere", "game/sub", "\"passed\":2"), ("game/sub", "elsewhere", "\"passed\":1")]
-    {
-        std::fs::rename(desk.path(from), desk.path(to)).unwrap();
-        seen.push(sees(then));
-    }
-    for (old, new, then) in [("0.8", "0.7", "\"failed\":1"), ("period", "perod", "unknown key")] {
-        desk.edit("game/rules.toml", old, new);
-        seen.push(sees(then));
-    }
-    desk.edit("game/rules.toml", "perod", "period");
-    desk.run(0, "inspect a.twr --save mid.tws");
-    desk.go_on("{ expect = 'hero.Health == 70' }");
-    seen.push(sees("\"passed\":1"));
-    desk.run(0, "inspect a.twr --tick 45 --save mid.tws");
-    seen.push(sees("\"failed\":2"));
-    child.kill().unwrap();
-    child.wait().unwrap();
-    assert_eq!(seen, [true; 7]);
 }

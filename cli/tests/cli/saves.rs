@@ -38,7 +38,7 @@ fn run_saves_the_state_that_its_replay_ends_in() {
     assert_eq!(run["saved"], "end.tws");
     assert_eq!(desk.json(0, "inspect end.tws")["checksum"], run["checksum"]);
     assert_has(&desk.run(0, "inspect a.twr --save same.tws"), &["saved same.tws"]);
-    assert_eq!(desk.read("same.tws"), desk.read("end.tws"));
+    assert_eq!(desk.unlabelled("same.tws"), desk.unlabelled("end.tws"));
 }
 
 #[test]
@@ -48,7 +48,7 @@ fn a_failure_is_saved_but_never_over_a_file() {
     desk.write("cut.twr", desk.read("a.twr").split_last().unwrap().1);
     desk.edit("game/scenarios.toml", "Health == 70", "Health == 71");
     for (command, new) in [("run game", "failed.tws"), ("inspect cut.twr", "cut.tws")] {
-        assert_has(&desk.run(1, &format!("{command} --save mid.tws")), &["left as it was"]);
+        assert_has(&desk.run(1, &format!("{command} --save mid.tws --force")), &["left as it was"]);
         assert_eq!(desk.read("mid.tws"), before);
         let checksum = &desk.json(1, &format!("{command} --save {new}"))["checksum"];
         assert_eq!(&desk.json(0, &format!("inspect {new} --rules game"))["checksum"], checksum);
@@ -61,7 +61,7 @@ fn a_snapshot_shows_what_its_replay_does_with_or_without_rules() {
     desk.write("all.toml", include_str!("json/everything.toml"));
     desk.run(0, "run all.toml --record all.twr");
     for (replay, rules, tick) in [("a.twr", "game", 45), ("all.twr", "all.toml", 1)] {
-        desk.run(0, &format!("inspect {replay} --tick {tick} --save any-name"));
+        desk.run(0, &format!("inspect {replay} --tick {tick} --save any-name --force"));
         for form in ["", " --json"] {
             let shown = desk.run(0, &format!("inspect {replay} --tick {tick}{form}"));
             assert_eq!(desk.run(0, &format!("inspect any-name{form}")), shown);

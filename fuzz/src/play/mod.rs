@@ -11,7 +11,8 @@ mod shrink;
 mod step;
 
 use std::num::NonZeroU64;
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::time::{Duration, Instant};
 
 use rayon::prelude::*;
@@ -54,6 +55,7 @@ pub struct Fuzzer {
     budget: Budget,
     shard: u64,
     shards: NonZeroU64,
+    stop: Arc<AtomicBool>,
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -66,7 +68,8 @@ impl Fuzzer {
     /// Plays for ten seconds, with seed 0.
     pub fn new(suite: &Suite) -> Self {
         let budget = Budget::Time(Duration::from_secs(10));
-        Self { suite: suite.clone(), seed: 0, budget, shard: 0, shards: NonZeroU64::MIN }
+        let (shards, stop) = (NonZeroU64::MIN, Arc::default());
+        Self { suite: suite.clone(), seed: 0, budget, shard: 0, shards, stop }
     }
 
     /// Another seed gives other runs.
@@ -90,6 +93,11 @@ impl Fuzzer {
         Self { shard: index, shards: count, ..self }
     }
 
+    /// Starts no more runs once another thread has set this flag, as at Ctrl-C.
+    pub fn stop_on(self, flag: Arc<AtomicBool>) -> Self {
+        Self { stop: flag, ..self }
+    }
+
     /// Plays, and shrinks what it finds. `progress` sees the campaign so far, again and again.
     #[must_use]
     pub fn play(&self, mut progress: impl FnMut(&Campaign)) -> Campaign {
@@ -103,8 +111,9 @@ impl Fuzzer {
         let mut numbers = numbers.take_while(|&number| number < end);
         let mut campaign = Campaign::new(self.suite.rules(), &repertoire);
         let first_fault = AtomicU64::new(u64::MAX);
+        let goes_on = || start.elapsed() < time && !self.stop.load(Ordering::Relaxed);
         let play = |&number: &u64| {
-            let is_wanted = number < first_fault.load(Ordering::Relaxed) && start.elapsed() < time;
+            let is_wanted = number < first_fault.load(Ordering::Relaxed) && goes_on();
             let run = is_wanted.then(|| Run::play(&self.suite, &repertoire, self.seed, number))?;
             if run.fault.is_some() {
                 first_fault.fetch_min(number, Ordering::Relaxed);
@@ -112,7 +121,7 @@ impl Fuzzer {
             Some(run)
         };
         let mut size = 4 * rayon::current_num_threads();
-        while campaign.finding.is_none() && start.elapsed() < time {
+        while campaign.finding.is_none() && goes_on() {
             let (batch, begun): (Vec<_>, _) = ((&mut numbers).take(size).collect(), Instant::now());
             if batch.is_empty() {
                 break;

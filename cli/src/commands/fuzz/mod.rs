@@ -2,11 +2,7 @@
 
 mod keep;
 
-use std::{
-    num::NonZeroU64,
-    path::PathBuf,
-    time::{Duration, Instant},
-};
+use std::{num::NonZeroU64, path::PathBuf, sync::atomic::Ordering, time::Duration};
 
 use serde_json::{Value, json};
 use tickwright::Suite;
@@ -14,16 +10,17 @@ use tickwright_fuzz::{Campaign, Finding, Fuzzer};
 
 use self::keep::Destination;
 use crate::{
-    files,
+    files, interrupt,
     narrate::{failure_json, show_failure},
     output::Output,
     problem::Problem,
+    product::Force,
+    progress::Measure,
     shard::Shard,
     status::Status,
     text::count,
+    warnings::{DenyWarnings, Warnings},
 };
-
-const BETWEEN_REPORTS: Duration = Duration::from_secs(2);
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -41,9 +38,13 @@ pub struct Args {
     /// Play only the Kth of N shares of the runs
     #[arg(long, value_name = "K/N", default_value = "1/1")]
     shard: Shard,
-    /// Save the finding as a scenario. A file of the rules gains it at its end; any other is replaced
+    /// Save the finding as a scenario. A file of the rules, or of earlier findings, gains it at its end
     #[arg(short, long, value_name = "FILE")]
     out: Option<PathBuf>,
+    #[command(flatten)]
+    force: Force,
+    #[command(flatten)]
+    deny: DenyWarnings,
 }
 
 fn seconds(text: &str) -> Result<Duration, &'static str> {
@@ -54,15 +55,18 @@ fn seconds(text: &str) -> Result<Duration, &'static str> {
 impl Args {
     pub fn run(self, output: &mut Output) -> Result<Status, Problem> {
         let suite = files::load_suite(&self.rules)?;
-        let destination = |path| Destination::new(path, &self.rules, suite.rules());
+        let destination = |path| Destination::new(path, &self.rules, &suite, self.force);
         let out = self.out.as_deref().map(destination).transpose()?;
-        let (start, mut next_report) = (Instant::now(), BETWEEN_REPORTS);
-        let campaign = self.fuzzer(&suite).play(|so_far| {
-            if start.elapsed() >= next_report {
-                next_report = start.elapsed() + BETWEEN_REPORTS;
-                output.aside(format_args!("{} s: {}", start.elapsed().as_secs(), totals(so_far)));
-            }
-        });
+        // Whoever has seen a warning can count on the summary.
+        let stop = interrupt::catch();
+        let warnings = Warnings::show(output, [&suite], self.deny);
+        let (fuzzer, bar) =
+            (self.fuzzer(&suite).stop_on(stop.clone()), output.progress(Measure::Open));
+        let campaign = fuzzer.play(move |so_far| bar.set_message(totals(so_far)));
+        let is_interrupted = stop.load(Ordering::Relaxed);
+        if campaign.runs() == 0 && !is_interrupted {
+            return Err(self.no_run());
+        }
         let finding = campaign.finding();
         finding.iter().for_each(|finding| show(output, finding));
         let saved = out.as_ref().zip(finding);
@@ -79,19 +83,15 @@ impl Args {
                 output.line(format_args!("{kind} {how_long}: {}", names.join(", ")));
             }
         }
-        let status = Status::failed_if(finding.is_some());
-        let (word, what) = match finding {
-            Some(finding) => ("FAILED", finding.fault().to_string()),
-            None => (
-                "ok",
-                format!("nothing found, with {}", count(suite.invariants().len(), "invariant")),
-            ),
+        let nothing =
+            format!("nothing found, with {}", count(suite.invariants().len(), "invariant"));
+        let (status, what) = match finding {
+            Some(finding) => (Status::Failed, finding.fault().to_string()),
+            None if is_interrupted => (Status::Interrupted, nothing),
+            None => (warnings.status(), nothing),
         };
-        output.verdict(
-            status,
-            word,
-            format_args!("{what} (seed {}: {})", self.seed, totals(&campaign)),
-        );
+        let gist = format!("{what} (seed {}: {})", self.seed, totals(&campaign));
+        output.verdict(status, status.word(), gist + &warnings.reminder());
         let object = json!({
             "seed": self.seed,
             "runs": campaign.runs(),
@@ -100,8 +100,21 @@ impl Args {
             "unreached": { "effects": effects, "abilities": abilities },
             "finding": finding.map(finding_json),
             "saved": saved.map(|(out, _)| out.path.to_string_lossy()),
+            "interrupted": is_interrupted,
+            "warnings": warnings.to_json(),
         });
         Ok(output.conclude(status, object))
+    }
+
+    fn no_run(&self) -> Problem {
+        let advice = match self.runs {
+            Some(runs) => format!(
+                "--runs {runs} is for all {} shards together, and leaves none for this one",
+                self.shard.count
+            ),
+            None => "give it more --seconds".into(),
+        };
+        Problem::usage(format!("no run was made, so nothing has been shown: {advice}"))
     }
 
     fn fuzzer(&self, suite: &Suite) -> Fuzzer {

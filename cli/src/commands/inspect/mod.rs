@@ -15,17 +15,17 @@ use crate::{
     narrate::Narrator,
     output::Output,
     problem::{About, Kind, Problem},
-    product::write_product,
+    product::{Force, Origin, write_product},
     sources::sources_of,
     status::Status,
-    text::{hex, offer},
+    text::{count, hex, offer},
 };
 
 #[derive(clap::Args)]
 pub struct Args {
     /// A replay or a snapshot
     file: PathBuf,
-    /// Show the state after this tick; without it, after the last
+    /// Show the state after this tick; without it, at the end
     #[arg(long, value_name = "N")]
     tick: Option<u64>,
     /// Show how this value comes about. ENTITY is a name, or a number such as #3
@@ -37,11 +37,14 @@ pub struct Args {
     /// Write the state as a snapshot
     #[arg(long, value_name = "FILE.tws")]
     save: Option<PathBuf>,
+    #[command(flatten)]
+    force: Force,
 }
 
 impl Args {
     pub fn run(self, output: &mut Output) -> Result<Status, Problem> {
-        let Moment { world, narrator, cut } = &self.moment()?;
+        let origin = Origin::of_input("inspect --save", &self.file);
+        let Moment { world, narrator, cut, commands_after } = &self.moment(&origin)?;
         let explained = self.explain.as_deref().map(|it| explain(world, narrator, it)).transpose();
         // The entity may be in the part that is missing.
         let explained =
@@ -49,7 +52,11 @@ impl Args {
 
         let (tick, checksum) = (world.tick(), world.checksum());
         let time = narrator.clock().seconds(tick);
-        output.line(format_args!("tick {tick} ({time:.2}s), checksum {}", hex(checksum)));
+        let after = match commands_after {
+            0 => String::new(),
+            _ => format!(" and {} after it", count(commands_after, "command")),
+        };
+        output.line(format_args!("tick {tick} ({time:.2}s){after}, checksum {}", hex(checksum)));
         let mut object = match &explained {
             Some(it) => {
                 narrator.explanation(it).iter().for_each(|line| output.line(line));
@@ -63,7 +70,8 @@ impl Args {
         };
         (object["tick"], object["checksum"]) = (json!(tick), json!(hex(checksum)));
         let failure = cut.as_ref().map(|_| "the replay is cut short");
-        let save = |path| write_product(output, ("saved", path), failure, &world.snapshot());
+        let snapshot = || world.labelled_snapshot(origin.label());
+        let save = |path| write_product(output, ("saved", path), failure, &snapshot());
         let saved = self.save.as_deref().map(save).transpose()?.flatten();
         object["saved"] = json!(saved.map(Path::to_string_lossy));
         if let Some(cut) = cut {
@@ -73,11 +81,15 @@ impl Args {
         Ok(output.conclude(Status::failed_if(cut.is_some()), object))
     }
 
-    fn moment(&self) -> Result<Moment, Problem> {
-        let rules = self.rules.as_deref().map(files::load_rules).transpose()?;
+    fn moment(&self, origin: &Origin) -> Result<Moment, Problem> {
+        let rules =
+            self.rules.as_deref().map(|it| files::load_rules_of(&self.file, it)).transpose()?;
         let sources = self.rules.iter().zip(&rules).flat_map(|(root, it)| sources_of(root, it));
         let inputs: Vec<_> = sources.chain([self.file.clone()]).collect();
-        self.save.iter().try_for_each(|path| files::check_output(path, "tws", &inputs))?;
+        if let Some(path) = &self.save {
+            files::check_output(path, "tws", &inputs)?;
+            origin.check(path, self.force)?;
+        }
         match Input::read(&self.file, rules.as_ref())? {
             Input::Replay(player) => Moment::of_replay(*player, self.tick, &self.file),
             Input::Snapshot(_)

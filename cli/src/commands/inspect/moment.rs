@@ -16,10 +16,12 @@ pub struct Moment {
     pub narrator: Narrator,
     /// That a replay was cut short, so that this is only the last tick that is intact.
     pub cut: Option<Problem>,
+    /// How many commands the world has run since the replay's last step.
+    pub commands_after: usize,
 }
 
 impl Moment {
-    /// After `tick`, or else after the last.
+    /// After `tick`, or else at the end.
     pub fn of_replay(
         mut player: FilePlayer,
         tick: Option<u64>,
@@ -37,8 +39,11 @@ impl Moment {
                 Err(error) => return Err(error).about(path),
             }
         }
-        let world = player.play_to(tick.unwrap_or(player.world().tick())).about(path)?.clone();
-        Ok(Self { world, narrator, cut })
+        // This fails if the replay has no such tick.
+        tick.map(|tick| player.play_to(tick)).transpose().about(path)?;
+        player.tail().iter().for_each(|tail| narrator.meet(tail, player.world()));
+        let commands_after = player.tail().map_or(0, |tail| tail.commands().len());
+        Ok(Self { world: player.world().clone(), narrator, cut, commands_after })
     }
 
     /// Without rules the world is only an outline, which cannot explain a value or take a snapshot.
@@ -52,7 +57,7 @@ impl Moment {
             let only = world.tick();
             return Err(Problem::usage(format!("this snapshot is of tick {only}, not {tick}")));
         }
-        Ok(Self { narrator: Narrator::new(&world), world, cut: None })
+        Ok(Self { narrator: Narrator::new(&world), world, cut: None, commands_after: 0 })
     }
 }
 

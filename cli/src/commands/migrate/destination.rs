@@ -6,10 +6,13 @@ use std::{
     path::{Path, PathBuf},
 };
 
+use tickwright::World;
+
 use crate::{
     corpus::Entry,
     files::{self, is_named_as_folder, whole},
     problem::{About, Problem},
+    product::{Force, Origin},
 };
 
 pub enum Destination<'a> {
@@ -60,11 +63,12 @@ impl<'a> Destination<'a> {
     }
 
     /// Gives the path that it wrote. A folder is made only once it has a save to hold.
-    pub fn write(&self, within: &Path, snapshot: &[u8]) -> Result<PathBuf, Problem> {
-        let path = self.path_for(within);
+    pub fn write(&self, within: &Path, world: &World, force: Force) -> Result<PathBuf, Problem> {
+        let (path, origin) = (self.path_for(within), Origin::of_input("migrate --out", within));
+        origin.check(&path, force)?;
         let folder = path.parent().unwrap_or(&path);
         fs::create_dir_all(folder).map_err(Problem::unwritable).about(folder)?;
-        files::write(&path, snapshot)?;
+        files::write(&path, &world.labelled_snapshot(origin.label()))?;
         Ok(path)
     }
 

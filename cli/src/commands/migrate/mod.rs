@@ -10,15 +10,19 @@ use tickwright::{Migration, MigrationError, SnapshotError, World, WorldBuilder};
 use self::destination::Destination;
 use crate::{
     corpus::{Entry, FileKind, Outcome, gather, work_through},
-    files::load_rules,
+    files::{load_old_rules, load_rules},
     input::read_snapshot,
     output::Output,
     problem::{About, Kind, Problem, entry_json},
+    product::Force,
     shard::Shard,
     sources::sources_of,
     status::Status,
     text::{count, hex},
 };
+
+/// That of release 0.1, which alone wrote snapshots of format 1.
+const BEHAVIOUR_OF_FORMAT_1: u32 = 1;
 
 const RESULTS: [&str; 4] = ["migrated", "refused", "unreadable", "unwritable"];
 
@@ -36,6 +40,8 @@ pub struct Args {
     /// Write the migrated save to this file, or several into this folder; without it, only report
     #[arg(short, long)]
     out: Option<PathBuf>,
+    #[command(flatten)]
+    force: Force,
 }
 
 impl Args {
@@ -43,26 +49,31 @@ impl Args {
         let rules = load_rules(&self.rules)?;
         let (mut builder, mut sources) = (World::builder(&rules), sources_of(&self.rules, &rules));
         if let Some(path) = &self.from {
-            let old_rules = load_rules(path)?;
+            let old_rules = load_old_rules(path, BEHAVIOUR_OF_FORMAT_1)?;
             sources.extend(sources_of(path, &old_rules));
             builder = builder.old_rules(&old_rules);
         }
         let entries = gather(&self.paths, FileKind::SAVE, Shard::ALL);
         let destination = self.out.as_deref().map(|out| Destination::new(out, &self.paths));
         destination.iter().try_for_each(|it| it.check(&entries, &sources))?;
-        let work = |entry: &Entry| carry_over(entry, &builder, destination.as_ref());
+        let work = |entry: &Entry| carry_over(entry, &builder, destination.as_ref(), self.force);
         Ok(work_through(output, FileKind::SAVE, &entries, work).conclude(output, &RESULTS))
     }
 }
 
-fn carry_over(entry: &Entry, builder: &WorldBuilder, destination: Option<&Destination>) -> Outcome {
+fn carry_over(
+    entry: &Entry,
+    builder: &WorldBuilder,
+    destination: Option<&Destination>,
+    force: Force,
+) -> Outcome {
     let migrated = entry.within.clone().and_then(|it| Ok((it, migrate(&entry.path, builder)?)));
     let (within, (world, report)) = match migrated {
         Ok(migrated) => migrated,
         Err(problem) if problem.kind == Kind::Refused => return stopped("refused", &problem),
         Err(problem) => return stopped("unreadable", &problem),
     };
-    match destination.map(|it| it.write(&within, &world.snapshot())).transpose() {
+    match destination.map(|it| it.write(&within, &world, force)).transpose() {
         Ok(saved) => done(&world, &report, saved.as_deref()),
         Err(problem) => stopped("unwritable", &problem.clone().saying(problem)),
     }

@@ -7,20 +7,24 @@ mod words;
 
 use std::{path::PathBuf, slice};
 
+use indicatif::ProgressBar;
 use serde_json::json;
+use tickwright::Frame;
 
 use self::story::Story;
 use crate::{
-    files::{self, open_replay},
+    files::{self, FilePlayer, open_replay},
     narrate::Narrator,
     output::Output,
     problem::{About, Problem},
+    progress::Measure,
     status::Status,
     text::count,
 };
 
 /// The most events and points in one page. A browser holds them all as one string at first.
 const MOST: usize = 4_000_000;
+const TICKS_BETWEEN_MESSAGES: u64 = 256;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -32,7 +36,7 @@ pub struct Args {
     /// Begin with the state after this tick; without it, at the start
     #[arg(long, value_name = "TICK")]
     from: Option<u64>,
-    /// End with this tick; without it, with the last
+    /// End with this tick; without it, at the replay's end
     #[arg(long, value_name = "TICK")]
     to: Option<u64>,
 }
@@ -42,11 +46,14 @@ impl Args {
         if let Some((from, to)) = self.from.zip(self.to).filter(|(from, to)| from > to) {
             return Err(Problem::usage(format!("--from {from} is after --to {to}")));
         }
-        files::check_output(&self.out, "html", slice::from_ref(&self.replay))?;
-        let story = self.gather()?;
+        files::check_markup_output(&self.out, "html", slice::from_ref(&self.replay))?;
+        let bar = output.progress(Measure::Open);
+        let story = self.gather(&bar)?;
+        bar.set_message("writing the page");
         let title = self.replay.file_name().unwrap_or_default().to_string_lossy();
         let page = html::page(&title, &story).map_err(Problem::unwritable).about(&self.out)?;
         files::write(&self.out, page.as_bytes())?;
+        drop(bar);
 
         let Story { first_tick, last_tick, .. } = story;
         let (path, events) = (self.out.to_string_lossy(), count(story.events(), "event"));
@@ -61,18 +68,25 @@ impl Args {
         Ok(output.conclude(Status::Ok, object))
     }
 
-    fn gather(&self) -> Result<Story, Problem> {
+    fn gather(&self, bar: &ProgressBar) -> Result<Story, Problem> {
         let mut player = open_replay(&self.replay)?;
         let mut narrator = Narrator::new(player.world());
+        let step = |player: &mut FilePlayer| -> Result<Option<Frame>, Problem> {
+            let tick = player.world().tick();
+            if tick.is_multiple_of(TICKS_BETWEEN_MESSAGES) {
+                bar.set_message(format!("tick {tick}"));
+            }
+            player.step().about(&self.replay)
+        };
         let from = self.from.unwrap_or(player.first_tick());
         while player.world().tick() < from
-            && let Some(frame) = player.step().about(&self.replay)?
+            && let Some(frame) = step(&mut player)?
         {
             narrator.meet(&frame, player.world());
         }
         let mut story = Story::new(player.play_to(from).about(&self.replay)?, &narrator);
         while self.to.is_none_or(|to| story.last_tick < to)
-            && let Some(frame) = player.step().about(&self.replay)?
+            && let Some(frame) = step(&mut player)?
         {
             narrator.meet(&frame, player.world());
             story.add(&frame, player.world(), &narrator);
@@ -86,7 +100,11 @@ impl Args {
             }
         }
         // This fails if the replay has no such tick.
-        player.play_to(self.to.unwrap_or(story.last_tick)).about(&self.replay)?;
+        self.to.map(|to| player.play_to(to)).transpose().about(&self.replay)?;
+        if let Some(tail) = player.tail() {
+            narrator.meet(tail, player.world());
+            story.add(tail, player.world(), &narrator);
+        }
         Ok(story)
     }
 }

@@ -65,13 +65,13 @@ impl Story {
         self.events() + self.points
     }
 
-    /// Adds the frame that brought the world to where it is.
+    /// Adds the frame that brought the world to where it is. A replay's tail counts toward the last tick.
     pub fn add(&mut self, frame: &Frame, world: &World, narrator: &Narrator) {
         if reloads(frame) {
             self.follow(world, narrator);
         }
         for event in frame.events() {
-            self.log(event, frame.tick(), narrator);
+            self.log(event, world.tick(), narrator);
             self.mark(event, world, narrator);
         }
         // Whatever else changes an entity's tracks is reported. A refusal may name one that never was.

@@ -52,6 +52,10 @@ pub struct Track {
 impl Track {
     /// Adds a point if the level has changed, and returns how many.
     fn note(&mut self, tick: u64, level: Option<f64>) -> usize {
+        // A chart has one value for a tick, and a replay's tail brings a second.
+        if let Some(last) = self.values.last_mut().filter(|_| self.ticks.ends_with(tick)) {
+            *last = level;
+        }
         let has_changed = level != self.values.last().copied().flatten();
         if has_changed {
             self.ticks.push(tick);

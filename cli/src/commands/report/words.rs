@@ -47,6 +47,10 @@ impl Ticks {
         self.gaps.push(tick - self.last);
         self.last = tick;
     }
+
+    pub fn ends_with(&self, tick: u64) -> bool {
+        !self.gaps.is_empty() && self.last == tick
+    }
 }
 
 /// A number on the grid, as the float that prints with the same decimals.

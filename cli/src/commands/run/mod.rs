@@ -17,11 +17,12 @@ use crate::{
     narrate::{failure_json, show_failure},
     output::{JsonList, Output},
     problem::{About, Kind, Problem},
-    product::write_product,
+    product::{Force, Origin, write_product},
     scenarios::{choose, none_found},
     sources::inputs_of,
     status::Status,
     text::{count, hex},
+    warnings::{DenyWarnings, Warnings},
 };
 
 #[derive(clap::Args)]
@@ -40,6 +41,10 @@ pub struct Args {
     /// Show every event, even those that only repeat another
     #[arg(long)]
     all: bool,
+    #[command(flatten)]
+    force: Force,
+    #[command(flatten)]
+    deny: DenyWarnings,
 }
 
 /// How far a play went.
@@ -63,7 +68,10 @@ impl Args {
         let scenario = choose(&suite, name).into_iter().next();
         let scenario =
             scenario.ok_or_else(|| none_found(name, slice::from_ref(&suite))).about(&self.rules)?;
-        self.check_outputs(suite.rules())?;
+        let origins = ["run --record", "run --save"].map(|it| Origin::of_scenario(it, scenario));
+        self.check_outputs(suite.rules(), &origins)?;
+        let [replay_label, save_label] = origins.each_ref().map(Origin::label);
+        let warnings = Warnings::show(output, [&suite], self.deny);
 
         output.line(format_args!("{} ({}:{})", scenario.name(), scenario.file(), scenario.line()));
         output.line(log::HEADING);
@@ -78,10 +86,14 @@ impl Args {
                 log.lines(frame, world, self.all).for_each(|line| output.line(line));
             }
             if self.record.is_some() {
-                record(&mut recording, world, frame);
+                record(&mut recording, world, frame, replay_label);
             }
         });
-        let replay = recording.and_then(|it| it.map(Recorder::finish).transpose());
+        let finish = |recorder: Recorder<_>| match &played {
+            Ok(world) => recorder.finish_with(world),
+            Err(_) => recorder.finish(),
+        };
+        let replay = recording.and_then(|it| it.map(finish).transpose());
 
         if let Err(failure) = &played {
             show_failure(output, failure);
@@ -94,15 +106,16 @@ impl Args {
             recorded = write_product(output, ("recorded", path), failure, &replay)?;
         }
         if let Some((path, extent)) = self.save.as_deref().zip(extent) {
-            let again = |_| snapshot_at(scenario, extent.last_tick);
-            let snapshot = played.as_ref().map_or_else(again, World::snapshot);
+            let again = |_| snapshot_at(scenario, extent.last_tick, save_label);
+            let snapshot =
+                played.as_ref().map_or_else(again, |it| it.labelled_snapshot(save_label));
             saved = write_product(output, ("saved", path), failure, &snapshot)?;
         }
-        let status = Status::failed_if(played.is_err());
+        let status = Status::failed_if(played.is_err()).max(warnings.status());
         let gist = extent.map_or("before its first step".into(), |it| {
             format!("{}, checksum {}", count(it.ticks(), "tick"), hex(it.checksum))
         });
-        output.verdict(status, if played.is_ok() { "ok" } else { "FAILED" }, gist);
+        output.verdict(status, status.word(), gist + &warnings.reminder());
         let object = json!({
             "scenario": scenario.name(),
             "first_tick": extent.map(|it| it.first_tick),
@@ -112,30 +125,33 @@ impl Args {
             "recorded": recorded.map(Path::to_string_lossy),
             "saved": saved.map(Path::to_string_lossy),
             "failure": played.as_ref().err().map(failure_json),
+            "warnings": warnings.to_json(),
         });
         Ok(output.conclude_with_list(status, object, "events", |list| list_events(list, scenario)))
     }
 
-    fn check_outputs(&self, rules: &Rules) -> Result<(), Problem> {
+    fn check_outputs(&self, rules: &Rules, origins: &[Origin; 2]) -> Result<(), Problem> {
         if let Some((record, save)) = self.record.as_deref().zip(self.save.as_deref())
             && files::whole(record) == files::whole(save)
         {
             return Err(Problem::usage("--record and --save need a file each").at(save));
         }
-        for (path, extension) in [(&self.record, "twr"), (&self.save, "tws")] {
+        let outputs = [(&self.record, "twr"), (&self.save, "tws")];
+        for ((path, extension), origin) in outputs.into_iter().zip(origins) {
             let Some(path) = path else { continue };
             files::check_output(path, extension, &inputs_of(&self.rules, rules))?;
+            origin.check(path, self.force)?;
         }
         Ok(())
     }
 }
 
 /// A play that fails gives no world back. Playing again costs less than a snapshot at every tick would.
-fn snapshot_at(scenario: &Scenario, tick: u64) -> Vec<u8> {
+fn snapshot_at(scenario: &Scenario, tick: u64, label: u64) -> Vec<u8> {
     let mut snapshot = Vec::new();
     _ = scenario.play(|world, _| {
         if world.tick() == tick {
-            snapshot = world.snapshot();
+            snapshot = world.labelled_snapshot(label);
         }
     });
     snapshot
@@ -160,6 +176,7 @@ fn record(
     recording: &mut Result<Option<Recorder<Vec<u8>>>, RecordError>,
     world: &World,
     frame: Option<&Frame>,
+    label: u64,
 ) {
     match (&mut *recording, frame) {
         (Ok(Some(recorder)), Some(frame)) => {
@@ -167,7 +184,7 @@ fn record(
                 *recording = Err(error);
             }
         }
-        (_, None) => *recording = Recorder::new(Vec::new(), world).map(Some),
+        (_, None) => *recording = Recorder::labelled(Vec::new(), world, label).map(Some),
         _ => {}
     }
 }

@@ -13,14 +13,16 @@ use tickwright::{Failure, Scenario};
 use self::watch::watch;
 use crate::{
     files,
-    junit::{self, Case},
+    junit::{Case, Junit},
     narrate::{failure_json, show_failure},
     output::Output,
     parallel::in_order,
     problem::Problem,
+    progress::Measure,
     scenarios::{choose, none_found},
     status::Status,
     text::hex,
+    warnings::{DenyWarnings, Warnings},
 };
 
 #[derive(clap::Args)]
@@ -37,6 +39,8 @@ pub struct Args {
     /// Run again whenever a file of the rules, or a save that they start from, changes
     #[arg(long)]
     watch: bool,
+    #[command(flatten)]
+    deny: DenyWarnings,
 }
 
 #[derive(Default)]
@@ -48,14 +52,16 @@ struct Results {
 
 impl Args {
     pub fn run(self, output: &mut Output) -> Result<Status, Problem> {
-        self.junit.iter().try_for_each(|path| files::check_output(path, "xml", &self.rules))?;
+        let junit = Junit::new(self.junit.as_deref(), "test", &self.rules)?;
+        let once = |output: &mut Output| junit.failing_until(|| self.once(output, &junit));
         if self.watch {
-            return watch(&self.rules, output, |output| self.once(output));
+            junit.failing_until(|| watch(&self.rules, output, once))
+        } else {
+            once(output)
         }
-        self.once(output)
     }
 
-    fn once(&self, output: &mut Output) -> Result<Status, Problem> {
+    fn once(&self, output: &mut Output, junit: &Junit) -> Result<Status, Problem> {
         let (mut results, name) = (Results::default(), self.scenario.as_deref());
         let mut suites = Vec::new();
         for path in &self.rules {
@@ -71,24 +77,37 @@ impl Args {
         if chosen.is_empty() && results.errors.is_empty() {
             return Err(none_found(name, &suites));
         }
+        let warnings = Warnings::show(output, &suites, self.deny);
+        let bar = output.progress(Measure::Count(chosen.len(), "scenario"));
         let play = |scenario: &&Scenario| {
-            let started = Instant::now();
-            (scenario.test().map(|world| world.checksum()), started.elapsed())
+            let (started, end) = (Instant::now(), scenario.test().map(|world| world.checksum()));
+            bar.inc(1);
+            (end, started.elapsed())
         };
         in_order(&chosen, play, |scenario, (end, time)| results.add(output, scenario, end, time));
+        drop(bar);
 
-        let Results { cases, scenarios, errors } = results;
-        self.junit.iter().try_for_each(|path| junit::write(path, "tickwright test", &cases))?;
+        let Results { mut cases, scenarios, errors } = results;
         let with = |status| cases.iter().filter(|case| case.status == status).count();
         let (passed, failed) = (with(Status::Ok), with(Status::Failed));
+        cases.extend(warnings.denied().iter().map(Case::of_denied));
+        junit.write(&cases)?;
         let unusable = match errors.len() {
             0 => String::new(),
             sets => format!("; {sets} of {} rule sets could not be tested", self.rules.len()),
         };
-        output.line(format_args!("{passed} passed, {failed} failed{unusable}"));
+        output.line(format_args!(
+            "{passed} passed, {failed} failed{unusable}{}",
+            warnings.reminder()
+        ));
         let status = cases.iter().map(|case| case.status).max().unwrap_or(Status::Ok);
-        let object =
-            json!({ "passed": passed, "failed": failed, "scenarios": scenarios, "errors": errors });
+        let object = json!({
+            "passed": passed,
+            "failed": failed,
+            "scenarios": scenarios,
+            "errors": errors,
+            "warnings": warnings.to_json(),
+        });
         Ok(output.conclude(status, object))
     }
 }
@@ -97,9 +116,7 @@ impl Results {
     fn refuse(&mut self, output: &mut Output, path: &Path, problem: &Problem) {
         output.complain(problem);
         self.errors.push(problem.to_json());
-        let name = path.display().to_string();
-        let (class, time, status) = (name.clone(), Duration::ZERO, problem.status);
-        self.cases.push(Case { name, class, time, status, lines: problem.lines() });
+        self.cases.push(Case::of_problem(path.display().to_string(), problem));
     }
 
     fn add(
@@ -129,6 +146,7 @@ impl Results {
         }));
         let text = failure.map(ToString::to_string).unwrap_or_default();
         let lines = text.lines().map(String::from).collect();
-        self.cases.push(Case { name: name.into(), class: file.into(), time, status, lines });
+        let (name, class, file, line) = (name.into(), file.into(), Some(file.into()), Some(line));
+        self.cases.push(Case { name, class, file, line, time, status, lines });
     }
 }

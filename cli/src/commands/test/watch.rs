@@ -1,18 +1,21 @@
 //! `tickwright test --watch`
+//!
+//! A system watches a folder and not its path, and goes on watching one that has been moved away. So
+//! each run sets its watches anew, and the folder above a rule set is watched for its replacement.
 
 use std::{
-    collections::BTreeSet,
-    fs,
-    path::{Path, PathBuf},
+    collections::{BTreeMap, BTreeSet},
+    env, fs, io,
+    path::{self, Path, PathBuf},
     sync::mpsc,
     time::Duration,
 };
 
-use notify::{Event, EventKind, RecursiveMode, Watcher, event::ModifyKind};
+use notify::{ErrorKind, Event, EventKind, RecursiveMode, Watcher, event::ModifyKind};
 use tickwright::Rules;
 
 use crate::{
-    files::has_extension,
+    files::{has_extension, whole},
     output::Output,
     problem::{About, Kind, Problem},
     sources::inputs_of,
@@ -28,53 +31,102 @@ pub fn watch(
     output: &mut Output,
     run: impl Fn(&mut Output) -> Result<Status, Problem>,
 ) -> Result<Status, Problem> {
-    let cannot_watch = |error| Problem::new(Kind::Io, format_args!("cannot watch it: {error}"));
-    let (sender, changes) = mpsc::channel();
-    let mut watcher = notify::recommended_watcher(sender).map_err(cannot_watch)?;
-    let whole = |root| fs::canonicalize(root).map_err(Problem::unreadable).about(root);
-    let roots: Vec<_> = roots.iter().map(|root| whole(root)).collect::<Result<_, _>>()?;
-    for root in roots.iter().filter(|root| root.is_dir()) {
-        watcher.watch(root, RecursiveMode::Recursive).map_err(cannot_watch).about(root)?;
-    }
-    let mut files = BTreeSet::new();
+    let find = |root: &PathBuf| fs::metadata(root).and_then(|_| path::absolute(root));
+    let roots = roots.iter().map(|root| find(root).map_err(Problem::unreadable).about(root));
+    let (roots, here) = (roots.collect::<Result<Vec<_>, _>>()?, env::current_dir());
+    let mut sight = Sight::default();
     loop {
-        // Editors replace a file when they save it, so it is its folder that must be watched.
-        for file in roots.iter().flat_map(|root| files_of(root)) {
-            let folder = file.parent().unwrap_or(&file);
-            if files.insert(file.clone()) && !roots.iter().any(|root| folder.starts_with(root)) {
-                let watched = watcher.watch(folder, RecursiveMode::NonRecursive);
-                watched.map_err(cannot_watch).about(folder)?;
-            }
-        }
+        // The folder that was replaced may be the working one.
+        here.iter().for_each(|here| _ = env::set_current_dir(here));
+        sight.look_at(&roots);
+        let (sender, changes) = mpsc::channel();
+        let _watcher = sight.watch(sender)?;
         let status = run(output).unwrap_or_else(|problem| output.fail(&problem));
         output.line("watching for changes; Ctrl-C ends it");
         output.flush();
-        let matters = |change: notify::Result<Event>| {
-            change.is_ok_and(|change| {
-                let ours = |path: &PathBuf| {
-                    // A folder that is moved in or out is one change, with none for its files.
-                    let is_moved_in = matches!(
-                        change.kind,
-                        EventKind::Modify(ModifyKind::Name(_)) | EventKind::Create(_)
-                    ) && path.is_dir();
-                    is_moved_in
-                        || files.iter().any(|file| file.starts_with(path))
-                        || has_extension(path, &["toml", "csv", "tsv", "tws"])
-                };
-                change.need_rescan() || !change.kind.is_access() && change.paths.iter().any(ours)
-            })
-        };
-        if output.is_closed() || !changes.iter().any(matters) {
+        if output.is_closed() || !changes.iter().flatten().any(|change| sight.sees(&change)) {
             return Ok(status);
         }
         std::thread::sleep(QUIET);
-        changes.try_iter().for_each(drop);
         output.line("");
     }
 }
 
-/// The files of rules that do not load are not known, apart from a root that is one.
-fn files_of(root: &Path) -> Vec<PathBuf> {
-    let sources = Rules::load(root).map(|rules| inputs_of(root, &rules)).unwrap_or_default();
-    sources.into_iter().chain((!root.is_dir()).then(|| root.into())).collect()
+/// What a change must touch to be worth a run. All its paths are whole.
+#[derive(Default)]
+struct Sight {
+    /// Each as it was named, which may be a link, and where that leads.
+    roots: BTreeSet<PathBuf>,
+    /// Those of earlier runs stay, since the files of rules that do not load are not known.
+    files: BTreeSet<PathBuf>,
+}
+
+impl Sight {
+    fn look_at(&mut self, roots: &[PathBuf]) {
+        self.roots.clear();
+        for root in roots {
+            let named = root.parent().zip(root.file_name()).map(|(up, name)| whole(up).join(name));
+            self.roots.extend(named.into_iter().chain([whole(root)]));
+            self.files.extend(Rules::load(root).iter().flat_map(|rules| inputs_of(root, rules)));
+            self.files.extend(root.is_file().then(|| whole(root)));
+        }
+    }
+
+    fn watch(
+        &self,
+        sender: mpsc::Sender<notify::Result<Event>>,
+    ) -> Result<impl Watcher + use<>, Problem> {
+        let cannot_watch = |error| Problem::new(Kind::Io, format_args!("cannot watch it: {error}"));
+        let mut watcher = notify::recommended_watcher(sender).map_err(cannot_watch)?;
+        for (folder, mode) in self.folders() {
+            match watcher.watch(folder, mode) {
+                // It is only above the rules, and may be somebody else's.
+                Err(_) if mode == RecursiveMode::NonRecursive && !self.has_file_in(folder) => {}
+                // The folder above has seen it go.
+                Err(error) if is_not_found(&error) => {}
+                watched => watched.map_err(cannot_watch).about(folder)?,
+            }
+        }
+        Ok(watcher)
+    }
+
+    /// Each before those within it. Editors replace a file when they save it, so it is watched through
+    /// its folder too.
+    fn folders(&self) -> BTreeMap<&Path, RecursiveMode> {
+        let trees: Vec<_> =
+            self.roots.iter().filter(|it| it.is_dir() && !it.is_symlink()).collect();
+        let paths = self.roots.iter().chain(&self.files);
+        let above = paths.filter_map(|path| path.ancestors().skip(1).find(|up| up.is_dir()));
+        let outside = above.filter(|folder| !trees.iter().any(|tree| folder.starts_with(tree)));
+        let whole_trees = trees.iter().map(|tree| (tree.as_path(), RecursiveMode::Recursive));
+        outside.map(|folder| (folder, RecursiveMode::NonRecursive)).chain(whole_trees).collect()
+    }
+
+    fn has_file_in(&self, folder: &Path) -> bool {
+        self.files.iter().any(|file| file.parent() == Some(folder))
+    }
+
+    fn sees(&self, change: &Event) -> bool {
+        // A folder that comes or goes is one change, with none for its files.
+        let comes_or_goes = matches!(
+            change.kind,
+            EventKind::Create(_) | EventKind::Remove(_) | EventKind::Modify(ModifyKind::Name(_))
+        );
+        let matters = |path: &PathBuf| {
+            let is_within = self.roots.iter().any(|root| path.starts_with(root));
+            let holds_ours = self.roots.iter().chain(&self.files).any(|it| it.starts_with(path));
+            let is_near = is_within || path.parent().is_some_and(|up| self.has_file_in(up));
+            self.files.contains(path)
+                || comes_or_goes && (holds_ours || is_within && path.is_dir())
+                || is_near && has_extension(path, &["toml", "csv", "tsv", "tws"])
+        };
+        change.need_rescan() || !change.kind.is_access() && change.paths.iter().any(matters)
+    }
+}
+
+fn is_not_found(error: &notify::Error) -> bool {
+    match &error.kind {
+        ErrorKind::Io(error) => error.kind() == io::ErrorKind::NotFound,
+        kind => matches!(kind, ErrorKind::PathNotFound),
+    }
 }

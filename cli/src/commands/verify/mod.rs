@@ -11,7 +11,7 @@ use self::outcome::RESULTS;
 use crate::{
     corpus::{Entry, FileKind, Outcome, gather, work_through},
     files::{self, open_replay},
-    junit,
+    junit::Junit,
     output::Output,
     problem::{About, Problem},
     shard::Shard,
@@ -36,13 +36,16 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, output: &mut Output) -> Result<Status, Problem> {
-        self.junit.iter().try_for_each(|path| files::check_output(path, "xml", &self.paths))?;
+        let junit = Junit::new(self.junit.as_deref(), "verify", &self.paths)?;
+        junit.failing_until(|| self.verify(output, &junit))
+    }
+
+    fn verify(&self, output: &mut Output, junit: &Junit) -> Result<Status, Problem> {
         let rules = self.rules.as_deref().map(files::load_rules).transpose()?;
         let entries = gather(&self.paths, FileKind::REPLAY, self.shard);
         let work = |entry: &Entry| examine(entry, rules.as_ref()).unwrap_or_else(outcome::stopped);
         let tally = work_through(output, FileKind::REPLAY, &entries, work);
-        let junit = |path: &PathBuf| junit::write(path, "tickwright verify", &tally.cases);
-        self.junit.iter().try_for_each(junit)?;
+        junit.write(&tally.cases)?;
         Ok(tally.conclude(output, &RESULTS))
     }
 }

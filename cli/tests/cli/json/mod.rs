@@ -15,6 +15,7 @@ use crate::{
     Desk,
     comparing::{openly, peer, secretly},
     migrating::patch,
+    warnings::DOUBTFUL,
 };
 
 struct Survey {
@@ -41,7 +42,10 @@ impl Survey {
         self.add(0, "new slower");
         self.desk.edit("slower/rules.toml", "0.8", "0.5");
         self.desk.edit("slower/rules.toml", "add = -2", "add = -3");
-        self.add(0, "check slower");
+        self.desk.write("doubtful.toml", DOUBTFUL);
+        for command in ["check", "test", "run", "fuzz --runs 1"] {
+            self.add(1, &format!("{command} doubtful.toml --deny-warnings"));
+        }
         self.desk.write("typo.toml", "effect.Rest.duraton = 1");
         let invariant = "invariant = [{ name = 'never', holds = 'false' }]";
         self.desk.write("never.toml", format!("{invariant}\n{}", script("{ spawn = 'a' }")));
@@ -73,7 +77,7 @@ impl Survey {
     }
 
     fn inspect(&mut self) {
-        self.add(0, "inspect all.twr --tick 1 --save all.tws");
+        self.add(0, "inspect all.twr --tick 1 --save all.tws --force");
         self.add(0, "inspect all.twr --tick 1 --explain bird.Speed");
         self.add(0, "inspect all.twr --tick 1 --explain bird.Might");
         self.add(1, "inspect cut.twr");
