@@ -9,9 +9,9 @@ const RULES: &str = r#"
 tags = ["Hurt"]
 attribute = { Speed.base = 100, Mana.base = 100 }
 effect.Haste = { duration = 10, modifiers = [{ attribute = "Speed", multiply = 1.5 }], cues = ["Wind"] }
-ability.X.script = [{ apply = "Haste" }]
+ability.X = { max_targets = 99, script = [{ apply = "Haste" }] }
 ability.Y.cost.Mana = 60
-ability.Z.script = [{ cue = "Bang" }]
+ability.Z = { max_targets = 99, script = [{ cue = "Bang" }] }
 ability.Passive.trigger.tag_added = "Hurt"
 archetype.Hero = { attributes = { Speed = 100, Mana = 100 }, abilities = ["X", "Y", "Z", "Passive"] }
 "#;

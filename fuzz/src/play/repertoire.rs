@@ -29,7 +29,7 @@ impl Repertoire {
             grants: rules.ids().filter(|ability| !given.contains(ability)).collect(),
             channels: rules.heard_channels().collect(),
             features: rules.ids().collect(),
-            globals: rules.ids().collect(),
+            globals: rules.outside_globals().collect(),
             data: rules.usual_data().into(),
         }
     }

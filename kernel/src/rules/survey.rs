@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     action::Template,
-    id::{AbilityId, AnyId, DataId, EffectId, TagId},
+    id::{AbilityId, AnyId, DataId, EffectId, GlobalId, TagId},
 };
 
 impl Rules {
@@ -32,6 +32,17 @@ impl Rules {
             _ => None,
         });
         lists.flatten().copied().chain(granted).collect::<BTreeSet<_>>().into_iter()
+    }
+
+    /// The globals that no action writes, by name. They are the game's to set.
+    #[doc(hidden)]
+    pub fn outside_globals(&self) -> impl Iterator<Item = GlobalId> + use<> {
+        let written = self.defs().statements().filter_map(|action| match action.template {
+            Template::SetGlobal { global, .. } => Some(global),
+            _ => None,
+        });
+        let written: BTreeSet<_> = written.collect();
+        self.ids().filter(move |global| !written.contains(global))
     }
 
     /// For each effect and ability, the data without a default that it reads, or that some action of
