@@ -123,9 +123,6 @@ pub(crate) mod sealed {
     pub struct RawId(u64);
 
     impl RawId {
-        /// What a serialiser is told that this type is called.
-        pub const NAME: &str = "Id";
-
         /// The stamp of a name, whatever its ASCII letter case: 47 bits, and never a place.
         pub fn stamp_of(name: &str) -> u64 {
             (xxhash_rust::xxh3::xxh3_64(name.to_ascii_lowercase().as_bytes()) >> 17).max(1 << 16)
@@ -178,18 +175,14 @@ pub(crate) mod sealed {
 
     /// One integer: the place in its low 16 bits, and any stamp above.
     impl Serialize for RawId {
-        #[inline(always)]
         fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
-            let stored = self.stamp().unwrap_or(0) << 16 | u64::from(self.place());
-            to.serialize_newtype_struct(Self::NAME, &stored)
+            to.serialize_u64(self.stamp().unwrap_or(0) << 16 | u64::from(self.place()))
         }
     }
 
     impl<'de> Deserialize<'de> for RawId {
         fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
-            #[derive(Deserialize)]
-            struct Id(u64);
-            let Id(stored) = Id::deserialize(from)?;
+            let stored = u64::deserialize(from)?;
             let id = Self::new(stored as u16, stored >> 16);
             Ok(id.stamp().map_or(Self::at(id.place()), |_| id))
         }
@@ -200,17 +193,9 @@ macro_rules! ids {
     ($($(#[$doc:meta])* $id:ident $variant:ident $kind:literal $table:literal,)*) => {
         $(
             $(#[$doc])*
-            #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Deserialize)]
+            #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
             #[serde(transparent)]
             pub struct $id(RawId);
-
-            // A derived one is not inlined, which costs the digest of events a call for each id.
-            impl Serialize for $id {
-                #[inline(always)]
-                fn serialize<S: serde::Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
-                    self.0.serialize(to)
-                }
-            }
 
             impl $id {
                 #[inline]

@@ -66,6 +66,20 @@ macro_rules! events {
                 }
             }
 
+            /// Writes it for a digest.
+            #[inline(always)]
+            pub(super) fn pack(&self, to: &mut Packer<'_>) {
+                match self {
+                    $(Self::$event $({ $($field),* })? $(($boxed))? => {
+                        if EventKind::$event.is_digested() {
+                            to.byte(EventKind::$event as u8);
+                        }
+                        $($($field.pack(to);)*)?
+                        $($boxed.pack(to);)?
+                    })*
+                }
+            }
+
             /// Its kind.
             pub fn kind(&self) -> EventKind {
                 match self {

@@ -2,10 +2,9 @@
 
 use alloc::vec;
 
-use serde::Serialize;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::{Event, packer::Packer};
+use super::{Event, EventKind, packer::Packer};
 
 impl Event {
     /// A hash of events that is the same on every machine. It passes over `Saturated` and
@@ -16,31 +15,40 @@ impl Event {
     }
 }
 
+impl EventKind {
+    pub(super) const fn is_digested(self) -> bool {
+        !matches!(self, Self::Saturated | Self::DivideByZero)
+    }
+}
+
+#[inline(never)]
 fn digest_of_some(events: &[Event]) -> u64 {
     const SMALL: usize = 512;
-    let mut result = match events.len() <= SMALL / 8 {
-        true => hash(events, [0; SMALL]),
-        false => Err(events.len() * 16),
-    };
+    match events.len() <= SMALL / 8 {
+        true => hash(events, &mut [0; SMALL]).unwrap_or_else(|len| digest_of_many(events, len)),
+        false => digest_of_many(events, events.len() * 16),
+    }
+}
+
+/// `len` is a guess at their bytes.
+#[inline(never)]
+fn digest_of_many(events: &[Event], mut len: usize) -> u64 {
     loop {
-        match result {
+        match hash(events, &mut vec![0; len.next_power_of_two()]) {
             Ok(digest) => return digest,
-            Err(len) => result = hash(events, vec![0; len.next_power_of_two()]),
+            Err(needed) => len = needed,
         }
     }
 }
 
 /// If `room` is too small, says how much is needed.
-#[inline]
-fn hash(events: &[Event], room: impl AsMut<[u8]>) -> Result<u64, usize> {
-    let mut packer = Packer::new(room);
+#[inline(always)]
+fn hash(events: &[Event], room: &mut [u8]) -> Result<u64, usize> {
+    let mut packer = Packer { room, len: 0 };
     for event in events {
-        if !matches!(event, Event::Saturated | Event::DivideByZero) {
-            let packed = event.serialize(&mut packer);
-            debug_assert!(packed.is_ok(), "the packer does not know a type in {event:?}");
-        }
+        event.pack(&mut packer);
     }
-    packer.bytes().map(xxh3_64)
+    packer.room.get(..packer.len).map(xxh3_64).ok_or(packer.len)
 }
 
 #[cfg(test)]

@@ -12,6 +12,7 @@ use serde::{Deserialize, Serialize};
 use super::{
     declare::{EventSubject, events},
     follow::{Follow, NewRules},
+    packer::{Pack, Packer},
 };
 use crate::{
     id::{

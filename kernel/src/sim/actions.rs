@@ -1,6 +1,7 @@
 //! Evaluates the actions of hooks and scripts, and hands them to the executor.
 
 use alloc::{boxed::Box, string::String, vec::Vec};
+use core::mem;
 
 use super::{Context, Sim, Subject, perform::Hook, queue::Progress};
 use crate::{
@@ -12,21 +13,18 @@ use crate::{
 };
 
 impl Sim<'_> {
-    /// Returns false if it has stopped for the jobs of an action.
-    pub(super) fn run_hook(
-        &mut self,
-        hook: HookId,
-        context: &Context<'_>,
-        progress: &mut Progress,
-    ) -> bool {
+    /// Goes on until the hook is over, or must stop for the jobs of an action.
+    #[inline(never)]
+    pub(super) fn run_hook(&mut self, hook: HookId, context: &Context<'_>, mut progress: Progress) {
         let statements = &self.defs.hooks[hook.0 as usize];
-        while let Some(statement) = statements.get(progress.action) {
-            self.act(statement, context, progress);
-            if self.work.queues.action_has_work() {
-                return false;
+        while let Some(statement) = statements.get(progress.action as usize) {
+            self.act(statement, context, &mut progress);
+            if self.action_has_work() {
+                let is_last = progress.action as usize == statements.len();
+                return self.work.queues.stop(Progress { is_last, ..progress });
             }
         }
-        true
+        self.work.queues.end_actions();
     }
 
     /// Runs the action at hand for its next target, and moves on if that was its last.
@@ -44,7 +42,7 @@ impl Sim<'_> {
                 let on = self.entity(who, context);
                 self.act_on(statement, on, by, context);
             }
-            On::Targets => self.act_on_next_target(statement, context, progress),
+            On::Targets => *progress = self.act_on_next_target(statement, context, *progress),
         }
     }
 
@@ -53,17 +51,23 @@ impl Sim<'_> {
         &mut self,
         statement: &Statement,
         outer: &Context<'_>,
-        progress: &mut Progress,
-    ) {
-        if progress.targets.is_empty() {
-            self.evaluating(outer, |scope| progress.targets.extend(scope.targets().iter().rev()));
+        mut progress: Progress,
+    ) -> Progress {
+        if progress.targets == 0 {
+            let mut waiting = mem::take(&mut self.work.queues.targets);
+            progress.targets = self.evaluating(outer, |scope| {
+                waiting.extend(scope.targets().iter().rev());
+                scope.targets().len() as u32
+            });
+            self.work.queues.targets = waiting;
         }
-        if let Some(target) = progress.targets.pop() {
+        if let Some(target) = self.work.queues.targets.pop_if(|_| progress.targets > 0) {
+            progress.targets -= 1;
             let context = &Context { target, ..*outer };
             let by = statement.by.map_or(outer.target, |who| self.entity(who, context));
             self.act_on(statement, target, by, context);
         }
-        progress.action += usize::from(progress.targets.is_empty());
+        Progress { action: progress.action + u32::from(progress.targets == 0), ..progress }
     }
 
     #[inline(always)]

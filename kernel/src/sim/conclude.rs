@@ -264,7 +264,7 @@ impl Sim<'_> {
         }
         triggered.sort_unstable();
         for (row, ability) in triggered {
-            self.enqueue(Job::Trigger { row, ability, heard: None }, ability);
+            self.enqueue(Job::Trigger { row, ability }, ability);
         }
     }
 

@@ -1,8 +1,8 @@
-//! What a job is, and the limits that keep a chain of them finite.
+//! What a job is.
 
-use alloc::{sync::Arc, vec::Vec};
+use alloc::sync::Arc;
 
-use super::{Sim, queue::Identity};
+use super::Sim;
 use crate::{
     event::Event,
     id::{AbilityId, AnyId, Entity},
@@ -11,21 +11,18 @@ use crate::{
     state::{Delivery, Instance, Row, Vars},
 };
 
-#[derive(Debug)]
+#[derive(Clone, Copy, Debug)]
 pub(super) enum Job {
     /// A hook of an instance, or of an application that did not stay.
     Effect {
         hook: HookId,
         caller: Caller,
-        lets: Vars,
-        heard: Option<Arc<Delivery>>,
     },
     /// A message for an instance's listener.
     Listener {
         hook: HookId,
         row: Row,
         serial: u64,
-        heard: Arc<Delivery>,
     },
     /// The execution of an instance that has resumed.
     Resume {
@@ -48,12 +45,10 @@ pub(super) enum Job {
         row: Row,
         serial: u64,
         step: u32,
-        heard: Arc<Delivery>,
     },
     Trigger {
         row: Row,
         ability: AbilityId,
-        heard: Option<Arc<Delivery>>,
     },
     Change {
         hook: HookId,
@@ -64,17 +59,42 @@ pub(super) enum Job {
     Feature(HookId),
 }
 
-impl Job {
+/// What some jobs take along. It is kept apart, so that a job is small and owns no memory.
+#[derive(Debug, Default)]
+pub(super) struct Payload {
+    pub lets: Vars,
+    pub heard: Option<Arc<Delivery>>,
+}
+
+impl Payload {
     #[inline]
-    pub fn identity(&self) -> Identity {
-        match *self {
-            Self::Effect { hook, caller: Caller { row, .. }, .. }
-            | Self::Change { hook, row, .. } => Identity::Hook(hook, row.entity),
-            Self::Ability { hook, target, .. } => Identity::Hook(hook, target),
-            Self::Feature(hook) => Identity::Hook(hook, Entity::NOBODY),
-            Self::Listener { hook, serial, .. } => Identity::Listener(hook, serial),
-            Self::Script { serial, .. } | Self::Answer { serial, .. } => Identity::Script(serial),
-            Self::Resume { .. } | Self::Trigger { .. } => Identity::WithoutActions,
+    pub fn message(heard: &Arc<Delivery>) -> Option<Self> {
+        Some(Self { lets: Vars::new(), heard: Some(heard.clone()) })
+    }
+}
+
+/// Nothing runs inside a job that has the same one of these: a hook with its target, a listener with its
+/// instance, or a run's script.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Identity(Option<HookId>, u64);
+
+impl Identity {
+    /// Such a job is over before any other runs. No run has the serial 0.
+    pub const WITHOUT_ACTIONS: Self = Self(None, 0);
+}
+
+impl Job {
+    #[inline(always)]
+    pub fn identity(self) -> Identity {
+        match self {
+            Self::Effect { hook, caller: Caller { row, .. } } | Self::Change { hook, row, .. } => {
+                Identity(Some(hook), row.entity.to_bits())
+            }
+            Self::Ability { hook, target, .. } => Identity(Some(hook), target.to_bits()),
+            Self::Feature(hook) => Identity(Some(hook), 0),
+            Self::Listener { hook, serial, .. } => Identity(Some(hook), serial),
+            Self::Script { serial, .. } | Self::Answer { serial, .. } => Identity(None, serial),
+            Self::Resume { .. } | Self::Trigger { .. } => Identity::WITHOUT_ACTIONS,
         }
     }
 }
@@ -93,37 +113,9 @@ impl Caller {
         Self { row, serial: instance.serial, source: instance.source }
     }
 
+    #[inline]
     pub fn job(self, hook: HookId) -> Job {
-        Job::Effect { hook, caller: self, lets: Vars::new(), heard: None }
-    }
-}
-
-/// How a job came to be queued.
-#[derive(Clone, Copy, Debug)]
-struct Link {
-    cause: Option<LinkId>,
-    depth: u32,
-    origin: AnyId,
-}
-
-#[derive(Clone, Copy, Debug)]
-pub(super) struct LinkId(usize);
-
-/// What has caused what, since the command or timer began.
-#[derive(Debug, Default)]
-pub(super) struct Chains {
-    links: Vec<Link>,
-    /// The link of the job that is running.
-    pub running: Option<LinkId>,
-    /// Jobs deeper than 1.
-    counted: u32,
-    cut: bool,
-}
-
-impl Chains {
-    pub fn reset(&mut self) {
-        self.links.clear();
-        (self.running, self.counted, self.cut) = (None, 0, false);
+        Job::Effect { hook, caller: self }
     }
 }
 
@@ -131,37 +123,32 @@ impl Sim<'_> {
     /// Queues a job, or drops it if its chain is too long. `origin` is what it belongs to.
     #[inline(always)]
     pub(super) fn enqueue(&mut self, job: Job, origin: impl Into<AnyId>) {
-        match self.link(origin.into()) {
-            Some(link) => self.work.queues.push(job, link),
-            None => self.work.queues.abandon(job),
-        }
+        self.enqueue_with(job, None, origin);
     }
 
-    /// Adds the link of a job that is about to be queued, unless its chain is too long.
-    #[inline(never)]
-    fn link(&mut self, origin: AnyId) -> Option<LinkId> {
-        let limits = &self.defs.limits;
-        let chains = &mut self.work_to_finish().chains;
-        let depth = chains.running.map_or(1, |it| chains.links[it.0].depth.saturating_add(1));
-        let link = Link { cause: chains.running, depth, origin };
-        chains.counted = chains.counted.saturating_add(u32::from(depth > 1));
-        if depth > limits.chain_depth || (depth > 1 && chains.counted > limits.chain_jobs) {
-            self.report_cut(link);
-            return None;
+    #[inline(always)]
+    pub(super) fn enqueue_with(
+        &mut self,
+        job: Job,
+        payload: Option<Payload>,
+        origin: impl Into<AnyId>,
+    ) {
+        let defs = self.defs;
+        let queues = &mut self.work_to_finish().queues;
+        queues.push(job, payload, origin.into());
+        if !queues.link(job.identity(), &defs.limits, defs.one_queue) {
+            self.cut_chain();
         }
-        chains.links.push(link);
-        Some(LinkId(chains.links.len() - 1))
     }
 
     #[cold]
-    fn report_cut(&mut self, link: Link) {
-        let chains = &mut self.work.chains;
-        if !core::mem::replace(&mut chains.cut, true) {
-            let links =
-                core::iter::successors(Some(link), |link| Some(chains.links[link.cause?.0]));
-            let mut chain: Vec<_> = links.map(|link| link.origin).collect();
-            chain.reverse();
-            self.events.push(Event::ChainCut { chain: chain.into() });
-        }
+    fn cut_chain(&mut self) {
+        self.events.extend(self.work.queues.cut().map(|it| Event::ChainCut { chain: it.into() }));
+    }
+
+    /// Whether the action at hand has left something that must be done before the next.
+    #[inline]
+    pub(super) fn action_has_work(&self) -> bool {
+        self.work.queues.action_has_work(self.defs.one_queue)
     }
 }

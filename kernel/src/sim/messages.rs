@@ -2,7 +2,10 @@
 
 use alloc::{boxed::Box, sync::Arc, vec::Vec};
 
-use super::{Refused, Sim, jobs::Job};
+use super::{
+    Refused, Sim,
+    jobs::{Job, Payload},
+};
 use crate::{
     event::{Event, Message},
     id::{Entity, TagId},
@@ -78,26 +81,26 @@ impl Sim<'_> {
                 let (effect, serial) = (instance.effect, instance.serial);
                 let listeners = defs.effects[effect.index()].listeners.iter();
                 for hook in listeners.filter(|it| hears(it.channel)).filter_map(|it| it.actions) {
-                    self.enqueue(Job::Listener { hook, row, serial, heard: heard.clone() }, effect);
+                    self.enqueue_with(
+                        Job::Listener { hook, row, serial },
+                        Payload::message(heard),
+                        effect,
+                    );
                 }
             }
             for place in 0..self.state.list::<Run>(row).len() {
                 let run = &self.state.list::<Run>(row)[place];
                 if run.awaited(defs).is_some_and(hears) {
-                    let job = Job::Answer {
-                        row,
-                        serial: run.serial,
-                        step: run.step,
-                        heard: heard.clone(),
-                    };
-                    self.enqueue(job, run.ability);
+                    let job = Job::Answer { row, serial: run.serial, step: run.step };
+                    self.enqueue_with(job, Payload::message(heard), run.ability);
                 }
             }
             for ability in self.view().triggered_by(row, tag) {
                 if matches!(defs.abilities[ability.index()].trigger, Some(Trigger::Message(it)) if hears(it))
                 {
-                    self.enqueue(
-                        Job::Trigger { row, ability, heard: Some(heard.clone()) },
+                    self.enqueue_with(
+                        Job::Trigger { row, ability },
+                        Payload::message(heard),
                         ability,
                     );
                 }

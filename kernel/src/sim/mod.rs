@@ -42,7 +42,6 @@ pub(crate) use read::{Context, Subject, View};
 
 use self::{
     effects::SpareExtras,
-    jobs::Chains,
     queue::Queues,
     read::{Ended, Evaluation},
     settle::Settling,
@@ -74,7 +73,6 @@ pub(crate) struct Sim<'a> {
 pub(crate) struct Work {
     settling: Settling,
     queues: Queues,
-    chains: Chains,
     ended: Ended,
     spare_extras: SpareExtras,
     despawns: VecDeque<Entity>,

@@ -1,15 +1,18 @@
 //! Empties the queues. Nothing else does.
 
+use alloc::sync::Arc;
+use core::mem;
+
 use super::{
     Context, Sim, Subject,
     ending::RunEnd,
-    jobs::{Caller, Job, LinkId},
-    queue::{Progress, SetAside},
+    jobs::{Caller, Job},
+    queue::Progress,
 };
 use crate::{
     event::Event,
     id::{Entity, FeatureId},
-    state::{Instance, Run, Vars},
+    state::{Delivery, Instance, Run},
 };
 
 impl Sim<'_> {
@@ -39,22 +42,21 @@ impl Sim<'_> {
             if let Some((row, serial)) = self.work.queues.abandoned.pop_front() {
                 self.end_run(row, serial, RunEnd::Abandoned);
                 self.settle(row.entity);
-            } else if let Some((job, link)) = self.work.queues.pop() {
-                self.work.chains.running = Some(link);
-                self.begin_job(job, link);
-            } else if let Some(job) = self.work.queues.take_up() {
-                self.work.chains.running = Some(job.link);
-                self.run_actions(job);
-            } else {
-                self.work.chains.running = None;
-                if let Some(entity) = self.work.despawns.pop_front() {
-                    self.despawn(entity);
-                } else if !self.move_a_feature() {
-                    break;
+            } else if let Some((job, progress)) = self.work.queues.next() {
+                match progress {
+                    Some(Progress { is_last: true, targets: 0, .. }) => {
+                        self.work.queues.end_actions()
+                    }
+                    Some(progress) => self.run_actions(job, progress),
+                    None => self.begin_job(job),
                 }
+            } else if let Some(entity) = self.work.despawns.pop_front() {
+                self.despawn(entity);
+            } else if !self.move_a_feature() {
+                break;
             }
         }
-        self.work.chains.reset();
+        self.work.queues.reset();
         self.work.ended.clear(|application| self.work.spare_extras.take_from(application));
         self.unfinished = false;
         if self.math.has_fault() {
@@ -73,14 +75,14 @@ impl Sim<'_> {
 
     /// Does what a job does before its actions, and then any of those.
     #[inline(always)]
-    fn begin_job(&mut self, mut job: Job, link: LinkId) {
-        let mut progress = Progress::default();
+    fn begin_job(&mut self, mut job: Job) {
+        let (identity, mut progress) = (job.identity(), Progress::default());
         match job {
             Job::Effect { .. } | Job::Ability { .. } | Job::Change { .. } | Job::Feature(_) => {}
-            Job::Listener { hook, row, serial, heard } => {
+            Job::Listener { hook, row, serial } => {
                 let listener = self.state.get::<Instance>(row, serial).filter(|it| it.on);
-                let Some(caller) = listener.map(|it| Caller::of(row, it)) else { return };
-                job = Job::Effect { hook, caller, lets: Vars::new(), heard: Some(heard) };
+                let Some(listener) = listener else { return };
+                job = Caller::of(row, listener).job(hook);
             }
             Job::Resume { row, serial } => {
                 if let Some(place) = self.state.place::<Instance>(row, serial) {
@@ -91,52 +93,59 @@ impl Sim<'_> {
             }
             Job::Script { row, serial } => {
                 let Some(run) = self.state.get::<Run>(row, serial) else { return };
-                progress.action = run.step as usize;
+                progress.action = run.step;
             }
-            Job::Answer { row, serial, step, heard } => {
-                if !self.answer(row, serial, step, heard) {
+            Job::Answer { row, serial, step } => {
+                if !self.take_heard().is_some_and(|heard| self.answer(row, serial, step, heard)) {
                     return;
                 }
-                (job, progress.action) = (Job::Script { row, serial }, step as usize);
+                (job, progress.action) = (Job::Script { row, serial }, step);
             }
-            Job::Trigger { row, ability, heard } => return self.trigger(row, ability, heard),
+            Job::Trigger { row, ability } => {
+                let heard = self.take_heard();
+                return self.trigger(row, ability, heard);
+            }
         }
-        self.run_actions(SetAside { job, link, progress });
+        self.work.queues.begin_actions(job, identity);
+        self.run_actions(job, progress);
+    }
+
+    fn take_heard(&mut self) -> Option<Arc<Delivery>> {
+        self.work.queues.payload()?.heard.take()
     }
 
     /// Runs a job's actions until they are over, or one has caused jobs that must run first.
     #[inline(always)]
-    fn run_actions(&mut self, mut running: SetAside) {
-        self.work.queues.begin_actions(self.defs.one_queue);
-        let progress = &mut running.progress;
-        let is_over = match running.job {
-            Job::Effect { hook, caller, ref lets, ref heard } => {
-                let context = Context { lets, heard: heard.as_deref(), ..caller.own_context() };
-                self.run_hook(hook, &context, progress)
-            }
+    fn run_actions(&mut self, job: Job, progress: Progress) {
+        match job {
+            Job::Effect { hook, caller } => match self.work.queues.payload().map(mem::take) {
+                None => self.run_hook(hook, &caller.own_context(), progress),
+                Some(payload) => {
+                    let (lets, heard) = (&payload.lets, payload.heard.as_deref());
+                    self.run_hook(hook, &Context { lets, heard, ..caller.own_context() }, progress);
+                    if let Some(place) = self.work.queues.payload() {
+                        *place = payload;
+                    }
+                }
+            },
             Job::Ability { hook, row, serial, target } => {
                 let context = Context::new(Subject::RunOf(row, serial), row.entity, target);
-                self.run_hook(hook, &context, progress)
+                self.run_hook(hook, &context, progress);
             }
             Job::Change { hook, row, source, change } => {
                 let context = Context { change, ..Context::new(Subject::None, source, row.entity) };
-                self.run_hook(hook, &context, progress)
+                self.run_hook(hook, &context, progress);
             }
             Job::Feature(hook) => {
                 let context = Context::new(Subject::None, Entity::NOBODY, Entity::NOBODY);
-                self.run_hook(hook, &context, progress)
+                self.run_hook(hook, &context, progress);
             }
             Job::Script { row, serial } => self.run_script(row, serial, progress),
             // These have no actions, or have become one of the above.
             Job::Listener { .. }
             | Job::Resume { .. }
             | Job::Answer { .. }
-            | Job::Trigger { .. } => true,
-        };
-        if is_over {
-            self.work.queues.end_actions();
-        } else {
-            self.work.queues.set_aside(running);
+            | Job::Trigger { .. } => {}
         }
     }
 }

@@ -10,27 +10,26 @@ use crate::{
 };
 
 impl Sim<'_> {
-    /// Returns false if it has stopped for the jobs of a step.
-    pub(super) fn run_script(&mut self, row: Row, serial: u64, progress: &mut Progress) -> bool {
+    /// Goes on until the script ends or waits, or must stop for the jobs of a step.
+    pub(super) fn run_script(&mut self, row: Row, serial: u64, mut progress: Progress) {
         let run = self.state.get::<Run>(row, serial).or_else(|| self.work.ended.run(serial));
-        let Some(run) = run else { return true };
+        let Some(run) = run else { return self.work.queues.end_actions() };
         let script = &self.defs.abilities[run.ability.index()].script;
         let context = Context::new(Subject::RunOf(row, serial), row.entity, run.target);
         let mut end = RunEnd::Finished;
-        while let Some(step) = script.get(progress.action) {
-            let is_between_steps = progress.targets.is_empty();
-            if is_between_steps
-                && (progress.waits || self.state.place::<Run>(row, serial).is_none())
+        while let Some(step) = script.get(progress.action as usize) {
+            if progress.targets == 0
+                && (progress.is_last || self.state.place::<Run>(row, serial).is_none())
             {
-                return true;
+                return self.work.queues.end_actions();
             }
             let next = progress.action + 1;
             match &step.kind {
-                StepKind::Act(action) => self.act(action, &context, progress),
+                StepKind::Act(action) => self.act(action, &context, &mut progress),
                 _ if !self.passes(&step.when, &context) => progress.action = next,
                 StepKind::Wait(_) | StepKind::WaitFor { .. } => {
-                    self.begin_wait(row, serial, &step.kind, next, &context);
-                    return true;
+                    self.work.queues.end_actions();
+                    return self.begin_wait(row, serial, &step.kind, next, &context);
                 }
                 StepKind::Commit if self.commit_late(row, serial, &context) => {
                     progress.action = next
@@ -41,21 +40,21 @@ impl Sim<'_> {
                 }
                 StepKind::End => break,
             }
-            if self.work.queues.action_has_work() {
+            if self.action_has_work() {
                 // It must be waiting before those jobs run, to hear their answer.
                 if let Some(ScriptStep { when: None, kind: wait @ StepKind::WaitFor { .. } }) =
-                    script.get(next)
-                    && !mem::replace(&mut progress.waits, true)
+                    script.get(next as usize)
+                    && !mem::replace(&mut progress.is_last, true)
+                    && self.state.place::<Run>(row, serial).is_some()
                 {
                     self.begin_wait(row, serial, wait, next + 1, &context);
                 }
-                return false;
+                return self.work.queues.stop(progress);
             }
         }
         self.work.queues.end_actions();
         self.end_run(row, serial, end);
         self.settle_if_marked(row.entity);
-        true
     }
 
     /// `begun` counts the steps up to this one.
@@ -64,12 +63,9 @@ impl Sim<'_> {
         row: Row,
         serial: u64,
         step: &StepKind,
-        begun: usize,
+        begun: u32,
         context: &Context<'_>,
     ) {
-        if self.state.place::<Run>(row, serial).is_none() {
-            return;
-        }
         let wait = match step {
             StepKind::Wait(seconds) => Wait::Time(self.deadline(seconds, context)),
             StepKind::WaitFor { timeout: Some(seconds), .. } => {
@@ -77,7 +73,7 @@ impl Sim<'_> {
             }
             _ => Wait::Message(NEVER),
         };
-        self.change_run(row, serial, |run| (run.step, run.wait) = (begun as u32, wait));
+        self.change_run(row, serial, |run| (run.step, run.wait) = (begun, wait));
     }
 
     fn change_run(&mut self, row: Row, serial: u64, change: impl FnOnce(&mut Run)) {

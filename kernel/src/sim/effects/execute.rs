@@ -10,7 +10,7 @@ use crate::{
     rules::defs::{Duration, EffectDef, Entry},
     sim::{
         Context, Sim,
-        jobs::{Caller, Job},
+        jobs::{Caller, Payload},
         writes::BaseChange,
     },
     state::{Data, Row, Vars},
@@ -51,8 +51,8 @@ impl Sim<'_> {
         lets: Option<Vars>,
     ) {
         if let Some(hook) = def.on_execute {
-            let lets = lets.unwrap_or_default();
-            self.enqueue(Job::Effect { hook, caller, lets, heard: None }, effect);
+            let payload = lets.map(|lets| Payload { lets, heard: None });
+            self.enqueue_with(caller.job(hook), payload, effect);
         }
     }
 

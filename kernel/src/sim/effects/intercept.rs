@@ -9,7 +9,7 @@ use crate::{
     rules::defs::{EffectDef, Intercept, Traits},
     sim::{
         Context, Refused, Sim, Subject,
-        jobs::{Caller, Job},
+        jobs::{Caller, Payload},
     },
     state::{Delivery, Instance, Row},
 };
@@ -76,7 +76,7 @@ impl<'a> Sim<'a> {
         self.settle(incoming.sender);
         if let Some(hook) = entry.actions {
             let heard = Some(Arc::new(incoming.clone()));
-            self.enqueue(Job::Effect { hook, caller, lets, heard }, effect);
+            self.enqueue_with(caller.job(hook), Some(Payload { lets, heard }), effect);
         }
         if refuses { Err(Reason::Intercepted.because_of(effect)) } else { Ok(()) }
     }
