@@ -13,18 +13,26 @@ use crate::{
 };
 
 impl Sim<'_> {
-    /// Goes on until the hook is over, or must stop for the jobs of an action.
+    /// Goes on until the hook is over, or must stop for the jobs of an action. Returns whether any of
+    /// its actions are left.
     #[inline(never)]
-    pub(super) fn run_hook(&mut self, hook: HookId, context: &Context<'_>, mut progress: Progress) {
+    pub(super) fn run_hook(
+        &mut self,
+        hook: HookId,
+        context: &Context<'_>,
+        mut progress: Progress,
+    ) -> bool {
         let statements = &self.defs.hooks[hook.0 as usize];
         while let Some(statement) = statements.get(progress.action as usize) {
             self.act(statement, context, &mut progress);
             if self.action_has_work() {
                 let is_last = progress.action as usize == statements.len();
-                return self.work.queues.stop(Progress { is_last, ..progress });
+                self.work.queues.stop(Progress { is_last, ..progress });
+                return !is_last;
             }
         }
         self.work.queues.end_actions();
+        false
     }
 
     /// Runs the action at hand for its next target, and moves on if that was its last.

@@ -76,11 +76,13 @@ impl Payload {
 /// Nothing runs inside a job that has the same one of these: a hook with its target, a listener with its
 /// instance, or a run's script.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Identity(Option<HookId>, u64);
+pub(super) struct Identity(u64, HookId);
+
+const NO_HOOK: HookId = HookId(u32::MAX);
 
 impl Identity {
     /// Such a job is over before any other runs. No run has the serial 0.
-    pub const WITHOUT_ACTIONS: Self = Self(None, 0);
+    pub const WITHOUT_ACTIONS: Self = Self(0, NO_HOOK);
 }
 
 impl Job {
@@ -88,12 +90,12 @@ impl Job {
     pub fn identity(self) -> Identity {
         match self {
             Self::Effect { hook, caller: Caller { row, .. } } | Self::Change { hook, row, .. } => {
-                Identity(Some(hook), row.entity.to_bits())
+                Identity(row.entity.to_bits(), hook)
             }
-            Self::Ability { hook, target, .. } => Identity(Some(hook), target.to_bits()),
-            Self::Feature(hook) => Identity(Some(hook), 0),
-            Self::Listener { hook, serial, .. } => Identity(Some(hook), serial),
-            Self::Script { serial, .. } | Self::Answer { serial, .. } => Identity(None, serial),
+            Self::Ability { hook, target, .. } => Identity(target.to_bits(), hook),
+            Self::Feature(hook) => Identity(0, hook),
+            Self::Listener { hook, serial, .. } => Identity(serial, hook),
+            Self::Script { serial, .. } | Self::Answer { serial, .. } => Identity(serial, NO_HOOK),
             Self::Resume { .. } | Self::Trigger { .. } => Identity::WITHOUT_ACTIONS,
         }
     }
@@ -136,7 +138,7 @@ impl Sim<'_> {
         let defs = self.defs;
         let queues = &mut self.work_to_finish().queues;
         queues.push(job, payload, origin.into());
-        if !queues.link(job.identity(), &defs.limits, defs.one_queue) {
+        if !queues.link(defs) {
             self.cut_chain();
         }
     }

@@ -18,7 +18,7 @@ use core::mem;
 use super::jobs::{Identity, Job, Payload};
 use crate::{
     id::{AnyId, Entity},
-    rules::defs::Limits,
+    rules::defs::Defs,
     state::Row,
 };
 
@@ -32,6 +32,7 @@ const SHALLOW: usize = 32;
 #[derive(Debug)]
 struct Queued {
     job: Job,
+    identity: Identity,
     /// The definition that it belongs to.
     origin: AnyId,
     payload: u32,
@@ -50,6 +51,12 @@ pub(super) struct Progress {
     pub targets: u32,
     /// Whether it has nothing more to do after that action.
     pub is_last: bool,
+}
+
+/// What to do with the running job.
+pub(super) enum Next {
+    Begin,
+    GoOn(Progress),
 }
 
 #[derive(Debug)]
@@ -80,7 +87,7 @@ pub(super) struct Queues {
     /// The cause of the jobs that are queued now.
     running: JobId,
     /// Jobs deeper than 1.
-    counted: u32,
+    counted: u64,
     is_cut: bool,
     /// The targets that actions have yet to run for, the next one last.
     pub targets: Vec<Entity>,
@@ -96,22 +103,38 @@ impl Default for Queues {
     }
 }
 
+#[inline]
+fn queue_for(job: Identity, stack: &[Queue], deep: &BTreeMap<Identity, usize>) -> usize {
+    let top = stack.len() - 1;
+    match stack[1..=top.min(SHALLOW - 1)].iter().position(|queue| queue.identity == job) {
+        Some(below) => below,
+        None if top < SHALLOW => top,
+        None => deep.get(&job).map_or(top, |place| place - 1),
+    }
+}
+
 impl Queues {
     /// Queues the job that [`Self::push`] has just added, behind any like it that is still running.
     #[inline(never)]
-    pub fn link(&mut self, identity: Identity, limits: &Limits, one_queue: bool) -> bool {
-        let id = self.jobs.len() - 1;
-        let depth = self.jobs.get(self.running as usize).map_or(1, |it| it.depth.saturating_add(1));
-        self.counted = self.counted.saturating_add(u32::from(depth > 1));
-        if depth > limits.chain_depth || (depth > 1 && self.counted > limits.chain_jobs) {
-            return false;
+    pub fn link(&mut self, defs: &Defs) -> bool {
+        let Some((new, earlier)) = self.jobs.split_last_mut() else { return false };
+        let id = earlier.len() as JobId;
+        let mut place = 0;
+        if let Some(cause) = earlier.get(new.cause as usize) {
+            (new.depth, self.counted) = (cause.depth + 1, self.counted + 1);
+            if new.depth > defs.limits.chain_depth
+                || self.counted > u64::from(defs.limits.chain_jobs)
+            {
+                return false;
+            }
+            if !defs.one_queue {
+                place = queue_for(new.identity, &self.stack, &self.deep);
+            }
         }
-        self.jobs[id].depth = depth;
-        let place = if one_queue { 0 } else { self.queue_for(identity) };
         let queue = &mut self.stack[place];
-        match mem::replace(&mut queue.last, id as JobId) {
-            _ if queue.first == NONE => queue.first = id as JobId,
-            last => self.jobs[last as usize].next = id as JobId,
+        match mem::replace(&mut queue.last, id) {
+            _ if queue.first == NONE => queue.first = id,
+            last => earlier[last as usize].next = id,
         }
         true
     }
@@ -122,17 +145,8 @@ impl Queues {
             self.payloads.push(payload);
             self.payloads.len() as u32 - 1
         });
-        self.jobs.push(Queued { job, origin, payload, cause: self.running, depth: 0, next: NONE });
-    }
-
-    #[inline]
-    fn queue_for(&self, job: Identity) -> usize {
-        let (shallow, deep) = self.stack.split_at(self.stack.len().min(SHALLOW));
-        match shallow.iter().skip(1).position(|queue| queue.identity == job) {
-            Some(below) => below,
-            None if deep.is_empty() => shallow.len() - 1,
-            None => self.deep.get(&job).map_or(self.stack.len() - 1, |place| place - 1),
-        }
+        let (identity, cause) = (job.identity(), self.running);
+        self.jobs.push(Queued { job, identity, origin, payload, cause, depth: 1, next: NONE });
     }
 
     /// Drops the job that could not be linked. If it is the first, gives the origins of its chain.
@@ -153,25 +167,35 @@ impl Queues {
         })
     }
 
-    /// What is to run next: the first job of the top queue; or, if that is empty, its owner, with how far
-    /// it had come.
+    /// Makes the first job of the top queue the running one; or, if that is empty, its owner, unless that
+    /// has nothing left to do.
     #[inline]
-    pub fn next(&mut self) -> Option<(Job, Option<Progress>)> {
-        let top = self.stack.last_mut()?;
-        let (id, progress) =
-            if top.first == NONE { (top.owner, Some(top.progress)) } else { (top.first, None) };
-        self.running = id;
-        let queued = self.jobs.get(id as usize)?;
-        if progress.is_none() {
-            top.first = queued.next;
+    pub fn next(&mut self) -> Option<Next> {
+        loop {
+            let top = self.stack.last_mut()?;
+            if let Some(first) = self.jobs.get(top.first as usize) {
+                self.running = mem::replace(&mut top.first, first.next);
+                return Some(Next::Begin);
+            }
+            self.running = top.owner;
+            match top.progress {
+                _ if top.owner == NONE => return None,
+                Progress { is_last: true, targets: 0, .. } => self.end_actions(),
+                progress => return Some(Next::GoOn(progress)),
+            }
         }
-        Some((queued.job, progress))
     }
 
-    /// Gives the running job a queue for its actions. It may have turned into another kind.
+    /// The running job, which may turn into another kind as it begins.
     #[inline]
-    pub fn begin_actions(&mut self, job: Job, identity: Identity) {
-        self.jobs[self.running as usize].job = job;
+    pub fn job(&mut self) -> &mut Job {
+        &mut self.jobs[self.running as usize].job
+    }
+
+    /// Gives the running job a queue for its actions.
+    #[inline]
+    pub fn begin_actions(&mut self) {
+        let identity = self.jobs[self.running as usize].identity;
         if self.stack.len() >= SHALLOW {
             self.deep.insert(identity, self.stack.len());
         }
@@ -194,12 +218,14 @@ impl Queues {
     /// From now on, new jobs go behind the running one.
     #[inline]
     pub fn end_actions(&mut self) {
-        if let Some(top) = self.stack.pop().filter(|_| self.stack.len() >= SHALLOW) {
+        if let Some(top) = self.stack.pop()
+            && self.stack.len() >= SHALLOW
+        {
             self.deep.remove(&top.identity);
         }
     }
 
-    /// What the running job carries, if anything. It must be put back if the job stops.
+    /// What the running job carries, if anything. It must be put back if the job is to go on.
     #[inline]
     pub fn payload(&mut self) -> Option<&mut Payload> {
         self.payloads.get_mut(self.jobs.get(self.running as usize)?.payload as usize)

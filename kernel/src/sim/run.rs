@@ -7,7 +7,7 @@ use super::{
     Context, Sim, Subject,
     ending::RunEnd,
     jobs::{Caller, Job},
-    queue::Progress,
+    queue::{Next, Progress},
 };
 use crate::{
     event::Event,
@@ -42,14 +42,12 @@ impl Sim<'_> {
             if let Some((row, serial)) = self.work.queues.abandoned.pop_front() {
                 self.end_run(row, serial, RunEnd::Abandoned);
                 self.settle(row.entity);
-            } else if let Some((job, progress)) = self.work.queues.next() {
-                match progress {
-                    Some(Progress { is_last: true, targets: 0, .. }) => {
-                        self.work.queues.end_actions()
-                    }
-                    Some(progress) => self.run_actions(job, progress),
-                    None => self.begin_job(job),
-                }
+            } else if let Some(next) = self.work.queues.next() {
+                let progress = match next {
+                    Next::Begin => self.begin_job(),
+                    Next::GoOn(progress) => Some(progress),
+                };
+                progress.into_iter().for_each(|progress| self.run_actions(progress));
             } else if let Some(entity) = self.work.despawns.pop_front() {
                 self.despawn(entity);
             } else if !self.move_a_feature() {
@@ -73,57 +71,55 @@ impl Sim<'_> {
         }
     }
 
-    /// Does what a job does before its actions, and then any of those.
+    /// Does what the running job does before its actions. If it has any, says where they begin.
     #[inline(always)]
-    fn begin_job(&mut self, mut job: Job) {
-        let (identity, mut progress) = (job.identity(), Progress::default());
-        match job {
-            Job::Effect { .. } | Job::Ability { .. } | Job::Change { .. } | Job::Feature(_) => {}
+    fn begin_job(&mut self) -> Option<Progress> {
+        let action = match *self.work.queues.job() {
+            Job::Effect { .. } | Job::Ability { .. } | Job::Change { .. } | Job::Feature(_) => 0,
             Job::Listener { hook, row, serial } => {
-                let listener = self.state.get::<Instance>(row, serial).filter(|it| it.on);
-                let Some(listener) = listener else { return };
-                job = Caller::of(row, listener).job(hook);
+                let listener = self.state.get::<Instance>(row, serial).filter(|it| it.on)?;
+                *self.work.queues.job() = Caller::of(row, listener).job(hook);
+                0
             }
             Job::Resume { row, serial } => {
-                if let Some(place) = self.state.place::<Instance>(row, serial) {
-                    let effect = self.state.instances(row)[place].effect;
-                    self.execute_instance(&self.defs.effects[effect.index()], row, place);
-                }
-                return;
+                let place = self.state.place::<Instance>(row, serial)?;
+                let effect = self.state.instances(row)[place].effect;
+                self.execute_instance(&self.defs.effects[effect.index()], row, place);
+                return None;
             }
-            Job::Script { row, serial } => {
-                let Some(run) = self.state.get::<Run>(row, serial) else { return };
-                progress.action = run.step;
-            }
+            Job::Script { row, serial } => self.state.get::<Run>(row, serial)?.step,
             Job::Answer { row, serial, step } => {
-                if !self.take_heard().is_some_and(|heard| self.answer(row, serial, step, heard)) {
-                    return;
-                }
-                (job, progress.action) = (Job::Script { row, serial }, step);
+                *self.work.queues.job() = Job::Script { row, serial };
+                self.take_heard()
+                    .is_some_and(|it| self.answer(row, serial, step, it))
+                    .then_some(step)?
             }
             Job::Trigger { row, ability } => {
                 let heard = self.take_heard();
-                return self.trigger(row, ability, heard);
+                self.trigger(row, ability, heard);
+                return None;
             }
-        }
-        self.work.queues.begin_actions(job, identity);
-        self.run_actions(job, progress);
+        };
+        self.work.queues.begin_actions();
+        Some(Progress { action, ..Progress::default() })
     }
 
     fn take_heard(&mut self) -> Option<Arc<Delivery>> {
         self.work.queues.payload()?.heard.take()
     }
 
-    /// Runs a job's actions until they are over, or one has caused jobs that must run first.
+    /// Runs the job's actions until they are over, or one has caused jobs that must run first.
     #[inline(always)]
-    fn run_actions(&mut self, job: Job, progress: Progress) {
-        match job {
+    fn run_actions(&mut self, progress: Progress) {
+        match *self.work.queues.job() {
             Job::Effect { hook, caller } => match self.work.queues.payload().map(mem::take) {
-                None => self.run_hook(hook, &caller.own_context(), progress),
+                None => _ = self.run_hook(hook, &caller.own_context(), progress),
                 Some(payload) => {
                     let (lets, heard) = (&payload.lets, payload.heard.as_deref());
-                    self.run_hook(hook, &Context { lets, heard, ..caller.own_context() }, progress);
-                    if let Some(place) = self.work.queues.payload() {
+                    let context = Context { lets, heard, ..caller.own_context() };
+                    if self.run_hook(hook, &context, progress)
+                        && let Some(place) = self.work.queues.payload()
+                    {
                         *place = payload;
                     }
                 }
