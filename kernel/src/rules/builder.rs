@@ -9,7 +9,7 @@ use super::{
     diagnostic::{Diagnostic, LoadError},
     document::{self, Part, Table},
     fingerprint::fingerprint,
-    plan,
+    mistakes, plan,
     report::{MAX_DEFINITIONS, Report},
     source::{MAX_BYTES, Source, TOO_LARGE, has_extension},
     table,
@@ -120,6 +120,8 @@ impl RulesBuilder {
         self.sources.sort_by(|a, b| a.name.cmp(&b.name));
         let report = Report::for_rules_of(self.behaviour);
         let mut document = document::read(&self.sources, Part::Rules, &report);
+        // It says nothing of what the rules do, so it is no part of the fingerprint.
+        document.forget("allow");
         #[cfg(feature = "std")]
         self.fetch_tables(&document, &report);
         table::inline(&mut document, &self.sources, &report);
@@ -130,6 +132,7 @@ impl RulesBuilder {
         let Some(compiled) = compile(&document, functions, &report) else {
             return Err(report.failure(&sources));
         };
+        mistakes::in_rules(&document, compiled.link(&report));
         Ok(Compilation { sources, compiled, report, document })
     }
 }
@@ -141,7 +144,7 @@ impl Compilation {
         check_names(&sources)?;
         plan::derive(&mut compiled.defs);
         let fingerprint = fingerprint(&document);
-        Ok(Rules(Arc::new(Loaded { compiled, fingerprint, sources })))
+        Ok(Rules(Arc::new(Loaded { compiled, fingerprint, sources, behaviour: report.behaviour })))
     }
 }
 

@@ -75,7 +75,7 @@ impl Diagnostic {
     }
 }
 
-/// Writes one line: `file:line:column: message`, and any suggestion.
+/// Writes one line: `file:line:column: message`, any suggestion, and a warning's `[name]`.
 impl fmt::Display for Diagnostic {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&printable(&self.file))?;
@@ -83,10 +83,10 @@ impl fmt::Display for Diagnostic {
             write!(f, ":{line}:{column}")?;
         }
         write!(f, ": {}", self.message)?;
-        match &self.suggestion {
-            Some(suggestion) => write!(f, "; did you mean `{suggestion}`?"),
-            None => Ok(()),
+        if let Some(suggestion) = &self.suggestion {
+            write!(f, "; did you mean `{suggestion}`?")?;
         }
+        self.name.map_or(Ok(()), |name| write!(f, " [{name}]"))
     }
 }
 

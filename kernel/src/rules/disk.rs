@@ -22,7 +22,7 @@ use super::{
     diagnostic::{Diagnostic, LoadError},
     document::{Keyed, Table},
     report::Report,
-    source::{MAX_BYTES, Source, TOO_LARGE, has_extension, resolve},
+    source::{MAX_BYTES, Source, TOO_LARGE, choose, fold_case, has_extension, resolve},
     table,
 };
 use crate::{Rules, expr::parse::Place};
@@ -90,7 +90,7 @@ impl RulesBuilder {
             if !table::is_relative(written) || fetched.contains(&path) {
                 continue;
             }
-            let read = self.read(&path, &name);
+            let read = find(folder, written).and_then(|found| self.read(&found, &name));
             fetched.extend(read.is_ok().then_some(path));
             match (read, known.get(&name).copied()) {
                 (Err(error), _) => {
@@ -133,13 +133,31 @@ impl RulesBuilder {
 /// The most that a replay can start from.
 const MAX_SAVE_BYTES: u64 = 1 << 30;
 
-pub(super) fn read_save(path: &Path) -> Result<Arc<[u8]>, String> {
-    let read = || match path.metadata()? {
+/// The file at a path from `folder`, whatever the letter case of its parts.
+fn find(folder: &Path, written: &str) -> io::Result<PathBuf> {
+    let written = written.replace('\\', "/");
+    let mut path = folder.to_path_buf();
+    for part in Path::new(&written).iter().filter_map(OsStr::to_str) {
+        let mut found = None;
+        if !path.join(part).exists() {
+            let entries = path.join(".").read_dir().into_iter().flatten().flatten();
+            let names = entries.filter_map(|entry| entry.file_name().into_string().ok());
+            let alike = names.filter(|name| fold_case(name) == fold_case(part));
+            found =
+                choose(part, alike.map(|name| (name.clone(), name))).map_err(io::Error::other)?;
+        }
+        path.push(found.as_deref().unwrap_or(part));
+    }
+    Ok(path)
+}
+
+pub(super) fn read_save(folder: &Path, written: &str) -> Result<Arc<[u8]>, String> {
+    let read = |path: PathBuf| match path.metadata()? {
         found if !found.is_file() => Err(io::Error::other("it is not a file")),
         found if found.len() > MAX_SAVE_BYTES => Err(io::Error::other("it is larger than 1 GiB")),
         _ => std::fs::read(path),
     };
-    read().map(Arc::from).map_err(|error| cannot_read(&error))
+    find(folder, written).and_then(read).map(Arc::from).map_err(|error| cannot_read(&error))
 }
 
 fn is_hidden(name: &OsStr) -> bool {

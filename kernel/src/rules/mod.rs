@@ -10,17 +10,20 @@ mod disk;
 pub(crate) mod document;
 mod fingerprint;
 pub(crate) mod grammar;
-mod lint;
+pub(crate) mod lint;
 mod lookup;
+pub(crate) mod mistakes;
 mod outline;
 mod patch;
 mod plan;
 pub(crate) mod report;
+mod review;
 #[cfg(feature = "schema")]
 mod schema;
 mod source;
 mod survey;
 mod table;
+mod warning;
 
 use alloc::{format, string::String, sync::Arc, vec::Vec};
 
@@ -46,6 +49,8 @@ struct Loaded {
     compiled: Compiled,
     fingerprint: u64,
     sources: Vec<Source>,
+    /// As [`Report::behaviour`].
+    behaviour: Option<u32>,
 }
 
 impl Rules {
@@ -84,6 +89,11 @@ impl Rules {
     #[inline]
     pub(crate) fn defs(&self) -> &Defs {
         &self.0.compiled.defs
+    }
+
+    /// A report for the scenarios that came with these rules, which are as old as they are.
+    pub(crate) fn report(&self) -> Report {
+        Report::for_rules_of(self.0.behaviour)
     }
 
     pub(crate) fn link<'a>(&'a self, report: &'a Report) -> Linker<'a> {

@@ -9,6 +9,6 @@ impl Rules {
     pub(crate) fn outline(mut defs: Defs, fingerprint: u64) -> Self {
         plan::derive(&mut defs);
         let compiled = Compiled { defs, ..Compiled::default() };
-        Self(Arc::new(Loaded { compiled, fingerprint, sources: Vec::new() }))
+        Self(Arc::new(Loaded { compiled, fingerprint, sources: Vec::new(), behaviour: None }))
     }
 }

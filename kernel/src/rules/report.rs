@@ -5,7 +5,9 @@ use core::cell::{Cell, RefCell};
 
 use super::{
     diagnostic::{Diagnostic, LoadError, Position, printable},
+    document::Keyed,
     source::Source,
+    warning::Warning,
 };
 use crate::expr::parse::Place;
 
@@ -22,18 +24,18 @@ pub(crate) struct Report {
     pub behaviour: Option<u32>,
 }
 
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct Finding {
     at: Place,
     message: String,
     suggestion: Option<String>,
     /// Where the same thing was first defined.
     first: Option<Place>,
+    warning: Option<Warning>,
 }
 
 impl Finding {
     fn new(at: Place, message: impl Into<String>) -> Self {
-        Self { at, message: message.into(), suggestion: None, first: None }
+        Self { at, message: message.into(), suggestion: None, first: None, warning: None }
     }
 }
 
@@ -42,12 +44,44 @@ impl Report {
         Self { behaviour, ..Self::default() }
     }
 
+    /// Whether what would run, but cannot be meant, is an error.
+    pub fn seeks_mistakes(&self) -> bool {
+        self.behaviour.is_none()
+    }
+
     pub fn error(&self, at: Place, message: impl Into<String>) {
         self.errors.borrow_mut().push(Finding::new(at, message));
     }
 
-    pub fn warn(&self, at: Place, message: impl Into<String>, suggestion: Option<String>) {
-        self.warnings.borrow_mut().push(Finding { suggestion, ..Finding::new(at, message) });
+    /// Warns, unless one of the definitions that it is about allows it.
+    pub fn warn(
+        &self,
+        warning: Warning,
+        about: &[&dyn Keyed],
+        at: Place,
+        message: impl Into<String>,
+    ) {
+        self.warn_of_spelling(warning, about, at, message, None);
+    }
+
+    pub fn warn_of_spelling(
+        &self,
+        warning: Warning,
+        about: &[&dyn Keyed],
+        at: Place,
+        message: impl Into<String>,
+        suggestion: Option<String>,
+    ) {
+        if !about.iter().any(|&definition| warning.is_allowed_by(definition)) {
+            let finding =
+                Finding { suggestion, warning: Some(warning), ..Finding::new(at, message) };
+            self.warnings.borrow_mut().push(finding);
+        }
+    }
+
+    /// An error, with what to write instead.
+    pub fn suggest(&self, at: Place, message: impl Into<String>, suggestion: Option<String>) {
+        self.errors.borrow_mut().push(Finding { suggestion, ..Finding::new(at, message) });
     }
 
     /// An error about `word`, with the nearest of the `valid` spellings.
@@ -58,8 +92,7 @@ impl Report {
         word: &str,
         valid: impl IntoIterator<Item = &'a str>,
     ) {
-        let suggestion = self.nearest(word, valid);
-        self.errors.borrow_mut().push(Finding { suggestion, ..Finding::new(at, message) });
+        self.suggest(at, message, self.nearest(word, valid));
     }
 
     pub fn unknown<'a>(
@@ -81,13 +114,19 @@ impl Report {
         self.error(at, format!("there are more {things} than the limit of 65,000"));
     }
 
-    /// The valid spelling that the fewest edits reach, if they leave half of the word.
+    /// The valid spelling that the fewest edits reach, if they are few for its length.
     pub fn nearest<'a>(
         &self,
         word: &str,
         valid: impl IntoIterator<Item = &'a str>,
     ) -> Option<String> {
-        self.within(word.chars().count().div_ceil(2).max(2), word, valid)
+        let reach = match word.chars().count() {
+            0..2 => 0,
+            2..5 => 1,
+            5..10 => 2,
+            _ => 3,
+        };
+        self.within(reach, word, valid)
     }
 
     /// As `nearest`, for a word that may well be meant: only a slip of the finger is suggested.
@@ -188,14 +227,14 @@ pub(crate) fn diagnose(sources: &[Source], at: Place, message: String) -> Diagno
     locate([Finding::new(at, message)].into(), sources).remove(0)
 }
 
-/// Sorts the findings, drops the repeats that inheritance makes, and finds lines and columns.
+/// Sorts the findings, keeps the first of the repeats that inheritance makes, and finds lines and columns.
 fn locate(mut findings: Vec<Finding>, sources: &[Source]) -> Vec<Diagnostic> {
-    findings.sort();
+    findings.sort_by(|a, b| (a.at, &a.message).cmp(&(b.at, &b.message)));
     findings.dedup_by(|a, b| (a.at, &a.message) == (b.at, &b.message));
     let lines = Lines::new(sources);
     // Counting on from the last finding keeps a file of one long line linear.
     let (mut counted_line, mut counted_to, mut column) = (None, 0, 1);
-    let diagnose = |Finding { at, mut message, suggestion, first }| {
+    let diagnose = |Finding { at, mut message, suggestion, first, warning }| {
         let source = &sources[at.file as usize];
         let span = at.span();
         let span =
@@ -216,7 +255,7 @@ fn locate(mut findings: Vec<Finding>, sources: &[Source]) -> Vec<Diagnostic> {
             position: Some(Position { line, column, span }),
             message: printable(&message),
             suggestion: suggestion.as_deref().map(printable),
-            name: None,
+            name: warning.map(Warning::as_str),
         }
     };
     let mut diagnostics: Vec<_> = findings.into_iter().map(diagnose).collect();

@@ -68,12 +68,13 @@ impl Source {
     /// The bytes of a file that this one names: one of `sources`, or else one beside it on disk.
     pub(crate) fn neighbour(&self, path: &str, sources: &[Self]) -> Result<Arc<[u8]>, String> {
         let name = resolve(&self.name, path);
-        if let Some(given) = sources.iter().find(|source| source.name == name) {
+        let alike = sources.iter().filter(|source| fold_case(&source.name) == fold_case(&name));
+        if let Some(given) = choose(&name, alike.map(|source| (&*source.name, source)))? {
             return Ok(given.bytes.clone());
         }
         #[cfg(feature = "std")]
         if let Some(folder) = self.path.as_deref().and_then(std::path::Path::parent) {
-            return super::disk::read_save(&folder.join(path.replace('\\', "/")));
+            return super::disk::read_save(folder, path);
         }
         Err("no such file was given with the rules".into())
     }
@@ -86,6 +87,23 @@ impl Source {
 impl fmt::Debug for Source {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "Source({:?}, {} bytes)", self.name, self.bytes.len())
+    }
+}
+
+/// Some systems ignore letter case in the names of files, so it is ignored on all.
+pub(super) fn fold_case(name: &str) -> String {
+    name.to_lowercase()
+}
+
+/// Of the files that have `name` but for letter case: the one that has it exactly, or else the only one.
+pub(super) fn choose<N: AsRef<str>, T>(
+    name: &str,
+    alike: impl Iterator<Item = (N, T)>,
+) -> Result<Option<T>, &'static str> {
+    let (exact, mut others): (Vec<_>, Vec<_>) = alike.partition(|file| file.0.as_ref() == name);
+    match exact.into_iter().next() {
+        None if others.len() > 1 => Err("several files have this name but for letter case"),
+        exact => Ok(exact.or(others.pop()).map(|file| file.1)),
     }
 }
 

@@ -1,6 +1,6 @@
 //! Compiles scenarios and invariants against a rule set's names.
 
-use alloc::{boxed::Box, collections::BTreeSet, format, sync::Arc, vec::Vec};
+use alloc::{boxed::Box, format, sync::Arc, vec::Vec};
 
 use super::{
     namespace::{ScenarioNamespace, Slots},
@@ -18,6 +18,7 @@ use crate::{
         compile::{Linker, Namespace, action_kind, statement},
         document::{self, Keyed, Node, Part},
         grammar::ScenarioVerb,
+        lint, mistakes,
         report::Lines,
     },
 };
@@ -26,16 +27,16 @@ use crate::{
 pub(super) fn compile(
     sources: &[Source],
     part: Part,
+    has_invariants: bool,
     link: Linker,
 ) -> (Vec<Script>, Vec<Invariant>) {
     let document = document::read(sources, part, link.report);
     let (lines, sources) = (Lines::new(sources), Arc::<[Source]>::from(sources));
-    let (mut names, mut saves) = (BTreeSet::new(), Saves::default());
+    mistakes::in_tests(&document, link);
+    lint::in_tests(&document, has_invariants, link);
+    let mut saves = Saves::default();
     let script = |node: &Node| {
         let name = node.word("name").unwrap_or_default();
-        if !names.insert(name.to_ascii_lowercase()) {
-            link.report.warn(node.at, format!("another scenario is named `{name}` too"), None);
-        }
         let mut writer = ScriptBuilder { link, cast: Slots::default(), specs: Slots::default() };
         let start = node.get("start").and_then(|it| saves.load(it, &sources, link.report));
         if let Some(seed) = node.field("seed").filter(|_| node.has("start")) {

@@ -83,10 +83,8 @@ impl Suite {
     /// All that is wrong with the rules, scenarios and invariants.
     pub fn build(builder: RulesBuilder) -> Result<Self, LoadError> {
         let compilation = builder.compile()?;
-        // Sets aside the rules' own warnings, which `Rules::warnings` gives, to leave only the tests'.
-        compilation.report.warnings(&compilation.sources);
         let link = compilation.compiled.link(&compilation.report);
-        let tests = compile::compile(&compilation.sources, Part::Tests, link);
+        let tests = compile::compile(&compilation.sources, Part::Tests, false, link);
         let warnings = compilation.report.warnings(&compilation.sources);
         Ok(Self::assemble(compilation.finish()?, tests, &[], warnings))
     }
@@ -127,8 +125,8 @@ impl Suite {
         part: Part,
         earlier: &[Arc<Invariant>],
     ) -> Result<Self, LoadError> {
-        let report = Report::default();
-        let tests = compile::compile(sources, part, rules.link(&report));
+        let report = if part == Part::Tests { rules.report() } else { Report::default() };
+        let tests = compile::compile(sources, part, !earlier.is_empty(), rules.link(&report));
         report.verdict(sources)?;
         Ok(Self::assemble(rules.clone(), tests, earlier, report.warnings(sources)))
     }

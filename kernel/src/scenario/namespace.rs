@@ -163,8 +163,12 @@ impl Namespace for ScenarioNamespace<'_> {
         cast.map(String::as_str).chain(self.cast.is_none().then_some("target"))
     }
 
+    fn offers(&self, function: ScenarioFunction) -> bool {
+        function != ScenarioFunction::Events || self.cast.is_some()
+    }
+
     fn call(&self, function: ScenarioFunction, arguments: &[Syntax], at: Place) -> Option<Op> {
-        if function == ScenarioFunction::Events && self.cast.is_none() {
+        if !self.offers(function) {
             self.link.report.error(at, "an invariant is about a state, and cannot count events");
             return None;
         }

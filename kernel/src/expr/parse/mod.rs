@@ -253,13 +253,31 @@ impl<'a> Parser<'a> {
             return self.error(0..self.text.len(), format!("expected {what} at the end"));
         };
         let found = &self.rest()[..self.word().len().max(first.len_utf8())];
+        let (before, after) = (&self.text[..self.next], &self.rest()[first.len_utf8()..]);
+        let is_digit = |it: char| it.is_ascii_digit();
+        let is_operand = |text: &str| text.starts_with(|it| it == '(' || is_name_part(it));
+        let is_percent = before.trim_end().ends_with(is_digit)
+            && !is_operand(if before.ends_with(is_digit) { after } else { after.trim_start() })
+            && !after.trim_start().starts_with(is_digit);
         let advice = match first {
+            '=' if after.starts_with('>') => "; write `>=`",
+            '=' if after.starts_with('<') => "; write `<=`",
+            '=' if before.ends_with('=') => "; two `=` will do",
+            '>' if before.ends_with('<') => "; write `!=`",
+            '*' if before.ends_with('*') => "; write `pow(x, n)`",
+            ',' if before.ends_with(is_digit) && after.starts_with(is_digit) => {
+                "; write decimals with a point, and thousands with nothing"
+            }
+            '?' => "; write `if(condition, a, b)`",
+            '!' if after.starts_with('=') => "",
+            '=' if after.starts_with('=') => "",
             '=' => "; compare with `==`",
             '&' => "; write `and`",
             '|' => "; write `or`",
             '!' => "; write `not`",
             '^' => "; write `pow(x, n)`",
-            '%' => "; write 50% as 0.5",
+            '%' if is_percent => "; write 50% as 0.5",
+            '%' => "; for a remainder, write `a - b * floor(a / b)`",
             '\'' | '"' => "; names need no quotes here",
             _ => "",
         };

@@ -1,6 +1,6 @@
 //! Compiles the actions that hooks, scripts and scenarios share.
 
-use alloc::{boxed::Box, format, string::String};
+use alloc::boxed::Box;
 
 use super::{
     constant::constant_part,
@@ -35,13 +35,8 @@ pub(crate) trait ActionNamespace: Namespace {
     /// Numbers by name. Only a scenario can give one that the rules never mention.
     fn data(&self, entries: &[Named]) -> DataExprs {
         let link = self.link();
-        let entry = |Named { name, at, node }: &Named| {
+        let entry = |Named { name, node, .. }: &Named| {
             let (id, value) = (link.defs.names.find::<DataId>(name), self.value(node));
-            if id.is_none() {
-                let valid = link.defs.names.all::<DataId>().iter().map(String::as_str);
-                let message = format!("the rules never mention the data `{name}`");
-                link.report.warn(*at, message, link.report.nearest(name, valid));
-            }
             Some((id?, value))
         };
         entries.iter().filter_map(entry).collect()

@@ -115,6 +115,10 @@ fn modifier(namespace: RuleNamespace, node: &Node) -> Option<Modifier> {
     let link = namespace.link();
     let [source_tags, target_tags] =
         ["source_tags", "target_tags"].map(|key| link.query(node.get(key)));
+    // Only for the error, which must not suggest a meta attribute.
+    if let Some((name, at)) = node.get("attribute").and_then(|it| Some((it.text()?, it.at))) {
+        link.find_among(name, at, |id: AttributeId| !link.defs.attributes[id.index()].meta);
+    }
     let Entry { attribute, operation, value, when, .. } = entry(namespace, node)?;
     if link.defs.attributes[attribute.index()].meta {
         let name = link.name(attribute);

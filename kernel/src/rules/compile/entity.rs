@@ -9,7 +9,7 @@ use super::{
     namespace::RuleNamespace,
 };
 use crate::{
-    id::ArchetypeId,
+    id::{ArchetypeId, AttributeId},
     num::Num,
     rules::{
         defs::{ArchetypeDef, AttributeDef, Bound, ComponentDef, FeatureDef, FollowMax, Rounding},
@@ -17,11 +17,16 @@ use crate::{
     },
 };
 
-pub(super) fn attribute(namespace: RuleNamespace, node: &Node) -> AttributeDef {
+/// `all` are the attributes, by id.
+pub(super) fn attribute(namespace: RuleNamespace, node: &Node, all: &[Named]) -> AttributeDef {
     let link = namespace.link();
+    let can_bound = |id: AttributeId| {
+        let other = &all[id.index()].node;
+        other.at != node.at && other.flag("meta") != Some(true)
+    };
     let bound = |key| match node.get(key)? {
         Node { value: Value::Number(number), .. } => Some(Bound::Number(number.on_grid())),
-        name => link.id(name).map(Bound::Attribute),
+        name => link.find_among(name.text()?, name.at, can_bound).map(Bound::Attribute),
     };
     if let Some(follow) = node.field("follow_max")
         && node.get("max").is_none_or(|max| matches!(max.value, Value::Number(_)))
@@ -57,8 +62,9 @@ pub(super) fn component(link: Linker, node: &Node) -> ComponentDef {
 }
 
 pub(super) fn archetypes(link: Linker, definitions: &[Named]) -> Vec<ArchetypeDef> {
-    let archetype = |Named { node, .. }: &Named| ArchetypeDef {
-        parent: node.get("extends").and_then(|name| link.id(name)),
+    let archetype = |Named { name, node, .. }: &Named| ArchetypeDef {
+        parent: (node.get("extends"))
+            .and_then(|it| link.find_among(it.text()?, it.at, |id| link.name(id) != name)),
         gives: component(link, node),
         components: link.set(node.list("components")),
         receiver: true,

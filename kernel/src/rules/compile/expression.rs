@@ -5,16 +5,17 @@ use core::ops::RangeInclusive;
 
 use super::{
     functions::{ANY, BuiltIn, GeneralFunction},
+    known::Known,
     link::{Linker, position},
 };
 use crate::{
     aggregate::LAST_CHANNEL,
     expr::{
-        Binary, Expr, Fact, Library, Load, Op, Read, Scope, Unary, Who,
+        Binary, Expr, Fact, Load, Op, Read, Scope, Unary, Who,
         parse::{Form, Place, Syntax},
     },
-    id::AttributeId,
-    num::{Arithmetic, Num},
+    id::{AttributeId, GlobalId},
+    num::Num,
     rules::{
         defs::Names,
         document::{Node, Value},
@@ -35,7 +36,7 @@ pub(crate) trait Namespace {
     /// What a word of this namespace's own reads; `None` if it is no such word.
     fn word(&self, word: &str, at: Place) -> Option<Result<Load, NotAllowed>>;
 
-    /// The words that `entity` and `word` know, for suggestions.
+    /// The words that can stand here, alone or before a dot, for suggestions.
     fn vocabulary(&self) -> impl Iterator<Item = &str>;
 
     /// The functions that it has beside the general ones.
@@ -43,6 +44,9 @@ pub(crate) trait Namespace {
 
     /// Compiles a call of one of those, which has the right number of arguments; `None` after an error.
     fn call(&self, function: Self::Function, arguments: &[Syntax], at: Place) -> Option<Op>;
+
+    /// Whether one of those can be called here, for suggestions.
+    fn offers(&self, function: Self::Function) -> bool;
 
     /// Is told of each read that was compiled.
     fn note_read(&self, _read: &Read, _written: &Syntax) {}
@@ -72,12 +76,16 @@ pub(crate) trait Namespace {
         }
     }
 
+    /// The entities that can be named here.
+    fn entities(&self) -> impl Iterator<Item = &str> {
+        self.vocabulary().filter(|word| self.entity(word).is_some())
+    }
+
     /// The entity that a word must name; `None` after an error.
     fn who(&self, word: &str, at: Place) -> Option<Who> {
         let report = self.link().report;
         let Some(found) = self.entity(word) else {
-            let valid = self.vocabulary().filter(|word| self.entity(word).is_some());
-            report.unknown(at, "entity", word, valid);
+            report.unknown(at, "entity", word, self.entities());
             return None;
         };
         found.map_err(|reason| report.error(at, reason)).ok()
@@ -85,7 +93,9 @@ pub(crate) trait Namespace {
 
     fn who_argument(&self, syntax: &Syntax) -> Option<Who> {
         let Some(word) = syntax.word() else {
-            self.link().report.error(syntax.at, "expected an entity, such as `target`");
+            let example = self.entities().next().map(|it| format!(", such as `{it}`"));
+            let message = format!("expected an entity{}", example.unwrap_or_default());
+            self.link().report.error(syntax.at, message);
             return None;
         };
         self.who(&word, syntax.at)
@@ -194,9 +204,9 @@ impl<S: Namespace + ?Sized> Code<'_, S> {
         if code.len() == 1 || code.iter().any(reads) {
             return;
         }
-        let scope = Nothing(&self.link.defs.library, Arithmetic::default());
+        let scope = Known::new(&self.link.defs.library, None);
         let value = Expr::from(code).evaluate(&scope);
-        if !scope.1.saturated.get() && !scope.1.divided_by_zero.get() {
+        if !scope.math().has_fault() {
             self.ops.truncate(start);
             self.ops.push(Op::Const(value));
         }
@@ -216,29 +226,55 @@ impl<S: Namespace + ?Sized> Code<'_, S> {
                 Some(Op::Load(Load::Global(self.link.find(name, at)?)))
             }
             Some((head, _)) if self.namespace.entity(head).is_none() => {
-                let valid = self.namespace.vocabulary().chain(["global"]);
+                let heads = self.namespace.vocabulary().filter(|it| !self.is_number(it));
+                let has_globals = !self.link.defs.names.all::<GlobalId>().is_empty();
+                let valid = heads.chain(has_globals.then_some("global"));
                 report.unknown(at, "name", head, valid);
                 None
             }
             Some(_) => self.attribute(word, at, Fact::Current),
             None => {
-                if self.namespace.entity(word).is_some() {
-                    let advice = format!("name one of its attributes, as in `{word}.Health`");
-                    report.error(at, format!("`{word}` is an entity, not a number; {advice}"));
-                } else if self.link.defs.names.find::<AttributeId>(word).is_some() {
-                    report.error(at, format!("say whose `{word}` this is, as in `target.{word}`"));
-                } else {
-                    let valid = self.namespace.vocabulary().chain(["true", "false", "infinite"]);
-                    report.unknown(at, "name", word, valid);
-                }
+                self.refuse_bare(word, at);
                 None
             }
         }
     }
 
+    fn is_number(&self, word: &str) -> bool {
+        self.namespace.word(word, Place::default()).is_some()
+    }
+
+    /// Says what is wrong with a word without a dot.
+    fn refuse_bare(&self, word: &str, at: Place) {
+        let (names, mut entities) = (&self.link.defs.names, self.namespace.entities());
+        let message = if let Some(entity) = self.namespace.entity(word) {
+            let example =
+                names.all::<AttributeId>().first().map(|it| format!(", as in `{word}.{it}`"));
+            let advice = format!("name one of its attributes{}", example.unwrap_or_default());
+            entity.err().unwrap_or_else(|| format!("`{word}` is an entity, not a number; {advice}"))
+        } else if names.find::<GlobalId>(word).is_some() {
+            format!("`{word}` is a global; write `global.{word}`")
+        } else if let Some(whose) = names.find::<AttributeId>(word).and_then(|_| entities.next()) {
+            format!("say whose `{word}` this is, as in `{whose}.{word}`")
+        } else if word.eq_ignore_ascii_case("infinite") {
+            "`infinite` is no number, and can only stand alone as an effect's `duration`".into()
+        } else {
+            // An entity can stand alone too, in a comparison.
+            let stands_alone =
+                |it: &&str| self.is_number(it) || self.namespace.entity(it).is_some();
+            let valid = self.namespace.vocabulary().filter(stands_alone).chain(["true", "false"]);
+            return self.link.report.unknown(at, "name", word, valid);
+        };
+        self.link.report.error(at, message);
+    }
+
     fn attribute(&self, word: &str, at: Place, fact: impl Fn(AttributeId) -> Fact) -> Option<Op> {
         let Some((entity, name)) = word.split_once('.') else {
-            self.link.report.error(at, "expected an entity's attribute, such as `target.Health`");
+            let attribute =
+                self.link.defs.names.find(word).map(|id: AttributeId| self.link.name(id));
+            let whose = self.namespace.entities().next().unwrap_or("Entity");
+            let example = format!("`{whose}.{}`", attribute.unwrap_or("Name"));
+            self.link.report.error(at, format!("expected an entity's attribute, as in {example}"));
             return None;
         };
         self.read(self.namespace.who(entity, at), self.link.find(name, at).map(fact), at)
@@ -268,8 +304,9 @@ impl<S: Namespace + ?Sized> Code<'_, S> {
                     .apply(Op::Call { function: index as u16, arguments: count }, arguments);
             }
         } else {
+            let own = S::Function::ALL.iter().filter(|&&each| self.namespace.offers(each));
             let valid = GeneralFunction::ALL.iter().map(|each| each.name());
-            let valid = valid.chain(S::Function::ALL.iter().map(|each| each.name()));
+            let valid = valid.chain(own.map(|each| each.name()));
             let valid = valid.chain(games.iter().map(|each| each.name.as_str()));
             report.unknown(at, "function", name, valid);
         }
@@ -364,25 +401,4 @@ fn check_arguments(
     };
     report.error(at, format!("`{name}` takes {wanted}, not {given}"));
     false
-}
-
-/// The scope of code that reads nothing.
-struct Nothing<'a>(&'a Library, Arithmetic);
-
-impl Scope for Nothing<'_> {
-    fn library(&self) -> &Library {
-        self.0
-    }
-
-    fn math(&self) -> &Arithmetic {
-        &self.1
-    }
-
-    fn load(&self, _: &Load) -> Num {
-        Num::ZERO
-    }
-
-    fn read(&self, _: &Read) -> Num {
-        Num::ZERO
-    }
 }

@@ -93,6 +93,7 @@ pub(crate) fn fold<'a>(effects: &'a [Named], link: Linker) -> Option<Vec<Folded<
             let base = place_of(effects, extends);
             if let (None, Some(name)) = (base, extends.text()) {
                 let valid = effects.iter().map(|each| each.name.as_str());
+                let valid = valid.filter(|&other| other != effects[index].name);
                 link.report.unknown(extends.at, "effect", name, valid);
             }
             let base = base.and_then(|base| all[base].clone());
@@ -117,13 +118,7 @@ pub(crate) fn fold<'a>(effects: &'a [Named], link: Linker) -> Option<Vec<Folded<
 fn merge(inherited: &[TagId], edits: &[Node], link: Linker) -> Box<[TagId]> {
     let dropped = sorted(edits.iter().filter_map(|edit| {
         let Value::Dropped(name) = &edit.value else { return None };
-        let tag = link.find::<TagId>(name, edit.at)?;
-        if inherited.binary_search(&tag).is_err() {
-            let nearest = link.report.nearest(name, inherited.iter().map(|&tag| link.name(tag)));
-            let message = format!("`{name}` is not inherited, so this drops nothing");
-            link.report.warn(edit.at, message, nearest);
-        }
-        Some(tag)
+        link.find::<TagId>(name, edit.at)
     }));
     let kept = inherited.iter().copied().filter(|tag| dropped.binary_search(tag).is_err());
     sorted(kept.chain(link.set(edits)))

@@ -39,9 +39,14 @@ pub(crate) fn position(sorted: &[String], name: &str) -> Option<usize> {
 
 impl Linker<'_> {
     pub fn find<I: Id>(&self, name: &str, at: Place) -> Option<I> {
+        self.find_among(name, at, |_| true)
+    }
+
+    /// Suggests only a name that `fits` this place.
+    pub fn find_among<I: Id>(&self, name: &str, at: Place, fits: impl Fn(I) -> bool) -> Option<I> {
         let found = self.defs.names.find(name);
         if found.is_none() {
-            let valid = self.defs.names.all::<I>().iter().map(String::as_str);
+            let valid = self.defs.names.ids().filter(|&id| fits(id)).map(|id| self.name(id));
             self.report.unknown(at, I::KIND, name, valid);
         }
         found
@@ -75,8 +80,9 @@ impl Linker<'_> {
 
     /// An effect that is to be applied, which a cooldown cannot be.
     pub fn applied(&self, node: &Node) -> Option<EffectId> {
-        let effect = self.id(node)?;
-        if self.glossary.cooldowns.binary_search(&effect).is_ok() {
+        let is_cooldown = |effect| self.glossary.cooldowns.binary_search(&effect).is_ok();
+        let effect = self.find_among(node.text()?, node.at, |effect| !is_cooldown(effect))?;
+        if is_cooldown(effect) {
             let name = self.name(effect);
             let message = format!("`{name}` is a cooldown, which only its ability can start");
             self.report.error(node.at, message);

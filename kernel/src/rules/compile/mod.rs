@@ -10,6 +10,7 @@ mod expression;
 mod former;
 mod functions;
 mod inherit;
+mod known;
 mod link;
 mod namespace;
 mod signatures;
@@ -22,11 +23,12 @@ use declare::{Mentions, cooldown_name, defined};
 pub(crate) use declare::{cooldown_name_if_taken, each_tag};
 pub(crate) use expression::{Namespace, NotAllowed};
 pub(crate) use functions::{
-    BuiltIn, GeneralFunction, ScenarioFunction, Tagged, is_built_in, query_within,
+    BuiltIn, GeneralFunction, RuleFunction, ScenarioFunction, Tagged, is_built_in, query_within,
 };
 pub(crate) use inherit::{Folded, fold};
 pub(crate) use link::{Glossary, Linker};
 use namespace::{Owner, OwnerKind};
+pub(crate) use signatures::named_argument;
 
 use super::{
     defs::{Defs, EffectDef, Limits},
@@ -125,8 +127,9 @@ impl Compiled {
             self.defs.fields[channel.index()] = self.link(report).set(message.node.list("fields"));
         }
         let owner = Owner::new(self.link(report), &hooks, OwnerKind::Attribute);
-        self.defs.attributes =
-            nodes("attribute").map(|node| entity::attribute(owner.namespace(), node)).collect();
+        let attribute =
+            |node| entity::attribute(owner.namespace(), node, document.map("attribute"));
+        self.defs.attributes = nodes("attribute").map(attribute).collect();
 
         let link = self.link(report);
         let owner = |subject| Owner::new(link, &hooks, subject);

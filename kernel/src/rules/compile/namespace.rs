@@ -33,8 +33,8 @@ use crate::{
 };
 
 const WORDS: &[&str] = &[
-    "source",
     "target",
+    "source",
     "sender",
     "level",
     "stacks",
@@ -330,7 +330,26 @@ impl Namespace for RuleNamespace<'_> {
     }
 
     fn vocabulary(&self) -> impl Iterator<Item = &str> {
-        self.lets.0.keys().map(String::as_str).chain(WORDS.iter().copied())
+        let fits = |word: &&str| match *word {
+            "data" if self.needs_spec(word).is_ok() => true,
+            "message" if self.channels(word).is_ok() => true,
+            "incoming" if matches!(self.incoming, Incoming::Application) => {
+                self.outside_snapshot(word).is_ok()
+            }
+            _ => {
+                matches!(self.entity(word), Some(Ok(_)))
+                    || matches!(self.word(word, Place::default()), Some(Ok(_)))
+            }
+        };
+        self.lets.0.keys().map(String::as_str).chain(WORDS.iter().copied()).filter(fits)
+    }
+
+    fn offers(&self, function: RuleFunction) -> bool {
+        match function {
+            RuleFunction::Snapshot => self.needs_spec("").is_ok(),
+            RuleFunction::Channel => self.channels("").is_ok(),
+            RuleFunction::Random => self.needs_entity("").is_ok() && self.timing != Timing::Live,
+        }
     }
 
     fn call(&self, function: RuleFunction, arguments: &[Syntax], at: Place) -> Option<Op> {

@@ -134,7 +134,7 @@ fn noun_after(head: &str) -> Noun {
 }
 
 /// The argument of a call that is a name or a query.
-fn named_argument(syntax: &Syntax) -> Option<(&Syntax, Noun)> {
+pub(crate) fn named_argument(syntax: &Syntax) -> Option<(&Syntax, Noun)> {
     let Form::Call(name, arguments) = &syntax.form else { return None };
     match GeneralFunction::named(name) {
         Some(GeneralFunction::Stacks) => Some((arguments.get(1)?, Noun::Effect)),

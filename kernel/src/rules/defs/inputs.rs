@@ -24,10 +24,14 @@ pub(crate) struct Inputs {
 }
 
 impl Inputs {
+    pub fn default_of(&self, name: DataId) -> Option<Num> {
+        let place = self.defaults.binary_search_by_key(&name, |each| each.0);
+        place.ok().map(|place| self.defaults[place].1)
+    }
+
     /// What is read and has no default.
     pub fn needs(&self) -> impl Iterator<Item = DataId> {
-        let has_default = |name| self.defaults.binary_search_by_key(&name, |each| each.0).is_ok();
-        self.required.iter().copied().filter(move |&name| !has_default(name))
+        self.required.iter().copied().filter(move |&name| self.default_of(name).is_none())
     }
 }
 

@@ -2,6 +2,7 @@
 //!
 //! A value of the wrong shape has been reported, and reads as absent or empty.
 
+mod advice;
 mod read;
 mod scalar;
 
@@ -109,6 +110,21 @@ pub(crate) trait Keyed {
         match self.get(key)?.value {
             Value::Whole(whole) => Some(whole),
             _ => None,
+        }
+    }
+}
+
+impl Table {
+    /// Removes a key from the top level, and from each definition.
+    pub fn forget(&mut self, key: &str) {
+        self.fields.retain(|field| field.key.name != key);
+        for field in &mut self.fields {
+            let Value::Map(_, definitions) = &mut field.node.value else { continue };
+            for definition in definitions {
+                if let Value::Table(table) = &mut definition.node.value {
+                    table.fields.retain(|field| field.key.name != key);
+                }
+            }
         }
     }
 }

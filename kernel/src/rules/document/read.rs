@@ -8,7 +8,7 @@ use toml::{
     de::{DeTable, DeValue},
 };
 
-use super::{Field, Keyed, Named, Node, Table, Value};
+use super::{Field, Keyed, Named, Node, Table, Value, advice};
 use crate::{
     expr::parse::Place,
     rules::{
@@ -146,6 +146,16 @@ impl<'a> DocumentReader<'a> {
             let line_start = self.text[..start].rfind('\n').map_or(0, |end| end + 1);
             let line_end = self.text[start..].find('\n').map_or(self.text.len(), |end| start + end);
             self.broken.push(line_start..line_end + 1);
+            // The parser stumbles only some way past such a value, and blames what it finds there.
+            let advice = advice::value_in_line(&self.text[line_start..line_end]);
+            let advice =
+                advice.map(|(at, text)| (line_start + at.start..line_start + at.end, text));
+            if let Some((at, advice)) = advice.filter(|(at, _)| at.start <= span.start) {
+                if complain {
+                    self.report.error(self.place(at), format!("not valid TOML: {advice}"));
+                }
+                continue;
+            }
             let message = match (error.message(), self.text.get(span.clone())) {
                 ("duplicate key", Some(name)) => format!("`{name}` is defined twice"),
                 (_, Some(text)) if text.contains('\u{a0}') => {
@@ -261,13 +271,23 @@ impl<'a> DocumentReader<'a> {
         let mut table = Table { kind, fields: Vec::with_capacity(raw.len()) };
         // A missing key is most likely the misspelt one, which is reported already.
         let mut misspelt = false;
-        for (name, value) in in_order(raw) {
-            let Some(key) = find(keys.clone(), name) else {
+        let entries = in_order(raw);
+        let found: Vec<_> = entries.iter().map(|(name, _)| find(keys.clone(), name)).collect();
+        let written: Vec<_> = found.iter().flatten().map(|key| key.name).collect();
+        for ((name, value), key) in entries.into_iter().zip(found) {
+            let Some(key) = key else {
                 if kind.name == "message" && value.get_ref().is_table() {
                     let advice = "a channel with dots needs quotes, as in `[message.\"A.B\"]`";
                     self.bad(name.span(), advice);
+                } else if kind.name == "despawn" && name.get_ref().eq_ignore_ascii_case("on") {
+                    self.bad(name.span(), "`despawn` names its own target; leave out `on`");
                 } else {
-                    self.unknown_key(name, called, keys.clone());
+                    let is_free = |key: &&Key| {
+                        let is_rival =
+                            |it: &str| kind.one_of.contains(&key.name) && kind.one_of.contains(&it);
+                        !written.iter().any(|&it| it == key.name || is_rival(it))
+                    };
+                    self.unknown_key(name, called, keys.clone().filter(is_free));
                 }
                 misspelt = true;
                 continue;

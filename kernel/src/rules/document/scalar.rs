@@ -6,12 +6,13 @@ use core::ops::Range;
 use toml::de::DeValue;
 
 use super::{
-    Value,
+    Value, advice,
     read::{DocumentReader, Raw, quoted},
 };
 use crate::{
     expr::parse::{Form, MAX_NESTING, Syntax, is_name, parse},
     num::{Num, ParseNumError},
+    rules::report::Report,
     shape::{Noun, Shape},
 };
 
@@ -57,6 +58,11 @@ impl DocumentReader<'_> {
         match shape {
             Shape::Duration if text.trim().eq_ignore_ascii_case("infinite") => {
                 Value::Word("infinite")
+            }
+            Shape::Duration if is_endless(text.trim()) => {
+                let message = format!("`{}` is no duration", text.trim());
+                self.report.suggest(self.place(raw.span()), message, Some("infinite".into()));
+                Value::Bad
             }
             Shape::Value | Shape::Duration => {
                 self.syntax(text, 0, raw).map_or(Value::Bad, Value::Expression)
@@ -108,6 +114,11 @@ impl DocumentReader<'_> {
             self.place(start.map_or(raw.span(), |start| start + span.start..start + span.end))
         };
         let parsed = parse(&text[from..], &locate);
+        if parsed.is_ok() && self.report.seeks_mistakes() {
+            for (span, message) in advice::commas_in_calls(&text[from..]) {
+                self.report.error(locate(span), message);
+            }
+        }
         parsed.map_err(|error| self.report.error(error.at, error.message)).ok()
     }
 
@@ -127,6 +138,14 @@ impl DocumentReader<'_> {
         self.bad(span, message);
         false
     }
+}
+
+/// Whether a word seems meant as "infinite". No such word is a name that a duration could read.
+fn is_endless(word: &str) -> bool {
+    let word = word.to_ascii_lowercase();
+    is_name(&word) && word.starts_with("inf")
+        || ["forever", "permanent", "endless"].contains(&word.as_str())
+        || is_name(&word) && Report::default().nearest(&word, ["infinite"]).is_some()
 }
 
 /// A float is taken from its digits: going through `f64` would round it twice.

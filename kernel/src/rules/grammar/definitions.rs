@@ -3,6 +3,7 @@
 use super::actions::{HOOK, MATCH, NUMBERS, SCRIPT, TAG, TRIGGER, WHEN};
 use crate::{
     action::RESTING_STATE,
+    rules::warning::Warning,
     shape::{Key, Kind, Noun, Shape, Shape::*, key, kind, required},
 };
 
@@ -43,11 +44,14 @@ pub(crate) const RULES: Kind = kind(
         key("feature", Map(Noun::Feature, &Table(&FEATURE)), "Parts of the game that come and go."),
         key("was", Table(&FORMER), "The former names of tags, data and globals."),
         key("removed", Set(&Text), "What a save may lose, such as \"Burn\" or \"Hero.Gold\"."),
+        ALLOW,
     ]],
 );
 
 const FORMER_NAMES: Shape = OneOrList(&Text);
 const WAS: Key = key("was", FORMER_NAMES, "Its former names, which saves may still hold.");
+pub(super) const ALLOW: Key =
+    key("allow", Set(&Word(&Warning::NAMES)), "The warnings about it that are meant, by name.");
 
 const FORMER: Kind = kind(
     "`was` table",
@@ -74,8 +78,10 @@ const CURVE: Kind = Kind {
     groups: &[&[
         key("points", List(&Point), "Pairs `[x, y]`, with x rising."),
         key("file", Text, "A table with x values in its header and a row named as the curve."),
+        key("decimal", Word(&[",", "."]), "The decimal mark of its table, if no cell shows it."),
         key("interpolate", Word(&["linear", "step"]), "How it runs between points (linear)."),
         WAS,
+        ALLOW,
     ]],
     one_of: &["points", "file"],
 };
@@ -91,6 +97,7 @@ const ATTRIBUTE: Kind = kind(
         key("meta", Flag, "It stores nothing, and hands what is executed on it to `on_change`."),
         key("on_change", HOOK, "Actions for when the current value changes, with `old` and `new`."),
         WAS,
+        ALLOW,
     ]],
 );
 
@@ -116,6 +123,7 @@ const ANY_EFFECT: &[Key] = &[
     DEFAULTS,
     FEATURE_KEY,
     WAS,
+    ALLOW,
 ];
 
 /// The keys that an instant effect cannot use.
@@ -249,6 +257,7 @@ const ABILITY: Kind = kind(
         DEFAULTS,
         FEATURE_KEY,
         WAS,
+        ALLOW,
     ]],
 );
 
@@ -261,6 +270,7 @@ const MESSAGE: Kind = kind(
             "The numbers that a message must carry, here and on child channels.",
         ),
         WAS,
+        ALLOW,
     ]],
 );
 
@@ -270,6 +280,7 @@ const GIFTS: &[Key] = &[
     key("abilities", ABILITIES, "The abilities that it gives."),
     key("effects", List(&Name(Noun::Effect)), "The effects that it applies, in order."),
     WAS,
+    ALLOW,
 ];
 
 const COMPONENT: Kind = kind("component", &[GIFTS]);
@@ -308,5 +319,6 @@ const FEATURE: Kind = kind(
         key("on_unload", HOOK, "Actions for when it enters `unloading`."),
         key("on_unregister", HOOK, "Actions for when it enters `unregistering`."),
         WAS,
+        ALLOW,
     ]],
 );

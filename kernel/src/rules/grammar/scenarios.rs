@@ -1,6 +1,9 @@
 //! The keys of scenarios and invariants.
 
-use super::actions::{NUMBERS, Verbs, WHEN, actions_and};
+use super::{
+    actions::{NUMBERS, Verbs, WHEN, actions_and},
+    definitions::ALLOW,
+};
 use crate::{
     action::{BY, DATA, LEVEL},
     keyword::{Reason, keywords},
@@ -30,6 +33,7 @@ const SCENARIO: Kind = kind(
         key("start", Text, "A save to begin from, migrated; its named entities are known."),
         key("allow_refusals", Flag, "Whether a step without `refused` may be refused (false)."),
         required("script", List(&Choice(&STEP)), "Its steps, in order."),
+        ALLOW,
     ]],
 );
 
@@ -39,6 +43,7 @@ const INVARIANT: Kind = kind(
         required("name", Text, "What it promises."),
         required("holds", Value, "A condition about `target`, for every entity at every tick."),
         key("archetype", ARCHETYPE, "Narrows it to this archetype and its descendants."),
+        ALLOW,
     ]],
 );
 

@@ -1,53 +1,81 @@
 //! Warns of the cycles that settling may meet.
 
-use alloc::{collections::BTreeSet, format};
+use alloc::{collections::BTreeSet, format, vec::Vec};
 
-use super::{Review, listed};
 use crate::{
     expr::parse::Place,
+    graph::Graph,
     rules::{
-        defs::{Role, Vertex},
+        defs::{Reader, Role, Vertex, Via},
         document::Keyed,
+        review::{Review, listed},
+        warning::Warning,
     },
 };
 
 pub(super) fn review(review: &Review) {
     let vertices = &review.link.defs.plan.vertices;
-    for (first, vertex) in vertices.iter().enumerate() {
-        if vertex.possible_cycle.start as usize == first && !vertex.possible_cycle.is_empty() {
-            warn(review, &vertices[first..vertex.possible_cycle.end as usize]);
-        }
+    let mut graph = Graph::default();
+    for vertex in vertices {
+        let readers =
+            vertex.readers.iter().filter(|reader| !is_handed_over(review, vertex, reader));
+        graph.push(vertex.next.iter().copied().chain(readers.map(|reader| reader.vertex)));
+    }
+    for cycle in graph.components().iter().filter(|component| graph.is_cycle(component)) {
+        let roles: Vec<_> = cycle.iter().map(|&vertex| vertices[vertex as usize].role).collect();
+        warn(review, &roles);
     }
 }
 
-fn warn(review: &Review, cycle: &[Vertex]) {
-    let link = review.link;
-    let names = cycle.iter().filter_map(|vertex| match vertex.role {
-        Role::While(effect) | Role::Modifier(effect, _) => Some(link.name(effect)),
-        Role::Base(attribute) | Role::Current(attribute) | Role::Upto(attribute, _) => {
-            Some(link.name(attribute))
+/// Whether a modifier of an attribute reads the same one of its source, as an item's does. That is a
+/// cycle only if the effect is applied to its own source, or in a ring.
+fn is_handed_over(review: &Review, read: &Vertex, reader: &Reader) -> bool {
+    let defs = review.link.defs;
+    match (read.role, reader.via, defs.plan.vertices[reader.vertex as usize].role) {
+        (Role::Current(read) | Role::Upto(read, _), Via::Source, Role::Modifier(effect, place)) => {
+            defs.effects[effect.index()].modifiers[place as usize].attribute == read
         }
-        Role::Tag(tag) => Some(link.name(tag)),
-        _ => None,
-    });
-    let names = listed(names.collect::<BTreeSet<_>>());
+        _ => false,
+    }
+}
+
+fn warn(review: &Review, cycle: &[Role]) {
+    let link = review.link;
+    let (mut names, mut owners) = (BTreeSet::new(), Vec::<&dyn Keyed>::new());
+    for &role in cycle {
+        match role {
+            Role::While(effect) | Role::Modifier(effect, _) => {
+                names.insert(link.name(effect));
+                owners.extend(review.effect(effect).map(|effect| &effect.keys as &dyn Keyed));
+            }
+            Role::Base(attribute) | Role::Current(attribute) | Role::Upto(attribute, _) => {
+                names.insert(link.name(attribute));
+                owners.push(&review.attribute(attribute).node);
+            }
+            Role::Tag(tag) => _ = names.insert(link.name(tag)),
+            Role::Until(_) | Role::Stacks(_) | Role::Global(_) => {}
+        }
+    }
     // An effect's key says more than an attribute's name, and a cycle of bounds has only those.
-    let at = cycle.iter().filter_map(|vertex| in_effect(review, vertex.role)).min();
-    let Some(at) = at.or_else(|| cycle.iter().find_map(|vertex| in_attribute(review, vertex.role)))
+    let at = cycle.iter().filter_map(|&role| in_effect(review, role)).min();
+    let Some(at) = at.or_else(|| cycle.iter().filter_map(|&role| in_attribute(review, role)).min())
     else {
         return;
     };
     let message = format!(
-        "a cycle is possible through {names}, and is cut if 10 passes do not settle it; \
-         a read through `base`, `snapshot` or an earlier channel's `upto` makes none"
+        "a cycle is possible through {}, and is cut if 10 passes do not settle it; \
+         a read through `base`, `snapshot` or an earlier channel's `upto` makes none",
+        listed(names)
     );
-    link.report.warn(at, message, None);
+    link.report.warn(Warning::PossibleCycle, &owners, at, message);
 }
 
 fn in_effect(review: &Review, role: Role) -> Option<Place> {
     let node = match role {
-        Role::While(effect) => review.keys(effect)?.get("while"),
-        Role::Modifier(effect, place) => review.keys(effect)?.list("modifiers").get(place as usize),
+        Role::While(effect) => review.effect(effect)?.keys.get("while"),
+        Role::Modifier(effect, place) => {
+            review.effect(effect)?.keys.list("modifiers").get(place as usize)
+        }
         _ => None,
     };
     node.map(|node| node.at)
@@ -55,5 +83,5 @@ fn in_effect(review: &Review, role: Role) -> Option<Place> {
 
 fn in_attribute(review: &Review, role: Role) -> Option<Place> {
     let (Role::Current(attribute) | Role::Base(attribute)) = role else { return None };
-    Some(review.rules.map("attribute").get(attribute.index())?.at)
+    Some(review.attribute(attribute).at)
 }

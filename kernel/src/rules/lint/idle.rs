@@ -1,96 +1,128 @@
 //! Warns of what is written but can have no effect.
 
-use alloc::{collections::BTreeSet, format, vec::Vec};
+use alloc::format;
 
-use super::{Review, each_key};
 use crate::{
-    expr::parse::{Form, Place, Syntax},
-    id::{DataId, EffectId},
+    expr::parse::{Form, Place},
+    id::TagId,
+    num::Arithmetic,
     rules::{
-        compile::{BuiltIn, Folded, GeneralFunction},
-        document::{Keyed, Node, Value},
+        compile::{BuiltIn, GeneralFunction},
+        defs::{Duration, Expiry, Restack, Resume},
+        document::{Keyed, Value},
+        review::{Effect, Review},
+        warning::Warning,
     },
 };
 
 pub(super) fn review(review: &Review) {
-    // An effect that others extend may leave the rest to them.
-    let bases = review.rules.map("effect").iter().filter_map(|it| it.node.word("extends"));
-    let bases: BTreeSet<EffectId> =
-        bases.filter_map(|it| review.link.defs.names.find(it)).collect();
-    for (_, keys) in review.effects.iter().filter(|(effect, _)| !bases.contains(effect)) {
-        idle_keys(review, keys);
+    for effect in &review.effects {
+        // An effect that others extend may leave the rest to them.
+        if effect.children.is_empty() {
+            idle_keys(review, effect);
+        }
+        if !effect.is_template() {
+            period_past_duration(review, effect);
+        }
+        idle_drops(review, effect);
     }
-    let mut read = BTreeSet::new();
-    for field in &review.rules.fields {
-        field.node.walk(&mut |node| {
-            if let Value::Expression(syntax) | Value::Let(_, syntax) = &node.value {
-                expression(review, syntax, &mut read);
-            }
-        });
+    for (attribute, def) in review.attributes() {
+        if let Some(base) = attribute.node.field("base").filter(|_| def.meta && def.base != 0) {
+            let message = "`base` does nothing on a meta attribute, which always reads 0";
+            review.link.report.warn(Warning::DoesNothing, &[&attribute.node], base.at, message);
+        }
     }
-    unread_data(review, read);
+    instant_instances(review);
 }
 
-fn idle_keys(review: &Review, keys: &Folded) {
-    let stacking = keys.get("stacking");
-    let has_limit = stacking.is_some_and(|it| it.has("limit"));
-    let ends = !keys.is("duration", "infinite");
+fn idle_keys(review: &Review, Effect { keys, .. }: &Effect) {
+    let stacking = |key| keys.get("stacking")?.field(key);
+    let (has_limit, ends) = (stacking("limit").is_some(), !keys.is("duration", "infinite"));
     for (field, works, needs) in [
         (keys.field("execute_on_apply"), keys.has("period"), "a `period`"),
         (keys.field("resume"), keys.has("period"), "a `period`"),
         (keys.field("on_overflow"), has_limit, "a `limit` on stacking"),
-        (stacking.and_then(|it| it.field("overflow")), has_limit, "a `limit`"),
         (keys.field("on_expire"), ends, "a `duration` that ends"),
+        (stacking("overflow"), has_limit, "a `limit`"),
+        (stacking("expiry"), ends, "a `duration` that ends"),
+        (stacking("period"), keys.has("period"), "a `period` of the effect's"),
     ] {
         if let Some(field) = field.filter(|_| !works) {
             let message = format!("`{}` does nothing without {needs}", field.key.name);
-            review.link.report.warn(field.at, message, None);
+            review.link.report.warn(Warning::DoesNothing, &[keys], field.at, message);
         }
     }
 }
 
-/// Notes the data that an expression reads, and warns of a fraction that `pow` would drop.
-fn expression(review: &Review, syntax: &Syntax, read: &mut BTreeSet<DataId>) {
-    match &syntax.form {
-        Form::Word(word) => {
-            let (head, name) = word.split_once('.').unwrap_or_default();
-            if ["data", "incoming"].iter().any(|it| it.eq_ignore_ascii_case(head)) {
-                read.extend(review.link.defs.names.find::<DataId>(name));
-            }
-        }
-        Form::Call(name, arguments)
-            if GeneralFunction::named(name) == Some(GeneralFunction::Pow) =>
-        {
-            if let [_, Syntax { at, form: Form::Number { value, .. } }] = arguments[..]
-                && value != value.to_int()
-            {
-                let message = "`pow` uses only the whole part of this; take `sqrt` or a curve";
-                review.link.report.warn(at, message, None);
-            }
-        }
-        _ => {}
-    }
-    syntax.each_part(|part| expression(review, part, read));
-}
-
-/// A mention declares a data name, so a misspelt one is no error.
-fn unread_data(review: &Review, mut read: BTreeSet<DataId>) {
-    let link = review.link;
-    read.extend(link.defs.fields.iter().flatten());
-    let mut given: Vec<(&str, Place)> = Vec::new();
-    each_key(review.rules, |table, key, node: &Node| match (key, &node.value) {
-        // The game can hear any field of a message, and read an effect's own data.
-        ("data", _) if matches!(table.kind.name, "send" | "broadcast" | "effect") => {}
-        ("data" | "incoming", Value::Map(_, entries)) => {
-            given.extend(entries.iter().map(|entry| (entry.name.as_str(), entry.at)));
-        }
-        ("set_data", Value::Name(_, name)) => given.push((name, node.at)),
-        _ => {}
+fn period_past_duration(review: &Review, Effect { written, keys, def, .. }: &Effect) {
+    let (link, Duration::Timed(duration), Some(period)) = (review.link, &def.duration, &def.period)
+    else {
+        return;
+    };
+    let ticks = |seconds| {
+        Some(Arithmetic::default().span(link.constant(seconds)?, link.defs.library.tick_rate))
+    };
+    let is_renewed = def.stacking.is_some_and(|stacking| {
+        stacking.duration != Restack::Keep && !stacking.reset_period
+            || stacking.duration == Restack::Extend
+            || stacking.expiry != Expiry::Clear
     });
-    for (name, at) in given {
-        if link.defs.names.find(name).is_some_and(|id| !read.contains(&id)) {
-            let slip = link.report.slip(name, read.iter().map(|&id| link.name(id)));
-            link.report.warn(at, format!("`{name}` is given, but no expression reads it"), slip);
+    let executes_anyway = period.execute_on_apply || period.resume == Resume::Execute;
+    if let Some((period, duration)) = ticks(&period.seconds).zip(ticks(duration))
+        && period > duration
+        && !is_renewed
+        && !executes_anyway
+    {
+        let own = ["period", "duration"].iter().find_map(|key| written.node.field(key));
+        let message = format!(
+            "the `period` of `{}` is longer than its `duration`, so it never executes; \
+             shorten it, or add `execute_on_apply`",
+            written.name
+        );
+        let at = own.map_or(written.at, |field| field.at);
+        link.report.warn(Warning::PeriodPastDuration, &[keys], at, message);
+    }
+}
+
+fn idle_drops(review: &Review, Effect { written, keys, parent, .. }: &Effect) {
+    let (link, parent) = (review.link, parent.map(|parent| &review.effects[parent].keys));
+    let [tags, grants] = parent.map_or([&[][..]; 2], |keys| [&keys.tags, &keys.grants]);
+    for (key, inherited) in [("tags", tags), ("grants", grants)] {
+        for edit in written.node.list(key) {
+            if let Value::Dropped(name) = &edit.value
+                && let Some(tag) = link.defs.names.find::<TagId>(name)
+                && inherited.binary_search(&tag).is_err()
+            {
+                let near = link.report.nearest(name, inherited.iter().map(|&tag| link.name(tag)));
+                let message = format!("`{name}` is not inherited, so this drops nothing");
+                link.report.warn_of_spelling(Warning::DoesNothing, &[keys], edit.at, message, near);
+            }
         }
     }
+}
+
+/// An instant effect has no instances to count or remove.
+fn instant_instances(review: &Review) {
+    review.each_key(|written| {
+        let check = |name: &str, at: Place| {
+            let effect = review.place_of_effect(name).map(|place| review.effects[place].def);
+            if effect.is_some_and(|def| matches!(def.duration, Duration::Instant)) {
+                let message = format!(
+                    "`{name}` is instant, so it is never there to find; give it a `duration`"
+                );
+                review.link.report.warn(Warning::DoesNothing, &[written.owner], at, message);
+            }
+        };
+        if let Some(name) = written.node.text().filter(|_| written.key == "remove") {
+            check(name, written.node.at);
+        }
+        written.each_value(|part| {
+            if let Form::Call(function, arguments) = &part.form
+                && GeneralFunction::named(function) == Some(GeneralFunction::Stacks)
+                && let Some(effect) = arguments.get(1)
+            {
+                check(&effect.word().unwrap_or_default(), effect.at);
+            }
+        });
+    });
 }

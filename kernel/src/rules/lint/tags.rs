@@ -1,155 +1,64 @@
 //! Warns of tags that are tested but never given, and of messages that nobody sends.
 
-use alloc::{collections::BTreeSet, format, vec::Vec};
+use alloc::format;
 
-use super::{Review, each_key};
 use crate::{
-    expr::parse::{Place, Syntax},
     id::{Indexed, TagId},
     rules::{
-        compile::{Linker, Tagged, each_tag, query_within},
-        document::{Keyed, Node, Table, Value},
+        document::Table,
+        review::{Bearer, Review, TagUses, each_key},
+        warning::Warning,
     },
-    tag::lineage,
 };
 
-/// What can have a tag.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Bearer {
-    Entity,
-    /// An entity, or the effect that it is the source of.
-    Source,
-    Effect,
-    Ability,
-    /// A message on this channel or one below it.
-    Message,
-    /// A message on this very channel.
-    ExactMessage,
-}
-
-struct TagUses<'a> {
-    link: Linker<'a>,
-    given: BTreeSet<(Bearer, TagId)>,
-    tested: Vec<(Bearer, TagId, Place)>,
-}
-
+/// Warns of each tag once, where it is first tested.
 pub(super) fn review(review: &Review, tests: &Table) {
-    let link = review.link;
-    let mut ledger = TagUses { link, given: BTreeSet::new(), tested: Vec::new() };
-    each_key(review.rules, |table, key, node| ledger.note(table, key, node));
+    let (link, mut uses) = (review.link, TagUses::of(review));
     // A scenario that sends a message or gives a tag shows that the game does.
-    each_key(tests, |table, key, node| {
-        if matches!(key, "send" | "broadcast" | "add_tag") {
-            ledger.note(table, key, node);
+    each_key(tests, &[], |written| {
+        if matches!(written.key, "send" | "broadcast" | "add_tag") {
+            uses.note(written);
         }
     });
-    for &cooldown in &link.glossary.cooldowns {
-        for &tag in &link.defs.effects[cooldown.index()].grants {
-            ledger.give(&[Bearer::Entity, Bearer::Source, Bearer::Effect], tag);
-        }
+    let (given, mut tests) = (uses.given, uses.tests);
+    let is_given = |bearer, tag| given.contains_key(&(bearer, tag));
+    tests.retain(|it| !is_given(it.bearer, it.tag) && !warning(it.bearer).is_allowed_by(it.owner));
+    tests.sort_unstable_by_key(|test| (test.bearer, test.tag, test.at));
+    tests.dedup_by_key(|test| (test.bearer, test.tag));
+    for test in tests {
+        let (bearer, name) = (test.bearer, link.name(test.tag));
+        let declare = "list it in the top-level `tags`";
+        let message = match bearer {
+            Bearer::Entity | Bearer::Source => {
+                format!("`{name}` is tested but never given; if the game gives it, {declare}")
+            }
+            Bearer::OwnCount if is_given(Bearer::Entity, test.tag) => format!(
+                "`remove_tag` takes only what `add_tag` or an archetype gave, and neither gives \
+                 `{name}` itself; `remove_matching` removes the effects that grant it"
+            ),
+            Bearer::OwnCount => {
+                format!("`{name}` is removed but never given; if the game gives it, {declare}")
+            }
+            Bearer::Effect => format!("`{name}` is tested, but no effect has or grants it"),
+            Bearer::Ability => format!("`{name}` is tested, but no ability has it in `tags`"),
+            Bearer::ExactMessage if is_given(Bearer::Message, test.tag) => {
+                format!("nobody sends `{name}` itself; `match = \"partial\"` hears its children")
+            }
+            Bearer::Message | Bearer::ExactMessage => {
+                format!("nobody sends `{name}`; if the game does, {declare}")
+            }
+        };
+        let others = given.range((bearer, TagId::at(0))..=(bearer, TagId::at(u16::MAX)));
+        let slip = link.report.slip(name, others.map(|(&(_, other), _)| link.name(other)));
+        link.report.warn_of_spelling(warning(bearer), &[], test.at, message, slip);
     }
-    ledger.warn();
 }
 
-impl TagUses<'_> {
-    fn note(&mut self, table: &Table, key: &str, node: &Node) {
-        use Bearer::*;
-        match (table.kind.name, key) {
-            ("file", "tags") => {
-                self.gives(&[Entity, Source, Effect, Ability, Message, ExactMessage], node);
-            }
-            ("effect", "tags") => self.gives(&[Source, Effect], node),
-            ("effect", "grants") => self.gives(&[Entity, Source, Effect], node),
-            ("ability", "tags") => self.gives(&[Ability], node),
-            (_, "tags" | "grants" | "add_tag") => self.gives(&[Entity, Source], node),
-            (_, "send" | "broadcast") => self.gives(&[Message, ExactMessage], node),
-            (_, "pause" | "target_tags" | "tag_added" | "tag_present") => self.tests(Entity, node),
-            (_, "source_tags") => self.tests(Source, node),
-            (_, "immune_to" | "removes" | "remove_matching" | "adjust")
-            | ("intercept", "effects") => self.tests(Effect, node),
-            (_, "blocks" | "cancels" | "cancel") => self.tests(Ability, node),
-            (_, "message" | "wait_for") => {
-                self.tests(if table.is("match", "partial") { Message } else { ExactMessage }, node);
-            }
-            _ => self.values(node),
-        }
-    }
-
-    fn gives(&mut self, bearers: &[Bearer], node: &Node) {
-        for name in node.items().iter().chain([node]).filter_map(Node::text) {
-            self.link.defs.names.find(name).into_iter().for_each(|tag| self.give(bearers, tag));
-        }
-    }
-
-    fn give(&mut self, bearers: &[Bearer], tag: TagId) {
-        for &bearer in bearers {
-            let reach = if bearer == Bearer::ExactMessage { 1 } else { usize::MAX };
-            let tags = lineage(tag, &self.link.defs.parents).take(reach);
-            self.given.extend(tags.map(|tag| (bearer, tag)));
-        }
-    }
-
-    fn tests(&mut self, bearer: Bearer, node: &Node) {
-        match &node.value {
-            Value::Query(query, _) => self.query(bearer, query),
-            Value::Name(_, name) => self.test(bearer, name, node.at),
-            _ => {}
-        }
-    }
-
-    fn query(&mut self, bearer: Bearer, query: &Syntax) {
-        each_tag(query, &mut |name, at| self.test(bearer, name, at));
-    }
-
-    fn test(&mut self, bearer: Bearer, name: &str, at: Place) {
-        self.tested.extend(self.link.defs.names.find(name).map(|tag| (bearer, tag, at)));
-    }
-
-    /// Notes the expressions of one key, but not those of the tables within it.
-    fn values(&mut self, node: &Node) {
-        match &node.value {
-            Value::Expression(syntax) | Value::Let(_, syntax) => self.expression(syntax),
-            Value::List(items) => items.iter().for_each(|item| self.values(item)),
-            Value::Map(_, entries) => entries.iter().for_each(|entry| self.values(&entry.node)),
-            _ => {}
-        }
-    }
-
-    fn expression(&mut self, syntax: &Syntax) {
-        match query_within(syntax) {
-            Some((query, Tagged::Entity)) => self.query(Bearer::Entity, query),
-            Some((query, Tagged::Effect)) => self.query(Bearer::Effect, query),
-            Some((query, Tagged::Message)) => self.query(Bearer::Message, query),
-            None => syntax.each_part(|part| self.expression(part)),
-        }
-    }
-
-    /// Warns of each tag once, where it is first tested.
-    fn warn(mut self) {
-        self.tested.retain(|&(bearer, tag, _)| !self.given.contains(&(bearer, tag)));
-        self.tested.sort_unstable();
-        self.tested.dedup_by_key(|&mut (bearer, tag, _)| (bearer, tag));
-        for (bearer, tag, at) in self.tested {
-            let name = self.link.name(tag);
-            let declare = "list it in the top-level `tags`";
-            let message = match bearer {
-                Bearer::Entity | Bearer::Source => {
-                    format!("`{name}` is tested but never given; if the game gives it, {declare}")
-                }
-                Bearer::Effect => format!("`{name}` is tested, but no effect has or grants it"),
-                Bearer::Ability => format!("`{name}` is tested, but no ability has it in `tags`"),
-                Bearer::ExactMessage if self.given.contains(&(Bearer::Message, tag)) => {
-                    format!(
-                        "nobody sends `{name}` itself; `match = \"partial\"` hears its children"
-                    )
-                }
-                Bearer::Message | Bearer::ExactMessage => {
-                    format!("nobody sends `{name}`; if the game does, {declare}")
-                }
-            };
-            let given = self.given.range((bearer, TagId::at(0))..=(bearer, TagId::at(u16::MAX)));
-            let others = given.map(|&(_, other)| self.link.name(other));
-            self.link.report.warn(at, message, self.link.report.slip(name, others));
+fn warning(bearer: Bearer) -> Warning {
+    match bearer {
+        Bearer::Message | Bearer::ExactMessage => Warning::NeverSent,
+        Bearer::Entity | Bearer::OwnCount | Bearer::Source | Bearer::Effect | Bearer::Ability => {
+            Warning::NeverGiven
         }
     }
 }

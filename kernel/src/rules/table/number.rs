@@ -20,6 +20,18 @@ pub(super) enum Mark {
     Doubtful(char),
 }
 
+/// What is known of a table's decimal mark. If it is stated or shown, the other marks thousands.
+#[derive(Clone, Copy)]
+pub(super) enum Decimal {
+    /// By the curve's `decimal`.
+    Stated(char),
+    /// By cells that can be read only one way.
+    Shown(char),
+    /// For old rules, which were read so.
+    Assumed(char),
+    Unknown,
+}
+
 impl Numeral {
     pub fn read(cell: &str) -> Option<Self> {
         let (cell, scale) = cell.strip_suffix('%').map_or((cell, 0), |rest| (rest.trim_end(), -2));
@@ -52,15 +64,33 @@ impl Numeral {
         self.mark
     }
 
-    /// Its value in a table with this decimal mark, if one is known; else what is wrong with it.
-    pub fn value(&self, decimal: Option<char>) -> Result<Num, String> {
-        match self.mark {
-            Mark::Doubtful(mark) if decimal != Some(mark) => Err(format!(
+    /// Its value in a table with this decimal mark; else what is wrong with it.
+    pub fn value(&self, decimal: Decimal) -> Result<Num, String> {
+        use Decimal::*;
+        let parse = |text: &str| text.parse().map_err(|error: ParseNumError| format!("{error}"));
+        match (self.mark, decimal) {
+            (Mark::Sure(mark), Stated(other)) if mark != other => {
+                Err(format!("its decimal mark is `{mark}`, but the curve's `decimal` is `{other}`"))
+            }
+            (Mark::Unseen | Mark::Sure(_), _) => parse(&self.plain),
+            (Mark::Doubtful(mark), Stated(it) | Shown(it) | Assumed(it)) if mark == it => {
+                parse(&self.plain)
+            }
+            // `plain` has a 0 after the three digits.
+            (Mark::Doubtful(_), Stated(_) | Shown(_)) => {
+                parse(&self.plain.replace('.', "").replace("0e", "e"))
+            }
+            (Mark::Doubtful(mark), Assumed(_) | Unknown) => Err(format!(
                 "its `{mark}` may mark decimals or thousands; \
-                 write thousands without it, or add a fourth decimal"
+                 give the curve `decimal = \".\"` or `decimal = \",\"`"
             )),
-            _ => self.plain.parse().map_err(|error: ParseNumError| format!("{error}")),
         }
+    }
+
+    /// Its value for a comparison with its neighbours, even if the mark is in doubt.
+    pub fn likely_value(&self, decimal: Decimal) -> Option<Num> {
+        let as_thousands = Decimal::Shown(if self.mark == Mark::Doubtful('.') { ',' } else { '.' });
+        self.value(decimal).or_else(|_| self.value(as_thousands)).ok()
     }
 }
 

@@ -1,11 +1,17 @@
 //! Splits a table into cells, and finds a curve's points among them.
 
-use alloc::{collections::BTreeMap, format, string::String, vec, vec::Vec};
+use alloc::{
+    collections::{BTreeMap, BTreeSet},
+    format,
+    string::String,
+    vec,
+    vec::Vec,
+};
 use core::ops::Range;
 
 use csv_core::{ReadFieldResult, ReaderBuilder};
 
-use super::number::{Mark, Numeral};
+use super::number::{Decimal, Mark, Numeral};
 use crate::num::Num;
 
 /// A table, as one separator splits it. It keeps only the rows and cells that are not empty.
@@ -20,14 +26,14 @@ pub(super) struct Sheet {
     captions: Option<usize>,
     /// The first later row that looks like a header, and has other x values.
     second_header: Option<usize>,
-    /// The decimal mark, unless the cells contradict the separator or each other.
-    decimal: Option<char>,
+    decimal: Decimal,
 }
 
 struct Row {
     span: Range<usize>,
     /// At least one, each with its column.
     cells: Vec<(usize, String)>,
+    follows_empty_row: bool,
 }
 
 /// What is wrong, and in which bytes.
@@ -57,13 +63,26 @@ impl Row {
             && last_column(self) < last_column(next)
     }
 
+    fn rises(&self, decimal: Decimal) -> bool {
+        let values =
+            self.numbers().filter_map(|cell| Numeral::read(&cell.1)?.likely_value(decimal));
+        let values: Vec<_> = values.collect();
+        values.len() > 1 && values.is_sorted_by(|a, b| a < b)
+    }
+
     fn fault<T>(&self, message: String) -> Result<T, Fault> {
         Err((self.span.clone(), message))
     }
 }
 
 impl Sheet {
-    pub fn new(text: &str, separator: u8) -> Self {
+    /// `curves` are the names of those that read it, lowercased. `behaviour` is that of old rules.
+    pub fn new(
+        text: &str,
+        separator: u8,
+        curves: &BTreeSet<String>,
+        behaviour: Option<u32>,
+    ) -> Self {
         let rows = split(text, separator);
         let mut names = BTreeMap::<_, Vec<_>>::new();
         for (index, row) in rows.iter().enumerate().filter(|(_, row)| row.cells.len() > 1) {
@@ -94,23 +113,35 @@ impl Sheet {
         let numerals = cells.flat_map(|cell| Numeral::read(&cell.1));
         let marks: Vec<_> = numerals.map(|numeral| numeral.mark()).collect();
         let decimal = match ['.', ','].map(|mark| marks.contains(&Mark::Sure(mark))) {
-            [true, true] => None,
-            [true, false] => Some('.'),
-            [false, true] => Some(','),
-            [false, false] => Some(if separator == b';' { ',' } else { '.' }),
+            [true, true] => Decimal::Unknown,
+            [false, false] if behaviour.is_none() => Decimal::Unknown,
+            [false, false] => Decimal::Assumed(if separator == b';' { ',' } else { '.' }),
+            [point, _] if behaviour == Some(1) => Decimal::Assumed(if point { '.' } else { ',' }),
+            [point, _] => Decimal::Shown(if point { '.' } else { ',' }),
         };
+        let after_gap = header.filter(|_| behaviour.is_none());
+        let after_gap = after_gap.and_then(|first| header_after_gap(&rows, first, curves, decimal));
+        let second_header = second_header.into_iter().chain(after_gap).min();
         Self { rows, names, header, captions, second_header, decimal }
     }
 
+    /// The names of the rows of numbers below the header.
     pub fn names(&self) -> impl Iterator<Item = &str> {
-        self.names.values().map(|rows| self.rows[rows[0]].cells[0].1.as_str())
+        let rows = self.rows.iter().skip(self.header.map_or(usize::MAX, |header| header + 1));
+        let rows = rows.filter(|row| row.cells.len() > 1 && row.numbers().next().is_some());
+        rows.map(|row| row.cells[0].1.as_str())
     }
 
     /// The points of the row with this name; `None` if there is no such row.
-    pub fn points(&self, name: &str) -> Option<Result<Vec<(Num, Num)>, Fault>> {
+    pub fn points(
+        &self,
+        name: &str,
+        stated: Option<char>,
+    ) -> Option<Result<Vec<(Num, Num)>, Fault>> {
         let rows = self.names.get(&name.to_ascii_lowercase())?;
+        let decimal = stated.map_or(self.decimal, Decimal::Stated);
         Some(match rows[..] {
-            [index] => self.header_for(index).and_then(|header| self.read(header, index)),
+            [index] => self.header_for(index).and_then(|header| self.read(header, index, decimal)),
             _ => self.rows[rows[1]].fault(format!("a second row is named `{name}`")),
         })
     }
@@ -126,17 +157,20 @@ impl Sheet {
             return above.fault("if this row is the header, its x values must be numbers".into());
         }
         match self.second_header.filter(|&second| second < index) {
-            Some(second) => self.rows[second]
-                .fault("this looks like a second header; give each table its own file".into()),
+            Some(second) => self.rows[second].fault(format!(
+                "the row that starts with `{}` looks like a second header; \
+                 give each table its own file, or if this is one, remove the empty row above",
+                self.rows[second].cells[0].1
+            )),
             None => Ok(header),
         }
     }
 
-    fn read(&self, header: &Row, index: usize) -> Result<Vec<(Num, Num)>, Fault> {
+    fn read(&self, header: &Row, index: usize, decimal: Decimal) -> Result<Vec<(Num, Num)>, Fault> {
         let row = &self.rows[index];
         let number = |row: &Row, column: usize, cell: &str| {
             let numeral = Numeral::read(cell).ok_or_else(|| String::from("it is not a number"));
-            numeral.and_then(|numeral| numeral.value(self.decimal)).or_else(|why| {
+            numeral.and_then(|numeral| numeral.value(decimal)).or_else(|why| {
                 row.fault(format!("cannot read `{cell}` in column {}: {why}", column + 1))
             })
         };
@@ -163,6 +197,30 @@ impl Sheet {
         }
         if points.is_empty() { row.fault("this row has no numbers".into()) } else { Ok(points) }
     }
+}
+
+/// The first row that may head a second table. It has the first numbers after an empty row, which rise
+/// and are not the header's own, and it is no curve.
+fn header_after_gap(
+    rows: &[Row],
+    header: usize,
+    curves: &BTreeSet<String>,
+    decimal: Decimal,
+) -> Option<usize> {
+    let mut is_first = false;
+    (header + 1..rows.len()).find(|&index| {
+        let row = &rows[index];
+        is_first |= row.follows_empty_row;
+        // A title may have a year in it.
+        let is_title = row.numbers().next().is_none()
+            || rows.get(index + 1).is_some_and(|next| row.is_title_of(next));
+        let is_curve = curves.contains(&row.cells[0].1.to_ascii_lowercase());
+        (is_curve || !is_title)
+            && core::mem::take(&mut is_first)
+            && !is_curve
+            && row.rises(decimal)
+            && !row.numbers().all(|(column, cell)| rows[header].cell(*column) == Some(cell))
+    })
 }
 
 fn split(text: &str, separator: u8) -> Vec<Row> {
@@ -192,7 +250,12 @@ fn split(text: &str, separator: u8) -> Vec<Row> {
             if !cells.is_empty() {
                 let line = &text[start..read];
                 let span = read - line.trim_start().len()..start + line.trim_end().len();
-                rows.push(Row { span, cells: core::mem::take(&mut cells) });
+                // The reader passes over empty lines without a word.
+                let gap = rows.last().and_then(|last: &Row| text.get(last.span.end..span.start));
+                let follows_empty_row = gap.is_some_and(|gap| {
+                    ['\n', '\r'].iter().any(|&end| gap.matches(end).count() > 1)
+                });
+                rows.push(Row { span, cells: core::mem::take(&mut cells), follows_empty_row });
             }
             (start, column) = (read, 0);
         }

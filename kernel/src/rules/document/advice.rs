@@ -1,0 +1,109 @@
+//! Finds the habits of other notations in a text, and says what to write here.
+
+use alloc::{format, string::String, vec::Vec};
+use core::ops::Range;
+
+use crate::expr::parse::is_name;
+
+/// The digits on both sides of the comma at `comma`, if they could be one number.
+fn decimal_comma(text: &str, comma: usize) -> Option<Range<usize>> {
+    let is_digit = |it: char| it.is_ascii_digit();
+    let before = text[..comma].trim_end_matches(is_digit);
+    let end = text.len() - text[comma + 1..].trim_start_matches(is_digit).len();
+    // The digits may end a name, or be decimals already.
+    let is_tail = before
+        .chars()
+        .next_back()
+        .is_some_and(|it| it == '.' || is_name(it.encode_utf8(&mut [0; 4])));
+    (before.len() < comma && end > comma + 1 && !is_tail).then_some(before.len()..end)
+}
+
+/// Each decimal comma in an expression that would pass for a comma between arguments: the same call has
+/// a space after another of its commas.
+pub(super) fn commas_in_calls(text: &str) -> Vec<(Range<usize>, String)> {
+    #[derive(Default)]
+    struct Call {
+        is_spaced: bool,
+        tight: Option<Range<usize>>,
+    }
+    let (mut open, mut found) = (Vec::<Call>::new(), Vec::new());
+    for (at, symbol) in text.match_indices(['(', ',', ')']) {
+        match (symbol, open.last_mut()) {
+            ("(", _) => open.push(Call::default()),
+            (",", Some(call)) => {
+                call.is_spaced |= text[at + 1..].starts_with(char::is_whitespace);
+                call.tight = call.tight.take().or_else(|| decimal_comma(text, at));
+            }
+            _ => found.extend(open.pop().and_then(|call| call.tight.filter(|_| call.is_spaced))),
+        }
+    }
+    let advise = |span: Range<usize>| {
+        let written = &text[span.clone()];
+        let (number, two) = (written.replace(',', "."), written.replace(',', ", "));
+        (span, format!("`{written}` reads as two arguments; write `{number}`, or else `{two}`"))
+    };
+    found.into_iter().map(advise).collect()
+}
+
+/// What to write instead of the first value on a line that TOML does not have, with its bytes.
+pub(super) fn value_in_line(line: &str) -> Option<(Range<usize>, String)> {
+    let mut quote = None;
+    let mut unquoted = line.char_indices().filter(|&(_, it)| {
+        let was_quoted = quote.is_some();
+        match quote {
+            None => quote = Some(it).filter(|it| ['"', '\''].contains(it)),
+            Some(open) => quote = quote.filter(|_| it != open),
+        }
+        !was_quoted
+    });
+    let mut code = unquoted.by_ref().take_while(|&(_, it)| it != '#');
+    code.find_map(|(at, it)| if it == '=' { value_at(line, at + 1) } else { None })
+}
+
+fn value_at(line: &str, from: usize) -> Option<(Range<usize>, String)> {
+    let rest = line[from..].trim_start_matches([' ', '\t']);
+    let start = line.len() - rest.len();
+    let end = start + rest.find([',', '}', ']', '#', '=', '\r']).unwrap_or(rest.len());
+    let value = line[start..end].trim_end();
+    let digits = value.strip_prefix(['-', '+']).unwrap_or(value);
+    let is_digits = |text: &str| !text.is_empty() && text.bytes().all(|it| it.is_ascii_digit());
+    // In `{ a = 1,2 = 3 }` the digits are a key.
+    if line[end..].starts_with(',')
+        && is_digits(digits)
+        && let Some(Range { end, .. }) = decimal_comma(line, end)
+        && !line[end..].trim_start().starts_with('=')
+    {
+        let written = &line[start..end];
+        let mut message =
+            format!("write `{written}` with a point, as `{}`", written.replace(',', "."));
+        if written.rsplit(',').next().is_some_and(|it| it.len() == 3) && !digits.starts_with('0') {
+            message += &format!(", or as `{}` if it is thousands", written.replace(',', ""));
+        }
+        return Some((start..end, message));
+    }
+    let is_number = |text: &str| text.splitn(2, '.').all(is_digits);
+    let unit = digits.trim_start_matches(|it: char| it.is_ascii_digit() || it == '.');
+    let has_unit = is_number(&digits[..digits.len() - unit.len()]);
+    let message = match unit.trim_start() {
+        "%" if has_unit => "there is no `%`; write 50% as 0.5".into(),
+        "s" | "sec" | "ms" | "seconds" if has_unit => {
+            "write a time in seconds, without a unit".into()
+        }
+        "" if digits.strip_prefix('.').is_some_and(is_digits) => {
+            format!("write a 0 before the point, as `{}`", value.replace('.', "0."))
+        }
+        _ if value.starts_with(['“', '”', '„', '‘', '’', '«']) => {
+            "these quotes are typographic; use plain ones, as in \"text\"".into()
+        }
+        _ if value.starts_with(char::is_alphabetic)
+            && !["true", "false", "inf", "nan"].iter().any(|it| {
+                value.split_whitespace().next().is_some_and(|word| word.eq_ignore_ascii_case(it))
+            })
+            || value.starts_with(|it: char| it.is_ascii_digit()) && value.contains(['*', '/']) =>
+        {
+            "a name or an expression needs quotes round it, as in \"level * 2\"".into()
+        }
+        _ => return None,
+    };
+    Some((start..start + value.len(), message))
+}

@@ -1,0 +1,82 @@
+//! Warns of expressions that cannot read what they seem to.
+
+use alloc::{collections::BTreeSet, format};
+
+use super::Placed;
+use crate::{
+    expr::{
+        Binary, Fact, Op, Read,
+        parse::{Form, Syntax},
+    },
+    id::AttributeId,
+    num::Num,
+    rules::{
+        compile::{BuiltIn, RuleFunction},
+        review::{Review, name_after},
+        warning::Warning,
+    },
+};
+
+pub(super) fn review(review: &Review, modifiers: &[Placed]) {
+    let link = review.link;
+    review.each_key(|written| {
+        written.each_value(|part| {
+            let name = ["source", "target", "sender"].iter().find_map(|who| name_after(who, part));
+            if let Some(id) = name.and_then(|name| link.defs.names.find::<AttributeId>(name))
+                && link.defs.attributes[id.index()].meta
+            {
+                let message = format!(
+                    "`{}` is a meta attribute and always reads 0; in its `on_change`, read `new`",
+                    link.name(id)
+                );
+                link.report.warn(Warning::ReadsMeta, &[written.owner], part.at, message);
+            }
+            if compares_roll_above_one(part) {
+                let message = "`random()` is always below 1; write 25% as 0.25";
+                link.report.warn(Warning::RollAboveOne, &[written.owner], part.at, message);
+            }
+        });
+    });
+    snapshots_without_tags(review, modifiers);
+}
+
+fn compares_roll_above_one(syntax: &Syntax) -> bool {
+    use Binary::{Greater, GreaterOrEqual, Less, LessOrEqual};
+    let Form::Chain(left, rest) = &syntax.form else { return false };
+    let [((_, Less | LessOrEqual | Greater | GreaterOrEqual), right)] = &rest[..] else {
+        return false;
+    };
+    match (&left.form, &right.form) {
+        (Form::Call(name, _), Form::Number { value, .. })
+        | (Form::Number { value, .. }, Form::Call(name, _)) => {
+            RuleFunction::named(name) == Some(RuleFunction::Random) && *value > Num::ONE
+        }
+        _ => false,
+    }
+}
+
+/// A snapshot that is taken with the spec has no target yet, so "+20% against undead" is lost.
+fn snapshots_without_tags(review: &Review, modifiers: &[Placed]) {
+    let qualified = modifiers.iter().filter(|(_, modifier, _)| modifier.target_tags.is_some());
+    let qualified: BTreeSet<_> = qualified.map(|(_, modifier, _)| modifier.attribute).collect();
+    for effect in &review.effects {
+        for snapshot in effect.def.inputs.snapshots.iter().filter(|it| !it.reads_target) {
+            let read = snapshot.value.ops().iter().find_map(|op| match op {
+                Op::Read(Read {
+                    fact: Fact::Current(id) | Fact::Bonus(id) | Fact::Upto(id, _),
+                    ..
+                }) => qualified.get(id),
+                _ => None,
+            });
+            if let Some(attribute) = read.map(|&id| review.attribute(id)) {
+                let message = format!(
+                    "this snapshot is taken before there is a target, so it misses the modifiers \
+                     of `{}` that have `target_tags`; read it outside `snapshot`",
+                    attribute.name
+                );
+                let (report, warning) = (review.link.report, Warning::SnapshotWithoutTags);
+                report.warn(warning, &[&effect.keys, &attribute.node], snapshot.at, message);
+            }
+        }
+    }
+}

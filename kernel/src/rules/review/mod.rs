@@ -1,0 +1,125 @@
+//! A rule set both as it was written, for places, and as it was compiled, for meanings.
+//!
+//! The checks for [mistakes](super::mistakes) and the [warnings](super::lint) both read it.
+
+mod tags;
+mod walk;
+
+use alloc::{format, string::String, vec::Vec};
+
+pub(super) use tags::{Bearer, TagUses};
+pub(super) use walk::{Written, each_key, each_table, each_value, name_after};
+
+use super::{
+    compile::{Folded, Linker, fold},
+    defs::{AbilityDef, AttributeDef, EffectDef, Names},
+    document::{Keyed, Named, Node, Table},
+};
+use crate::id::{AttributeId, EffectId};
+
+/// Only for rules that compiled without an error.
+pub(super) struct Review<'a> {
+    pub link: Linker<'a>,
+    pub rules: &'a Table,
+    /// All but the cooldowns, by name.
+    pub effects: Vec<Effect<'a>>,
+}
+
+pub(super) struct Effect<'a> {
+    pub id: EffectId,
+    pub written: &'a Named,
+    pub keys: Folded<'a>,
+    pub def: &'a EffectDef,
+    /// The places in [`Review::effects`] of the one that it extends, and of those that extend it.
+    pub parent: Option<usize>,
+    pub children: Vec<usize>,
+    /// Whether an action of the rules applies it.
+    pub is_applied: bool,
+    /// Whether an archetype or a component brings it.
+    pub is_innate: bool,
+}
+
+impl Effect<'_> {
+    /// Whether it seems to be there only for others to extend.
+    pub fn is_template(&self) -> bool {
+        !self.children.is_empty() && !self.is_applied && !self.is_innate
+    }
+}
+
+impl<'a> Review<'a> {
+    pub fn new(link: Linker<'a>, rules: &'a Table) -> Self {
+        let definitions = rules.map("effect");
+        let place = |name: &Node| place_of(definitions, name.text()?);
+        let effect = |(written, keys): (&'a Named, _)| {
+            let id: EffectId = link.defs.names.find(&written.name)?;
+            Some(Effect {
+                id,
+                written,
+                keys,
+                def: &link.defs.effects[id.index()],
+                parent: written.node.get("extends").and_then(place),
+                children: Vec::new(),
+                is_applied: false,
+                is_innate: false,
+            })
+        };
+        let folded = definitions.iter().zip(fold(definitions, link).unwrap_or_default());
+        let mut effects: Vec<_> = folded.filter_map(effect).collect();
+        for child in 0..effects.len() {
+            if let Some(parent) = effects[child].parent {
+                effects[parent].children.push(child);
+            }
+        }
+        each_key(rules, &[], |Written { key, node, .. }| match key {
+            "effects" => {
+                node.items().iter().filter_map(place).for_each(|it| effects[it].is_innate = true);
+            }
+            "apply" => place(node).into_iter().for_each(|it| effects[it].is_applied = true),
+            _ => {}
+        });
+        Self { link, rules, effects }
+    }
+
+    /// The place in [`Self::effects`] of the one with this name.
+    pub fn place_of_effect(&self, name: &str) -> Option<usize> {
+        place_of(self.rules.map("effect"), name)
+    }
+
+    /// `None` for a cooldown.
+    pub fn effect(&self, id: EffectId) -> Option<&Effect<'a>> {
+        let place = self.effects.binary_search_by_key(&id, |effect| effect.id);
+        place.ok().map(|place| &self.effects[place])
+    }
+
+    pub fn abilities(&self) -> impl Iterator<Item = (&'a Named, &'a AbilityDef)> + use<'a> {
+        self.rules.map("ability").iter().zip(&self.link.defs.abilities)
+    }
+
+    pub fn attributes(&self) -> impl Iterator<Item = (&'a Named, &'a AttributeDef)> + use<'a> {
+        self.rules.map("attribute").iter().zip(&self.link.defs.attributes)
+    }
+
+    pub fn attribute(&self, id: AttributeId) -> &'a Named {
+        &self.rules.map("attribute")[id.index()]
+    }
+
+    pub fn each_key<'r>(&'r self, visit: impl FnMut(Written<'r>)) {
+        each_key(self.rules, &self.effects, visit);
+    }
+}
+
+/// The place of a definition among those of its kind, which are by name.
+pub(super) fn place_of(definitions: &[Named], name: &str) -> Option<usize> {
+    definitions.binary_search_by(|each| Names::compare(&each.name, name)).ok()
+}
+
+/// The first few names, quoted.
+pub(super) fn listed<'a>(names: impl IntoIterator<Item = &'a str>) -> String {
+    const SHOWN: usize = 6;
+    let mut names = names.into_iter();
+    let shown: Vec<_> = names.by_ref().take(SHOWN).map(|name| format!("`{name}`")).collect();
+    match names.count() {
+        0 => shown.join(", "),
+        more => format!("{} and {more} more", shown.join(", ")),
+    }
+}

@@ -1,0 +1,46 @@
+//! The names of the warnings, which `allow` takes.
+
+use super::document::{Keyed, Node};
+use crate::keyword::keywords;
+
+keywords! {
+    /// A kind of thing that loads, but may not do what was meant.
+    pub(crate) Warning {
+        CapNotRestored "cap_not_restored",
+        DoesNothing "does_nothing",
+        MissingBound "missing_bound",
+        ModifiedPool "modified_pool",
+        MultiplyToZero "multiply_to_zero",
+        NegativeCost "negative_cost",
+        NegativeFactor "negative_factor",
+        NeverGiven "never_given",
+        NeverSent "never_sent",
+        NoAssertion "no_assertion",
+        PeriodPastDuration "period_past_duration",
+        PossibleCycle "possible_cycle",
+        ReadsMeta "reads_meta",
+        RepeatedName "repeated_name",
+        RevokesItself "revokes_itself",
+        RollAboveOne "roll_above_one",
+        SnapshotWithoutTags "snapshot_without_tags",
+        UnreadData "unread_data",
+    }
+}
+
+impl Warning {
+    pub const NAMES: [&str; Self::ALL.len()] = {
+        let mut names = [""; Self::ALL.len()];
+        let mut index = 0;
+        while index < names.len() {
+            names[index] = Self::ALL[index].as_str();
+            index += 1;
+        }
+        names
+    };
+
+    /// Whether a definition says that this is meant.
+    pub fn is_allowed_by(self, definition: &dyn Keyed) -> bool {
+        let mut names = definition.list("allow").iter().filter_map(Node::text);
+        names.any(|name| Self::from_name(name) == Some(self))
+    }
+}
