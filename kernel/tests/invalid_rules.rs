@@ -91,7 +91,7 @@ fn effects() {
     refuses(&modifier("{ attribute = \"Harm\", add = 1 }"), "\"Harm\"", "meta attribute");
     refuses(&modifier("{ attribute = \"Health\", add = 1, channel = 10 }"), "10", "from 0 to 9");
     refuses("effect.A = { duration = 1, stacking.limit = 0 }", "0", "a whole number from 1");
-    refuses("effect.A.duration = \"infinit\"", "infinit", "did you mean `infinite`?");
+    refuses("effect.A.duration = \"infinit\"", "\"infinit\"", "did you mean `infinite`?");
     for line in ["period = 1", "grants = [\"T\"]", "until = true", "stacking = {}", "on_end = []"] {
         let key = line.split(' ').next().unwrap();
         refuses(&format!("[effect.A]\n{line}"), key, "an instant effect cannot use");
@@ -150,7 +150,8 @@ fn what_each_place_may_read() {
         let modifier = format!("modifiers = [{{ attribute = \"Health\", add = \"{value}\" }}]");
         for line in [format!("while = \"{value}\""), format!("until = \"{value}\""), modifier] {
             let rules = format!("attribute.Health = {{}}\n[effect.A]\nduration = 1\n{line}");
-            Rules::parse(&rules.replace(value, &format!("snapshot({value})"))).unwrap();
+            let taken_once = Rules::parse(&rules.replace(value, &format!("snapshot({value})")));
+            assert_eq!(taken_once.is_ok(), value != "time_left", "{rules}");
             refuses(rules.split_once('\n').unwrap().1, value, "cannot follow");
         }
     }
@@ -203,7 +204,7 @@ fn actions() {
 
 #[test]
 fn limits_are_named_and_what_is_within_them_loads() {
-    let chance = |value: &str| format!("effect.A.chance = \"{value}\"");
+    let chance = |value: &str| format!("effect.A.require = \"{value}\"");
     let nested = |depth| chance(&format!("{}level{}", "(".repeat(depth), ")".repeat(depth)));
     let long = |terms| chance(&format!("-1{}", "+1".repeat(terms)));
     let globals = |count| {
@@ -266,7 +267,7 @@ fn paths_files_and_functions() {
 #[test]
 fn no_cut_or_changed_byte_panics() {
     let rules = "tags = [\"É.b\"]\n[attribute.'Ж']\nmax = \"Ж\"\n[effect.A]\nduration = \"1e-1 * (target.Ж)\"\n\
-                 let = ['x = has(source, not É)']\n[[effect.A.listen]]\nmessage = \"É\"\n\
+                 let = ['x = has(source, not É) + data.d']\n[[effect.A.listen]]\nmessage = \"É\"\n\
                  do = [{ apply = \"A\", data = { d = 1.5 } }]\n";
     Rules::parse(rules).unwrap();
     for at in 0..rules.len() {

@@ -8,7 +8,7 @@ use tickwright::{Command, Rules, World};
 
 /// The keys of each effect beside its modifier of `Power`, and the keys of that.
 const EFFECTS: [(&str, &str); 18] = [
-    ("duration = 9, period = 2", "add = 0.7"),
+    ("duration = 9, period = 2, cues = ['Beat']", "add = 0.7"),
     ("duration = 7", "multiply = 1.03"),
     ("duration = 2, stacking = { limit = 5 }", "multiply = 0.9"),
     ("duration = 2, stacking = { scale = false }", "add = -2"),

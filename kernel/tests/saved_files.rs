@@ -54,7 +54,9 @@ fn what_is_ambiguous_is_refused_with_its_row() {
     for (table, start, words) in [
         ("x,1,2\nShare,1,2\nУрон,1,\"1,500\"", "t.csv:3:1", "decimals or thousands"),
         ("x;1;2\nShare;1;2\nУрон;1;1.500", "t.csv:3:1", "decimals or thousands"),
-        ("x\t1\t2\nShare\t0,5\t2\nУрон\t1\t1.500", "t.csv:3:1", "decimals or thousands"),
+        ("x,1,2\nShare,1,2\nУрон,1,1.500", "t.csv:3:1", "decimals or thousands"),
+        ("x\t1\t2\nShare\t0,5\t2.5\nУрон\t1\t1.500", "t.csv:3:1", "decimals or thousands"),
+        ("x,1,2\r\nShare,1,2\r\n,,\r\nWar, 2024\r\nDay,5,10\r\nУрон,1,2", "t.csv:5:1", "`Day`"),
         ("x,1,2\nShare,1,2\nУрон,1,5,2,5", "t.csv:3:1", "`2` in column 4 has no x"),
         ("x,1,2\nShare,1,2\nУрон,1,#REF!", "t.csv:3:1", "`#REF!` in column 3"),
         ("x,1,2\nShare,1,2\nУрон,1,1.2.3", "t.csv:3:1", "not a number"),
@@ -78,6 +80,51 @@ fn what_is_ambiguous_is_refused_with_its_row() {
     }
     let error = load(b"x,1\nShare,1\n\xd3\xf0\xee\xed,1").unwrap_err().to_string();
     assert!(error.contains("not UTF-8"), "{error}");
+}
+
+#[test]
+fn another_cell_or_the_key_settles_the_decimal_mark() {
+    let fingerprint = |rules: &str, table: &str, behaviour: Option<u32>| {
+        let builder = Rules::builder().file("rules.toml", rules).file("t.csv", table);
+        let builder = behaviour.into_iter().fold(builder, |it, number| it.behaviour(number));
+        builder.build().map(|rules| rules.fingerprint()).ok()
+    };
+    let is = |y| fingerprint(&format!("curve.A.points = [[1, {y}]]"), "", None);
+    let [plain, comma] =
+        ["", ", decimal = ','"].map(|key| format!("curve.A = {{ file = 't.csv'{key} }}"));
+    assert_eq!(fingerprint(&plain, "x;1\nA;-1.500\nB;0,5", None), is("-1500"));
+    assert_eq!(fingerprint(&plain, "x;1\nA;1.500%\nB;0.5", None), is("0.015"));
+    assert_eq!(fingerprint(&comma, "x;1\nA;1,500", None), is("1.5"));
+    assert_eq!(fingerprint(&comma, "x;1\nA;10.000", None), is("10000"));
+    assert_eq!(fingerprint(&comma, "x;1\nA;0.5", None), None);
+    assert_eq!(fingerprint("curve.A = { points = [[1, 1]], decimal = ',' }", "", None), None);
+    let old = fingerprint("curve.A.points = [[1, 1.5]]", "", Some(1));
+    assert_eq!(fingerprint(&plain, "x;1\nA;1,500", Some(1)), old);
+    assert_eq!(fingerprint(&plain, "x,1\nA,1.500", Some(1)), old);
+}
+
+#[test]
+fn rows_that_no_curve_names_may_follow_an_empty_one_unless_they_rise() {
+    for row in ["Other,9,7", "Other,1,2", "Notes", "Share,5,6\nOther,7,8"] {
+        let share = if row.contains("Share") { "" } else { "Share,5,6" };
+        assert_eq!(load(format!("x,1,2\n\n{row}\nУрон,1,2\n{share}")).err(), None, "{row}");
+    }
+}
+
+#[test]
+fn the_letter_case_of_a_path_makes_no_difference() {
+    let (rules, table) = ("curve.A.file = 'Tables/Уровни.CSV'", "x,1\nA,2");
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::create_dir(folder.path().join("tables")).unwrap();
+    std::fs::write(folder.path().join("tables/уровни.csv"), table).unwrap();
+    std::fs::write(folder.path().join("a.toml"), rules).unwrap();
+    let given = || Rules::builder().file("a.toml", rules).file("tables/уровни.csv", table);
+    assert_eq!(
+        Rules::load(folder.path()).unwrap().fingerprint(),
+        given().build().unwrap().fingerprint()
+    );
+    let error = given().file("TABLES/уровни.csv", table).build().unwrap_err();
+    assert!(error.to_string().contains("but for letter case"), "{error}");
 }
 
 #[cfg(unix)]

@@ -169,7 +169,7 @@ fn they_come_by_file_and_position_and_unknown_data_is_only_a_warning() {
     let found =
         suite.scenarios().iter().map(|it| (it.name(), it.line(), it.test().unwrap().seed()));
     assert!(found.eq([("y", 1, 7), ("x", 5, 7), ("test", 7, 0)]));
-    let [warning] = suite.warnings() else { panic!("{:?}", suite.warnings()) };
+    let warning = suite.warnings().iter().find(|it| it.name() == Some("unread_data")).unwrap();
     assert_eq!((warning.line(), warning.suggestion()), (Some(11), Some("Amount")));
 }
 

@@ -1,6 +1,6 @@
 //! Rules that load but may surprise get a warning at the place, and their sound neighbours do not.
 
-use tickwright::Rules;
+use tickwright::{Rules, Suite};
 
 fn warnings(rules: &str) -> Vec<String> {
     let rules = format!("attribute = {{ Speed = {{}}, Mana = {{}} }}\n{rules}");
@@ -36,6 +36,8 @@ fn cycles() {
     );
     is_quiet(&speed("A", "add = \"base(target.Speed) + snapshot(target.Speed)\"", ""));
     is_quiet(&speed("A", "add = \"upto(target.Speed, 0)\", channel = 1", ""));
+    is_quiet(&speed("A", "add = \"source.Speed\"", ""));
+    warns(&speed("A", "add = \"source.Speed + target.Speed\"", ""), 1, "[possible_cycle]");
     let flicker = "[effect.A]\nduration = 1\ngrants = [\"On\"]\nwhile = \"not has(target, On)\"";
     warns(flicker, 4, "through `A`, `On`");
     let bounds = Rules::parse("[attribute]\nA.max = \"B\"\nB.min = \"A\"").unwrap().warnings();
@@ -47,11 +49,12 @@ fn tags_that_are_never_given() {
     let stun =
         "effect.Stun = { duration = 1, tags = [\"Control\"], grants = [\"State.Stunned\"] }\n";
     let with = |line| format!("{stun}{line}");
-    warns(&with("ability.A.require = \"has(source, State.Stuned)\""), 2, "mean `State.Stunned`?");
+    warns(&with("ability.A.require = \"has(source, State.Stund)\""), 2, "mean `State.Stunned`?");
     warns(&with("ability.A.require = \"has(source, Control)\""), 2, "tested but never given");
     warns(&with("effect.A.removes = \"Control or Curse\""), 2, "`Curse` is tested, but no effect");
     warns(&with("ability.A.blocks = \"Control\""), 2, "no ability has it");
-    warns(&with("effect.A = { extends = \"Stun\", tags = [\"-Contrl\"] }"), 2, "drops nothing");
+    warns(&with("effect.A = { extends = \"Stun\", tags = [\"-Curse\"] }"), 2, "drops nothing");
+    warns(&with("ability.A.script = [{ remove_tag = 'State.Stunned' }]"), 2, "takes only what");
     is_quiet(&with("ability.A.require = \"has(source, State) or remaining(source, Control)\""));
     is_quiet("tags = [\"Night.Deep\"]\npause = \"Night\"");
     is_quiet("ability.A = { cooldown = 1, script = [{ adjust = \"Cooldown\", seconds = -1 }] }");
@@ -81,6 +84,17 @@ fn factors_that_can_reach_zero() {
     warns(&two("multiply = 0.5"), 2, "together, `A`, `B`");
     is_quiet(&two("multiply = 0.5, group = \"Slow\""));
     is_quiet(&two("multiply = 0.6"));
+    let family = |keys| {
+        let children = "effect.B.extends = 'A'\neffect.C = { extends = 'A', data.Left = 0.4 }";
+        speed(
+            "A",
+            "multiply = 'data.Left'",
+            &format!("data.Left = 0.6, stacking.limit = 1, {keys}"),
+        ) + children
+    };
+    warns(&family("tags = ['Slow']"), 1, "together, `B`, `C`");
+    is_quiet(&family("tags = ['Slow'], removes = 'Slow'"));
+    warns(&speed("A", "multiply = -0.2", ""), 1, "[negative_factor]");
 }
 
 #[test]
@@ -93,18 +107,11 @@ fn modifiers_on_what_is_spent() {
 }
 
 #[test]
-fn a_pause_that_holds_without_tags() {
-    let turn = "effect.Turn = { duration = 1, grants = [\"Mine\"] }";
-    warns(&format!("pause = \"not Mine\"\n{turn}"), 1, "holds without any tag");
-    is_quiet(&format!("pause = \"Mine\"\n{turn}"));
-}
-
-#[test]
 fn keys_that_can_do_nothing() {
     let cue = "[{ cue = 'Flash' }]";
     for (idle, cure) in [
-        ("duration = 1, execute_on_apply = true".into(), "period = 1"),
-        ("duration = 1, resume = 'reset'".into(), "period = 1"),
+        ("duration = 1, execute_on_apply = true".into(), "period = 1, cues = ['Beat']"),
+        ("duration = 1, resume = 'reset'".into(), "period = 1, cues = ['Beat']"),
         (format!("duration = 1, on_overflow = {cue}"), "stacking.limit = 2"),
         ("duration = 1, stacking.overflow = 'deny'".into(), "stacking.limit = 2"),
     ] {
@@ -117,11 +124,113 @@ fn keys_that_can_do_nothing() {
 }
 
 #[test]
-fn data_that_nothing_reads_and_a_fraction_that_pow_drops() {
+fn a_period_that_never_comes() {
+    let poison =
+        |keys| format!("effect.A = {{ duration = 1, period = 2, cues = ['Drip'], {keys} }}");
+    for keys in ["tags = []", "stacking.duration = 'keep'", "stacking.period = 'reset'"] {
+        warns(&poison(keys), 1, "[period_past_duration]");
+    }
+    for keys in ["execute_on_apply = true", "stacking = {}"] {
+        is_quiet(&poison(keys));
+    }
+}
+
+#[test]
+fn data_that_nothing_reads() {
     let hit = "effect.Hit = { data.Amount = 1, require = 'data.Amount' }\n";
-    let giving = |name| format!("{hit}ability.A.script = [{{ apply = 'Hit', data.{name} = 5 }}]");
-    warns(&giving("Amont"), 2, "mean `Amount`?");
-    is_quiet(&giving("Amount"));
-    warns("effect.A.chance = 'pow(level, 1.5)'", 1, "only the whole part");
-    is_quiet("effect.A.chance = 'pow(1.5, -2)'");
+    warns(
+        &format!("{hit}effect.A.on_apply = [{{ set_data = 'Amont', value = 1 }}]"),
+        2,
+        "`Amount`?",
+    );
+    warns(&format!("{hit}effect.A.data.Amont = 1"), 2, "mean `Amount`?");
+    is_quiet(&format!("{hit}effect.A.data.Icon = 1"));
+    let step = |effect| {
+        let script =
+            format!("[{{ spawn = 'a' }}, {{ apply = '{effect}', on = 'a', data.Amount = 2 }}]");
+        format!("{hit}effect.A = {{}}\nscenario = [{{ name = 's', script = {script} }}]")
+    };
+    warns(&step("A"), 3, "[unread_data]");
+    is_quiet(&step("Hit"));
+}
+
+#[test]
+fn caps() {
+    let load = |rules: String| {
+        let warnings = Rules::parse(&rules).unwrap().warnings();
+        warnings.iter().map(|it| it.name().unwrap().to_owned()).collect::<Vec<_>>()
+    };
+    let capped = |keys, modifier| {
+        let attributes =
+            format!("attribute = {{ Speed.base = 9, Pace = {{ max = 'Speed', {keys} }} }}\n");
+        attributes + &speed("A", modifier, "")
+    };
+    assert_eq!(load(capped("base = 5", "add = -6")), ["cap_not_restored"]);
+    assert_eq!(load(capped("base = 12", "add = 6")), ["cap_not_restored"]);
+    assert_eq!(load(capped("base = 5", "add = 6")), [""; 0]);
+    assert_eq!(load(capped("follow_max = 'ratio'", "add = -6")), [""; 0]);
+    let rest = "effect.Rest.execute = [{ attribute = 'Pace', add = 1 }]";
+    assert_eq!(load(capped("base = 5", "add = -6") + rest), [""; 0]);
+    let lacking = capped("base = 5", "add = 6") + "archetype.Crab.attributes.Pace = 1\n";
+    assert_eq!(load(lacking.clone()), ["missing_bound"]);
+    assert_eq!(
+        load(lacking + "archetype.King = { extends = 'Crab', attributes.Speed = 9 }"),
+        [""; 0]
+    );
+}
+
+#[test]
+fn habits_that_give_a_wrong_number() {
+    warns("ability.A.cost.Mana = -30", 1, "[negative_cost]");
+    warns("ability.A.script = [{ revoke = 'a' }, { wait = 1 }]", 1, "[revokes_itself]");
+    is_quiet("ability.A.script = [{ wait = 1 }, { revoke = 'A' }]");
+    warns("effect.A.require = 'random() < 25'", 1, "[roll_above_one]");
+    is_quiet("effect.A.require = 'random() * 100 < 25'");
+    warns("effect = { A = {}, B.require = 'stacks(target, A)' }", 1, "`A` is instant");
+    let holy = speed("A", "add = 1, target_tags = 'Undead'", "tags = []") + "tags = ['Undead']\n";
+    warns(
+        &format!("{holy}effect.B.require = 'snapshot(source.Speed)'"),
+        3,
+        "[snapshot_without_tags]",
+    );
+    let meta =
+        Rules::parse("attribute.Harm.meta = true\neffect.A.require = 'target.Harm'").unwrap();
+    assert_eq!(meta.warnings()[0].name(), Some("reads_meta"));
+}
+
+#[test]
+fn allow_is_inherited_covers_one_definition_and_leaves_the_fingerprint() {
+    let allow = "allow = ['Multiply_To_Zero']";
+    let family = |child| {
+        speed("A", "multiply = 0.8", allow) + &format!("effect.B = {{ extends = 'A', {child} }}")
+    };
+    is_quiet(&family("tags = []"));
+    warns(&family("allow = []"), 1, "[multiply_to_zero]");
+    warns(&format!("{allow}\n{}", speed("A", "multiply = 0.8", "")), 2, "[multiply_to_zero]");
+    is_quiet("allow = ['never_given']\npause = 'Frozen'");
+    let fingerprint = |allow: &str| {
+        let rules =
+            format!("{allow}\n[attribute.A]\n{allow}\n[effect.A]\n{allow}\n[feature.A]\n{allow}");
+        Rules::parse(&rules).unwrap().fingerprint()
+    };
+    assert_eq!(fingerprint(allow), fingerprint(""));
+}
+
+#[test]
+fn a_scenario_that_asserts_nothing() {
+    let count = |keys: &str, more: &str| {
+        let suite = Suite::parse(&format!(
+            "effect.A = {{}}\nscenario = [{{ name = 's', {keys} }}]\n{more}"
+        ))
+        .unwrap();
+        suite.warnings().iter().filter(|it| it.name() == Some("no_assertion")).count()
+    };
+    let idle = "script = [{ spawn = 'a' }, { expect = true }]";
+    assert_eq!(count(idle, ""), 1);
+    assert_eq!(count(&format!("{idle}, allow = ['no_assertion']"), ""), 0);
+    assert_eq!(count(idle, "invariant = [{ name = 'i', holds = 'exists(target)' }]"), 0);
+    assert_eq!(
+        count("script = [{ spawn = 'a' }, { apply = 'A', on = 'a', refused = 'limit' }]", ""),
+        0
+    );
 }

@@ -165,7 +165,10 @@ fn stacks_and_bases_are_cut_to_new_limits() {
 #[test]
 fn a_duration_or_a_period_that_is_new_starts_now() {
     let (world, hero) = busy();
-    let changes = [("\"infinite\"", "2\nperiod = 0.5"), ("duration = 5", "duration = 'infinite'")];
+    let changes = [
+        ("\"infinite\"", "2\nperiod = 0.5\ncues = ['Beat']"),
+        ("duration = 5", "duration = 'infinite'"),
+    ];
     let world = migrated(&world, &patch(RULES, &changes)).0;
     assert_eq!(ticks_left(&world, hero)[2..], [None, Some(20)]);
     assert_eq!(world.effects(hero).last().unwrap().ticks_to_period, Some(5));

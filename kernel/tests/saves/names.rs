@@ -19,7 +19,7 @@ modifiers = [{ attribute = "Speed", add = "data.Amount + snapshot(curve(Ramp, gl
 
 [ability.Dash]
 cooldown = 5
-script = [{ apply = "Haste", data = { Amount = 2, Extra = "count(source, Quest.Done)" } }, { wait = 3 }]
+script = [{ apply = "Haste", data = { Amount = 2 }, when = "count(source, Quest.Done) >= 0" }, { wait = 3 }]
 "#;
 
 const RENAMES: [(&str, &str); 10] = [
@@ -128,7 +128,7 @@ fn a_removed_archetype_takes_its_entities_and_their_effects_on_others_stay() {
 #[test]
 fn one_effect_can_rename_data_that_another_keeps() {
     let (world, hero) = played();
-    let text = patch(RULES, &[("data.Amount", "data.Boost")]);
+    let text = patch(RULES, &[("data.Amount", "data.Boost"), ("{ Amount = 2", "{ Boost = 2")]);
     let (world, report) = migrated(&world, &format!("was.data.Boost = 'Amount'\n{text}"));
     assert_eq!(
         (value(&world, hero, "Speed"), report),

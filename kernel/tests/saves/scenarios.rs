@@ -36,6 +36,19 @@ fn a_save_that_is_refused_or_breaks_an_invariant_fails_the_scenario() {
 }
 
 #[test]
+fn the_letter_case_of_its_path_makes_no_difference() {
+    let text =
+        "attribute.Gold = {}\nscenario = [{ name = 'old', start = 'Boss.TWS', script = [] }]";
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("a.toml"), text).unwrap();
+    std::fs::write(folder.path().join("boss.tws"), save()).unwrap();
+    let given = Rules::builder().file("a.toml", text).file("boss.tws", save());
+    for suite in [Suite::load(folder.path()), Suite::build(given)] {
+        assert_eq!(suite.unwrap().scenarios()[0].test().unwrap().tick(), 5);
+    }
+}
+
+#[test]
 fn mistakes_are_load_errors() {
     for (keys, save, words) in [
         ("script = [{ expect = 'hero.Gold' }]", b"text".to_vec(), "not a Tickwright snapshot"),

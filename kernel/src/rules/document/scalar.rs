@@ -12,7 +12,6 @@ use super::{
 use crate::{
     expr::parse::{Form, MAX_NESTING, Syntax, is_name, parse},
     num::{Num, ParseNumError},
-    rules::report::Report,
     shape::{Noun, Shape},
 };
 
@@ -59,7 +58,7 @@ impl DocumentReader<'_> {
             Shape::Duration if text.trim().eq_ignore_ascii_case("infinite") => {
                 Value::Word("infinite")
             }
-            Shape::Duration if is_endless(text.trim()) => {
+            Shape::Duration if self.is_endless(text.trim()) => {
                 let message = format!("`{}` is no duration", text.trim());
                 self.report.suggest(self.place(raw.span()), message, Some("infinite".into()));
                 Value::Bad
@@ -104,6 +103,12 @@ impl DocumentReader<'_> {
         }
     }
 
+    /// Whether a word seems meant as "infinite". No such word is a name that a duration could read.
+    fn is_endless(&self, word: &str) -> bool {
+        ["inf", "forever", "permanent", "endless"].iter().any(|it| it.eq_ignore_ascii_case(word))
+            || is_name(word) && self.report.nearest(word, ["infinite"]).is_some()
+    }
+
     /// Parses a string from the byte `from` on.
     fn syntax(&self, text: &str, from: usize, raw: &Raw) -> Option<Syntax> {
         // A string with escapes is not in the file as it is here, so its errors mark all of it.
@@ -138,14 +143,6 @@ impl DocumentReader<'_> {
         self.bad(span, message);
         false
     }
-}
-
-/// Whether a word seems meant as "infinite". No such word is a name that a duration could read.
-fn is_endless(word: &str) -> bool {
-    let word = word.to_ascii_lowercase();
-    is_name(&word) && word.starts_with("inf")
-        || ["forever", "permanent", "endless"].contains(&word.as_str())
-        || is_name(&word) && Report::default().nearest(&word, ["infinite"]).is_some()
 }
 
 /// A float is taken from its digits: going through `f64` would round it twice.

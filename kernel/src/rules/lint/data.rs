@@ -1,17 +1,58 @@
 //! Warns of data that no expression reads, where it is no error because the game may read it.
 
-use alloc::{collections::BTreeSet, format, vec::Vec};
+use alloc::{
+    collections::{BTreeMap, BTreeSet},
+    format,
+    vec::Vec,
+};
 
 use crate::{
     id::DataId,
     rules::{
-        document::Value,
-        review::{Review, Written, name_after},
+        document::{Keyed, Table, Value},
+        review::{Flow, Recipient, Review, Written, name_after},
         warning::Warning,
     },
+    tag::lineage,
 };
 
-pub(super) fn review(review: &Review) {
+pub(super) fn review(review: &Review, tests: &Table) {
+    in_rules(review);
+    in_scenarios(review, tests);
+}
+
+/// A name that the rules never mention is left to the scenarios' own warnings.
+fn in_scenarios(review: &Review, tests: &Table) {
+    let (link, flow, mut wanting) = (review.link, Flow::of(review), BTreeMap::new());
+    for scenario in tests.list("scenario") {
+        for step in scenario.list("script") {
+            let Some(to) = step.verb().and_then(|(verb, it)| flow.recipient(verb, it)) else {
+                continue;
+            };
+            for entry in step.map("data") {
+                let Some(name) = link.defs.names.find::<DataId>(&entry.name) else { continue };
+                let is_read = match (to, flow.ledgers.get(&name)) {
+                    (Recipient::Channel(channel), _) => lineage(channel, &link.defs.parents)
+                        .any(|tag| link.defs.fields[tag.index()].binary_search(&name).is_ok()),
+                    (Recipient::Holder(to), Some(ledger)) => {
+                        let wanting = wanting.entry(name).or_insert_with(|| flow.wanting(ledger));
+                        wanting.as_ref().is_none_or(|holders| holders.contains_key(&to))
+                    }
+                    (Recipient::Holder(_), None) => false,
+                };
+                if !is_read {
+                    let message = format!(
+                        "`{}` is given, but nothing that this step starts reads it",
+                        entry.name
+                    );
+                    link.report.warn(Warning::UnreadData, &[scenario], entry.at, message);
+                }
+            }
+        }
+    }
+}
+
+fn in_rules(review: &Review) {
     let link = review.link;
     let mut read: BTreeSet<DataId> = link.defs.fields.iter().flatten().copied().collect();
     let mut given = Vec::new();

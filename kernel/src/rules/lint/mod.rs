@@ -37,7 +37,7 @@ impl Rules {
         abilities::review(&review);
         bounds::review(&review, &modifiers);
         cycles::review(&review);
-        data::review(&review);
+        data::review(&review, &tests);
         factors::review(&review, &modifiers);
         idle::review(&review);
         readings::review(&review, &modifiers);

@@ -1,23 +1,17 @@
 //! Data that is given and never read, read and never given, or passed on by accident.
 
-use alloc::{
-    collections::{BTreeMap, BTreeSet},
-    format,
-    vec::Vec,
-};
+use alloc::{collections::BTreeMap, format, vec::Vec};
 use core::cell::OnceCell;
 
-use super::{
-    flow::{Flow, HolderId, Interception, Ledger, Pass, Reached, Recipient},
-    slip::is_slip,
-};
+use super::slip::is_slip;
 use crate::{
     expr::parse::Place,
     id::DataId,
-    num::Num,
     rules::{
         document::Keyed,
-        review::{Effect, Review, name_after, place_of},
+        review::{
+            Effect, Flow, HolderId, Ledger, Pass, Reached, Recipient, Review, name_after, place_of,
+        },
     },
     tag::lineage,
 };
@@ -79,28 +73,24 @@ fn roots(flow: &Flow) -> Roots {
 }
 
 /// The questions about one data name. Each returns `None` if it has nothing to say.
-struct Datum<'a> {
-    flow: &'a Flow<'a>,
+pub(super) struct Datum<'a> {
+    pub flow: &'a Flow<'a>,
     /// The holders whose data reaches a cue.
     cued: &'a OnceCell<Option<Reached<()>>>,
-    id: DataId,
-    name: &'a str,
-    ledger: &'a Ledger<'a>,
+    pub id: DataId,
+    pub name: &'a str,
+    pub ledger: &'a Ledger<'a>,
     /// The holders from which it reaches something that reads it.
     wanted: OnceCell<Option<Reached<()>>>,
 }
 
 impl Datum<'_> {
-    fn is_wanted_by(&self, holder: HolderId) -> Option<bool> {
+    pub fn is_wanted_by(&self, holder: HolderId) -> Option<bool> {
         let (flow, ledger) = (self.flow, self.ledger);
         if flow.holders[holder].reads(self.id) {
             return Some(true);
         }
-        let wanted = self.wanted.get_or_init(|| {
-            let senders = ledger.wanting.iter().filter_map(|&pass| flow.passes[pass].from);
-            let readers = ledger.readers.iter().copied().chain(flow.offered(&ledger.hearers)?);
-            flow.above(readers.chain(senders).map(|it| (it, ())), |_, _| true)
-        });
+        let wanted = self.wanted.get_or_init(|| flow.wanting(ledger));
         Some(wanted.as_ref()?.contains_key(&holder) || self.is_for_cue(holder)?)
     }
 
@@ -150,86 +140,6 @@ impl Datum<'_> {
         Some(())
     }
 
-    fn rewritten_unread(&self, entry: Interception) -> Option<()> {
-        let (flow, name, query) = (self.flow, self.name, entry.def.effects.as_ref());
-        let mut offered = None;
-        for effect in self.ledger.readers.iter().copied().chain(0..flow.review.effects.len()) {
-            flow.spend(1)?;
-            if flow.is_offered(effect, query) {
-                if self.is_wanted_by(effect)? {
-                    return None;
-                }
-                offered = offered.or(Some(effect));
-            }
-        }
-        let written = entry.written.map("incoming");
-        let (link, read) = (flow.review.link, &flow.holders[offered?].inputs.required);
-        let message = format!(
-            "no effect that this entry is offered reads `{name}`; mend the spelling, or leave it out"
-        );
-        let read = read.iter().map(|&id| link.name(id));
-        link.report.misspelt(written[place_of(written, name)?].at, message, name, read);
-        Some(())
-    }
-
-    /// The holders that have it, or may be given it, before any interception.
-    fn first_holders(&self) -> impl Iterator<Item = HolderId> {
-        let (flow, ledger) = (self.flow, self.ledger);
-        let given = ledger.gifts.iter().filter_map(|&pass| match flow.passes[pass].to {
-            Recipient::Holder(to) => Some(to),
-            Recipient::Channel(_) => None,
-        });
-        let own = ledger.readers.iter().chain(&ledger.defaulters).chain(&ledger.setters);
-        own.copied().chain(given)
-    }
-
-    /// Whether an effect that the entry is offered can have it, other than from the entry itself.
-    fn can_come_to(&self, entry: Interception) -> Option<bool> {
-        let flow = self.flow;
-        let is_offered = |holder| flow.is_offered(holder, entry.def.effects.as_ref());
-        for holder in self.first_holders() {
-            flow.spend(1)?;
-            if is_offered(holder) {
-                return Some(true);
-            }
-        }
-        let mut others = self.ledger.rewriters.clone();
-        flow.spend(others.len())?;
-        others.retain(|other| other.written.at != entry.written.at);
-        let reached = flow.below(self.first_holders().chain(flow.offered(&others)?))?;
-        Some(reached.into_keys().any(is_offered))
-    }
-
-    fn heard_but_absent(&self) -> Option<()> {
-        let (flow, link, name) = (self.flow, self.flow.review.link, self.name);
-        for &entry in &self.ledger.hearers {
-            let written = entry.def.incoming.iter().find(|each| each.0 == self.id);
-            // An entry may mark an application, for another instance of itself to see.
-            let is_mark = written.is_some_and(|each| each.1.constant() == Some(Num::ONE));
-            if is_mark || self.can_come_to(entry)? {
-                continue;
-            }
-            let offered = flow.offered(&[entry])?;
-            let known = offered.iter().flat_map(|&it| &flow.holders[it].inputs.required);
-            let known: BTreeSet<_> = known.map(|&id| link.name(id)).collect();
-            let message = format!(
-                "no effect that this entry is offered reads or is given `{name}`, so it would \
-                 read 0; if the game gives it, give the effect a default in its `data`"
-            );
-            // `do` runs later, and sees what the entry wrote.
-            let fields = entry.written.fields().iter();
-            for field in fields.filter(|field| field.key.name != "do" || written.is_none()) {
-                field.node.each_value(|part| {
-                    if name_after("incoming", part).is_some_and(|it| it.eq_ignore_ascii_case(name))
-                    {
-                        link.report.misspelt(part.at, &message, name, known.iter().copied());
-                    }
-                });
-            }
-        }
-        Some(())
-    }
-
     /// What a holder reads is checked before any hook or interception runs, so those can supply
     /// only what it passes on.
     fn never_there(&self, roots: &Roots) -> Option<()> {
@@ -254,7 +164,7 @@ impl Datum<'_> {
             link.report.error(at, message);
         };
         let in_action = format!("give it here, as `data = {{ {name} = … }}`");
-        let messages = || ledger.wanting.iter().map(|&pass| &flow.passes[pass]);
+        let messages = || ledger.messages.iter().map(|&pass| &flow.passes[pass]);
         for pass in messages().filter(|pass| pass.from.is_none()) {
             refuse(pass.at, "this hook", pass.to, &in_action);
         }

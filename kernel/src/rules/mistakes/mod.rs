@@ -6,7 +6,7 @@
 mod actions;
 mod data;
 mod definitions;
-mod flow;
+mod incoming;
 mod scenarios;
 mod slip;
 mod tags;

@@ -2,11 +2,13 @@
 //!
 //! The checks for [mistakes](super::mistakes) and the [warnings](super::lint) both read it.
 
+mod flow;
 mod tags;
 mod walk;
 
 use alloc::{format, string::String, vec::Vec};
 
+pub(super) use flow::{Flow, HolderId, Interception, Ledger, Pass, Reached, Recipient};
 pub(super) use tags::{Bearer, TagUses};
 pub(super) use walk::{Written, each_key, each_table, each_value, name_after};
 
@@ -18,14 +20,14 @@ use super::{
 use crate::id::{AttributeId, EffectId};
 
 /// Only for rules that compiled without an error.
-pub(super) struct Review<'a> {
+pub(crate) struct Review<'a> {
     pub link: Linker<'a>,
     pub rules: &'a Table,
     /// All but the cooldowns, by name.
     pub effects: Vec<Effect<'a>>,
 }
 
-pub(super) struct Effect<'a> {
+pub(crate) struct Effect<'a> {
     pub id: EffectId,
     pub written: &'a Named,
     pub keys: Folded<'a>,

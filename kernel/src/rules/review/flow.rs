@@ -10,6 +10,7 @@ use alloc::{
 };
 use core::cell::Cell;
 
+use super::{Review, each_table, name_after, place_of};
 use crate::{
     expr::parse::Place,
     id::{DataId, TagId},
@@ -17,7 +18,6 @@ use crate::{
     rules::{
         defs::{Inputs, Intercept},
         document::{Field, Keyed, Named, Node, Table},
-        review::{Review, each_table, name_after, place_of},
     },
     tag::{Query, lineage},
 };
@@ -27,9 +27,9 @@ use crate::{
 const EFFORT: usize = 10_000_000;
 
 /// A place in [`Flow::holders`].
-pub(super) type HolderId = usize;
+pub(crate) type HolderId = usize;
 
-pub(super) struct Holder<'a> {
+pub(crate) struct Holder<'a> {
     pub written: &'a Named,
     pub inputs: &'a Inputs,
     /// Places in [`Flow::passes`]: its own actions, and those that start it.
@@ -48,7 +48,7 @@ impl Holder<'_> {
 }
 
 /// One action that carries data.
-pub(super) struct Pass<'a> {
+pub(crate) struct Pass<'a> {
     /// `None` in the hook of an attribute or a feature, which has no data.
     pub from: Option<HolderId>,
     pub to: Recipient,
@@ -64,34 +64,34 @@ impl Pass<'_> {
 }
 
 #[derive(Clone, Copy)]
-pub(super) enum Recipient {
+pub(crate) enum Recipient {
     Holder(HolderId),
     Channel(TagId),
 }
 
 /// An entry of `intercept`.
 #[derive(Clone, Copy)]
-pub(super) struct Interception<'a> {
+pub(crate) struct Interception<'a> {
     pub written: &'a Node,
     pub def: &'a Intercept,
 }
 
 /// What has to do with one data name.
 #[derive(Default)]
-pub(super) struct Ledger<'a> {
+pub(crate) struct Ledger<'a> {
     pub readers: Vec<HolderId>,
     pub defaulters: Vec<HolderId>,
     /// The effects that write it in themselves, with `set_data` or an interception's `data`.
     pub setters: BTreeSet<HolderId>,
     /// The passes that give it, and the messages that have it as a field but do not.
     pub gifts: Vec<usize>,
-    pub wanting: Vec<usize>,
+    pub messages: Vec<usize>,
     /// The interceptions that read it as `incoming.Name`, and those that write it.
     pub hearers: Vec<Interception<'a>>,
     pub rewriters: Vec<Interception<'a>>,
 }
 
-pub(super) struct Flow<'a> {
+pub(crate) struct Flow<'a> {
     pub review: &'a Review<'a>,
     /// The effects as in [`Review::effects`], and then the abilities.
     pub holders: Vec<Holder<'a>>,
@@ -101,7 +101,7 @@ pub(super) struct Flow<'a> {
 }
 
 /// The holders that a search came to, each with what it started from.
-pub(super) type Reached<T> = BTreeMap<HolderId, T>;
+pub(crate) type Reached<T> = BTreeMap<HolderId, T>;
 
 impl<'a> Flow<'a> {
     pub fn of(review: &'a Review<'a>) -> Self {
@@ -167,7 +167,7 @@ impl<'a> Flow<'a> {
                     if self.spend(1).is_none() {
                         break;
                     } else if !pass.gives(link.name(field)) {
-                        self.ledger(field).wanting.push(place);
+                        self.ledger(field).messages.push(place);
                     }
                 }
             }
@@ -175,10 +175,11 @@ impl<'a> Flow<'a> {
         self.passes.push(pass);
     }
 
-    fn recipient(&self, verb: &str, object: &Node) -> Option<Recipient> {
+    /// What an action with this verb carries its data to.
+    pub fn recipient(&self, verb: &str, object: &Node) -> Option<Recipient> {
         let (review, name) = (self.review, object.text()?);
         match verb {
-            "apply" => review.place_of_effect(name).map(Recipient::Holder),
+            "apply" | "make_spec" => review.place_of_effect(name).map(Recipient::Holder),
             "activate" => place_of(review.rules.map("ability"), name)
                 .map(|place| Recipient::Holder(review.effects.len() + place)),
             "send" | "broadcast" => review.link.defs.names.find(name).map(Recipient::Channel),
@@ -216,6 +217,13 @@ impl<'a> Flow<'a> {
         Some(
             effects.filter(|&it| queries.iter().any(|&query| self.is_offered(it, query))).collect(),
         )
+    }
+
+    /// The holders from which a name reaches an expression that reads it, or a message that carries it.
+    pub fn wanting(&self, ledger: &Ledger) -> Option<Reached<()>> {
+        let senders = ledger.messages.iter().filter_map(|&pass| self.passes[pass].from);
+        let readers = ledger.readers.iter().copied().chain(self.offered(&ledger.hearers)?);
+        self.above(readers.chain(senders).map(|it| (it, ())), |_, _| true)
     }
 
     /// `starts`, and all that they pass their data to, however indirectly.
