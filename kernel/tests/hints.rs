@@ -64,6 +64,7 @@ fn the_advice_fits_what_was_written() {
         ("effect.A.chance = .5", "as `0.5`"),
         ("effect.A.duration = 5s", "without a unit"),
         ("effect.A.duration = infinite", "needs quotes"),
+        ("effect.A.duration =\u{a0} \"5\"", "no-break space"),
         ("effect.A.duration = “5”", "typographic"),
         ("effect.A.allow = ['does_nothin']", "did you mean `does_nothing`?"),
         ("curve.Armor.file = '../tables/level.csv'", "did you mean `../tables/levels.csv`?"),

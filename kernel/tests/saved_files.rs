@@ -107,7 +107,11 @@ fn another_cell_or_the_key_settles_the_decimal_mark() {
 fn rows_that_no_curve_names_may_follow_an_empty_one_unless_they_rise() {
     for row in ["Other,9,7", "Other,1,2", "Notes", "Share,5,6\nOther,7,8"] {
         let share = if row.contains("Share") { "" } else { "Share,5,6" };
-        assert_eq!(load(format!("x,1,2\n\n{row}\nУрон,1,2\n{share}")).err(), None, "{row}");
+        assert_eq!(
+            load(format!("x,1,2\n\nFirst,3,4\n\n{row}\nУрон,1,2\n{share}")).err(),
+            None,
+            "{row}"
+        );
     }
 }
 

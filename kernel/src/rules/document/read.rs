@@ -158,7 +158,9 @@ impl<'a> DocumentReader<'a> {
             }
             let message = match (error.message(), self.text.get(span.clone())) {
                 ("duplicate key", Some(name)) => format!("`{name}` is defined twice"),
-                (_, Some(text)) if text.contains('\u{a0}') => {
+                (_, Some(text))
+                    if text.contains('\u{a0}') || self.text[start..].starts_with('\u{a0}') =>
+                {
                     "not valid TOML: there is a no-break space here; use a plain one".into()
                 }
                 (message, Some(name)) if message.contains("unquoted key") && !name.is_ascii() => {

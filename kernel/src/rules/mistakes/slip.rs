@@ -2,10 +2,10 @@
 
 use alloc::{string::String, vec::Vec};
 
-use xxhash_rust::xxh3::xxh3_64;
+use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-/// Nobody types a longer name, and each has as many keys as letters.
-const LONGEST: usize = 64;
+/// In bytes. Nobody types a longer name, and each has as many keys as letters.
+const LONGEST: usize = 128;
 
 fn letters(name: &str) -> Vec<char> {
     name.chars().map(|letter| letter.to_ascii_lowercase()).collect()
@@ -33,18 +33,19 @@ pub(super) fn is_slip(a: &str, b: &str) -> bool {
     is_one_edit && !a.iter().chain(b).any(|letter| letter.is_numeric())
 }
 
-/// Hashes of a name, whole and without each letter in turn. Names that are a slip apart share one,
-/// so they can be found without comparing every pair.
-pub(super) fn keys(name: &str) -> impl Iterator<Item = u64> {
-    let letters = letters(name);
-    let count = if letters.len() > LONGEST { 0 } else { letters.len() + 1 };
-    let mut text = String::new();
-    (0..count).filter_map(move |gap| {
-        if letters.get(gap).is_some_and(|letter| letter.is_numeric()) {
-            return None;
-        }
-        text.clear();
-        text.extend(letters[..gap].iter().chain(letters.iter().skip(gap + 1)));
-        Some(xxh3_64(text.as_bytes()))
-    })
+/// Hashes of a name, whole and without each letter in turn. Names of one `family` that are a slip apart
+/// share one, so they can be found without comparing every pair.
+pub(super) fn each_key(name: &str, family: u64, mut visit: impl FnMut(u64)) {
+    if name.len() > LONGEST {
+        return;
+    }
+    let name = name.to_ascii_lowercase();
+    visit(xxh3_64_with_seed(name.as_bytes(), family));
+    let mut rest = String::with_capacity(name.len());
+    for (gap, letter) in name.char_indices().filter(|(_, letter)| !letter.is_numeric()) {
+        rest.clear();
+        rest.push_str(&name[..gap]);
+        rest.push_str(&name[gap + letter.len_utf8()..]);
+        visit(xxh3_64_with_seed(rest.as_bytes(), family));
+    }
 }

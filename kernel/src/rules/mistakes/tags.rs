@@ -1,8 +1,9 @@
 //! Misspelt tags. A mention declares a tag, so only a near sibling shows that it was not meant.
 
 use alloc::{format, vec, vec::Vec};
+use core::cmp::Reverse;
 
-use super::slip::{is_slip, keys};
+use super::slip::{each_key, is_slip};
 use crate::{
     expr::parse::Place,
     id::TagId,
@@ -42,7 +43,7 @@ pub(super) fn check(review: &Review) {
         let letters = last_part(tag).chars().filter(|letter| !letter.is_numeric()).count();
         let at =
             given.xor(tested).filter(|_| letters >= FEWEST_LETTERS && !is_channel && !is_exempt);
-        Some((tested.is_none(), core::cmp::Reverse(at?), tag))
+        Some((tested.is_none(), Reverse(at?), tag))
     };
     // Where both of a pair are in doubt, one error will do: at the test, or else at the later.
     let mut suspects: Vec<_> = tags().filter_map(suspect).collect();
@@ -50,20 +51,23 @@ pub(super) fn check(review: &Review) {
         return;
     }
     suspects.sort_unstable();
-    let keys_of = |tag: TagId| keys(last_part(tag)).map(move |key| (parents[tag.index()], key));
     let is_used = |it: &Usage| it.given.or(it.tested).is_some() || it.is_channel;
-    let siblings = tags().filter(|&tag| is_used(usage(tag)));
-    let mut index: Vec<_> =
-        siblings.flat_map(|tag| keys_of(tag).map(move |key| (key, tag))).collect();
+    let mut index = Vec::new();
+    for tag in tags().filter(|&tag| is_used(usage(tag))) {
+        let family = parents[tag.index()].map_or(0, |parent| parent.index() as u64 + 1);
+        each_key(last_part(tag), family, |key| index.push((key, tag)));
+    }
     index.sort_unstable();
+    // For each tag, the groups in which it shares a key with others.
+    let mut groups = vec![Vec::new(); usages.len()];
+    for group in index.chunk_by(|a, b| a.0 == b.0).filter(|group| group.len() > 1) {
+        group.iter().for_each(|(_, tag)| groups[tag.index()].push(group));
+    }
     let mut is_named = vec![false; usages.len()];
-    for (is_given, core::cmp::Reverse(at), tag) in suspects {
+    for (is_given, Reverse(at), tag) in suspects {
         // One of a family that is tested as a whole needs no test of its own, unless its sibling has one.
         let is_in_family = is_given && lineage(tag, parents).any(|it| usage(it).is_tested_whole);
-        let mut near = keys_of(tag).flat_map(|key| {
-            let from = index.partition_point(|entry| entry.0 < key);
-            index[from..].iter().take_while(move |entry| entry.0 == key).map(|entry| entry.1)
-        });
+        let mut near = groups[tag.index()].iter().copied().flatten().map(|entry| entry.1);
         let is_meant = |&other: &TagId| {
             (!is_in_family || usage(other).tested.is_some())
                 && is_slip(last_part(tag), last_part(other))

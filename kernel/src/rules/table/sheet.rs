@@ -208,18 +208,19 @@ fn header_after_gap(
     decimal: Decimal,
 ) -> Option<usize> {
     let mut is_first = false;
-    (header + 1..rows.len()).find(|&index| {
+    // A header with no row of its own is no first table.
+    (header + 2..rows.len()).find(|&index| {
         let row = &rows[index];
         is_first |= row.follows_empty_row;
         // A title may have a year in it.
         let is_title = row.numbers().next().is_none()
             || rows.get(index + 1).is_some_and(|next| row.is_title_of(next));
         let is_curve = curves.contains(&row.cells[0].1.to_ascii_lowercase());
-        (is_curve || !is_title)
-            && core::mem::take(&mut is_first)
-            && !is_curve
-            && row.rises(decimal)
-            && !row.numbers().all(|(column, cell)| rows[header].cell(*column) == Some(cell))
+        if is_title && !is_curve || !core::mem::take(&mut is_first) {
+            return false;
+        }
+        let differs = |(column, cell): &(usize, String)| rows[header].cell(*column) != Some(cell);
+        !is_curve && row.rises(decimal) && row.numbers().any(differs)
     })
 }
 
