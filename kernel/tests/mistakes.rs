@@ -53,7 +53,7 @@ fn misspelt_tags() {
         ),
         ("archetype.A.tags = ['State.Stuned.Hard']", "'State.Stuned.Hard'"),
         ("pause = 'State'\nability.A.grants = ['State.Stuned']", "'State.Stuned'"),
-        ("message.Damaged = {}\nability.A.trigger.message = 'Damagd'", "'Damagd'"),
+        ("message.Wounded = {}\nability.A.trigger.message = 'Woundd'", "'Woundd'"),
         ("ability.Blink.cooldown = 1\neffect.A.removes = 'Cooldown.Blinc'", "Cooldown.Blinc"),
         (
             "ability.A = { cooldown = 1, cooldown_tag = 'Global' }\n\

@@ -63,19 +63,20 @@ pub(super) fn check(review: &Review) {
     for group in index.chunk_by(|a, b| a.0 == b.0).filter(|group| group.len() > 1) {
         group.iter().for_each(|(_, tag)| groups[tag.index()].push(group));
     }
-    let mut is_named = vec![false; usages.len()];
+    let [mut is_named, mut is_refused] = [(); 2].map(|()| vec![false; usages.len()]);
     for (is_given, Reverse(at), tag) in suspects {
         // One of a family that is tested as a whole needs no test of its own, unless its sibling has one.
         let is_in_family = is_given && lineage(tag, parents).any(|it| usage(it).is_tested_whole);
         let mut near = groups[tag.index()].iter().copied().flatten().map(|entry| entry.1);
         let is_meant = |&other: &TagId| {
-            (!is_in_family || usage(other).tested.is_some())
+            !is_refused[other.index()]
+                && (!is_in_family || usage(other).tested.is_some())
                 && is_slip(last_part(tag), last_part(other))
         };
         if !is_named[tag.index()]
             && let Some(other) = near.find(is_meant)
         {
-            is_named[other.index()] = true;
+            (is_named[other.index()], is_refused[tag.index()]) = (true, true);
             let fault = match is_given {
                 true => "given but never tested",
                 false => "tested or removed but never given",
