@@ -1,6 +1,7 @@
 //! What a game keeps under the rule set `before`, and a reload to `after`.
 
-use tickwright::{Command, EffectId, Rules, World};
+use tickwright::{Command, EffectId, Entity, Rules, World};
+use tickwright_replay::Recorder;
 
 use crate::{Files, Result, take::Take};
 
@@ -24,5 +25,18 @@ pub fn add(files: &mut Files, before: &Rules, after: &Rules) -> Result<()> {
     world.run(hit)?;
     world.import(&export)?;
     (0..50).try_for_each(|_| take.step(&mut world))?;
-    take.finish(files, "before-reloaded")
+    take.finish(files, "before-reloaded")?;
+    labelled_with_tail(files, world, knight)
+}
+
+/// As the command line labels its files, and with a command after the last step.
+fn labelled_with_tail(files: &mut Files, mut world: World, knight: Entity) -> Result<()> {
+    let mut recorder = Recorder::labelled(Vec::new(), &world, 7)?;
+    recorder.record(world.step())?;
+    files.insert("snapshots/after-tail.tws".into(), world.labelled_snapshot(7));
+    recorder.record(world.step())?;
+    world.run(Command::apply("Strike", knight))?;
+    world.attach(b"input");
+    files.insert("replays/after-tail.twr".into(), recorder.finish_with(&world)?);
+    Ok(())
 }

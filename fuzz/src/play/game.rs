@@ -126,7 +126,7 @@ impl<'a> Game<'a> {
 /// Whether a script goes differently with rewinds or through snapshots. It is tested as a scenario,
 /// so that the one that is saved fails in just the same way.
 pub fn disagrees(suite: &Suite, script: &Script) -> bool {
-    let tests = suite.with_text("fuzz", &script.scenario(suite.rules(), "fuzz"));
+    let tests = suite.with_text("fuzz", &script.scenario(suite, "fuzz"));
     let mut scenarios = tests.iter().flat_map(Suite::scenarios);
     scenarios.any(|it| it.test().is_err_and(|failure| failure.mode() != Mode::Straight))
 }

@@ -2,7 +2,7 @@
 
 use tickwright::{
     AbilityId, ArchetypeId, Command, DataId, EffectId, Entity, FeatureId, FeatureState, GlobalId,
-    Num, Rules, TagId, World,
+    Num, Rules, Suite, TagId, World,
 };
 
 /// An entity of a script. Unlike its id, this stays the same when an earlier spawn is dropped.
@@ -207,7 +207,8 @@ impl Script {
     }
 
     /// A `[[scenario]]`. Mended rules may refuse a step that these accept, so it allows refusals.
-    pub fn scenario(&self, rules: &Rules, title: &str) -> String {
+    pub fn scenario(&self, suite: &Suite, title: &str) -> String {
+        let rules = suite.rules();
         let cast = self.cast();
         let name = |actor| {
             let place = cast.iter().position(|&it| it == actor).unwrap_or(cast.len());
@@ -218,7 +219,9 @@ impl Script {
         let script: String = steps.map(|step| format!("  {step},\n")).collect();
         let title = title.replace(|c: char| c.is_control() || c == '\\', " ").replace('"', "'");
         let head = format!("name = \"{title}\"\nseed = {}\nallow_refusals = true", self.seed);
-        format!("[[scenario]]\n{head}\nscript = [\n{script}]\n")
+        // Without an invariant, only a fault can fail it.
+        let allow = if suite.invariants().len() == 0 { "allow = [\"no_assertion\"]\n" } else { "" };
+        format!("[[scenario]]\n{head}\n{allow}script = [\n{script}]\n")
     }
 
     /// The steps of its first `ticks` ticks.

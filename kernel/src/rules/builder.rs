@@ -8,7 +8,7 @@ use super::{
     defs::Names,
     diagnostic::{Diagnostic, LoadError},
     document::{self, Part},
-    fingerprint, plan,
+    fingerprint, mistakes, plan,
     report::{MAX_DEFINITIONS, Report},
     source::{MAX_BYTES, Source, TOO_LARGE, has_extension},
     table, upgrade,
@@ -130,6 +130,8 @@ impl RulesBuilder {
         }
         let mut report = Report::for_rules_of(self.behaviour);
         let mut document = document::read(&self.sources, Part::Rules, &report);
+        // It says nothing of what the rules do, so it is no part of the fingerprint.
+        document.forget("allow");
         #[cfg(feature = "std")]
         self.fetch_tables(&document, &report);
         table::inline(&mut document, &self.sources, &report);
@@ -146,6 +148,7 @@ impl RulesBuilder {
         let Some(compiled) = compile(&document, functions, &report) else {
             return Err(report.failure(&sources));
         };
+        mistakes::in_rules(&document, compiled.link(&report));
         Ok(Compilation { sources, compiled, report, hash })
     }
 }

@@ -10,19 +10,22 @@ mod disk;
 pub(crate) mod document;
 mod fingerprint;
 pub(crate) mod grammar;
-mod lint;
+pub(crate) mod lint;
 mod locate;
 mod lookup;
+pub(crate) mod mistakes;
 mod outline;
 mod patch;
 mod plan;
 pub(crate) mod report;
+mod review;
 #[cfg(feature = "schema")]
 mod schema;
 mod source;
 mod survey;
 mod table;
 pub(crate) mod upgrade;
+mod warning;
 
 use alloc::{format, string::String, sync::Arc, vec::Vec};
 
@@ -89,15 +92,11 @@ impl Rules {
         fingerprint.wrapping_sub(behaviour.into()) == self.0.hash
     }
 
-    /// For checking the scenarios of these rules.
-    pub(crate) fn report(&self) -> Report {
-        Report::for_rules_of(self.0.behaviour)
-    }
-
     /// What they say, read again from their files, with curves as points.
     fn document(&self) -> document::Table {
         let report = self.report();
         let mut document = document::read(self.sources(), document::Part::Rules, &report);
+        document.forget("allow");
         table::inline(&mut document, self.sources(), &report);
         document
     }
@@ -121,6 +120,11 @@ impl Rules {
     #[inline]
     pub(crate) fn defs(&self) -> &Defs {
         &self.0.compiled.defs
+    }
+
+    /// A report for the scenarios that came with these rules, which are as old as they are.
+    pub(crate) fn report(&self) -> Report {
+        Report::for_rules_of(self.0.behaviour)
     }
 
     pub(crate) fn link<'a>(&'a self, report: &'a Report) -> Linker<'a> {

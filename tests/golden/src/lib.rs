@@ -25,18 +25,19 @@ pub fn part(name: &str) -> impl Iterator<Item = &'static File<'static>> {
     FOLDERS.iter().filter_map(move |folder| folder.get_dir(name)).flat_map(files)
 }
 
-/// Has the one function that golden rules may call.
-pub fn builder() -> RulesBuilder {
-    Rules::builder().behaviour(1).function("twice", 1, |x| x[0] + x[0])
+/// For old rules, with the one function that golden rules may call.
+pub fn builder(behaviour: u32) -> RulesBuilder {
+    Rules::builder().behaviour(behaviour).function("twice", 1, |x| x[0] + x[0])
 }
 
-/// Loads one of the folders in `rules`.
+/// Loads one of the folders in `rules`, at the behaviour number that it was recorded with.
 pub fn load(set: &'static Dir<'_>) -> Result<Rules, LoadError> {
     let add = |builder: RulesBuilder, file: &File<'_>| {
         let name = file.path().strip_prefix(set.path()).unwrap_or(file.path());
         builder.file(&name.to_string_lossy(), file.contents())
     };
-    files(set).into_iter().fold(builder(), add).build()
+    let is_first = FOLDERS[0].get_dir(set.path()).is_some_and(|it| core::ptr::eq(it, set));
+    files(set).into_iter().fold(builder(if is_first { 1 } else { 2 }), add).build()
 }
 
 /// Simulates every replay again, and compares state and events with the record at every tick. The

@@ -6,7 +6,7 @@ use core::ops::Range;
 use toml::de::DeValue;
 
 use super::{
-    Value,
+    Value, advice,
     read::{DocumentReader, Raw, quoted},
 };
 use crate::{
@@ -58,6 +58,11 @@ impl DocumentReader<'_> {
             Shape::Duration if text.trim().eq_ignore_ascii_case("infinite") => {
                 Value::Word("infinite")
             }
+            Shape::Duration if self.is_endless(text.trim()) => {
+                let message = format!("`{}` is no duration", text.trim());
+                self.report.suggest(self.place(raw.span()), message, Some("infinite".into()));
+                Value::Bad
+            }
             Shape::Value | Shape::Duration => {
                 self.syntax(text, 0, raw).map_or(Value::Bad, Value::Expression)
             }
@@ -98,6 +103,12 @@ impl DocumentReader<'_> {
         }
     }
 
+    /// Whether a word seems meant as "infinite". No such word is a name that a duration could read.
+    fn is_endless(&self, word: &str) -> bool {
+        ["inf", "forever", "permanent", "endless"].iter().any(|it| it.eq_ignore_ascii_case(word))
+            || is_name(word) && self.report.nearest(word, ["infinite"]).is_some()
+    }
+
     /// Parses a string from the byte `from` on.
     fn syntax(&self, text: &str, from: usize, raw: &Raw) -> Option<Syntax> {
         // A string with escapes is not in the file as it is here, so its errors mark all of it.
@@ -108,6 +119,11 @@ impl DocumentReader<'_> {
             self.place(start.map_or(raw.span(), |start| start + span.start..start + span.end))
         };
         let parsed = parse(&text[from..], &locate);
+        if parsed.is_ok() && self.report.seeks_mistakes() {
+            for (span, message) in advice::commas_in_calls(&text[from..]) {
+                self.report.error(locate(span), message);
+            }
+        }
         parsed.map_err(|error| self.report.error(error.at, error.message)).ok()
     }
 

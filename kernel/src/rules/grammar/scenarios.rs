@@ -1,6 +1,9 @@
 //! The keys of scenarios and invariants.
 
-use super::actions::{NUMBERS, Verbs, WHEN, actions_and};
+use super::{
+    actions::{NUMBERS, Verbs, WHEN, actions_and},
+    definitions::ALLOW,
+};
 use crate::{
     action::{BY, DATA, LEVEL},
     keyword::{Reason, keywords},
@@ -35,6 +38,7 @@ const SCENARIO: Kind = kind(
             "Whether it passes despite a fault such as a division by zero (false).",
         ),
         required("script", List(&Choice(&STEP)), "Its steps, in order."),
+        ALLOW,
     ]],
 );
 
@@ -44,6 +48,7 @@ const INVARIANT: Kind = kind(
         required("name", Text, "What it promises."),
         required("holds", Value, "A condition about `target`, for every entity at every tick."),
         key("archetype", ARCHETYPE, "Narrows it to this archetype and its descendants."),
+        ALLOW,
     ]],
 );
 

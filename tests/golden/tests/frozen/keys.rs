@@ -101,10 +101,10 @@ fn every_function_operator_and_word_is_used() {
     documents().for_each(|document| add_strings(&document, &mut text));
     let text = text.replace('(', "( ").replace([')', ','], " ").replace('.', ". ");
     let words = "+ - * / < <= > >= == != not and or true false level stacks time_left old new self \
-        source target sender targets source. target. data. global. message. incoming. twice(";
+        source target sender targets outer source. target. data. global. message. incoming. twice(";
     let mut variety = Variety::default();
     for word in functions().iter().map(String::as_str).chain(words.split(' ')) {
         variety.note(word, text.contains(&format!(" {word} ")));
     }
-    variety.assert_all_used(59);
+    variety.assert_all_used(60);
 }

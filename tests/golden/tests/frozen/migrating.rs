@@ -12,7 +12,7 @@ fn every_snapshot_migrates_unchanged_over_a_patch_that_changes_nothing() {
         let add = |all: tickwright::RulesBuilder, it: &tickwright::Source| {
             all.file(it.name(), it.bytes())
         };
-        let patch = old.sources().iter().fold(tickwright_golden::builder(), add);
+        let patch = old.sources().iter().fold(tickwright_golden::builder(old.behaviour()), add);
         let patch = patch.file("patch.toml", "removed = ['NeverThere']").build().unwrap();
         let bytes = folder.get_file(format!("snapshots/{name}.tws")).unwrap().contents();
         if bytes[8] == 1 {

@@ -69,6 +69,9 @@ impl Reader<'_> {
                 if flag(2) {
                     self.list("data", &["data id", "data number"]);
                     self.list("kept numbers", &["kept number"]);
+                    if flag(3) {
+                        self.fields(&["remainder"]);
+                    }
                 }
             }
             4 => {
@@ -92,7 +95,12 @@ impl Reader<'_> {
                 (0..3)
                     .for_each(|parked| self.note(&format!("parked {parked}"), bytes[4] == parked));
             }
-            9 => self.fields(&["component", "count by the game", "count by features"]),
+            9 => {
+                self.fields(&["component", "count by the game", "count by features"]);
+                if flag(0) {
+                    self.fields(&["turn"]);
+                }
+            }
             10 => self.fields(&["serial", "slot", "value"]),
             _ => panic!("this test cannot read kind {kind}"),
         }
@@ -118,6 +126,7 @@ fn every_kind_flag_and_field_of_record_is_used() {
     }
     for snapshot in part("snapshots") {
         let [_, heading, _, words @ .., _] = snapshot.contents().as_chunks().0 else { panic!() };
+        let words = if words[0] == *b"TWLABL\r\n" { &words[2..] } else { words };
         let mut reader = Reader { words, kind: u8::MAX, variety: &mut variety };
         for section in ["legend", "last frame"].into_iter().take_while(|_| heading[0] == 2) {
             (0..reader.word().div_ceil(8)).for_each(|_| reader.fields(&[section]));
