@@ -31,7 +31,7 @@ use trace::Reference;
 
 use crate::{
     frame::Frame,
-    rules::{Diagnostic, LoadError, Rules, RulesBuilder, Source, document::Part},
+    rules::{Diagnostic, LoadError, Rules, RulesBuilder, Source, document::Part, report::Report},
     world::World,
 };
 
