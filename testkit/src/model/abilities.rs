@@ -4,7 +4,7 @@ use super::applying::{lacks_data, refuse_if};
 use super::expr::{Expr, is_within};
 use super::jobs::Job;
 use super::number::{Num, ONE, steps};
-use super::rules::{Ability, Operation};
+use super::rules::{Ability, Operation, Order};
 use super::script::Verb;
 use super::state::{Data, Handle, Id, Model, Reason, Received, Run};
 
@@ -14,6 +14,12 @@ pub enum Ending {
     Cancelled,
     /// Its job was dropped, so it is cancelled without hooks.
     Cut,
+}
+
+/// What activates an ability.
+pub enum Cause<'r> {
+    Action { data: Data<'r>, targets: Vec<Id> },
+    Trigger(Received<'r>),
 }
 
 impl<'r> Model<'r> {
@@ -34,22 +40,28 @@ impl<'r> Model<'r> {
         ability: &'r Ability,
         owner: Option<Id>,
         target: Option<Id>,
-        data: Data<'r>,
-        received: Received<'r>,
+        cause: Cause<'r>,
     ) -> Result<(), Reason> {
+        let (data, chosen, received) = match cause {
+            Cause::Action { data, targets } => {
+                (data, targets.len(), Received { targets, ..Received::default() })
+            }
+            Cause::Trigger(received) => (Data::new(), 0, received),
+        };
         let (owner, target) = (self.living(owner)?, self.living(target)?);
         refuse_if(self.is_feature_off(&ability.feature), "feature_off")?;
         let level = self.granted(owner, &ability.name).ok_or("not_granted")?;
         let data = self.with_defaults(&ability.data, data);
         refuse_if(lacks_data(&ability.nodes(), &data), "missing_data")?;
-        let (handle, constants) = (self.new_handle(), Vec::new());
+        refuse_if(chosen > ability.max_targets(), "bad_target")?;
+        let (handle, snapshots) = (self.new_handle(), Vec::new());
         let run = Run {
             ability,
             owner,
             target,
             level,
             data,
-            constants,
+            snapshots,
             received,
             begun: 0,
             waiting: false,
@@ -58,9 +70,9 @@ impl<'r> Model<'r> {
         self.runs.insert(handle, run);
         for node in ability.nodes().into_iter().filter(|node| node.is_call("snapshot")) {
             let value = self.eval(node, &self.run_scope(handle));
-            self.run_mut(handle).constants.push((node, value));
+            self.run_mut(handle).snapshots.push((node, value));
         }
-        let costs = self.check_commit(handle)?;
+        let costs = self.check_commit(handle, |cost| !ability.defers(cost))?;
         refuse_if(self.is_blocked(owner, ability), "blocked")?;
         refuse_if(self.test(&ability.require, &self.run_scope(handle)) == Some(false), "require")?;
         let earlier =
@@ -110,18 +122,20 @@ impl<'r> Model<'r> {
                 .any(|(_, it)| it.ability.name != ability.name && blocks(&it.ability.blocks))
     }
 
-    /// Returns the costs, if the ability is off cooldown and they are covered.
-    fn check_commit(&self, handle: Handle) -> Result<Data<'r>, Reason> {
+    /// Returns the costs that are `tested`, if the ability is off cooldown and they are covered.
+    fn check_commit(&self, handle: Handle, tested: impl Fn(&Expr) -> bool) -> Result<Data<'r>, Reason> {
         let Run { ability, owner, .. } = self.runs[&handle];
         let cooling = |tag: &&str| {
             ability.cooldown_effect.grants.iter().any(|cooldown| is_within(tag, cooldown))
         };
         refuse_if(self.tags(Some(owner)).iter().any(cooling), "cooldown")?;
-        let costs = self.eval_all(&ability.cost, &self.run_scope(handle));
+        let scope = self.run_scope(handle);
+        let costs = ability.cost.iter().filter(|(_, cost)| tested(cost));
+        let costs: Data<'r> = costs.map(|(name, cost)| (name.as_str(), self.eval(cost, &scope))).collect();
         for (attribute, cost) in &costs {
             refuse_if(
                 self.slot(Some(owner), attribute)
-                    .is_none_or(|slot| steps(slot.base) < steps(*cost)),
+                    .is_none_or(|slot| steps(slot.base()) < steps(*cost)),
                 "cost",
             )?;
         }
@@ -141,7 +155,7 @@ impl<'r> Model<'r> {
         let spec = self.make_spec(effect, Some(owner), ONE, Data::new());
         let instance = self.propose(spec, Some(owner), 1);
         self.report("effect_applied", Some(owner), &effect.name);
-        self.land(instance, Some(self.ticks(seconds).max(1)));
+        self.land(instance, Some(self.ticks(seconds)));
         self.settle(Some(owner));
         self.report("effect_executed", Some(owner), &effect.name);
     }
@@ -152,7 +166,8 @@ impl<'r> Model<'r> {
             let scope = self.run_scope(handle);
             let run = self.run_mut(handle);
             (run.waiting, run.wakes) = (false, None);
-            let Some(step) = run.ability.script.get(run.begun) else {
+            let index = run.begun;
+            let Some(step) = run.ability.script.get(index) else {
                 return self.stop_run(handle, Ending::Finished);
             };
             run.begun += 1;
@@ -162,14 +177,41 @@ impl<'r> Model<'r> {
                 Verb::Wait(_) | Verb::WaitFor(_) | Verb::Commit(_) | Verb::End(_) if skipped() => {}
                 Verb::Wait(seconds) => return self.wait(handle, Some(seconds)),
                 Verb::WaitFor(_) => return self.wait(handle, step.value.as_ref()),
-                Verb::Commit(_) => match self.check_commit(handle) {
-                    Ok(costs) => self.commit(handle, costs),
-                    Err(_) => self.stop_run(handle, Ending::Cancelled),
-                },
+                Verb::Commit(_) => self.take_turn(handle, index, |model| {
+                    match model.check_commit(handle, |_| true) {
+                        Ok(costs) => model.commit(handle, costs),
+                        Err(_) => model.stop_run(handle, Ending::Cancelled),
+                    }
+                }),
                 Verb::End(_) => self.stop_run(handle, Ending::Finished),
-                _ => _ = self.act(step, &scope),
+                _ => {
+                    for turn in self.turns(step, &scope) {
+                        self.take_turn(handle, index, |model| _ = model.act(step, &turn));
+                    }
+                }
+            }
+            if self.runs[&handle].waiting {
+                return;
             }
         }
+    }
+
+    /// Takes one turn of the step at `index`. If a plain `wait_for` is next, the run begins to wait
+    /// before the jobs of that turn run, so that it hears their answer.
+    fn take_turn(&mut self, handle: Handle, index: usize, turn: impl FnOnce(&mut Self)) {
+        let next = self.runs[&handle].ability.script.get(index + 1);
+        let next = next.filter(|next| matches!(next.verb, Verb::WaitFor(_)) && next.when.is_none());
+        self.finish_first(|model| {
+            turn(model);
+            if let Some(next) = next
+                && model.rules.order == Order::Nested
+                && model.is_running(handle)
+                && !model.runs[&handle].waiting
+            {
+                model.run_mut(handle).begun += 1;
+                model.wait(handle, next.value.as_ref());
+            }
+        });
     }
 
     fn wait(&mut self, handle: Handle, seconds: Option<&Expr>) {

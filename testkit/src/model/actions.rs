@@ -1,6 +1,6 @@
 //! The vocabulary that hooks, abilities and scenarios share.
 
-use super::abilities::Ending;
+use super::abilities::{Cause, Ending};
 use super::expr::Expr;
 use super::number::{self, Num, ONE};
 use super::rules::{Effect, Operation};
@@ -8,29 +8,24 @@ use super::script::{Action, Verb};
 use super::state::{Data, Handle, Id, Model, Owner, Reason, Received, Request, Scope};
 
 impl<'r> Model<'r> {
-    /// Runs an action, once for each of its targets, and reports its refusals. Returns the last.
+    /// The scope of each turn of a job's action: one for each of its `targets`, or else just one.
+    pub(super) fn turns(&self, action: &Action, scope: &Scope<'r>) -> Vec<Scope<'r>> {
+        if !action.is_on_targets() {
+            return vec![scope.clone()];
+        }
+        let turn = |&id| Scope { target: Some(id), outer: scope.target, ..scope.clone() };
+        scope.received.targets.iter().map(turn).collect()
+    }
+
+    /// Takes one turn of an action, and reports its refusal.
     pub(super) fn act(&mut self, action: &'r Action, scope: &Scope<'r>) -> Result<(), Reason> {
-        if action.on.as_deref() != Some("targets") {
-            let on = action.on.as_ref().map(|on| self.who(on, scope));
-            let by = action.by.as_ref().map(|by| self.who(by, scope));
-            if scope.owner != Owner::Scenario {
-                return self.act_on(
-                    action,
-                    on.unwrap_or(scope.target),
-                    by.unwrap_or(scope.actor),
-                    scope,
-                );
-            }
-            let (on, by) = (on.or(by).flatten(), by.or(on).flatten());
-            return self.act_on(action, on, by, &Scope::new(Owner::Scenario, by, on));
+        let on = action.on.as_ref().filter(|_| !action.is_on_targets());
+        let [on, by] = [on, action.by.as_ref()].map(|name| name.map(|name| self.who(name, scope)));
+        if scope.owner != Owner::Scenario {
+            return self.act_on(action, on.unwrap_or(scope.target), by.unwrap_or(scope.actor), scope);
         }
-        let mut outcome = Ok(());
-        for &target in &scope.received.targets {
-            let by = action.by.as_ref().map_or(scope.actor, |by| self.who(by, scope));
-            let scope = Scope { target: Some(target), ..scope.clone() };
-            outcome = self.act_on(action, scope.target, by, &scope).and(outcome);
-        }
-        outcome
+        let (on, by) = (on.or(by).flatten(), by.or(on).flatten());
+        self.act_on(action, on, by, &Scope::new(Owner::Scenario, by, on))
     }
 
     fn act_on(
@@ -126,9 +121,8 @@ impl<'r> Model<'r> {
                 self.settle(None);
             }
             Verb::Activate(name) => {
-                let received =
-                    Received { targets: self.targets_of(action, scope), ..Received::default() };
-                self.activate(&rules.ability[name], by, on, self.data_of(action, scope), received)?;
+                let (data, targets) = (self.data_of(action, scope), self.targets_of(action, scope));
+                self.activate(&rules.ability[name], by, on, Cause::Action { data, targets })?;
             }
             Verb::Send(channel) | Verb::Broadcast(channel) => {
                 let (fields, targets) =
@@ -146,7 +140,7 @@ impl<'r> Model<'r> {
             }
             Verb::Despawn(name) => {
                 let id = self.living(self.who(name, scope))?;
-                self.queue.despawns.push_back(id);
+                self.work.despawns.push_back(id);
             }
             Verb::Spawn(name) => {
                 let id =
@@ -157,7 +151,7 @@ impl<'r> Model<'r> {
             Verb::FeatureReady(name) => self.feature_ready(name),
             Verb::FeatureFailed(name) => self.feature_failed(name),
             Verb::FeatureCancel(name) => self.feature_cancel(name),
-            Verb::Request(component) => self.request_component(action.request(component)),
+            Verb::Request(component) => self.request_components(&[action.request(component)]),
             Verb::Release(component) => self.release_component(action.request(component)),
             _ => match self.living(on) {
                 Ok(id) => self.change_entity(action, id, by, scope),

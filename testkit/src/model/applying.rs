@@ -6,7 +6,7 @@ use super::jobs::Job;
 use super::number::{Num, STEPS, steps};
 use super::rules::Effect;
 use super::script::Values;
-use super::state::{Data, Handle, Id, Instance, Model, Reason, Received, Scope, Spec};
+use super::state::{Data, Handle, Id, Instance, LastSeen, Model, Reason, Received, Scope, Spec};
 
 /// Whether a definition's values read data that is not there.
 pub fn lacks_data(nodes: &[&Expr], data: &Data<'_>) -> bool {
@@ -38,7 +38,7 @@ impl<'r> Model<'r> {
     ) -> Spec<'r> {
         let data = self.with_defaults(&effect.data, data);
         let draft = self.propose(
-            Spec { effect, source, level, data, constants: Vec::new(), frozen_tags: Vec::new() },
+            Spec { effect, source, level, data, snapshots: Vec::new(), last_seen: LastSeen::default() },
             None,
             1,
         );
@@ -61,6 +61,7 @@ impl<'r> Model<'r> {
             duration: None,
             expires: None,
             next_period: None,
+            remainder: 0,
         };
         self.instances.insert(handle, instance);
         handle
@@ -77,7 +78,7 @@ impl<'r> Model<'r> {
         for node in self.instances[&handle].spec.effect.nodes() {
             if node.is_call("snapshot") && node.reads_target() == of_target {
                 let value = self.eval(node, &self.effect_scope(handle));
-                self.instance_mut(handle).spec.constants.push((node, value));
+                self.instance_mut(handle).spec.snapshots.push((node, value));
             }
         }
     }
@@ -97,7 +98,7 @@ impl<'r> Model<'r> {
         let incoming = self.propose(spec, target, stacks);
         self.admit(incoming)?;
         let timed = effect.duration.as_ref().filter(|duration| duration.word() != "infinite");
-        let duration = timed.map(|duration| self.span(duration, &self.effect_scope(incoming)));
+        let ticks = timed.map(|duration| self.ticks(self.eval(duration, &self.effect_scope(incoming))));
         let removed = self.find_effects(|_, it| {
             let other = it.spec.effect;
             it.target == target
@@ -109,11 +110,11 @@ impl<'r> Model<'r> {
         let joins = self.instances[&incoming].joins;
         let handle = joins.unwrap_or(incoming);
         if let Some(stack) = joins {
-            self.join(stack, incoming, duration);
+            self.join(stack, incoming, ticks);
         }
         self.report("effect_applied", target, &effect.name);
         if joins.is_none() && effect.duration.is_some() {
-            self.land(incoming, duration);
+            self.land(incoming, ticks);
         }
         if effect.duration.is_some() || !removed.is_empty() {
             self.settle(source);
@@ -122,11 +123,10 @@ impl<'r> Model<'r> {
         let starts_period =
             joins.is_none() || effect.stacking.iter().any(|stacking| stacking.period == "reset");
         if starts_period && self.is_active(handle) {
-            self.schedule_period(handle);
+            self.reset_period(handle);
         }
         let due = effect.period.is_none() || starts_period && effect.execute_on_apply;
-        let is_over = || self.test(&effect.until, &self.effect_scope(handle)) == Some(true);
-        if due && (effect.duration.is_none() || self.is_on(handle) && !is_over()) {
+        if due && (effect.duration.is_none() || self.is_on(handle) && !self.is_over(handle)) {
             self.execute(handle);
         }
         self.enqueue(Job::Hook(&effect.on_apply, self.effect_scope(handle)));
@@ -145,7 +145,7 @@ impl<'r> Model<'r> {
         refuse_if(self.effects_on(scope.target).any(|(_, held)| immune(held)), "immune")?;
         self.take_snapshots(incoming, true);
         refuse_if(self.test(&effect.require, &scope) == Some(false), "require")?;
-        refuse_if(self.test(&effect.until, &scope) == Some(true), "until")?;
+        refuse_if(self.is_over(incoming), "until")?;
         let chance = self.eval_key(&effect.chance, &scope).map_or(STEPS, steps);
         refuse_if(chance <= 0 || chance < STEPS && self.roll(scope.target) >= chance, "chance")?;
         self.intercept(incoming)?;
@@ -217,10 +217,9 @@ impl<'r> Model<'r> {
     }
 
     /// Makes an application its own instance.
-    pub(super) fn land(&mut self, handle: Handle, duration: Option<i64>) {
-        let now = self.tick;
+    pub(super) fn land(&mut self, handle: Handle, ticks: Option<i64>) {
+        let (now, duration) = (self.tick, ticks.map(|ticks| ticks.max(1)));
         let instance = self.instance_mut(handle);
-
         instance.duration = duration;
         instance.expires = duration.map(|duration| now + duration);
         let target = instance.target.expect("an application has a target");
@@ -233,7 +232,8 @@ impl<'r> Model<'r> {
         self.entity_mut(target).effects.push(handle);
     }
 
-    fn join(&mut self, handle: Handle, incoming: Handle, duration: Option<i64>) {
+    fn join(&mut self, handle: Handle, incoming: Handle, ticks: Option<i64>) {
+        let duration = ticks.map(|ticks| ticks.max(1));
         let (now, spec, added) =
             (self.tick, self.instances[&incoming].spec.clone(), self.instances[&incoming].stacks);
         let effect = spec.effect;
@@ -243,7 +243,7 @@ impl<'r> Model<'r> {
         stack.expires = match effect.stacking.as_ref().map(|stacking| stacking.duration.as_str()) {
             Some("keep") => stack.expires,
             Some("extend") => {
-                stack.expires.zip(duration).map(|(expires, duration)| expires + duration)
+                stack.expires.zip(ticks).map(|(expires, ticks)| expires + ticks.max(0))
             }
             _ => duration.map(|duration| now + duration),
         };

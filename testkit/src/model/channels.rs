@@ -1,9 +1,9 @@
 //! From a base and settled magnitudes to a value.
 
 use super::expr::Expr;
-use super::number::{self, Num, ONE, grid};
-use super::rules::{Entry, Operation};
-use super::state::{Handle, Id, Model, Scope};
+use super::number::{self, Num, ONE, grid, steps};
+use super::rules::{Attribute, Entry, Operation};
+use super::state::{Handle, Id, Model, Scope, Slot};
 
 /// The tags that qualified modifiers are tested against. An attribute's own value shows none.
 #[derive(Default)]
@@ -75,9 +75,22 @@ impl<'r> Model<'r> {
         }
     }
 
+    /// What an attribute reads as, of an entity that lacks it or is gone.
+    pub(super) fn absent(&self, id: Option<Id>, attribute: &str) -> Num {
+        let Attribute { absent, base, .. } = &self.rules.attribute[attribute];
+        let number = absent.as_ref().or(base.as_ref()).filter(|_| self.entity(id).is_some());
+        number.map_or(0, |number| grid(self.literal(number)))
+    }
+
+    /// What is stored of a number that is written to an attribute.
+    pub(super) fn with_precision(&self, attribute: &str, x: Num) -> Num {
+        let precision = self.rules.attribute[attribute].precision.as_ref();
+        precision.map_or(x, |precision| number::to_multiple(x, self.literal(precision)))
+    }
+
     /// The current value, as a reader sees it.
     pub(super) fn read(&self, id: Option<Id>, attribute: &str, reader: &ReaderTags<'r>) -> Num {
-        let Some(slot) = self.slot(id, attribute) else { return 0 };
+        let Some(slot) = self.slot(id, attribute) else { return self.absent(id, attribute) };
         let differs =
             |entry: &Entry| entry.counts_for(reader) != entry.counts_for(&ReaderTags::default());
         if !self.modifiers(id, attribute).iter().any(|modifier| differs(modifier.entry)) {
@@ -105,7 +118,7 @@ impl<'r> Model<'r> {
             counted
                 .extend(magnitude.map(|magnitude| (entry, self.scaled(handle, entry, magnitude))));
         }
-        let mut x = self.slot(id, attribute).map_or(0, |slot| slot.base);
+        let mut x = self.slot(id, attribute).map_or(0, Slot::base);
         for channel in 0..=last {
             let entries: Vec<_> =
                 counted.iter().copied().filter(|(entry, _)| entry.channel == channel).collect();
@@ -143,20 +156,18 @@ impl<'r> Model<'r> {
             "up" => self.math.whole(number::ceil(x)),
             _ => x,
         };
-        self.bound(id, attribute, rounded, off)
+        grid(self.bound(id, attribute, rounded, off))
     }
 
     fn bound(&self, id: Option<Id>, attribute: &str, x: Num, off: &[&str]) -> Num {
         let limit = |key: &Option<Expr>| match key.as_ref()? {
             Expr::Word(name) if off.contains(&name.as_str()) => None,
             Expr::Word(name) => Some(self.slot(id, name)?.value),
-            number => Some(self.literal(number)),
+            number => Some(grid(self.literal(number))),
         };
         let definition = &self.rules.attribute[attribute];
-        grid(
-            x.min(limit(&definition.max).unwrap_or(Num::MAX))
-                .max(limit(&definition.min).unwrap_or(Num::MIN)),
-        )
+        x.min(limit(&definition.max).unwrap_or(Num::MAX))
+            .max(limit(&definition.min).unwrap_or(Num::MIN))
     }
 
     /// The written base after `follow_max` and the bounds.
@@ -166,18 +177,19 @@ impl<'r> Model<'r> {
         let cap = definition.max.as_ref().map(Expr::word).filter(|name| !off.contains(name));
         let cap =
             cap.and_then(|name| self.slot(Some(id), name)).filter(|_| slot.reported.is_some());
-        let base = match (
-            definition.follow_max.as_str(),
-            cap.and_then(|cap| Some((cap.reported?, cap.value))),
-        ) {
-            ("ratio", Some((old, new))) if old != 0 => {
-                self.math.fit(i128::from(slot.written) * i128::from(new) / i128::from(old))
-            }
+        let change = cap.and_then(|cap| Some((cap.reported?, cap.value)));
+        let written = i128::from(slot.written);
+        let followed = match (definition.follow_max.as_str(), change.filter(|(old, new)| old != new)) {
+            ("ratio", Some((0, _))) => None,
+            ("ratio", Some(_)) if steps(slot.written) == 0 => Some(0),
+            ("ratio", Some((old, new))) => Some(written * i128::from(new) / i128::from(old)),
             ("gain", Some((old, new))) if new > old => {
-                self.math.fit(i128::from(slot.written) + i128::from(new) - i128::from(old))
+                Some(written + i128::from(new) - i128::from(old))
             }
-            _ => slot.written,
+            _ => None,
         };
+        let base =
+            followed.map_or(slot.written, |base| self.with_precision(attribute, self.math.fit(base)));
         self.bound(Some(id), attribute, base, off)
     }
 }

@@ -6,7 +6,7 @@
 //! kernel does so. It numbers each such *optional settling*, and makes those that it is told to.
 
 use super::graph::{Input, Node};
-use super::number::Num;
+use super::number::{Num, grid};
 use super::state::Model;
 
 const PASSES: usize = 10;
@@ -146,8 +146,10 @@ impl<'r> Model<'r> {
     fn outside(&self, members: &[Node<'r>]) -> Vec<(Input<'r>, Option<Num>)> {
         let inputs = members.iter().flat_map(|node| self.inputs(*node));
         let seen = |input| match input {
-            Input::Node(node) if !members.contains(&node) => (input, self.result(node)),
-            _ => (input, None),
+            Input::Node(node) if members.contains(&node) => (input, None),
+            Input::Node(node @ Node::Base(..)) => (input, self.result(node).map(grid)),
+            Input::Node(node) => (input, self.result(node)),
+            Input::Fact(_) => (input, None),
         };
         inputs.map(seen).collect()
     }
@@ -160,7 +162,7 @@ impl<'r> Model<'r> {
         let number = || result.expect("only a magnitude can be absent");
         match node {
             Node::On(handle) => self.instance_mut(handle).on = number() != 0,
-            Node::Base(id, name) => self.slot_mut(id, name).base = number(),
+            Node::Base(id, name) => self.slot_mut(id, name).bounded = number(),
             Node::Magnitude(handle, index) => self.instance_mut(handle).magnitudes[index] = result,
             Node::Value(id, name) => self.slot_mut(id, name).value = number(),
         }

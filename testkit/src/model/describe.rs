@@ -27,7 +27,7 @@ impl Model<'_> {
         let left = |tick: Option<i64>| tick.map(|tick| tick - self.tick);
         let mut facts = Vec::new();
         for (name, slot) in &entity.attributes {
-            facts.push(format!("attribute {name} {} base {}", slot.value, slot.base));
+            facts.push(format!("attribute {name} {} base {}", slot.value, slot.base()));
         }
         let mut counts = BTreeMap::new();
         for tag in self.tags(Some(id)).into_iter().flat_map(lineage) {

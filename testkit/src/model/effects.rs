@@ -1,9 +1,9 @@
 //! The life of an instance once it has landed: executions, stacks and endings.
 
 use super::jobs::Job;
-use super::number::{Num, grid};
-use super::rules::Operation;
-use super::state::{Handle, Id, Model};
+use super::number::{Num, as_whole, grid, round_ties_up, whole};
+use super::rules::{Operation, SourceGone};
+use super::state::{Handle, Id, Instance, Model, Spec};
 
 #[derive(Clone, Copy)]
 pub enum Removal {
@@ -12,11 +12,36 @@ pub enum Removal {
 }
 
 impl<'r> Model<'r> {
+    /// Starts an instance's period afresh.
+    pub(super) fn reset_period(&mut self, handle: Handle) {
+        self.instance_mut(handle).remainder = 0;
+        self.schedule_period(handle);
+    }
+
     pub(super) fn schedule_period(&mut self, handle: Handle) {
-        if let Some(period) = &self.instances[&handle].spec.effect.period {
-            self.instance_mut(handle).next_period =
-                Some(self.tick + self.span(period, &self.effect_scope(handle)));
-        }
+        let Instance { spec: Spec { effect, .. }, remainder, .. } = self.instances[&handle];
+        let Some(period) = &effect.period else { return };
+        let scope = self.effect_scope(handle);
+        let (wait, remainder) = if effect.period_remainder == "drop" {
+            (self.span(period, &scope), 0)
+        } else {
+            let ticks = self.exact_ticks(self.eval(period, &scope));
+            let sum = as_whole(ticks).map_or(ticks, whole).saturating_add(remainder);
+            match round_ties_up(sum) {
+                ..=0 => (1, 0),
+                wait => (wait, sum - whole(wait)),
+            }
+        };
+        let due = self.tick + wait;
+        let instance = self.instance_mut(handle);
+        (instance.next_period, instance.remainder) = (Some(due), remainder);
+    }
+
+    /// Whether its `until` holds, or it goes with a source that has gone.
+    pub(super) fn is_over(&self, handle: Handle) -> bool {
+        let Spec { effect, source, .. } = self.instances[&handle].spec;
+        effect.source_gone == SourceGone::Remove && self.entity(source).is_none()
+            || self.test(&effect.until, &self.condition_scope(handle)) == Some(true)
     }
 
     pub(super) fn execute(&mut self, handle: Handle) {
@@ -54,15 +79,16 @@ impl<'r> Model<'r> {
         let Some(slot) = self.slot(Some(id), attribute) else { return };
         let meta = self.rules.attribute[attribute].meta;
         let old = if meta { slot.meta_written.unwrap_or(0) } else { slot.written };
-        let new = grid(match operation {
+        let exact = match operation {
             Operation::Add | Operation::AddFinal => self.math.add(old, magnitude),
             Operation::Multiply | Operation::Compound => self.math.mul(old, magnitude),
             Operation::Divide => self.math.div(old, magnitude).unwrap_or(old),
             Operation::Override => magnitude,
-        });
+        };
+        let new = self.with_precision(attribute, exact);
         let slot = self.slot_mut(id, attribute);
         if meta {
-            slot.meta_written = Some(new);
+            slot.meta_written = Some(grid(new));
         } else {
             slot.written = new;
         }

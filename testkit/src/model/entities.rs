@@ -4,10 +4,10 @@ use std::collections::BTreeSet;
 
 use super::actions::remove_newest;
 use super::applying::refuse_if;
-use super::number::{Num, ONE, grid};
-use super::rules::as_strs;
+use super::number::{Num, ONE};
+use super::rules::{Requests, as_strs};
 use super::script::Values;
-use super::state::{Data, Entity, Id, Model, Reason, Request, Slot};
+use super::state::{Data, Entity, Id, LastSeen, Model, Reason, Request, Slot};
 
 impl<'r> Model<'r> {
     pub(super) fn spawn(
@@ -40,15 +40,23 @@ impl<'r> Model<'r> {
         entity.own_tags.extend(tags);
         entity.own_grants.extend(abilities.into_iter().map(|name| (name, ONE)));
 
-        let components = self.due_components(id);
+        if rules.requests == Requests::Together {
+            for name in self.due_components(id) {
+                self.give_attributes(id, &rules.component[name].attributes);
+            }
+        }
+        self.gain_components(id, ancestry.iter().rev().flat_map(|bundle| &bundle.effects));
+        Ok(id)
+    }
+
+    /// Attaches the components that an entity lacks, by name. Then applies `effects`, and theirs.
+    fn gain_components(&mut self, id: Id, effects: impl IntoIterator<Item = &'r String>) {
+        let components = self.lacking_components(id);
         components.iter().for_each(|name| self.attach(id, name));
         self.assemble(|model| {
-            for effect in ancestry.iter().rev().flat_map(|bundle| &bundle.effects) {
-                model.apply_own(id, effect);
-            }
+            effects.into_iter().for_each(|effect| _ = model.apply_own(id, effect));
             components.iter().for_each(|name| model.apply_component(id, name));
         });
-        Ok(id)
     }
 
     /// Runs several applications as one settling.
@@ -62,7 +70,7 @@ impl<'r> Model<'r> {
 
     /// Does nothing if the entity has the attribute already.
     fn give_attribute(&mut self, id: Id, name: &'r str, base: Num) {
-        let written = if self.rules.attribute[name].meta { 0 } else { grid(base) };
+        let written = if self.rules.attribute[name].meta { 0 } else { self.with_precision(name, base) };
         self.entity_mut(id).attributes.entry(name).or_insert(Slot { written, ..Slot::default() });
     }
 
@@ -70,17 +78,25 @@ impl<'r> Model<'r> {
         bases.iter().for_each(|(name, base)| self.give_attribute(id, name, self.literal(base)));
     }
 
-    /// The components that an entity's archetypes list, or that are requested for it.
-    fn due_components(&self, id: Id) -> BTreeSet<&'r str> {
+    /// The components that an entity's archetypes list, and then those that are requested for it,
+    /// the longest standing first. Equals go by name, and a component may come more than once.
+    fn due_components(&self, id: Id) -> Vec<&'r str> {
         let ancestry = self.rules.ancestry(self.entities[&id].archetype);
         let bundles = || ancestry.iter().map(|name| &self.rules.archetype[*name]);
         let receives = bundles().find_map(|bundle| bundle.receiver).unwrap_or(true);
+        let listed = bundles().flat_map(|bundle| &bundle.components).map(|it| (None, it.as_str()));
         let requested = self
             .requests
             .iter()
-            .filter(|it| receives && ancestry.contains(&it.archetype))
-            .map(|it| it.component);
-        requested.chain(as_strs(bundles().flat_map(|bundle| &bundle.components))).collect()
+            .filter(|(it, _)| receives && ancestry.contains(&it.archetype))
+            .map(|(it, since)| (Some(*since), it.component));
+        let in_order: BTreeSet<_> = listed.chain(requested).collect();
+        in_order.into_iter().map(|(_, name)| name).collect()
+    }
+
+    fn lacking_components(&self, id: Id) -> BTreeSet<&'r str> {
+        let held = &self.entities[&id].components;
+        self.due_components(id).into_iter().filter(|name| !held.contains_key(name)).collect()
     }
 
     fn attach(&mut self, id: Id, component: &'r str) {
@@ -111,28 +127,35 @@ impl<'r> Model<'r> {
         self.settle(None);
     }
 
-    pub(super) fn request_component(&mut self, request: Request<'r>) {
-        self.requests.push(request);
-        self.follow_requests(request.component);
+    /// Makes the requests of one feature, or one of the game's.
+    pub(super) fn request_components(&mut self, requests: &[Request<'r>]) {
+        match self.rules.requests {
+            Requests::Together => self.request_at_once(requests),
+            Requests::InTurn => requests.chunks(1).for_each(|one| self.request_at_once(one)),
+        }
+    }
+
+    fn request_at_once(&mut self, requests: &[Request<'r>]) {
+        let now = self.new_handle();
+        for &request in requests {
+            let standing = self.requests.iter().find(|(it, _)| {
+                (it.component, it.archetype) == (request.component, request.archetype)
+            });
+            self.requests.push((request, standing.map_or(now, |(_, since)| *since)));
+        }
+        for id in self.entities.keys().copied().collect::<Vec<_>>() {
+            if !self.lacking_components(id).is_empty() {
+                self.gain_components(id, []);
+            }
+        }
     }
 
     pub(super) fn release_component(&mut self, request: Request<'r>) {
-        remove_newest(&mut self.requests, |standing| *standing == request);
-        self.follow_requests(request.component);
-    }
-
-    fn follow_requests(&mut self, component: &'r str) {
+        remove_newest(&mut self.requests, |(standing, _)| *standing == request);
         for id in self.entities.keys().copied().collect::<Vec<_>>() {
-            match (
-                self.entities[&id].components.contains_key(component),
-                self.due_components(id).contains(component),
-            ) {
-                (false, true) => {
-                    self.attach(id, component);
-                    self.assemble(|model| model.apply_component(id, component));
-                }
-                (true, false) => self.detach(id, component),
-                _ => {}
+            let is_held = self.entities[&id].components.contains_key(request.component);
+            if is_held && !self.due_components(id).contains(&request.component) {
+                self.detach(id, request.component);
             }
         }
     }
@@ -144,10 +167,9 @@ impl<'r> Model<'r> {
         {
             let reads = self.instances[&handle].spec.effect.nodes().into_iter();
             let reads = reads.filter(|node| node.subject() == Some("source"));
-            let frozen: Vec<_> =
+            let reads =
                 reads.map(|read| (read, self.eval(read, &self.effect_scope(handle)))).collect();
-            self.instance_mut(handle).spec.constants.extend(frozen);
-            self.instance_mut(handle).spec.frozen_tags = self.tags(Some(id));
+            self.instance_mut(handle).spec.last_seen = LastSeen { reads, tags: self.tags(Some(id)) };
         }
         let archetype = self.entities.remove(&id).and_then(|entity| entity.archetype);
         self.report("despawned", Some(id), archetype.unwrap_or(""));

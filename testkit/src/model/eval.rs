@@ -8,7 +8,7 @@ use super::expr::{Expr, is_within};
 use super::number::{self, Num, ONE, STEPS, steps, whole};
 use super::rules::{Curve, as_strs};
 use super::script::{Let, Values};
-use super::state::{Data, Handle, Id, Instance, Model, Owner, Scope};
+use super::state::{Constants, Data, Handle, Id, Instance, LastSeen, Model, Owner, Scope};
 
 fn truth(holds: bool) -> Num {
     whole(holds.into())
@@ -48,13 +48,22 @@ impl<'r> Model<'r> {
         self.eval(number, &Scope::default())
     }
 
+    /// The stored value of a snapshot, or of a read of a source that has despawned.
     pub(super) fn constant(&self, expr: &Expr, scope: &Scope<'r>) -> Option<Num> {
-        let constants = match scope.owner {
-            Owner::Effect(handle) => &self.instances[&handle].spec.constants,
-            Owner::Ability(handle) => &self.runs[&handle].constants,
-            _ => return None,
+        let find = |constants: &Constants<'r>| {
+            constants.iter().find(|(place, _)| std::ptr::eq(*place, expr)).map(|(_, value)| *value)
         };
-        constants.iter().find(|(place, _)| std::ptr::eq(*place, expr)).map(|(_, value)| *value)
+        match scope.owner {
+            Owner::Effect(handle) => find(&self.instances[&handle].spec.snapshots)
+                .or_else(|| find(&self.last_seen(scope)?.reads)),
+            Owner::Ability(handle) => find(&self.runs[&handle].snapshots),
+            Owner::Scenario | Owner::Rules => None,
+        }
+    }
+
+    fn last_seen(&self, scope: &Scope<'r>) -> Option<&LastSeen<'r>> {
+        let Owner::Effect(handle) = scope.owner else { return None };
+        (!scope.sees_source_gone).then(|| &self.instances[&handle].spec.last_seen)
     }
 
     /// The entity that a name means.
@@ -65,6 +74,7 @@ impl<'r> Model<'r> {
             }
             "source" => scope.source,
             "target" => scope.target,
+            "outer" => scope.outer,
             "sender" => scope.received.sender,
             _ => None,
         }
@@ -96,8 +106,8 @@ impl<'r> Model<'r> {
     pub(super) fn reader_tags(&self, scope: &Scope<'r>) -> ReaderTags<'r> {
         let Owner::Effect(handle) = scope.owner else { return ReaderTags::default() };
         let mut source_tags = self.tags(scope.source);
-        let spec = &self.instances[&handle].spec;
-        source_tags.extend(as_strs(&spec.effect.tags).iter().chain(&spec.frozen_tags));
+        source_tags.extend(as_strs(&self.instances[&handle].spec.effect.tags));
+        source_tags.extend(self.last_seen(scope).into_iter().flat_map(|seen| &seen.tags));
         ReaderTags { source_tags, target_tags: self.tags(scope.target) }
     }
 
@@ -105,12 +115,15 @@ impl<'r> Model<'r> {
         self.rules.tick_rate.unwrap_or(60)
     }
 
-    /// The nearest whole number of ticks, ties up.
-    pub(super) fn ticks(&self, seconds: Num) -> i64 {
-        (steps(self.math.mul(seconds, whole(self.tick_rate()))) + STEPS / 2).div_euclid(STEPS)
+    pub(super) fn exact_ticks(&self, seconds: Num) -> Num {
+        self.math.mul(seconds, whole(self.tick_rate()))
     }
 
-    /// The length of a duration, period, wait or timeout.
+    pub(super) fn ticks(&self, seconds: Num) -> i64 {
+        number::round_ties_up(self.exact_ticks(seconds))
+    }
+
+    /// The length of a wait, a timeout or a period that is rounded by itself.
     pub(super) fn span(&self, seconds: &Expr, scope: &Scope<'r>) -> i64 {
         self.ticks(self.eval(seconds, scope)).max(1)
     }
@@ -193,7 +206,13 @@ impl<'r> Model<'r> {
             "ceil" => math.whole(number::ceil(value(0))),
             "round" => math.whole(number::round(value(0))),
             "sqrt" => number::sqrt(value(0)),
-            "pow" => math.pow(value(0), number::floor(value(1))),
+            "pow" => {
+                let (x, exponent) = (value(0), value(1));
+                match number::as_whole(exponent) {
+                    Some(exponent) => math.pow(x, exponent),
+                    None => math.real_pow(x, exponent),
+                }
+            }
             "ticks" => value(0) / self.tick_rate(),
             "curve" => self.follow_curve(&self.rules.curve[arguments[0].word()], value(1)),
             "random" => number::from_steps(self.roll(scope.target)),
@@ -202,11 +221,13 @@ impl<'r> Model<'r> {
             "base" | "bonus" | "upto" => {
                 let (entity, attribute) = arguments[0].path();
                 let id = self.who(entity, scope);
-                let Some(slot) = self.slot(id, attribute) else { return 0 };
+                let Some(slot) = self.slot(id, attribute) else {
+                    return if function == "bonus" { 0 } else { self.absent(id, attribute) };
+                };
                 match function {
-                    "base" => slot.base,
+                    "base" => slot.base(),
                     "bonus" => {
-                        math.sub(self.read(id, attribute, &self.reader_tags(scope)), slot.base)
+                        math.sub(self.read(id, attribute, &self.reader_tags(scope)), slot.base())
                     }
                     _ => self.through_channel(
                         id,

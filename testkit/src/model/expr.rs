@@ -101,12 +101,21 @@ impl Expr {
         })
     }
 
-    pub fn reads_target(&self) -> bool {
+    fn reads_entity(&self, name: &str) -> bool {
         self.nodes().iter().any(|node| {
-            node.subject() == Some("target")
-                || node.is_call("random")
-                || node.arguments().iter().any(|argument| argument.word() == "target")
+            node.subject() == Some(name)
+                || node.arguments().iter().any(|argument| argument.word() == name)
         })
+    }
+
+    pub fn reads_target(&self) -> bool {
+        self.reads_entity("target") || self.nodes().iter().any(|node| node.is_call("random"))
+    }
+
+    /// Whether it reads a message's fields, channel or sender.
+    pub fn reads_message(&self) -> bool {
+        let is_of_message = |node: &&Self| node.path().0 == "message" || node.is_call("channel");
+        self.reads_entity("sender") || self.nodes().iter().any(is_of_message)
     }
 
     pub fn parse(text: &str) -> Result<Self, String> {

@@ -272,7 +272,7 @@ impl<'r> Model<'r> {
         }
         self.report("feature_state", None, name).detail = state;
         if left == "activating" {
-            requests().for_each(|request| self.request_component(request));
+            self.request_components(&requests().collect::<Vec<_>>());
         }
         if matches!(left, "registering" | "activating") {
             let waiting = self.dependents(name).filter(|it| self.waits_for_dependencies(it));

@@ -79,7 +79,7 @@ impl<'r> Model<'r> {
     pub(super) fn result(&self, node: Node<'r>) -> Option<Num> {
         match node {
             Node::On(handle) => Some(self.instances[&handle].on.into()),
-            Node::Base(id, name) => Some(self.slot(Some(id), name)?.base),
+            Node::Base(id, name) => Some(self.slot(Some(id), name)?.bounded),
             Node::Magnitude(handle, index) => self.instances[&handle].magnitudes[index],
             Node::Value(id, name) => Some(self.slot(Some(id), name)?.value),
         }
@@ -95,10 +95,10 @@ impl<'r> Model<'r> {
             Node::On(handle) => {
                 let condition = &self.instances[&handle].spec.effect.r#while;
                 self.instance_mut(handle).on =
-                    self.test(condition, &self.effect_scope(handle)) != Some(false);
+                    self.test(condition, &self.condition_scope(handle)) != Some(false);
             }
             Node::Base(id, name) => {
-                self.slot_mut(id, name).base = self.bounded_base(id, name, &bounds_off(id))
+                self.slot_mut(id, name).bounded = self.bounded_base(id, name, &bounds_off(id))
             }
             Node::Magnitude(handle, index) => {
                 let instance = &self.instances[&handle];
@@ -119,7 +119,7 @@ impl<'r> Model<'r> {
         match node {
             Node::On(handle) => {
                 if let Some(condition) = &self.instances[&handle].spec.effect.r#while {
-                    self.mentions(condition, &self.effect_scope(handle), &mut inputs);
+                    self.mentions(condition, &self.condition_scope(handle), &mut inputs);
                 }
             }
             Node::Base(id, name) => {
@@ -183,6 +183,7 @@ impl<'r> Model<'r> {
         }
         match expr.subject().map(|subject| self.who(subject, scope)) {
             Some(id) if expr.is_call("has") || expr.is_call("count") => {
+                inputs.push(Input::Fact(self.entity(id).is_some().into()));
                 self.tag_inputs(id, &expr.arguments()[1], inputs);
             }
             Some(Some(id)) if !expr.is_call("stacks") => {
@@ -201,6 +202,9 @@ impl<'r> Model<'r> {
         inputs: &mut Vec<Input<'r>>,
     ) {
         let name = read.arguments().first().unwrap_or(read).path().1;
+        if self.slot(Some(id), name).is_none() {
+            inputs.push(Input::Fact(self.eval(read, scope)));
+        }
         if read.is_call("base") {
             return inputs.push(Input::Node(Node::Base(id, name)));
         }

@@ -1,11 +1,9 @@
-//! The queue, and the timers that feed it.
+//! What each kind of job does, and the timers that cause jobs.
 
-use std::collections::VecDeque;
-
-use super::abilities::Ending;
+use super::abilities::Cause;
 use super::rules::{Ability, as_strs};
 use super::script::Action;
-use super::state::{Data, Handle, Id, Model, Received, Scope};
+use super::state::{Handle, Id, Model, Received, Scope};
 
 #[derive(Debug)]
 pub enum Job<'r> {
@@ -19,77 +17,37 @@ pub enum Job<'r> {
     Trigger(Id, &'r Ability, Received<'r>),
 }
 
-/// The work of one command or timer.
-#[derive(Debug, Default)]
-pub struct Queue<'r> {
-    jobs: VecDeque<(u32, Job<'r>)>,
-    pub despawns: VecDeque<Id>,
-    /// The runs that lost a job, to be cancelled when the running job is over.
-    dropped: VecDeque<Handle>,
-    /// Of the job that is running; 0 outside one.
-    depth: u32,
-    counted: u32,
-    cut: bool,
+/// What a job does, as far as no other may do the same inside it.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Activity {
+    /// A hook, by its place in the rules, and its target.
+    Hook(*const Action, Option<Id>),
+    /// An entry of `listen`, by its place in the rules, and its instance.
+    Listening(*const Action, Handle),
+    Script(Handle),
+}
+
+impl Job<'_> {
+    /// None if it has no actions, so that nothing can run inside it.
+    pub fn activity(&self) -> Option<Activity> {
+        match self {
+            Self::Hook(actions, scope) => Some(Activity::Hook(actions.as_ptr(), scope.target)),
+            Self::Listener(actions, handle, _) => Some(Activity::Listening(actions.as_ptr(), *handle)),
+            Self::Script(handle) | Self::Answer(handle, ..) => Some(Activity::Script(*handle)),
+            Self::Execution(_) | Self::Trigger(..) => None,
+        }
+    }
 }
 
 impl<'r> Model<'r> {
-    pub(super) fn enqueue(&mut self, job: Job<'r>) {
-        if matches!(job, Job::Hook([], _) | Job::Listener([], ..)) {
-            return;
-        }
-        let (queue, limits) = (&mut self.queue, &self.rules.limits);
-        let depth = queue.depth + 1;
-        queue.counted += u32::from(depth > 1);
-        if depth == 1 || depth <= limits.chain_depth && queue.counted <= limits.chain_jobs {
-            return queue.jobs.push_back((depth, job));
-        }
-        if !std::mem::replace(&mut queue.cut, true) {
-            self.report("chain_cut", None, "");
-        }
-        if let Job::Script(handle) | Job::Answer(handle, ..) = job {
-            self.queue.dropped.push_back(handle);
-        }
-    }
-
-    /// Runs jobs and despawns until there are none.
-    pub(super) fn empty_queue(&mut self) {
-        loop {
-            while let Some((depth, job)) = self.queue.jobs.pop_front() {
-                self.queue.depth = depth;
-                self.run_job(job);
-                while let Some(handle) = self.queue.dropped.pop_front() {
-                    if self.is_running(handle) {
-                        self.stop_run(handle, Ending::Cut);
-                    }
-                }
-            }
-            self.queue.depth = 0;
-            match self.queue.despawns.pop_front() {
-                Some(id) => self.despawn(id),
-                None => return,
-            }
-        }
-    }
-
-    /// Ends a command or a timer.
-    pub(super) fn conclude(&mut self) {
-        self.empty_queue();
-        self.queue = Queue::default();
-        let (effects, runs) = (self.find_effects(|_, _| true), self.find_runs(|_, _| true));
-        self.instances.retain(|handle, _| effects.contains(handle));
-        self.runs.retain(|handle, _| runs.contains(handle));
-        if self.math.saturated.take() {
-            self.report("saturated", None, "");
-        }
-        if self.math.divided_by_zero.take() {
-            self.report("divide_by_zero", None, "");
-        }
-    }
-
-    fn run_job(&mut self, job: Job<'r>) {
+    pub(super) fn run_job(&mut self, job: Job<'r>) {
         match job {
             Job::Hook(actions, scope) => {
-                actions.iter().for_each(|action| _ = self.act(action, &scope))
+                for action in actions {
+                    for turn in self.turns(action, &scope) {
+                        self.finish_first(|model| _ = model.act(action, &turn));
+                    }
+                }
             }
             Job::Execution(handle) if self.is_on(handle) => self.execute(handle),
             Job::Script(handle) => self.continue_script(handle),
@@ -107,13 +65,8 @@ impl<'r> Model<'r> {
                 self.continue_script(handle);
             }
             Job::Trigger(id, ability, received) if self.is_still_triggered(id, ability) => {
-                let outcome = self.activate(
-                    ability,
-                    Some(id),
-                    received.sender.or(Some(id)),
-                    Data::new(),
-                    received,
-                );
+                let target = received.sender.or(Some(id));
+                let outcome = self.activate(ability, Some(id), target, Cause::Trigger(received));
                 self.report_refusal(outcome, Some(id), &ability.name);
             }
             _ => {}

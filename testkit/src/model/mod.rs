@@ -22,6 +22,7 @@ mod jobs;
 mod messages;
 mod number;
 mod player;
+mod queues;
 mod rules;
 mod script;
 mod settle;

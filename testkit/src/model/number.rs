@@ -44,6 +44,22 @@ pub fn grid(x: Num) -> Num {
     from_steps(steps(x))
 }
 
+/// On the grid, and then at the nearest multiple, ties away from zero.
+pub fn to_multiple(x: Num, of: Num) -> Num {
+    let of = steps(of);
+    from_steps(nearest(steps(x).into(), of.into()) as i64 * of)
+}
+
+/// The whole number that it is on the grid, if it is one.
+pub fn as_whole(x: Num) -> Option<i64> {
+    (steps(x) % STEPS == 0).then(|| steps(x) / STEPS)
+}
+
+/// On the grid, and then to the nearest whole number, ties up.
+pub fn round_ties_up(x: Num) -> i64 {
+    (steps(x) + STEPS / 2).div_euclid(STEPS)
+}
+
 pub fn floor(x: Num) -> i64 {
     steps(x).div_euclid(STEPS)
 }
@@ -98,6 +114,15 @@ impl Arithmetic {
             return None;
         }
         Some(self.fit(i128::from(a) * WIDE_ONE / i128::from(b)))
+    }
+
+    /// A power whose exponent is not whole.
+    pub fn real_pow(&self, x: Num, exponent: Num) -> Num {
+        if x <= 0 {
+            return 0;
+        }
+        let one = ONE as f64;
+        self.fit(((x as f64 / one).powf(exponent as f64 / one) * one) as i128)
     }
 
     pub fn pow(&self, x: Num, exponent: i64) -> Num {

@@ -18,6 +18,8 @@ pub struct ReadError(String);
 #[serde(default)]
 pub struct Rules {
     pub(super) tick_rate: Option<i64>,
+    pub(super) order: Order,
+    pub(super) requests: Requests,
     pub(super) pause: Option<Expr>,
     pub(super) limits: Limits,
     pub(super) global: Values,
@@ -56,7 +58,27 @@ impl Rules {
                 effect.grants.push(effect.name.clone());
             }
         }
+        for name in rules.pools() {
+            let pool = rules.attribute.get_mut(&name).expect("the attribute is defined");
+            pool.absent.get_or_insert(Expr::Number(0));
+        }
         Ok(rules)
+    }
+
+    /// The attributes that are `meta`, or that a cost, an execution or a `set` writes.
+    fn pools(&self) -> Vec<String> {
+        let meta = self.attribute.iter().filter(|(_, it)| it.meta).map(|(name, _)| name);
+        let costs = self.ability.values().flat_map(|ability| ability.cost.keys());
+        let executed = self.effect.values().flat_map(|it| &it.execute).map(|it| &it.attribute);
+        let actions = (self.attribute.values().flat_map(|attribute| &attribute.on_change))
+            .chain(self.effect.values().flat_map(Effect::actions))
+            .chain(self.ability.values().flat_map(Ability::actions))
+            .chain(self.feature.values().flat_map(Feature::actions));
+        let set = actions.filter_map(|action| match &action.verb {
+            Verb::Set(name) => Some(name),
+            _ => None,
+        });
+        meta.chain(costs).chain(executed).chain(set).cloned().collect()
     }
 
     /// The scenarios that stood beside the rules.
@@ -89,6 +111,31 @@ fn inherited(effects: &Table, name: &str) -> Table {
     keys
 }
 
+#[derive(Debug, Default, PartialEq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Order {
+    #[default]
+    Nested,
+    Queued,
+}
+
+#[derive(Debug, Default, PartialEq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Requests {
+    #[default]
+    Together,
+    InTurn,
+}
+
+#[derive(Debug, Default, PartialEq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum SourceGone {
+    #[default]
+    Absent,
+    Keep,
+    Remove,
+}
+
 #[derive(Debug, Deserialize)]
 #[serde(default)]
 pub struct Limits {
@@ -117,6 +164,8 @@ pub struct Attribute {
     pub base: Option<Expr>,
     pub min: Option<Expr>,
     pub max: Option<Expr>,
+    pub absent: Option<Expr>,
+    pub precision: Option<Expr>,
     pub round: String,
     pub follow_max: String,
     pub meta: bool,
@@ -133,6 +182,7 @@ pub struct Effect {
     pub modifiers: Vec<Entry>,
     pub execute: Vec<Entry>,
     pub period: Option<Expr>,
+    pub period_remainder: String,
     pub execute_on_apply: bool,
     pub resume: String,
     pub r#let: Vec<Let>,
@@ -142,6 +192,7 @@ pub struct Effect {
     pub require: Option<Expr>,
     pub r#while: Option<Expr>,
     pub until: Option<Expr>,
+    pub source_gone: SourceGone,
     pub chance: Option<Expr>,
     pub immune_to: Option<Expr>,
     pub removes: Option<Expr>,
@@ -163,6 +214,17 @@ impl Effect {
         query.matches(&as_strs(self.tags.iter().chain(&self.grants)))
     }
 
+    fn hooks(&self) -> impl Iterator<Item = &Action> {
+        let Self { on_apply, on_execute, on_overflow, on_expire, on_remove, on_end, .. } = self;
+        [on_apply, on_execute, on_overflow, on_expire, on_remove, on_end].into_iter().flatten()
+    }
+
+    fn actions(&self) -> impl Iterator<Item = &Action> {
+        self.hooks()
+            .chain(self.intercept.iter().flat_map(|entry| &entry.r#do))
+            .chain(self.listen.iter().flat_map(|entry| &entry.r#do))
+    }
+
     /// Every node of every value in the definition, in the order in which snapshots roll.
     pub fn nodes(&self) -> Vec<&Expr> {
         let mut values: Vec<&Expr> = self.duration.iter().collect();
@@ -174,15 +236,7 @@ impl Effect {
                 .into_iter()
                 .flatten(),
         );
-        let hooks = [
-            &self.on_apply,
-            &self.on_execute,
-            &self.on_overflow,
-            &self.on_expire,
-            &self.on_remove,
-            &self.on_end,
-        ];
-        values.extend(hooks.into_iter().flatten().flat_map(Action::values));
+        values.extend(self.hooks().flat_map(Action::values));
         for entry in &self.intercept {
             values.extend(entry.order.iter().chain(entry.r#let.iter().map(|binding| &binding.1)));
             values.extend(
@@ -281,6 +335,8 @@ pub struct Ability {
     pub tags: Vec<String>,
     pub grants: Vec<String>,
     pub cost: Values,
+    precheck_cost: bool,
+    max_targets: Option<usize>,
     pub cooldown: Option<Expr>,
     cooldown_tag: Option<String>,
     #[serde(skip)]
@@ -305,14 +361,30 @@ impl Ability {
         self.script.iter().any(|step| matches!(step.verb, Verb::Commit(true)))
     }
 
+    /// Whether a cost is left untested at activation, since it reads a message that has yet to come.
+    pub fn defers(&self, cost: &Expr) -> bool {
+        let commit = self.script.iter().position(|step| matches!(step.verb, Verb::Commit(true)));
+        let before = &self.script[..commit.unwrap_or(0)];
+        let waits = before.iter().any(|step| matches!(step.verb, Verb::WaitFor(_)));
+        waits && cost.reads_message() && !self.precheck_cost
+    }
+
+    pub fn max_targets(&self) -> usize {
+        let uses_them = self.actions().any(Action::is_on_targets);
+        self.max_targets.unwrap_or(if uses_them { usize::MAX } else { 0 })
+    }
+
+    fn actions(&self) -> impl Iterator<Item = &Action> {
+        [&self.script, &self.on_cancel, &self.on_end].into_iter().flatten()
+    }
+
     /// Every node of every value in the definition.
     pub fn nodes(&self) -> Vec<&Expr> {
         let keys = [&self.cooldown, &self.require, &self.r#while].into_iter().flatten();
-        let actions = [&self.script, &self.on_cancel, &self.on_end].into_iter().flatten();
         self.cost
             .values()
             .chain(keys)
-            .chain(actions.flat_map(Action::values))
+            .chain(self.actions().flat_map(Action::values))
             .flat_map(Expr::nodes)
             .collect()
     }
@@ -359,6 +431,13 @@ pub struct Feature {
     pub on_deactivate: Vec<Action>,
     pub on_unload: Vec<Action>,
     pub on_unregister: Vec<Action>,
+}
+
+impl Feature {
+    fn actions(&self) -> impl Iterator<Item = &Action> {
+        let up = [&self.on_register, &self.on_load, &self.on_activate];
+        up.into_iter().chain([&self.on_deactivate, &self.on_unload, &self.on_unregister]).flatten()
+    }
 }
 
 #[derive(Debug, Deserialize)]

@@ -113,6 +113,10 @@ impl<T> Several<T> {
 }
 
 impl Action {
+    pub(super) fn is_on_targets(&self) -> bool {
+        self.on.as_deref() == Some("targets")
+    }
+
     pub(super) fn values(&self) -> impl Iterator<Item = &Expr> {
         let wait = if let Verb::Wait(seconds) = &self.verb { Some(seconds) } else { None };
         let keys = [

@@ -41,7 +41,7 @@ impl<'r> Model<'r> {
             .flat_map(|(id, entity)| entity.attributes.keys().map(|name| (*id, *name)));
         for (id, name) in all.collect::<Vec<_>>() {
             let slot = self.slot_mut(id, name);
-            slot.written = slot.base;
+            slot.written = slot.bounded;
             let new = slot.value;
             let passed: Vec<_> =
                 slot.meta_earlier.drain(..).chain(slot.meta_written.take()).collect();
@@ -86,7 +86,7 @@ impl<'r> Model<'r> {
                 && effect.period.is_some()
                 && matches!(effect.resume.as_str(), "reset" | "execute")
             {
-                self.schedule_period(handle);
+                self.reset_period(handle);
                 if effect.resume == "execute" {
                     self.enqueue(Job::Execution(handle));
                 }
@@ -127,9 +127,7 @@ impl<'r> Model<'r> {
 
     /// Ends every effect and ability that may not go on, and says whether there was any.
     fn end_together(&mut self, went: &Tags<'r>) -> bool {
-        let effects = self.find_effects(|handle, it| {
-            self.test(&it.spec.effect.until, &self.effect_scope(handle)) == Some(true)
-        });
+        let effects = self.find_effects(|handle, _| self.is_over(handle));
         let runs = self.find_runs(|handle, run| {
             self.test(&run.ability.r#while, &self.run_scope(handle)) == Some(false)
                 || self.granted(run.owner, &run.ability.name).is_none()

@@ -6,15 +6,16 @@ use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use super::cycles::{Cycle, OptionalSettlings};
 use super::expr::Expr;
 use super::features::Progress;
-use super::jobs::{Job, Queue};
-use super::number::{Arithmetic, Num};
-use super::rules::{Ability, Effect, Rules, as_strs};
+use super::jobs::Job;
+use super::number::{Arithmetic, Num, grid};
+use super::queues::Work;
+use super::rules::{Ability, Effect, Rules, SourceGone, as_strs};
 
 pub type Id = u64;
 /// Names an application of an effect or a run of an ability.
 pub type Handle = u64;
 pub type Data<'r> = BTreeMap<&'r str, Num>;
-/// The values of snapshots, and of reads of a source that has despawned, by their place in the rules.
+/// The values of expressions, by their place in the rules.
 pub type Constants<'r> = Vec<(&'r Expr, Num)>;
 /// The reason for a refusal.
 pub type Reason = &'static str;
@@ -55,10 +56,11 @@ pub struct Model<'r> {
     pub(super) features: BTreeMap<&'r str, Progress>,
     /// Features whose dependency has arrived. They go on once the one that is moving has stopped.
     pub(super) woken_features: VecDeque<&'r str>,
-    pub(super) requests: Vec<Request<'r>>,
+    /// Each with the time since which that component has been requested for that archetype.
+    pub(super) requests: Vec<(Request<'r>, Handle)>,
     pub(super) cycles: Vec<Cycle<'r>>,
     pub optional_settlings: OptionalSettlings,
-    pub(super) queue: Queue<'r>,
+    pub(super) work: Work<'r>,
     /// The hooks of what has ended since the last settling.
     pub(super) endings: Vec<Job<'r>>,
     /// While a spawn or a component applies its effects, values are computed but not kept or reported.
@@ -97,10 +99,10 @@ pub struct Request<'r> {
 /// An attribute of one entity.
 #[derive(Debug, Default)]
 pub struct Slot {
-    /// The base as last written or kept.
+    /// The exact base as last written or kept.
     pub written: Num,
     /// That base after `follow_max` and the bounds.
-    pub base: Num,
+    pub bounded: Num,
     pub value: Num,
     /// The value when the last settling ended.
     pub reported: Option<Num>,
@@ -110,15 +112,28 @@ pub struct Slot {
     pub meta_earlier: Vec<Num>,
 }
 
+impl Slot {
+    /// The base as every reader sees it.
+    pub fn base(&self) -> Num {
+        grid(self.bounded)
+    }
+}
+
 #[derive(Debug, Clone)]
 pub struct Spec<'r> {
     pub effect: &'r Effect,
     pub source: Option<Id>,
     pub level: Num,
     pub data: Data<'r>,
-    pub constants: Constants<'r>,
-    /// The tags that the source had when it despawned.
-    pub frozen_tags: Vec<&'r str>,
+    pub snapshots: Constants<'r>,
+    pub last_seen: LastSeen<'r>,
+}
+
+/// What a source was like when it despawned.
+#[derive(Debug, Clone, Default)]
+pub struct LastSeen<'r> {
+    pub reads: Constants<'r>,
+    pub tags: Vec<&'r str>,
 }
 
 #[derive(Debug)]
@@ -138,6 +153,8 @@ pub struct Instance<'r> {
     pub duration: Option<i64>,
     pub expires: Option<i64>,
     pub next_period: Option<i64>,
+    /// The part of a tick by which the periods so far have been rounded down.
+    pub remainder: Num,
 }
 
 #[derive(Debug)]
@@ -147,7 +164,7 @@ pub struct Run<'r> {
     pub target: Id,
     pub level: Num,
     pub data: Data<'r>,
-    pub constants: Constants<'r>,
+    pub snapshots: Constants<'r>,
     pub received: Received<'r>,
     /// How many steps of the script have begun.
     pub begun: usize,
@@ -182,6 +199,10 @@ pub struct Scope<'r> {
     pub owner: Owner,
     pub source: Option<Id>,
     pub target: Option<Id>,
+    /// In an action on `targets`, the target around it.
+    pub outer: Option<Id>,
+    /// Whether it reads a despawned source as gone, and not as it was.
+    pub sees_source_gone: bool,
     /// What `by` defaults to.
     pub actor: Option<Id>,
     pub locals: Data<'r>,
@@ -307,6 +328,12 @@ impl<'r> Model<'r> {
     pub(super) fn effect_scope(&self, handle: Handle) -> Scope<'r> {
         let instance = &self.instances[&handle];
         Scope::new(Owner::Effect(handle), instance.spec.source, instance.target)
+    }
+
+    /// The scope of `while` and `until`.
+    pub(super) fn condition_scope(&self, handle: Handle) -> Scope<'r> {
+        let keeps = self.instances[&handle].spec.effect.source_gone == SourceGone::Keep;
+        Scope { sees_source_gone: !keeps, ..self.effect_scope(handle) }
     }
 
     /// The scope of `listen` and `intercept`, whose actions are the holder's doing.
