@@ -37,12 +37,14 @@ impl Case {
         let Self { seed, rules, steps } = self;
         let script: String = steps.iter().map(|step| format!("  {step},\n")).collect();
         format!(
-            "{rules}\n[[scenario]]\nname = \"generated\"\nseed = {seed}\nscript = [\n{script}]\n"
+            "{rules}\n[[scenario]]\nname = \"generated\"\nseed = {seed}\nallow_faults = true\n\
+             script = [\n{script}]\n"
         )
     }
 
     /// The rules and a `[[scenario]]` that passes: each step that the reference model refuses is
-    /// marked `refused`. Panics if the case is not valid.
+    /// marked `refused`. It loads as a person's file unless the generator was allowed
+    /// [`mistakes`](crate::Generator::mistakes). Panics if the case is not valid.
     pub fn scenario(&self) -> String {
         let rules = Rules::parse(&self.text()).expect("the case is valid");
         let mut model = Model::new(&rules, self.seed);

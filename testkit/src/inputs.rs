@@ -2,10 +2,25 @@
 
 use std::collections::BTreeMap;
 
-use tickwright::{Action, Command, Entity, FeatureState, Num, Rules, Spec, World};
+use tickwright::{
+    Action, BEHAVIOUR, Command, Entity, FeatureState, LoadError, Num, Rules, Spec, World,
+};
 use toml::{Table, Value};
 
 use crate::{Case, Patched};
+
+/// Loads rules that are only to be played, without the checks for a person's mistakes.
+///
+/// # Errors
+///
+/// If they are not valid.
+pub fn load(text: &str) -> Result<Rules, LoadError> {
+    load_as(BEHAVIOUR, text)
+}
+
+fn load_as(behaviour: u32, text: &str) -> Result<Rules, LoadError> {
+    Rules::builder().behaviour(behaviour).file("rules.toml", text).build()
+}
 
 /// One thing that a game does to a world.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -141,7 +156,12 @@ impl Case {
     ///
     /// It plays the case once, since a spec holds what its source was like.
     pub fn playable(&self) -> Option<Playable> {
-        let rules = Rules::parse(self.rules()).ok()?;
+        self.playable_as(BEHAVIOUR)
+    }
+
+    /// The same, with the rules taken as those of a release with this behaviour number.
+    pub fn playable_as(&self, behaviour: u32) -> Option<Playable> {
+        let rules = load_as(behaviour, self.rules()).ok()?;
         let mut playable = Playable { rules, seed: self.seed(), steps: Vec::new() };
         let mut reader = StepReader {
             world: playable.world(),

@@ -14,5 +14,5 @@ mod peers;
 
 pub use case::Case;
 pub use generate::{Edit, Generator, Patched};
-pub use inputs::{Input, Playable};
+pub use inputs::{Input, Playable, load};
 pub use peers::{PeerFailure, PeerTally, simulate_peers};

@@ -1,5 +1,7 @@
 //! Abilities.
 
+use std::collections::BTreeSet;
+
 use super::swarm::{KINDS, Kind, Part, STATES, Swarm};
 use super::text::{Keys, lines, names, quoted};
 use super::values::Place;
@@ -25,24 +27,50 @@ impl Swarm {
             );
         }
         let cools = self.maybe(Part::Costs, 50);
-        let cost = || Keys::of(&self.any(Kind::Attribute), self.value(place)).inline();
+        let mut steps = self.several(0..=5, || self.script_steps(&mut script)).concat();
+        // Most scripts with a message would otherwise commit before it comes, or have no commit.
+        if script.sender && self.maybe(Part::Costs, 40) {
+            steps.push(Keys::of("commit", true).inline());
+        }
+        let paying = Place { targets: false, ..script };
         keys.when(self.maybe(Part::Grants, 40), "grants", || names([self.pick(STATES)]))
-            .when(self.maybe(Part::Costs, 50), "cost", cost)
+            .when(self.maybe(Part::Costs, 50), "cost", || self.cost(paying))
+            .when(self.maybe(Part::CostChecks, 30), "precheck_cost", || self.odds(60))
+            .when(self.maybe(Part::TargetLimits, 50), "max_targets", || self.pick(&[0, 1, 2, 1000]))
             .when(cools, "cooldown", || self.time(place, 5))
-            .when(cools && self.odds(40), "cooldown_tag", || {
-                self.word(&["Cooldown.Shared", "State.Hot"])
+            .when(self.maybe(Part::Costs, if cools { 50 } else { 10 }), "cooldown_tag", || {
+                self.word(&["Cooldown.Shared", "State.Hot", "Cooldown.B0.Part"])
             })
             .when(self.maybe(Part::Require, 20), "require", || self.condition(place))
             .when(self.maybe(Part::While, 25), "while", || self.switch(place))
             .when(self.odds(20), "blocks", || quoted(self.kind_query()))
             .when(self.odds(20), "cancels", || quoted(self.kind_query()))
             .when(self.odds(70), "retrigger", || self.word(&["refuse", "restart", "parallel"]))
-            .with("script", lines(&self.several(0..=5, || self.script_step(&mut script))))
+            .with("script", lines(&steps))
             .when(self.maybe(Part::Hooks, 30), "on_cancel", || self.hook(place))
             .when(self.maybe(Part::Hooks, 30), "on_end", || self.hook(place))
     }
 
+    fn cost(&self, place: Place) -> String {
+        let amount = || match self.between(0..=5) {
+            0 | 1 if place.message => quoted("30 - message.Amount"),
+            2 if place.sender => quoted(format!("sender.{} / 4", self.any(Kind::Attribute))),
+            _ => self.value(place),
+        };
+        let paid = BTreeSet::from_iter(self.several(1..=2, || self.any(Kind::Attribute)));
+        paid.iter().fold(Keys::default(), |keys, name| keys.with(name, amount())).inline()
+    }
+
     /// A `wait_for` changes what the later steps may name.
+    fn script_steps(&self, place: &mut Place) -> Vec<String> {
+        if !(self.uses(Part::Messages) && self.maybe(Part::Chains, 25)) {
+            return vec![self.script_step(place)];
+        }
+        let steps = self.question(*place);
+        *place = Place { sender: true, message: true, ..*place };
+        steps.into()
+    }
+
     fn script_step(&self, place: &mut Place) -> String {
         let here = *place;
         let keys = match self.between(0..=11) {

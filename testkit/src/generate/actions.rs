@@ -10,6 +10,7 @@ impl Swarm {
     }
 
     pub fn action(&self, place: Place) -> String {
+        let place = Place { on_list: place.targets && self.odds(25), ..place };
         let keys = self.until(|| {
             if place.entities { self.verb(place) } else { self.verb_without_entity(place) }
         });
@@ -56,7 +57,11 @@ impl Swarm {
     fn verb(&self, place: Place) -> Option<Keys> {
         let entity = || quoted(self.entity(place));
         let data = || self.data(|| self.value(place));
-        let by = |keys: Keys| keys.when(self.odds(20), "by", entity);
+        let targets = || format!("[{}]", self.several(0..=2, entity).join(", "));
+        let by =
+            |keys: Keys| keys.when(self.odds(if place.on_list { 50 } else { 20 }), "by", entity);
+        // The actions that return early have no target, and so no list.
+        let alone = !place.on_list;
         let keys = match self.between(0..=23) {
             0..=5 => by(Keys::of("apply", quoted(self.any(Kind::Effect))))
                 .when(self.odds(20), "level", || self.small(place))
@@ -67,14 +72,14 @@ impl Swarm {
                     .when(self.odds(40), "stacks", || self.small(place))
             }
             7 if self.uses(Part::Removal) => self.narrowed(self.adjustment(), entity),
-            8 if place.in_effect && self.uses(Part::Removal) => {
+            8 if alone && place.in_effect && self.uses(Part::Removal) => {
                 return Some(Keys::of("remove", quoted("self")).when(
                     self.odds(50),
                     "stacks",
                     || 1,
                 ));
             }
-            9 if place.in_effect && self.uses(Part::Data) => {
+            9 if alone && place.in_effect && self.uses(Part::Data) => {
                 return Some(
                     Keys::of("set_data", self.word(DATA)).with("value", self.value(place)),
                 );
@@ -82,26 +87,33 @@ impl Swarm {
             10..=12 => Keys::of("set", self.written_attribute())
                 .with(self.pick(&["value", "add"]), self.value(place)),
             13 | 14 => Keys::of(self.pick(&["add_tag", "remove_tag"]), self.word(STATES)),
-            15 if self.uses(Part::Globals) => return self.verb_without_entity(place),
+            15 if alone && self.uses(Part::Globals) => return self.verb_without_entity(place),
             16 if self.has(Kind::Ability) => Keys::of(
                 self.pick(&["grant", "revoke"]),
                 quoted(self.any(Kind::Ability)),
             )
             .when(self.odds(30), "level", || self.between(1..=3)),
-            17 if self.has(Kind::Ability) => {
-                by(Keys::of("activate", quoted(self.any(Kind::Ability))))
-            }
+            17 if self.has(Kind::Ability) => by(Keys::of(
+                "activate",
+                quoted(self.any(Kind::Ability)),
+            ))
+            .when(self.odds(25), "targets", targets),
             18 if self.has(Kind::Ability) => Keys::of("cancel", quoted(self.kind_query())),
             19..=21 if self.uses(Part::Messages) => by(Keys::of("send", self.word(CHANNELS)))
                 .when(self.odds(85), "data", data)
-                .when(self.odds(30), "targets", || {
-                    format!("[{}]", self.several(0..=2, entity).join(", "))
-                }),
+                .when(self.odds(30), "targets", targets),
             22 if self.uses(Part::Cues) => Keys::of("cue", quoted("Cue.Flash")),
-            23 if self.maybe(Part::Despawns, 25) => return Some(Keys::of("despawn", entity())),
+            23 if self.maybe(Part::Despawns, 25) => {
+                return Some(
+                    Keys::of("despawn", entity()).when(!alone, "on", || quoted("targets")),
+                );
+            }
             _ => return None,
         };
-        let on = || if place.targets && self.odds(40) { quoted("targets") } else { entity() };
-        Some(keys.when(self.odds(40), "on", on))
+        Some(if alone {
+            keys.when(self.odds(30), "on", entity)
+        } else {
+            keys.with("on", quoted("targets"))
+        })
     }
 }

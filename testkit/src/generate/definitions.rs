@@ -17,7 +17,9 @@ impl Swarm {
             .with("tags", names([STATES, KINDS, &["Cue.Flash"]].concat()))
             .when(self.uses(Part::Pause), "pause", || {
                 self.word(&["State.Hot", "Mark", "Mark or State.Wet"])
-            });
+            })
+            .when(self.maybe(Part::Orders, 50), "order", || self.word(&["nested", "queued"]))
+            .when(self.maybe(Part::Orders, 50), "requests", || self.word(&["together", "in_turn"]));
         let mut tables = vec![top.body(), self.limits().table("limits")];
         tables.push(Keys::of("G0", self.number()).with("G1", 0).table("global"));
         // Commands may only give data whose names the rules know.
@@ -31,7 +33,7 @@ impl Swarm {
         if self.uses(Part::Meta) {
             let keys = Keys::of("meta", true)
                 .when(self.odds(30), "max", || 50)
-                .with("on_change", self.on_change());
+                .with("on_change", self.hook(Place::on_change()));
             tables.push(keys.table("attribute.Harm"));
         }
         for channel in CHANNELS.iter().filter(|_| self.uses(Part::Messages)) {
@@ -51,7 +53,7 @@ impl Swarm {
             Kind::Attribute => self.attribute(index),
             Kind::Effect => self.effect(index),
             Kind::Ability => self.ability(),
-            Kind::Component => self.bundle(40),
+            Kind::Component => self.bundle(50),
             Kind::Archetype => self.archetype(index),
             Kind::Feature => self.feature(index),
         }
@@ -66,8 +68,11 @@ impl Swarm {
             .when(tight, "entities", || self.entities)
     }
 
-    fn on_change(&self) -> String {
-        self.hook(Place { entities: true, locals: &["old", "new"], ..Place::default() })
+    fn on_change(&self, attribute: usize) -> String {
+        match self.maybe(Part::Chains, 40) {
+            true => self.feedback(attribute, Place::on_change()),
+            false => self.hook(Place::on_change()),
+        }
     }
 
     fn attribute(&self, index: usize) -> Keys {
@@ -87,12 +92,18 @@ impl Swarm {
         Keys::of("base", self.base())
             .when(self.maybe(Part::Bounds, 50), "min", floor)
             .when(capped, "max", other)
-            .when(!capped && self.maybe(Part::Bounds, 50), "max", || self.pick(&[60, 100, 1000]))
+            .when(!capped && self.maybe(Part::Bounds, 50), "max", || {
+                self.pick(&[60.0, 100.0, 1000.0, 45.5, 70.00004])
+            })
             .when(capped && self.maybe(Part::FollowMax, 60), "follow_max", || {
                 self.word(&["ratio", "gain"])
             })
             .when(self.maybe(Part::Rounding, 35), "round", || self.word(&["down", "nearest", "up"]))
-            .when(self.maybe(Part::OnChange, 30), "on_change", || self.on_change())
+            .when(self.maybe(Part::Precision, 35), "precision", || {
+                self.pick(&[0.0001, 0.01, 0.25, 1.0, 5.0])
+            })
+            .when(self.maybe(Part::Absent, 35), "absent", || self.number())
+            .when(self.maybe(Part::OnChange, 30), "on_change", || self.on_change(index))
     }
 
     /// Each attribute at these odds, with a base.
@@ -112,7 +123,7 @@ impl Swarm {
     }
 
     fn archetype(&self, index: usize) -> Keys {
-        self.bundle(65)
+        self.bundle(self.pick(&[30, 65, 65]))
             .when(index > 0 && self.odds(60), "extends", || {
                 quoted(Kind::Archetype.name(self.between(0..=index - 1)))
             })
@@ -133,7 +144,7 @@ impl Swarm {
         let waits = FeatureState::ALL.iter().filter(|state| state.is_upward_step());
         let keys = Keys::of("requires", names(requires))
             .when(self.has(Kind::Component) && self.has(Kind::Archetype), "add", || {
-                lines(&self.several(0..=2, || self.request("component")))
+                lines(&self.several(0..=3, || self.request("component")))
             })
             .when(self.odds(40), "start", || self.word(&RESTING[3..]))
             .when(self.odds(60), "waits", || names(waits.filter(|_| self.odds(25))));

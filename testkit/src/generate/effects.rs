@@ -13,11 +13,12 @@ impl Swarm {
 
     /// The keys that effects and abilities share.
     pub fn identity(&self, tags: &[&str]) -> Keys {
+        let defaults = self.defaults();
         Keys::of("tags", names(tags))
             .when(self.has(Kind::Feature) && self.odds(20), "feature", || {
                 quoted(self.any(Kind::Feature))
             })
-            .when(self.maybe(Part::Data, 85), "data", || self.data(|| self.number()))
+            .when(defaults.is_some(), "data", || defaults.unwrap_or_default())
     }
 
     pub fn effect(&self, index: usize) -> Keys {
@@ -31,10 +32,15 @@ impl Swarm {
         let extends = index > first_of_its_sort && self.maybe(Part::Extends, 25);
         let tags: &[&str] =
             if extends && self.odds(50) { &["-Kind.Fire", "Other"] } else { &[self.pick(KINDS)] };
+        let mut bindings = if binds { self.bindings(place, &["x"]).to_vec() } else { Vec::new() };
+        // It is a mistake to give data that nothing reads.
+        if self.uses(Part::Data) && !self.uses(Part::Mistakes) {
+            bindings.push(format!("z = min(data.{}, data.{})", DATA[0], DATA[1]));
+        }
         let keys = self
             .identity(tags)
             .when(extends, "extends", parent)
-            .when(binds, "let", || self.bindings(place, &["x"]))
+            .when(!bindings.is_empty(), "let", || names(bindings))
             .when(executes, "execute", || lines(&self.several(1..=3, || self.execution(executing))))
             .when(self.maybe(Part::Require, 25), "require", || self.condition(place))
             .when(self.maybe(Part::Chance, 30), "chance", || {
@@ -44,25 +50,29 @@ impl Swarm {
             .when(self.maybe(Part::Cues, 50), "cues", || names(["Cue.Glow"]))
             .when(self.maybe(Part::Hooks, 30), "on_apply", || self.hook(place))
             .when(self.maybe(Part::Hooks, 25), "on_execute", || self.hook(executing));
-        if lasting { self.lasting(keys) } else { keys }
+        if lasting { self.lasting(keys, executes) } else { keys }
     }
 
     /// Binds `x` and `y`. `with_x` is what `y` may name.
-    fn bindings(&self, place: Place, with_x: &'static [&'static str]) -> String {
+    fn bindings(&self, place: Place, with_x: &'static [&'static str]) -> [String; 2] {
         let (x, y) =
             (self.expression(place, 2), self.expression(Place { locals: with_x, ..place }, 1));
-        names([format!("x = {x}"), format!("y = {y}")])
+        [format!("x = {x}"), format!("y = {y}")]
     }
 
-    fn lasting(&self, keys: Keys) -> Keys {
+    fn lasting(&self, keys: Keys, executes: bool) -> Keys {
         let place = Place::effect();
-        let (periodic, stacks) = (self.maybe(Part::Periods, 50), self.maybe(Part::Stacking, 65));
+        let periodic = (executes || self.uses(Part::Mistakes)) && self.maybe(Part::Periods, 50);
+        let stacks = self.maybe(Part::Stacking, 65);
         let hooked = || self.maybe(Part::Hooks, 20);
         keys.with("duration", if self.odds(25) { quoted("infinite") } else { self.time(place, 10) })
             .when(self.maybe(Part::Modifiers, 85) || self.odds(30), "modifiers", || {
                 lines(&self.several(1..=3, || self.modifier()))
             })
             .when(periodic, "period", || self.time(place, 3))
+            .when(periodic && self.maybe(Part::Remainders, 50), "period_remainder", || {
+                self.word(&["carry", "drop"])
+            })
             .when(periodic && self.odds(40), "execute_on_apply", || true)
             .when(periodic && self.odds(60), "resume", || self.word(&["keep", "reset", "execute"]))
             .when(self.maybe(Part::Grants, 55), "grants", || names([self.pick(STATES)]))
@@ -72,6 +82,9 @@ impl Swarm {
             .when(self.has(Kind::Ability) && self.odds(10), "blocks", || quoted(self.kind_query()))
             .when(self.maybe(Part::While, 45), "while", || self.switch(place))
             .when(self.maybe(Part::Until, 25), "until", || self.condition(place.live()))
+            .when(self.maybe(Part::SourceGone, 50), "source_gone", || {
+                self.word(&["absent", "keep", "remove"])
+            })
             .when(self.maybe(Part::Immunity, 15), "immune_to", || quoted(self.kind_query()))
             .when(stacks, "stacking", || self.stacking())
             .when(stacks && hooked(), "on_overflow", || self.hook(place))
@@ -132,17 +145,22 @@ impl Swarm {
     }
 
     fn intercept(&self) -> String {
-        let offered = Place { sender: true, locals: &["incoming.Amount"], ..Place::effect() };
-        let binds = self.maybe(Part::Lets, 50);
-        let place = if binds {
-            Place { locals: &["incoming.Amount", "x", "y"], ..offered }
-        } else {
-            offered
+        // It is a mistake to read data that no effect on offer has.
+        let reads = self.uses(Part::Mistakes) || self.uses(Part::Data);
+        let narrows = self.uses(Part::Mistakes) || !reads;
+        let locals: &[&str] = &["incoming.Amount", "x", "y"];
+        let naming = |count| Place {
+            sender: true,
+            locals: &locals[usize::from(!reads)..count],
+            ..Place::effect()
         };
+        let binds = self.maybe(Part::Lets, 50);
+        let (offered, place) = (naming(1), naming(if binds { 3 } else { 1 }));
         let rewrite = || Keys::of(DATA[0], self.value(place)).inline();
-        Keys::of("effects", quoted(self.kind_query()))
+        Keys::default()
+            .when(narrows, "effects", || quoted(self.kind_query()))
             .when(self.odds(40), "order", || self.small(offered))
-            .when(binds, "let", || self.bindings(offered, &["incoming.Amount", "x"]))
+            .when(binds, "let", || names(self.bindings(offered, naming(2).locals)))
             .when(self.odds(30), "when", || self.condition(place))
             .when(self.maybe(Part::Data, 70), "incoming", rewrite)
             .when(self.maybe(Part::Data, 50), "data", rewrite)
@@ -161,8 +179,12 @@ impl Swarm {
     }
 
     fn listen(&self) -> String {
+        let place = Place { sender: true, targets: true, ..Place::effect() };
+        if self.maybe(Part::Chains, 50) {
+            return self.responder(place);
+        }
         let (keys, message) = self.subscription("message");
-        let place = Place { sender: true, targets: true, message, ..Place::effect() };
+        let place = Place { message, ..place };
         keys.with("do", format!("[{}]", self.several(1..=2, || self.action(place)).join(", ")))
             .inline()
     }

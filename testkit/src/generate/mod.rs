@@ -4,8 +4,10 @@
 
 mod abilities;
 mod actions;
+mod chains;
 mod definitions;
 mod effects;
+mod outright;
 mod patch;
 mod steps;
 mod swarm;
@@ -30,6 +32,18 @@ const WRITERS: [Part; 10] = [
     Part::OnChange,
 ];
 
+/// The parts whose keys and words came with behaviour 2.
+const NEW_KEYS: [Part; 8] = [
+    Part::Absent,
+    Part::CostChecks,
+    Part::Orders,
+    Part::Outer,
+    Part::Precision,
+    Part::Remainders,
+    Part::SourceGone,
+    Part::TargetLimits,
+];
+
 /// Makes valid rule sets, each with a script to play on it. The same seed and options give the same case everywhere.
 ///
 /// ```
@@ -46,6 +60,8 @@ pub struct Generator {
     extreme_values: bool,
     whole_language: bool,
     modifiers_only: bool,
+    mistakes: bool,
+    new_keys: bool,
 }
 
 impl Default for Generator {
@@ -56,6 +72,8 @@ impl Default for Generator {
             extreme_values: true,
             whole_language: false,
             modifiers_only: false,
+            mistakes: false,
+            new_keys: true,
         }
     }
 }
@@ -91,14 +109,30 @@ impl Generator {
         Self { modifiers_only, ..self }
     }
 
+    /// Whether rules may hold what is refused in a person's files, such as data that is never given.
+    /// They reach more of the simulation, and can be [played](Case::playable) all the same.
+    pub fn mistakes(self, mistakes: bool) -> Self {
+        Self { mistakes, ..self }
+    }
+
+    /// Whether rules may use the keys and words that behaviour 1 lacks.
+    pub fn new_keys(self, new_keys: bool) -> Self {
+        Self { new_keys, ..self }
+    }
+
     /// The case for a seed.
     pub fn case(&self, seed: u64) -> Case {
-        let forbidden = [(Part::RawWrites, self.raw_writes), (Part::Extremes, self.extreme_values)];
+        let forbidden = [
+            (Part::RawWrites, self.raw_writes),
+            (Part::Extremes, self.extreme_values),
+            (Part::Mistakes, self.mistakes),
+        ];
         let mut forbidden: Vec<_> = forbidden
             .into_iter()
             .filter_map(|(part, allowed)| (!allowed).then_some(part))
             .collect();
         forbidden.extend(WRITERS.iter().filter(|_| self.modifiers_only));
+        forbidden.extend(NEW_KEYS.iter().filter(|_| !self.new_keys));
         let mut swarm = Swarm::new(seed, self.whole_language, &forbidden);
         if self.modifiers_only {
             swarm.first_instant = swarm.count(Kind::Effect);

@@ -114,7 +114,7 @@ impl Swarm {
                 Keys::of("activate", quoted(self.any(Kind::Ability)))
                     .with("by", someone())
                     .when(self.maybe(Part::Data, 50), "data", || self.data(|| self.number()))
-                    .when(self.odds(50), "targets", || self.targets(cast))
+                    .when(self.odds(40), "targets", || self.targets(cast))
             }
             19 if self.has(Kind::Ability) && self.odds(40) => {
                 Keys::of("cancel", quoted(self.kind_query()))

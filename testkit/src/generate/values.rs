@@ -16,6 +16,8 @@ pub struct Place {
     pub message: bool,
     /// Whether `on = "targets"` means anything.
     pub targets: bool,
+    /// Whether it is in an action on `targets`.
+    pub on_list: bool,
     pub locals: &'static [&'static str],
 }
 
@@ -26,6 +28,10 @@ impl Place {
 
     pub fn effect() -> Self {
         Self { in_effect: true, ..Self::ability() }
+    }
+
+    pub fn on_change() -> Self {
+        Self { entities: true, locals: &["old", "new"], ..Self::default() }
     }
 
     pub fn live(self) -> Self {
@@ -45,6 +51,9 @@ impl Swarm {
                 "0.00004",
                 "-0.00005",
             ]);
+        }
+        if self.maybe(Part::Fractions, 10) {
+            return self.pick(&["0.00003", "0.016667", "-0.33333", "2.49996"]);
         }
         self.pick(&[
             "0", "1", "1", "2", "3", "5", "10", "25", "100", "-1", "-7", "-20", "0.5", "0.1",
@@ -83,6 +92,8 @@ impl Swarm {
     pub fn entity(&self, place: Place) -> &'static str {
         if place.sender && self.odds(25) {
             "sender"
+        } else if place.on_list && self.maybe(Part::Outer, 35) {
+            "outer"
         } else {
             self.pick(&["target", "target", "source"])
         }
@@ -97,7 +108,16 @@ impl Swarm {
         Keys::of(DATA[0], value()).when(self.odds(60), DATA[1], &value).inline()
     }
 
+    /// The defaults of an effect or an ability. One that is missing, or unlike another's, is a mistake.
+    pub fn defaults(&self) -> Option<String> {
+        if self.uses(Part::Mistakes) {
+            return self.maybe(Part::Data, 85).then(|| self.data(|| self.number()));
+        }
+        self.uses(Part::Data).then(|| Keys::of(DATA[0], 3).with(DATA[1], 0.5).inline())
+    }
+
     fn leaf(&self, place: Place) -> String {
+        let snapshots = self.uses(Part::Snapshots) && (!place.on_list || self.uses(Part::Mistakes));
         let reads = place.entities && self.uses(Part::Reads);
         let only_from = || if self.odds(30) { ", source" } else { "" };
         self.until(|| {
@@ -135,7 +155,7 @@ impl Swarm {
                 19 if place.entities && !place.live && self.uses(Part::Random) => {
                     "random() * 10".to_owned()
                 }
-                20 if place.owned && self.uses(Part::Snapshots) => {
+                20 if place.owned && snapshots => {
                     format!("snapshot({})", self.expression(Place::ability(), 1))
                 }
                 21 if place.message => "message.Amount".to_owned(),
@@ -159,6 +179,13 @@ impl Swarm {
                 self.pick(&["abs", "floor", "ceil", "round", "sqrt", "-"]),
                 inner()
             ),
+            3 if functions && self.maybe(Part::Fractions, 60) => {
+                let exponent = match self.odds(30) {
+                    true => format!("clamp({}, -3, 3)", inner()),
+                    false => self.pick(&["0.5", "1.5", "-0.25", "2.00001", "2.99996"]).to_owned(),
+                };
+                format!("pow({}, {exponent})", inner())
+            }
             3 if functions => format!("pow({}, {})", inner(), self.pick(&[-2, 0, 2, 3])),
             4 if functions => {
                 format!("if({}, {}, {})", self.comparison(place, depth - 1), inner(), inner())
@@ -224,10 +251,17 @@ impl Swarm {
 
     /// A value that is mostly a few ticks.
     pub fn time(&self, place: Place, most_ticks: usize) -> String {
+        // A constant of 0 or less is a mistake.
+        let least = u8::from(!self.uses(Part::Mistakes));
         match self.between(0..=11) {
-            0 => self.value(place),
-            1 | 2 => {
-                quoted(format!("ticks(clamp({}, 0, {most_ticks}))", self.expression(place, 1)))
+            0 if least == 0 => self.value(place),
+            1 | 2 => quoted(format!(
+                "ticks(clamp({}, {least}, {most_ticks}))",
+                self.expression(place, 1)
+            )),
+            3..=7 if self.uses(Part::Fractions) => {
+                let part = self.pick(&["3", "5", "5", "75", "99997"]);
+                quoted(format!("ticks({}.{part})", self.between(0..=most_ticks - 1)))
             }
             _ => self.seconds(most_ticks),
         }

@@ -4,6 +4,7 @@ use super::applying::{lacks_data, refuse_if};
 use super::expr::{Expr, is_within};
 use super::jobs::Job;
 use super::number::{Num, ONE, steps};
+use super::paths::Path;
 use super::rules::{Ability, Operation, Order};
 use super::script::Verb;
 use super::state::{Data, Handle, Id, Model, Reason, Received, Run};
@@ -73,6 +74,7 @@ impl<'r> Model<'r> {
             self.run_mut(handle).snapshots.push((node, value));
         }
         let costs = self.check_commit(handle, |cost| !ability.defers(cost))?;
+        self.note_if(costs.len() < ability.cost.len(), Path::DeferredCost);
         refuse_if(self.is_blocked(owner, ability), "blocked")?;
         refuse_if(self.test(&ability.require, &self.run_scope(handle)) == Some(false), "require")?;
         let earlier =
@@ -123,7 +125,11 @@ impl<'r> Model<'r> {
     }
 
     /// Returns the costs that are `tested`, if the ability is off cooldown and they are covered.
-    fn check_commit(&self, handle: Handle, tested: impl Fn(&Expr) -> bool) -> Result<Data<'r>, Reason> {
+    fn check_commit(
+        &self,
+        handle: Handle,
+        tested: impl Fn(&Expr) -> bool,
+    ) -> Result<Data<'r>, Reason> {
         let Run { ability, owner, .. } = self.runs[&handle];
         let cooling = |tag: &&str| {
             ability.cooldown_effect.grants.iter().any(|cooldown| is_within(tag, cooldown))
@@ -131,7 +137,8 @@ impl<'r> Model<'r> {
         refuse_if(self.tags(Some(owner)).iter().any(cooling), "cooldown")?;
         let scope = self.run_scope(handle);
         let costs = ability.cost.iter().filter(|(_, cost)| tested(cost));
-        let costs: Data<'r> = costs.map(|(name, cost)| (name.as_str(), self.eval(cost, &scope))).collect();
+        let costs: Data<'r> =
+            costs.map(|(name, cost)| (name.as_str(), self.eval(cost, &scope))).collect();
         for (attribute, cost) in &costs {
             refuse_if(
                 self.slot(Some(owner), attribute)
@@ -201,17 +208,20 @@ impl<'r> Model<'r> {
     fn take_turn(&mut self, handle: Handle, index: usize, turn: impl FnOnce(&mut Self)) {
         let next = self.runs[&handle].ability.script.get(index + 1);
         let next = next.filter(|next| matches!(next.verb, Verb::WaitFor(_)) && next.when.is_none());
+        let mut went_on = false;
         self.finish_first(|model| {
             turn(model);
+            went_on = model.is_running(handle);
             if let Some(next) = next
                 && model.rules.order == Order::Nested
-                && model.is_running(handle)
+                && went_on
                 && !model.runs[&handle].waiting
             {
                 model.run_mut(handle).begun += 1;
                 model.wait(handle, next.value.as_ref());
             }
         });
+        self.note_if(went_on && !self.is_running(handle), Path::EndedByOwnStep);
     }
 
     fn wait(&mut self, handle: Handle, seconds: Option<&Expr>) {

@@ -22,7 +22,12 @@ impl<'r> Model<'r> {
         let on = action.on.as_ref().filter(|_| !action.is_on_targets());
         let [on, by] = [on, action.by.as_ref()].map(|name| name.map(|name| self.who(name, scope)));
         if scope.owner != Owner::Scenario {
-            return self.act_on(action, on.unwrap_or(scope.target), by.unwrap_or(scope.actor), scope);
+            return self.act_on(
+                action,
+                on.unwrap_or(scope.target),
+                by.unwrap_or(scope.actor),
+                scope,
+            );
         }
         let (on, by) = (on.or(by).flatten(), by.or(on).flatten());
         self.act_on(action, on, by, &Scope::new(Owner::Scenario, by, on))

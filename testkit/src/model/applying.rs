@@ -38,7 +38,14 @@ impl<'r> Model<'r> {
     ) -> Spec<'r> {
         let data = self.with_defaults(&effect.data, data);
         let draft = self.propose(
-            Spec { effect, source, level, data, snapshots: Vec::new(), last_seen: LastSeen::default() },
+            Spec {
+                effect,
+                source,
+                level,
+                data,
+                snapshots: Vec::new(),
+                last_seen: LastSeen::default(),
+            },
             None,
             1,
         );
@@ -98,7 +105,8 @@ impl<'r> Model<'r> {
         let incoming = self.propose(spec, target, stacks);
         self.admit(incoming)?;
         let timed = effect.duration.as_ref().filter(|duration| duration.word() != "infinite");
-        let ticks = timed.map(|duration| self.ticks(self.eval(duration, &self.effect_scope(incoming))));
+        let ticks =
+            timed.map(|duration| self.ticks(self.eval(duration, &self.effect_scope(incoming))));
         let removed = self.find_effects(|_, it| {
             let other = it.spec.effect;
             it.target == target

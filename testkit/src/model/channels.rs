@@ -2,6 +2,7 @@
 
 use super::expr::Expr;
 use super::number::{self, Num, ONE, grid, steps};
+use super::paths::Path;
 use super::rules::{Attribute, Entry, Operation};
 use super::state::{Handle, Id, Model, Scope, Slot};
 
@@ -79,7 +80,9 @@ impl<'r> Model<'r> {
     pub(super) fn absent(&self, id: Option<Id>, attribute: &str) -> Num {
         let Attribute { absent, base, .. } = &self.rules.attribute[attribute];
         let number = absent.as_ref().or(base.as_ref()).filter(|_| self.entity(id).is_some());
-        number.map_or(0, |number| grid(self.literal(number)))
+        let value = number.map_or(0, |number| grid(self.literal(number)));
+        self.note_if(value != 0, Path::Absent);
+        value
     }
 
     /// What is stored of a number that is written to an attribute.
@@ -179,17 +182,18 @@ impl<'r> Model<'r> {
             cap.and_then(|name| self.slot(Some(id), name)).filter(|_| slot.reported.is_some());
         let change = cap.and_then(|cap| Some((cap.reported?, cap.value)));
         let written = i128::from(slot.written);
-        let followed = match (definition.follow_max.as_str(), change.filter(|(old, new)| old != new)) {
-            ("ratio", Some((0, _))) => None,
-            ("ratio", Some(_)) if steps(slot.written) == 0 => Some(0),
-            ("ratio", Some((old, new))) => Some(written * i128::from(new) / i128::from(old)),
-            ("gain", Some((old, new))) if new > old => {
-                Some(written + i128::from(new) - i128::from(old))
-            }
-            _ => None,
-        };
-        let base =
-            followed.map_or(slot.written, |base| self.with_precision(attribute, self.math.fit(base)));
+        let followed =
+            match (definition.follow_max.as_str(), change.filter(|(old, new)| old != new)) {
+                ("ratio", Some((0, _))) => None,
+                ("ratio", Some(_)) if steps(slot.written) == 0 => Some(0),
+                ("ratio", Some((old, new))) => Some(written * i128::from(new) / i128::from(old)),
+                ("gain", Some((old, new))) if new > old => {
+                    Some(written + i128::from(new) - i128::from(old))
+                }
+                _ => None,
+            };
+        let base = followed
+            .map_or(slot.written, |base| self.with_precision(attribute, self.math.fit(base)));
         self.bound(Some(id), attribute, base, off)
     }
 }

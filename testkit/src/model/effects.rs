@@ -1,7 +1,8 @@
 //! The life of an instance once it has landed: executions, stacks and endings.
 
 use super::jobs::Job;
-use super::number::{Num, as_whole, grid, round_ties_up, whole};
+use super::number::{Num, as_whole, grid, round_ties_up, steps, whole};
+use super::paths::Path;
 use super::rules::{Operation, SourceGone};
 use super::state::{Handle, Id, Instance, Model, Spec};
 
@@ -32,6 +33,7 @@ impl<'r> Model<'r> {
                 wait => (wait, sum - whole(wait)),
             }
         };
+        self.note_if(steps(remainder) != 0, Path::Remainder);
         let due = self.tick + wait;
         let instance = self.instance_mut(handle);
         (instance.next_period, instance.remainder) = (Some(due), remainder);
@@ -86,6 +88,7 @@ impl<'r> Model<'r> {
             Operation::Override => magnitude,
         };
         let new = self.with_precision(attribute, exact);
+        self.note_if(!meta && new != grid(new), Path::BelowGrid);
         let slot = self.slot_mut(id, attribute);
         if meta {
             slot.meta_written = Some(grid(new));

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use super::actions::remove_newest;
 use super::applying::refuse_if;
 use super::number::{Num, ONE};
+use super::paths::Path;
 use super::rules::{Requests, as_strs};
 use super::script::Values;
 use super::state::{Data, Entity, Id, LastSeen, Model, Reason, Request, Slot};
@@ -41,12 +42,26 @@ impl<'r> Model<'r> {
         entity.own_grants.extend(abilities.into_iter().map(|name| (name, ONE)));
 
         if rules.requests == Requests::Together {
-            for name in self.due_components(id) {
-                self.give_attributes(id, &rules.component[name].attributes);
-            }
+            self.give_oldest_bases(id);
         }
         self.gain_components(id, ancestry.iter().rev().flat_map(|bundle| &bundle.effects));
         Ok(id)
+    }
+
+    /// Of several components that give an attribute, the one that has been due longest gives its base.
+    fn give_oldest_bases(&mut self, id: Id) {
+        for component in self.due_components(id) {
+            for (name, base) in &self.rules.component[component].attributes {
+                let (base, entity) = (self.literal(base), &self.entities[&id]);
+                let given = entity.attributes.get(name.as_str()).map(|slot| slot.written);
+                let loses = given.is_some_and(|given| given != self.with_precision(name, base));
+                self.note_if(
+                    loses && !entity.own_attributes.contains(name.as_str()),
+                    Path::ContestedBase,
+                );
+                self.give_attribute(id, name, base);
+            }
+        }
     }
 
     /// Attaches the components that an entity lacks, by name. Then applies `effects`, and theirs.
@@ -70,7 +85,8 @@ impl<'r> Model<'r> {
 
     /// Does nothing if the entity has the attribute already.
     fn give_attribute(&mut self, id: Id, name: &'r str, base: Num) {
-        let written = if self.rules.attribute[name].meta { 0 } else { self.with_precision(name, base) };
+        let written =
+            if self.rules.attribute[name].meta { 0 } else { self.with_precision(name, base) };
         self.entity_mut(id).attributes.entry(name).or_insert(Slot { written, ..Slot::default() });
     }
 
@@ -169,7 +185,8 @@ impl<'r> Model<'r> {
             let reads = reads.filter(|node| node.subject() == Some("source"));
             let reads =
                 reads.map(|read| (read, self.eval(read, &self.effect_scope(handle)))).collect();
-            self.instance_mut(handle).spec.last_seen = LastSeen { reads, tags: self.tags(Some(id)) };
+            self.instance_mut(handle).spec.last_seen =
+                LastSeen { reads, tags: self.tags(Some(id)) };
         }
         let archetype = self.entities.remove(&id).and_then(|entity| entity.archetype);
         self.report("despawned", Some(id), archetype.unwrap_or(""));

@@ -6,6 +6,7 @@ use rand_chacha::rand_core::{Rng, SeedableRng};
 use super::channels::ReaderTags;
 use super::expr::{Expr, is_within};
 use super::number::{self, Num, ONE, STEPS, steps, whole};
+use super::paths::Path;
 use super::rules::{Curve, as_strs};
 use super::script::{Let, Values};
 use super::state::{Constants, Data, Handle, Id, Instance, LastSeen, Model, Owner, Scope};
@@ -74,7 +75,10 @@ impl<'r> Model<'r> {
             }
             "source" => scope.source,
             "target" => scope.target,
-            "outer" => scope.outer,
+            "outer" => {
+                self.note_if(scope.outer != scope.target, Path::Outer);
+                scope.outer
+            }
             "sender" => scope.received.sender,
             _ => None,
         }
@@ -210,7 +214,10 @@ impl<'r> Model<'r> {
                 let (x, exponent) = (value(0), value(1));
                 match number::as_whole(exponent) {
                     Some(exponent) => math.pow(x, exponent),
-                    None => math.real_pow(x, exponent),
+                    None => {
+                        self.note_if(x > 0, Path::RealPower);
+                        math.real_pow(x, exponent)
+                    }
                 }
             }
             "ticks" => value(0) / self.tick_rate(),

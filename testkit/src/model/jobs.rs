@@ -32,7 +32,9 @@ impl Job<'_> {
     pub fn activity(&self) -> Option<Activity> {
         match self {
             Self::Hook(actions, scope) => Some(Activity::Hook(actions.as_ptr(), scope.target)),
-            Self::Listener(actions, handle, _) => Some(Activity::Listening(actions.as_ptr(), *handle)),
+            Self::Listener(actions, handle, _) => {
+                Some(Activity::Listening(actions.as_ptr(), *handle))
+            }
             Self::Script(handle) | Self::Answer(handle, ..) => Some(Activity::Script(*handle)),
             Self::Execution(_) | Self::Trigger(..) => None,
         }

@@ -21,6 +21,7 @@ mod graph;
 mod jobs;
 mod messages;
 mod number;
+mod paths;
 mod player;
 mod queues;
 mod rules;
@@ -29,6 +30,7 @@ mod settle;
 mod state;
 
 pub use cycles::{ONLY_BASES, OptionalSettlings};
+pub use paths::PATHS;
 pub use player::Failure;
 pub use rules::{ReadError, Rules};
 pub use script::{Action, Scenario};

@@ -35,6 +35,7 @@ impl<'r> Model<'r> {
             requests: Default::default(),
             cycles: Default::default(),
             optional_settlings: Default::default(),
+            paths: Default::default(),
             work: Default::default(),
             endings: Default::default(),
             assembling: false,

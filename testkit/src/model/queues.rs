@@ -8,6 +8,7 @@ use std::collections::VecDeque;
 
 use super::abilities::Ending;
 use super::jobs::{Activity, Job};
+use super::paths::Path;
 use super::rules::Order;
 use super::state::{Handle, Id, Model};
 
@@ -51,13 +52,10 @@ impl<'r> Work<'r> {
         self.queues.last_mut().expect("the outermost queue stays")
     }
 
-    /// Nothing runs inside itself: such a job waits in the queue that the running one was in.
-    fn queue_for(&mut self, job: &Job<'r>) -> &mut Queue<'r> {
-        let activity = job.activity();
-        match self.queues.iter().position(|it| it.running.is_some() && it.running == activity) {
-            Some(busy) => &mut self.queues[busy],
-            None => self.innermost(),
-        }
+    /// The queue of the running job that this one would run inside, and what both do.
+    fn busy_queue(&self, job: &Job<'r>) -> Option<(usize, Activity)> {
+        let activity = job.activity()?;
+        Some((self.queues.iter().position(|it| it.running == Some(activity))?, activity))
     }
 }
 
@@ -70,14 +68,29 @@ impl<'r> Model<'r> {
         let depth = work.depth + 1;
         work.counted += u32::from(depth > 1);
         if depth == 1 || depth <= limits.chain_depth && work.counted <= limits.chain_jobs {
-            return work.queue_for(&job).waiting.push_back((depth, job));
+            return self.place(depth, job);
         }
         if !std::mem::replace(&mut work.cut, true) {
             self.report("chain_cut", None, "");
         }
+        self.note_if(self.work.queues.len() > 2, Path::CutInsideAction);
         if let Job::Script(handle) | Job::Answer(handle, ..) = job {
             self.work.dropped.push_back(handle);
         }
+    }
+
+    /// Nothing runs inside itself: such a job waits in the queue that the running one was in.
+    fn place(&mut self, depth: u32, job: Job<'r>) {
+        let Some((busy, activity)) = self.work.busy_queue(&job) else {
+            return self.work.innermost().waiting.push_back((depth, job));
+        };
+        let path = match activity {
+            Activity::Hook(..) => Path::HookPutOff,
+            Activity::Listening(..) => Path::ListenerPutOff,
+            Activity::Script(_) => Path::AnswerPutOff,
+        };
+        self.note_if(busy + 1 < self.work.queues.len(), path);
+        self.work.queues[busy].waiting.push_back((depth, job));
     }
 
     /// Takes one action of a job, for one target, and then runs the jobs that it has caused.

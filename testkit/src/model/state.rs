@@ -1,6 +1,6 @@
 //! What the model remembers.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 use super::cycles::{Cycle, OptionalSettlings};
@@ -60,6 +60,7 @@ pub struct Model<'r> {
     pub(super) requests: Vec<(Request<'r>, Handle)>,
     pub(super) cycles: Vec<Cycle<'r>>,
     pub optional_settlings: OptionalSettlings,
+    pub(super) paths: RefCell<BTreeSet<&'static str>>,
     pub(super) work: Work<'r>,
     /// The hooks of what has ended since the last settling.
     pub(super) endings: Vec<Job<'r>>,

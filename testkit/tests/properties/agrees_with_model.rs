@@ -4,10 +4,10 @@ use std::cell::RefCell;
 use std::collections::BTreeMap;
 
 use tickwright::{EventKind, FeatureState, Reason};
-use tickwright_testkit::model::Rules;
-use tickwright_testkit::{Case, Generator};
+use tickwright_testkit::model::{PATHS, Rules};
+use tickwright_testkit::{Case, Playable};
 
-use crate::cases::{check, seeds};
+use crate::cases::{check, generator, seeds};
 use crate::side_by_side::{CUT_UNREPORTED, Paths, play};
 
 /// Enough cases to reach every path.
@@ -20,17 +20,20 @@ const SETTLED_AGAIN: &str = "a cycle settled again without a change";
 const MOST_PLAYS: usize = 200;
 
 fn case(seed: u64) -> Case {
-    Generator::new().whole_language(seed % 8 == 7).case(seed)
+    generator().whole_language(seed % 8 == 7).case(seed)
+}
+
+pub fn agree(case: &Case) -> Result<Paths, String> {
+    agree_with(&case.playable().ok_or("the case is not playable")?, case)
 }
 
 /// Plays a case with no optional settling. After a mismatch it plays again with one more of those
 /// that came before it, the latest first, until the whole case agrees.
-pub fn agree(case: &Case) -> Result<Paths, String> {
-    let playable = case.playable().ok_or("the case is not playable")?;
-    let rules = Rules::parse(&case.text()).map_err(|error| error.to_string())?;
+pub fn agree_with(playable: &Playable, in_model: &Case) -> Result<Paths, String> {
+    let rules = Rules::parse(&in_model.text()).map_err(|error| error.to_string())?;
     let (mut untried, mut mismatches) = (vec![Vec::new()], Vec::new());
     while let Some(to_make) = untried.pop().filter(|_| mismatches.len() < MOST_PLAYS) {
-        match play(&playable, &rules, &to_make) {
+        match play(playable, &rules, &to_make) {
             Ok(mut paths) => {
                 paths.extend((!to_make.is_empty()).then_some(SETTLED_AGAIN));
                 return Ok(paths);
@@ -71,7 +74,7 @@ fn the_kernel_agrees_with_the_model_on_common_and_rare_paths() {
     let paths = EventKind::ALL.iter().map(|kind| kind.as_str());
     let paths = paths.chain(Reason::ALL.iter().map(|reason| reason.as_str()));
     let paths = paths.chain(FeatureState::ALL.iter().map(|state| state.as_str()));
-    let paths = paths.chain([
+    let paths = paths.chain(PATHS).chain([
         "a timed wait",
         "a wait for a message",
         "a despawned source",
@@ -86,16 +89,54 @@ fn the_kernel_agrees_with_the_model_on_common_and_rare_paths() {
 }
 
 #[test]
-fn they_agree_on_cycles_that_the_usual_cases_lack() {
-    let seeds = [
-        68_716,  // closed by the `target_tags` of an effect that is not applied
-        117_164, // likewise
-        105_263, // runs through `follow_max`, and is settled again without a change
-        12_964,  // is cut, and holds a base but not its current value
+fn they_agree_on_a_cycle_that_is_closed_by_the_tags_of_an_effect_that_is_not_applied() {
+    let rules = r#"
+        attribute = { Floor = {}, Pool = { min = "Floor" } }
+        archetype.Hero = { attributes = { Pool = 0.5 }, effects = ["Marked"] }
+        component.Ground = { attributes = { Floor = 10 }, effects = ["Sink"] }
+
+        [effect]
+        Marked = { duration = 9, grants = ["Mark"], while = "target.Pool >= 10" }
+        Sink = { duration = 9, modifiers = [{ attribute = "Floor", override = "source.Floor - 20" }] }
+        Unused = { duration = 9, modifiers = [{ attribute = "Floor", add = 2, target_tags = "Mark" }] }"#;
+    let steps = ["{ spawn = 'hero', archetype = 'Hero' }", "{ request = 'Ground', to = 'Hero' }"];
+    assert!(paths_of(rules, &steps).contains("cycle_cut"));
+}
+
+#[test]
+fn they_agree_on_a_cut_cycle_that_holds_a_base_but_not_its_current_value() {
+    let rules = r#"
+        attribute = { Floor = { base = 10 }, Pool = { base = 33.3, min = "Floor" } }
+
+        [effect.Drain]
+        duration = 9
+        modifiers = [
+          { attribute = "Floor", add_final = "2 * target.Floor" },
+          { attribute = "Floor", multiply = "clamp(1 + upto(target.Pool, 2) / 50, 0.5, 2)", channel = 2 },
+        ]"#;
+    assert!(paths_after_drain(rules, &[]).contains("cycle_cut"));
+}
+
+#[test]
+fn they_agree_on_a_cycle_through_follow_max_that_is_settled_again() {
+    let rules = r#"
+        attribute = { Cap = {}, Pool = { max = "Cap", follow_max = "gain" }, Other = {} }
+        archetype.Hero.attributes = { Cap = 100, Pool = 5 }
+        component.Extra.attributes = { Pool = 20, Other = 0 }
+
+        [effect.Drain]
+        duration = "infinite"
+        execute = [{ attribute = "Pool", divide = 7.25 }]
+        modifiers = [
+          { attribute = "Cap", divide = "clamp(1 + target.Pool / 50, 0.5, 2)" },
+          { attribute = "Pool", divide = 0.5, when = "source.Pool == -1 and upto(target.Cap, 2) <= -20" },
+        ]"#;
+    let steps = [
+        "{ spawn = 'hero', archetype = 'Hero' }",
+        "{ apply = 'Drain', on = 'hero' }",
+        "{ request = 'Extra', to = 'Hero' }",
     ];
-    for seed in seeds {
-        check(&case(seed), |case| agree(case).map(drop));
-    }
+    assert!(paths_of(rules, &steps).contains(SETTLED_AGAIN));
 }
 
 /// Once the kernel settles a cycle only for a change, this fails, and optional settlings can go.
@@ -132,6 +173,11 @@ fn the_kernel_reports_a_cut_in_a_base_only_if_the_rules_read_that_base() {
 /// Spawns `hero`, applies `Drain` to it and plays the further steps.
 fn paths_after_drain(rules: &str, further: &[&str]) -> Paths {
     let first = ["{ spawn = 'hero' }", "{ apply = 'Drain', on = 'hero' }"];
-    let steps = first.iter().chain(further).map(|&step| step.to_owned()).collect();
+    paths_of(rules, &[&first, further].concat())
+}
+
+/// Panics unless they agree.
+fn paths_of(rules: &str, steps: &[&str]) -> Paths {
+    let steps = steps.iter().map(|&step| step.to_owned()).collect();
     agree(&Case::new(0, rules.into(), steps)).unwrap()
 }

@@ -29,6 +29,11 @@ pub fn config(usual: u64) -> Config {
     Config { cases, rng_seed, failure_persistence: None, ..Config::default() }
 }
 
+/// The cases here are only played, so they may hold mistakes.
+pub fn generator() -> Generator {
+    Generator::new().mistakes(true)
+}
+
 /// Checks a property of the kernel alone on a generator's cases, with every kind of command added.
 pub fn check_all(generator: Generator, usual: u64, property: impl Fn(&Playable) -> Verdict) {
     for seed in seeds(usual) {

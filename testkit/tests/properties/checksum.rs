@@ -3,13 +3,12 @@
 use std::collections::BTreeMap;
 
 use tickwright::World;
-use tickwright_testkit::Generator;
 
-use crate::cases::{check_all, fields, same};
+use crate::cases::{check_all, fields, generator, same};
 
 #[test]
 fn the_incremental_checksum_equals_a_fresh_one() {
-    check_all(Generator::new(), 30, |playable| {
+    check_all(generator(), 30, |playable| {
         let mut kept = playable.world();
         let mut fresh =
             World::builder(&playable.rules).seed(playable.seed).checksums(false).build();
@@ -25,7 +24,7 @@ fn the_incremental_checksum_equals_a_fresh_one() {
 /// Worlds that part by one input differ in few fields, often in one.
 #[test]
 fn checksums_are_equal_exactly_when_states_are() {
-    check_all(Generator::new(), 8, |playable| {
+    check_all(generator(), 8, |playable| {
         let (mut states, mut checksums) = (BTreeMap::new(), BTreeMap::new());
         let (mut snapshots, mut world) = (BTreeMap::new(), playable.world());
         for (fed, input) in playable.inputs().enumerate() {

@@ -1,15 +1,15 @@
 //! Once lasting effects are gone, every value is as if they had never been applied.
 
 use tickwright::{Action, Command};
-use tickwright_testkit::{Generator, Input};
+use tickwright_testkit::Input;
 
-use crate::cases::{check, same, seeds};
+use crate::cases::{check, generator, same, seeds};
 use crate::model_form;
 
 #[test]
 fn applying_and_removing_leaves_no_trace() {
     for seed in seeds(60) {
-        check(&Generator::new().modifiers_only(true).case(seed), |case| {
+        check(&generator().modifiers_only(true).case(seed), |case| {
             // An import would bring effects into the world that is to have none.
             let playable = case.playable().ok_or("the case is not playable")?.with_handles();
             let (mut world, mut untouched) = (playable.world(), playable.world());

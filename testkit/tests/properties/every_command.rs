@@ -6,9 +6,9 @@ use std::collections::BTreeSet;
 use serde::Deserialize;
 use serde::de::value::{Error, U32Deserializer};
 use tickwright::{Action, Instances};
-use tickwright_testkit::{Generator, Input};
+use tickwright_testkit::Input;
 
-use crate::cases::{check_all, seeds};
+use crate::cases::{check_all, generator, seeds};
 
 const USUAL: u64 = 30;
 
@@ -29,7 +29,7 @@ fn variants<'de, T: Deserialize<'de>>() -> Vec<u32> {
 #[test]
 fn every_kind_of_command_is_generated() {
     let (actions, removals) = (RefCell::new(BTreeSet::new()), RefCell::new(BTreeSet::new()));
-    check_all(Generator::new(), USUAL, |playable| {
+    check_all(generator(), USUAL, |playable| {
         for input in playable.inputs() {
             let Input::Command(command) = input else { continue };
             actions.borrow_mut().insert(variant(command.action()));

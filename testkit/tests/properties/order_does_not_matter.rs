@@ -3,19 +3,18 @@
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::select;
-use tickwright::{Command, Num, Rules, World};
-use tickwright_testkit::Generator;
+use tickwright::{BEHAVIOUR, Command, Num, Rules, World};
 
-use crate::cases::{check, config, frames, same, seeds, straight};
+use crate::cases::{check, config, frames, generator, same, seeds, straight};
 
 #[test]
 fn definitions_may_stand_in_any_order_and_any_file() {
     for seed in seeds(20) {
-        check(&Generator::new().case(seed), |case| {
+        check(&generator().case(seed), |case| {
             let original = case.playable().ok_or("the case is not playable")?;
             // Three files, each a third of the tables backwards. The top-level keys have one of their own.
             let tables: Vec<_> = case.rules().split("\n\n").collect();
-            let mut builder = Rules::builder().file("z.toml", tables[0]);
+            let mut builder = Rules::builder().behaviour(BEHAVIOUR).file("z.toml", tables[0]);
             for (third, name) in ["c.toml", "a.toml", "b.toml"].into_iter().enumerate() {
                 let text: Vec<_> = tables[1..]
                     .iter()

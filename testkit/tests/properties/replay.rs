@@ -5,9 +5,9 @@ use std::io::Cursor;
 
 use tickwright::Frame;
 use tickwright_replay::{Player, Recorder};
-use tickwright_testkit::{Generator, Playable};
+use tickwright_testkit::Playable;
 
-use crate::cases::{check_all, same, straight};
+use crate::cases::{check_all, generator, same, straight};
 
 fn played_back(playable: &Playable, frames: &[Frame]) -> Result<Vec<Frame>, Box<dyn Error>> {
     let mut recorder = Recorder::new(Vec::new(), &playable.world())?;
@@ -18,7 +18,7 @@ fn played_back(playable: &Playable, frames: &[Frame]) -> Result<Vec<Frame>, Box<
 
 #[test]
 fn a_replay_equals_the_straight_run() {
-    check_all(Generator::new(), 30, |playable| {
+    check_all(generator(), 30, |playable| {
         let frames = straight(playable);
         let replayed = played_back(playable, &frames).map_err(|error| error.to_string())?;
         same("the frames, straight then replayed", &frames, &replayed)

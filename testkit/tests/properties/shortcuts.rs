@@ -2,14 +2,14 @@
 
 use std::cell::RefCell;
 
-use tickwright::{AttributeId, Rules};
-use tickwright_testkit::{Case, Generator};
+use tickwright::AttributeId;
+use tickwright_testkit::{Case, load};
 
-use crate::cases::{check, frames, same, seeds};
+use crate::cases::{check, frames, generator, same, seeds};
 
 /// Gives every entity a plain period as it spawns. Generated periods are seldom that plain.
 fn with_steady_periods(case: &Case) -> Case {
-    let rules = Rules::parse(case.rules()).unwrap();
+    let rules = load(case.rules()).unwrap();
     let names: Vec<_> = rules.ids::<AttributeId>().map(|id| rules.name(id)).collect();
     let pick = |salt| names[(case.seed() / salt) as usize % names.len()];
     let (changed, read) = (pick(2), pick(6));
@@ -50,7 +50,7 @@ fn frames_are_equal_with_the_shortcuts_on_and_off() {
         same("with shortcuts, then without", &on?, &off?)
     };
     for seed in seeds(150) {
-        let case = Generator::new().case(seed);
+        let case = generator().case(seed);
         // A script cannot name an entity whose spawn was refused.
         let steady = (seed % 2 == 1).then(|| with_steady_periods(&case));
         check(&steady.filter(|it| it.playable().is_some()).unwrap_or(case), property);

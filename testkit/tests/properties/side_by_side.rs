@@ -52,6 +52,7 @@ pub fn play(playable: &Playable, rules: &Rules, to_make: &[usize]) -> Result<Pat
             pair.compare(&events, [refusal, expected], number)?;
         }
     }
+    pair.reached.extend(pair.model.paths());
     Ok(pair.reached)
 }
 

@@ -1,13 +1,13 @@
 //! A world restored from a snapshot goes on as the original does.
 
 use tickwright::World;
-use tickwright_testkit::{Generator, Input};
+use tickwright_testkit::Input;
 
-use crate::cases::{check_all, fields, same};
+use crate::cases::{check_all, fields, generator, same};
 
 #[test]
 fn a_world_restored_before_each_input_equals_the_straight_run() {
-    check_all(Generator::new(), 30, |playable| {
+    check_all(generator(), 30, |playable| {
         let mut world = playable.world();
         for input in playable.inputs() {
             let mut joiner = World::restore(world.rules(), &world.snapshot())

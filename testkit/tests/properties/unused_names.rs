@@ -1,9 +1,9 @@
 //! Names that nothing uses change no event, though they make the used ones share bits in summaries.
 
 use tickwright::{Event, Frame, World};
-use tickwright_testkit::{Case, Generator, Input};
+use tickwright_testkit::{Case, Input};
 
-use crate::cases::{check, same, seeds};
+use crate::cases::{check, generator, same, seeds};
 
 /// Names sort into ids, so these put the used names of each kind a whole turn of their bits apart.
 fn padded(case: &Case) -> Case {
@@ -44,7 +44,7 @@ fn story(case: &Case) -> Result<Vec<String>, String> {
 #[test]
 fn names_that_share_their_bits_give_the_same_events() {
     for seed in seeds(30) {
-        check(&Generator::new().whole_language(seed % 2 == 0).case(seed), |case| {
+        check(&generator().whole_language(seed % 2 == 0).case(seed), |case| {
             same("as it is, then padded", &story(case)?, &story(&padded(case))?)
         });
     }

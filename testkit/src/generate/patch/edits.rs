@@ -51,15 +51,17 @@ impl Editor {
             Edit::Modifiers => self.change_keys(&[(Effect, &["modifiers"])]),
             Edit::Snapshots => self.change_snapshots(),
             Edit::Stacking => self.change_keys(&[(Effect, &["stacking", "on_overflow"])]),
-            Edit::Periods => {
-                self.change_keys(&[(Effect, &["period", "execute_on_apply", "resume"])])
-            }
+            Edit::Periods => self.change_keys(&[(
+                Effect,
+                &["period", "period_remainder", "execute_on_apply", "resume"],
+            )]),
             Edit::Durations => self
                 .change_keys(&[(Effect, &["duration"]), (Ability, &["cooldown", "cooldown_tag"])]),
             Edit::Script => self.change_keys(&[(Ability, &["script"])]),
             Edit::Conditions => self.change_keys(&[
                 (Effect, &["while"]),
                 (Effect, &["until"]),
+                (Effect, &["source_gone"]),
                 (Ability, &["while"]),
                 (Ability, &["trigger"]),
             ]),
@@ -77,9 +79,10 @@ impl Editor {
                 (Effect, &["feature"]),
                 (Ability, &["feature"]),
             ]),
-            Edit::Bounds => {
-                self.change_keys(&[(Attribute, &["min", "max", "follow_max", "round"])])
-            }
+            Edit::Bounds => self.change_keys(&[(
+                Attribute,
+                &["min", "max", "follow_max", "round", "precision", "absent"],
+            )]),
             Edit::OwnData => self.rename_own_data(),
             Edit::Removal => self.remove(),
             Edit::Renames => {

@@ -1,6 +1,6 @@
 //! Random patches to generated rule sets, as edits of their TOML.
 
-mod document;
+pub(super) mod document;
 mod edits;
 mod renames;
 
@@ -8,6 +8,7 @@ use tickwright::Rules;
 use toml::{Table, Value};
 
 use super::swarm::Swarm;
+use crate::load;
 use edits::Editor;
 use renames::Renames;
 
@@ -37,7 +38,7 @@ pub enum Edit {
     Durations,
     /// A step of a script comes, goes or moves.
     Script,
-    /// A `while`, an `until` or a trigger.
+    /// A `while`, an `until`, a `source_gone` or a trigger.
     Conditions,
     /// What an effect or an ability grants.
     Grants,
@@ -47,7 +48,7 @@ pub enum Edit {
     Gifts,
     /// A feature, or what belongs to one.
     Features,
-    /// An attribute's bounds and rounding.
+    /// An attribute's bounds, rounding, `precision` and `absent`.
     Bounds,
     /// One definition renames data that others keep.
     OwnData,
@@ -153,7 +154,7 @@ impl Patched {
     }
 
     fn loaded(self) -> Option<Self> {
-        Some(Self { rules: Rules::parse(&self.text()).ok()?, ..self })
+        Some(Self { rules: load(&self.text()).ok()?, ..self })
     }
 
     /// The new rules.
@@ -178,7 +179,7 @@ impl Patched {
 
     /// The original rules, with a `was` for each new name.
     pub fn back(&self) -> Option<Rules> {
-        Rules::parse(&document::text(&self.renames.back(self.original.clone()))).ok()
+        load(&document::text(&self.renames.back(self.original.clone()))).ok()
     }
 
     /// The new rules, with more names in `removed`.

@@ -3,12 +3,12 @@
 use std::collections::BTreeMap;
 
 use tickwright::{FeatureState, Migration, MigrationKind, Rules, World};
-use tickwright_testkit::{Edit, Generator};
+use tickwright_testkit::{Edit, load};
 use toml::Value;
 
 use super::cycles::Excuses;
 use super::{check_patches, cuts, definitions, is_news, moments, text};
-use crate::cases::{Verdict, check, fields, same, seeds};
+use crate::cases::{Verdict, check, fields, generator, same, seeds};
 
 /// Nothing was reported but renames, and nothing happened.
 fn is_quiet(migrated: &World, report: &Migration) -> Verdict {
@@ -25,8 +25,7 @@ fn is_alike(before: &World, after: &World) -> Verdict {
 /// The same rules with another fingerprint, so that a migration cannot just restore.
 fn touched(rules: &Rules) -> Rules {
     let text = String::from_utf8_lossy(rules.sources()[0].bytes());
-    let touched =
-        Rules::parse(&format!("{text}\n[curve.Unused]\npoints = [[0, 0], [1, 1]]")).unwrap();
+    let touched = load(&format!("{text}\n[curve.Unused]\npoints = [[0, 0], [1, 1]]")).unwrap();
     assert_ne!(touched.fingerprint(), rules.fingerprint());
     touched
 }
@@ -49,7 +48,7 @@ fn lacks_a_dependency(world: &World) -> bool {
 fn the_same_rules_change_nothing_with_or_without_a_new_fingerprint() {
     let excuses = Excuses::default();
     for seed in seeds(16) {
-        check(&Generator::new().whole_language(seed % 2 == 0).case(seed), |case| {
+        check(&generator().whole_language(seed % 2 == 0).case(seed), |case| {
             let playable = case.playable().ok_or("the case is not playable")?.with_every_command();
             let mut touches = BTreeMap::new();
             for moment in moments(&playable, 6) {

@@ -10,10 +10,10 @@ mod travel;
 mod unused;
 
 use tickwright::{Event, Frame, Rules, World};
-use tickwright_testkit::{Edit, Generator, Input, Patched, Playable};
+use tickwright_testkit::{Edit, Input, Patched, Playable};
 use toml::{Table, Value};
 
-use crate::cases::{Verdict, check, seeds};
+use crate::cases::{Verdict, check, generator, seeds};
 
 /// A world in the middle of a case.
 struct Moment<'a> {
@@ -50,7 +50,7 @@ fn is_news(event: &&Event) -> bool {
 /// Checks a property on cases and their patches. With no `edits`, those are random too.
 fn check_patches(usual: u64, edits: &[Edit], property: impl Fn(&Playable, &Patched) -> Verdict) {
     for seed in seeds(usual) {
-        check(&Generator::new().whole_language(seed % 2 == 0).case(seed), |case| {
+        check(&generator().whole_language(seed % 2 == 0).case(seed), |case| {
             let playable = case.playable().ok_or("the case is not playable")?.with_handles();
             let patched = match edits {
                 [] => Patched::random(&playable.rules, seed),

@@ -1,11 +1,10 @@
 //! Entities that travel together arrive as they left.
 
 use tickwright::{Command, Entity, GlobalId, World};
-use tickwright_testkit::Generator;
 
 use super::cycles::Excuses;
 use super::{cuts, moments, text};
-use crate::cases::{check, same, seeds};
+use crate::cases::{check, generator, same, seeds};
 
 /// The same world without its entities: its globals, features and requests stay.
 fn emptied(world: &World) -> World {
@@ -51,7 +50,7 @@ fn readings(world: &World, entities: &[Entity]) -> Vec<String> {
 fn all_entities_arrive_in_an_empty_world_with_every_value_stack_and_time() {
     let excuses = Excuses::default();
     for seed in seeds(20) {
-        check(&Generator::new().whole_language(seed % 2 == 0).case(seed), |case| {
+        check(&generator().whole_language(seed % 2 == 0).case(seed), |case| {
             let playable = case.playable().ok_or("the case is not playable")?.with_handles();
             for moment in moments(&playable, 5).iter().filter(|it| it.world.entity_count() > 0) {
                 let (world, mut other) = (&moment.world, emptied(&moment.world));

@@ -1,0 +1,46 @@
+//! The rare paths that no event tells of, so that a test can see whether its cases reach them.
+
+use super::state::Model;
+
+#[derive(Clone, Copy)]
+pub enum Path {
+    HookPutOff,
+    ListenerPutOff,
+    AnswerPutOff,
+    EndedByOwnStep,
+    CutInsideAction,
+    Remainder,
+    BelowGrid,
+    Absent,
+    RealPower,
+    DeferredCost,
+    Outer,
+    ContestedBase,
+}
+
+/// The names that [`Model::paths`] can give.
+pub const PATHS: [&str; 12] = [
+    "a hook caused inside itself",
+    "a listener caused inside itself",
+    "an answer to the step at hand",
+    "an ability ended by its own step",
+    "a chain cut inside an action",
+    "a period's remainder",
+    "a base between grid points",
+    "an absent attribute that is not 0",
+    "a power that is not whole",
+    "a cost left for its commit",
+    "an outer target",
+    "a base that two components give",
+];
+
+impl Model<'_> {
+    /// Those of [`PATHS`] that it has taken so far.
+    pub fn paths(&self) -> Vec<&'static str> {
+        self.paths.borrow().iter().copied().collect()
+    }
+
+    pub(super) fn note_if(&self, taken: bool, path: Path) {
+        self.paths.borrow_mut().extend(taken.then_some(PATHS[path as usize]));
+    }
+}
