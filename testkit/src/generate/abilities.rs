@@ -27,12 +27,7 @@ impl Swarm {
             );
         }
         let cools = self.maybe(Part::Costs, 50);
-        let mut steps = self.several(0..=5, || self.script_steps(&mut script)).concat();
-        // Most scripts with a message would otherwise commit before it comes, or have no commit.
-        if script.sender && self.maybe(Part::Costs, 40) {
-            steps.push(Keys::of("commit", true).inline());
-        }
-        let paying = Place { targets: false, ..script };
+        let (steps, paying) = self.ability_script(script);
         keys.when(self.maybe(Part::Grants, 40), "grants", || names([self.pick(STATES)]))
             .when(self.maybe(Part::Costs, 50), "cost", || self.cost(paying))
             .when(self.maybe(Part::CostChecks, 30), "precheck_cost", || self.odds(60))
@@ -51,6 +46,25 @@ impl Swarm {
             .when(self.maybe(Part::Hooks, 30), "on_end", || self.hook(place))
     }
 
+    /// Also gives what a cost may name: what all the messages before the last commit have.
+    fn ability_script(&self, mut place: Place) -> (Vec<String>, Place) {
+        let (mut steps, mut heard, mut paying) = (Vec::new(), place, place);
+        for _ in 0..self.between(0..=5) {
+            let more = self.script_steps(&mut place);
+            heard = Place { message: place.message && (heard.message || !heard.sender), ..place };
+            if more[0].starts_with("{ commit") {
+                paying = heard;
+            }
+            steps.extend(more);
+        }
+        // Few scripts would otherwise commit after a message.
+        if heard.sender && self.maybe(Part::Costs, 40) {
+            steps.push(Keys::of("commit", true).inline());
+            paying = heard;
+        }
+        (steps, paying)
+    }
+
     fn cost(&self, place: Place) -> String {
         let amount = || match self.between(0..=5) {
             0 | 1 if place.message => quoted("30 - message.Amount"),
@@ -63,7 +77,7 @@ impl Swarm {
 
     /// A `wait_for` changes what the later steps may name.
     fn script_steps(&self, place: &mut Place) -> Vec<String> {
-        if !(self.uses(Part::Messages) && self.maybe(Part::Chains, 25)) {
+        if !(self.asks() && self.odds(30)) {
             return vec![self.script_step(place)];
         }
         let steps = self.question(*place);

@@ -10,7 +10,7 @@ impl Swarm {
     }
 
     pub fn action(&self, place: Place) -> String {
-        let place = Place { on_list: place.targets && self.odds(25), ..place };
+        let place = Place { on_list: place.targets && self.odds(30), ..place };
         let keys = self.until(|| {
             if place.entities { self.verb(place) } else { self.verb_without_entity(place) }
         });
@@ -103,10 +103,8 @@ impl Swarm {
                 .when(self.odds(85), "data", data)
                 .when(self.odds(30), "targets", targets),
             22 if self.uses(Part::Cues) => Keys::of("cue", quoted("Cue.Flash")),
-            23 if self.maybe(Part::Despawns, 25) => {
-                return Some(
-                    Keys::of("despawn", entity()).when(!alone, "on", || quoted("targets")),
-                );
+            23 if alone && self.maybe(Part::Despawns, 25) => {
+                return Some(Keys::of("despawn", entity()));
             }
             _ => return None,
         };

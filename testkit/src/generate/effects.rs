@@ -50,7 +50,7 @@ impl Swarm {
             .when(self.maybe(Part::Cues, 50), "cues", || names(["Cue.Glow"]))
             .when(self.maybe(Part::Hooks, 30), "on_apply", || self.hook(place))
             .when(self.maybe(Part::Hooks, 25), "on_execute", || self.hook(executing));
-        if lasting { self.lasting(keys, executes) } else { keys }
+        if lasting { self.lasting(keys, executes, index == 0 && self.asks()) } else { keys }
     }
 
     /// Binds `x` and `y`. `with_x` is what `y` may name.
@@ -60,43 +60,49 @@ impl Swarm {
         [format!("x = {x}"), format!("y = {y}")]
     }
 
-    fn lasting(&self, keys: Keys, executes: bool) -> Keys {
+    fn lasting(&self, keys: Keys, executes: bool, answers: bool) -> Keys {
         let place = Place::effect();
         let periodic = (executes || self.uses(Part::Mistakes)) && self.maybe(Part::Periods, 50);
         let stacks = self.maybe(Part::Stacking, 65);
         let hooked = || self.maybe(Part::Hooks, 20);
-        keys.with("duration", if self.odds(25) { quoted("infinite") } else { self.time(place, 10) })
-            .when(self.maybe(Part::Modifiers, 85) || self.odds(30), "modifiers", || {
-                lines(&self.several(1..=3, || self.modifier()))
-            })
-            .when(periodic, "period", || self.time(place, 3))
-            .when(periodic && self.maybe(Part::Remainders, 50), "period_remainder", || {
-                self.word(&["carry", "drop"])
-            })
-            .when(periodic && self.odds(40), "execute_on_apply", || true)
-            .when(periodic && self.odds(60), "resume", || self.word(&["keep", "reset", "execute"]))
-            .when(self.maybe(Part::Grants, 55), "grants", || names([self.pick(STATES)]))
-            .when(self.has(Kind::Ability) && self.odds(25), "abilities", || {
-                names([self.any(Kind::Ability)])
-            })
-            .when(self.has(Kind::Ability) && self.odds(10), "blocks", || quoted(self.kind_query()))
-            .when(self.maybe(Part::While, 45), "while", || self.switch(place))
-            .when(self.maybe(Part::Until, 25), "until", || self.condition(place.live()))
-            .when(self.maybe(Part::SourceGone, 50), "source_gone", || {
-                self.word(&["absent", "keep", "remove"])
-            })
-            .when(self.maybe(Part::Immunity, 15), "immune_to", || quoted(self.kind_query()))
-            .when(stacks, "stacking", || self.stacking())
-            .when(stacks && hooked(), "on_overflow", || self.hook(place))
-            .when(hooked(), "on_expire", || self.hook(place))
-            .when(hooked(), "on_remove", || self.hook(place))
-            .when(hooked(), "on_end", || self.hook(place))
-            .when(self.maybe(Part::Interception, 35), "intercept", || {
-                lines(&self.several(1..=2, || self.intercept()))
-            })
-            .when(self.maybe(Part::Messages, 40), "listen", || {
-                lines(&self.several(1..=2, || self.listen()))
-            })
+        keys.with(
+            "duration",
+            if answers || self.odds(25) { quoted("infinite") } else { self.time(place, 10) },
+        )
+        .when(self.maybe(Part::Modifiers, 85) || self.odds(30), "modifiers", || {
+            lines(&self.several(1..=3, || self.modifier()))
+        })
+        .when(periodic, "period", || self.time(place, 3))
+        .when(periodic && self.maybe(Part::Remainders, 50), "period_remainder", || {
+            self.word(&["carry", "drop"])
+        })
+        .when(periodic && self.odds(40), "execute_on_apply", || true)
+        .when(periodic && self.odds(60), "resume", || self.word(&["keep", "reset", "execute"]))
+        .when(self.maybe(Part::Grants, 55), "grants", || names([self.pick(STATES)]))
+        .when(self.has(Kind::Ability) && self.odds(25), "abilities", || {
+            names([self.any(Kind::Ability)])
+        })
+        .when(self.has(Kind::Ability) && self.odds(10), "blocks", || quoted(self.kind_query()))
+        .when(self.maybe(Part::While, 45), "while", || self.switch(place))
+        .when(self.maybe(Part::Until, 25), "until", || self.condition(place.live()))
+        .when(self.maybe(Part::SourceGone, 50), "source_gone", || {
+            self.word(&["absent", "keep", "remove"])
+        })
+        .when(self.maybe(Part::Immunity, 15), "immune_to", || quoted(self.kind_query()))
+        .when(stacks, "stacking", || self.stacking())
+        .when(stacks && hooked(), "on_overflow", || self.hook(place))
+        .when(hooked(), "on_expire", || self.hook(place))
+        .when(hooked(), "on_remove", || self.hook(place))
+        .when(hooked(), "on_end", || self.hook(place))
+        .when(self.maybe(Part::Interception, 35), "intercept", || {
+            lines(&self.several(1..=2, || self.intercept()))
+        })
+        .when(answers || self.maybe(Part::Messages, 40), "listen", || {
+            let responds = || self.maybe(Part::Chains, if answers { 90 } else { 30 });
+            lines(
+                &self.several(1..=2, || if responds() { self.responder() } else { self.listen() }),
+            )
+        })
     }
 
     fn entry(&self, attribute: String, place: Place) -> Keys {
@@ -179,12 +185,8 @@ impl Swarm {
     }
 
     fn listen(&self) -> String {
-        let place = Place { sender: true, targets: true, ..Place::effect() };
-        if self.maybe(Part::Chains, 50) {
-            return self.responder(place);
-        }
         let (keys, message) = self.subscription("message");
-        let place = Place { message, ..place };
+        let place = Place { message, ..Place::listener() };
         keys.with("do", format!("[{}]", self.several(1..=2, || self.action(place)).join(", ")))
             .inline()
     }

@@ -16,14 +16,19 @@ struct Cast {
 impl Swarm {
     pub fn script(&self, length: usize) -> Vec<String> {
         let mut cast = Cast::default();
-        let mut steps = self.several(self.entities..=self.entities, || self.spawn(&mut cast));
+        // Requests that stand before a spawn contest its bases.
+        let early = if self.has(Kind::Component) && self.odds(40) { 3 } else { 0 };
+        let mut steps = self.several(early..=early, || self.request("request"));
+        steps.extend(self.several(self.entities..=self.entities, || self.spawn(&mut cast)));
+        let spawned = steps.len();
         for entity in 0..self.entities {
+            let on = quoted(format!("e{entity}"));
+            if self.asks() {
+                steps
+                    .push(Keys::of("apply", quoted(Kind::Effect.name(0))).with("on", &on).inline());
+            }
             for ability in self.subset(Kind::Ability, 70) {
-                steps.push(
-                    Keys::of("grant", quoted(ability))
-                        .with("on", quoted(format!("e{entity}")))
-                        .inline(),
-                );
+                steps.push(Keys::of("grant", quoted(ability)).with("on", &on).inline());
             }
         }
         while steps.len() < length {
@@ -33,7 +38,7 @@ impl Swarm {
         for verb in ["cue", "extension_event"].into_iter().filter(|_| self.uses(Part::Cues)) {
             let on = quoted(format!("e{}", self.between(0..=self.entities - 1)));
             let step = Keys::of(verb, quoted("Cue.Flash")).with("on", on).inline();
-            steps.insert(self.between(self.entities..=steps.len()), step);
+            steps.insert(self.between(spawned..=steps.len()), step);
         }
         steps.truncate(length);
         steps
@@ -85,6 +90,9 @@ impl Swarm {
                     .inline(),
             ),
             19 if self.uses(Part::Messages) => Some(self.message("broadcast", cast).inline()),
+            20..=22 if self.asks() => {
+                Some(self.activation(cast).with("on", self.someone(cast)).inline())
+            }
             20.. => Some(self.command(cast)?.with("on", self.someone(cast)).inline()),
             _ => Some(self.application(cast).with("on", self.someone(cast)).inline())
                 .filter(|_| self.odds(50)),
@@ -110,12 +118,7 @@ impl Swarm {
             13 | 14 | 23 | 24 if raw => {
                 Keys::of(self.pick(&["add_tag", "remove_tag"]), self.word(STATES))
             }
-            15..=18 if self.has(Kind::Ability) => {
-                Keys::of("activate", quoted(self.any(Kind::Ability)))
-                    .with("by", someone())
-                    .when(self.maybe(Part::Data, 50), "data", || self.data(|| self.number()))
-                    .when(self.odds(40), "targets", || self.targets(cast))
-            }
+            15..=18 if self.has(Kind::Ability) => self.activation(cast),
             19 if self.has(Kind::Ability) && self.odds(40) => {
                 Keys::of("cancel", quoted(self.kind_query()))
             }
@@ -145,6 +148,13 @@ impl Swarm {
             "stacks",
             stacks,
         )
+    }
+
+    fn activation(&self, cast: &Cast) -> Keys {
+        Keys::of("activate", quoted(self.any(Kind::Ability)))
+            .with("by", self.someone(cast))
+            .when(self.maybe(Part::Data, 50), "data", || self.data(|| self.number()))
+            .when(self.odds(50), "targets", || self.targets(cast))
     }
 
     fn targets(&self, cast: &Cast) -> String {

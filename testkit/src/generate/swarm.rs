@@ -127,6 +127,12 @@ impl Swarm {
         let density = swarm.pick(&[35, 60, 85]);
         swarm.parts =
             (0..64).map(|bit| u64::from(swarm.odds(density) || whole_language) << bit).sum();
+        // Asking and answering takes so many parts that they would seldom meet.
+        if swarm.odds(15) {
+            let together =
+                [Part::Abilities, Part::Chains, Part::Costs, Part::Messages, Part::Outer];
+            swarm.parts |= together.iter().fold(0, |bits, &part| bits | 1 << part as u8);
+        }
         // These two drown everything else, so they are rarer.
         let rare = [Part::Extremes, Part::TightLimits].into_iter().filter(|_| swarm.odds(60));
         swarm.parts &=
@@ -138,7 +144,7 @@ impl Swarm {
             swarm.between(2..=5),
             swarm.between(2..=7),
             some(swarm.uses(Part::Abilities)),
-            some(bundles),
+            some(bundles) + usize::from(bundles && swarm.odds(50)),
             some(bundles),
             some(swarm.uses(Part::Features)),
         ];

@@ -30,6 +30,10 @@ impl Place {
         Self { in_effect: true, ..Self::ability() }
     }
 
+    pub fn listener() -> Self {
+        Self { sender: true, targets: true, ..Self::effect() }
+    }
+
     pub fn on_change() -> Self {
         Self { entities: true, locals: &["old", "new"], ..Self::default() }
     }
@@ -92,7 +96,7 @@ impl Swarm {
     pub fn entity(&self, place: Place) -> &'static str {
         if place.sender && self.odds(25) {
             "sender"
-        } else if place.on_list && self.maybe(Part::Outer, 35) {
+        } else if place.on_list && self.maybe(Part::Outer, 45) {
             "outer"
         } else {
             self.pick(&["target", "target", "source"])

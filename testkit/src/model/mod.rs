@@ -1,6 +1,6 @@
 //! A naive reference model of the whole rules language.
 //!
-//! It shares no logic with the kernel: it has its own arithmetic, expression parser and reading of the TOML. It looks
+//! It shares no logic with the kernel but `pow` with an exponent that is not whole. It has its own arithmetic, expression parser and reading of the TOML. It looks
 //! everything up by name, keeps no index or journal, and recomputes the whole world at each settling.
 //!
 //! It is a test oracle, not a runtime. It assumes that its rules are valid and may panic on others, and it knows

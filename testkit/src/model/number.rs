@@ -116,13 +116,13 @@ impl Arithmetic {
         Some(self.fit(i128::from(a) * WIDE_ONE / i128::from(b)))
     }
 
-    /// A power whose exponent is not whole.
+    /// A power whose exponent is not whole. The rules fix only how near it is, so the bits are the
+    /// kernel's.
     pub fn real_pow(&self, x: Num, exponent: Num) -> Num {
-        if x <= 0 {
-            return 0;
-        }
-        let one = ONE as f64;
-        self.fit(((x as f64 / one).powf(exponent as f64 / one) * one) as i128)
+        let [x, exponent] = [x, exponent].map(tickwright::Num::from_bits);
+        let power = x.pow(exponent).to_bits();
+        self.saturated.update(|saturated| saturated || power == Num::MAX);
+        power
     }
 
     pub fn pow(&self, x: Num, exponent: i64) -> Num {

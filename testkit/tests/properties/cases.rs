@@ -6,7 +6,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use proptest::test_runner::{Config, RngSeed};
 use tickwright::{Frame, World};
-use tickwright_testkit::{Case, Generator, Input, Playable};
+use tickwright_testkit::{Case, Generator, Input, Playable, load};
 
 pub type Verdict = Result<(), String>;
 
@@ -49,6 +49,9 @@ pub fn check(case: &Case, property: impl Fn(&Case) -> Verdict) {
             .unwrap_or_else(|_| Err("it panics".into()))
     };
     if let Err(fault) = verdict(case) {
+        if let Err(error) = load(case.rules()) {
+            panic!("TICKWRIGHT_SEED={}: the rules do not load: {error}", case.seed());
+        }
         // Shrinking can end at another fault.
         println!(
             "seed {}, before shrinking: {}",

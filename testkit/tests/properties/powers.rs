@@ -1,1 +1,43 @@
+//! A power whose exponent is not whole is the real one, within 1 part in 10⁶ or 2⁻²⁸. The model
+//! borrows the kernel's, so this is what checks it.
 
+use proptest::prelude::*;
+use tickwright::Num;
+
+use crate::cases::config;
+
+const ONE: f64 = (1u64 << 32) as f64;
+
+/// Of any size, or close to 1, where a large exponent magnifies an error.
+fn positive() -> impl Strategy<Value = i64> {
+    let any_size = (1..=i64::MAX, 0..63u32).prop_map(|(bits, shift)| (bits >> shift).max(1));
+    let near_one =
+        (any::<i32>(), 0..31u32).prop_map(|(bits, shift)| (1 << 32) + i64::from(bits >> shift));
+    prop_oneof![any_size, near_one]
+}
+
+/// Of any size, and off the whole numbers even on the grid.
+fn fraction() -> impl Strategy<Value = i64> {
+    let parts = (any::<i32>(), 0..32u32, 0.0001..0.9999);
+    parts.prop_map(|(units, shift, part)| (i64::from(units >> shift) << 32) + (part * ONE) as i64)
+}
+
+fn pow(base: i64, exponent: i64) -> i64 {
+    Num::from_bits(base).pow(Num::from_bits(exponent)).to_bits()
+}
+
+proptest! {
+    #![proptest_config(config(5000))]
+
+    #[test]
+    fn it_is_near_the_real_power_or_saturates(base in positive(), exponent in fraction()) {
+        let real = (base as f64 / ONE).powf(exponent as f64 / ONE).min(i64::MAX as f64 / ONE);
+        let found = pow(base, exponent) as f64 / ONE;
+        prop_assert!((found - real).abs() <= (real * 1e-6).max(16.0 / ONE), "{found} for {real}");
+    }
+
+    #[test]
+    fn a_base_of_zero_or_less_gives_zero(size in positive(), exponent in fraction()) {
+        prop_assert_eq!(pow(1 - size, exponent), 0);
+    }
+}
