@@ -26,15 +26,17 @@ impl Swarm {
         let lasting = index < self.first_instant;
         let first_of_its_sort = if lasting { 0 } else { self.first_instant };
         let parent = || quoted(Kind::Effect.name(self.between(first_of_its_sort..=index - 1)));
-        let binds = self.maybe(Part::Lets, 40);
+        // It is a mistake to give data that nothing reads, so a `let` reads it all. That hides the
+        // parent's `let`, whose names the inherited keys may need.
+        let reads_data = self.uses(Part::Data) && !self.uses(Part::Mistakes);
+        let binds = self.maybe(Part::Lets, if reads_data { 100 } else { 40 });
         let executing = Place { locals: if binds { &["x", "y"] } else { &[] }, ..place };
         let executes = self.maybe(Part::Executions, 60) || !lasting;
         let extends = index > first_of_its_sort && self.maybe(Part::Extends, 25);
         let tags: &[&str] =
             if extends && self.odds(50) { &["-Kind.Fire", "Other"] } else { &[self.pick(KINDS)] };
         let mut bindings = if binds { self.bindings(place, &["x"]).to_vec() } else { Vec::new() };
-        // It is a mistake to give data that nothing reads.
-        if self.uses(Part::Data) && !self.uses(Part::Mistakes) {
+        if reads_data {
             bindings.push(format!("z = min(data.{}, data.{})", DATA[0], DATA[1]));
         }
         let keys = self

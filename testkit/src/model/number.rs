@@ -44,10 +44,11 @@ pub fn grid(x: Num) -> Num {
     from_steps(steps(x))
 }
 
-/// On the grid, and then at the nearest multiple, ties away from zero.
+/// On the grid, and then at the nearest multiple that can be stored, ties away from zero.
 pub fn to_multiple(x: Num, of: Num) -> Num {
     let of = steps(of);
-    from_steps(nearest(steps(x).into(), of.into()) as i64 * of)
+    let multiples = nearest(steps(x).into(), of.into()) as i64;
+    from_steps(multiples.clamp(steps(Num::MIN) / of, steps(Num::MAX) / of) * of)
 }
 
 /// The whole number that it is on the grid, if it is one.

@@ -26,7 +26,7 @@ pub struct Work<'r> {
     /// The outermost comes first, and is always there.
     queues: Vec<Queue<'r>>,
     pub despawns: VecDeque<Id>,
-    /// The runs that lost a job, to be cancelled when the running job is over.
+    /// The runs that lost a job, to be cancelled before any other job begins.
     dropped: VecDeque<Handle>,
     /// Of the job that is running; 0 outside one.
     depth: u32,
@@ -100,6 +100,7 @@ impl<'r> Model<'r> {
         }
         self.work.queues.push(Queue::default());
         action(self);
+        self.cancel_dropped();
         self.run_innermost_queue();
         self.work.queues.pop();
     }
@@ -111,13 +112,17 @@ impl<'r> Model<'r> {
             self.work.innermost().running = job.activity();
             self.run_job(job);
             self.work.innermost().running = None;
-            while let Some(handle) = self.work.dropped.pop_front() {
-                if self.is_running(handle) {
-                    self.stop_run(handle, Ending::Cut);
-                }
-            }
+            self.cancel_dropped();
         }
         self.work.depth = outer_depth;
+    }
+
+    fn cancel_dropped(&mut self) {
+        while let Some(handle) = self.work.dropped.pop_front() {
+            if self.is_running(handle) {
+                self.stop_run(handle, Ending::Cut);
+            }
+        }
     }
 
     /// Runs a command's or a timer's jobs and despawns until there are none.

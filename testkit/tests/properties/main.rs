@@ -6,6 +6,7 @@ mod additive_bias;
 mod agrees_with_model;
 mod cases;
 mod checksum;
+mod corners;
 mod effects_leave_no_trace;
 mod every_command;
 mod features_leave_no_trace;
