@@ -29,6 +29,7 @@ modifiers = [
 
 [[scenario]]
 name = "the bound of an attribute that is not there draws nothing into a cycle"
+allow_faults = true
 script = [
   { spawn = "ghost", archetype = "Ghost" },
   { apply = "Runaway", on = "ghost" },

@@ -113,13 +113,14 @@ impl<'a> Driver<'a> {
     pub fn step(&mut self) -> Result<Frame, Defect> {
         let has_trial = self.next_moment();
         let (frame, places) = self.advance(|world| world.step().clone());
-        self.fault = self.excuses.first_fault(frame.events(), self.collected, &places);
+        let collected = mem::take(&mut self.collected);
+        self.fault = self.excuses.first_fault(frame.events(), collected, &places);
         let commands = mem::take(&mut self.commands);
         if let Some(start) = self.frame_start {
             self.play_again(&start, commands, &frame, has_trial)?;
             self.frame_start = Some(self.world.checkpoint());
         }
-        let timers_events = &frame.events()[mem::take(&mut self.collected)..];
+        let timers_events = &frame.events()[collected..];
         self.events.extend_from_slice(timers_events);
         self.count_latest_events(timers_events.len());
         self.trace.add(frame.checksum().unwrap_or_default(), Event::digest(&self.events));
