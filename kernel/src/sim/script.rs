@@ -16,7 +16,6 @@ impl Sim<'_> {
         let Some(run) = run else { return true };
         let script = &self.defs.abilities[run.ability.index()].script;
         let context = Context::new(Subject::RunOf(row, serial), row.entity, run.target);
-        let mut end = RunEnd::Finished;
         while let Some(step) = script.get(progress.action) {
             let is_between_steps = progress.targets.is_empty();
             if is_between_steps
@@ -32,12 +31,12 @@ impl Sim<'_> {
                     self.begin_wait(row, serial, &step.kind, next, &context);
                     return true;
                 }
-                StepKind::Commit if self.commit_late(row, serial, &context) => {
-                    progress.action = next
-                }
                 StepKind::Commit => {
-                    end = RunEnd::Cancelled;
-                    break;
+                    if !self.commit_late(row, serial, &context) {
+                        self.end_run(row, serial, RunEnd::Cancelled);
+                        self.settle_if_marked(row.entity);
+                    }
+                    progress.action = next;
                 }
                 StepKind::End => break,
             }
@@ -53,7 +52,7 @@ impl Sim<'_> {
             }
         }
         self.work.queues.end_actions();
-        self.end_run(row, serial, end);
+        self.end_run(row, serial, RunEnd::Finished);
         self.settle_if_marked(row.entity);
         true
     }

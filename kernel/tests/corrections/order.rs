@@ -70,3 +70,31 @@ fn outer_is_the_target_around_a_list() {
     )
     .unwrap();
 }
+
+#[test]
+fn a_commit_that_fails_finishes_first() {
+    passes(
+        r#"
+        attribute = { Mana = { base = 10 }, Log = {} }
+        message.Alarm = {}
+        archetype.Guard = { attributes = { Mana = 10, Log = 0 }, abilities = ["Blast", "Shout"] }
+
+        [ability.Blast]
+        trigger = { message = "Alarm" }
+        cost = { Mana = 10 }
+        script = [{ set = "Mana", value = 0 }, { commit = true }, { set = "Log", value = 9 }]
+        on_cancel = [{ set = "Log", value = "target.Log * 10 + 1" }]
+
+        [ability.Shout]
+        trigger = { message = "Alarm" }
+        script = [{ set = "Log", value = "target.Log * 10 + 2" }]
+
+        [[scenario]]
+        name = "its hook runs before the script that was waiting"
+        script = [
+          { spawn = "guard", archetype = "Guard" },
+          { send = "Alarm", on = "guard" },
+          { expect = ["guard.Log == 12", "events(ability_cancelled) == 1", "events(ability_ended) == 1"] },
+        ]"#,
+    );
+}
