@@ -5,7 +5,7 @@ use super::expr::{Expr, is_within};
 use super::jobs::Job;
 use super::number::{Num, ONE, steps};
 use super::paths::Path;
-use super::rules::{Ability, Operation, Order};
+use super::rules::{Ability, Operation};
 use super::script::Verb;
 use super::state::{Data, Handle, Id, Model, Reason, Received, Run};
 
@@ -204,7 +204,7 @@ impl<'r> Model<'r> {
     }
 
     /// Takes one turn of the step at `index`. If a plain `wait_for` is next, the run begins to wait
-    /// before the jobs of that turn run, so that it hears their answer.
+    /// before the first jobs of the step run, so that it hears their answer.
     fn take_turn(&mut self, handle: Handle, index: usize, turn: impl FnOnce(&mut Self)) {
         let next = self.runs[&handle].ability.script.get(index + 1);
         let next = next.filter(|next| matches!(next.verb, Verb::WaitFor(_)) && next.when.is_none());
@@ -213,7 +213,7 @@ impl<'r> Model<'r> {
             turn(model);
             went_on = model.is_running(handle);
             if let Some(next) = next
-                && model.rules.order == Order::Nested
+                && model.work.action_has_caused_jobs()
                 && went_on
                 && !model.runs[&handle].waiting
             {

@@ -91,7 +91,7 @@ impl<'r> Model<'r> {
         self.note_if(!meta && new != grid(new), Path::BelowGrid);
         let slot = self.slot_mut(id, attribute);
         if meta {
-            slot.meta_written = Some(grid(new));
+            slot.meta_written = Some(new);
         } else {
             slot.written = new;
         }

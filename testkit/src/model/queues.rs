@@ -52,6 +52,12 @@ impl<'r> Work<'r> {
         self.queues.last_mut().expect("the outermost queue stays")
     }
 
+    /// Whether the action at hand has a queue of its own, and has put a job there or lost a run's.
+    pub fn action_has_caused_jobs(&self) -> bool {
+        let [_, .., own] = &self.queues[..] else { return false };
+        !(own.waiting.is_empty() && self.dropped.is_empty())
+    }
+
     /// The queue of the running job that this one would run inside, and what both do.
     fn busy_queue(&self, job: &Job<'r>) -> Option<(usize, Activity)> {
         let activity = job.activity()?;
