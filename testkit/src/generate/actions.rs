@@ -41,11 +41,19 @@ impl Swarm {
         Keys::of("adjust", quoted(self.kind_query())).with("seconds", seconds)
     }
 
+    /// A `send` or a `broadcast`. It is a mistake to give anything but the channel's fields.
+    pub fn sending(&self, verb: &str, channel: &str, value: impl Fn() -> String) -> Keys {
+        let keys = Keys::of(verb, quoted(channel));
+        if self.uses(Part::Mistakes) {
+            return keys.when(self.odds(90), "data", || self.data(value));
+        }
+        keys.when(channel != "Ping", "data", || Keys::of(DATA[0], value()).inline())
+    }
+
     fn verb_without_entity(&self, place: Place) -> Option<Keys> {
-        let data = || self.data(|| self.value(place));
         match self.between(0..=1) {
             0 if self.uses(Part::Messages) => {
-                Some(Keys::of("broadcast", self.word(CHANNELS)).with("data", data()))
+                Some(self.sending("broadcast", self.pick(CHANNELS), || self.value(place)))
             }
             0 => None,
             _ => Some(
@@ -99,9 +107,12 @@ impl Swarm {
             ))
             .when(self.odds(25), "targets", targets),
             18 if self.has(Kind::Ability) => Keys::of("cancel", quoted(self.kind_query())),
-            19..=21 if self.uses(Part::Messages) => by(Keys::of("send", self.word(CHANNELS)))
-                .when(self.odds(85), "data", data)
-                .when(self.odds(30), "targets", targets),
+            19..=21 if self.uses(Part::Messages) => by(self.sending(
+                "send",
+                self.pick(CHANNELS),
+                || self.value(place),
+            ))
+            .when(self.odds(30), "targets", targets),
             22 if self.uses(Part::Cues) => Keys::of("cue", quoted("Cue.Flash")),
             23 if alone && self.maybe(Part::Despawns, 25) => {
                 return Some(Keys::of("despawn", entity()));

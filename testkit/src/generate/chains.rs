@@ -34,7 +34,7 @@ impl Swarm {
         let reply = match self.between(0..=4) {
             0 => Keys::of("send", quoted("Ping")),
             1 => Keys::of("cancel", quoted("Kind or Other")),
-            _ => Keys::of("send", quoted("Event")).with("data", self.data(|| self.number())),
+            _ => self.sending("send", "Event", || self.number().into()),
         };
         let actions = self.hook_around(reply.with("on", quoted("sender")), place);
         Keys::of("message", quoted("Ping")).with("do", format!("[{}]", actions.join(", "))).inline()

@@ -162,9 +162,8 @@ impl Swarm {
     }
 
     fn message(&self, verb: &str, cast: &Cast) -> Keys {
-        Keys::of(verb, self.word(CHANNELS))
+        self.sending(verb, self.pick(CHANNELS), || self.number().into())
             .when(self.odds(80), "by", || self.someone(cast))
-            .when(self.odds(90), "data", || self.data(|| self.number()))
             .when(self.odds(40), "targets", || self.targets(cast))
     }
 
