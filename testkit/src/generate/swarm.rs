@@ -12,11 +12,14 @@ use super::text::quoted;
 #[derive(Clone, Copy)]
 pub enum Part {
     Abilities,
+    Absent,
     Archetypes,
     Bounds,
+    Chains,
     Chance,
     Channels,
     Conditions,
+    CostChecks,
     Costs,
     Cues,
     Curves,
@@ -27,6 +30,7 @@ pub enum Part {
     Extremes,
     Features,
     FollowMax,
+    Fractions,
     Functions,
     Globals,
     Grants,
@@ -37,20 +41,27 @@ pub enum Part {
     Lets,
     Messages,
     Meta,
+    Mistakes,
     Modifiers,
     OnChange,
+    Orders,
+    Outer,
     Pause,
     Periods,
+    Precision,
     Qualifiers,
     Random,
     RawWrites,
     Reads,
+    Remainders,
     Removal,
     Require,
     Rounding,
     Snapshots,
+    SourceGone,
     Specs,
     Stacking,
+    TargetLimits,
     TightLimits,
     Triggers,
     Until,
@@ -116,6 +127,12 @@ impl Swarm {
         let density = swarm.pick(&[35, 60, 85]);
         swarm.parts =
             (0..64).map(|bit| u64::from(swarm.odds(density) || whole_language) << bit).sum();
+        // Asking and answering takes so many parts that they would seldom meet.
+        if swarm.odds(15) {
+            let together =
+                [Part::Abilities, Part::Chains, Part::Costs, Part::Messages, Part::Outer];
+            swarm.parts |= together.iter().fold(0, |bits, &part| bits | 1 << part as u8);
+        }
         // These two drown everything else, so they are rarer.
         let rare = [Part::Extremes, Part::TightLimits].into_iter().filter(|_| swarm.odds(60));
         swarm.parts &=
@@ -127,7 +144,7 @@ impl Swarm {
             swarm.between(2..=5),
             swarm.between(2..=7),
             some(swarm.uses(Part::Abilities)),
-            some(bundles),
+            some(bundles) + usize::from(bundles && swarm.odds(50)),
             some(bundles),
             some(swarm.uses(Part::Features)),
         ];

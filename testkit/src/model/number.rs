@@ -44,6 +44,23 @@ pub fn grid(x: Num) -> Num {
     from_steps(steps(x))
 }
 
+/// On the grid, and then at the nearest multiple that can be stored, ties away from zero.
+pub fn to_multiple(x: Num, of: Num) -> Num {
+    let of = steps(of);
+    let multiples = nearest(steps(x).into(), of.into()) as i64;
+    from_steps(multiples.clamp(steps(Num::MIN) / of, steps(Num::MAX) / of) * of)
+}
+
+/// The whole number that it is on the grid, if it is one.
+pub fn as_whole(x: Num) -> Option<i64> {
+    (steps(x) % STEPS == 0).then(|| steps(x) / STEPS)
+}
+
+/// On the grid, and then to the nearest whole number, ties up.
+pub fn round_ties_up(x: Num) -> i64 {
+    (steps(x) + STEPS / 2).div_euclid(STEPS)
+}
+
 pub fn floor(x: Num) -> i64 {
     steps(x).div_euclid(STEPS)
 }
@@ -98,6 +115,15 @@ impl Arithmetic {
             return None;
         }
         Some(self.fit(i128::from(a) * WIDE_ONE / i128::from(b)))
+    }
+
+    /// A power whose exponent is not whole. The rules fix only how near it is, so the bits are the
+    /// kernel's.
+    pub fn real_pow(&self, x: Num, exponent: Num) -> Num {
+        let [x, exponent] = [x, exponent].map(tickwright::Num::from_bits);
+        let power = x.pow(exponent).to_bits();
+        self.saturated.update(|saturated| saturated || power == Num::MAX);
+        power
     }
 
     pub fn pow(&self, x: Num, exponent: i64) -> Num {

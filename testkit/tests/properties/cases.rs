@@ -6,7 +6,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use proptest::test_runner::{Config, RngSeed};
 use tickwright::{Frame, World};
-use tickwright_testkit::{Case, Generator, Input, Playable};
+use tickwright_testkit::{Case, Generator, Input, Playable, load};
 
 pub type Verdict = Result<(), String>;
 
@@ -29,6 +29,11 @@ pub fn config(usual: u64) -> Config {
     Config { cases, rng_seed, failure_persistence: None, ..Config::default() }
 }
 
+/// The cases here are only played, so they may hold mistakes.
+pub fn generator() -> Generator {
+    Generator::new().mistakes(true)
+}
+
 /// Checks a property of the kernel alone on a generator's cases, with every kind of command added.
 pub fn check_all(generator: Generator, usual: u64, property: impl Fn(&Playable) -> Verdict) {
     for seed in seeds(usual) {
@@ -44,6 +49,9 @@ pub fn check(case: &Case, property: impl Fn(&Case) -> Verdict) {
             .unwrap_or_else(|_| Err("it panics".into()))
     };
     if let Err(fault) = verdict(case) {
+        if let Err(error) = load(case.rules()) {
+            panic!("TICKWRIGHT_SEED={}: the rules do not load: {error}", case.seed());
+        }
         // Shrinking can end at another fault.
         println!(
             "seed {}, before shrinking: {}",
