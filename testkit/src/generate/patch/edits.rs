@@ -137,6 +137,10 @@ impl Editor {
                 _ => self.generate((kind, 0), true)?,
             };
             unused.remove("cooldown_tag");
+            // Even an unused write makes an attribute a pool, which changes its `absent`.
+            unused.remove("cost");
+            unused.remove("execute");
+            prune(&mut unused, "set");
             table_at(&mut self.document, &[kind.table()]).insert("A".into(), unused.into());
         }
         list_at(&mut self.document, "tags").push("A.Tag".into());
@@ -265,7 +269,11 @@ impl Editor {
     }
 
     fn rename(&mut self, new: impl Fn(&Swarm, &str) -> String) -> Option<()> {
-        for thing in Thing::all(&self.document).into_iter().filter(|_| self.swarm.odds(50)) {
+        // A written tag does not follow the ability whose name is a part of it.
+        let text = text(&self.document);
+        let is_free = |thing: &Thing| !text.contains(&format!("Cooldown.{}.", thing.name));
+        let things = Thing::all(&self.document).into_iter().filter(is_free);
+        for thing in things.filter(|_| self.swarm.odds(50)) {
             let word = new(&self.swarm, thing.word());
             self.renames.0.push((thing, word));
         }
