@@ -56,7 +56,7 @@ impl<'r> Model<'r> {
             | Verb::Revoke(name)
             | Verb::Send(name)
             | Verb::Feature(name) => (on, name.as_str()),
-            Verb::Broadcast(name) => (None, name.as_str()),
+            Verb::Broadcast(name) => (on.filter(|_| scope.owner != Owner::Scenario), name.as_str()),
             Verb::Spawn(_) => (None, action.archetype.as_deref().unwrap_or("")),
             Verb::Despawn(name) => (self.who(name, scope), ""),
             Verb::ApplySpec(name) => (on, self.specs[name.as_str()].effect.name.as_str()),
