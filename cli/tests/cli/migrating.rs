@@ -51,11 +51,9 @@ fn a_refusal_names_each_missing_thing_and_writes_nothing() {
 #[test]
 fn format_1_needs_its_own_rules() {
     let desk = Desk::new();
-    desk.add_format_1();
+    desk.add_format_1("old");
+    desk.add_format_1("newer");
     desk.write("newer/more.toml", "effect.Aardvark = {}");
-    for file in desk.path("old").read_dir().unwrap().map(Result::unwrap) {
-        std::fs::copy(file.path(), desk.path("newer").join(file.file_name())).unwrap();
-    }
     assert_has(&desk.run(2, "migrate old.tws --rules newer"), &["format 1", "with --from"]);
     assert_has(
         &desk.run(2, "migrate old.tws --rules newer --from game"),

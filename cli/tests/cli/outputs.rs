@@ -86,7 +86,7 @@ fn a_recording_or_a_save_is_replaced_only_by_what_made_it_or_by_force() {
 #[test]
 fn what_has_no_label_needs_force() {
     let desk = Desk::with_save();
-    desk.add_format_1();
+    desk.add_format_1("old");
     desk.record("game.twr", &World::new(&Rules::load(desk.path("game")).unwrap()));
     desk.write("game.tws", desk.unlabelled("mid.tws"));
     desk.write("notes.txt", "mine");

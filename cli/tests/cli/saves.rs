@@ -19,14 +19,14 @@ impl Desk {
     }
 
     /// With `old.tws`, of format 1, and its rules `old`.
-    pub fn add_format_1(&self) {
+    pub fn add_format_1(&self, folder: &str) {
         let golden = concat!(env!("CARGO_MANIFEST_DIR"), "/../tests/golden/format-1");
-        let replay = std::fs::File::open(format!("{golden}/replays/generated-00.twr")).unwrap();
+        let replay = std::fs::File::open(format!("{golden}/replays/arena.twr")).unwrap();
         let player = tickwright_replay::Player::new(replay).unwrap();
         for source in player.world().rules().sources() {
-            self.write(&format!("old/{}", source.name()), source.bytes());
+            self.write(&format!("{folder}/{}", source.name()), source.bytes());
         }
-        let save = std::fs::read(format!("{golden}/snapshots/generated-00.tws")).unwrap();
+        let save = std::fs::read(format!("{golden}/snapshots/arena.tws")).unwrap();
         self.write("old.tws", save);
     }
 }
@@ -73,7 +73,7 @@ fn a_snapshot_shows_what_its_replay_does_with_or_without_rules() {
 #[test]
 fn inspect_says_what_a_snapshot_needs() {
     let desk = Desk::with_save();
-    desk.add_format_1();
+    desk.add_format_1("old");
     desk.write("cut.tws", &desk.read("mid.tws")[..64]);
     assert_has(&desk.run(0, "inspect mid.tws --rules game --explain hero.Speed"), &["= 480"]);
     for (arguments, cause) in [

@@ -107,7 +107,7 @@ impl Survey {
 
     fn migrate(&mut self) {
         self.desk.run(0, "inspect a.twr --tick 45 --save mid.tws");
-        self.desk.add_format_1();
+        self.desk.add_format_1("old");
         self.desk.write("cut.tws", &self.desk.read("mid.tws")[..99]);
         self.desk.write("out/a.tws/file", "in the way");
         self.desk.write("a.tws", self.desk.read("mid.tws"));

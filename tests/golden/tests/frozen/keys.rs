@@ -52,7 +52,8 @@ impl Walk<'_> {
     fn key(&mut self, path: &str, key: &str, schema: &Value, table: Option<&Value>) {
         let (path, value) = (format!("{path}.{key}"), table.and_then(|table| table.get(key)));
         self.variety.note(&path, value.is_some());
-        self.visit(&path, schema, value);
+        // The names of warnings are the same wherever they stand.
+        self.visit(if key == "allow" { key } else { &path }, schema, value);
     }
 
     /// An action is the same in a hook, a script and a scenario, so it goes by its verb and that
