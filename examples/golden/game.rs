@@ -1,13 +1,12 @@
 //! What a game can do under the rule set `language`, and a scenario cannot.
 
-use tickwright::{Client, Command, Entity, FeatureState, Rules, Server, ServerLimits, World};
+use tickwright::{Command, Entity, FeatureState, Rules, World};
 use tickwright_replay::Recorder;
 
 use crate::{Files, Result, take::Take};
 
 pub fn add(files: &mut Files, rules: &Rules) -> Result<()> {
     let mut world = by_name(files, rules)?;
-    conversation(files, world.clone())?;
     desync(files, world.clone())?;
     let mut late = Take::new(&world, world.tick() + 1)?;
     (0..8).try_for_each(|_| late.step(&mut world))?;
@@ -48,31 +47,6 @@ fn by_name(files: &mut Files, rules: &Rules) -> Result<World> {
     }
     take.finish(files, "language-by-name")?;
     Ok(world)
-}
-
-/// A client joins and makes three requests; the server accepts one, and rejects the others.
-fn conversation(files: &mut Files, world: World) -> Result<()> {
-    let rules = world.rules().clone();
-    let limits = ServerLimits::default().command_bytes(99).targets(2).undecided(3).history(40);
-    let mut server = Server::with_limits(world, limits);
-    let seat = server.join();
-    server.set_owner(lark(), seat);
-    let update = |server: &mut Server| {
-        server.attach(b"input");
-        server.step();
-        server.messages().next().map(|message| message.1).ok_or("no message")
-    };
-    let welcome = update(&mut server)?;
-    let mut client = Client::join(&rules, &welcome)?;
-    let song = client.predict(Command::activate("Sing", lark()))?;
-    client.predict_after(song, Command::add("Health", lark(), 5))?;
-    client.request(Command::activate("Sing", lark()))?;
-    let requests = client.message().ok_or("no message")?;
-    server.receive(seat, &requests)?;
-    files.insert("messages/verdicts.bin".into(), update(&mut server)?);
-    files.insert("messages/welcome.bin".into(), welcome);
-    files.insert("messages/requests.bin".into(), requests);
-    Ok(())
 }
 
 /// `language-late` on a machine whose state changed without a command, with that host's snapshot.

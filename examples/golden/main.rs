@@ -1,12 +1,13 @@
 //! Writes a new folder of golden files: `cargo run --example golden -- RULES FOLDER`.
 //!
 //! Each folder in `RULES` is a rule set, which is copied and whose scenarios are recorded. The sets
-//! `language` and `after` bring more files with them. The digests go at the end of `digests.txt`, beside
+//! `language`, `after` and `secrets` bring more files with them. The digests go at the end of `digests.txt`, beside
 //! `FOLDER`. It never replaces a file: a golden file that no longer verifies means that a format or a
 //! result has changed.
 
 mod game;
 mod patch;
+mod served;
 mod take;
 
 use std::{
@@ -79,6 +80,7 @@ fn add_rule_set(files: &mut Files, path: PathBuf) -> Result<()> {
             game::add(files, suite.rules())
         }
         "after" => patch::add(files, load(&path.with_file_name("before"))?.rules(), suite.rules()),
+        "secrets" => served::add(files, suite.rules()),
         _ => Ok(()),
     }
 }

@@ -251,6 +251,14 @@ macro_rules! ids {
                 }
             }
 
+            /// An id that is only a place in a table of names.
+            pub(crate) fn at(table: u64, place: u16) -> Option<Self> {
+                match table {
+                    $($table => Some(Self::$variant($id::at(place))),)*
+                    _ => None,
+                }
+            }
+
             /// Another id of the same kind.
             pub(crate) fn with(self, raw: RawId) -> Self {
                 match self {

@@ -162,7 +162,7 @@ keywords! {
         UnknownName "unknown_name",
         /// The command is malformed: a bad query or range, or a spec from other rules.
         Invalid "invalid",
-        /// It was given more `targets` than the ability's `max_targets`.
+        /// It has more `targets` than the ability's `max_targets`, or one that `accepts` turns down.
         BadTarget "bad_target",
     }
 }

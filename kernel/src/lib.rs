@@ -28,8 +28,8 @@
 //! [`Client`] and [`Server`] add prediction keys, and a [`Suite`] plays designers' scenarios.
 //! [`World::migrate`], [`World::import`] and [`World::reload`] carry a world over to other rules.
 //!
-//! The crate is `no_std` with `alloc`. The default feature `std` adds loading from a path and the
-//! nearest valid spelling in errors; `schema` adds the JSON Schema of the rules.
+//! The crate is `no_std` with `alloc`. The default feature `std` adds loading from a path, a server's
+//! own key, and the nearest valid spelling in errors; `schema` adds the JSON Schema of the rules.
 
 #![no_std]
 #![forbid(unsafe_code)]
@@ -56,6 +56,7 @@ mod router;
 mod rules;
 mod scenario;
 mod shape;
+mod sight;
 mod signature;
 mod sim;
 mod state;

@@ -33,6 +33,8 @@ pub(crate) enum Shape {
     /// A table whose keys are names.
     Map(Noun, &'static Shape),
     Table(&'static Kind),
+    /// A number, or a table that says more.
+    NumberOr(&'static Kind),
     Choice(&'static Menu),
 }
 

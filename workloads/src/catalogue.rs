@@ -4,8 +4,8 @@ use super::plan::Pace::{AllFire, Churn, Idle};
 use super::plan::Plan;
 use super::plan::Style::{Bare, Game};
 use super::{
-    Arena, Buff, Checkpoints, Crowd, Dependent, MATCH, Opening, Rollback, Verify, Workload, growth,
-    scenarios,
+    Arena, Buff, Checkpoints, Crowd, Dependent, MATCH, Opening, Rollback, Serving, Verify,
+    Workload, growth, scenarios,
 };
 
 /// A workload, and the sizes at which it is timed.
@@ -43,6 +43,8 @@ pub const CATALOGUE: &[Entry] = entries! {
     "checkpoint", [1_000, 100_000], Checkpoints::new;
     "restore", CROWDS, Opening::restore;
     "migrate", CROWDS, Opening::migrate;
+    "serve", [1_000, 10_000], Serving::new;
+    "serve_clients", [1_000, 10_000], Serving::with_clients;
     "send", [1_000, 100_000], growth::send;
     "broadcast", [1_000, 100_000], growth::broadcast;
     "request", [1_000, 100_000], growth::request;

@@ -12,12 +12,14 @@ mod matches;
 pub mod plan;
 mod saves;
 mod scenarios;
+mod serving;
 mod single;
 
 pub use catalogue::{CATALOGUE, Entry};
 pub use crowd::{Checkpoints, Crowd, Rollback};
 pub use matches::{Arena, MATCH, Verify};
 pub use saves::Opening;
+pub use serving::Serving;
 pub use single::{Buff, Dependent};
 
 /// Work that can be repeated for as long as a benchmark likes, and that knows what it should have computed.

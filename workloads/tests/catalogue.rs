@@ -1,6 +1,6 @@
 //! The benchmarks compute what they claim to, so that none rots between runs.
 
-use tickwright_workloads::CATALOGUE;
+use tickwright_workloads::{CATALOGUE, Serving};
 
 #[test]
 fn every_workload_ends_with_the_right_values() {
@@ -12,4 +12,11 @@ fn every_workload_ends_with_the_right_values() {
             workload.check();
         }
     }
+}
+
+#[test]
+fn a_client_gets_few_bytes() {
+    let (join, all) = Serving::new(1_000).traffic(None);
+    let (_, some) = Serving::new(1_000).traffic(Some(50));
+    assert!(join <= 40_000 && all <= 30_000 && some <= 2_000, "{join} {all} {some}");
 }

@@ -4,7 +4,7 @@ use std::thread;
 
 use tickwright_workloads::plan::{Pace, Plan, Style};
 use tickwright_workloads::{
-    Buff, Checkpoints, Crowd, Dependent, MATCH, Opening, Rollback, Verify, Workload, growth,
+    Buff, Checkpoints, Crowd, Dependent, MATCH, Opening, Rollback, Serving, Verify, Workload, growth,
 };
 
 use crate::alchemy::{self, Alchemy};
@@ -39,6 +39,8 @@ pub const MEASUREMENTS: &[(&str, Measure)] = &[
     ("replay_size", replay_size),
     ("load", load),
     ("migrate", migrate),
+    ("traffic", traffic),
+    ("serve", serve),
 ];
 
 /// The size of crowd for which the targets are set.
@@ -181,6 +183,27 @@ fn migrate(rounds: u16) -> Vec<Row> {
     let contestants =
         [enter("restore", Opening::restore(CROWD)), enter("migrate", Opening::migrate(CROWD))];
     vec![contest("migrate", AtMost(3.0), rounds, contestants)]
+}
+
+fn traffic(_: u16) -> Vec<Row> {
+    let row = |name, limit: f64, figures: Vec<Figure>| {
+        let most = figures.iter().map(|it| it.value).fold(0.0, f64::max);
+        Row::new(name, (format!("bytes ÷ {limit}"), most / limit), AtMost(1.0), figures)
+    };
+    let (join, all) = Serving::new(1_000).traffic(None);
+    let some = [("of 1,000", 1_000), ("of 100,000", 100_000)]
+        .map(|(label, size)| Figure::new(label, Serving::new(size).traffic(Some(50)).1 as f64, "B/s"));
+    vec![
+        row("traffic_all", 30_000.0, vec![Figure::new("sees 1,000", all as f64, "B/s")]),
+        row("traffic_50", 2_000.0, some.into()),
+        row("traffic_join", 40_000.0, vec![Figure::new("sees 1,000", join as f64, "B")]),
+    ]
+}
+
+fn serve(rounds: u16) -> Vec<Row> {
+    let contestants =
+        [enter("no client", Serving::new(1_000)), enter("64 clients", Serving::with_clients(1_000))];
+    vec![contest("serve", AtMost(4.0), rounds, contestants)]
 }
 
 /// What `figure` makes of each contestant's `churn`, ours first.

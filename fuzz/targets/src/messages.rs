@@ -3,17 +3,23 @@
 use std::sync::LazyLock;
 
 use tickwright::{Client, ClientId, Command, Entity, Received, Server, ServerLimits, World};
+use xxhash_rust::xxh3::xxh3_64;
 
 use super::envelope::with_valid_checks;
 use super::stage::{PATCHED, RULES, begun, commands, restores};
 
 static START: LazyLock<World> = LazyLock::new(|| begun(16));
 
-fn messages(mut input: &[u8]) -> impl Iterator<Item = &[u8]> {
+/// Each gets a valid check, and so do the exports in it.
+fn messages(mut input: &[u8]) -> impl Iterator<Item = Vec<u8>> {
     let next = move || {
         let (&length, rest) = input.split_first_chunk()?;
         let message;
         (message, input) = rest.split_at(rest.len().min(u16::from_le_bytes(length).into()));
+        let mut message = with_valid_checks(message);
+        if let Some((body, check)) = message.split_last_chunk_mut() {
+            *check = (xxh3_64(body) as u32).to_le_bytes();
+        }
         Some(message)
     };
     std::iter::from_fn(next).take(12)
@@ -22,7 +28,7 @@ fn messages(mut input: &[u8]) -> impl Iterator<Item = &[u8]> {
 /// A server with one client, who owns the first entity; and its first message to that client.
 fn serve() -> (Server, ClientId, Vec<u8>) {
     let limits = ServerLimits::default().snapshot_interval(2).history(16);
-    let mut server = Server::with_limits(START.clone(), limits);
+    let mut server = Server::with_key(START.clone(), limits, [7; 32]);
     let id = server.join();
     server.set_owner(Entity::from_bits(0), id);
     server.step();
@@ -36,7 +42,7 @@ pub fn client_message(input: &[u8]) -> bool {
     let (mut server, id, _) = serve();
     let (other, mut witness, mut accepted) = (server.join(), None::<Client>, true);
     for message in [None].into_iter().chain(messages(input).map(Some)).chain([None, None]) {
-        accepted &= message.is_none_or(|message| server.receive(id, message).is_ok());
+        accepted &= message.is_none_or(|message| server.receive(id, &message).is_ok());
         let anything = server.world().tick() % 2 == 1;
         server.step_with(|request| request.is_allowed_by_default() || anything);
         let update = server.messages().filter(|it| it.0 == other).last().unwrap().1;
@@ -49,45 +55,31 @@ pub fn client_message(input: &[u8]) -> bool {
     accepted
 }
 
-/// Messages from a server, to a client that predicts. Snapshots and exports get a valid check, and
-/// so does each update whose checksum is even.
+/// Messages from a server, to a client that predicts. In a fuzzer's build the client takes most
+/// checksums of a view for right.
 pub fn server_message(input: &[u8]) -> bool {
-    let mut messages = messages(input).map(with_valid_checks).peekable();
+    let mut messages = messages(input).peekable();
     let joined = messages.peek().and_then(|first| Client::join(&RULES, first).ok());
     let mut accepted = joined.is_some();
     let mut client = joined.unwrap_or_else(|| Client::join(&RULES, &serve().2).unwrap());
-    let mut confirmed = client.world().clone();
     let sing = Command::activate("Sing", Entity::from_bits(0));
     for message in messages {
         _ = client.predict(sing.clone()).or_else(|_| client.request(sing.clone()));
-        client.step();
-        let (message, next) = with_valid_checksum(&message, &confirmed);
-        match client.receive(&message) {
-            Ok(Received::Confirmed(_)) => confirmed = next,
-            Ok(Received::Restored(world)) => confirmed = *world,
-            Ok(_) => {}
-            Err(_) => accepted = false,
-        }
+        (0..=client.ticks_due()).for_each(|_| client.step());
+        accepted &= client.receive(&message).is_ok();
         _ = (client.message(), client.notices().count(), client.verdicts().count());
     }
-    restores(client.world());
+    (0..5).for_each(|_| client.step());
+    let world = client.world();
+    for entity in world.entities() {
+        world.attributes(entity).for_each(|(attribute, _)| _ = world.explain(entity, attribute));
+        _ = (
+            world.fields(Some(entity)),
+            world.effects(entity).count(),
+            world.abilities(entity).count(),
+        );
+    }
     accepted
-}
-
-/// Also gives the world that the update leads to.
-fn with_valid_checksum(message: &[u8], confirmed: &World) -> (Vec<u8>, World) {
-    let mut world = confirmed.clone();
-    let Ok(((version, tick, given, attachment, checksum), rest)) =
-        postcard::take_from_bytes::<(u8, u64, &[u8], &[u8], u64)>(message)
-    else {
-        return (message.into(), world);
-    };
-    let (_, all): (u8, Vec<Command>) = postcard::from_bytes(given).unwrap_or_default();
-    all.into_iter().for_each(|command| _ = world.run(command));
-    world.step();
-    let checksum = if checksum % 2 == 0 { world.checksum() } else { checksum };
-    let head = postcard::to_allocvec(&(version, tick, given, attachment, checksum)).unwrap();
-    ([&head, rest].concat(), world)
 }
 
 /// Honest inputs for [`client_message`] and [`server_message`], about the commands from `first` on.

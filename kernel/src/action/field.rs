@@ -463,5 +463,6 @@ macro_rules! given_by_the_game {
 
 given_by_the_game! {
     Box<[u8]> => |export: &[u8]| format!("an export of {} bytes", export.len());
+    Box<[u8; 32]> => |_| "a secret key".into();
     Box<Patch> => |patch: &Patch| format!("the rules {:016x}", patch.fingerprint);
 }

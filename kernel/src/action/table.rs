@@ -304,6 +304,13 @@ actions! {
     verbs [] Nowhere, Neither;
     log "reload {patch}";
     pub(crate) fn reload(patch: Patch) on Entity::NOBODY;
+
+    29 KeyRolls { key: Box<[u8; 32]>, }
+    verbs [] Nowhere, Neither;
+    log "roll by {key} from now on";
+    /// Makes every later roll follow this secret key, and not the seed. A
+    /// [`Server`](crate::Server) runs it as it starts.
+    pub fn key_rolls(key: [u8; 32]) on Entity::NOBODY;
 }
 
 impl ActionKind {

@@ -80,6 +80,25 @@ macro_rules! events {
                 }
             }
 
+            /// Writes its fields for a client.
+            #[inline]
+            pub(crate) fn write(&self, to: &mut impl FieldWriter) {
+                match self {
+                    $(Self::$event $({ $($field),* })? $(($boxed))? => {
+                        $($($field.write(to);)*)?
+                        $($boxed.write(to);)?
+                    })*
+                }
+            }
+
+            /// Reads what `write` wrote.
+            pub(crate) fn read(kind: EventKind, from: &mut impl FieldReader) -> Option<Self> {
+                Some(match kind {
+                    $(EventKind::$event => Self::$event
+                        $({ $($field: <$type>::read(from)?),* })? $((<$boxed_type>::read(from)?))?,)*
+                })
+            }
+
             /// Its kind.
             pub fn kind(&self) -> EventKind {
                 match self {

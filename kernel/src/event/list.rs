@@ -46,6 +46,18 @@ impl EventList {
         events.into_iter().for_each(|event| self.push(event));
     }
 
+    /// Keeps those from `first` on only if they are `wanted`.
+    pub fn retain_from(&mut self, first: usize, wanted: impl Fn(&Event) -> bool) {
+        let mut kept = first;
+        for place in first..self.len {
+            if wanted(&self.slots[place]) {
+                self.slots.swap(kept, place);
+                kept += 1;
+            }
+        }
+        self.len = kept;
+    }
+
     pub fn iter_mut(&mut self) -> impl Iterator<Item = &mut Event> {
         self.slots[..self.len].iter_mut()
     }

@@ -6,10 +6,13 @@ mod follow;
 mod list;
 mod packer;
 mod table;
+mod visible;
+mod wire;
 
 pub use follow::NewRules;
 pub(crate) use list::EventList;
 pub use table::{Event, EventKind, Message, RequestEnding};
+pub(crate) use wire::{FieldReader, FieldWriter};
 
 use crate::{
     num::{Arithmetic, Fault},

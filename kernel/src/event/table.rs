@@ -13,6 +13,7 @@ use super::{
     declare::{EventSubject, events},
     follow::{Follow, NewRules},
     packer::{Pack, Packer},
+    wire::{FieldReader, FieldWriter, Wire},
 };
 use crate::{
     id::{

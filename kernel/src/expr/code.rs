@@ -122,3 +122,13 @@ pub(crate) enum Fact {
     Stacks(EffectId, Option<Who>),
     Remaining(Box<Query>, Option<Who>),
 }
+
+impl Fact {
+    /// The source whose instances alone count, if there is one.
+    pub fn source(&self) -> Option<Who> {
+        match *self {
+            Self::Stacks(_, from) | Self::Remaining(_, from) => from,
+            _ => None,
+        }
+    }
+}

@@ -9,7 +9,7 @@ use super::{report::MigrationKind as Kind, translator::Translator};
 use crate::{
     id::{FeatureId, GlobalId},
     keyword::FeatureState,
-    state::{Feature, Global, Request, Row, State},
+    state::{Feature, Global, Request, RollKey, Row, State},
 };
 
 const UNUSED: &str = "the rules lack it, and it was as it began";
@@ -20,6 +20,7 @@ impl Translator<'_> {
         self.globals(state);
         let new_features = self.features(state);
         self.requests(state);
+        self.save.world.list::<RollKey>().iter().for_each(|&key| _ = state.insert(Row::WORLD, key));
         new_features
     }
 

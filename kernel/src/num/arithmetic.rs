@@ -20,6 +20,8 @@ pub(crate) struct Arithmetic {
 pub(crate) enum Fault {
     Saturated,
     DividedByZero,
+    /// A client's world read something that only the server knows. It has no place and no event.
+    Unknown,
 }
 
 /// The faults that there had been at some moment.
@@ -47,8 +49,12 @@ impl Arithmetic {
         self.faults.get() >> fault as u8 & 1 != 0
     }
 
-    fn note(&self, fault: Fault) {
+    pub fn note(&self, fault: Fault) {
         self.faults.set(self.faults.get() | 1 << fault as u8);
+    }
+
+    pub fn forget(&self, fault: Fault) {
+        self.faults.set(self.faults.get() & !(1 << fault as u8));
     }
 
     #[inline(always)]

@@ -145,6 +145,13 @@ impl Num {
         steps as i64 * self.0.signum()
     }
 
+    /// The number so many steps of the grid from zero. One that is out of range wraps round.
+    pub(crate) fn from_grid_steps(steps: i64) -> Self {
+        let size = steps.unsigned_abs();
+        let bits = ((size / GRID) << 32) | Self::ten_thousandths(size % GRID).0 as u64;
+        Self((bits as i64).wrapping_mul(steps.signum()))
+    }
+
     /// To the grid, and then to the nearest multiple of so many steps that is in range, with ties away from zero.
     #[inline(never)]
     pub(crate) fn to_multiple(self, steps: NonZeroU64) -> Self {
@@ -152,8 +159,7 @@ impl Num {
         let most =
             if self < Self::ZERO { Self::MIN } else { Self::MAX }.grid_steps().unsigned_abs();
         let size = ((size + steps / 2) / steps).min(most / steps) * steps;
-        let bits = ((size / GRID) << 32) + Self::ten_thousandths(size % GRID).0 as u64;
-        Self((bits as i64).wrapping_mul(self.0.signum()))
+        Self::from_grid_steps(size as i64 * self.0.signum())
     }
 
     pub(crate) fn as_whole_on_grid(self) -> Option<i32> {

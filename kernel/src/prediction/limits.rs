@@ -69,7 +69,7 @@ impl ServerLimits {
 
     /// No honest client's message is longer: it has a heading, and one for each request.
     pub(super) fn message_bytes(&self) -> u64 {
-        const HEADING: u64 = 32;
+        const HEADING: u64 = 48;
         HEADING + u64::from(self.undecided) * (HEADING + u64::from(self.command_bytes))
     }
 
@@ -79,7 +79,7 @@ impl ServerLimits {
             return Err(Rejection::TooLarge);
         }
         let mut command = Command::from_bytes(bytes).map_err(|_| Rejection::Malformed)?;
-        if matches!(command.action, Action::Reload { .. }) {
+        if matches!(command.action, Action::Reload { .. } | Action::KeyRolls { .. }) {
             return Err(Rejection::NotAllowed);
         }
         match command.action.field_mut::<Box<[Entity]>>("targets") {

@@ -6,7 +6,10 @@ use super::{
     Client, Rejection,
     wire::{self, Asked, Asking},
 };
-use crate::{command::Command, feed::Key};
+use crate::{
+    command::{Action, Command},
+    feed::Key,
+};
 
 #[derive(Debug)]
 pub(super) struct Undecided {
@@ -14,7 +17,7 @@ pub(super) struct Undecided {
     pub tick: u64,
     /// A request that is undecided, or was rejected.
     pub parent: Option<Key>,
-    bytes: Vec<u8>,
+    pub bytes: Vec<u8>,
     /// None if it is not to be predicted.
     prediction: Option<Command>,
     /// Whether the last simulation expects the server to reject it.
@@ -42,7 +45,8 @@ impl Window<'_> {
 }
 
 impl Client {
-    /// Runs a command at once, and asks the server to run it at the same tick.
+    /// Runs a command at once, and asks the server to run it at the same tick. Each action that needs a
+    /// roll or something hidden is left to the server, which may be the command itself.
     ///
     /// # Errors
     ///
@@ -85,9 +89,11 @@ impl Client {
         let asking = Asking {
             decided: self.decided.decided,
             requests: requests.collect(),
-            wants_snapshot: self.confirmed.is_none(),
+            lost_at: self.confirmed.is_none().then_some(self.heard),
+            ping: self.clock.ping(),
         };
-        (asking.wants_snapshot || !asking.requests.is_empty()).then(|| wire::encode(&asking))
+        let has_news = asking.lost_at.or(asking.ping).is_some() || !asking.requests.is_empty();
+        has_news.then(|| wire::encode(&asking))
     }
 
     fn ask(
@@ -104,12 +110,13 @@ impl Client {
             return Err(Rejection::Parent);
         }
         let bytes = command.resolve(self.world.rules())?.to_bytes();
-        let prediction = Some(self.limits.admit(&bytes)?).filter(|_| predicted);
+        let prediction = Some(self.limits.admit(&bytes)?)
+            .filter(|it| predicted && !matches!(it.action, Action::Import { .. }));
         let key = Key(self.decided.decided + self.undecided.len() as u64 + 1);
         if let Some(command) = prediction.clone() {
             let place = self.world.open_frame().commands().len();
             let before = self.world.checkpoint();
-            // A refusal may have spent a roll, which the server's world will not.
+            // A refusal may have run a hook, which the server's world will not.
             self.world.run(command).inspect_err(|_| _ = self.world.rewind(&before))?;
             self.open_keys.push((place, key));
         }

@@ -1,8 +1,10 @@
 //! What a client and a server say to each other, and its bytes.
 
-use alloc::{borrow::Cow, collections::VecDeque, vec, vec::Vec};
+use alloc::{borrow::Cow, collections::VecDeque, vec::Vec};
+use core::ops::Range;
 
 use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::xxh3_64;
 
 use super::ServerLimits;
 use crate::{
@@ -13,7 +15,7 @@ use crate::{
 };
 
 /// The first byte of every message.
-const VERSION: u8 = 1;
+const VERSION: u8 = 2;
 
 /// Why a request did not run. Messages hold a variant's position, so new ones go at the end.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, thiserror::Error)]
@@ -90,7 +92,10 @@ pub(super) struct Asking<'a> {
     pub decided: u64,
     #[serde(borrow)]
     pub requests: Vec<Asked<'a>>,
-    pub wants_snapshot: bool,
+    /// If it needs a snapshot, the latest tick of which it has had an update.
+    pub lost_at: Option<u64>,
+    /// Its clock's beat, to be sent back.
+    pub ping: Option<u64>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -104,52 +109,37 @@ pub(super) struct Asked<'a> {
 #[derive(Serialize, Deserialize)]
 pub(super) struct Update<'a> {
     pub tick: u64,
-    /// The frame's commands, encoded once for all clients.
-    pub commands: &'a [u8],
-    pub attachment: &'a [u8],
-    pub checksum: u64,
+    /// The low bytes of the checksum of the view.
+    pub checksum: [u8; 4],
+    pub ping: Option<u64>,
     /// The requests of this client that were decided in this tick, by key.
-    pub decisions: Vec<Decision>,
-    #[serde(borrow)]
-    pub snapshot: Option<Snapshot<'a>>,
-    /// The rules of that snapshot, once the server has reloaded any. They follow all the rest.
-    #[serde(skip)]
+    pub decisions: Cow<'a, [Decision]>,
+    pub attachment: &'a [u8],
+    /// With the tick of a reload, and with each snapshot after that.
     pub rules: Option<Cow<'a, Patch>>,
+    /// Makes it a snapshot: its changes are those from an empty view, and it has no events.
+    pub start: Option<Start>,
+    /// The changes and the events.
+    pub bits: &'a [u8],
 }
 
-impl<'a> Update<'a> {
-    pub fn encode(&self) -> Vec<u8> {
-        let append = |bytes, rules| postcard::to_extend(rules, bytes).unwrap_or_default();
-        self.rules.as_deref().into_iter().fold(encode(self), append)
-    }
-
-    pub fn decode(bytes: &'a [u8]) -> Result<Self, MessageError> {
-        match decode_start(bytes)? {
-            (update, []) => Ok(update),
-            (update @ Self { snapshot: Some(_), .. }, rest)
-                if let Ok((rules, [])) = postcard::take_from_bytes(rest) =>
-            {
-                Ok(Self { rules: Some(Cow::Owned(rules)), ..update })
-            }
-            _ => Err(MessageError::Malformed),
-        }
-    }
-}
-
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Decision {
     pub key: Key,
     pub verdict: Verdict,
-    /// Its place among the frame's commands, if it got as far as the world.
-    pub place: Option<usize>,
+    /// Where its events are, if it got as far as the world.
+    pub events: Option<Range<usize>>,
 }
 
-/// The world after an update's tick, and what else a client needs to go on from there.
+/// What a client needs beside its view, to go on from a snapshot.
 #[derive(Serialize, Deserialize)]
-pub(super) struct Snapshot<'a> {
-    pub world: &'a [u8],
+pub(super) struct Start {
+    pub fingerprint: u64,
+    pub behaviour: u32,
     pub limits: ServerLimits,
     pub verdicts: Verdicts,
+    /// How many instances it has been told of before.
+    pub named: u64,
 }
 
 /// The last decided key, and the verdicts up to it: as many as can be undecided at once.
@@ -178,25 +168,29 @@ impl Verdicts {
     }
 }
 
+fn check(bytes: &[u8]) -> [u8; 4] {
+    (xxh3_64(bytes) as u32).to_le_bytes()
+}
+
+/// The version, the message, and a check of both. It shows damage, and is no defence against forgery.
 pub(super) fn encode(message: &impl Serialize) -> Vec<u8> {
+    let mut bytes = Vec::with_capacity(96);
+    bytes.push(VERSION);
     // Writing plain data to a vector cannot fail.
-    postcard::to_extend(message, vec![VERSION]).unwrap_or_default()
+    let mut bytes = postcard::to_extend(message, bytes).unwrap_or_default();
+    bytes.extend(check(&bytes));
+    bytes
 }
 
 pub(super) fn decode<'a, T: Deserialize<'a>>(bytes: &'a [u8]) -> Result<T, MessageError> {
-    match decode_start(bytes)? {
-        (message, []) => Ok(message),
-        _ => Err(MessageError::Malformed),
-    }
-}
-
-/// Gives the bytes that follow too.
-fn decode_start<'a, T: Deserialize<'a>>(bytes: &'a [u8]) -> Result<(T, &'a [u8]), MessageError> {
-    match bytes {
-        [VERSION, body @ ..] => {
-            postcard::take_from_bytes(body).map_err(|_| MessageError::Malformed)
+    match (bytes.first(), bytes.split_last_chunk()) {
+        (Some(&version), _) if version != VERSION => Err(MessageError::OtherVersion { version }),
+        (_, Some((sealed @ [_, body @ ..], &found)))
+            if found == check(sealed)
+                && let Ok((message, [])) = postcard::take_from_bytes(body) =>
+        {
+            Ok(message)
         }
-        [version, ..] => Err(MessageError::OtherVersion { version: *version }),
-        [] => Err(MessageError::Malformed),
+        _ => Err(MessageError::Malformed),
     }
 }

@@ -79,6 +79,9 @@ impl Definitions {
                 json!({ "type": "object", "additionalProperties": self.shape(*value) })
             }
             Shape::Table(kind) => self.table(kind, [].iter()),
+            Shape::NumberOr(kind) => {
+                json!({ "anyOf": [self.shape(Shape::Number), self.shape(Shape::Table(kind))] })
+            }
             Shape::Choice(menu) => {
                 let name = menu.name.replace(' ', "_");
                 if !self.0.contains_key(&name) {

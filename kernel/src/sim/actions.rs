@@ -80,9 +80,14 @@ impl Sim<'_> {
 
     #[inline(always)]
     fn act_on(&mut self, statement: &Statement, on: Entity, by: Entity, context: &Context<'_>) {
-        if self.passes(&statement.when, context) {
-            self.carry_out(statement, on, by, context);
-        }
+        self.if_known(
+            #[inline(always)]
+            |sim| {
+                if sim.passes(&statement.when, context) {
+                    sim.carry_out(statement, on, by, context);
+                }
+            },
+        );
     }
 
     /// A refused action is reported, and the job goes on.

@@ -129,11 +129,37 @@ impl Sim<'_> {
         command: &Command,
         query: Option<&Query>,
     ) -> Result<Outcome, Refused> {
+        let result = self.perform_or_refuse(command, query);
+        self.finish();
+        result
+    }
+
+    /// As [`Self::command`], in a client's world. One that is left out counts as done.
+    #[cold]
+    #[inline(never)]
+    pub fn predict(
+        &mut self,
+        command: &Command,
+        query: Option<&Query>,
+    ) -> Result<Outcome, Refused> {
+        let mut result = Ok(Outcome::Done);
+        if !self.try_out(&mut |sim| result = sim.perform_or_refuse(command, query)) {
+            result = Ok(Outcome::Done);
+        }
+        self.finish();
+        result
+    }
+
+    #[inline(always)]
+    fn perform_or_refuse(
+        &mut self,
+        command: &Command,
+        query: Option<&Query>,
+    ) -> Result<Outcome, Refused> {
         let result = self.check_and_perform(command, query);
         if let Err(refused) = result {
             self.refuse(refused, &command.action, command.on, command.by);
         }
-        self.finish();
         result
     }
 

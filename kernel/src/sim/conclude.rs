@@ -122,6 +122,9 @@ impl Sim<'_> {
         {
             let tools = (&mut self.state.writer(row), self.defs, &self.math);
             new = update_unfollowed(tools, (place, record), def, written);
+            if self.state.veil.is_some() {
+                new = self.store_offset(row, place);
+            }
         }
         if new != old && !fresh {
             self.report_change(row, (attribute, def), cause, [old, new]);

@@ -57,6 +57,8 @@ pub(super) enum Job {
         change: [Num; 2],
     },
     Feature(HookId),
+    /// One whose cause a client has left out.
+    Dropped,
 }
 
 /// What some jobs take along. It is kept apart, so that a job is small and owns no memory.
@@ -96,7 +98,7 @@ impl Job {
             Self::Feature(hook) => Identity(0, hook),
             Self::Listener { hook, serial, .. } => Identity(serial, hook),
             Self::Script { serial, .. } | Self::Answer { serial, .. } => Identity(serial, NO_HOOK),
-            Self::Resume { .. } | Self::Trigger { .. } => Identity::WITHOUT_ACTIONS,
+            Self::Resume { .. } | Self::Trigger { .. } | Self::Dropped => Identity::WITHOUT_ACTIONS,
         }
     }
 }

@@ -5,7 +5,7 @@
 //! - `features`, `entities`, `components`, `messages`, `abilities`
 //! - `effects`, `shortcuts`, `writes`: change, settle, enqueue
 //! - `conclude`: reports a settling, and ends what it has made due to end (`ending`)
-//! - `settle`: computes values; `jobs` and their `queue`s; `tags`; `periods`
+//! - `settle`: computes values; `jobs` and their `queue`s; `tags`; `periods`; `guess`, for a client
 //! - `read`, which changes nothing
 
 mod abilities;
@@ -18,6 +18,7 @@ mod effects;
 mod ending;
 mod entities;
 mod features;
+mod guess;
 mod jobs;
 mod messages;
 mod perform;
@@ -194,6 +195,7 @@ impl<'a> Sim<'a> {
         entity: Entity,
         source: Entity,
     ) {
+        self.doubt(refused, entity);
         let (entity, source, reason) = (entity.somebody(), source.somebody(), refused.reason);
         self.events.push(Event::Refused { entity, source, subject, reason });
     }

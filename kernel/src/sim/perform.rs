@@ -188,6 +188,7 @@ impl Sim<'_> {
                 let archetype = self.state.header(self.view().living(on)?).archetype;
                 self.events.push(Event::Extension { entity: on, archetype, tag: tag.id() });
             }
+            Action::KeyRolls { key } => self.key_rolls(key),
             // The world runs the last two itself, since they must be migrated first.
             Action::Malformed { .. } | Action::Import { .. } | Action::Reload { .. } => {
                 return Err(Reason::Invalid.into());
@@ -249,6 +250,6 @@ impl Activation {
         by: Entity,
     ) -> Self {
         let (ability, targets) = (ability.id(), targets.to_vec());
-        Self { ability, owner: by, target: on, data, targets, heard: None }
+        Self { ability, owner: by, target: on, data, targets, heard: None, is_triggered: false }
     }
 }

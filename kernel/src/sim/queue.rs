@@ -231,6 +231,17 @@ impl Queues {
         self.payloads.get_mut(self.jobs.get(self.running as usize)?.payload as usize)
     }
 
+    /// How many jobs and abandoned runs there are.
+    pub fn extent(&self) -> [usize; 2] {
+        [self.jobs.len(), self.abandoned.len()]
+    }
+
+    /// Takes back those that one action has added since.
+    pub fn drop_since(&mut self, [jobs, abandoned]: [usize; 2]) {
+        self.jobs[jobs..].iter_mut().for_each(|it| it.job = Job::Dropped);
+        self.abandoned.truncate(abandoned);
+    }
+
     /// Starts the counts anew, for the next command or timer.
     #[inline]
     pub fn reset(&mut self) {

@@ -84,7 +84,8 @@ impl Sim<'_> {
             Job::Resume { row, serial } => {
                 let place = self.state.place::<Instance>(row, serial)?;
                 let effect = self.state.instances(row)[place].effect;
-                self.execute_instance(&self.defs.effects[effect.index()], row, place);
+                let def = &self.defs.effects[effect.index()];
+                self.if_known(|sim| sim.execute_instance(def, row, place));
                 return None;
             }
             Job::Script { row, serial } => self.state.get::<Run>(row, serial)?.step,
@@ -95,10 +96,11 @@ impl Sim<'_> {
                     .then_some(step)?
             }
             Job::Trigger { row, ability } => {
-                let heard = self.take_heard();
-                self.trigger(row, ability, heard);
+                let mut heard = self.take_heard();
+                self.if_known(|sim| sim.trigger(row, ability, heard.take()));
                 return None;
             }
+            Job::Dropped => return None,
         };
         self.work.queues.begin_actions();
         Some(Progress { action, ..Progress::default() })
@@ -141,7 +143,8 @@ impl Sim<'_> {
             Job::Listener { .. }
             | Job::Resume { .. }
             | Job::Answer { .. }
-            | Job::Trigger { .. } => {}
+            | Job::Trigger { .. }
+            | Job::Dropped => {}
         }
     }
 }

@@ -5,6 +5,8 @@ use core::{cell::Cell, mem};
 
 use super::{Context, Sim, Subject, ending::RunEnd, jobs::Job, queue::Progress};
 use crate::{
+    expr::Expr,
+    num::Fault,
     rules::defs::{ScriptStep, StepKind},
     state::{Delivery, NEVER, Record, Row, Run, Wait},
 };
@@ -25,6 +27,10 @@ impl Sim<'_> {
             let next = progress.action + 1;
             match &step.kind {
                 StepKind::Act(action) => self.act(action, &context, &mut progress),
+                _ if self.state.veil.is_some() && !self.knows_step(row, serial, step, &context) => {
+                    self.work.queues.end_actions();
+                    return self.leave_to_server(row, serial, next);
+                }
                 _ if !self.passes(&step.when, &context) => progress.action = next,
                 StepKind::Wait(_) | StepKind::WaitFor { .. } => {
                     self.work.queues.end_actions();
@@ -54,6 +60,34 @@ impl Sim<'_> {
         self.work.queues.end_actions();
         self.end_run(row, serial, RunEnd::Finished);
         self.settle_if_marked(row.entity);
+    }
+
+    /// Whether a client can tell if a step that is no action happens, and how it turns out.
+    #[cold]
+    fn knows_step(&self, row: Row, serial: u64, step: &ScriptStep, context: &Context<'_>) -> bool {
+        let (view, rolled) = (self.view(), Cell::new(0));
+        let value = |expr: &Expr| expr.evaluate(&view.scope(context, &rolled));
+        self.math.forget(Fault::Unknown);
+        if step.when.iter().all(|when| value(when).is_true()) {
+            match (&step.kind, self.state.get::<Run>(row, serial)) {
+                (StepKind::Wait(seconds), _) => _ = value(seconds),
+                (StepKind::Commit, Some(run)) => {
+                    let cooldown = &self.defs.abilities[run.ability.index()].cooldown;
+                    cooldown.iter().for_each(|(seconds, _)| _ = value(seconds));
+                    if let Err(refused) = view.check_commit(row, run, &[], &rolled) {
+                        self.doubt(refused, row.entity);
+                    }
+                }
+                _ => {}
+            }
+        }
+        !self.math.has(Fault::Unknown)
+    }
+
+    /// Has a client's run wait for as long as the server has not said how it goes on.
+    #[cold]
+    fn leave_to_server(&mut self, row: Row, serial: u64, begun: u32) {
+        self.change_run(row, serial, |run| (run.step, run.wait) = (begun, Wait::Time(NEVER - 1)));
     }
 
     /// `begun` counts the steps up to this one.

@@ -43,7 +43,7 @@ impl Sim<'_> {
             let count = self.fire_steady_periods(rows);
             if count == 0 {
                 self.state.find_periods(row, due);
-                self.fire::<Instance>(&mut due.periods, Self::fire_period);
+                self.fire::<Instance>(&mut due.periods, Self::fire_period, Self::skip_period);
             }
             self.finish();
             rows = &rows[count.max(1)..];
@@ -55,25 +55,52 @@ impl Sim<'_> {
         while let Some(&row) = rows.split_off_first() {
             self.state.prefetch_for_ends(rows);
             self.state.find_ends(row, due);
-            self.fire::<Instance>(&mut due.expiries, Self::fire_expiry);
+            self.fire::<Instance>(&mut due.expiries, Self::fire_expiry, Self::put_off_expiry);
         }
-        self.fire::<Run>(&mut due.waits, Self::fire_wait);
+        self.fire::<Run>(&mut due.waits, Self::fire_wait, Self::put_off_wait);
     }
 
-    /// Fires the timers whose records are still there, and empties the list.
+    /// Fires the timers whose records are still there, and empties the list. One that a client must leave
+    /// out is `put_off`.
     #[inline(always)]
     fn fire<R: Stored<Key = u64>>(
         &mut self,
         timers: &mut Vec<Timer>,
         fire: impl Fn(&mut Self, Row, usize),
+        put_off: fn(&mut Self, Row, usize),
     ) {
         for &Timer { row, serial, place } in &*timers {
             if let Some(place) = self.state.place_near::<R>(row, serial, place) {
-                fire(self, row, place);
+                if !self.if_known(
+                    #[inline(always)]
+                    |sim| fire(sim, row, place),
+                ) {
+                    put_off(self, row, place);
+                }
                 self.finish();
             }
         }
         timers.clear();
+    }
+
+    #[cold]
+    fn skip_period(&mut self, row: Row, place: usize) {
+        let def = &self.defs.effects[self.state.instances(row)[place].effect.index()];
+        if !self.try_out(&mut |sim| sim.schedule_period(def, row, place)) {
+            self.state.writer(row).set_next_period(place, NEVER - 1);
+        }
+    }
+
+    #[cold]
+    fn put_off_expiry(&mut self, row: Row, place: usize) {
+        let next = self.state.tick() + 1;
+        self.state.edit(row, place, |it: &mut Instance| it.expires = next);
+    }
+
+    #[cold]
+    fn put_off_wait(&mut self, row: Row, place: usize) {
+        let next = self.state.tick() + 1;
+        self.state.edit(row, place, |it: &mut Run| it.wait = it.wait.moved(|_| next));
     }
 
     #[inline(never)]

@@ -1,14 +1,13 @@
 //! Checks that the records agree with one another, as they do after every command.
 
-use alloc::{collections::BTreeMap, format, string::String};
+use alloc::{format, string::String};
 
 use super::View;
 use crate::{
-    id::{Entity, TagId},
+    id::Entity,
     num::Num,
     rules::defs::{Role, VertexId},
     state::{Attribute, Component, Instance, Magnitude, Record, Row, Run, TagCount},
-    tag::lineage,
 };
 
 fn check(holds: bool, fault: &'static str) -> Result<(), &'static str> {
@@ -28,16 +27,20 @@ impl View<'_> {
 
     fn validate_entity(self, row: Row) -> Result<(), &'static str> {
         self.validate_tags(row)?;
-        let archetype = self.state.header(row).archetype;
-        let components = archetype.into_iter().flat_map(|archetype| self.components_for(archetype));
-        let present = self.state.list::<Component>(row).iter().map(|component| component.id);
-        check(present.eq(components), "the components are not those requested")?;
         let instances = self.state.instances(row).iter();
         let slots = instances.flat_map(|it| {
             (0..self.effect(it).plan.live.len() as u32).map(|slot| (it.serial, slot))
         });
         let magnitudes = self.state.list(row).iter().map(Magnitude::key);
         check(magnitudes.eq(slots), "the magnitudes are not those of its modifiers")?;
+        // A client's values are the server's word, and what they follow from may be hidden.
+        if self.state.veil.is_some() {
+            return Ok(());
+        }
+        let archetype = self.state.header(row).archetype;
+        let components = archetype.into_iter().flat_map(|archetype| self.components_for(archetype));
+        let present = self.state.list::<Component>(row).iter().map(|component| component.id);
+        check(present.eq(components), "the components are not those requested")?;
         self.state.list(row).iter().try_for_each(|it| self.validate_attribute(row, it))?;
         self.state.list(row).iter().try_for_each(|it| self.validate_instance(row, it))?;
         self.state.list::<Run>(row).iter().try_for_each(|run| {
@@ -60,30 +63,9 @@ impl View<'_> {
     }
 
     fn validate_tags(self, row: Row) -> Result<(), &'static str> {
-        let (defs, state) = (self.defs, self.state);
-        let counts = state.list::<TagCount>(row);
-        let granted = (self.effects_on(row).flat_map(|(_, def)| &def.grants))
-            .chain(
-                state
-                    .list::<Run>(row)
-                    .iter()
-                    .flat_map(|it| &defs.abilities[it.ability.index()].grants),
-            )
-            .chain(
-                state
-                    .list::<Component>(row)
-                    .iter()
-                    .flat_map(|it| &defs.components[it.id.index()].tags),
-            );
-        let own = counts.iter().filter(|count| count.own > 0).map(|count| (count.tag, count.own));
-        let mut totals = BTreeMap::<TagId, u64>::new();
-        for (tag, count) in granted.map(|&tag| (tag, 1)).chain(own) {
-            for tag in lineage(tag, &defs.parents) {
-                let total = totals.entry(tag).or_default();
-                *total = total.saturating_add(count);
-            }
-        }
-        let stored = counts.iter().map(|count| (count.tag, count.total));
+        let own = self.state.container(row);
+        let totals = own.tag_totals(own.list(), self.defs);
+        let stored = own.list::<TagCount>().iter().map(|count| (count.tag, count.total));
         check(stored.eq(totals), "the counts of tags differ from fresh ones")
     }
 

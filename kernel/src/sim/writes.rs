@@ -5,7 +5,7 @@ use crate::{
     id::{AttributeId, DataId, Entity, GlobalId, TagId},
     keyword::Operation,
     num::Num,
-    state::{Global, Instance, Row},
+    state::{Global, Instance, RollKey, Row},
 };
 
 /// One change to one base.
@@ -89,6 +89,14 @@ impl Sim<'_> {
             self.mark_global(global);
             self.settle(Entity::NOBODY);
         }
+    }
+
+    #[cold]
+    pub(super) fn key_rolls(&mut self, key: &[u8; 32]) {
+        if self.state.count::<RollKey>() > 0 {
+            self.state.remove::<RollKey>(Row::WORLD, 0);
+        }
+        self.state.insert(Row::WORLD, RollKey(*key));
     }
 
     /// Rewrites data of an instance, if it is still there. The caller settles.

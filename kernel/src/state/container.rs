@@ -1,20 +1,21 @@
 //! Where records are kept: one container for each entity, with a sorted list for each kind.
 
-use alloc::{boxed::Box, vec::Vec};
+use alloc::{boxed::Box, collections::BTreeMap, vec::Vec};
 
 use super::{
     list::{Deque, List},
     log::{Log, NextPeriod},
     records::{
         Attribute, Component, Feature, Global, Grant, Header, Instance, Magnitude, Record, Request,
-        Run, TagCount,
+        RollKey, Run, TagCount,
     },
     schedule::FirstPeriod,
     tally::Tallies,
 };
 use crate::{
-    id::{AttributeId, Entity},
+    id::{AttributeId, Entity, TagId},
     rules::defs::{Defs, Followed, Summary},
+    tag::lineage,
 };
 
 /// All the records of one entity, or of the world.
@@ -51,6 +52,7 @@ struct Rare {
     globals: Vec<Global>,
     features: Vec<Feature>,
     requests: Vec<Request>,
+    roll_key: Vec<RollKey>,
     tallies: Option<Tallies>,
 }
 
@@ -68,6 +70,13 @@ impl Container {
     /// Adds a record to a container that is part of no state, and so has nothing derived.
     pub fn push<R: Stored>(&mut self, record: R) {
         R::list_mut(self).append(|| record);
+    }
+
+    /// As [`Self::push`], for a change that leaves the records in order.
+    pub fn edit_each<R: Stored>(&mut self, change: impl FnMut(&mut R)) {
+        if !self.list::<R>().is_empty() {
+            R::list_mut(self).as_mut_slice().iter_mut().for_each(change);
+        }
     }
 
     #[inline]
@@ -184,6 +193,27 @@ impl Container {
         kept.is_none_or(|kept| self.is_crowded() && *kept == fresh())
     }
 
+    /// The total of each tag, worked out from the `own` of these counts and from what grants tags here.
+    pub fn tag_totals(&self, counts: &[TagCount], defs: &Defs) -> BTreeMap<TagId, u64> {
+        let on = self.list::<Instance>().iter().filter(|instance| instance.on);
+        let granted = (on.flat_map(|it| &defs.effects[it.effect.index()].grants))
+            .chain(
+                self.list::<Run>().iter().flat_map(|it| &defs.abilities[it.ability.index()].grants),
+            )
+            .chain(
+                self.list::<Component>().iter().flat_map(|it| &defs.components[it.id.index()].tags),
+            );
+        let own = counts.iter().filter(|count| count.own > 0).map(|count| (count.tag, count.own));
+        let mut totals = BTreeMap::<TagId, u64>::new();
+        for (tag, count) in granted.map(|&tag| (tag, 1)).chain(own) {
+            for tag in lineage(tag, &defs.parents) {
+                let total = totals.entry(tag).or_default();
+                *total = total.saturating_add(count);
+            }
+        }
+        totals
+    }
+
     /// Gives back the memory of an entity that has despawned. Others may still refer to it.
     pub(super) fn release(&mut self) {
         let Self { followed_remotely, watched, .. } = *self;
@@ -269,4 +299,5 @@ kinds! {
     features: Feature, in rare;
     requests: Request, in rare;
     magnitudes: Magnitude;
+    roll_key: RollKey, in rare;
 }

@@ -13,7 +13,7 @@ pub(crate) struct Mark {
     sum: u64,
     /// How many entries each log had ever held.
     logged: [u64; KINDS],
-    periods_logged: u64,
+    pub(super) periods_logged: u64,
 }
 
 impl Mark {

@@ -7,11 +7,12 @@
 //! Each part uses only those below it:
 //!
 //! - `snapshot` and `save`, over `body`, over `envelope`, over `legend`: the state as bytes
-//! - `validate`, `written` over `journal` over `entities`, and `due`: work on the whole state
+//! - `image`: what one client sees of one entity, as words
+//! - `replace`, `validate`, `written` over `journal` over `entities`, and `due`: work on the whole state
 //! - `write`, `prefetch`, `read`
 //! - `store`: the `State` itself
 //! - `container`: one entity's records
-//! - `schedule` over `wake_times`; `log` over `list`; `tally`, `index`, `checksum`
+//! - `schedule` over `wake_times`; `log` over `list`; `tally`, `index`, `checksum`, `veil`
 //! - `records`, over `encoding`, `data` and `row`
 
 mod body;
@@ -22,6 +23,7 @@ mod due;
 mod encoding;
 mod entities;
 mod envelope;
+mod image;
 mod index;
 mod journal;
 mod legend;
@@ -30,6 +32,7 @@ mod log;
 mod prefetch;
 mod read;
 mod records;
+mod replace;
 mod row;
 mod save;
 mod schedule;
@@ -37,6 +40,7 @@ mod snapshot;
 mod store;
 mod tally;
 mod validate;
+mod veil;
 mod wake_times;
 mod write;
 mod written;
@@ -46,13 +50,15 @@ pub(crate) use data::{Data, Vars};
 pub(crate) use due::{Due, Timer};
 pub use envelope::SnapshotError;
 pub(crate) use envelope::{Envelope, damaged};
+pub(crate) use image::{Cell, Image, Line};
 pub(crate) use journal::Mark;
 pub(crate) use legend::{AbilityLegend, Capture, EffectLegend, Gifts, Legend};
 pub(crate) use records::{
     Attribute, Component, Delivery, Extra, Feature, Global, Grant, Header, Instance, Magnitude,
-    NEVER, Parked, Record, Request, Run, TagCount, Topic, Wait,
+    NEVER, Parked, Record, Request, RollKey, Run, TagCount, Topic, Wait,
 };
 pub(crate) use row::Row;
 pub(crate) use save::Save;
 pub(crate) use store::{Counters, State};
+pub(crate) use veil::Veil;
 pub(crate) use write::Writer;

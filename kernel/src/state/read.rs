@@ -13,7 +13,7 @@ use super::{
 use crate::{
     id::{AttributeId, EffectId, Entity, TagId},
     num::Num,
-    rules::defs::{Signals, Traits},
+    rules::defs::{Access, Signals, Traits},
 };
 
 impl State {
@@ -167,6 +167,15 @@ impl State {
     #[inline]
     pub fn with_qualifiers(&self, signals: Signals) -> Signals {
         if self.ledger.qualified > 0 { signals.union(Signals::QUALIFIERS) } else { signals }
+    }
+
+    /// How the client whose world this is stands to one of its entities.
+    pub fn access(&self, entity: Entity) -> Access {
+        self.veil.as_ref().map_or(Access::Owned, |veil| veil.access(entity))
+    }
+
+    pub fn is_journalling(&self) -> bool {
+        self.ledger.journalling
     }
 
     pub fn keeps_checksum(&self) -> bool {

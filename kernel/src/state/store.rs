@@ -1,6 +1,6 @@
 //! The state, and what is kept beside it.
 
-use alloc::vec::Vec;
+use alloc::{boxed::Box, vec::Vec};
 
 use super::{
     checksum::Checksum,
@@ -8,6 +8,7 @@ use super::{
     encoding::{Word, word},
     index::Index,
     schedule::Schedule,
+    veil::Veil,
 };
 use crate::{id::Entity, rules::Rules};
 
@@ -31,6 +32,8 @@ impl Counters {
 pub(crate) struct State {
     pub seed: u64,
     pub counters: Counters,
+    /// Only a client's world has one.
+    pub veil: Option<Box<Veil>>,
     /// The entity of each row, rising. A despawned entity keeps an empty row for a while.
     pub(super) ids: Vec<Entity>,
     pub(super) containers: Vec<Container>,
@@ -60,6 +63,7 @@ impl State {
         Self {
             seed,
             counters: Counters { tick: 0, next_entity: 0, next_serial: 1 },
+            veil: None,
             ids: Vec::new(),
             containers: Vec::new(),
             world: Container::default(),

@@ -80,6 +80,13 @@ impl WakeTimes {
         self.groups.resize(rows.div_ceil(FAN * FAN), Wake::MAX);
     }
 
+    /// Starts anew with so many rows, each of them due.
+    pub fn wake_all(&mut self, rows: usize) {
+        *self = Self::default();
+        self.resize(rows);
+        (0..rows).for_each(|index| self.lower(Row::new(index, Entity::NOBODY), 0));
+    }
+
     pub fn retain(&mut self, keep: &[bool]) {
         retain(&mut self.rows, keep);
 

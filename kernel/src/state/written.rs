@@ -8,22 +8,23 @@ use super::{
 use crate::id::Entity;
 
 impl State {
-    /// Visits the owner of each entity's record that was inserted, edited or removed since a mark
-    /// that could still be returned to. An entity may be visited many times, and may be gone by now.
+    /// Visits the owner of each record that was inserted, edited or removed since a mark that could
+    /// still be returned to: nobody for the world's. One may be visited many times, and may be gone by now.
     pub fn each_written_since(&self, mark: &Mark, visit: impl FnMut(Entity)) {
         struct Owners<'a, F>(&'a State, &'a Mark, F);
         impl<F: FnMut(Entity)> EachKind for Owners<'_, F> {
             fn visit<R: Stored>(&mut self) {
                 let Self(state, mark, visit) = self;
-                if !R::OF_WORLD {
-                    let log = R::log(&state.ledger.logs);
-                    for undo in log.since(mark.number::<R>()) {
-                        visit(state.row_at(undo.row as usize).entity);
-                    }
+                for undo in R::log(&state.ledger.logs).since(mark.number::<R>()) {
+                    visit(if R::OF_WORLD { Entity::NOBODY } else { state.ids[undo.row as usize] });
                 }
             }
         }
-        each_kind(&mut Owners(self, mark, visit));
+        let mut owners = Owners(self, mark, visit);
+        each_kind(&mut owners);
+        for undo in self.ledger.logs.periods.since(mark.periods_logged) {
+            owners.2(self.ids[undo.row as usize]);
+        }
     }
 
     /// How many records there are, which is what a validation or a snapshot costs.

@@ -57,6 +57,7 @@ impl World {
         let row = self.state.row(entity);
         let mut grants: Vec<_> =
             self.viewing(|view| row.iter().flat_map(|&row| view.grants(row)).collect());
+        grants.retain(|grant| self.shows(entity, grant.0));
         grants.sort_unstable();
         let sum_up = |same: &[(AbilityId, Num)]| {
             same.last().map(|&(ability, level)| GrantedAbility {

@@ -32,7 +32,7 @@ checked! {
     try_stacks = stacks([entity] effect: EffectId) -> u64;
     try_cooldown = cooldown([entity] ability: AbilityId) -> Num;
     try_cooldown_ticks = cooldown_ticks([entity] ability: AbilityId) -> u64;
-    try_global = global(global: GlobalId).unwrap_or_default() -> Num;
+    try_global = global(global: GlobalId) -> Option<Num>;
     try_feature = feature(feature: FeatureId).unwrap_or(FeatureState::UnknownStatus) -> FeatureState;
     try_awaits_answer = awaits_answer(feature: FeatureId) -> bool;
     try_is_forbidden = is_forbidden(feature: FeatureId) -> bool;

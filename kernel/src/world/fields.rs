@@ -8,13 +8,15 @@ use alloc::{
 };
 use core::fmt::{Debug, Display};
 
+use xxhash_rust::xxh3::xxh3_64;
+
 use super::World;
 use crate::{
     id::Entity,
     rules::Rules,
     state::{
         Attribute, Component, Data, Feature, Global, Grant, Instance, Magnitude, NEVER, Record,
-        Request, Row, Run, TagCount,
+        Request, RollKey, Row, Run, TagCount,
     },
 };
 
@@ -83,6 +85,9 @@ impl World {
         }
         fields.add("tick", state.tick());
         fields.add("seed", state.seed);
+        for RollKey(key) in state.list(Row::WORLD) {
+            fields.add("hash of the roll key", format_args!("{:08x}", xxh3_64(key) as u32));
+        }
         fields.add("next entity", state.counters.next_entity);
         fields.add("next serial", state.counters.next_serial);
     }

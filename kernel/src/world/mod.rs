@@ -10,6 +10,7 @@ mod history;
 mod migrating;
 mod outline;
 mod reading;
+mod serving;
 mod written;
 
 use alloc::{boxed::Box, string::String, vec::Vec};
@@ -79,6 +80,11 @@ impl World {
     fn of(rules: &Rules, state: State, history: u64) -> Self {
         let open = Box::new(Frame { tick: state.tick() + 1, ..Frame::default() });
         let (closed, history) = (Box::default(), History::new(history));
+        let mut work = Work::default();
+        // They know nothing of what hidden things add to a value.
+        if state.veil.is_some() {
+            work.disable_shortcuts();
+        }
         Self {
             rules: rules.clone(),
             state,
@@ -87,7 +93,7 @@ impl World {
             peak: Extent::default(),
             usual: Extent::default(),
             history,
-            work: Work::default(),
+            work,
         }
     }
 
@@ -118,7 +124,10 @@ impl World {
             }
         }
         let first = self.open.events.len();
-        let result = self.sim().command(&command, query.as_deref());
+        let result = match self.state.veil {
+            None => self.sim().command(&command, query.as_deref()),
+            Some(_) => self.veiled(|sim| sim.predict(&command, query.as_deref())),
+        };
         let result = result.map_err(|refused| command.refusal(&self.rules, refused));
         self.open.spans.push(first..self.open.events.len());
         self.open.commands.push(command);
@@ -183,7 +192,10 @@ impl World {
 
     /// Moves on one tick, and closes the frame.
     pub fn step(&mut self) -> &Frame {
-        self.sim().step();
+        match self.state.veil {
+            None => self.sim().step(),
+            Some(_) => self.veiled(|sim| sim.step()),
+        }
         self.open.checksum = self.state.keeps_checksum().then(|| self.state.checksum());
         mem::swap(&mut self.open, &mut self.closed);
         if !self.history.is_empty() {

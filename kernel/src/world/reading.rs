@@ -191,9 +191,10 @@ impl World {
         self.records::<Component>(entity).iter().map(|component| component.id)
     }
 
-    /// A global's value.
+    /// A global's value. A client has none for one that is hidden.
     pub fn global(&self, global: impl Lookup<GlobalId>) -> Option<Num> {
-        Some(self.state.list::<Global>(Row::WORLD)[global.lookup(&self.rules)?.index()].value)
+        let id = global.lookup(&self.rules).filter(|&id| self.shows(Entity::NOBODY, id))?;
+        Some(self.state.list::<Global>(Row::WORLD)[id.index()].value)
     }
 
     fn feature_record(&self, feature: impl Lookup<FeatureId>) -> Option<Feature> {

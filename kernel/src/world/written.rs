@@ -17,7 +17,7 @@ impl World {
         self.checkpoint();
         let mark = self.state.mark();
         let result = work(self);
-        self.state.each_written_since(&mark, |entity| written.push(entity));
+        self.state.each_written_since(&mark, |entity| written.extend(entity.somebody()));
         result
     }
 

@@ -21,7 +21,7 @@ fn a_checked_reading_refuses_a_misspelt_name() {
     let mut world = World::new(&Rules::parse("tags = ['State.Stunned']\nglobal.Wind = 3").unwrap());
     let hero = world.spawn_with(Command::spawn_plain()).unwrap();
     assert!(!world.try_has_tag(hero, "state.stunned").unwrap());
-    assert_eq!(world.try_global("Wind").unwrap(), 3);
+    assert_eq!(world.try_global("Wind").unwrap(), Some(3.into()));
     assert_eq!(
         world.try_has_tag(hero, "State.Stuned").unwrap_err().to_string(),
         r#"these rules have no tag "State.Stuned"; did you mean "State.Stunned"?"#

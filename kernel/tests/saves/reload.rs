@@ -109,16 +109,15 @@ fn clients_follow_their_server_whenever_they_join() {
     server.join();
     let updates = update(&mut server);
     let Ok(Received::Confirmed(frame)) = client.receive(&updates[0]) else { panic!() };
-    assert_eq!(Some(&frame), server.world().last_frame());
+    assert!(matches!(frame.events()[0], tickwright::Event::Reloaded(_)));
     assert!(client.verdicts().eq([(key, Ok(()))]));
     let late = Client::join(&old, &updates[1]).unwrap();
     for world in [client.world(), late.world(), server.world()] {
-        assert_eq!(
-            (value(world, hero, "Speed"), world.checksum()),
-            (200.into(), frame.checksum().unwrap())
-        );
+        assert_eq!(value(world, hero, "Speed"), 200);
+        assert_eq!(world.rules().fingerprint(), patched().fingerprint());
     }
-    assert_eq!(client.request(frame.commands()[0].clone()), Err(Rejection::TooLarge));
+    let reload = server.world().last_frame().unwrap().commands()[0].clone();
+    assert_eq!(client.request(reload), Err(Rejection::TooLarge));
 }
 
 #[test]

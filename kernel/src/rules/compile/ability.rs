@@ -74,6 +74,7 @@ pub(super) fn ability(
         script: script(namespace, steps, at_start.clone()),
         on_cancel: running.hook(node, "on_cancel"),
         on_end: running.hook(node, "on_end"),
+        accepts: namespace.before_snapshots().optional(node.get("accepts")),
         inputs: owner.inputs(node, node.fields().iter()),
         step_signatures: steps.iter().map(signatures::of_step).collect(),
         precheck_cost: node.flag("precheck_cost").unwrap_or(false),
@@ -82,6 +83,11 @@ pub(super) fn ability(
             None if owner.mentions_targets() => u32::MAX,
             None => 0,
         },
+        client_targets: match node.has("accepts") {
+            true => node.whole("max_targets").map_or(1, |most| most.max(1) as u32),
+            false => 0,
+        },
+        cancellable: node.flag("cancellable").unwrap_or(false),
     }
 }
 

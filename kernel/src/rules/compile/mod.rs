@@ -14,6 +14,7 @@ mod known;
 mod link;
 mod namespace;
 mod signatures;
+mod visibility;
 
 use alloc::{collections::BTreeMap, string::String, vec::Vec};
 use core::cell::RefCell;
@@ -136,9 +137,10 @@ impl Compiled {
         let mut effects = Vec::new();
         effects.resize_with(link.defs.names.all::<EffectId>().len(), EffectDef::default);
         let written = document.map("effect");
-        for (definition, keys) in written.iter().zip(inherit::fold(written, link)?) {
+        let folded = inherit::fold(written, link)?;
+        for (definition, keys) in written.iter().zip(&folded) {
             let id: EffectId = link.defs.names.find(&definition.name)?;
-            effects[id.index()] = effect::effect(&owner(OwnerKind::Effect), &keys);
+            effects[id.index()] = effect::effect(&owner(OwnerKind::Effect), keys);
         }
         for (&tag, id) in cooldowns {
             effects[id.index()] = effect::cooldown(tag, &link.defs.parents);
@@ -159,10 +161,11 @@ impl Compiled {
             archetypes: entity::archetypes(link, document.map("archetype")),
             components: nodes("component").map(|node| entity::component(link, node)).collect(),
             features: nodes("feature").map(feature).collect(),
-            globals: nodes("global").map(Node::number).collect(),
+            globals: nodes("global").map(|it| it.get("value").unwrap_or(it).number()).collect(),
             hooks: hooks.take(),
             ..core::mem::take(&mut self.defs)
         };
+        self.defs.visibility = visibility::visibility(self.link(report), document, &folded);
         Some(())
     }
 }

@@ -121,6 +121,8 @@ enum Timing {
     Once,
     Live,
     Snapshot,
+    /// In `accepts`.
+    BeforeSnapshots,
 }
 
 /// What has come from a `sender`.
@@ -152,6 +154,10 @@ pub(super) struct RuleNamespace<'a> {
 impl<'a> RuleNamespace<'a> {
     pub fn live(self) -> Self {
         Self { timing: Timing::Live, ..self }
+    }
+
+    pub fn before_snapshots(self) -> Self {
+        Self { timing: Timing::BeforeSnapshots, ..self }
     }
 
     pub fn hearing(self, incoming: Incoming<'a>) -> Self {
@@ -216,6 +222,10 @@ impl<'a> RuleNamespace<'a> {
         only(self.timing != Timing::Snapshot, word, "outside `snapshot`")
     }
 
+    fn outside_accepts(&self, word: &str) -> Result<(), NotAllowed> {
+        only(self.timing != Timing::BeforeSnapshots, word, "outside `accepts`")
+    }
+
     fn not_live(&self, word: &str, advice: &str) -> Result<(), NotAllowed> {
         match self.timing {
             Timing::Live => {
@@ -267,7 +277,7 @@ impl<'a> RuleNamespace<'a> {
     }
 
     fn snapshot(&self, syntax: &Syntax) -> Result<Op, NotAllowed> {
-        self.needs_spec("snapshot")?;
+        self.needs_spec("snapshot").and(self.outside_accepts("snapshot"))?;
         let value = Self { timing: Timing::Snapshot, ..*self }.compile(syntax);
         if let Some(constant) = value.constant() {
             return Ok(Op::Const(constant));
@@ -365,9 +375,13 @@ impl Namespace for RuleNamespace<'_> {
 
     fn offers(&self, function: RuleFunction) -> bool {
         match function {
-            RuleFunction::Snapshot => self.needs_spec("").is_ok(),
+            RuleFunction::Snapshot => self.needs_spec("").and(self.outside_accepts("")).is_ok(),
             RuleFunction::Channel => self.channels("").is_ok(),
-            RuleFunction::Random => self.needs_entity("").is_ok() && self.timing != Timing::Live,
+            RuleFunction::Random => self
+                .needs_entity("")
+                .and(self.outside_accepts(""))
+                .and(self.not_live("", ""))
+                .is_ok(),
         }
     }
 
@@ -379,9 +393,11 @@ impl Namespace for RuleNamespace<'_> {
                 let heard = self.channels(function.name());
                 heard.map(|_| Op::Load(Load::Channel(link.tags(&arguments[0]))))
             }
-            RuleFunction::Random => (self.needs_entity("random()"))
-                .and_then(|()| self.not_live("random()", IN_SNAPSHOT))
-                .map(|()| Op::Load(Load::Random)),
+            RuleFunction::Random => {
+                (self.needs_entity("random()").and(self.outside_accepts("random()")))
+                    .and_then(|()| self.not_live("random()", IN_SNAPSHOT))
+                    .map(|()| Op::Load(Load::Random))
+            }
         };
         op.map_err(|reason| link.report.error(at, reason)).ok()
     }

@@ -23,6 +23,10 @@ pub(crate) struct AbilityDef {
     pub cost: Box<[(AttributeId, Expr)]>,
     pub precheck_cost: bool,
     pub max_targets: u32,
+    pub accepts: Option<Expr>,
+    /// How many entities other than its owner a client may name.
+    pub client_targets: u32,
+    pub cancellable: bool,
     /// Its seconds, and the effect that grants `cooldown_tag`.
     pub cooldown: Option<(Expr, EffectId)>,
     /// The tag that keeps it from starting: the one written, else `Cooldown.<Name>`.

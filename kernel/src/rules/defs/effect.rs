@@ -69,6 +69,12 @@ impl EffectDef {
             .chain(self.listeners.iter().map(|it| it.actions))
     }
 
+    /// The cues that each execution reports.
+    pub fn executed_cues(&self) -> &[TagId] {
+        let executes = self.period.is_some() || matches!(self.duration, Duration::Instant);
+        if executes { &self.cues } else { &[] }
+    }
+
     /// Whether a settling can end an instance.
     pub fn may_be_over(&self) -> bool {
         self.until.is_some() || self.source_gone == SourceGone::Remove

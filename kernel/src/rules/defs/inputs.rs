@@ -29,6 +29,11 @@ impl Inputs {
         place.ok().map(|place| self.defaults[place].1)
     }
 
+    /// Whether it reads this data name, or has a default for it.
+    pub fn takes(&self, name: DataId) -> bool {
+        self.required.binary_search(&name).is_ok() || self.default_of(name).is_some()
+    }
+
     /// What is read and has no default.
     pub fn needs(&self) -> impl Iterator<Item = DataId> {
         self.required.iter().copied().filter(move |&name| self.default_of(name).is_none())

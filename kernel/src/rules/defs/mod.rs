@@ -12,6 +12,7 @@ mod names;
 mod plan;
 mod summary;
 mod vertex;
+mod visibility;
 
 use alloc::{boxed::Box, vec::Vec};
 
@@ -30,6 +31,7 @@ pub(crate) use names::Names;
 pub(crate) use plan::{AbilityPlan, Plan, PlannedModifier, SteadyPeriod, TagPlan};
 pub(crate) use summary::{Followed, Signals, Summary, Tested, Traits, bit, short_bit};
 pub(crate) use vertex::{Reader, Role, Vertex, VertexId, Via};
+pub(crate) use visibility::{Access, Visibility, Visible};
 
 use crate::{
     expr::Library,
@@ -64,6 +66,7 @@ pub(crate) struct Defs {
     pub fields: Vec<Box<[DataId]>>,
     /// The actions of every hook. None is empty.
     pub hooks: Vec<Box<[Statement]>>,
+    pub visibility: Visibility,
     pub plan: Plan,
 }
 

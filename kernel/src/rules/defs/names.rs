@@ -116,6 +116,10 @@ impl Names {
         self.0[I::TABLE].ids.get(usize::from(raw.place())).is_some_and(|there| there.is(raw))
     }
 
+    pub fn has_any(&self, id: AnyId) -> bool {
+        self.current_any(id).is_some_and(|current| current.split().1.is(id.split().1))
+    }
+
     /// These rules' own id for one that may come from other rules, or be only a place.
     #[inline]
     pub fn current<I: Id>(&self, id: I) -> Option<I> {

@@ -232,7 +232,7 @@ impl<'a> DocumentReader<'a> {
             }
             (Shape::Point, _) => self.bad(raw.span(), "expected a point, as `[x, y]`"),
             (Shape::Map(noun, shape), DeValue::Table(table)) => self.map(noun, *shape, table),
-            (Shape::Table(kind), DeValue::Table(table)) => {
+            (Shape::Table(kind) | Shape::NumberOr(kind), DeValue::Table(table)) => {
                 self.table(kind, &[], &format!("this {}", kind.name), table, raw.span())
             }
             (Shape::Choice(menu), DeValue::Table(table)) => self.choice(menu, table, raw.span()),
@@ -242,6 +242,7 @@ impl<'a> DocumentReader<'a> {
             }
             (Shape::Map(..) | Shape::Choice(_), _) => self.expected("a table", raw),
             _ if self.is_broken(raw.span()) => Value::Bad,
+            (Shape::NumberOr(_), _) => self.scalar(Shape::Number, raw),
             _ => self.scalar(shape, raw),
         };
         Node { at: self.place(raw.span()), value }

@@ -39,7 +39,12 @@ pub(crate) const RULES: Kind = kind(
             "How a feature's components arrive (together).",
         ),
         key("limits", Table(&LIMITS), "The most that a world may hold, and do for one command."),
-        key("global", Map(Noun::Global, &Number), "Numbers that the game sets, with first values."),
+        key(
+            "global",
+            Map(Noun::Global, &NumberOr(&GLOBAL)),
+            "Numbers that the game sets, with first values.",
+        ),
+        key("tag", Map(Noun::Tag, &Table(&kind("tag", &[&[VISIBLE]]))), "Which tags are hidden."),
         key("curve", Map(Noun::Curve, &Table(&CURVE)), "Curves, for `curve(Name, x)`."),
         key(
             "attribute",
@@ -62,6 +67,11 @@ const FORMER_NAMES: Shape = OneOrList(&Text);
 const WAS: Key = key("was", FORMER_NAMES, "Its former names, which saves may still hold.");
 pub(super) const ALLOW: Key =
     key("allow", Set(&Word(&Warning::NAMES)), "The warnings about it that are meant, by name.");
+
+const VISIBLE: Key =
+    key("visible", Word(&["all", "owner", "server"]), "Which clients of a server see it (all).");
+
+const GLOBAL: Kind = kind("global", &[&[required("value", Number, "Its first value."), VISIBLE]]);
 
 const FORMER: Kind = kind(
     "`was` table",
@@ -112,6 +122,7 @@ const ATTRIBUTE: Kind = kind(
         key("follow_max", Word(&["ratio", "gain"]), "How the base follows a change of its `max`."),
         key("meta", Flag, "It stores nothing, and hands what is executed on it to `on_change`."),
         key("on_change", HOOK, "Actions for when the current value changes, with `old` and `new`."),
+        VISIBLE,
         WAS,
         ALLOW,
     ]],
@@ -138,6 +149,7 @@ const ANY_EFFECT: &[Key] = &[
     key("on_execute", HOOK, "Actions for each execution."),
     DEFAULTS,
     FEATURE_KEY,
+    VISIBLE,
     WAS,
     ALLOW,
 ];
@@ -271,6 +283,8 @@ const ABILITY: Kind = kind(
             "Tests a cost at activation though its message is yet to come (false).",
         ),
         key("max_targets", Whole(0, i32::MAX as u64), "The most `targets` that it may be given."),
+        key("accepts", Value, "A condition on each target. Without it a client can name none."),
+        key("cancellable", Flag, "Whether a client may cancel it (false)."),
         key("cooldown", Value, "Seconds before it can start again."),
         key(
             "cooldown_tag",
@@ -288,6 +302,7 @@ const ABILITY: Kind = kind(
         key("on_end", HOOK, "Actions for after any end."),
         DEFAULTS,
         FEATURE_KEY,
+        VISIBLE,
         WAS,
         ALLOW,
     ]],
@@ -301,6 +316,7 @@ const MESSAGE: Kind = kind(
             Set(&Name(Noun::Data)),
             "The numbers that a message must carry, here and on child channels.",
         ),
+        VISIBLE,
         WAS,
         ALLOW,
     ]],

@@ -6,6 +6,7 @@ use core::cell::Cell;
 use smallvec::SmallVec;
 
 use crate::{
+    expr::Expr,
     id::{AbilityId, AttributeId, Entity},
     keyword::Reason,
     num::Num,
@@ -24,6 +25,7 @@ pub(crate) struct Activation {
     pub data: Data,
     pub targets: Vec<Entity>,
     pub heard: Option<Arc<Delivery>>,
+    pub is_triggered: bool,
 }
 
 impl View<'_> {
@@ -52,7 +54,8 @@ impl View<'_> {
         activation: Activation,
         rolled: &Cell<u64>,
     ) -> Result<(Row, Run), Refused> {
-        let Activation { ability, owner, target, mut data, targets, heard } = activation;
+        let Activation { ability, owner, target, mut data, targets, heard, is_triggered } =
+            activation;
         let def = &self.defs.abilities[ability.index()];
         let row = self.living(target).and(self.living(owner))?;
         self.check_feature(def.feature)?;
@@ -61,7 +64,7 @@ impl View<'_> {
         if let Some(name) = data.lacks(&def.inputs.required) {
             return Err(Reason::MissingData.because_of(name));
         }
-        if heard.is_none() && targets.len() > def.max_targets as usize {
+        if !is_triggered && targets.len() > def.max_targets as usize {
             return Err(Reason::BadTarget.into());
         }
         let (snapshots, wait) = (Vars::new(), Wait::Nothing);
@@ -77,11 +80,24 @@ impl View<'_> {
             targets,
             heard,
         };
+        if def.accepts.as_ref().is_some_and(|it| !is_triggered && !self.accepts(it, &run, owner)) {
+            return Err(Reason::BadTarget.into());
+        }
         for snapshot in &def.inputs.snapshots {
             let value = snapshot.value.evaluate(&self.scope(&Context::of_run(&run, owner), rolled));
             run.snapshots.push(value);
         }
         Ok((row, run))
+    }
+
+    /// The owner stands in as the target of an ability that is given only a list, and is not tested then.
+    #[inline(never)]
+    fn accepts(self, condition: &Expr, run: &Run, owner: Entity) -> bool {
+        let own = Some(run.target).filter(|&target| target != owner || run.targets.is_empty());
+        own.iter().chain(&run.targets).all(|&target| {
+            let context = Context { target, ..Context::of_run(run, owner) };
+            condition.holds(&self.scope(&context, &Cell::new(0)))
+        })
     }
 
     /// All but those that are `left_out`.

@@ -156,8 +156,15 @@ impl Sim<'_> {
         let owner = row.entity;
         let target = heard.as_ref().and_then(|heard| heard.sender.somebody()).unwrap_or(owner);
         let targets = heard.as_ref().map_or_else(Vec::new, |heard| heard.targets.clone());
-        let activation =
-            Activation { ability, owner, target, data: Data::default(), targets, heard };
+        let activation = Activation {
+            ability,
+            owner,
+            target,
+            data: Data::default(),
+            targets,
+            heard,
+            is_triggered: true,
+        };
         if let Err(refused) = self.activate(activation) {
             self.report_refusal(refused, Some(ability.into()), owner, owner);
         }

@@ -7,7 +7,7 @@ use crate::{
     event::Event,
     expr::Expr,
     id::{EffectId, Entity},
-    rules::defs::{Duration, EffectDef, Entry},
+    rules::defs::{EffectDef, Entry},
     sim::{
         Context, Sim,
         jobs::{Caller, Payload},
@@ -79,14 +79,9 @@ impl Sim<'_> {
 
     #[inline(never)]
     fn execute_cues(&mut self, def: &EffectDef, entity: Entity, source: Entity) {
-        if def.period.is_some() || matches!(def.duration, Duration::Instant) {
-            let (entity, source) = (Some(entity), source.somebody());
-            self.events.extend(def.cues.iter().map(|&cue| Event::CueExecuted {
-                entity,
-                source,
-                cue,
-            }));
-        }
+        let (entity, source) = (Some(entity), source.somebody());
+        let cues = def.executed_cues().iter();
+        self.events.extend(cues.map(|&cue| Event::CueExecuted { entity, source, cue }));
     }
 
     #[inline(never)]

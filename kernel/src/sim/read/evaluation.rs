@@ -11,9 +11,9 @@ use super::{Ended, View, values::Qualifier};
 use crate::{
     expr::{Expr, Fact, Library, Load, Operand, Read, Scope, Who},
     id::{AttributeId, DataId, Entity, TagId},
-    num::{Arithmetic, Num},
-    rules::defs::SourceGone,
-    state::{Data, Delivery, Global, Instance, Row, Run},
+    num::{Arithmetic, Fault, Num},
+    rules::defs::{SourceGone, Visible},
+    state::{Data, Delivery, Global, Instance, RollKey, Row, Run, Veil},
 };
 
 /// The effect or ability at hand.
@@ -154,6 +154,12 @@ impl<'a> Evaluation<'a> {
         self.run().map_or(self.context.heard, |run| run.heard.as_deref())
     }
 
+    /// A client's run may have heard a message that the client has not.
+    fn message(&self) -> Option<&'a Delivery> {
+        self.needs(|_| self.heard().is_some());
+        self.heard()
+    }
+
     #[inline]
     pub fn entity(&self, who: Who) -> Entity {
         match who {
@@ -176,7 +182,7 @@ impl<'a> Evaluation<'a> {
 
     #[inline(never)]
     fn sender(&self) -> Entity {
-        self.heard().map_or(Entity::NOBODY, |heard| heard.sender)
+        self.message().map_or(Entity::NOBODY, |heard| heard.sender)
     }
 
     /// The list that the ability or listener last received.
@@ -222,14 +228,29 @@ impl<'a> Evaluation<'a> {
     /// A multiple of 0.0001 below 1, from the next word of the target's stream.
     pub fn roll(&self) -> Num {
         let state = self.view.state;
+        self.needs(|_| false);
         let Some(row) = state.row(self.context.target) else { return Num::ZERO };
         let mut key = [0; 32];
-        key[..8].copy_from_slice(&state.seed.to_le_bytes());
+        match state.list(Row::WORLD) {
+            [RollKey(secret), ..] => key = *secret,
+            [] => key[..8].copy_from_slice(&state.seed.to_le_bytes()),
+        }
         let mut stream = ChaCha8Rng::from_seed(key);
         stream.set_stream(row.entity.to_bits());
         stream.set_word_pos((state.header(row).rolls + self.rolled.get()).into());
         self.rolled.set(self.rolled.get() + 1);
         Num::ten_thousandths((u64::from(stream.next_u32()) * 10_000) >> 32)
+    }
+
+    /// In a client's world, notes that the result is only a guess unless this `is_known`.
+    #[inline]
+    fn needs(&self, is_known: impl FnOnce(&Veil) -> bool) {
+        if let Some(veil) = &self.view.state.veil {
+            cold_path();
+            if !is_known(veil) {
+                self.view.math.note(Fault::Unknown);
+            }
+        }
     }
 
     fn has(&self, entity: Entity, tag: TagId) -> bool {
@@ -275,18 +296,23 @@ impl Scope for Evaluation<'_> {
                 self.instance().map(|instance| self.view.seconds_until(instance.expires))
             }
             Load::Data(name) => Some(self.datum(name)),
-            Load::Global(id) => Some(self.view.state.list::<Global>(Row::WORLD)[id.index()].value),
+            Load::Global(id) => {
+                self.needs(|_| self.view.defs.visibility.of(id) == Visible::All);
+                Some(self.view.state.list::<Global>(Row::WORLD)[id.index()].value)
+            }
             Load::Let(place) => self.context.lets.get(usize::from(place)).copied(),
             Load::Snapshot(place) => {
                 let vars = self.instance().map(Instance::vars);
                 let vars = vars.or_else(|| self.run().map(|run| &run.snapshots[..]));
-                vars.and_then(|vars| vars.get(usize::from(place)).copied())
+                let value = vars.and_then(|vars| vars.get(usize::from(place)).copied());
+                self.needs(|_| value != Some(Veil::UNKNOWN));
+                value
             }
             Load::Old => Some(self.context.change[0]),
             Load::New => Some(self.context.change[1]),
-            Load::Heard(name) => self.heard().and_then(|heard| heard.data.get(name)),
+            Load::Heard(name) => self.message().and_then(|heard| heard.data.get(name)),
             Load::Channel(ref query) => self
-                .heard()
+                .message()
                 .and_then(|heard| heard.channel)
                 .map(|channel| query.holds_of(channel, &self.view.defs.parents).into()),
             Load::Random => Some(self.roll()),
@@ -312,12 +338,16 @@ impl Scope for Evaluation<'_> {
     #[inline(never)]
     fn read(&self, read: &Read) -> Num {
         if let Some(row) = self.view.state.row(self.entity(read.who)) {
+            self.needs(|veil| {
+                veil.access(row.entity).shows(self.view.defs.visibility_of(&read.fact))
+            });
             return self.view.fact(row, &read.fact, Some(self), |who| self.entity(who));
         }
         let frozen =
             self.instance().zip(self.frozen_reads()).and_then(|(instance, (values, _))| {
                 Some(values[self.view.effect(instance).source_reads.binary_search(read).ok()?])
             });
+        self.needs(|_| frozen.is_some_and(|value| value != Veil::UNKNOWN));
         frozen.unwrap_or_default()
     }
 }

@@ -56,13 +56,7 @@ impl<'a> View<'a> {
         &self.defs.effects[instance.effect.index()]
     }
 
-    /// The entity's instances that are on, with their definitions.
-    pub fn effects_on(self, row: Row) -> impl Iterator<Item = (&'a Instance, &'a EffectDef)> {
-        let on = self.state.instances(row).iter().filter(|instance| instance.on);
-        on.map(move |instance| (instance, self.effect(instance)))
-    }
-
-    /// As [`Self::effects_on`], for those with a trait.
+    /// The entity's instances that are on and have a trait, with their definitions.
     #[inline]
     pub fn effects_with(
         self,

@@ -158,7 +158,7 @@ impl Sim<'_> {
         };
         let base = bounds.hold(followed);
         let current = match whole {
-            true => values.over(attribute, def, base, bounds),
+            true => self.with_offset(row, attribute, values.over(attribute, def, base, bounds)),
             false => old.current,
         };
         if (base, current) != (old.base, old.current) {

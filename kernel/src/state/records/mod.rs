@@ -10,4 +10,4 @@ pub(crate) use ability::{Delivery, Grant, Run, Wait};
 pub(crate) use effect::{Extra, Instance, Magnitude};
 pub(crate) use entity::{Attribute, Component, Header, TagCount};
 pub(crate) use kind::{NEVER, Record, Timers, Topic};
-pub(crate) use world::{Feature, Global, Parked, Request};
+pub(crate) use world::{Feature, Global, Parked, Request, RollKey};

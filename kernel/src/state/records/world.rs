@@ -191,3 +191,28 @@ impl Record for Request {
         (by_game + by_features > 0).then_some(request)
     }
 }
+
+/// What rolls follow in place of the seed. Only a server's world has one.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct RollKey(pub [u8; 32]);
+
+impl Record for RollKey {
+    const KIND: u8 = 11;
+    const OF_WORLD: bool = true;
+    type Key = ();
+    type Head = [Word; 5];
+
+    fn key(&self) {}
+
+    fn head(&self, owner: Entity) -> Self::Head {
+        let mut head = [lead::<Self>(owner, 0, 0); 5];
+        head[1..].as_flattened_mut().copy_from_slice(&self.0);
+        head
+    }
+
+    fn each_id(&self, _: &Defs, _: &mut impl FnMut(AnyId)) {}
+
+    fn decode(_: Lead, input: &mut Decoder<'_>) -> Option<Self> {
+        input.words.split_off(..4)?.as_flattened().try_into().ok().map(Self)
+    }
+}

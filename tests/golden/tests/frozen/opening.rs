@@ -2,7 +2,9 @@
 
 use std::io::Cursor;
 
-use tickwright::{Client, Command, Entity, Reason, Received, Rejection, Server, Suite};
+use tickwright::{
+    Client, Command, Entity, MessageError, Reason, Received, Rejection, Server, ServerLimits, Suite,
+};
 use tickwright_golden::{FOLDERS, load};
 use tickwright_replay::{Cause, Player, diff};
 
@@ -56,29 +58,43 @@ fn a_hosts_snapshot_still_shows_a_desync() {
 }
 
 #[test]
-fn a_client_and_a_server_understand_the_stored_messages() {
-    let (start, lark) = (player("replays/language-late.twr").world().clone(), Entity::from_bits(1));
-    let mut client = Client::join(start.rules(), bytes("messages/welcome.bin")).unwrap();
-    let joined = client.world().clone();
-    let song = client.predict(Command::activate("Sing", lark)).unwrap();
-    client.predict_after(song, Command::add("Health", lark, 5)).unwrap();
-    client.request(Command::activate("Sing", lark)).unwrap();
-    let requests = client.message().unwrap();
-    assert_eq!(client.request(Command::despawn(lark)), Err(Rejection::TooMany));
+fn messages_of_the_first_protocol_are_of_another_version() {
+    let world = player("replays/language-late.twr").world().clone();
+    let joined = Client::join(world.rules(), bytes("messages/welcome.bin"));
+    let mut server = Server::with_key(world, ServerLimits::default(), [0; 32]);
+    let seat = server.join();
+    for error in [joined.err(), server.receive(seat, bytes("messages/requests.bin")).err()] {
+        assert!(matches!(error, Some(MessageError::OtherVersion { version: 1, .. })), "{error:?}");
+    }
+}
 
-    let Ok(Received::Confirmed(frame)) = client.receive(bytes("messages/verdicts.bin")) else {
-        panic!("the update was not confirmed");
-    };
+#[test]
+fn a_client_and_a_server_understand_the_stored_messages() {
+    let bytes = |path| FOLDERS[1].get_file(path).expect(path).contents();
+    let mut player = Player::new(bytes("replays/secrets-served.twr")).unwrap();
+    let (start, [spy, foe]) = (player.world().clone(), [0, 1].map(Entity::from_bits));
+    let mut client = Client::join(start.rules(), bytes("messages/welcome.bin")).unwrap();
+    let theft = client.predict(Command::activate("Steal", spy).on(foe)).unwrap();
+    client.predict_after(theft, Command::add("Gold", spy, 5)).unwrap();
+    client.request(Command::activate("Steal", spy).on(foe)).unwrap();
+    assert_eq!(client.message().unwrap(), bytes("messages/requests.bin"));
+    assert_eq!(client.request(Command::despawn(spy)), Err(Rejection::TooMany));
+
+    assert!(matches!(client.receive(bytes("messages/verdicts.bin")), Ok(Received::Confirmed(_))));
     let verdicts: Vec<_> = client.verdicts().map(|(_, verdict)| verdict).collect();
     let cooling = Rejection::Refused(Reason::Cooldown);
     assert_eq!(verdicts, [Ok(()), Err(Rejection::NotAllowed), Err(cooling)]);
+    player.verify().unwrap();
+    assert_eq!(client.world().get(spy, "Gold"), player.world().get(spy, "Gold"));
 
-    for requests in [bytes("messages/requests.bin"), &requests] {
-        let mut server = Server::new(joined.clone());
-        let seat = server.join();
-        server.set_owner(lark, seat);
-        server.receive(seat, requests).unwrap();
+    let limits = ServerLimits::default().command_bytes(99).targets(2).undecided(3).history(40);
+    let mut server = Server::with_key(start, limits, [7; 32]);
+    let seat = server.join();
+    server.set_owner(spy, seat);
+    for update in ["messages/welcome.bin", "messages/verdicts.bin"] {
         server.attach(b"input");
-        assert_eq!(*server.step(), frame);
+        server.step();
+        assert_eq!(server.messages().next().unwrap().1, bytes(update));
+        server.receive(seat, bytes("messages/requests.bin")).unwrap();
     }
 }

@@ -49,7 +49,7 @@ impl Reader<'_> {
         let flag = |bit: usize| flags >> bit & 1 == 1;
         self.kind = kind;
         self.note("any record", true);
-        self.note("id", id != [0; 2] || kind == 10);
+        self.note("id", id != [0; 2] || [10, 11].contains(&kind));
         let count = documented_flags[usize::from(kind)];
         assert_eq!(u32::from(flags) >> count, 0, "kind {kind} has a flag that is not documented");
         (0..count).for_each(|bit| self.note(&format!("flag {bit} = {}", flag(bit)), true));
@@ -102,6 +102,7 @@ impl Reader<'_> {
                 }
             }
             10 => self.fields(&["serial", "slot", "value"]),
+            11 => self.fields(&["key"; 4]),
             _ => panic!("this test cannot read kind {kind}"),
         }
     }

@@ -1,0 +1,10 @@
+//! A server with predicting clients.
+
+mod bounds;
+mod clock;
+mod keys;
+mod link;
+mod permissions;
+mod recovery;
+mod secrets;
+mod sight;
