@@ -2,13 +2,17 @@
 
 use std::{fs::File, io::Read, path::Path};
 
+use quick_xml::{Reader, events::Event};
 use tickwright::World;
 use tickwright_replay::ReplayError;
 
 use crate::problem::{About, Problem};
 
-/// Enough for the heading and the label of either format.
-const FIRST_BYTES: u64 = 64;
+/// Enough for the heading and the label of either format, and for a report's title.
+const FIRST_BYTES: u64 = 1024;
+
+/// Every report has it, in every release.
+pub const REPORT_TITLE: &str = "<title>Tickwright report</title>";
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Content {
@@ -20,8 +24,9 @@ pub enum Content {
         behaviour: Option<u32>,
         label: Option<u64>,
     },
-    /// XML or HTML.
-    Markup,
+    Junit,
+    /// A page of `tickwright report`.
+    Report,
     Other,
 }
 
@@ -38,12 +43,28 @@ impl Content {
         Ok(match (World::peek(&bytes), tickwright_replay::peek(&bytes[..])) {
             (Some(heading), _) => stored("save", heading),
             (_, Ok(heading)) => stored("recording", heading),
-            (_, Err(ReplayError::NotAReplay)) => match bytes.first() {
-                None => Self::Nothing,
-                Some(b'<') => Self::Markup,
-                Some(_) => Self::Other,
-            },
+            (_, Err(ReplayError::NotAReplay)) => Self::of_text(&bytes),
             (_, Err(_)) => Self::Stored { noun: "recording", behaviour: None, label: None },
         })
+    }
+
+    fn of_text(bytes: &[u8]) -> Self {
+        let text = String::from_utf8_lossy(bytes);
+        if text.starts_with("<!doctype html>") && text.contains(REPORT_TITLE) {
+            return Self::Report;
+        }
+        let mut xml = Reader::from_str(&text);
+        loop {
+            match xml.read_event() {
+                Ok(Event::Start(root) | Event::Empty(root))
+                    if ["testsuites", "testsuite"].iter().any(|it| root.name().as_ref() == *it) =>
+                {
+                    return Self::Junit;
+                }
+                Ok(Event::Decl(_) | Event::Comment(_)) => {}
+                Ok(Event::Text(space)) if space.trim().is_empty() => {}
+                _ => return if bytes.is_empty() { Self::Nothing } else { Self::Other },
+            }
+        }
     }
 }

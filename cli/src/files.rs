@@ -103,25 +103,6 @@ pub fn check_output(path: &Path, extension: &str, inputs: &[PathBuf]) -> Result<
     draft(path).map(drop).map_err(Problem::unwritable).about(path)
 }
 
-/// As [`check_output`], for XML or HTML. A table of the rules may have any name, so a file that is
-/// neither named as the output nor like it stays.
-pub fn check_markup_output(
-    path: &Path,
-    extension: &str,
-    inputs: &[PathBuf],
-) -> Result<(), Problem> {
-    check_output(path, extension, inputs)?;
-    let what = match Content::of(path)? {
-        Content::Nothing | Content::Markup => return Ok(()),
-        Content::Other if has_extension(path, &[extension]) => return Ok(()),
-        Content::Other => "some other file".into(),
-        Content::Stored { noun, .. } => format!("a {noun}"),
-    };
-    let advice =
-        format!("this is {what}, which the output would replace: name a new .{extension} file");
-    Err(Problem::usage(advice).at(path))
-}
-
 pub fn would_replace_input(path: &Path) -> Problem {
     Problem::usage("this is an input, which the output would replace").at(path)
 }

@@ -14,8 +14,11 @@ use quick_xml::{
 use tickwright::Diagnostic;
 
 use crate::{
+    content::Content,
     files,
     problem::{About, Problem},
+    product::Force,
+    sources::inputs_at,
     status::Status,
     text::printable,
 };
@@ -70,8 +73,19 @@ pub struct Junit<'a> {
 
 impl<'a> Junit<'a> {
     /// Refuses a file that cannot be written, or must not be.
-    pub fn new(path: Option<&'a Path>, command: &str, inputs: &[PathBuf]) -> Result<Self, Problem> {
-        path.iter().try_for_each(|path| files::check_markup_output(path, "xml", inputs))?;
+    pub fn new(
+        path: Option<&'a Path>,
+        command: &str,
+        (rules, replays): (&[PathBuf], &[PathBuf]),
+        force: Force,
+    ) -> Result<Self, Problem> {
+        if let Some(path) = path {
+            // A table may have any name, but is no JUnit file, so only force could replace one.
+            let named = rules.iter().filter(|_| force.is_given()).flat_map(|it| inputs_at(it));
+            let inputs: Vec<_> = rules.iter().chain(replays).cloned().chain(named).collect();
+            files::check_output(path, "xml", &inputs)?;
+            force.check_kind(path, Content::Junit, "JUnit file")?;
+        }
         Ok(Self { path, suite: format!("tickwright {command}") })
     }
 
@@ -109,8 +123,9 @@ pub fn report_bad_usage(arguments: &[OsString], problem: &Problem) {
             "--junit" => next.map(Path::new),
             _ => word.strip_prefix("--junit=").map(Path::new),
         };
-        // The bad usage is what the user is told of.
-        _ = Junit::new(path, command, &[]).and_then(|junit| junit.fail(problem));
+        // The bad usage is what the user is told of. Nothing is forced, as the inputs are not known.
+        _ = Junit::new(path, command, (&[], &[]), Force::default())
+            .and_then(|junit| junit.fail(problem));
     }
 }
 

@@ -1,7 +1,8 @@
-//! A replay or a snapshot that a command writes, and which older file it may replace.
+//! What a command writes, and which older file it may replace.
 //!
-//! Each carries a label: a hash of the option that wrote it and the name of its scenario or input. So
-//! a command knows its own earlier work, and a player who gets the file learns no name or path from it.
+//! A replay or a snapshot carries a label: a hash of the option that wrote it and the name of its scenario
+//! or input. So a command knows its own earlier work, and a player who gets the file learns no name or
+//! path from it.
 
 use std::path::Path;
 
@@ -10,7 +11,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use crate::{content::Content, files, output::Output, problem::Problem};
 
-#[derive(clap::Args, Clone, Copy)]
+#[derive(clap::Args, Clone, Copy, Default)]
 pub struct Force {
     /// Replace an output file even if something else wrote it
     #[arg(long)]
@@ -20,6 +21,14 @@ pub struct Force {
 impl Force {
     pub fn is_given(self) -> bool {
         self.force
+    }
+
+    /// Refuses to replace a file that holds anything but `kind`, which is called `noun`.
+    pub fn check_kind(self, path: &Path, kind: Content, noun: &str) -> Result<(), Problem> {
+        if self.force || [Content::Nothing, kind].contains(&Content::of(path)?) {
+            return Ok(());
+        }
+        Err(needs_force(path, &format!("not an earlier {noun}")))
     }
 }
 
@@ -60,7 +69,7 @@ impl Origin {
             Content::Nothing => return Ok(()),
             Content::Stored { label, .. } if label == Some(self.label()) => return Ok(()),
             Content::Stored { noun, .. } => noun,
-            Content::Markup | Content::Other => "file",
+            Content::Junit | Content::Report | Content::Other => "file",
         };
         let Self { option, name } = self;
         Err(needs_force(

@@ -5,30 +5,29 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use tickwright::{Rules, Source};
+use tickwright::Rules;
 use toml::de::DeTable;
 
 use crate::files::has_extension;
 
 /// The files that the rules were loaded from.
-pub fn sources_of(root: &Path, rules: &Rules) -> Vec<PathBuf> {
-    rules.sources().iter().filter_map(|it| fs::canonicalize(path_of(root, it)).ok()).collect()
+pub fn sources_of(rules: &Rules) -> Vec<PathBuf> {
+    rules.sources().iter().filter_map(|it| fs::canonicalize(it.path()?).ok()).collect()
 }
 
 /// Those, and the saves that their scenarios start from.
-pub fn inputs_of(root: &Path, rules: &Rules) -> Vec<PathBuf> {
-    let mut inputs = sources_of(root, rules);
+pub fn inputs_of(rules: &Rules) -> Vec<PathBuf> {
+    let mut inputs = sources_of(rules);
     for source in rules.sources().iter().filter(|it| has_extension(it.name().as_ref(), &["toml"])) {
-        let naming = path_of(root, source);
-        let beside = |start: String| naming.with_file_name(start.replace('\\', "/"));
-        let saves = of_each_scenario(&text_of(source.bytes()), "start").into_iter().map(beside);
-        inputs.extend(saves.filter_map(|save| fs::canonicalize(save).ok()));
+        let saves = of_each_scenario(&text_of(source.bytes()), "start");
+        inputs.extend(saves.iter().filter_map(|it| fs::canonicalize(source.path_of(it)?).ok()));
     }
     inputs
 }
 
-fn path_of(root: &Path, source: &Source) -> PathBuf {
-    root.parent().filter(|_| !root.is_dir()).unwrap_or(root).join(source.name())
+/// The same, of the rules at a path. None if they do not load.
+pub fn inputs_at(root: &Path) -> Vec<PathBuf> {
+    Rules::load(root).as_ref().map(inputs_of).unwrap_or_default()
 }
 
 /// Rules are UTF-8, unless a byte order mark says UTF-16.

@@ -54,6 +54,8 @@ fn misspelt_tags() {
         ("archetype.A.tags = ['State.Stuned.Hard']", "'State.Stuned.Hard'"),
         ("pause = 'State'\nability.A.grants = ['State.Stuned']", "'State.Stuned'"),
         ("message.Wounded = {}\nability.A.trigger.message = 'Woundd'", "'Woundd'"),
+        ("message.Wounded = {}\nability.A.script = [{ send = 'Woundd' }]", "'Woundd'"),
+        ("ability.Blink.cooldown = 1\nability.A.grants = ['Cooldown.Blinc']", "'Cooldown.Blinc'"),
         ("ability.Blink.cooldown = 1\neffect.A.removes = 'Cooldown.Blinc'", "Cooldown.Blinc"),
         (
             "ability.A = { cooldown = 1, cooldown_tag = 'Global' }\n\
@@ -66,6 +68,9 @@ fn misspelt_tags() {
     for line in [
         "tags = ['State.Stunned']\neffect.A.removes = 'State.Stuned'",
         "effect.A.cues = ['State.Stuned']",
+        "effect.A = { duration = 1, grants = ['State.Healed', 'State.Sealed'] }",
+        "ability.A.require = 'has(source, State.Healed) or has(source, State.Sealed)'",
+        "ability.A.script = [{ send = 'Door.Healed' }, { send = 'Door.Sealed' }]",
         "effect.A.tags = ['Rank.Level1', 'Rank.Level2', 'Rank.Level', 'Way.East', 'Way.Fast']",
         "ability.Blink.cooldown = 1\nability.Blank.cooldown = 1",
         "effect.A = { tags = ['Cold.Slowed', 'Cold.Snowed'], removes = 'Cold' }",
@@ -178,7 +183,13 @@ fn decimal_commas() {
     let value = |text: &str| format!("attribute.A1 = {{}}\neffect.A.require = '{text}'");
     refuses(&value("min(level, (1 + 2) * 0,75)"), "0,75", "write `0.75`");
     refuses("scenario = [{ name = 'a', script = [{ wait = 'max(1, 2,5)' }] }]", "2,5", "`2.5`");
-    for text in ["max(1,2,3)", "max(min(1,2), 3)", "max(target.A1,5, 6)", "max(0.5,1, 2)"] {
+    for text in [
+        "max(1,2,3)",
+        "clamp(level,1,100)",
+        "max(min(1,2), 3)",
+        "max(target.A1,5, 6)",
+        "max(0.5,1, 2)",
+    ] {
         loads(&value(text));
     }
 }
@@ -202,7 +213,15 @@ fn snapshots_and_ignored_targets() {
         refuses(&script(&format!("{action}, on = 'targets'")), "'targets'", "leave out `on`");
     }
     refuses("effect.A.on_apply = [{ remove = 'SELF', on = 'source' }]", "'source'", "at hand");
-    refuses(&script("despawn = 'target', on = 'source'"), "on", "leave out `on`");
+    refuses(&script("despawn = 'target', on = 'source'"), "'source'", "`despawn = \"source\"`");
+    refuses(&script("despawn = 'source', on = 'targets'"), "'targets'", "`despawn = \"target\"`");
+    let steps =
+        "{ spawn = 'target' }, { spawn = 'targets' }, { despawn = 'target', on = 'Targets' }";
+    refuses(
+        &format!("scenario = [{{ name = 's', script = [{steps}] }}]"),
+        "'Targets'",
+        "without `on`",
+    );
     loads(&script("set_global = 'Total', on = 'targets', value = 'global.Total + 1'"));
     loads(&script("broadcast = 'M', on = 'targets', when = 'target.Health'"));
 }

@@ -21,6 +21,11 @@ fn is_quiet(rules: &str) {
     assert_eq!(warnings(rules), [""; 0], "{rules}");
 }
 
+fn names(rules: impl AsRef<str>) -> Vec<String> {
+    let warnings = Rules::parse(rules.as_ref()).unwrap().warnings();
+    warnings.iter().map(|it| it.name().unwrap().to_owned()).collect()
+}
+
 /// One line: a lasting effect with a modifier of Speed.
 fn speed(name: &str, modifier: &str, keys: &str) -> String {
     let modifiers = format!("modifiers = [{{ attribute = \"Speed\", {modifier} }}]");
@@ -156,27 +161,197 @@ fn data_that_nothing_reads() {
 
 #[test]
 fn caps() {
-    let load = |rules: String| {
-        let warnings = Rules::parse(&rules).unwrap().warnings();
-        warnings.iter().map(|it| it.name().unwrap().to_owned()).collect::<Vec<_>>()
-    };
     let capped = |keys, modifier| {
         let attributes =
             format!("attribute = {{ Speed.base = 9, Pace = {{ max = 'Speed', {keys} }} }}\n");
         attributes + &speed("A", modifier, "")
     };
-    assert_eq!(load(capped("base = 5", "add = -6")), ["cap_not_restored"]);
-    assert_eq!(load(capped("base = 12", "add = 6")), ["cap_not_restored"]);
-    assert_eq!(load(capped("base = 5", "add = 6")), [""; 0]);
-    assert_eq!(load(capped("follow_max = 'ratio'", "add = -6")), [""; 0]);
+    assert_eq!(names(capped("base = 5", "add = -6")), ["cap_not_restored"]);
+    assert_eq!(names(capped("base = 12", "add = 6")), ["cap_not_restored"]);
+    assert_eq!(names(capped("base = 5", "add = 6")), [""; 0]);
+    assert_eq!(names(capped("base = 5, follow_max = 'ratio'", "add = 6")), [""; 0]);
     let rest = "effect.Rest.execute = [{ attribute = 'Pace', add = 1 }]";
-    assert_eq!(load(capped("base = 5", "add = -6") + rest), [""; 0]);
+    assert_eq!(names(capped("base = 5", "add = -6") + rest), [""; 0]);
     let lacking = capped("base = 5", "add = 6") + "archetype.Crab.attributes.Pace = 1\n";
-    assert_eq!(load(lacking.clone()), ["missing_bound"]);
+    assert_eq!(names(lacking.clone()), ["missing_bound"]);
     assert_eq!(
-        load(lacking + "archetype.King = { extends = 'Crab', attributes.Speed = 9 }"),
+        names(lacking + "archetype.King = { extends = 'Crab', attributes.Speed = 9 }"),
         [""; 0]
     );
+}
+
+#[test]
+fn a_bound_is_warned_of_just_if_the_stat_ends_elsewhere() {
+    let (cap, floor) = (Some("cap_not_restored"), Some("floor_not_restored"));
+    for (bound, keys, modifier, end, warning) in [
+        (200, "max = 'Speed'", "override = 50", 50, cap),
+        (200, "max = 'Speed'", "add = -100", 100, None),
+        (200, "max = 'Speed', follow_max = 'gain'", "add = -50", 150, cap),
+        (200, "max = 'Speed', follow_max = 'gain'", "add = 50", 150, cap),
+        (100, "max = 'Speed', follow_max = 'gain'", "override = 0", 100, None),
+        (200, "max = 'Speed', follow_max = 'ratio'", "override = 0", 0, cap),
+        (100, "max = 'Speed', follow_max = 'ratio'", "multiply = 0", 0, cap),
+        (200, "max = 'Speed', follow_max = 'ratio'", "add = -200", 0, cap),
+        (200, "max = 'Speed', follow_max = 'ratio', min = 40", "add = -150", 160, cap),
+        (200, "max = 'Speed', follow_max = 'ratio'", "add = -150", 100, None),
+        (50, "min = 'Speed'", "add = 100", 150, floor),
+        (50, "min = 'Speed'", "multiply = 3", 150, floor),
+        (50, "min = 'Speed'", "add = 'level * 70'", 120, floor),
+        (50, "min = 'Speed'", "override = 80", 100, None),
+        (50, "min = 'Speed'", "add = -10", 100, None),
+    ] {
+        let rules = format!(
+            "attribute = {{ Speed.base = {bound}, Pace = {{ base = 100, {keys} }} }}\n{}\
+             [[scenario]]\nname = 's'\nscript = [{{ spawn = 'a' }}, {{ apply = 'A', on = 'a' }}, \
+             {{ wait = 2 }}, {{ expect = 'a.Pace == {end}' }}]",
+            speed("A", modifier, "stacking.limit = 1")
+        );
+        let suite = Suite::parse(&rules).unwrap();
+        suite.scenarios()[0].test().unwrap();
+        assert_eq!(names(&rules), warning.as_slice(), "{rules}");
+        assert!(suite.rules().warnings().iter().all(|it| it.message().contains("; drop the `m")));
+    }
+    let pool =
+        "attribute = { Speed.base = 9, Fuel = { base = 5, max = 'Speed', follow_max = 'gain' } }";
+    let burns = "scenario = [{ script = [{ set = 'Fuel', add = -1 }] }]";
+    assert_eq!(names(format!("{pool}\n{}{burns}", speed("A", "add = 1", ""))), [""; 0]);
+}
+
+#[test]
+fn divisors_that_can_reach_zero() {
+    warns(&speed("A", "divide = 0.6", "stacking.limit = 3"), 1, "flips the sign");
+    warns(&speed("A", "divide = 0.9", ""), 1, "[divide_to_zero]");
+    warns(&speed("A", "divide = 0", "stacking.limit = 1"), 1, "divides by 0");
+    warns(&speed("A", "divide = -2", ""), 1, "[negative_factor]");
+    is_quiet(&speed("A", "divide = 0.6", "stacking.limit = 2"));
+    is_quiet(&speed("A", "divide = 2", ""));
+    let once = |name, modifier| speed(name, modifier, "stacking.limit = 1");
+    warns(&(once("A", "divide = 0.5") + &once("B", "divide = 0.5")), 2, "together, `A`, `B`");
+    is_quiet(&(once("A", "divide = 0.5") + &once("B", "multiply = 0.5")));
+    let executes = |entry, keys| speed("A", entry, keys).replace("modifiers", "execute");
+    warns(&executes("divide = 0", ""), 1, "divides by 0");
+    warns(&executes("divide = 0.6", "stacking.limit = 3"), 1, "[divide_to_zero]");
+    warns(&executes("multiply = 0.6", "stacking.limit = 3"), 1, "[multiply_to_zero]");
+    is_quiet(&executes("divide = 0.6", ""));
+}
+
+#[test]
+fn stacks_that_count_twice() {
+    let stacked = |value, keys| speed("A", &format!("add = '{value}'"), keys);
+    for value in ["5 * stacks", "-min(Stacks, 3) / 2", "stacks(target, a)", "snapshot(stacks)"] {
+        warns(&stacked(value, "stacking = {}"), 1, "`scale = false`");
+        is_quiet(&stacked(value, "stacking.scale = false"));
+        is_quiet(&stacked(value, "stacking.limit = 1"));
+    }
+    for value in ["if(stacks > 2, 2, 1)", "10 / stacks", "stacks >= 3", "stacks(source, A)"] {
+        is_quiet(&stacked(value, "stacking = {}"));
+    }
+    is_quiet(&speed("A", "override = 'stacks'", "stacking = {}"));
+    let hit =
+        "effect.A = { let = ['n = stacks'], execute = [{ attribute = 'Mana', add = '-n' }] }\n";
+    is_quiet(hit);
+    warns(
+        &format!("{hit}effect.B.on_apply = [{{ apply = 'A', stacks = 3 }}]"),
+        1,
+        "[stacks_twice]",
+    );
+}
+
+#[test]
+fn periods_that_mislead() {
+    let regen = |keys| speed("A", "add = 1", &format!("period = 0.5, cues = ['Glow'], {keys}"));
+    warns(&regen(""), 1, "[period_without_execute]");
+    is_quiet(&regen("execute = []"));
+    is_quiet(&regen("on_execute = [{ cue = 'Tick' }]"));
+    let every = |rate, period| {
+        format!(
+            "tick_rate = {rate}\neffect.A = {{ duration = 9, period = {period}, cues = ['Drip'] }}"
+        )
+    };
+    warns(&every(60, "0.01"), 2, "[period_below_tick]");
+    warns(&every(1, "0.5"), 2, "[period_below_tick]");
+    for (rate, period) in [(10, "0.1"), (60, "'1 / 60'"), (60, "0.02"), (999_983, "'ticks(1)'")] {
+        is_quiet(&every(rate, period));
+    }
+}
+
+#[test]
+fn chances_as_percentages() {
+    let with = |keys: &str| {
+        format!(
+            "effect.A = {{ {keys} }}\nglobal.Luck = 5\n\
+             curve = {{ Percent.points = [[1, 0], [9, 40]], Share.points = [[1, 0], [9, 1]] }}\n"
+        )
+    };
+    for (value, is_percentage) in [
+        ("data.P", true),
+        ("curve(Percent, level)", true),
+        ("snapshot(curve(Percent, source.Speed))", true),
+        ("global.Luck", true),
+        ("data.P / 100", false),
+        ("curve(Percent, level) / 100", false),
+        ("curve(Share, level)", false),
+    ] {
+        for (key, name) in
+            [("chance = '", "[chance_above_one]"), ("require = 'random() < ", "[roll_above_one]")]
+        {
+            let rules = with(&format!("data.P = 25, {key}{value}'"));
+            if is_percentage { warns(&rules, 1, name) } else { is_quiet(&rules) }
+        }
+    }
+    warns(&with("data.P = 25, chance = 'data.P * level'"), 1, "comes to 25");
+    let given = |number| {
+        with("chance = 'data.P'")
+            + &format!("ability.B.script = [{{ apply = 'A', data.P = {number} }}]")
+    };
+    warns(&given("25"), 4, "[chance_above_one]");
+    is_quiet(&given("0.25"));
+    assert_eq!(
+        names("attribute.Crit.base = 5\neffect.A.chance = 'source.Crit'"),
+        ["chance_above_one"]
+    );
+}
+
+#[test]
+fn targets_that_would_be_refused() {
+    let cast = |targets, keys| {
+        format!(
+            "ability.A.script = [{{ activate = 'B', targets = {targets} }}]\nability.B = {{ {keys} }}"
+        )
+    };
+    warns(&cast("['target']", ""), 1, "never uses `targets`");
+    warns(&cast("['targets']", ""), 1, "[too_many_targets]");
+    warns(&cast("['target', 'source']", "max_targets = 1"), 1, "`max_targets = 1`");
+    is_quiet(&cast("[]", ""));
+    is_quiet(&cast("['target', 'targets']", "max_targets = 1"));
+    is_quiet(&cast("['target']", "script = [{ cue = 'Zap', on = 'targets' }]"));
+}
+
+#[test]
+fn attributes_that_archetypes_lack() {
+    let meta = "attribute = { Health = {}, Harm.meta = true }\n";
+    let hero = format!("{meta}archetype.Hero.attributes.Health = 9\n");
+    assert_eq!(names(&hero), ["missing_meta"]);
+    assert_eq!(names(meta), [""; 0]);
+    assert_eq!(names(format!("{hero}component.Frail.attributes.Harm = 0")), [""; 0]);
+
+    let hit = |keys: &str, more: &str| {
+        names(format!(
+            "attribute = {{ Health = {{}}, Taken = {{ base = 1, {keys} }} }}\n\
+             effect.Hit.execute = [{{ attribute = 'Health', add = '-10 * target.Taken' }}]\n{more}"
+        ))
+    };
+    let curse = "effect.Curse.execute = [{ attribute = 'Taken', add = 0.1 }]\n";
+    let (barrel, none) = ("archetype.Barrel.attributes.Health = 9\n", [""; 0]);
+    let both = format!("{curse}{barrel}");
+    assert_eq!(hit("", &both), ["absent_factor"]);
+    assert_eq!(hit("absent = 1", &both), none);
+    assert_eq!(hit("absent = 0", &both), none);
+    assert_eq!(hit("", barrel), none);
+    assert_eq!(hit("", &format!("{curse}archetype.Arrow = {{}}")), none);
+    assert_eq!(hit("", &format!("{both}ability.Cast.cost.Taken = 1")), none);
+    let part = "archetype.Barrel.components = ['C']\ncomponent.C.attributes.Taken = 1";
+    assert_eq!(hit("", &format!("{both}{part}")), none);
 }
 
 #[test]

@@ -26,6 +26,9 @@ fn an_output_never_replaces_an_input() {
         ("fuzz game --runs 1 -o", "match.bin"),
         ("run game --force --record", "game/levels.txt"),
         ("test game --junit", "game/levels.txt"),
+        ("test game --force --junit", "game/levels.txt"),
+        ("verify a.twr --rules game --force --junit", "game/levels.txt"),
+        ("report match.bin --force -o", "match.bin"),
         ("test game --junit", "save.xml"),
         ("test --junit", "match.bin"),
         ("report a.twr -o", "game/levels.txt"),
@@ -36,6 +39,36 @@ fn an_output_never_replaces_an_input() {
         assert_eq!(desk.read(file), before, "{command}");
     }
     assert_has(&desk.run(2, "run game --record folder/"), &["not a regular file"]);
+}
+
+#[test]
+fn a_junit_file_or_a_report_replaces_only_its_like_or_by_force() {
+    let desk = Desk::new();
+    desk.run(0, "test game --junit results");
+    desk.run(0, "report a.twr -o page");
+    let (results, page) = (desk.text("results"), desk.text("page"));
+    for (command, unlike) in [
+        ("test game --junit", &page),
+        ("verify a.twr --junit", &page),
+        ("report a.twr -o", &results),
+    ] {
+        for (file, text) in [
+            ("pom.xml", "<?xml version='1.0'?>\n<project><testsuites/></project>"),
+            ("logo.svg", "<svg/>"),
+            ("Game.csproj", "<Project Sdk='Microsoft.NET.Sdk'></Project>"),
+            ("index.html", "<!doctype html>\n<title>Mine</title>"),
+            ("notes.xml", "mine"),
+            ("other", unlike),
+        ] {
+            desk.write(file, text);
+            assert_has(&desk.run(2, &format!("{command} {file}")), &["not an earlier", "--force"]);
+            desk.run(2, &format!("{command} {file} --force --no-such-option"));
+            assert_eq!(desk.text(file), text, "{command} {file}");
+            desk.run(0, &format!("{command} {file} --force"));
+            assert_ne!(desk.text(file), text);
+            desk.run(0, &format!("{command} {file}"));
+        }
+    }
 }
 
 #[cfg(unix)]

@@ -44,7 +44,8 @@ fn a_report_that_fails_leaves_the_old_files() {
     let desk = Desk::new();
     let replay = desk.read("a.twr");
     desk.write("cut.twr", &replay[..replay.len() - 5]);
-    desk.write("a.html", "old");
+    desk.run(0, "report a.twr -o a.html --to 1");
+    let old = desk.text("a.html");
     let files = || desk.path("").read_dir().unwrap().count();
     let before = files();
     for (code, arguments, cause) in [
@@ -59,7 +60,7 @@ fn a_report_that_fails_leaves_the_old_files() {
     ] {
         assert_has(&desk.run(code, &format!("report {arguments}")), &[cause]);
     }
-    assert_eq!((desk.text("a.html"), desk.read("a.twr"), files()), ("old".into(), replay, before));
+    assert_eq!((desk.text("a.html"), desk.read("a.twr"), files()), (old, replay, before));
 
     let intact_to = &desk.json(1, "report cut.twr -o a.html")["error"]["tick"];
     desk.run(0, &format!("report cut.twr -o a.html --to {intact_to}"));

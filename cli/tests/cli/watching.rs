@@ -106,3 +106,21 @@ fn it_follows_a_link_that_is_pointed_elsewhere() {
     desk.edit("next/scenarios.toml", "a swap", "an edit");
     watch.assert_sees("an edit");
 }
+
+#[test]
+fn it_sees_files_outside_the_folder_whatever_their_letter_case() {
+    let desk = Desk::new();
+    desk.write("tables/levels.csv", "x,1\nPower,2");
+    desk.write("saves/end.tws", "");
+    desk.run(0, "inspect a.twr --save saves/end.tws");
+    desk.write("game/curves.toml", "curve.Power.file = '../Tables/Levels.csv'");
+    let watch = Watch::start(&mut desk.command("test game"));
+    desk.write("tables/levels.csv", "x,1\nMight,2");
+    watch.assert_sees(r#""kind":"rules""#);
+    desk.write("tables/levels.csv", "x,1\nPower,2");
+    let resumed = "[[scenario]]\nname = 'on'\nstart = '../Saves/End.tws'\nscript = [{ wait = 1 }]";
+    desk.write("game/z.toml", resumed);
+    watch.assert_sees(r#""passed":2"#);
+    desk.write("saves/end.tws", "no save");
+    watch.assert_sees("End.tws");
+}

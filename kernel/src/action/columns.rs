@@ -24,7 +24,7 @@ pub(crate) enum Parties {
     OnAndBy,
     /// The same, but `by` owns it, so a refusal is reported for `by`.
     OwnedBy,
-    /// The same, but the verb's own value stands for `on`.
+    /// The same, but the verb's own value stands for `on`, unless that is a list.
     NamedByVerb,
     /// It needs `on`, and takes no `by`.
     OnlyOn,
@@ -50,8 +50,9 @@ pub(crate) const BY: Key = key(
 impl Parties {
     pub(super) const fn keys(self) -> &'static [Key] {
         match self {
-            Self::OnAndBy | Self::OwnedBy | Self::OnlyBy | Self::Ignored => &[ON, BY],
-            Self::NamedByVerb => &[BY],
+            Self::OnAndBy | Self::OwnedBy | Self::NamedByVerb | Self::OnlyBy | Self::Ignored => {
+                &[ON, BY]
+            }
             Self::OnlyOn => &[Key { required: true, ..ON }],
             Self::Neither => &[],
         }

@@ -130,6 +130,20 @@ impl RulesBuilder {
     }
 }
 
+impl Source {
+    /// The file that it was read from, as that is spelt on disk.
+    #[doc(hidden)]
+    pub fn path(&self) -> Option<&Path> {
+        self.path.as_deref()
+    }
+
+    /// The same, for a file that this one names.
+    #[doc(hidden)]
+    pub fn path_of(&self, written: &str) -> Option<PathBuf> {
+        find(self.path()?.parent()?, written).ok()
+    }
+}
+
 /// The most that a replay can start from.
 const MAX_SAVE_BYTES: u64 = 1 << 30;
 

@@ -22,14 +22,9 @@ pub struct Destination<'a> {
 
 impl<'a> Destination<'a> {
     /// Refuses a file that could not take a finding now.
-    pub fn new(
-        path: &'a Path,
-        root: &Path,
-        suite: &'a Suite,
-        force: Force,
-    ) -> Result<Self, Problem> {
+    pub fn new(path: &'a Path, suite: &'a Suite, force: Force) -> Result<Self, Problem> {
         files::check_output(path, "toml", &[])?;
-        let is_of_the_rules = files::is_among(path, &sources_of(root, suite.rules()));
+        let is_of_the_rules = files::is_among(path, &sources_of(suite.rules()));
         let destination = Self { path, suite, is_of_the_rules, force };
         destination.with("[[scenario]]\n")?;
         Ok(destination)

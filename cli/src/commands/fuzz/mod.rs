@@ -55,7 +55,7 @@ fn seconds(text: &str) -> Result<Duration, &'static str> {
 impl Args {
     pub fn run(self, output: &mut Output) -> Result<Status, Problem> {
         let suite = files::load_suite(&self.rules)?;
-        let destination = |path| Destination::new(path, &self.rules, &suite, self.force);
+        let destination = |path| Destination::new(path, &suite, self.force);
         let out = self.out.as_deref().map(destination).transpose()?;
         // Whoever has seen a warning can count on the summary.
         let stop = interrupt::catch();

@@ -84,7 +84,7 @@ impl Args {
     fn moment(&self, origin: &Origin) -> Result<Moment, Problem> {
         let rules =
             self.rules.as_deref().map(|it| files::load_rules_of(&self.file, it)).transpose()?;
-        let sources = self.rules.iter().zip(&rules).flat_map(|(root, it)| sources_of(root, it));
+        let sources = rules.iter().flat_map(sources_of);
         let inputs: Vec<_> = sources.chain([self.file.clone()]).collect();
         if let Some(path) = &self.save {
             files::check_output(path, "tws", &inputs)?;

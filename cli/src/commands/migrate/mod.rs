@@ -47,10 +47,10 @@ pub struct Args {
 impl Args {
     pub fn run(self, output: &mut Output) -> Result<Status, Problem> {
         let rules = load_rules(&self.rules)?;
-        let (mut builder, mut sources) = (World::builder(&rules), sources_of(&self.rules, &rules));
+        let (mut builder, mut sources) = (World::builder(&rules), sources_of(&rules));
         if let Some(path) = &self.from {
             let old_rules = load_old_rules(path, BEHAVIOUR_OF_FORMAT_1)?;
-            sources.extend(sources_of(path, &old_rules));
+            sources.extend(sources_of(&old_rules));
             builder = builder.old_rules(&old_rules);
         }
         let entries = gather(&self.paths, FileKind::SAVE, Shard::ALL);

@@ -7,6 +7,7 @@ use flate2::{Compression, write::GzEncoder};
 use serde_json::json;
 
 use super::story::Story;
+use crate::content::REPORT_TITLE;
 
 /// The page can fetch nothing, whatever a match holds.
 const POLICY: &str = "default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'";
@@ -38,7 +39,7 @@ pub fn page(title: &str, story: &Story) -> io::Result<String> {
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <meta http-equiv="Content-Security-Policy" content="{POLICY}">
-<title>Tickwright report</title>
+{REPORT_TITLE}
 <style>{STYLES}</style>
 {BODY}<script id="match" type="application/json">{data}</script>
 <script>{LIBRARY}</script>

@@ -13,10 +13,12 @@ use tickwright::Frame;
 
 use self::story::Story;
 use crate::{
+    content::Content,
     files::{self, FilePlayer, open_replay},
     narrate::Narrator,
     output::Output,
     problem::{About, Problem},
+    product::Force,
     progress::Measure,
     status::Status,
     text::count,
@@ -33,6 +35,8 @@ pub struct Args {
     /// The page to write
     #[arg(short, long, value_name = "FILE.html")]
     out: PathBuf,
+    #[command(flatten)]
+    force: Force,
     /// Begin with the state after this tick; without it, at the start
     #[arg(long, value_name = "TICK")]
     from: Option<u64>,
@@ -46,7 +50,8 @@ impl Args {
         if let Some((from, to)) = self.from.zip(self.to).filter(|(from, to)| from > to) {
             return Err(Problem::usage(format!("--from {from} is after --to {to}")));
         }
-        files::check_markup_output(&self.out, "html", slice::from_ref(&self.replay))?;
+        files::check_output(&self.out, "html", slice::from_ref(&self.replay))?;
+        self.force.check_kind(&self.out, Content::Report, "report")?;
         let bar = output.progress(Measure::Open);
         let story = self.gather(&bar)?;
         bar.set_message("writing the page");

@@ -139,7 +139,7 @@ impl Args {
         let outputs = [(&self.record, "twr"), (&self.save, "tws")];
         for ((path, extension), origin) in outputs.into_iter().zip(origins) {
             let Some(path) = path else { continue };
-            files::check_output(path, extension, &inputs_of(&self.rules, rules))?;
+            files::check_output(path, extension, &inputs_of(rules))?;
             origin.check(path, self.force)?;
         }
         Ok(())

@@ -18,6 +18,7 @@ use crate::{
     output::Output,
     parallel::in_order,
     problem::Problem,
+    product::Force,
     progress::Measure,
     scenarios::{choose, none_found},
     status::Status,
@@ -36,6 +37,8 @@ pub struct Args {
     /// Write JUnit XML, with a case for each scenario
     #[arg(long, value_name = "FILE")]
     junit: Option<PathBuf>,
+    #[command(flatten)]
+    force: Force,
     /// Run again whenever a file of the rules, or a save that they start from, changes
     #[arg(long)]
     watch: bool,
@@ -52,7 +55,7 @@ struct Results {
 
 impl Args {
     pub fn run(self, output: &mut Output) -> Result<Status, Problem> {
-        let junit = Junit::new(self.junit.as_deref(), "test", &self.rules)?;
+        let junit = Junit::new(self.junit.as_deref(), "test", (&self.rules, &[]), self.force)?;
         let once = |output: &mut Output| junit.failing_until(|| self.once(output, &junit));
         if self.watch {
             junit.failing_until(|| watch(&self.rules, output, once))

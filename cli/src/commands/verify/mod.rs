@@ -14,6 +14,7 @@ use crate::{
     junit::Junit,
     output::Output,
     problem::{About, Problem},
+    product::Force,
     shard::Shard,
     status::Status,
 };
@@ -32,11 +33,18 @@ pub struct Args {
     /// Write JUnit XML, with a case for each file
     #[arg(long, value_name = "FILE")]
     junit: Option<PathBuf>,
+    #[command(flatten)]
+    force: Force,
 }
 
 impl Args {
     pub fn run(self, output: &mut Output) -> Result<Status, Problem> {
-        let junit = Junit::new(self.junit.as_deref(), "verify", &self.paths)?;
+        let junit = Junit::new(
+            self.junit.as_deref(),
+            "verify",
+            (self.rules.as_slice(), &self.paths),
+            self.force,
+        )?;
         junit.failing_until(|| self.verify(output, &junit))
     }
 

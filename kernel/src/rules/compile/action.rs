@@ -1,6 +1,6 @@
 //! Compiles the actions that hooks, scripts and scenarios share.
 
-use alloc::boxed::Box;
+use alloc::{boxed::Box, format};
 
 use super::{
     constant::constant_part,
@@ -50,7 +50,7 @@ pub(crate) fn action_kind(node: &Node) -> Option<ActionKind> {
 
 /// Whether an action runs for each of `targets`.
 pub(crate) fn is_on_targets(action: &Node) -> bool {
-    let on = action.word("despawn").or(action.word("on"));
+    let on = action.word("on").or(action.word("despawn"));
     on.is_some_and(|on| on.eq_ignore_ascii_case("targets"))
 }
 
@@ -63,7 +63,8 @@ pub(crate) fn statement(
     let (link, (verb, object)) = (namespace.link(), node.verb()?);
     let keys = ActionKeys { namespace, verb, node };
     let when = keys.value("when");
-    let on = if kind.parties() == Parties::NamedByVerb { Some(object) } else { node.get("on") };
+    let on =
+        if kind.parties() == Parties::NamedByVerb { keys.named(object) } else { node.get("on") };
     let (on, by) = namespace.parties(on.and_then(|node| keys.recipient(node)), keys.entity("by"));
     let query = link.query(Some(object));
     if kind == ActionKind::Apply {
@@ -88,7 +89,22 @@ struct ActionKeys<'a, N> {
     node: &'a Node,
 }
 
-impl<N: ActionNamespace> ActionKeys<'_, N> {
+impl<'a, N: ActionNamespace> ActionKeys<'a, N> {
+    /// Whom a verb that names its own target acts on: `object`, or each `target` of a list in `on`.
+    fn named(&self, object: &'a Node) -> Option<&'a Node> {
+        let Some(on) = self.node.get("on") else { return Some(object) };
+        let (verb, whom, other) = (self.verb, object.text()?, on.text()?);
+        let is_list = is_on_targets(self.node) && self.namespace.targets().is_some();
+        let advice = match (is_list, whom.eq_ignore_ascii_case("target")) {
+            (true, true) => return Some(on),
+            (true, false) => format!("for each of `{other}`, write `{verb} = \"target\"`"),
+            (false, _) => format!("for `{other}`, write `{verb} = \"{other}\"` without `on`"),
+        };
+        let message = format!("this `{verb}` takes `{whom}`, whatever `on` says; {advice}");
+        self.namespace.link().report.error(on.at, message);
+        Some(object)
+    }
+
     fn recipient(&self, node: &Node) -> Option<On> {
         let (namespace, word) = (self.namespace, node.text()?);
         match word.eq_ignore_ascii_case("targets").then(|| namespace.targets()).flatten() {

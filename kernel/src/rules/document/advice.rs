@@ -18,12 +18,23 @@ fn decimal_comma(text: &str, comma: usize) -> Option<Range<usize>> {
     (before.len() < comma && end > comma + 1 && !is_tail).then_some(before.len()..end)
 }
 
-/// Each decimal comma in an expression that would pass for a comma between arguments: the same call has
-/// a space after another of its commas.
+/// The bytes of the whole number that starts at `start`, if its commas could part thousands.
+fn thousands(text: &str, start: usize) -> Option<Range<usize>> {
+    let digits = |from: usize| text[from..].bytes().take_while(u8::is_ascii_digit).count();
+    let first = start + digits(start);
+    let mut end = first;
+    while text[end..].starts_with(',') && digits(end + 1) == 3 {
+        end += 4;
+    }
+    (end > first && first - start <= 3 && !text[start..].starts_with('0')).then_some(start..end)
+}
+
+/// Each comma within a number that would pass for a comma between arguments: the same call has a space
+/// after another of its commas, or the second argument would be one such as `000`.
 pub(super) fn commas_in_calls(text: &str) -> Vec<(Range<usize>, String)> {
     #[derive(Default)]
     struct Call {
-        is_spaced: bool,
+        is_doubtful: bool,
         tight: Option<Range<usize>>,
     }
     let (mut open, mut found) = (Vec::<Call>::new(), Vec::new());
@@ -31,16 +42,29 @@ pub(super) fn commas_in_calls(text: &str) -> Vec<(Range<usize>, String)> {
         match (symbol, open.last_mut()) {
             ("(", _) => open.push(Call::default()),
             (",", Some(call)) => {
-                call.is_spaced |= text[at + 1..].starts_with(char::is_whitespace);
-                call.tight = call.tight.take().or_else(|| decimal_comma(text, at));
+                let (rest, tight) = (&text[at + 1..], decimal_comma(text, at));
+                let is_padded =
+                    rest.starts_with('0') && tight.as_ref().is_some_and(|it| it.end == at + 4);
+                call.is_doubtful |= is_padded || rest.starts_with(char::is_whitespace);
+                call.tight = call.tight.take().or(tight);
             }
-            _ => found.extend(open.pop().and_then(|call| call.tight.filter(|_| call.is_spaced))),
+            _ => found.extend(open.pop().and_then(|call| call.tight.filter(|_| call.is_doubtful))),
         }
     }
     let advise = |span: Range<usize>| {
+        let whole = thousands(text, span.start);
+        let span = whole.clone().unwrap_or(span);
         let written = &text[span.clone()];
-        let (number, two) = (written.replace(',', "."), written.replace(',', ", "));
-        (span, format!("`{written}` reads as two arguments; write `{number}`, or else `{two}`"))
+        let [plain, point, apart] = ["", ".", ", "].map(|mark| written.replace(',', mark));
+        let numbers = match whole {
+            None => format!("`{point}`"),
+            Some(_) if written.matches(',').count() > 1 => format!("`{plain}`"),
+            Some(_) => format!("`{plain}` or `{point}`"),
+        };
+        (
+            span,
+            format!("`{written}` reads as separate arguments; write {numbers}, or else `{apart}`"),
+        )
     };
     found.into_iter().map(advise).collect()
 }
@@ -73,12 +97,18 @@ fn value_at(line: &str, from: usize) -> Option<(Range<usize>, String)> {
         && let Some(Range { end, .. }) = decimal_comma(line, end)
         && !line[end..].trim_start().starts_with('=')
     {
+        let whole = thousands(line, start + value.len() - digits.len());
+        let end = whole.as_ref().map_or(end, |whole| whole.end);
         let written = &line[start..end];
-        let mut message =
-            format!("write `{written}` with a point, as `{}`", written.replace(',', "."));
-        if written.rsplit(',').next().is_some_and(|it| it.len() == 3) && !digits.starts_with('0') {
-            message += &format!(", or as `{}` if it is thousands", written.replace(',', ""));
-        }
+        let [plain, point] = ["", "."].map(|mark| written.replace(',', mark));
+        let as_decimal = format!("write `{written}` with a point, as `{point}`");
+        let message = match whole {
+            None => as_decimal,
+            Some(_) if written.matches(',').count() > 1 => {
+                format!("write `{written}` as `{plain}`")
+            }
+            Some(_) => format!("{as_decimal}, or as `{plain}` if it is thousands"),
+        };
         return Some((start..end, message));
     }
     let is_number = |text: &str| text.splitn(2, '.').all(is_digits);

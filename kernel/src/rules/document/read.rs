@@ -281,8 +281,6 @@ impl<'a> DocumentReader<'a> {
                 if kind.name == "message" && value.get_ref().is_table() {
                     let advice = "a channel with dots needs quotes, as in `[message.\"A.B\"]`";
                     self.bad(name.span(), advice);
-                } else if kind.name == "despawn" && name.get_ref().eq_ignore_ascii_case("on") {
-                    self.bad(name.span(), "`despawn` names its own target; leave out `on`");
                 } else {
                     let is_free = |key: &&Key| {
                         let is_rival =

@@ -1,18 +1,20 @@
-//! Warns of abilities that pay their owner, or cut themselves short.
+//! Warns of abilities that pay their owner, cut themselves short, or cannot start.
 
 use alloc::format;
 
 use crate::{
+    id::AbilityId,
     num::Num,
     rules::{
         document::{Keyed, Named},
-        review::Review,
+        review::{Review, Written},
         warning::Warning,
     },
 };
 
 pub(super) fn review(review: &Review) {
     let link = review.link;
+    review.each_key(|written| too_many_targets(review, written));
     for (Named { name, node, .. }, def) in review.abilities() {
         for (cost, (_, value)) in node.map("cost").iter().zip(&def.cost) {
             if link.constant(value).is_some_and(|value| value < Num::ZERO) {
@@ -33,5 +35,28 @@ pub(super) fn review(review: &Review) {
                 link.report.warn(Warning::RevokesItself, &[node], step.at, message);
             }
         }
+    }
+}
+
+fn too_many_targets(review: &Review, Written { owner, table, key, node }: Written) {
+    let link = review.link;
+    let name = table.word("activate").filter(|_| key == "targets");
+    let Some(id) = name.and_then(|name| link.defs.names.find::<AbilityId>(name)) else { return };
+    let (ability, most) =
+        (&review.rules.map("ability")[id.index()], link.defs.abilities[id.index()].max_targets);
+    // A whole list may be of any length, and only a limit of 0 is sure to be too low for it.
+    let names = node.items().iter().filter_map(|it| it.text());
+    let given = names.filter(|it| most == 0 || !it.eq_ignore_ascii_case("targets")).count();
+    if given > most as usize {
+        let why = match ability.node.has("max_targets") {
+            true => format!("has `max_targets = {most}`"),
+            false => "never uses `targets`".into(),
+        };
+        let message = format!(
+            "`{}` {why}, so this is refused as `bad_target`; give one target as `on`, \
+             or raise its `max_targets`",
+            ability.name
+        );
+        link.report.warn(Warning::TooManyTargets, &[owner, &ability.node], node.at, message);
     }
 }

@@ -6,17 +6,11 @@ use alloc::{
     vec::Vec,
 };
 
-use super::Placed;
+use super::{Placed, absent::DEEPEST};
 use crate::{
     id::{ArchetypeId, AttributeId},
-    keyword::Operation,
     num::Num,
-    rules::{
-        defs::{Bound, Modifier},
-        document::Keyed,
-        review::{Review, Written},
-        warning::Warning,
-    },
+    rules::{document::Keyed, review::Review, warning::Warning},
 };
 
 /// For each attribute that a cost or an execution writes: which of those, and whose.
@@ -35,7 +29,6 @@ pub(super) fn review(review: &Review, modifiers: &[Placed]) {
         }
     }
     modified_pools(review, modifiers, &writers);
-    modified_caps(review, modifiers, &writers);
     missing_bounds(review);
 }
 
@@ -59,68 +52,8 @@ fn modified_pools(review: &Review, modifiers: &[Placed], writers: &Writers) {
     }
 }
 
-/// Bounds hold the base too, so what a cap takes from a stat stays lost.
-fn modified_caps(review: &Review, modifiers: &[Placed], writers: &Writers) {
-    let (link, defs) = (review.link, review.link.defs);
-    let mut written: BTreeSet<_> = writers.keys().copied().collect();
-    review.each_key(|Written { key, node, .. }| {
-        let name = node.text().filter(|_| key == "set");
-        written.extend(name.and_then(|name| defs.names.find::<AttributeId>(name)));
-    });
-    let bases = ranges_of_bases(review);
-    // For each cap, a stat that it holds: one that starts above it, if there is any.
-    let mut stats = BTreeMap::<AttributeId, (AttributeId, bool)>::new();
-    for (stat, def) in defs.names.ids::<AttributeId>().zip(&defs.attributes) {
-        let is_restored = def.meta || def.follow_max.is_some() || written.contains(&stat);
-        if let Some(cap) = def.max.and_then(Bound::attribute)
-            && !is_restored
-            && !Warning::CapNotRestored.is_allowed_by(&review.attribute(stat).node)
-        {
-            let starts_above = bases[stat.index()].1 > bases[cap.index()].0;
-            if stats.get(&cap).is_none_or(|known| starts_above && !known.1) {
-                stats.insert(cap, (stat, starts_above));
-            }
-        }
-    }
-    for &(effect, modifier, at) in modifiers {
-        if let Some(&(stat, starts_above)) = stats.get(&modifier.attribute)
-            && (starts_above || !only_raises(modifier))
-        {
-            let (stat, cap) = (link.name(stat), review.attribute(modifier.attribute));
-            let message = format!(
-                "`{}` caps the base of `{stat}` too, and nothing restores what it takes; give \
-                 `{stat}` a `follow_max`, or drop its `max` and take `min(…)` where it is read",
-                cap.name
-            );
-            link.report.warn(Warning::CapNotRestored, &[&effect.keys, &cap.node], at, message);
-        }
-    }
-}
-
-/// The least and the greatest base that the rules give each attribute.
-fn ranges_of_bases(review: &Review) -> Vec<(Num, Num)> {
-    let defs = review.link.defs;
-    let mut ranges: Vec<_> = defs.attributes.iter().map(|def| (def.base, def.base)).collect();
-    let givers = defs.archetypes.iter().map(|def| &def.gives).chain(&defs.components);
-    for &(attribute, base) in givers.flat_map(|def| &def.attributes) {
-        let (least, most) = &mut ranges[attribute.index()];
-        (*least, *most) = (base.min(*least), base.max(*most));
-    }
-    ranges
-}
-
-fn only_raises(modifier: &Modifier) -> bool {
-    modifier.value.constant().is_some_and(|value| match modifier.operation {
-        Operation::Add | Operation::AddFinal => value >= Num::ZERO,
-        Operation::Multiply | Operation::Compound => value >= Num::ONE,
-        Operation::Divide | Operation::Override => false,
-    })
-}
-
 /// A bound that names an attribute the entity lacks does not apply.
 fn missing_bounds(review: &Review) {
-    /// Keeps a long chain of `extends` from taking quadratic time.
-    const DEEPEST: usize = 32;
     let (link, defs, written) = (review.link, review.link.defs, review.rules.map("archetype"));
     let components = defs.components.iter().flat_map(|def| &def.attributes);
     let may_come: BTreeSet<_> = components.map(|each| each.0).collect();

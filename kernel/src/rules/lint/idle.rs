@@ -5,10 +5,9 @@ use alloc::format;
 use crate::{
     expr::parse::{Form, Place},
     id::TagId,
-    num::Arithmetic,
     rules::{
         compile::{BuiltIn, GeneralFunction},
-        defs::{Duration, Expiry, Restack, Resume},
+        defs::Duration,
         document::{Keyed, Value},
         review::{Effect, Review},
         warning::Warning,
@@ -20,9 +19,6 @@ pub(super) fn review(review: &Review) {
         // An effect that others extend may leave the rest to them.
         if effect.children.is_empty() {
             idle_keys(review, effect);
-        }
-        if !effect.is_template() {
-            period_past_duration(review, effect);
         }
         idle_drops(review, effect);
     }
@@ -51,36 +47,6 @@ fn idle_keys(review: &Review, Effect { keys, .. }: &Effect) {
             let message = format!("`{}` does nothing without {needs}", field.key.name);
             review.link.report.warn(Warning::DoesNothing, &[keys], field.at, message);
         }
-    }
-}
-
-fn period_past_duration(review: &Review, Effect { written, keys, def, .. }: &Effect) {
-    let (link, Duration::Timed(duration), Some(period)) = (review.link, &def.duration, &def.period)
-    else {
-        return;
-    };
-    let ticks = |seconds| {
-        Some(Arithmetic::default().span(link.constant(seconds)?, link.defs.library.tick_rate))
-    };
-    let is_renewed = def.stacking.is_some_and(|stacking| {
-        stacking.duration != Restack::Keep && !stacking.reset_period
-            || stacking.duration == Restack::Extend
-            || stacking.expiry != Expiry::Clear
-    });
-    let executes_anyway = period.execute_on_apply || period.resume == Resume::Execute;
-    if let Some((period, duration)) = ticks(&period.seconds).zip(ticks(duration))
-        && period > duration
-        && !is_renewed
-        && !executes_anyway
-    {
-        let own = ["period", "duration"].iter().find_map(|key| written.node.field(key));
-        let message = format!(
-            "the `period` of `{}` is longer than its `duration`, so it never executes; \
-             shorten it, or add `execute_on_apply`",
-            written.name
-        );
-        let at = own.map_or(written.at, |field| field.at);
-        link.report.warn(Warning::PeriodPastDuration, &[keys], at, message);
     }
 }
 

@@ -1,13 +1,19 @@
 //! Warns of rules that load, but may not do what their designer meant.
 
 mod abilities;
+mod absent;
 mod bounds;
+mod caps;
+mod chances;
 mod cycles;
 mod data;
 mod factors;
 mod idle;
+mod periods;
+mod reach;
 mod readings;
 mod scenarios;
+mod stacks;
 mod tags;
 
 use alloc::vec::Vec;
@@ -35,12 +41,17 @@ impl Rules {
         let review = Review::new(self.link(&report), &rules);
         let modifiers = modifiers(&review);
         abilities::review(&review);
+        absent::review(&review);
         bounds::review(&review, &modifiers);
+        caps::review(&review, &modifiers, &tests);
+        chances::review(&review);
         cycles::review(&review);
         data::review(&review, &tests);
         factors::review(&review, &modifiers);
         idle::review(&review);
+        periods::review(&review);
         readings::review(&review, &modifiers);
+        stacks::review(&review);
         tags::review(&review, &tests);
         report.warnings(self.sources())
     }

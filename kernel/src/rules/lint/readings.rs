@@ -4,25 +4,15 @@ use alloc::{collections::BTreeSet, format};
 
 use super::Placed;
 use crate::{
-    expr::{
-        Binary, Fact, Op, Read,
-        parse::{Form, Syntax},
-    },
-    id::AttributeId,
-    num::Num,
-    rules::{
-        compile::{BuiltIn, RuleFunction},
-        review::{Review, name_after},
-        warning::Warning,
-    },
+    expr::{Fact, Op, Read},
+    rules::{review::Review, warning::Warning},
 };
 
 pub(super) fn review(review: &Review, modifiers: &[Placed]) {
     let link = review.link;
     review.each_key(|written| {
         written.each_value(|part| {
-            let name = ["source", "target", "sender"].iter().find_map(|who| name_after(who, part));
-            if let Some(id) = name.and_then(|name| link.defs.names.find::<AttributeId>(name))
+            if let Some(id) = review.attribute_read(part)
                 && link.defs.attributes[id.index()].meta
             {
                 let message = format!(
@@ -31,28 +21,9 @@ pub(super) fn review(review: &Review, modifiers: &[Placed]) {
                 );
                 link.report.warn(Warning::ReadsMeta, &[written.owner], part.at, message);
             }
-            if compares_roll_above_one(part) {
-                let message = "`random()` is always below 1; write 25% as 0.25";
-                link.report.warn(Warning::RollAboveOne, &[written.owner], part.at, message);
-            }
         });
     });
     snapshots_without_tags(review, modifiers);
-}
-
-fn compares_roll_above_one(syntax: &Syntax) -> bool {
-    use Binary::{Greater, GreaterOrEqual, Less, LessOrEqual};
-    let Form::Chain(left, rest) = &syntax.form else { return false };
-    let [((_, Less | LessOrEqual | Greater | GreaterOrEqual), right)] = &rest[..] else {
-        return false;
-    };
-    match (&left.form, &right.form) {
-        (Form::Call(name, _), Form::Number { value, .. })
-        | (Form::Number { value, .. }, Form::Call(name, _)) => {
-            RuleFunction::named(name) == Some(RuleFunction::Random) && *value > Num::ONE
-        }
-        _ => false,
-    }
 }
 
 /// A snapshot that is taken with the spec has no target yet, so "+20% against undead" is lost.

@@ -28,6 +28,8 @@ struct Usage {
     is_listed: bool,
     /// A channel with a `message` table, which the game may send or hear.
     is_channel: bool,
+    /// An ability waits for it to go.
+    is_cooldown: bool,
     /// A cue, or the tag of a cooldown that is not in doubt.
     is_exempt: bool,
 }
@@ -69,9 +71,14 @@ pub(super) fn check(review: &Review) {
         let is_in_family = is_given && lineage(tag, parents).any(|it| usage(it).is_tested_whole);
         let mut near = groups[tag.index()].iter().copied().flatten().map(|entry| entry.1);
         let is_meant = |&other: &TagId| {
-            !is_refused[other.index()]
-                && (!is_in_family || usage(other).tested.is_some())
-                && is_slip(last_part(tag), last_part(other))
+            let Usage { given, tested, is_channel, is_cooldown, .. } = *usage(other);
+            // Mending the spelling must join a test to a gift. Two that only the game reads, or
+            // only the game gives, are just two names.
+            let completes = match is_given {
+                true => tested.is_some() || !is_in_family && (is_channel || is_cooldown),
+                false => given.is_some() || is_channel,
+            };
+            completes && !is_refused[other.index()] && is_slip(last_part(tag), last_part(other))
         };
         if !is_named[tag.index()]
             && let Some(other) = near.find(is_meant)
@@ -127,7 +134,8 @@ fn usages(review: &Review) -> Vec<Usage> {
             }
         }
     });
-    for (ability, _) in review.abilities() {
+    for (ability, def) in review.abilities() {
+        mark(def.cooldown_tag, &|it| it.is_cooldown = true);
         let implied = defs.names.find(&format!("Cooldown.{}", ability.name));
         mark(implied, &|it| it.is_exempt = true);
     }

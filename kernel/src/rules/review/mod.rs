@@ -17,7 +17,10 @@ use super::{
     defs::{AbilityDef, AttributeDef, EffectDef, Names},
     document::{Keyed, Named, Node, Table},
 };
-use crate::id::{AttributeId, EffectId};
+use crate::{
+    expr::{Curve, parse::Syntax},
+    id::{AttributeId, EffectId},
+};
 
 /// Only for rules that compiled without an error.
 pub(crate) struct Review<'a> {
@@ -103,6 +106,16 @@ impl<'a> Review<'a> {
 
     pub fn attribute(&self, id: AttributeId) -> &'a Named {
         &self.rules.map("attribute")[id.index()]
+    }
+
+    /// The attribute of `source.Name` and the like.
+    pub fn attribute_read(&self, syntax: &Syntax) -> Option<AttributeId> {
+        let mut entities = ["source", "target", "sender", "outer"].iter();
+        self.link.defs.names.find(entities.find_map(|who| name_after(who, syntax))?)
+    }
+
+    pub fn curve(&self, name: &str) -> Option<&'a Curve> {
+        self.link.defs.library.curves.get(place_of(self.rules.map("curve"), name)?)
     }
 
     pub fn each_key<'r>(&'r self, visit: impl FnMut(Written<'r>)) {
