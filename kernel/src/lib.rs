@@ -66,6 +66,8 @@ pub use command::{
     Action, Command, DecodeCommandError, Instances, Name, Outcome, Patch, Pick, Refusal, Spec,
 };
 pub use event::{Event, EventKind, Message, NewRules, RequestEnding};
+#[doc(hidden)]
+pub use expr::{Function, FunctionBody};
 pub use feed::{EventId, Feed, Key, Notice, Status};
 pub use frame::Frame;
 pub use id::{

@@ -47,6 +47,7 @@ pub enum Noun {
     Feature,
     Global,
     Curve,
+    Function,
     /// Declared by being mentioned, like `Data` and `Group`.
     Tag,
     Data,
@@ -64,6 +65,7 @@ impl Noun {
             Self::Feature => "feature",
             Self::Global => "global",
             Self::Curve => "curve",
+            Self::Function => "function",
             Self::Tag => "tag",
             Self::Data => "data",
             Self::Group => "group",

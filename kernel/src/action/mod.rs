@@ -10,11 +10,13 @@
 mod columns;
 mod declare;
 mod field;
+mod handover;
 mod parts;
 mod passes;
 mod table;
 
 pub(crate) use columns::{Allowed, BY, DATA, LEVEL, Parties, RESTING_STATE};
+pub(crate) use handover::Handover;
 pub(crate) use parts::{DataExprs, On, Removal, Values};
 pub use parts::{Instances, Name, Patch, Pick, Spec};
 pub(crate) use passes::{Compiler, Evaluator, Renamer, Wording};

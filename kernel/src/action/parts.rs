@@ -185,7 +185,9 @@ impl Spec {
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Patch {
     pub(crate) fingerprint: u64,
-    /// The game's functions that the rules call.
+    /// The game's functions that the rules call, apart from those whose stand-ins serve.
     pub(crate) functions: Vec<String>,
     pub(crate) files: Vec<(String, Vec<u8>)>,
+    #[serde(skip)]
+    pub(crate) handover: super::Handover,
 }

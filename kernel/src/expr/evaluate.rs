@@ -209,7 +209,8 @@ fn run(steps: &[Step], slots: &mut [Num], scope: &impl Scope) -> Num {
                 stack.push(value);
                 stack.top -= usize::from(arguments);
                 let arguments = &stack.slots[stack.top..][..arguments.into()];
-                (scope.library().functions[usize::from(function)].body)(arguments)
+                let library = scope.library();
+                library.functions[usize::from(function)].call(arguments, library, math)
             }
             Step::Jump(target) => {
                 rest = steps[target as usize..].iter();

@@ -1,8 +1,8 @@
 //! What every expression of a rule set can call: curves and the game's functions.
 
-use alloc::{boxed::Box, string::String, sync::Arc, vec::Vec};
-use core::fmt;
+use alloc::{boxed::Box, vec::Vec};
 
+use super::Function;
 use crate::num::{Arithmetic, Num};
 
 #[derive(Clone, Debug, Default)]
@@ -36,21 +36,5 @@ impl Curve {
             }
             _ => y0,
         }
-    }
-}
-
-pub(crate) type FunctionBody = dyn Fn(&[Num]) -> Num + Send + Sync;
-
-/// A pure function that the game registered.
-#[derive(Clone)]
-pub(crate) struct Function {
-    pub name: String,
-    pub arguments: u8,
-    pub body: Arc<FunctionBody>,
-}
-
-impl fmt::Debug for Function {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}/{}", self.name, self.arguments)
     }
 }

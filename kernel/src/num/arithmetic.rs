@@ -6,6 +6,8 @@ use super::{Num, power::real_power};
 use crate::place::Place;
 
 const HALF: i128 = 1 << 31;
+/// The bit beside those of the faults, for a call of the game's function that nothing answered.
+const UNANSWERED: u8 = 1 << 7;
 
 /// Does the simulation's sums, and notes any saturation or division by zero for a later report.
 #[derive(Clone, Debug, Default)]
@@ -45,6 +47,18 @@ impl Arithmetic {
 
     pub fn has(&self, fault: Fault) -> bool {
         self.faults.get() >> fault as u8 & 1 != 0
+    }
+
+    /// Notes that a function of the game's had no answer, and gives the 0 that takes its place.
+    #[cold]
+    pub fn lack_answer(&self) -> Num {
+        self.faults.set(self.faults.get() | UNANSWERED);
+        Num::ZERO
+    }
+
+    /// Whether that has happened. It cannot in a game, whose rules load only with all their functions.
+    pub fn lacks_answer(&self) -> bool {
+        self.faults.get() & UNANSWERED != 0
     }
 
     fn note(&self, fault: Fault) {

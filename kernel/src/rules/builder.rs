@@ -4,7 +4,7 @@ use alloc::{collections::BTreeSet, format, sync::Arc, vec::Vec};
 
 use super::{
     Loaded, Rules,
-    compile::{Compiled, compile, is_built_in},
+    compile::{Compiled, Unregistered, compile, is_built_in, join_functions},
     defs::Names,
     diagnostic::{Diagnostic, LoadError},
     document::{self, Part},
@@ -15,7 +15,7 @@ use super::{
 };
 use crate::{
     BEHAVIOUR,
-    expr::{Function, parse::is_name},
+    expr::{Function, FunctionBody, parse::is_name},
     num::Num,
 };
 
@@ -35,7 +35,9 @@ use crate::{
 #[derive(Clone, Debug, Default)]
 pub struct RulesBuilder {
     pub(super) sources: Vec<Source>,
+    /// By name.
     pub(super) functions: Vec<Function>,
+    pub(super) unregistered: Unregistered,
     /// What is wrong with whole files and functions.
     pub(super) problems: Vec<Diagnostic>,
     /// The bytes of all the files.
@@ -51,6 +53,7 @@ pub(crate) struct Compilation {
     pub sources: Vec<Source>,
     pub compiled: Compiled,
     pub report: Report,
+    written: u64,
     hash: u64,
 }
 
@@ -75,7 +78,8 @@ impl RulesBuilder {
 
     /// Lets expressions call `name` with so many arguments.
     ///
-    /// The function must be pure, and the same on every machine: the fingerprint cannot see into it.
+    /// The function must be pure, and the same on every machine. The fingerprint cannot see into it,
+    /// so raise its [version](Self::function_version) when its results change.
     #[must_use]
     pub fn function(
         mut self,
@@ -90,13 +94,45 @@ impl RulesBuilder {
             _ if self.functions.len() == MAX_DEFINITIONS => "this is past the limit of 65,000",
             Ok(_) => "this function is registered twice",
             Err(place) => {
-                let function = Function { name: name.into(), arguments, body: Arc::new(body) };
+                let function = Function::new(name, arguments, FunctionBody::Game(Arc::new(body)));
                 self.functions.insert(place, function);
                 return self;
             }
         };
         self.problems.push(Diagnostic::about(&format!("{name}()"), problem));
         self
+    }
+
+    /// Gives a version to a [function](Self::function) that has been registered; it is 0 until then.
+    ///
+    /// If the rules call the function, its version joins their fingerprint. If they declare it, they must
+    /// give the same `version`.
+    #[must_use]
+    pub fn function_version(mut self, name: &str, version: u32) -> Self {
+        match self.functions.binary_search_by(|each| Names::compare(&each.name, name)) {
+            Ok(place) => self.functions[place].version = version,
+            Err(_) => {
+                let problem = "register this function before giving it a version";
+                self.problems.push(Diagnostic::about(&format!("{name}()"), problem));
+            }
+        }
+        self
+    }
+
+    /// For tests: lets the `stand_in` of a declared function answer, unless the function is registered.
+    ///
+    /// A stand-in that serves joins the fingerprint, so such rules cannot meet the game's own in a match,
+    /// a snapshot or a replay.
+    #[must_use]
+    pub fn stand_ins(self) -> Self {
+        Self { unregistered: Unregistered::StandIn, ..self }
+    }
+
+    /// For the command line: a declared function needs no body. Such rules are not for playing.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn without_functions(self) -> Self {
+        Self { unregistered: Unregistered::Allow, ..self }
     }
 
     /// Takes these as old rules, which a release with this [behaviour number](crate::BEHAVIOUR) has run.
@@ -135,31 +171,38 @@ impl RulesBuilder {
         #[cfg(feature = "std")]
         self.fetch_tables(&document, &report);
         table::inline(&mut document, &self.sources, &report);
-        let Self { mut sources, functions, .. } = self;
+        let Self { mut sources, functions, unregistered, .. } = self;
         for field in &document.fields {
             field.node.walk(&mut |node| sources[node.at.file as usize].holds_rules = true);
         }
-        let hash = fingerprint::hash(&document);
+        let are_stored = self.fingerprint.is_some();
+        let functions = join_functions(&document, functions, unregistered, are_stored, &report);
+        let written = fingerprint::hash(&document);
+        let hash = fingerprint::with_functions(written, &functions);
         if let Some(fingerprint) = self.fingerprint {
             let is_theirs = |&number: &u32| hash.wrapping_add(number.into()) == fingerprint;
             report.behaviour = (1..BEHAVIOUR).find(is_theirs).or(Some(BEHAVIOUR));
         }
         upgrade::rules(&mut document, report.behaviour.unwrap_or(BEHAVIOUR));
-        let Some(compiled) = compile(&document, functions, &report) else {
+        let Some(compiled) = compile(&document, functions, unregistered, &report) else {
             return Err(report.failure(&sources));
         };
         mistakes::in_rules(&document, compiled.link(&report));
-        Ok(Compilation { sources, compiled, report, hash })
+        Ok(Compilation { sources, compiled, report, written, hash })
     }
 }
 
 impl Compilation {
     pub fn finish(self) -> Result<Rules, LoadError> {
-        let Self { sources, mut compiled, report, hash } = self;
+        self.load().map(|loaded| Rules(Arc::new(loaded)))
+    }
+
+    pub(super) fn load(self) -> Result<Loaded, LoadError> {
+        let Self { sources, mut compiled, report, written, hash } = self;
         report.verdict(&sources)?;
         check_names(&sources)?;
         plan::derive(&mut compiled.defs);
-        Ok(Rules(Arc::new(Loaded { compiled, hash, behaviour: report.behaviour, sources })))
+        Ok(Loaded { compiled, written, hash, behaviour: report.behaviour, sources })
     }
 }
 

@@ -1,5 +1,6 @@
 //! A rule set: what designers wrote, checked and compiled.
 
+mod bodies;
 mod builder;
 mod canonical;
 pub(crate) mod compile;
@@ -50,7 +51,9 @@ pub struct Rules(Arc<Loaded>);
 
 struct Loaded {
     compiled: Compiled,
-    /// Of what the rules say; with the behaviour number, it makes the fingerprint.
+    /// Of what the files say.
+    written: u64,
+    /// Of that and the game's functions; with the behaviour number, it makes the fingerprint.
     hash: u64,
     /// Set for old rules.
     behaviour: Option<u32>,
@@ -75,7 +78,8 @@ impl Rules {
     /// Stands for what these rules do in this release. Peers compare it before they play.
     ///
     /// Comments, spacing, letter case, the names and order of files, the order of definitions and
-    /// keys, scenarios and invariants make no difference to it.
+    /// keys, scenarios and invariants make no difference to it. The
+    /// [version](RulesBuilder::function_version) of a function that the rules call does.
     pub fn fingerprint(&self) -> u64 {
         self.0.hash.wrapping_add(self.behaviour().into())
     }
@@ -101,20 +105,9 @@ impl Rules {
         document
     }
 
-    /// The same files and functions, as old rules.
-    pub(crate) fn at_behaviour(&self, number: u32) -> Result<Self, LoadError> {
-        let (sources, functions) = (self.0.sources.clone(), self.defs().library.functions.clone());
-        RulesBuilder { sources, functions, ..Self::builder() }.behaviour(number).build()
-    }
-
     /// The files that it was made from, tables included.
     pub fn sources(&self) -> &[Source] {
         &self.0.sources
-    }
-
-    /// The names of the game's functions that the rules call.
-    pub fn functions(&self) -> impl ExactSizeIterator<Item = &str> {
-        self.0.compiled.called.iter().map(String::as_str)
     }
 
     #[inline]

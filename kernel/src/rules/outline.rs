@@ -10,6 +10,7 @@ impl Rules {
         plan::derive(&mut defs);
         let compiled = Compiled { defs, ..Compiled::default() };
         let hash = fingerprint.wrapping_sub(behaviour.into());
-        Self(Arc::new(Loaded { compiled, hash, behaviour: Some(behaviour), sources: Vec::new() }))
+        let (behaviour, sources) = (Some(behaviour), Vec::new());
+        Self(Arc::new(Loaded { compiled, written: hash, hash, behaviour, sources }))
     }
 }

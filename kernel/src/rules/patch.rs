@@ -1,20 +1,50 @@
 //! Packs a rule set for a replay or a message, and loads it again.
 
-use alloc::string::String;
+use alloc::{format, string::String, vec::Vec};
 
-use super::{LoadError, Rules, document};
-use crate::action::Patch;
+use super::{
+    LoadError, Rules,
+    compile::Unregistered,
+    defs::Names,
+    document::{self, Value},
+};
+use crate::{
+    action::{Handover, Patch},
+    expr::Function,
+};
 
 impl Patch {
     /// What these rules do, and nothing else that their files hold.
+    ///
+    /// It declares each function that they call. A stand-in is left out unless it serves, so nobody who
+    /// loads the rules of a real match can have one.
     #[doc(hidden)]
     pub fn of(rules: &Rules) -> Self {
-        let text = document::write(&rules.document(), rules.sources());
+        let (stood_in, real): (Vec<_>, Vec<_>) =
+            rules.called().partition(|it| it.serving().is_some());
+        let mut document = rules.document();
+        for field in document.fields.iter_mut().filter(|field| field.key.name == "function") {
+            if let Value::Map(_, declared) = &mut field.node.value {
+                declared.retain(|each| is_among(&stood_in, &each.name));
+            }
+        }
+        let mut text = document::write(&document, rules.sources());
+        text.extend(real.iter().copied().map(declaration));
         Self {
             fingerprint: rules.fingerprint(),
-            functions: rules.functions().map(String::from).collect(),
+            functions: real.iter().map(|it| it.name.clone()).collect(),
             files: [("rules.toml".into(), text.into())].into(),
+            handover: Handover::default(),
         }
+    }
+
+    /// As [`of`](Self::of), for a reload of the world that `snapshot` holds.
+    pub(crate) fn of_reload(rules: &Rules, snapshot: Vec<u8>) -> Self {
+        let mut patch = Self::of(rules);
+        if !patch.functions.is_empty() {
+            patch.handover = Handover::new(rules.called().cloned().collect(), snapshot);
+        }
+        patch
     }
 
     /// The fingerprint of the rules.
@@ -22,23 +52,54 @@ impl Patch {
         self.fingerprint
     }
 
-    /// The game's functions that it calls, and that were not given to `earlier`.
+    /// The game's functions that it calls, and that the game did not give to `earlier`.
     #[doc(hidden)]
     pub fn missing_functions(&self, earlier: Option<&Rules>) -> impl Iterator<Item = &str> {
-        let given = earlier.map_or(&[][..], |rules| &rules.defs().library.functions);
-        let called = self.functions.iter().map(String::as_str);
-        called.filter(move |name| !given.iter().any(|it| it.name.eq_ignore_ascii_case(name)))
+        let given = earlier.iter().flat_map(|rules| &rules.defs().library.functions);
+        let given: Vec<_> = given.filter(|it| it.is_the_games()).collect();
+        self.functions.iter().map(String::as_str).filter(move |name| !is_among(&given, name))
     }
 
     /// Loads it, with the functions that the game gave to `earlier`.
     #[doc(hidden)]
     pub fn load(&self, earlier: Option<&Rules>) -> Result<Rules, LoadError> {
+        self.load_with(earlier.map(Rules::registered).unwrap_or_default(), Unregistered::Refuse)
+    }
+
+    /// As [`load`](Self::load), but a function that `earlier` lacks, or has in another version, is left
+    /// without a body.
+    #[doc(hidden)]
+    pub fn load_without_functions(&self, earlier: Option<&Rules>) -> Result<Rules, LoadError> {
+        self.load_with(earlier.map(Rules::registered).unwrap_or_default(), Unregistered::Allow)
+    }
+
+    /// For a recorder: the rules of a reload in this process that calls the game's functions, with
+    /// those functions, and a snapshot of the world that took them.
+    #[doc(hidden)]
+    pub fn handover(&self) -> Option<(Rules, &[u8])> {
+        let (functions, snapshot) = self.handover.get()?;
+        Some((self.load_with(functions.to_vec(), Unregistered::Allow).ok()?, snapshot))
+    }
+
+    fn load_with(
+        &self,
+        functions: Vec<Function>,
+        unregistered: Unregistered,
+    ) -> Result<Rules, LoadError> {
         // Only replays of behaviour 1 hold tables, and the fingerprint gives the real number.
         let mut builder = Rules::builder().behaviour(1);
         builder.fingerprint = Some(self.fingerprint);
-        builder
-            .functions
-            .extend(earlier.iter().flat_map(|it| &it.defs().library.functions).cloned());
+        (builder.functions, builder.unregistered) = (functions, unregistered);
         self.files.iter().fold(builder, |all, (name, bytes)| all.file(name, bytes)).build()
     }
+}
+
+/// Whether one of these functions, which are by name, has this name.
+fn is_among(functions: &[&Function], name: &str) -> bool {
+    functions.binary_search_by(|it| Names::compare(&it.name, name)).is_ok()
+}
+
+fn declaration(Function { name, version, arguments, .. }: &Function) -> String {
+    let names: Vec<_> = (0..*arguments).map(|place| format!("\"x{place}\"")).collect();
+    format!("function.\"{name}\"={{args=[{}],version={version}}}\n", names.join(","))
 }

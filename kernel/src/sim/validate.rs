@@ -121,6 +121,8 @@ impl View<'_> {
             "a living source is frozen",
         )?;
         check(instance.on == instance.announced, "an effect was switched without a report")?;
+        // Without the game's answers, what is stored must be taken as it is.
+        let check = |holds: bool, fault| check(holds || self.math.lacks_answer(), fault);
         check(!self.is_over(row, instance), "an effect stays though its `until` holds")?;
         for &vertex in def.plan.own.iter().filter(|&&vertex| !self.may_be_in_cycle(vertex)) {
             let settled = match self.defs.plan.vertices[vertex as usize].role {

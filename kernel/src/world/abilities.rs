@@ -122,7 +122,7 @@ impl World {
         let not_an_activation =
             || Refusal::explained(Reason::Invalid, "it is not an activation".into());
         let activation = activate.activation().ok_or_else(not_an_activation)?;
-        self.viewing(|view| ask(view, activation))
+        self.evaluating(|view| ask(view, activation))?
             .map_err(|refused| activate.refusal(&self.rules, refused))
     }
 

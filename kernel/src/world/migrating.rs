@@ -49,11 +49,12 @@ impl World {
     /// The world holds something that the rules lack and do not list as `removed`. It is then unchanged.
     pub fn reload(&mut self, rules: &Rules) -> Result<Migration, MigrationError> {
         let builder = Self::builder(rules).checksums(self.state.keeps_checksum());
-        let (mut next, report) = builder.migrate(&self.snapshot())?;
+        let snapshot = self.snapshot();
+        let (mut next, report) = builder.migrate(&snapshot)?;
         let caused = core::mem::take(&mut next.open.events);
         self.become_like(next);
         self.open.follow(rules);
-        self.record(Command::reload(Patch::of(rules)), |world| {
+        self.record(Command::reload(Patch::of_reload(rules, snapshot)), |world| {
             world.open.events.push(Event::Reloaded(NewRules::new(rules)));
             world.open.events.extend(caused.iter().cloned());
         });

@@ -102,6 +102,13 @@ impl World {
         read(View { defs: self.rules.defs(), state: &self.state, math: &Arithmetic::default() })
     }
 
+    /// For a reading that may call the game's functions, of which a replay's world knows only some answers.
+    fn evaluating<T>(&self, read: impl FnOnce(View<'_>) -> T) -> Result<T, Refusal> {
+        let lack = "it calls a function of the game's, and the replay holds no answer to that call";
+        let found = self.viewing(|view| Some(read(view)).filter(|_| !view.math.lacks_answer()));
+        found.ok_or_else(|| Refusal::explained(Reason::Invalid, lack.into()))
+    }
+
     /// Runs a command at once, with every hook that it causes.
     ///
     /// # Errors
@@ -173,7 +180,7 @@ impl World {
         let apply = apply.resolve(&self.rules)?;
         let not_an_apply =
             || Refusal::explained(Reason::Invalid, "a spec is made from an apply".into());
-        self.viewing(|view| view.make_spec(apply)).ok_or_else(not_an_apply)
+        self.evaluating(|view| view.make_spec(apply))?.ok_or_else(not_an_apply)
     }
 
     /// Adds bytes of the game's own to the open frame, such as its inputs. They are no part of the state.

@@ -138,6 +138,10 @@ fn the_command_loads_the_rules_with_the_functions_that_the_world_has() {
     second.run(reload.clone()).unwrap();
     assert_eq!(second.rules().fingerprint(), calling.fingerprint());
     assert!(
-        without.run(reload.clone()).unwrap_err().to_string().contains("unknown function `twice`")
+        without
+            .run(reload.clone())
+            .unwrap_err()
+            .to_string()
+            .contains("the game's function `twice`")
     );
 }

@@ -1,11 +1,6 @@
 //! Finds every name of a rule set, so that ids can follow their order.
 
-use alloc::{
-    collections::{BTreeMap, BTreeSet},
-    format,
-    string::String,
-    vec::Vec,
-};
+use alloc::{collections::BTreeMap, format, string::String, vec::Vec};
 
 use super::{ability::cooldown_tag, functions::query_within};
 use crate::{
@@ -65,8 +60,6 @@ pub(super) struct Mentions {
     pub tags: NameSet,
     pub data: NameSet,
     pub groups: NameSet,
-    /// Lowercased.
-    pub functions: BTreeSet<String>,
 }
 
 impl Mentions {
@@ -108,16 +101,12 @@ impl Mentions {
         if let Some((query, _)) = query_within(syntax) {
             each_tag(query, &mut |tag, at| self.tags.add_tag(tag, at));
         }
-        match &syntax.form {
-            Form::Word(word) => {
-                let (head, name) = word.split_once('.').unwrap_or_default();
-                let is_data = ["data", "incoming"].iter().any(|is| is.eq_ignore_ascii_case(head));
-                if is_data && is_name(name) {
-                    self.data.add(name, syntax.at);
-                }
+        if let Form::Word(word) = &syntax.form {
+            let (head, name) = word.split_once('.').unwrap_or_default();
+            let is_data = ["data", "incoming"].iter().any(|is| is.eq_ignore_ascii_case(head));
+            if is_data && is_name(name) {
+                self.data.add(name, syntax.at);
             }
-            Form::Call(name, _) => drop(self.functions.insert(name.to_ascii_lowercase())),
-            _ => {}
         }
         syntax.each_part(|part| self.expression(part));
     }

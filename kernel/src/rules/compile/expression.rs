@@ -56,6 +56,11 @@ pub(crate) trait Namespace {
         Ok(())
     }
 
+    /// May bar the game's functions.
+    fn calls_game(&self) -> Result<(), NotAllowed> {
+        Ok(())
+    }
+
     fn value(&self, node: &Node) -> Expr {
         match &node.value {
             Value::Expression(syntax) | Value::Let(_, syntax) => self.compile(syntax),
@@ -299,6 +304,10 @@ impl<S: Namespace + ?Sized> Code<'_, S> {
             }
         } else if let Ok(index) = games.binary_search_by(|each| Names::compare(&each.name, name)) {
             let count = games[index].arguments;
+            let admitted = self.link.glossary.unregistered.admits(&games[index]);
+            if let Err(reason) = self.namespace.calls_game().and(admitted) {
+                report.error(at, reason);
+            }
             if takes(name, count.into()..=count.into()) {
                 return self
                     .apply(Op::Call { function: index as u16, arguments: count }, arguments);

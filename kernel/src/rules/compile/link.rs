@@ -2,6 +2,7 @@
 
 use alloc::{borrow::Cow, boxed::Box, format, string::String, vec::Vec};
 
+use super::Unregistered;
 use crate::{
     expr::parse::{Form, Place, Syntax},
     id::{AnyId, AttributeId, EffectId, Id, TagId},
@@ -22,6 +23,8 @@ pub(crate) struct Glossary {
     pub groups: Vec<String>,
     /// The effects that are cooldowns.
     pub cooldowns: Vec<EffectId>,
+    /// It holds for the scenarios too.
+    pub unregistered: Unregistered,
 }
 
 /// After an error it gives a stand-in, so that compiling goes on and finds the other errors.
@@ -107,7 +110,7 @@ impl Linker<'_> {
             Noun::Global => self.argument(syntax).map(AnyId::Global),
             Noun::Tag => self.argument(syntax).map(AnyId::Tag),
             Noun::Data => self.argument(syntax).map(AnyId::Data),
-            Noun::Curve | Noun::Group => None,
+            Noun::Curve | Noun::Function | Noun::Group => None,
         }
     }
 

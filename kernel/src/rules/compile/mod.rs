@@ -2,6 +2,7 @@
 
 mod ability;
 mod action;
+mod arguments;
 mod constant;
 mod declare;
 mod effect;
@@ -9,6 +10,7 @@ mod entity;
 mod expression;
 mod former;
 mod functions;
+mod game_functions;
 mod inherit;
 mod known;
 mod link;
@@ -25,6 +27,7 @@ pub(crate) use expression::{Namespace, NotAllowed};
 pub(crate) use functions::{
     BuiltIn, GeneralFunction, RuleFunction, ScenarioFunction, Tagged, is_built_in, query_within,
 };
+pub(crate) use game_functions::{Unregistered, join_functions};
 pub(crate) use inherit::{Folded, fold};
 pub(crate) use link::{Glossary, Linker};
 use namespace::{Owner, OwnerKind};
@@ -49,8 +52,6 @@ use crate::{
 pub(crate) struct Compiled {
     pub defs: Defs,
     pub glossary: Glossary,
-    /// The game's functions that the rules call, by name.
-    pub called: Vec<String>,
 }
 
 /// The effect of each cooldown tag.
@@ -60,6 +61,7 @@ type Cooldowns = BTreeMap<TagId, EffectId>;
 pub(super) fn compile(
     document: &Table,
     functions: Vec<Function>,
+    unregistered: Unregistered,
     report: &Report,
 ) -> Option<Compiled> {
     let mut compiled = Compiled::default();
@@ -68,7 +70,9 @@ pub(super) fn compile(
         curves: document.map("curve").iter().map(|each| curve(&each.node, report)).collect(),
         functions,
     };
+    compiled.glossary.unregistered = unregistered;
     let cooldowns = compiled.declare(document, report)?;
+    compiled.compile_stand_ins(document, report);
     compiled.remember(document, &cooldowns, report)?;
     compiled.define(document, &cooldowns, report)?;
     Some(compiled)
@@ -81,7 +85,7 @@ impl Compiled {
 
     /// Gives everything its id.
     fn declare(&mut self, document: &Table, report: &Report) -> Option<Cooldowns> {
-        let Mentions { tags, data, groups, functions } = Mentions::of(document);
+        let Mentions { tags, data, groups } = Mentions::of(document);
         let close = |key, plural| defined(document, key).close(plural, report);
         let names = &mut self.defs.names;
         names.set::<AttributeId>(close("attribute", "attributes")?);
@@ -110,9 +114,6 @@ impl Compiled {
 
         let parent = |tag: &String| names.find(tag.rsplit_once('.')?.0);
         self.defs.parents = names.all::<TagId>().iter().map(parent).collect();
-        let registered = self.defs.library.functions.iter().map(|function| function.name.clone());
-        self.called =
-            registered.filter(|name| functions.contains(&name.to_ascii_lowercase())).collect();
         Some(cooldowns)
     }
 

@@ -41,6 +41,7 @@ pub(crate) const RULES: Kind = kind(
         key("limits", Table(&LIMITS), "The most that a world may hold, and do for one command."),
         key("global", Map(Noun::Global, &Number), "Numbers that the game sets, with first values."),
         key("curve", Map(Noun::Curve, &Table(&CURVE)), "Curves, for `curve(Name, x)`."),
+        key("function", Map(Noun::Function, &Table(&FUNCTION)), "The game's own functions."),
         key(
             "attribute",
             Map(Noun::Attribute, &Table(&ATTRIBUTE)),
@@ -79,6 +80,15 @@ const LIMITS: Kind = kind(
         key("effects_per_entity", COUNT, "The most effects, or running abilities, on one (1,024)."),
         key("chain_depth", COUNT, "The longest chain of jobs that cause one another (32)."),
         key("chain_jobs", COUNT, "The most jobs for one command or timer (100,000)."),
+    ]],
+);
+
+const FUNCTION: Kind = kind(
+    "function",
+    &[&[
+        key("args", List(&Text), "A name for each of its arguments."),
+        key("version", Whole(0, u32::MAX as u64), "The version that the game registers (0)."),
+        key("stand_in", Value, "What `test`, `run` and `fuzz` take for its result."),
     ]],
 );
 
