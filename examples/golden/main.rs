@@ -54,7 +54,8 @@ fn main() -> Result<()> {
 
 fn load(set: &Path) -> Result<Suite> {
     let builder = Rules::builder().path(set).function("twice", 1, |x| x[0] + x[0]);
-    Ok(Suite::build(builder).map_err(|error| error.to_string())?)
+    let builder = builder.function("share", 2, |x| x[0] / x[1]).function_version("share", 3);
+    Ok(Suite::build(builder.stand_ins()).map_err(|error| error.to_string())?)
 }
 
 fn add_rule_set(files: &mut Files, path: PathBuf) -> Result<()> {

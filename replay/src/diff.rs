@@ -95,7 +95,8 @@ pub struct DiffError {
 ///
 /// # Errors
 ///
-/// If a reader fails, or a replay is damaged or too new. One that is cut short is compared up to the cut.
+/// If a reader fails, or a replay is damaged, too new or [lacks an answer](ReplayError::MissingAnswer).
+/// One that is cut short is compared up to the cut.
 pub fn diff<R: Read + Seek>(a: Player<R>, b: Player<R>) -> Result<Diff, DiffError> {
     let mut players = [a, b];
     let first_tick = players[0].first_tick().max(players[1].first_tick());
@@ -145,6 +146,7 @@ pub fn diff<R: Read + Seek>(a: Player<R>, b: Player<R>) -> Result<Diff, DiffErro
             ..bare(last_tick, cause)
         });
     }
+    each(&mut players, |player| player.check_answers())?;
     let mut parting = at_start.or(parting);
     let cut_short = players.each_ref().map(|player| player.tape.is_cut());
     if let Some(parting @ Parting { cause: Cause::State | Cause::Events, .. }) = &mut parting
@@ -174,6 +176,7 @@ pub fn diff_with_world<R: Read + Seek>(
         return Ok(before);
     }
     force_tail(&mut player);
+    player.check_answers()?;
     let distance = |diff: &Diff| {
         diff.parting.as_ref().map(|it| (it.cause == Cause::Rules, it.differences.len()))
     };
@@ -263,6 +266,7 @@ fn force_to<R: Read + Seek>(player: &mut Player<R>, tick: u64) -> Result<bool, R
     {
         force(player, next);
     }
+    player.check_answers()?;
     Ok(player.world().tick() == tick)
 }
 

@@ -85,7 +85,8 @@ pub enum ReplayError {
         /// The last tick that could be read; none if even the start is missing.
         intact_to: Option<u64>,
     },
-    /// Its rules call functions of the game's. [`Player::with_rules`](crate::Player::with_rules) plays it.
+    /// Its rules call functions of the game's, and it was recorded without their answers, as release 0.1
+    /// did. [`Player::with_rules`](crate::Player::with_rules) plays it.
     #[error(
         "this replay's rules call the game's functions ({}): play it through the library, with `Player::with_rules`",
         names.join(", ").escape_debug()
@@ -94,6 +95,19 @@ pub enum ReplayError {
     NeedsFunctions {
         /// Their names.
         names: Vec<String>,
+    },
+    /// The match calls a function of the game's with arguments for which the replay holds no answer, as
+    /// it may under changed rules. That says nothing against the recording.
+    #[error(
+        "cannot verify from tick {tick} on: the replay holds no answer to `{}`; play it through the library, with the game's functions",
+        call.escape_debug()
+    )]
+    #[non_exhaustive]
+    MissingAnswer {
+        /// The tick of the call; the last one, if it comes after that.
+        tick: u64,
+        /// The function with its arguments, such as `falloff(12.5, 3)`.
+        call: String,
     },
     /// The rules given are not the ones that it was recorded under.
     #[error(

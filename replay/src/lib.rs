@@ -1,7 +1,8 @@
 //! Self-contained replays of [`tickwright`] matches.
 //!
 //! A replay holds the rules, the start, and each confirmed frame with a check of its state and its
-//! events. A [`Recorder`] streams one to any writer. A [`Player`] simulates it again, in flat memory
+//! events; and what the game's functions answered, if the rules call any.
+//! A [`Recorder`] streams one to any writer. A [`Player`] simulates it again, in flat memory
 //! and without the game's code. [`diff`] says where two replays part, and [`rebalance`] what other
 //! rules would have made of a match.
 //!
@@ -34,6 +35,7 @@ mod format;
 mod player;
 mod rebalance;
 mod recorder;
+mod shared;
 
 pub use diff::{Cause, Diff, DiffError, Parting, diff, diff_with_world, diff_worlds};
 pub use difference::Difference;

@@ -1,17 +1,19 @@
 //! Simulates a replay again, and checks each tick against the recording.
 
 mod ending;
+mod functions;
 
 use std::{
     fmt,
     io::{Read, Seek},
 };
 
-use tickwright::{BEHAVIOUR, Command, Event, Frame, Rules, World};
+use tickwright::{BEHAVIOUR, Command, Event, Frame, Rules, SnapshotError, World};
 
+use self::functions::Functions;
 use crate::{
     Mismatch, Parted, ReplayError,
-    format::{Check, Heading, Origin, Seal, Start, Tape, Tick, load, reload},
+    format::{Check, Heading, Origin, Seal, Start, Tape, Tick, reload},
 };
 
 /// Plays a replay from a reader, one chunk in memory at a time, and checks every tick.
@@ -19,16 +21,21 @@ use crate::{
 /// A replay of an earlier behaviour number gives the results that it had. One of a later number is
 /// played too, if this release can start it; a [`Mismatch`] then gives that number. Once a tick has parted or a chunk could not be read, the
 /// player goes no further.
+///
+/// The game's functions are answered from the replay, unless [`with_rules`](Self::with_rules) gives them.
 pub struct Player<R> {
     pub(crate) tape: Tape<R>,
     pub(crate) start: Start,
     pub(crate) world: World,
     /// Those that it starts under.
     pub(crate) first_rules: Rules,
+    pub(crate) functions: Functions,
     first_tick: u64,
     commands: u64,
     seal: Seal,
     mismatch: Option<Mismatch>,
+    /// The first call that had no answer, and its tick. Nothing after it means anything.
+    unanswered: Option<(u64, String)>,
     has_played_tail: bool,
 }
 
@@ -52,13 +59,14 @@ impl<R: Read> Player<R> {
     /// # Errors
     ///
     /// If the reader fails; if the bytes are no replay, are damaged, too new or cut short before the
-    /// start; or if the rules [call the game's functions](ReplayError::NeedsFunctions).
+    /// start; or if it [needs the game's functions](ReplayError::NeedsFunctions).
     pub fn new(reader: R) -> Result<Self, ReplayError> {
-        Self::open(reader, |heading, _| load(&heading.rules, None))
+        Self::open(reader, None, |heading, tape, functions| functions.load(tape, &heading.rules))
     }
 
     /// As [`new`](Self::new), under the game's own copy of the rules that it starts with. They bring the
-    /// game's functions, for them and for any rules that it reloads.
+    /// game's functions, for them and for any rules that it reloads. So the functions are put to the
+    /// test as well, and recorded answers serve only for those that the rules lack.
     ///
     /// A replay of an earlier behaviour number is played under its own rules, with these functions. If it
     /// calls any, the rules given may have changed since, as an upgrade can require.
@@ -67,31 +75,36 @@ impl<R: Read> Player<R> {
     ///
     /// As [`new`](Self::new), and [`ReplayError::OtherRules`] if it was not recorded under these.
     pub fn with_rules(reader: R, rules: &Rules) -> Result<Self, ReplayError> {
-        Self::open(reader, |heading, behaviour| {
-            let recorded = &heading.rules;
+        Self::open(reader, Some(rules), |heading, tape, functions| {
+            let (recorded, behaviour) = (&heading.rules, tape.behaviour);
+            let real: Vec<_> = recorded.missing_functions(None).collect();
+            let had_stand_in = |name: &str| !real.iter().any(|it| it.eq_ignore_ascii_case(name));
+            let rules = functions.fit(rules, had_stand_in)?;
             let says_the_same =
                 (1..=BEHAVIOUR).any(|it| rules.says_the_same_as(recorded.fingerprint(), it));
-            let needs_functions = recorded.missing_functions(None).next().is_some();
-            let is_old = says_the_same || (behaviour < BEHAVIOUR && needs_functions);
+            let is_old = says_the_same || (behaviour < BEHAVIOUR && !real.is_empty());
             match is_old && recorded.fingerprint() != rules.fingerprint() {
-                true => load(recorded, Some(rules)),
-                false => Ok(rules.clone()),
+                true => functions.load(tape, recorded),
+                false => Ok(rules),
             }
         })
     }
 
     fn open(
         reader: R,
-        rules_for: impl FnOnce(&Heading, u32) -> Result<Rules, ReplayError>,
+        game: Option<&Rules>,
+        rules_for: impl FnOnce(&Heading, &Tape<R>, &mut Functions) -> Result<Rules, ReplayError>,
     ) -> Result<Self, ReplayError> {
         let (tape, heading, start) = Tape::open(reader)?;
-        let world = rules_for(&heading, tape.behaviour).and_then(|rules| {
+        let mut functions = Functions::new(&tape, game);
+        let world = rules_for(&heading, &tape, &mut functions).and_then(|rules| {
             let (recorded, given) = (heading.rules.fingerprint(), rules.fingerprint());
             let are_its_own = recorded == given || rules.says_the_same_as(recorded, tape.behaviour);
             if !are_its_own || !heading.has_names_of(&rules) {
                 return Err(ReplayError::OtherRules { recorded, given });
             }
-            begin(&tape, &start, &rules)
+            functions.require(&tape, &heading.rules)?;
+            begin(&start, &rules).map_err(|why| tape.refuse_snapshot(why))
         });
         let world = world.map_err(|error| match (error, tape.behaviour) {
             (error @ ReplayError::NeedsFunctions { .. }, _) | (error, 1..=BEHAVIOUR) => error,
@@ -104,10 +117,12 @@ impl<R: Read> Player<R> {
             start,
             world,
             first_rules,
+            functions,
             first_tick,
             commands: 0,
             seal,
             mismatch: None,
+            unanswered: None,
             has_played_tail: false,
         };
         player.check_start();
@@ -115,10 +130,14 @@ impl<R: Read> Player<R> {
     }
 
     fn check_start(&mut self) {
+        self.note_missing();
         self.note((self.world.checksum() != self.start.checksum).then_some(Parted::State));
     }
 
     /// The world after the last tick played; at the end, after the [`tail`](Self::tail) too.
+    ///
+    /// Without the game's functions it knows only the recorded answers, and refuses a reading that needs
+    /// another. To play on from it, restore its snapshot under the game's own rules.
     pub fn world(&self) -> &World {
         &self.world
     }
@@ -163,11 +182,14 @@ impl<R: Read> Player<R> {
     ///
     /// # Errors
     ///
-    /// [`ReplayError::Mismatch`] at the first tick that does not go as recorded; or if the reader
-    /// fails, or the rest of the replay is damaged, too new or cut short.
+    /// [`ReplayError::Mismatch`] at the first tick that does not go as recorded, unless an answer is
+    /// [missing](ReplayError::MissingAnswer) by then; or if the reader fails, or
+    /// the rest of the replay is damaged, too new or cut short.
     pub fn verify(&mut self) -> Result<Verified, ReplayError> {
         while self.advance(|_| ())?.is_some() {
-            while self.mismatch.is_none()
+            // These ticks are not watched for a missing answer.
+            while !self.functions.are_in_use
+                && self.mismatch.is_none()
                 && let Some(recorded) = self.tape.next_if_idle()
             {
                 let check = seal(&mut self.seal, self.world.step());
@@ -196,7 +218,7 @@ impl<R: Read> Player<R> {
         let tick = self.tape.next(drop)?;
         // A reload that could not run would look like a mismatch.
         for rules in tick.iter().flat_map(|tick| &tick.commands).filter_map(reload) {
-            load(rules, Some(&self.first_rules)).inspect_err(|error| self.tape.stop(error))?;
+            self.functions.load(&self.tape, rules).inspect_err(|error| self.tape.stop(error))?;
         }
         Ok(tick)
     }
@@ -205,29 +227,62 @@ impl<R: Read> Player<R> {
     pub(crate) fn simulate<T>(
         &mut self,
         tick: Tick,
-        mut run: impl FnMut(&mut World, Command),
+        run: impl FnMut(&mut World, Command),
         see: impl FnOnce(&Frame) -> T,
     ) -> T {
         self.commands += tick.commands.len() as u64;
-        tick.commands.into_iter().for_each(|command| run(&mut self.world, command));
+        self.run_all(tick.commands, run);
         self.world.attach(&tick.attachment);
         let frame = self.world.step();
         let check = seal(&mut self.seal, frame);
         let seen = see(frame);
+        self.note_missing();
         let unsealed = tick.seal.is_some_and(|seal| seal != self.seal);
         self.note(check.against(tick.check).or(unsealed.then_some(Parted::Lately)));
         seen
     }
 
+    /// Gives `run` all but the reloads, whose rules need this player's functions.
+    fn run_all(&mut self, commands: Vec<Command>, mut run: impl FnMut(&mut World, Command)) {
+        // What a reading of the world has lacked is nothing to the match.
+        self.functions.take_missing();
+        for command in commands {
+            let Some(patch) = reload(&command) else {
+                run(&mut self.world, command);
+                continue;
+            };
+            self.functions.reloads = self.functions.reloads.saturating_add(1);
+            if let Ok(rules) = self.functions.load(&self.tape, patch) {
+                _ = self.world.reload(&rules);
+            }
+        }
+    }
+
+    pub(crate) fn note_missing(&mut self) {
+        if let Some(call) = self.functions.take_missing() {
+            self.unanswered.get_or_insert((self.world.tick(), call));
+        }
+    }
+
     fn note(&mut self, parted: Option<Parted>) {
-        if let (None, Some(parted)) = (self.mismatch, parted) {
+        if let (Some(parted), None, None) = (parted, self.mismatch, &self.unanswered) {
             let (tick, behaviour) = (self.world.tick(), self.tape.behaviour);
             self.mismatch = Some(Mismatch { tick, parted, behaviour });
         }
     }
 
     pub(crate) fn verdict(&self) -> Result<(), ReplayError> {
-        self.mismatch.map_or(Ok(()), |mismatch| Err(mismatch.into()))
+        self.mismatch.map_or_else(|| self.check_answers(), |mismatch| Err(mismatch.into()))
+    }
+
+    /// Whether every call so far has had its answer.
+    pub(crate) fn check_answers(&self) -> Result<(), ReplayError> {
+        match &self.unanswered {
+            Some((tick, call)) => {
+                Err(ReplayError::MissingAnswer { tick: *tick, call: call.clone() })
+            }
+            None => Ok(()),
+        }
     }
 }
 
@@ -246,7 +301,10 @@ impl<R: Read + Seek> Player<R> {
 
     pub(crate) fn restart(&mut self) -> Result<(), ReplayError> {
         self.tape.rewind()?;
-        self.world = begin(&self.tape, &self.start, &self.first_rules)?;
+        self.functions.take_missing();
+        self.world =
+            begin(&self.start, &self.first_rules).map_err(|why| self.tape.refuse_snapshot(why))?;
+        (self.functions.reloads, self.unanswered) = (0, None);
         (self.commands, self.seal, self.mismatch, self.has_played_tail) = Default::default();
         self.check_start();
         Ok(())
@@ -258,9 +316,9 @@ fn seal(seal: &mut Seal, frame: &Frame) -> Check {
     seal.add(frame.checksum().unwrap_or(0), Event::digest(frame.events()))
 }
 
-fn begin(tape: &Tape<impl Read>, start: &Start, rules: &Rules) -> Result<World, ReplayError> {
+pub(crate) fn begin(start: &Start, rules: &Rules) -> Result<World, SnapshotError> {
     match &start.origin {
-        Origin::Snapshot(bytes) => tape.restore(rules, bytes),
+        Origin::Snapshot(bytes) => World::restore(rules, bytes),
         Origin::New { seed, forbidden, commands } => {
             let mut world = Origin::new_world(rules, *seed, forbidden);
             commands.iter().for_each(|command| drop(world.run(command.clone())));

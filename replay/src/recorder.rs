@@ -1,9 +1,12 @@
 //! Writes a replay as the match goes on.
 
+mod rehearsal;
+
 use std::{collections::BTreeSet, fmt, io::Write};
 
 use tickwright::{Command, Event, Frame, Patch, World};
 
+use self::rehearsal::Rehearsal;
 use crate::{
     RecordError,
     format::{Batch, ChunkWriter, Heading, Kind, Origin, Start, Tail, pack, pack_value, reload},
@@ -14,9 +17,14 @@ use crate::{
 /// Give it each confirmed frame once, in order, however far the world has run ahead. It writes and
 /// flushes every 256 ticks. If it is dropped before [`finish_with`](Self::finish_with) it writes the
 /// ticks that it holds, and the replay reads as cut short.
+///
+/// While the rules call functions of the game's, it records their answers too, so that the replay plays
+/// without the game. To learn them it simulates each frame once more, in a world of its own.
 pub struct Recorder<W: Write> {
     chunks: ChunkWriter<W>,
     batch: Batch,
+    /// None if it records no answers.
+    rehearsal: Option<Rehearsal>,
     /// Those of the rules that it began with, and of each reload.
     fingerprints: BTreeSet<u64>,
     tick: u64,
@@ -38,7 +46,17 @@ impl<W: Write> Recorder<W> {
     ///
     /// If the writer fails, or the world is [too large](RecordError::TooLarge).
     pub fn new(writer: W, world: &World) -> Result<Self, RecordError> {
-        Self::begin(ChunkWriter::new(writer)?, world)
+        Self::begin(ChunkWriter::new(writer)?, world, true)
+    }
+
+    /// As [`new`](Self::new), but it spends no time or space on the answers of the game's functions. If
+    /// the rules call any, only [`Player::with_rules`](crate::Player::with_rules) plays the replay.
+    ///
+    /// # Errors
+    ///
+    /// As [`new`](Self::new).
+    pub fn without_answers(writer: W, world: &World) -> Result<Self, RecordError> {
+        Self::begin(ChunkWriter::new(writer)?, world, false)
     }
 
     /// For the command line: as [`new`](Self::new), with a label that only `peek` reads.
@@ -46,16 +64,25 @@ impl<W: Write> Recorder<W> {
     pub fn labelled(writer: W, world: &World, label: u64) -> Result<Self, RecordError> {
         let mut chunks = ChunkWriter::new(writer)?;
         chunks.write(Kind::Label, &label.to_le_bytes())?;
-        Self::begin(chunks, world)
+        Self::begin(chunks, world, true)
     }
 
-    fn begin(mut chunks: ChunkWriter<W>, world: &World) -> Result<Self, RecordError> {
+    fn begin(
+        mut chunks: ChunkWriter<W>,
+        world: &World,
+        with_answers: bool,
+    ) -> Result<Self, RecordError> {
         let (start, open) = (Start::of(world), world.open_frame());
-        chunks.write(Kind::Rules, &pack_value(Kind::Rules, &Heading::of(world.rules()))?)?;
+        let heading = Heading::of(world.rules());
+        chunks.write(Kind::Rules, &pack_value(Kind::Rules, &heading)?)?;
+        let mut rehearsal =
+            with_answers.then(|| Rehearsal::new(world.rules(), &heading.rules, &start));
+        write_answers(&mut chunks, &mut rehearsal)?;
         chunks.write(Kind::Start, &pack_value(Kind::Start, &start)?)?;
         Ok(Self {
             chunks,
             batch: Batch::default(),
+            rehearsal,
             fingerprints: [world.rules().fingerprint()].into(),
             tick: world.tick(),
             checksum: start.checksum,
@@ -83,10 +110,11 @@ impl<W: Write> Recorder<W> {
         let checksum = frame.checksum().ok_or(RecordError::NoChecksum)?;
         let (commands, digest) = self.news_in(frame)?;
         self.batch.push(commands, frame.attachment(), checksum, digest)?;
-        self.note_reloads(commands);
+        self.follow(commands);
+        let has_many_answers = self.rehearsal.as_mut().is_some_and(Rehearsal::step);
         (self.tick, self.checksum) = (frame.tick(), checksum);
         (self.open_commands, self.unseen_events) = (Vec::new(), 0);
-        if self.batch.is_full() { self.flush() } else { Ok(()) }
+        if self.batch.is_full() || has_many_answers { self.flush() } else { Ok(()) }
     }
 
     fn check_order(&self, frame: &Frame) -> Result<(), RecordError> {
@@ -101,8 +129,15 @@ impl<W: Write> Recorder<W> {
         commands.zip(events.map(Event::digest)).ok_or(RecordError::OtherWorld)
     }
 
-    fn note_reloads(&mut self, commands: &[Command]) {
-        self.fingerprints.extend(commands.iter().filter_map(reload).map(Patch::fingerprint));
+    /// Notes the rules that these commands bring, and the answers that they need.
+    fn follow(&mut self, commands: &[Command]) {
+        let mut reloads = commands.iter().filter_map(reload).peekable();
+        if let Some(rehearsal) = &mut self.rehearsal
+            && (reloads.peek().is_some() || rehearsal.is_playing())
+        {
+            rehearsal.run(commands);
+        }
+        self.fingerprints.extend(reloads.map(Patch::fingerprint));
     }
 
     fn check_rules(&self, world: &World) -> Result<(), RecordError> {
@@ -134,6 +169,7 @@ impl<W: Write> Recorder<W> {
     ///
     /// If the writer fails.
     pub fn flush(&mut self) -> Result<(), RecordError> {
+        write_answers(&mut self.chunks, &mut self.rehearsal)?;
         if let Some(payload) = self.batch.take()? {
             self.chunks.write(Kind::Frames, &payload)?;
         }
@@ -153,7 +189,7 @@ impl<W: Write> Recorder<W> {
         let open = world.open_frame();
         self.check_order(open)?;
         let (commands, digest) = self.news_in(open)?;
-        self.note_reloads(commands);
+        self.follow(commands);
         self.check_rules(world)?;
         if !commands.is_empty() || !open.attachment().is_empty() {
             let commands = commands.iter().map(Command::bare).collect();
@@ -178,6 +214,16 @@ impl<W: Write> Recorder<W> {
         self.chunks.write(Kind::End, &self.checksum.to_le_bytes())?;
         Ok(self.chunks.take()?)
     }
+}
+
+fn write_answers(
+    chunks: &mut ChunkWriter<impl Write>,
+    rehearsal: &mut Option<Rehearsal>,
+) -> Result<(), RecordError> {
+    if let Some(answers) = rehearsal.as_mut().and_then(Rehearsal::take) {
+        chunks.write(Kind::Answers, &pack_value(Kind::Answers, &answers)?)?;
+    }
+    Ok(())
 }
 
 impl<W: Write> Drop for Recorder<W> {

@@ -22,18 +22,28 @@ pub(crate) enum Kind {
     Tail = 5,
     Snapshot = 0x81,
     Label = 0x82,
+    Answers = 0x83,
 }
 
 impl Kind {
     /// A label is skipped, as a release that does not know it skips it.
-    const PLAYED: [Self; 6] =
-        [Self::Rules, Self::Start, Self::Frames, Self::End, Self::Tail, Self::Snapshot];
+    const PLAYED: [Self; 7] = [
+        Self::Rules,
+        Self::Start,
+        Self::Frames,
+        Self::End,
+        Self::Tail,
+        Self::Snapshot,
+        Self::Answers,
+    ];
 
     /// The most bytes that a chunk may hold once they are decompressed.
     pub fn limit(self) -> usize {
         match self {
             Self::Start | Self::Snapshot => 1 << 30,
-            Self::Rules | Self::Frames | Self::End | Self::Tail | Self::Label => 64 << 20,
+            Self::Rules | Self::Frames | Self::End | Self::Tail | Self::Label | Self::Answers => {
+                64 << 20
+            }
         }
     }
 }

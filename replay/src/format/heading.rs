@@ -8,8 +8,6 @@ use tickwright::{
     EventKind, FeatureId, GlobalId, Id, Patch, Rules, TagId, World,
 };
 
-use crate::ReplayError;
-
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Heading {
     pub rules: Patch,
@@ -35,19 +33,6 @@ impl Heading {
 #[inline]
 pub(crate) fn reload(command: &Command) -> Option<&Patch> {
     if let Action::Reload { patch, .. } = command.action() { Some(patch) } else { None }
-}
-
-/// Loads rules that a replay holds, with the functions that the game gave to `earlier`.
-pub(crate) fn load(rules: &Patch, earlier: Option<&Rules>) -> Result<Rules, ReplayError> {
-    let names: Vec<_> = rules.missing_functions(earlier).map(String::from).collect();
-    if !names.is_empty() {
-        return Err(ReplayError::NeedsFunctions { names });
-    }
-    // They loaded where they were recorded.
-    rules.load(earlier).map_err(|error| {
-        let first = error.diagnostics().first().map(|it| it.message()).unwrap_or_default();
-        ReplayError::TooNew { cause: format!("its rules do not load in this release ({first})") }
-    })
 }
 
 fn names(rules: &Rules) -> [Vec<String>; 9] {

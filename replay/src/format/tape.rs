@@ -5,12 +5,12 @@ use std::io::{self, Read, Seek};
 use tickwright::{Rules, SnapshotError, World};
 
 use super::{
-    Heading, Kind, Start, Tail, Tick,
+    Heading, Kind, Start, Table, Tail, Tick,
     chunk::{ChunkReader, Mark},
     frames::{Check, Ticks},
     pack::{Unreadable, unpack, unpack_value},
 };
-use crate::ReplayError;
+use crate::{ReplayError, shared::Shared};
 
 /// A snapshot that the host added, still compressed.
 pub(crate) struct HostSnapshot {
@@ -34,6 +34,12 @@ enum Ending {
 pub(crate) struct Tape<R> {
     chunks: ChunkReader<R>,
     pub behaviour: u32,
+    /// What the game's functions answered, up to the end of the ticks that have been read.
+    pub answers: Shared<Table>,
+    /// Whether it has come to a chunk of those.
+    pub has_answers: bool,
+    /// Those that the start needs.
+    first_answers: Table,
     first_frames: Mark,
     ticks: Ticks,
     tail: Option<Tail>,
@@ -45,10 +51,30 @@ pub(crate) struct Tape<R> {
 impl<R: Read> Tape<R> {
     pub fn open(reader: R) -> Result<(Self, Heading, Start), ReplayError> {
         let (mut chunks, behaviour) = ChunkReader::new(reader)?;
-        let heading = expect(&mut chunks, Kind::Rules)?;
-        let start = expect(&mut chunks, Kind::Start)?;
-        let (first_frames, ticks, tail) = (chunks.mark(), Default::default(), None);
-        let tape = Self { chunks, behaviour, first_frames, ticks, tail, ending: None, fault: None };
+        let heading = first_chunk(&mut chunks)?;
+        let heading = expect(&chunks, heading, Kind::Rules)?;
+        let (mut start, mut first_answers) = (first_chunk(&mut chunks)?, Table::default());
+        let has_answers = start.0 == Kind::Answers;
+        if has_answers {
+            learn(&chunks, &mut first_answers, &start.1)?;
+            start = first_chunk(&mut chunks)?;
+        }
+        let start = expect(&chunks, start, Kind::Start)?;
+        let (answers, ticks, tail, ending, fault): (Shared<_>, _, _, _, _) = Default::default();
+        *answers.lock() = first_answers.clone();
+        let first_frames = chunks.mark();
+        let tape = Self {
+            chunks,
+            behaviour,
+            answers,
+            has_answers,
+            first_answers,
+            first_frames,
+            ticks,
+            tail,
+            ending,
+            fault,
+        };
         Ok((tape, heading, start))
     }
 
@@ -84,6 +110,10 @@ impl<R: Read> Tape<R> {
             }
             (Kind::Frames, _) if self.tail.is_none() => {
                 self.ticks = Ticks::read(&payload).map_err(|why| self.chunks.refuse(why))?;
+            }
+            (Kind::Answers, _) if self.tail.is_none() => {
+                learn(&self.chunks, &mut self.answers.lock(), &payload)?;
+                self.has_answers = true;
             }
             (Kind::Snapshot, Some((&tick, packed))) => {
                 keep(HostSnapshot { tick: u64::from_le_bytes(tick), packed: packed.into() });
@@ -121,12 +151,16 @@ impl<R: Read> Tape<R> {
 
     /// The world in one of its snapshots.
     pub fn restore(&self, rules: &Rules, snapshot: &[u8]) -> Result<World, ReplayError> {
-        World::restore(rules, snapshot).map_err(|why| match why {
+        World::restore(rules, snapshot).map_err(|why| self.refuse_snapshot(why))
+    }
+
+    pub fn refuse_snapshot(&self, why: SnapshotError) -> ReplayError {
+        match why {
             SnapshotError::TooNew { version, .. } => ReplayError::TooNew {
                 cause: format!("a snapshot in it has format version {version}"),
             },
             why => self.chunks.damaged(why),
-        })
+        }
     }
 }
 
@@ -134,15 +168,31 @@ impl<R: Read + Seek> Tape<R> {
     pub fn rewind(&mut self) -> Result<(), ReplayError> {
         self.chunks.return_to(self.first_frames)?;
         (self.ticks, self.tail, self.ending, self.fault) = Default::default();
+        self.answers.lock().clone_from(&self.first_answers);
         Ok(())
     }
 }
 
+/// A chunk that comes before the first tick.
+fn first_chunk(chunks: &mut ChunkReader<impl Read>) -> Result<(Kind, Vec<u8>), ReplayError> {
+    chunks.next()?.ok_or(ReplayError::CutShort { intact_to: None })
+}
+
+fn learn(
+    chunks: &ChunkReader<impl Read>,
+    table: &mut Table,
+    payload: &[u8],
+) -> Result<(), ReplayError> {
+    let answers =
+        unpack_value(Kind::Answers, payload).map_err(|_| chunks.refuse(Unreadable::Nonsense))?;
+    table.learn(answers).ok_or_else(|| chunks.damaged("it holds more answers than the limit"))
+}
+
 fn expect<T: serde::de::DeserializeOwned>(
-    chunks: &mut ChunkReader<impl Read>,
+    chunks: &ChunkReader<impl Read>,
+    (kind, payload): (Kind, Vec<u8>),
     expected: Kind,
 ) -> Result<T, ReplayError> {
-    let (kind, payload) = chunks.next()?.ok_or(ReplayError::CutShort { intact_to: None })?;
     let value =
         if kind == expected { unpack_value(kind, &payload) } else { Err(Unreadable::Nonsense) };
     value.map_err(|why| chunks.refuse(why))

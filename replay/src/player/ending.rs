@@ -5,10 +5,7 @@ use std::io::Read;
 use tickwright::{Command, Event, Frame, World};
 
 use super::Player;
-use crate::{
-    Parted, ReplayError,
-    format::{load, reload},
-};
+use crate::{Parted, ReplayError, format::reload};
 
 impl<R: Read> Player<R> {
     /// The frame that was still open when [`Recorder::finish_with`](crate::Recorder::finish_with) ended
@@ -31,7 +28,7 @@ impl<R: Read> Player<R> {
         let checksum = self.tape.final_checksum().ok_or(cut)?;
         // A reload that could not run would look like a mismatch.
         for rules in self.tape.tail().iter().flat_map(|tail| &tail.commands).filter_map(reload) {
-            load(rules, Some(&self.first_rules))?;
+            self.functions.load(&self.tape, rules)?;
         }
         self.simulate_tail(run);
         self.note((checksum != self.world.checksum()).then_some(Parted::State));
@@ -41,11 +38,14 @@ impl<R: Read> Player<R> {
     }
 
     /// Plays the tail, if the tape has come to one, and only once.
-    pub(crate) fn simulate_tail(&mut self, mut run: impl FnMut(&mut World, Command)) {
-        let Some(tail) = self.tape.tail().filter(|_| !self.has_played_tail) else { return };
+    pub(crate) fn simulate_tail(&mut self, run: impl FnMut(&mut World, Command)) {
+        let Some(tail) = self.tape.tail().filter(|_| !self.has_played_tail).cloned() else {
+            return;
+        };
         self.has_played_tail = true;
         self.commands += tail.commands.len() as u64;
-        tail.commands.iter().for_each(|command| run(&mut self.world, command.clone()));
+        self.run_all(tail.commands, run);
+        self.note_missing();
         self.world.attach(&tail.attachment);
     }
 }

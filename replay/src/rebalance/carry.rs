@@ -4,8 +4,6 @@ use tickwright::{
     Action, ActiveEffect, Command, Handle, Instances, Lookup, Reason, Refusal, World,
 };
 
-use crate::format::reload;
-
 /// The world under the new rules.
 pub(super) struct Carried {
     pub world: World,
@@ -18,10 +16,10 @@ impl Carried {
         Self { world, dropped: 0, first_dropped: None }
     }
 
-    /// Runs a command in `old`, and its counterpart here.
+    /// Runs a command in `old`, and its counterpart here. It is no reload: the player runs those itself.
     pub fn run_beside(&mut self, old: &mut World, command: Command) {
         let spawns = matches!(command.action(), Action::Spawn { .. } | Action::Import { .. });
-        let counterpart = self.with_our_handle(old, &command).filter(|it| reload(it).is_none());
+        let counterpart = self.with_our_handle(old, &command);
         let translated = counterpart.map(|it| it.translate(old.rules(), self.world.rules()));
         let accepted = old.run(command).is_ok();
         // Later commands name entities by number, so both worlds must give out the same numbers.

@@ -51,15 +51,23 @@ pub struct Change {
 /// making it is no command. So a change to what a `snapshot(…)` of the source reads does not reach
 /// an effect that was applied from a spec, and a snapshot that is new is taken as the spec lands.
 ///
+/// A function that `rules` have without the game's code gets the recorded answers, so the comparison ends
+/// with [`ReplayError::MissingAnswer`] if the change leads to a call that the match never made.
+///
 /// # Errors
 ///
 /// As [`Player::verify`]; [`ReplayError::StartsFromSnapshot`] if `rules` refuse that snapshot; and under
 /// rules with another fingerprint, [`ReplayError::AlreadyPast`] unless the player is at the start.
 pub fn rebalance<R: Read>(mut player: Player<R>, rules: &Rules) -> Result<Rebalanced, ReplayError> {
+    let had_stand_in =
+        |name: &str| player.first_rules.stand_ins().any(|it| it.eq_ignore_ascii_case(name));
+    let rules = &player.functions.fit(rules, had_stand_in)?;
+    player.functions.take_missing();
     let (mut new, mut change) = match player.world().rules().fingerprint() == rules.fingerprint() {
         true => (None, None),
         false => start(&player, rules).map(|(new, change)| (Some(new), change))?,
     };
+    player.note_missing();
     let mut names = None;
     while let Some(tick) = player.next_tick()? {
         branch_at_reload(&mut new, player.world(), &tick.commands);
@@ -70,6 +78,7 @@ pub fn rebalance<R: Read>(mut player: Player<R>, rules: &Rules) -> Result<Rebala
         let run = |old: &mut World, command| new.run_beside(old, command);
         player.simulate(tick, run, |_| ());
         new.world.step();
+        player.note_missing();
         if change.is_none() {
             let worlds = [player.world(), &new.world];
             names.take_if(|names: &mut Names| !names.are_of(worlds));

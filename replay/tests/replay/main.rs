@@ -1,5 +1,6 @@
 //! The promises of the replay crate, a module for each.
 
+mod answers;
 mod diff;
 mod documented_bytes;
 mod integrity;

@@ -101,12 +101,12 @@ fn events_are_checked_where_the_state_agrees() {
 }
 
 #[test]
-fn rules_that_call_the_game_are_verified_through_the_library() {
+fn without_answers_rules_that_call_the_game_are_verified_through_the_library() {
     let text = "attribute.A = {}\neffect.E.execute = [{ attribute = \"A\", add = \"twice(2)\" }]";
     let twice = |x: &[Num]| x[0] + x[0];
     let rules = Rules::builder().file("a.toml", text).function("twice", 1, twice).build().unwrap();
     let mut world = World::new(&rules);
-    let mut recorder = Recorder::new(Vec::new(), &world).unwrap();
+    let mut recorder = Recorder::without_answers(Vec::new(), &world).unwrap();
     let entity = world.spawn_with(Command::spawn_plain()).unwrap();
     world.run(Command::apply("E", entity)).unwrap();
     recorder.record(world.step()).unwrap();

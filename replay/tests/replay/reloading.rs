@@ -1,7 +1,7 @@
 //! A recording goes on across a reload and an import.
 
 use tickwright::{Command, Rules, World};
-use tickwright_replay::{Player, ReplayError, diff, rebalance};
+use tickwright_replay::{Player, Recorder, ReplayError, diff, rebalance};
 
 use crate::{RULES, hero, new_world, open, record_with, tamper, verify};
 
@@ -61,7 +61,7 @@ fn a_hosts_snapshot_after_the_reload_shows_a_desync() {
 }
 
 #[test]
-fn later_rules_that_call_the_games_functions_say_so() {
+fn without_answers_later_rules_that_call_the_games_functions_say_so() {
     let load = |text: String| {
         Rules::builder()
             .file("a.toml", text)
@@ -70,7 +70,13 @@ fn later_rules_that_call_the_games_functions_say_so() {
             .unwrap()
     };
     let calling = load(RULES.replace("0.5", "'half()'"));
-    let bytes = record_with(new_world(), 30, |world, _| reload_at(7, world, &calling)).0;
+    let mut world = new_world();
+    let mut recorder = Recorder::without_answers(Vec::new(), &world).unwrap();
+    while world.tick() < 30 {
+        reload_at(7, &mut world, &calling);
+        recorder.record(world.step()).unwrap();
+    }
+    let bytes = recorder.finish().unwrap();
     let mut player = open(&bytes);
     (0..2)
         .for_each(|_| assert!(matches!(player.verify(), Err(ReplayError::NeedsFunctions { .. }))));

@@ -25,9 +25,10 @@ pub fn part(name: &str) -> impl Iterator<Item = &'static File<'static>> {
     FOLDERS.iter().filter_map(move |folder| folder.get_dir(name)).flat_map(files)
 }
 
-/// For old rules, with the one function that golden rules may call.
+/// For old rules, with the functions that golden rules may call.
 pub fn builder(behaviour: u32) -> RulesBuilder {
-    Rules::builder().behaviour(behaviour).function("twice", 1, |x| x[0] + x[0])
+    let builder = Rules::builder().behaviour(behaviour).function("twice", 1, |x| x[0] + x[0]);
+    builder.function("share", 2, |x| x[0] / x[1]).function_version("share", 3).stand_ins()
 }
 
 /// Loads one of the folders in `rules`, at the behaviour number that it was recorded with.
@@ -61,7 +62,7 @@ pub fn matches() -> impl Iterator<Item = (&'static Dir<'static>, String, &'stati
     })
 }
 
-/// Opens a replay, with the rule set that it is named after if it calls a function.
+/// Opens a replay, with the rule set that it is named after if it needs the functions.
 pub fn player<'a>(
     folder: &'static Dir<'_>,
     name: &str,
