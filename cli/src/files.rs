@@ -7,7 +7,7 @@ use std::{
 };
 
 use tempfile::NamedTempFile;
-use tickwright::{BEHAVIOUR, Rules, Suite};
+use tickwright::{BEHAVIOUR, Rules, RulesBuilder, Suite};
 use tickwright_replay::Player;
 
 use crate::{
@@ -26,13 +26,23 @@ pub fn open_replay(path: &Path) -> Result<FilePlayer, Problem> {
     Player::new(BufReader::new(open(path)?)).about(path)
 }
 
+/// For rules to check, or to use on what the game has stored: no stand-in answers a declared function.
+pub fn without_functions(path: &Path) -> Result<RulesBuilder, Problem> {
+    Ok(Rules::builder().without_functions().path(named_as_rules(path)?))
+}
+
 pub fn load_rules(path: &Path) -> Result<Rules, Problem> {
-    Rules::load(named_as_rules(path)?).about(path)
+    without_functions(path)?.build().about(path)
 }
 
 /// As the rules inside a replay load: with the results of that behaviour number, and no check for mistakes.
 pub fn load_old_rules(path: &Path, behaviour: u32) -> Result<Rules, Problem> {
-    Rules::builder().behaviour(behaviour).path(named_as_rules(path)?).build().about(path)
+    Rules::builder()
+        .without_functions()
+        .behaviour(behaviour)
+        .path(named_as_rules(path)?)
+        .build()
+        .about(path)
 }
 
 /// The rules that a replay or a save was made under. They are old ones if an earlier release made it.
@@ -45,8 +55,9 @@ pub fn load_rules_of(stored: &Path, path: &Path) -> Result<Rules, Problem> {
     }
 }
 
+/// For playing scenarios, with the stand-ins of the game's functions.
 pub fn load_suite(path: &Path) -> Result<Suite, Problem> {
-    Suite::load(named_as_rules(path)?).about(path)
+    Suite::build(Rules::builder().stand_ins().path(named_as_rules(path)?)).about(path)
 }
 
 fn named_as_rules(path: &Path) -> Result<&Path, Problem> {

@@ -4,6 +4,7 @@ mod commands;
 mod content;
 mod corpus;
 mod files;
+mod functions;
 mod input;
 mod interrupt;
 mod junit;

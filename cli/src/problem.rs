@@ -30,6 +30,7 @@ pub enum Kind {
     OtherBehaviour,
     OtherRules,
     NeedsFunctions,
+    MissingAnswer,
     NeedsRules,
     StartsFromSnapshot,
     Refused,
@@ -141,6 +142,9 @@ impl From<ReplayError> for Problem {
             ReplayError::OtherBehaviour { .. } => Kind::OtherBehaviour,
             ReplayError::Damaged { .. } => Kind::Damaged,
             ReplayError::NeedsFunctions { .. } => Kind::NeedsFunctions,
+            ReplayError::MissingAnswer { tick, .. } => {
+                return Self { tick: Some(tick), ..Self::new(Kind::MissingAnswer, error) };
+            }
             ReplayError::OtherRules { .. } => Kind::OtherRules,
             ReplayError::StartsFromSnapshot { tick, cause, .. } => {
                 let cause = Self::from(cause);

@@ -18,15 +18,19 @@ pub struct Warnings {
 }
 
 impl Warnings {
-    /// Prints them on standard error.
+    /// Prints them on standard error, and says for which functions a stand-in serves.
     pub fn show<'a>(
         output: &mut Output,
         suites: impl IntoIterator<Item = &'a Suite>,
         deny: DenyWarnings,
     ) -> Self {
         let of = |suite: &Suite| [&suite.rules().warnings(), suite.warnings()].concat();
-        let all: Vec<_> = suites.into_iter().flat_map(of).collect();
+        let suites: Vec<_> = suites.into_iter().collect();
+        let all: Vec<_> = suites.iter().copied().flat_map(of).collect();
         all.iter().for_each(|warning| output.warning(warning));
+        for name in suites.iter().flat_map(|suite| suite.rules().stand_ins()) {
+            output.aside(format_args!("note: the game's `{name}` is played by its stand-in"));
+        }
         Self { all, are_denied: deny.deny_warnings }
     }
 

@@ -3,12 +3,12 @@
 use std::path::PathBuf;
 
 use serde_json::json;
-use tickwright::{AbilityId, AttributeId, EffectId};
+use tickwright::{AbilityId, AttributeId, EffectId, Suite};
 
 use crate::{
     files,
     output::Output,
-    problem::Problem,
+    problem::{About, Problem},
     status::Status,
     text::{count, hex},
     warnings::{DenyWarnings, Warnings},
@@ -24,7 +24,7 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, output: &mut Output) -> Result<Status, Problem> {
-        let suite = files::load_suite(&self.rules)?;
+        let suite = Suite::build(files::without_functions(&self.rules)?).about(&self.rules)?;
         let rules = suite.rules();
         let warnings = Warnings::show(output, [&suite], self.deny);
         let (attributes, effects) = (rules.ids::<AttributeId>().len(), rules.ids::<EffectId>());

@@ -8,6 +8,7 @@ use tickwright_replay::{Cause, Diff, Parting, diff, diff_with_world, diff_worlds
 
 use crate::{
     files::{self, FilePlayer, open_replay},
+    functions::restore,
     input::Input,
     narrate::{Narrator, difference_json, difference_lines},
     output::Output,
@@ -75,8 +76,8 @@ impl Args {
             (Input::Snapshot(a), Input::Snapshot(b)) => {
                 let needed = "a snapshot does not hold its rules: give them with --rules";
                 let (of_a, of_b) = of_a.zip(of_b).ok_or_else(|| Problem::usage(needed))?;
-                let a = World::restore(&of_a, &a).about(&self.a)?;
-                Ok(diff_worlds(&a, &World::restore(&of_b, &b).about(&self.b)?))
+                let a = restore(&of_a, &a).about(&self.a)?;
+                Ok(diff_worlds(&a, &restore(&of_b, &b).about(&self.b)?))
             }
         }
     }

@@ -7,6 +7,7 @@ use tickwright_replay::ReplayError;
 
 use crate::{
     files::FilePlayer,
+    functions,
     narrate::Narrator,
     problem::{About, Kind, Problem},
 };
@@ -69,7 +70,7 @@ fn outline(bytes: &[u8]) -> Result<World, Problem> {
 }
 
 fn restore(rules: &Rules, bytes: &[u8]) -> Result<World, Problem> {
-    World::restore(rules, bytes).map_err(|error| match Problem::from(error) {
+    functions::restore(rules, bytes).map_err(|error| match Problem::from(error) {
         problem if problem.kind == Kind::OtherRules => {
             let message = format!("{}; `tickwright migrate` carries it over", problem.message);
             problem.saying(message)

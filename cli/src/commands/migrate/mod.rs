@@ -5,12 +5,13 @@ mod destination;
 use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
-use tickwright::{Migration, MigrationError, SnapshotError, World, WorldBuilder};
+use tickwright::{Migration, MigrationError, Rules, SnapshotError, World, WorldBuilder};
 
 use self::destination::Destination;
 use crate::{
     corpus::{Entry, FileKind, Outcome, gather, work_through},
     files::{load_old_rules, load_rules},
+    functions::unless_called,
     input::read_snapshot,
     output::Output,
     problem::{About, Kind, Problem, entry_json},
@@ -47,27 +48,30 @@ pub struct Args {
 impl Args {
     pub fn run(self, output: &mut Output) -> Result<Status, Problem> {
         let rules = load_rules(&self.rules)?;
-        let (mut builder, mut sources) = (World::builder(&rules), sources_of(&self.rules, &rules));
+        let (mut old, mut sources) = (None, sources_of(&self.rules, &rules));
         if let Some(path) = &self.from {
             let old_rules = load_old_rules(path, BEHAVIOUR_OF_FORMAT_1)?;
             sources.extend(sources_of(path, &old_rules));
-            builder = builder.old_rules(&old_rules);
+            old = Some(old_rules);
         }
         let entries = gather(&self.paths, FileKind::SAVE, Shard::ALL);
         let destination = self.out.as_deref().map(|out| Destination::new(out, &self.paths));
         destination.iter().try_for_each(|it| it.check(&entries, &sources))?;
-        let work = |entry: &Entry| carry_over(entry, &builder, destination.as_ref(), self.force);
+        let work = |entry: &Entry| {
+            carry_over(entry, &rules, old.as_ref(), destination.as_ref(), self.force)
+        };
         Ok(work_through(output, FileKind::SAVE, &entries, work).conclude(output, &RESULTS))
     }
 }
 
 fn carry_over(
     entry: &Entry,
-    builder: &WorldBuilder,
+    rules: &Rules,
+    old: Option<&Rules>,
     destination: Option<&Destination>,
     force: Force,
 ) -> Outcome {
-    let migrated = entry.within.clone().and_then(|it| Ok((it, migrate(&entry.path, builder)?)));
+    let migrated = entry.within.clone().and_then(|it| Ok((it, migrate(&entry.path, rules, old)?)));
     let (within, (world, report)) = match migrated {
         Ok(migrated) => migrated,
         Err(problem) if problem.kind == Kind::Refused => return stopped("refused", &problem),
@@ -79,7 +83,7 @@ fn carry_over(
     }
 }
 
-fn migrate(path: &Path, builder: &WorldBuilder) -> Result<(World, Migration), Problem> {
+fn migrate(path: &Path, rules: &Rules, old: Option<&Rules>) -> Result<(World, Migration), Problem> {
     let explain = |error| match error {
         MigrationError::NeedsOldRules => Problem::needs_rules("--from"),
         MigrationError::Snapshot(SnapshotError::OtherRules { .. }) => {
@@ -88,7 +92,12 @@ fn migrate(path: &Path, builder: &WorldBuilder) -> Result<(World, Migration), Pr
         }
         _ => error.into(),
     };
-    builder.clone().migrate(&read_snapshot(path)?).map_err(explain).about(path)
+    let snapshot = read_snapshot(path)?;
+    let migrate = |rules: &Rules| {
+        let builder = old.into_iter().fold(World::builder(rules), WorldBuilder::old_rules);
+        builder.migrate(&snapshot).map_err(explain)
+    };
+    unless_called(rules, migrate).about(path)
 }
 
 fn done(world: &World, report: &Migration, saved: Option<&Path>) -> Outcome {

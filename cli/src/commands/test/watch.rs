@@ -12,10 +12,9 @@ use std::{
 };
 
 use notify::{ErrorKind, Event, EventKind, RecursiveMode, Watcher, event::ModifyKind};
-use tickwright::Rules;
 
 use crate::{
-    files::{has_extension, whole},
+    files::{has_extension, load_rules, whole},
     output::Output,
     problem::{About, Kind, Problem},
     sources::inputs_of,
@@ -67,7 +66,7 @@ impl Sight {
         for root in roots {
             let named = root.parent().zip(root.file_name()).map(|(up, name)| whole(up).join(name));
             self.roots.extend(named.into_iter().chain([whole(root)]));
-            self.files.extend(Rules::load(root).iter().flat_map(|rules| inputs_of(root, rules)));
+            self.files.extend(load_rules(root).iter().flat_map(|rules| inputs_of(root, rules)));
             self.files.extend(root.is_file().then(|| whole(root)));
         }
     }

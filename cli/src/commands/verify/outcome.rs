@@ -6,7 +6,7 @@ use tickwright_replay::{Rebalanced, Verified};
 use crate::{
     corpus::Outcome,
     narrate::{difference_json, difference_lines},
-    problem::Problem,
+    problem::{Kind, Problem},
     status::Status,
     text::{count, hex},
 };
@@ -14,7 +14,7 @@ use crate::{
 /// How many differences are shown for a match's first change, and for its end.
 const SHOWN: usize = 10;
 
-pub const RESULTS: [&str; 4] = ["verified", "changed", "failed", "unreadable"];
+pub const RESULTS: [&str; 5] = ["verified", "changed", "failed", "unverifiable", "unreadable"];
 
 /// Every replay has the same keys, whatever became of it.
 fn blank() -> Value {
@@ -69,7 +69,11 @@ pub fn rebalanced(it: Rebalanced) -> Outcome {
 }
 
 pub fn stopped(problem: Problem) -> Outcome {
-    let result = if problem.status == Status::Failed { "failed" } else { "unreadable" };
+    let result = match (problem.status, problem.kind) {
+        (Status::Failed, _) => "failed",
+        (_, Kind::MissingAnswer) => "unverifiable",
+        _ => "unreadable",
+    };
     let mut object = blank();
     object["error"] = problem.to_json();
     Outcome { status: problem.status, result, lines: problem.with_causes(), object }

@@ -137,10 +137,17 @@ impl Survey {
         self.desk.write("bad/foreign.twr", "something else");
         self.desk.write("bad/new.twr", from_release(&good, 99, tickwright::BEHAVIOUR));
         let rules = Rules::builder().file("rules.toml", "effect.E.require = 'luck(1)'");
-        self.desk.record(
-            "bad/calls.twr",
-            &World::new(&rules.function("luck", 1, |x| x[0]).build().unwrap()),
-        );
+        let calls = World::new(&rules.function("luck", 1, |x| x[0]).build().unwrap());
+        let recorder = tickwright_replay::Recorder::without_answers(Vec::new(), &calls).unwrap();
+        self.desk.write("bad/calls.twr", recorder.finish().unwrap());
+        let lucky = "function.luck = {}\nattribute.A = {}\narchetype.B.effects = ['E']\n\
+            effect.E = { duration = 1, modifiers = [{ attribute = 'A', add = 'luck()' }] }";
+        let rules = Rules::builder().file("rules.toml", lucky).function("luck", 0, |_| 1.into());
+        let mut world = World::new(&rules.build().unwrap());
+        world.spawn("B").unwrap();
+        self.desk.record("lucky.twr", &world);
+        self.desk.write("luckier.toml", lucky.replace("luck = {}", "luck.version = 2"));
+        self.add(2, "verify lucky.twr --rules luckier.toml");
         self.add(2, "verify a.twr cut.twr secret.twr bad game");
 
         let mut late = World::new(&Rules::load(self.desk.path("game")).unwrap());
