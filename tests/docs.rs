@@ -79,7 +79,7 @@ fn every_rule_set_loads_without_warnings_and_passes_its_scenarios() {
     let (mut played, mut faults) = (0, Vec::new());
     for (place, text) in sets {
         let mut fault = |fault| faults.push(format!("{place}: {fault}"));
-        match Suite::parse(&text) {
+        match Suite::build(Rules::builder().file("rules.toml", &text).stand_ins()) {
             Err(error) => fault(error.to_string()),
             Ok(suite) => {
                 played += suite.scenarios().len();
