@@ -47,6 +47,19 @@ fn check_needs_only_the_declaration_and_gives_the_games_fingerprint() {
 }
 
 #[test]
+fn an_undeclared_function_is_told_from_a_misspelt_one() {
+    let desk = Desk::new();
+    for (name, advice) in
+        [("falloff", "declare it as `[function.falloff]`"), ("scal", "mean `scale`")]
+    {
+        desk.write("f.toml", RULES.replace("scale(", &format!("{name}(")));
+        for command in ["check f.toml", "test f.toml"] {
+            assert_has(&desk.run(2, command), &["f.toml:4:", advice]);
+        }
+    }
+}
+
+#[test]
 fn test_run_and_fuzz_say_that_they_use_the_stand_in() {
     let desk = Desk::new();
     desk.write("f.toml", RULES);

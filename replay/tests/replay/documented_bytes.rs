@@ -1,10 +1,11 @@
 //! A reader and a writer made from `docs/formats.md` alone, which must agree with the real ones.
 
+use lz4_flex::block::{compress_prepend_size, decompress_size_prepended};
 use tickwright::{BEHAVIOUR, Command, EffectId, Num, Rules, World};
-use tickwright_replay::{Recorder, peek};
+use tickwright_replay::{Recorder, ReplayError, peek};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
-use crate::record;
+use crate::{record, verify};
 
 pub struct File {
     pub version: u32,
@@ -61,7 +62,7 @@ fn the_replay_is_as_documented() {
     assert_eq!(frames[0], 43);
     assert_eq!(frames[1 + 43 * 4..][..4], [checksum[0], checksum[1], mixed[0], mixed[1]]);
     // Three idle ticks, then one command and no bytes of the game's at tick 260.
-    let entries = lz4_flex::block::decompress_size_prepended(&frames[1 + 44 * 4 + 8..]).unwrap();
+    let entries = decompress_size_prepended(&frames[1 + 44 * 4 + 8..]).unwrap();
     let place = |names: &[&str], name| names.iter().position(|it| *it == name).unwrap() as u8;
     let rules = world.rules();
     let effects: Vec<_> = rules.ids::<EffectId>().map(|id| rules.name(id)).collect();
@@ -134,4 +135,38 @@ fn a_label_is_stored_as_documented_and_changes_nothing_else() {
     assert_eq!(labelled[24..40], [*b"TWLABL\r\n", 7u64.to_le_bytes()].concat());
     assert_eq!(World::restore(world.rules(), &labelled).unwrap().snapshot(), plain);
     assert_eq!([&labelled, &plain].map(|it| World::peek(it).unwrap().1), [Some(7), None]);
+}
+
+#[test]
+fn answers_are_stored_as_documented_and_are_what_a_player_goes_by() {
+    let text = "attribute.A = {}\neffect.E.execute = [{ attribute = 'A', add = 'Twice(data.X)' }]";
+    let rules = Rules::builder().file("a.toml", text).function("Twice", 1, |x| x[0] * 2);
+    let mut world = World::new(&rules.function_version("Twice", 7).build().unwrap());
+    let mut recorder = Recorder::new(Vec::new(), &world).unwrap();
+    let hero = world.spawn_with(Command::spawn_plain()).unwrap();
+    for x in [5, 3, 5] {
+        world.run(Command::apply("E", hero).data("X", x)).unwrap();
+        recorder.record(world.step()).unwrap();
+    }
+    let mut file = File::read(&recorder.finish().unwrap());
+    assert_eq!(file.chunks.iter().map(|it| it.0).collect::<Vec<_>>(), [1, 0x83, 2, 0x83, 3, 4]);
+
+    let answers = |calls: &[(i32, i32)]| {
+        let call = |&(x, result): &(i32, i32)| (vec![Num::from(x)], 0u32, Num::from(result));
+        let functions = vec![("twice", 7u32, calls.iter().map(call).collect::<Vec<_>>())];
+        postcard::to_allocvec(&(false, functions)).unwrap()
+    };
+    let unpacked = |place: usize| decompress_size_prepended(&file.chunks[place].1).unwrap();
+    assert_eq!([unpacked(1), unpacked(3)], [vec![0, 0], answers(&[(3, 6), (5, 10)])]);
+
+    let mut verify_with = |payload: Vec<u8>| {
+        file.chunks[3].1 = compress_prepend_size(&payload);
+        verify(&file.write())
+    };
+    assert!(verify_with(answers(&[(3, 6), (5, 10)])).is_ok());
+    let wrong = verify_with(answers(&[(3, 7), (5, 10)]));
+    assert!(matches!(wrong, Err(ReplayError::Mismatch(it)) if it.tick == 2));
+    let lacking = verify_with(answers(&[(5, 10)]));
+    assert!(matches!(lacking, Err(ReplayError::MissingAnswer { tick: 2, .. })));
+    assert!(matches!(verify_with(vec![0, 200]), Err(ReplayError::Damaged { .. })));
 }

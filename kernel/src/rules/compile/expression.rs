@@ -317,7 +317,7 @@ impl<S: Namespace + ?Sized> Code<'_, S> {
             let valid = GeneralFunction::ALL.iter().map(|each| each.name());
             let valid = valid.chain(own.map(|each| each.name()));
             let valid = valid.chain(games.iter().map(|each| each.name.as_str()));
-            report.unknown(at, "function", name, valid);
+            self.link.glossary.unregistered.unknown(name, at, valid, report);
         }
         self.push_or_stand_in(None);
     }

@@ -52,6 +52,24 @@ impl Unregistered {
         };
         Err(format!("nothing answers the game's function `{}`: {advice}", function.name))
     }
+
+    /// Reports a call of none of the `valid` functions. Away from the game, it may be one of the game's.
+    pub(super) fn unknown<'a>(
+        self,
+        name: &str,
+        at: Place,
+        valid: impl Iterator<Item = &'a str> + Clone,
+        report: &Report,
+    ) {
+        if self == Self::Refuse
+            || is_built_in(name)
+            || report.nearest(name, valid.clone()).is_some()
+        {
+            return report.unknown(at, "function", name, valid);
+        }
+        let advice = format!("if it is the game's, declare it as `[function.{name}]`");
+        report.error(at, format!("unknown function `{name}`; {advice}"));
+    }
 }
 
 /// All the functions, by name, as `registered` are. Their stand-ins are yet to be compiled.
