@@ -163,3 +163,20 @@ fn mistakes_in_a_declaration_are_found_even_if_the_game_has_the_function() {
     }
     assert_refused(game("function.min = {}"), "the language has a function of this name");
 }
+
+#[test]
+fn a_save_follows_a_changed_body_once_its_version_is_raised() {
+    let text = "attribute.A = {}\n\
+        effect.E = { duration = 9, modifiers = [{ attribute = 'A', add = 'boost()' }] }";
+    let rules = |boost: i32, version| {
+        let builder =
+            Rules::builder().file("a.toml", text).function("boost", 0, move |_| boost.into());
+        builder.function_version("boost", version).build().unwrap()
+    };
+    let mut world = World::new(&rules(1, 0));
+    assert_eq!(result(&mut world), 1);
+    let error = world.reload(&rules(2, 0)).unwrap_err().to_string();
+    assert!(error.contains("has changed and kept its version"), "{error}");
+    world.reload(&rules(2, 1)).unwrap();
+    assert_eq!(world.get(world.entities().next().unwrap(), "A"), Some(2.into()));
+}

@@ -136,7 +136,14 @@ impl View<'_> {
                 }
                 _ => true,
             };
-            check(settled, "a live expression differs from a fresh one")?;
+            let fault = match self.defs.library.functions.is_empty() {
+                true => "a live expression differs from a fresh one",
+                false => {
+                    "a live expression differs from a fresh one, as it does if a function of the \
+                     game's is not pure, or has changed and kept its version"
+                }
+            };
+            check(settled, fault)?;
         }
         Ok(())
     }

@@ -120,11 +120,16 @@ fn it_follows_reloads_that_bring_change_and_drop_a_function() {
     let later = written(&RULES.replace("stand_in", "version = 2, stand_in"));
     let later =
         later.function("scale", 1, |x| x[0] * 9).function_version("scale", 2).build().unwrap();
+    // Under one fingerprint, a body must keep the answers that the world holds.
+    let edited = |factor: i32| {
+        let body = move |x: &[Num]| x[0] * if x[0] == 10 { 2 } else { factor };
+        written(RULES).function("scale", 1, body).build().unwrap()
+    };
     let reload = |world: &mut World| {
         let all = match world.tick() {
             5 | 25 => vec![times(2)],
             // Other bodies under one fingerprint, and both within a tick.
-            10 => vec![times(3), times(4)],
+            10 => vec![edited(3), edited(4)],
             15 => vec![later.clone()],
             20 => vec![plain.clone()],
             _ => vec![],

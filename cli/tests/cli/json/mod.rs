@@ -140,7 +140,8 @@ impl Survey {
         let calls = World::new(&rules.function("luck", 1, |x| x[0]).build().unwrap());
         let recorder = tickwright_replay::Recorder::without_answers(Vec::new(), &calls).unwrap();
         self.desk.write("bad/calls.twr", recorder.finish().unwrap());
-        let lucky = "function.luck = {}\nattribute.A = {}\narchetype.B.effects = ['E']\n\
+        let lucky = "function.luck = {}\nattribute.A = {}\n\
+            archetype.B = { attributes = { A = 0 }, effects = ['E'] }\n\
             effect.E = { duration = 1, modifiers = [{ attribute = 'A', add = 'luck()' }] }";
         let rules = Rules::builder().file("rules.toml", lucky).function("luck", 0, |_| 1.into());
         let mut world = World::new(&rules.build().unwrap());
