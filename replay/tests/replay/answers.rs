@@ -149,8 +149,11 @@ fn it_follows_reloads_that_bring_change_and_drop_a_function() {
         );
     }
     // The game gives version 0, and the replay answers for version 2.
-    let (bytes, world) =
-        record(begun(&times(2)), 18, |it| (it.tick() == 15).then(|| reload(it)).unwrap_or(()));
+    let (bytes, world) = record(begun(&times(2)), 18, |it| {
+        if it.tick() == 15 {
+            reload(it)
+        }
+    });
     let verified = Player::with_rules(&bytes[..], &times(2)).unwrap().verify().unwrap();
     assert_eq!(verified.checksum, world.checksum());
 }
