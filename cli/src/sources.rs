@@ -27,7 +27,7 @@ pub fn inputs_of(rules: &Rules) -> Vec<PathBuf> {
 
 /// The same, of the rules at a path. None if they do not load.
 pub fn inputs_at(root: &Path) -> Vec<PathBuf> {
-    Rules::load(root).as_ref().map(inputs_of).unwrap_or_default()
+    crate::files::load_rules(root).as_ref().map(inputs_of).unwrap_or_default()
 }
 
 /// Rules are UTF-8, unless a byte order mark says UTF-16.

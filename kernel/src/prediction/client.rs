@@ -7,7 +7,7 @@ use super::{
     clock::Clock,
     mirror::{Mirror, Staged},
     requests::Undecided,
-    wire::{self, Start, Update, Verdict, Verdicts},
+    wire::{Start, Update, Verdict, Verdicts},
 };
 use crate::{
     command::Command,
@@ -257,7 +257,7 @@ impl Client {
 }
 
 fn decode(message: &[u8]) -> Result<Update<'_>, MessageError> {
-    let update: Update<'_> = wire::decode(message)?;
+    let update = Update::decode(message)?;
     // No match gets so far, and counting on from there must not overflow.
     if update.tick < 1 << 62 { Ok(update) } else { Err(MessageError::Malformed) }
 }

@@ -162,7 +162,7 @@ impl Seat {
         bits.clear();
         self.teller.tell((news, &self.sight), start.is_none(), marks, bits);
         self.attachment.splice(..0, news.frame.attachment().iter().copied());
-        let message = wire::encode(&Update {
+        let message = Update::encode(Update {
             tick,
             checksum: (self.teller.checksum() as u32).to_le_bytes(),
             ping: self.ping.take(),

@@ -106,7 +106,7 @@ pub(super) struct Asked<'a> {
 }
 
 /// From the server: one tick.
-#[derive(Serialize, Deserialize)]
+#[derive(Default, Serialize, Deserialize)]
 pub(super) struct Update<'a> {
     pub tick: u64,
     /// The low bytes of the checksum of the view.
@@ -121,6 +121,38 @@ pub(super) struct Update<'a> {
     pub start: Option<Start>,
     /// The changes and the events.
     pub bits: &'a [u8],
+}
+
+/// Most updates hold nothing but their bits, and go without the other fields.
+#[derive(Serialize, Deserialize)]
+enum Packed<'a> {
+    Plain(u64, [u8; 4], &'a [u8]),
+    Whole(#[serde(borrow)] Update<'a>),
+}
+
+impl<'a> Update<'a> {
+    pub fn encode(self) -> Vec<u8> {
+        encode(&match self {
+            Self {
+                tick,
+                checksum,
+                bits,
+                ping: None,
+                attachment: [],
+                rules: None,
+                start: None,
+                ref decisions,
+            } if decisions.is_empty() => Packed::Plain(tick, checksum, bits),
+            whole => Packed::Whole(whole),
+        })
+    }
+
+    pub fn decode(message: &'a [u8]) -> Result<Self, MessageError> {
+        Ok(match decode(message)? {
+            Packed::Plain(tick, checksum, bits) => Self { tick, checksum, bits, ..Self::default() },
+            Packed::Whole(whole) => whole,
+        })
+    }
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -45,10 +45,9 @@ fn a_client_that_outruns_its_history_takes_a_snapshot_and_drops_back() {
 #[test]
 fn snapshots_are_rationed() {
     let mut link = Link::new(ServerLimits::default().history(8).snapshot_interval(10));
-    (0..10).for_each(|_| link.client.step());
     let with_snapshot = |_: &u32| {
-        link.send();
-        Client::join(&link.server.world().rules().clone(), &link.update()).is_ok()
+        (0..10).for_each(|_| link.client.step());
+        matches!(link.tick(), Received::Restored(_))
     };
     assert_eq!((0..50).filter(with_snapshot).count(), 5);
 }

@@ -73,7 +73,17 @@ mod naming {
     pub const NOBODY: u64 = 2;
     /// Its id follows.
     pub const OTHER: u64 = 3;
+    /// Its place follows, among those whose changes have begun in this update.
+    pub const CHANGED: u64 = 4;
+
+    /// How many bits a place among so many takes.
+    pub fn width(count: usize) -> u32 {
+        count.next_power_of_two().trailing_zeros()
+    }
 }
+
+/// The entities whose changes have begun, by id.
+type Changed = smallvec::SmallVec<[crate::id::Entity; 16]>;
 
 /// Where an event's instance is found: the remainder of a field whose third part is its place there.
 pub(super) mod found {

@@ -1,6 +1,6 @@
 //! Reads what `writer` wrote. Each method gives `None` if the bits run out or make no sense.
 
-use super::{Habits, Head, bits::BitReader, form, naming, unzigzag};
+use super::{Changed, Habits, Head, bits::BitReader, form, naming, unzigzag};
 use crate::{
     id::Entity,
     num::Num,
@@ -12,14 +12,14 @@ pub(in crate::prediction) struct Reader<'a> {
     habits: &'a mut Habits,
     tick: u64,
     recent: [Entity; 2],
-    next_entity: u64,
+    changed: Changed,
     number: Num,
 }
 
 impl<'a> Reader<'a> {
     pub fn new(bytes: &'a [u8], habits: &'a mut Habits, tick: u64) -> Self {
         let (bits, recent) = (BitReader::new(bytes), [Entity::NOBODY; 2]);
-        Self { bits, habits, tick, recent, next_entity: 0, number: Num::ZERO }
+        Self { bits, habits, tick, recent, changed: Changed::new(), number: Num::ZERO }
     }
 
     pub fn head(&mut self) -> Option<Head> {
@@ -50,8 +50,10 @@ impl<'a> Reader<'a> {
 
     /// What follows [`Head::Entity`].
     pub fn begin_entity(&mut self) -> Option<Entity> {
-        let entity = Entity(self.next_entity.checked_add(self.bits.count()?)?.try_into().ok()?);
-        (self.next_entity, self.recent[0]) = (entity.to_bits() + 1, entity);
+        let least = self.changed.last().map_or(0, |last| last.to_bits() + 1);
+        let entity = Entity(least.checked_add(self.bits.count()?)?.try_into().ok()?);
+        self.changed.push(entity);
+        self.recent[0] = entity;
         Some(entity)
     }
 
@@ -61,6 +63,9 @@ impl<'a> Reader<'a> {
             1 => self.recent[1],
             naming::NOBODY => return Some(Entity::NOBODY),
             naming::OTHER => Entity(self.bits.count()?.try_into().ok()?),
+            naming::CHANGED => {
+                *self.changed.get(self.bits.bits(naming::width(self.changed.len()))? as usize)?
+            }
             _ => return None,
         };
         self.recent = [entity, self.recent[0]];

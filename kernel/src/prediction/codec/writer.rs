@@ -2,7 +2,7 @@
 
 use alloc::vec::Vec;
 
-use super::{Habits, Head, bits::BitWriter, form, habits::GUESSES, naming, zigzag};
+use super::{Changed, Habits, Head, bits::BitWriter, form, habits::GUESSES, naming, zigzag};
 use crate::{
     id::Entity,
     num::Num,
@@ -14,8 +14,7 @@ pub(in crate::prediction) struct Writer<'a> {
     habits: &'a mut Habits,
     tick: u64,
     recent: [Entity; 2],
-    /// The least id that the next changed entity can have.
-    next_entity: u32,
+    changed: Changed,
     /// The item's last number.
     number: Num,
 }
@@ -23,7 +22,7 @@ pub(in crate::prediction) struct Writer<'a> {
 impl<'a> Writer<'a> {
     pub fn new(bytes: &'a mut Vec<u8>, habits: &'a mut Habits, tick: u64) -> Self {
         let (bits, recent) = (BitWriter::new(bytes), [Entity::NOBODY; 2]);
-        Self { bits, habits, tick, recent, next_entity: 0, number: Num::ZERO }
+        Self { bits, habits, tick, recent, changed: Changed::new(), number: Num::ZERO }
     }
 
     #[inline(always)]
@@ -62,8 +61,9 @@ impl<'a> Writer<'a> {
     /// Begins the changes of an entity whose id is above the last one's.
     pub fn begin_entity(&mut self, entity: Entity) {
         self.head(Head::Entity);
-        self.count((entity.0 - self.next_entity).into());
-        (self.next_entity, self.recent[0]) = (entity.0.saturating_add(1), entity);
+        self.count((entity.0 - self.changed.last().map_or(0, |last| last.0 + 1)).into());
+        self.changed.push(entity);
+        self.recent[0] = entity;
     }
 
     #[inline]
@@ -75,6 +75,9 @@ impl<'a> Writer<'a> {
             self.field(1);
         } else if entity.is_nobody() {
             return self.field(naming::NOBODY);
+        } else if let Ok(place) = self.changed.binary_search(&entity) {
+            self.field(naming::CHANGED);
+            self.bits.bits(place as u32, naming::width(self.changed.len()));
         } else {
             self.field(naming::OTHER);
             self.count(entity.0.into());
