@@ -220,7 +220,7 @@ fn a_bound_is_warned_of_just_if_the_stat_ends_elsewhere() {
 #[test]
 fn divisors_that_can_reach_zero() {
     warns(&speed("A", "divide = 0.6", "stacking.limit = 3"), 1, "flips the sign");
-    warns(&speed("A", "divide = 0.9", ""), 1, "[divide_to_zero]");
+    warns(&speed("A", "divide = 0.9", "stacking = {}"), 1, "[divide_to_zero]");
     warns(&speed("A", "divide = 0", "stacking.limit = 1"), 1, "divides by 0");
     warns(&speed("A", "divide = -2", ""), 1, "[negative_factor]");
     is_quiet(&speed("A", "divide = 0.6", "stacking.limit = 2"));
@@ -306,6 +306,7 @@ fn chances_as_percentages() {
     };
     warns(&given("25"), 4, "[chance_above_one]");
     is_quiet(&given("0.25"));
+    is_quiet(&with("chance = '2 * level'"));
     assert_eq!(
         names("attribute.Crit.base = 5\neffect.A.chance = 'source.Crit'"),
         ["chance_above_one"]

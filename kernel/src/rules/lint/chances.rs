@@ -4,7 +4,7 @@ use alloc::format;
 
 use crate::{
     expr::{
-        Binary,
+        Binary, Load, Op,
         parse::{Form, Syntax},
     },
     id::GlobalId,
@@ -34,7 +34,12 @@ pub(super) fn review(review: &Review) {
     for effect @ Effect { keys, def, .. } in &review.effects {
         if let Some((chance, node)) = def.chance.as_ref().zip(keys.get("chance")) {
             let stated = syntax_of(node).and_then(|syntax| greatest(review, keys, syntax));
-            warn(&[keys], node.at, effect, link.by_default(chance, &def.inputs).max(stated));
+            // One that is computed from the level alone may be meant to pass 1.
+            let is_looked_up = |op: &Op| matches!(op, Op::Curve(_) | Op::Load(Load::Data(_)));
+            let usual = link
+                .by_default(chance, &def.inputs)
+                .filter(|_| chance.ops().iter().any(is_looked_up));
+            warn(&[keys], node.at, effect, usual.max(stated));
         }
     }
     review.each_key(|written @ Written { owner, table, key, node }| {

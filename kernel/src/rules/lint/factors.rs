@@ -64,13 +64,12 @@ const BY_ZERO: &str = "this divides by 0, which changes nothing; write `override
 /// Stacks scale an execution as they do a modifier.
 fn executed(review: &Review, Effect { keys, def, .. }: &Effect) {
     let link = review.link;
-    let stacks = def.stacking.filter(|it| it.scale).map_or(1, |it| it.limit);
     for (entry, node) in def.execute.iter().zip(keys.list("execute")) {
         let attribute = review.attribute(entry.attribute);
         let owners = [keys as &dyn Keyed, &attribute.node];
         let Some(factor) = link.by_default(&entry.value, &def.inputs) else { continue };
         let Some((warning, key, fall)) = fall(entry.operation, &attribute.name) else { continue };
-        let scaled = entry.operation.scale(factor, stacks, &Arithmetic::default());
+        let scaled = entry.operation.scale(factor, most_stacks(def), &Arithmetic::default());
         if entry.operation == Operation::Divide && is_zero(review, &entry.value) {
             link.report.warn(warning, &owners, node.at, BY_ZERO);
         } else if factor > Num::ZERO && scaled.on_grid() <= Num::ZERO {
@@ -80,6 +79,11 @@ fn executed(review: &Review, Effect { keys, def, .. }: &Effect) {
             link.report.warn(warning, &owners, node.at, message);
         }
     }
+}
+
+/// How many times over one stack counts.
+fn most_stacks(def: &EffectDef) -> u32 {
+    def.stacking.filter(|it| it.scale).map_or(1, |it| it.limit)
 }
 
 fn is_zero(review: &Review, value: &Expr) -> bool {
@@ -112,7 +116,11 @@ fn lasting(review: &Review, modifiers: &[Placed]) {
         {
             continue;
         }
-        let loss = (Num::ONE - factor) * most_at_once(effect, modifier.group.is_some());
+        let times = match operation {
+            Operation::Divide => Num::from_count(most_stacks(effect.def).into()),
+            _ => most_at_once(effect, modifier.group.is_some()),
+        };
+        let loss = (Num::ONE - factor) * times;
         if loss.on_grid() >= Num::ONE {
             link.report.warn(warning, &[], at, format!("enough of this `{key}` {fall}: {ADVICE}"));
             continue;
