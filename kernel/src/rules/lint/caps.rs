@@ -15,7 +15,7 @@ use crate::{
     id::AttributeId,
     num::Num,
     rules::{
-        defs::{AttributeDef, Bound, FollowMax},
+        defs::{AttributeDef, Bound, ComponentDef, FollowMax},
         document::{Keyed, Table},
         review::{Review, Written, each_key},
         warning::Warning,
@@ -165,8 +165,8 @@ fn written(review: &Review, tests: &Table) -> BTreeSet<AttributeId> {
 /// The bases that entities start with.
 struct Bases<'a> {
     review: &'a Review<'a>,
-    /// By attribute: each base, with all that the same archetype or component gives.
-    given: Vec<Vec<(Num, &'a [(AttributeId, Num)])>>,
+    /// By attribute: each base, with the archetype or component that gives it.
+    given: Vec<Vec<(Num, &'a ComponentDef)>>,
     ranges: Vec<Option<Range>>,
 }
 
@@ -176,7 +176,7 @@ impl<'a> Bases<'a> {
         let mut given = vec![Vec::new(); defs.attributes.len()];
         for giver in defs.archetypes.iter().map(|def| &def.gives).chain(&defs.components) {
             for &(attribute, base) in &giver.attributes {
-                given[attribute.index()].push((base, &*giver.attributes));
+                given[attribute.index()].push((base, giver));
             }
         }
         let range = |all: &Vec<(Num, _)>| {
@@ -200,7 +200,8 @@ impl<'a> Bases<'a> {
             self.given[id.index()].is_empty() || self.review.attribute(id).node.has("base")
         };
         let default = (self.by_default(stat), [self.by_default(bound); 2].into());
-        let pairs = given.iter().map(move |&(base, all)| {
+        let pairs = given.iter().map(move |&(base, giver)| {
+            let all = &giver.attributes;
             let beside = all.binary_search_by_key(&bound, |it| it.0).map(|place| all[place].1);
             (base, beside.map_or(self.range(bound), |it| (it, it)))
         });
