@@ -1,14 +1,16 @@
 //! A session's options.
 
-use std::{fmt, io::Write};
+use std::{collections::BTreeSet, fmt, io::Write};
 
+use serde::de::DeserializeOwned;
 use tickwright::World;
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::{
     Game, Session, StartError,
-    packet::Terms,
-    roster::{Role, Roster},
+    following::Audience,
+    packet::{MAX_MACHINES, Terms, to_bytes},
+    roster::Roster,
     timeline::{Timeline, Writer},
 };
 
@@ -22,12 +24,28 @@ pub(crate) struct Options {
     pub delay: usize,
     pub sparse_saving: bool,
     pub sync_test: bool,
+    pub playback_buffer: usize,
 }
 
 impl Options {
     /// In lockstep, an input must be sent before its tick can run.
     pub fn input_delay(&self) -> usize {
         self.delay.max(usize::from(self.prediction == 0))
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Role {
+    Player { me: usize },
+    Spectator { host: usize },
+}
+
+impl Role {
+    fn me(self) -> Option<usize> {
+        match self {
+            Self::Player { me } => Some(me),
+            Self::Spectator { .. } => None,
+        }
     }
 }
 
@@ -39,6 +57,7 @@ pub struct SessionBuilder<G> {
     options: Options,
     patience: u64,
     spectators: Vec<usize>,
+    late: Vec<usize>,
     writer: Option<Writer>,
 }
 
@@ -46,9 +65,16 @@ impl<G: Game> SessionBuilder<G> {
     pub(crate) fn new(world: World, game: G) -> Self {
         let rate = world.rules().tick_rate();
         let (tick_rate, patience) = (rate as usize, (2 * u64::from(rate)).max(20));
-        let options =
-            Options { tick_rate, prediction: 8, delay: 2, sparse_saving: false, sync_test: false };
-        Self { world, game, options, patience, spectators: Vec::new(), writer: None }
+        let options = Options {
+            tick_rate,
+            prediction: 8,
+            delay: 2,
+            sparse_saving: false,
+            sync_test: false,
+            playback_buffer: (tick_rate / 10).max(2),
+        };
+        let (spectators, late) = Default::default();
+        Self { world, game, options, patience, spectators, late, writer: None }
     }
 
     /// How many ticks may run on guessed inputs, up to 30; 8 if not given. 0 is lockstep.
@@ -71,14 +97,28 @@ impl<G: Game> SessionBuilder<G> {
     }
 
     /// After how many calls of [`Session::advance`] without a packet a machine has left; two seconds'
-    /// worth if not given. One that has never been heard from is waited for without end.
+    /// worth if not given. A player who has never been heard from is waited for without end, unless
+    /// [`late`](Self::late).
     pub fn patience(self, ticks: u64) -> Self {
         Self { patience: ticks, ..self }
     }
 
-    /// Lets a machine [`watch`](Self::watch) through this one.
+    /// Lets a machine [`watch`](Self::watch) through this one. The match does not wait for it.
     pub fn spectator(mut self, machine: usize) -> Self {
         self.spectators.push(machine);
+        self
+    }
+
+    /// Starts without a machine's players, who have no input until it [`join`](Self::join)s.
+    pub fn late(mut self, machine: usize) -> Self {
+        self.late.push(machine);
+        self
+    }
+
+    /// How many ticks a spectator keeps in hand, so that late packets do not stop its playback; a tenth
+    /// of a second's worth if not given, and at least 2.
+    pub fn playback_buffer(mut self, ticks: usize) -> Self {
+        self.options.playback_buffer = ticks;
         self
     }
 
@@ -93,16 +133,35 @@ impl<G: Game> SessionBuilder<G> {
     ///
     /// # Errors
     ///
-    /// If no player is on this machine or one is on a spectator's, an option is past its limit, the
-    /// world's history is too short, the game does not serialise, or the replay cannot be begun.
+    /// If no player is on this machine or one is on a spectator's, this machine or one with no player
+    /// is [`late`](Self::late), an option or the number of machines is past its limit, the world's
+    /// history is too short, the game does not serialise, or the replay cannot be begun.
     pub fn play(self, players: &[usize], me: usize) -> Result<Session<G>, StartError> {
-        if !players.contains(&me) {
-            return Err(misfit("no player is on this machine: use `watch`"));
+        if self.late.contains(&me) {
+            return Err(misfit("this machine is late: use `join`"));
         }
-        if self.spectators.iter().any(|spectator| players.contains(spectator)) {
-            return Err(misfit("a player's machine cannot be a spectator too"));
+        self.start(players, Role::Player { me }, false)
+    }
+
+    /// Plays as machine `me` in a match that may be under way: this machine was [`late`](Self::late),
+    /// or has been started again after a crash. `players` is the match's own list.
+    ///
+    /// The world and game that the builder was given are [replaced](crate::Progress::Restored) with
+    /// the match's. Only the world's rules and the length of its history count.
+    ///
+    /// # Errors
+    ///
+    /// If no player is on another machine; otherwise as [`play`](Self::play).
+    pub fn join(self, players: &[usize], me: usize) -> Result<Session<G>, StartError>
+    where
+        G: DeserializeOwned,
+    {
+        if players.iter().all(|&machine| machine == me) {
+            return Err(misfit("no player is on another machine: use `play`"));
         }
-        self.start(players, Role::Player { me })
+        let mut session = self.start(players, Role::Player { me }, true)?;
+        session.rejoin();
+        Ok(session)
     }
 
     /// Follows the confirmed ticks of a player's machine, which must name this one as its
@@ -111,14 +170,15 @@ impl<G: Game> SessionBuilder<G> {
     /// # Errors
     ///
     /// If no player is on `host`, or this machine has spectators; otherwise as [`play`](Self::play).
-    pub fn watch(self, players: &[usize], host: usize) -> Result<Session<G>, StartError> {
+    pub fn watch(mut self, players: &[usize], host: usize) -> Result<Session<G>, StartError> {
         if !players.contains(&host) {
             return Err(misfit("a spectator's host must be a player's machine"));
         }
         if !self.spectators.is_empty() {
             return Err(misfit("a spectator cannot have spectators of its own"));
         }
-        self.prediction(0).start(players, Role::Spectator { host })
+        self.late.clear();
+        self.prediction(0).start(players, Role::Spectator { host }, false)
     }
 
     /// Plays alone, with so many local players. Every tick rolls back by the
@@ -133,12 +193,32 @@ impl<G: Game> SessionBuilder<G> {
         }
         self.options.sync_test = true;
         self.options.prediction = self.options.prediction.max(2);
-        self.spectators.clear();
+        self.options.sparse_saving = false;
+        (self.spectators, self.late) = Default::default();
         self.play(&vec![0; players], 0)
     }
 
-    fn start(self, players: &[usize], role: Role) -> Result<Session<G>, StartError> {
-        let Self { world, game, options, patience, spectators, writer } = self;
+    fn check_machines(&self, players: &[usize], role: Role) -> Result<(), StartError> {
+        if role.me().is_some_and(|me| !players.contains(&me)) {
+            return Err(misfit("no player is on this machine: use `watch`"));
+        }
+        if self.spectators.iter().any(|spectator| players.contains(spectator)) {
+            return Err(misfit("a player's machine cannot be a spectator too"));
+        }
+        if let Some(late) = self.late.iter().find(|late| !players.contains(late)) {
+            return Err(misfit(&format!(
+                "machine {late} is late, but is not in the list of players"
+            )));
+        }
+        if BTreeSet::from_iter(players).len() > MAX_MACHINES {
+            return Err(misfit(&format!("players may be on at most {MAX_MACHINES} machines")));
+        }
+        Ok(())
+    }
+
+    fn start(self, players: &[usize], role: Role, joins: bool) -> Result<Session<G>, StartError> {
+        self.check_machines(players, role)?;
+        let Self { world, game, options, patience, spectators, late, writer } = self;
         if options.prediction.max(options.delay) > MAX_TICKS {
             return Err(StartError::TooLong);
         }
@@ -147,15 +227,19 @@ impl<G: Game> SessionBuilder<G> {
             return Err(StartError::History { needed });
         }
         let fingerprint = world.rules().fingerprint();
-        let mut timeline = Timeline::new(world, game, players.len())?;
-        writer.map(|writer| timeline.record(writer)).transpose()?;
-        let start = postcard::to_allocvec(&(timeline.check(timeline.confirmed), players));
-        let terms = Terms { fingerprint, start: xxh3_64(&start.unwrap_or_default()) };
-        Ok(Session::new(
-            timeline,
-            Roster::new(role, players, &spectators, terms, patience),
-            options,
-        ))
+        // Lockstep needs no save but for its first tick.
+        let is_sparse = options.sparse_saving || options.prediction == 0;
+        let mut timeline = Timeline::new(world, game, players.len(), is_sparse)?;
+        match writer {
+            Some(writer) if !joins => timeline.record(writer)?,
+            waiting => timeline.waiting_writer = waiting,
+        }
+        let start = xxh3_64(&to_bytes(&timeline.check(timeline.confirmed)));
+        let terms = Terms { fingerprint, players: xxh3_64(&to_bytes(&players)), start };
+        let mut roster = Roster::new(role.me(), players, terms, patience);
+        late.into_iter().for_each(|machine| roster.remove(machine));
+        let audience = Audience::new(&spectators, timeline.confirmed);
+        Ok(Session::new(role, timeline, roster, audience, options))
     }
 }
 

@@ -85,13 +85,33 @@ pub enum Halt {
     /// A sync test ran one tick twice, to different states.
     #[error("a tick went differently when it was run again: {0}")]
     NotRepeatable(Desync),
-    /// This machine has left, or the others have gone on without it.
+    /// This machine has left, or the others have gone on without it. It may
+    /// [`rejoin`](crate::Session::rejoin).
     #[error("this machine is no longer in the match")]
     Dropped,
-    /// A spectator's host has gone silent, or is too far ahead to catch up with.
+    /// A spectator's host has gone silent, or has left the match.
     #[error("the spectator has lost its host")]
     HostLost,
-    /// An input does not fit, or does not serialise.
+    /// The state that a joining machine was sent cannot be restored.
+    #[error("the state of the match cannot be restored: {cause}")]
+    #[non_exhaustive]
+    CannotJoin {
+        /// Why not.
+        cause: String,
+    },
+    /// An input does not come out of its bytes as it went in.
+    #[error(
+        "player {player}'s input cannot be carried: {cause}. All machines need the same input type, \
+         without serde's `tag`, `untagged`, `flatten` or `skip_serializing_if`"
+    )]
+    #[non_exhaustive]
+    UnreadableInput {
+        /// Whose.
+        player: usize,
+        /// What is wrong with it.
+        cause: String,
+    },
+    /// An input does not fit.
     #[error("an input must serialise to at most {WIDTH} bytes")]
     InputTooLarge,
     /// The game's state does not serialise, so it has no checksum.

@@ -1,7 +1,7 @@
 //! What a session needs of a game.
 
 use serde::{Serialize, de::DeserializeOwned};
-use tickwright::{Command, World};
+use tickwright::{Command, Event, World};
 
 /// The game's own state, such as positions and projectiles, and how a tick moves it and the world.
 ///
@@ -13,8 +13,17 @@ pub trait Game: Clone + Serialize {
     type Input: Serialize + DeserializeOwned + Default;
 
     /// Turns one input for each player into commands; the session then steps the world. A player who
-    /// has left has no input. This may be called many times for one tick, and must change nothing else.
+    /// is absent has no input. This may be called many times for one tick, and must change nothing else.
     fn tick(&mut self, world: &mut World, inputs: &[Option<Self::Input>]);
+
+    /// Hears the events of the tick that has just been stepped: those of its commands, then those of
+    /// the step. Launch a projectile here, and let [`tick`](Self::tick) fly it.
+    ///
+    /// It runs again for each rollback, as `tick` does, so what it keeps is the same on all machines.
+    /// It does not hear of what was done to the world before the session began.
+    fn hear(&mut self, world: &World, events: &[Event]) {
+        let _ = (world, events);
+    }
 
     /// Whether a command that a player [issued](crate::Session::issue) may run. None may, unless this
     /// is overridden. Its names have been resolved to ids. Check its source, targets and data too.

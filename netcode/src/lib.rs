@@ -51,16 +51,20 @@
 #![warn(clippy::missing_errors_doc)]
 
 mod builder;
+mod contact;
 mod error;
+mod following;
 mod game;
+mod history;
 mod link;
 mod mail;
 mod packet;
+mod pieces;
 mod roster;
 mod session;
 mod slot;
 mod timeline;
-mod wires;
+mod welcome;
 
 pub use builder::SessionBuilder;
 pub use error::{Desync, Halt, IssueError, StartError};

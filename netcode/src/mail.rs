@@ -2,10 +2,11 @@
 //!
 //! A player's commands are one stream of bytes, each after its length. A chunk counts only if it is
 //! the very next of its stream, so one that GGRS repeats, as a prediction or as filling, is nothing.
+//! A player who joins cannot know how its old stream ended, and begins a new one after a gap.
 
-use std::collections::VecDeque;
+use std::{collections::VecDeque, mem};
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use tickwright::Command;
 
 use crate::{
@@ -17,7 +18,7 @@ pub(crate) const MAX_COMMAND: usize = 1024;
 const MAX_BACKLOG: usize = 64 * 1024;
 
 /// How far one player's stream has been read. It is rolled back with the world.
-#[derive(Clone, Debug, Default, Serialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Inbox {
     pub offset: u64,
     /// The start of a command whose end has not come. A length has 16 bits, which bounds this.
@@ -28,6 +29,9 @@ impl Inbox {
     /// The commands that this chunk completes.
     pub fn read(&mut self, chunk: &Chunk) -> Vec<Command> {
         let mut commands = Vec::new();
+        if chunk.offset > self.offset {
+            *self = Self { offset: chunk.offset, partial: Vec::new() };
+        }
         if chunk.offset == self.offset {
             self.offset += chunk.bytes.as_slice().len() as u64;
             self.partial.extend(chunk.bytes.as_slice());
@@ -47,11 +51,17 @@ impl Inbox {
 pub(crate) struct Outbox {
     bytes: VecDeque<u8>,
     first: u64,
+    /// Whether `first` is yet to be chosen, by a player who is joining.
+    is_new: bool,
     /// The chunk that was sent last. Repeating it lets the other peers predict it rightly.
     last: Chunk,
 }
 
 impl Outbox {
+    pub fn of_joiner() -> Self {
+        Self { is_new: true, ..Self::default() }
+    }
+
     pub fn push(&mut self, command: &Command) -> Result<(), IssueError> {
         let bytes = command.to_bytes();
         if bytes.len() > MAX_COMMAND {
@@ -75,13 +85,18 @@ impl Outbox {
     }
 
     /// Sends again from where the stream has been applied, after inputs in flight were given up.
-    pub fn resume(&mut self, offset: u64) {
-        self.last = Chunk { offset, bytes: Padded::default() };
+    pub fn resume(&mut self, applied: u64) {
+        if mem::take(&mut self.is_new) {
+            self.first = applied + 1;
+        }
+        self.last = Chunk { offset: applied.max(self.first), bytes: Padded::default() };
     }
 
     /// Forgets what has been applied for good.
-    pub fn forget(&mut self, offset: u64) {
-        self.bytes.drain(..(offset - self.first) as usize);
-        self.first = offset;
+    pub fn forget(&mut self, applied: u64) {
+        if applied > self.first {
+            self.bytes.drain(..(applied - self.first) as usize);
+            self.first = applied;
+        }
     }
 }

@@ -2,9 +2,9 @@
 
 mod table;
 
-use table::{Table, assert_undisturbed, builder, coin, start};
-use tickwright::{Rules, World};
-use tickwright_ggrs::{Halt, Progress, Session, StartError};
+use table::{Machine, Table, assert_undisturbed, builder, coin, start};
+use tickwright::{Event, Rules, World};
+use tickwright_ggrs::{Halt, Session, StartError};
 
 #[test]
 fn two_to_eight_peers_roll_back_to_the_same_match() {
@@ -15,6 +15,35 @@ fn two_to_eight_peers_roll_back_to_the_same_match() {
         assert_undisturbed(machine, delay as u64);
         assert!(machine.session.rollbacks() > 5 && machine.cancelled > 5);
     }
+}
+
+#[test]
+fn a_game_hears_each_event_once_however_often_it_rolls_back() {
+    for sparse in [false, true] {
+        let mut table = Table::of(2, 2, 120, |_, it| it.sparse_saving(sparse));
+        let Machine { session, confirmed, .. } = table.agree([0, 1]);
+        let launches = confirmed.iter().filter(|it| matches!(it.1, Event::CueExecuted { .. }));
+        let before_the_match = start(2, 0).0.open_frame().events().len();
+        assert_eq!(session.game().heard, confirmed.len() - before_the_match);
+        assert!(session.rollbacks() > 5 && launches.count() > 5);
+    }
+}
+
+#[test]
+fn a_machine_that_runs_ahead_lets_the_other_catch_up() {
+    let mut table = Table::of(1, 2, 400, |_, it| it.prediction(15));
+    table.loss = 0;
+    let lead = |table: &Table| {
+        let [first, second] = [0, 1].map(|me| table.machines[me].session.world().tick());
+        first.abs_diff(second)
+    };
+    table.play_to(20);
+    table.machines[1].is_down = true;
+    table.wait(9);
+    table.machines[1].is_down = false;
+    assert!(lead(&table) >= 6);
+    table.wait(150);
+    assert!(lead(&table) <= 3, "{}", lead(&table));
 }
 
 #[test]
@@ -33,19 +62,6 @@ fn lockstep_keeps_pace_when_the_delay_covers_the_latency() {
     let began = table.now;
     table.play_to(300);
     assert!(table.now - began < 220, "200 ticks took {}", table.now - began);
-}
-
-#[test]
-fn spectators_follow_either_kind_of_match() {
-    for prediction in [0, 8] {
-        let player =
-            |me| builder(2, 150).prediction(prediction).spectator(me + 2).play(&[0, 1], me);
-        let spectator = |host| builder(2, 150).watch(&[0, 1], host);
-        let sessions = [player(0), player(1), spectator(0), spectator(1)];
-        let mut table = Table::new(2, sessions.map(Result::unwrap));
-        assert_undisturbed(table.agree(0..4), 2);
-        assert_eq!((table.machines[2].cancelled, table.machines[2].asked), (0, 0));
-    }
 }
 
 #[test]
@@ -74,7 +90,7 @@ fn a_player_who_goes_silent_does_not_part_the_rest() {
             table.tick();
         }
         table.machines[3].is_down = true;
-        (0..25).for_each(|_| table.tick());
+        table.wait(15);
         let confirmed = |table: &Table, me: usize| table.machines[me].session.confirmed_tick();
         assert_ne!(confirmed(&table, 0), confirmed(&table, 1));
 
@@ -90,7 +106,7 @@ fn players_may_leave_one_after_another_at_any_moment() {
         let mut table = Table::of(gap, 4, 60, |_, it| it.patience(25));
         table.play_to(20);
         table.machines[3].session.disconnect(3);
-        (0..gap).for_each(|_| table.tick());
+        table.wait(gap);
         table.machines[2].is_down = true;
         assert!(table.agree([0, 1]).session.game().absences[3] > 0);
         assert!(gap == 0 || table.machines[3].result == Err(Halt::Dropped));
@@ -107,18 +123,6 @@ fn a_machine_that_was_dropped_is_told_and_the_last_plays_on() {
     [1, 2].into_iter().for_each(|machine| table.machines[0].session.disconnect(machine));
     table.agree([0]);
     assert!(table.machines[1..].iter().all(|machine| machine.result == Err(Halt::Dropped)));
-}
-
-#[test]
-fn a_spectator_and_its_host_outlive_one_another() {
-    for (down, expected) in [(0, Err(Halt::HostLost)), (1, Ok(Progress::Over))] {
-        let host = builder(1, 300).spectator(1).play(&[0], 0);
-        let mut table = Table::new(1, [host, builder(1, 300).watch(&[0], 0)].map(Result::unwrap));
-        table.play_to(20);
-        table.machines[down].is_down = true;
-        table.play_out();
-        assert_eq!(table.machines[1 - down].result, expected);
-    }
 }
 
 #[test]
@@ -167,6 +171,10 @@ fn bad_options_and_bad_packets_are_refused() {
     assert!(matches!(two().play(&[0, 1], 2), Err(StartError::Machines { .. })));
     assert!(matches!(two().spectator(1).play(&[0, 1], 0), Err(StartError::Machines { .. })));
     assert!(matches!(two().watch(&[0, 1], 2), Err(StartError::Machines { .. })));
+    assert!(matches!(two().late(0).play(&[0, 1], 0), Err(StartError::Machines { .. })));
+    assert!(matches!(two().late(2).play(&[0, 1], 0), Err(StartError::Machines { .. })));
+    assert!(matches!(two().join(&[0, 0], 0), Err(StartError::Machines { .. })));
+    assert!(matches!(two().play(&Vec::from_iter(0..129), 0), Err(StartError::Machines { .. })));
     assert!(matches!(two().sync_test(0), Err(StartError::Machines { .. })));
     assert!(matches!(two().input_delay(31).play(&[0, 1], 0), Err(StartError::TooLong)));
     let short = two().prediction(16).play(&[0, 1], 0);
@@ -184,12 +192,12 @@ fn bad_options_and_bad_packets_are_refused() {
 
 #[test]
 fn a_machine_with_another_protocol_is_named_and_not_waited_for() {
-    let body = b"\x02whatever a later release says";
+    let body = b"\x01whatever another release says";
     let packet = [&body[..], &xxhash_rust::xxh3::xxh3_64(body).to_le_bytes()[..4]].concat();
     let mut player = builder(2, 9).play(&[0, 1], 0).unwrap();
     assert!(!player.receive(1, &packet));
     let halt = player.advance(|_, _, _| Default::default());
-    assert!(matches!(halt, Err(Halt::OtherVersion { machine: 1, version: 2, .. })), "{halt:?}");
+    assert!(matches!(halt, Err(Halt::OtherVersion { machine: 1, version: 1, .. })), "{halt:?}");
     assert_eq!(player.packets().len(), 1, "the other machine must hear of it too");
 
     let mut host = Table::new(0, [builder(1, 9).spectator(1).play(&[0], 0).unwrap()]);

@@ -54,7 +54,7 @@ fn a_new_input_delay_takes_effect() {
     let mut table = Table::new(0, [builder(1, 200).play(&[0], 0).unwrap()]);
     for (paid, delay) in [(1, 7), (2, 0)] {
         table.machines[0].session.set_input_delay(delay);
-        (0..20).for_each(|_| table.tick());
+        table.wait(20);
         table.machines[0].session.issue(0, coin(0)).unwrap();
         for waited in 0..=delay {
             table.tick();
@@ -68,7 +68,7 @@ fn nothing_is_lost_while_the_prediction_window_is_full() {
     let mut table = Table::of(1, 2, 100, |_, it| it);
     table.play_to(20);
     table.cut = vec![(0, 1), (1, 0)];
-    (0..20).for_each(|_| table.tick());
+    table.wait(20);
     let asked = table.machines[0].asked;
     pay(&mut table, 30);
     assert_eq!(table.machines[0].result, Ok(Progress::Waiting));
@@ -111,8 +111,11 @@ fn sparse_saving_and_stalls_load_and_save_one_state_many_times() {
     for sparse in [false, true] {
         let mut table = Table::of(1, 3, 100, |_, it| it.prediction(4).sparse_saving(sparse));
         table.latency = 6;
+        table.play_to(20);
+        let began = table.now;
+        table.play_to(90);
+        assert!(table.now - began > 90, "it never stalled");
         assert_undisturbed(table.agree(0..3), 2);
-        assert!(table.now > 200, "it never stalled");
     }
 }
 

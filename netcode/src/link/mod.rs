@@ -1,29 +1,29 @@
 //! One GGRS session, and the requests that it makes of a timeline.
 
+mod message;
+mod pace;
 mod peers;
+mod wires;
 
 use std::time::Duration;
 
-use ggrs::{
-    GgrsError, GgrsRequest, PredictRepeatLast, SessionBuilder, SessionState, SpectatorSession,
-    SyncTestSession,
-};
+use ggrs::{GgrsError, GgrsRequest, PredictRepeatLast, SessionBuilder, SyncTestSession};
 
 use self::peers::Peers;
 use crate::{
     Game, Halt, Progress,
     builder::Options,
     error::ggrs_failed,
-    packet::Epoch,
-    roster::{Role, Roster},
+    packet::{Epoch, Flow, Unacknowledged},
+    roster::Roster,
     slot::Slot,
     timeline::Timeline,
-    wires::{Repeat, Wires},
 };
 
-/// The prediction window for a session that never predicts. GGRS decodes inputs against the last one
-/// that was acknowledged, and remembers only twice its window of those. Under a window of 0, inputs
-/// therefore get through only once in a round trip, and a spectator stops for good at one lost packet.
+/// The prediction window that GGRS is given. It is never reached: a session does its own waiting.
+///
+/// GGRS decodes inputs against the last one that was acknowledged, and remembers only twice its window
+/// of those. Under a small window, inputs would get through only once in a round trip.
 const WIDE_WINDOW: usize = 64;
 
 /// The timeline keeps the saves, and an address is a machine's number.
@@ -44,14 +44,12 @@ impl<G, F: FnMut(usize, &Timeline<G>) -> Result<Slot, Halt>> Ask<G> for F {}
 
 pub(crate) struct Link {
     pub epoch: Epoch,
-    pub wires: Wires,
     seats: Seats,
     kind: Kind,
 }
 
 enum Kind {
     Peers(Box<Peers>),
-    Spectator(Box<SpectatorSession<Config>>),
     SyncTest(Box<SyncTestSession<Config>>),
 }
 
@@ -75,69 +73,48 @@ impl Link {
             .with_input_delay(options.input_delay())
             .with_disconnect_timeout(never)
             .with_max_prediction_window(WIDE_WINDOW);
-        let wires = Wires::default();
-        let kind = match roster.role {
-            _ if options.sync_test => {
-                let builder = builder.with_check_distance(options.prediction);
-                Kind::SyncTest(builder.start_synctest_session()?.into())
-            }
-            Role::Player { me } => {
-                Kind::Peers(Peers::start(builder, me, roster, options, wires.clone())?.into())
-            }
-            Role::Spectator { host } => {
-                Kind::Spectator(builder.start_spectator_session(host, wires.clone()).into())
-            }
+        let kind = if options.sync_test {
+            let builder = builder.with_check_distance(options.prediction);
+            Kind::SyncTest(builder.start_synctest_session()?.into())
+        } else {
+            Kind::Peers(Peers::start(builder, roster, options)?.into())
         };
         let seats = Seats { base: epoch.base, players, is_test: options.sync_test };
-        Ok(Self { epoch, wires, seats, kind })
+        Ok(Self { epoch, seats, kind })
+    }
+
+    /// Ignores what is of another epoch.
+    pub fn hear(&mut self, from: usize, serial: u64, flow: Flow, inputs: Option<Unacknowledged>) {
+        if let Kind::Peers(peers) = &mut self.kind
+            && flow.epoch == self.epoch.number()
+        {
+            peers.hear(from, serial, flow, inputs);
+        }
+    }
+
+    /// Whether a machine is known to play in this epoch.
+    pub fn has_started(&self, machine: usize) -> bool {
+        matches!(&self.kind, Kind::Peers(peers) if peers.has_started(machine))
+    }
+
+    pub fn say(&self, to: usize) -> Option<(Flow, Option<Unacknowledged>)> {
+        match &self.kind {
+            Kind::Peers(peers) => Some(peers.say(to, self.epoch.number())),
+            Kind::SyncTest(_) => None,
+        }
     }
 
     pub fn advance<G: Game>(
         &mut self,
         timeline: &mut Timeline<G>,
-        roster: &mut Roster,
         options: &Options,
         ask: impl Ask<G>,
     ) -> Result<Progress, Halt> {
-        let Self { seats, wires, .. } = self;
         match &mut self.kind {
-            Kind::Peers(peers) => {
-                peers.poll(roster, wires)?;
-                peers.advance(seats, timeline, options, wires, ask)
-            }
-            Kind::Spectator(session) => {
-                let limit = roster.host().map_or(0, |note| note.check.tick);
-                watch(session, seats, timeline, wires, limit)
-            }
-            Kind::SyncTest(session) => test(session, seats, timeline, ask),
+            Kind::Peers(peers) => peers.advance(&self.seats, timeline, options, ask),
+            Kind::SyncTest(session) => test(session, &self.seats, timeline, ask),
         }
     }
-}
-
-/// Catches up with the host's confirmed tick. Inputs past that may be given up if a player leaves.
-fn watch<G: Game>(
-    session: &mut SpectatorSession<Config>,
-    seats: &Seats,
-    timeline: &mut Timeline<G>,
-    wires: &Wires,
-    limit: u64,
-) -> Result<Progress, Halt> {
-    session.poll_remote_clients();
-    if session.current_state() != SessionState::Running {
-        return Ok(Progress::Gathering);
-    }
-    wires.repeat(Repeat::None);
-    let mut progress = Progress::Waiting;
-    while seats.position(session.current_frame() + 1) < limit {
-        match session.advance_frame() {
-            Ok(requests) => seats.serve(timeline, requests, false)?,
-            Err(GgrsError::PredictionThreshold) => break,
-            Err(_) => return Err(Halt::HostLost),
-        }
-        timeline.confirm(seats.position(session.current_frame() + 1));
-        progress = Progress::Advanced;
-    }
-    Ok(progress)
 }
 
 fn test<G: Game>(
@@ -149,7 +126,7 @@ fn test<G: Game>(
     for &player in &seats.players {
         session.add_local_input(player, ask(player, timeline)?).map_err(ggrs_failed)?;
     }
-    seats.serve(timeline, session.advance_frame().map_err(ggrs_failed)?, true)?;
+    seats.serve(timeline, session.advance_frame().map_err(ggrs_failed)?)?;
     timeline.confirm(seats.position(session.current_frame() - session.check_distance() as i32));
     Ok(Progress::Advanced)
 }
@@ -164,21 +141,17 @@ impl Seats {
         &self,
         timeline: &mut Timeline<G>,
         requests: Vec<GgrsRequest<Config>>,
-        may_load: bool,
     ) -> Result<(), Halt> {
         for request in requests {
             match request {
+                // The timeline decides for itself what to save.
                 GgrsRequest::SaveGameState { cell, frame } => {
-                    match may_load {
-                        true => timeline.save(),
-                        false => timeline.forget_saves(),
-                    }
                     let check = timeline.check(timeline.world.tick());
                     cell.save(frame, Some(()), Some(check.to_bits()));
                 }
                 GgrsRequest::LoadGameState { frame, .. } => {
                     timeline.rollbacks += 1;
-                    timeline.load(self.position(frame))?;
+                    timeline.go_back(self.position(frame))?;
                 }
                 // The game is not told whether an input is predicted: a right guess is never run again.
                 GgrsRequest::AdvanceFrame { inputs: given } => {

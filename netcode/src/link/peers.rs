@@ -1,89 +1,73 @@
 //! A player's GGRS session, with rollback or in lockstep.
 
-use ggrs::{GgrsError, GgrsEvent, P2PSession, PlayerType, SessionBuilder, SessionState};
+use std::collections::BTreeMap;
 
-use super::{Ask, Config, Seats};
+use ggrs::{GgrsError, NULL_FRAME, P2PSession, PlayerType, SessionBuilder};
+
+use super::{Ask, Config, Seats, pace::Pace, wires::Wires};
 use crate::{
     Game, Halt, Progress,
     builder::Options,
     error::ggrs_failed,
+    packet::{Flow, Unacknowledged},
     roster::Roster,
     slot::Slot,
     timeline::Timeline,
-    wires::{Repeat, Wires},
 };
 
-/// A peer that is ahead of the others sits out one call in so many, until it no longer is.
-const SIT_OUT_EVERY: u32 = 4;
+/// How many polls GGRS's handshake takes: one to send the first request, and five for the replies.
+const HANDSHAKE_POLLS: usize = 6;
 
 pub(super) struct Peers {
     session: P2PSession<Config>,
+    wires: Wires,
     /// The local players' handles, and their newest slots.
     locals: Vec<(usize, Slot)>,
-    /// The handles and machines of the spectators.
-    spectators: Vec<(usize, usize)>,
-    /// The first frame whose input GGRS would take. It silently drops a second one for a frame that has
-    /// stalled, and as many as the delay has been lowered by, so the game is not asked for those.
+    /// The first frame whose input GGRS would take. It silently drops as many as the delay has been
+    /// lowered by, so the game is not asked for those.
     next_input: ggrs::Frame,
     delay: usize,
     /// The first frame at which the delay may change: GGRS mishandles changes that overlap.
     delay_settles: ggrs::Frame,
-    sitting_out: u32,
+    /// The leads of the machines that are known to have started.
+    leads: BTreeMap<usize, i8>,
+    pace: Pace,
 }
 
 impl Peers {
     pub fn start(
         mut builder: SessionBuilder<Config>,
-        me: usize,
         roster: &Roster,
         options: &Options,
-        wires: Wires,
     ) -> Result<Self, GgrsError> {
-        if options.prediction > 0 {
-            builder = builder.with_max_prediction_window(options.prediction);
-            builder = builder.with_sparse_saving_mode(options.sparse_saving);
-        }
+        let machines: Vec<_> = roster.present().map(|(_, machine)| machine).collect();
         let mut locals = Vec::new();
-        for (handle, (_, machine)) in roster.present().enumerate() {
-            let kind = if machine == me { PlayerType::Local } else { PlayerType::Remote(machine) };
-            locals.extend((machine == me).then_some((handle, Slot::default())));
+        for (handle, &machine) in machines.iter().enumerate() {
+            let is_local = roster.me == Some(machine);
+            let kind = if is_local { PlayerType::Local } else { PlayerType::Remote(machine) };
+            locals.extend(is_local.then_some((handle, Slot::default())));
             builder = builder.add_player(kind, handle)?;
         }
-        let spectators: Vec<_> = (roster.present().count()..).zip(roster.spectators()).collect();
-        for &(handle, machine) in &spectators {
-            builder = builder.add_player(PlayerType::Spectator(machine), handle)?;
-        }
-        let (session, delay) = (builder.start_p2p_session(wires)?, options.input_delay());
-        Ok(Self {
-            session,
-            locals,
-            spectators,
-            next_input: 0,
-            delay,
-            delay_settles: 1,
-            sitting_out: 0,
-        })
+        let (wires, delay) = (Wires::new(&machines), options.input_delay());
+        let mut session = builder.start_p2p_session(wires.clone())?;
+        (0..HANDSHAKE_POLLS).for_each(|_| session.poll_remote_clients());
+        let (leads, pace) = Default::default();
+        Ok(Self { session, wires, locals, next_input: 0, delay, delay_settles: 1, leads, pace })
     }
 
-    pub fn poll(&mut self, roster: &mut Roster, wires: &Wires) -> Result<(), Halt> {
-        if self.session.current_state() == SessionState::Running {
-            wires.repeat(Repeat::None);
-        }
-        self.session.poll_remote_clients();
-        for event in self.session.events() {
-            match event {
-                GgrsEvent::WaitRecommendation { skip_frames } => {
-                    self.sitting_out = skip_frames.saturating_mul(SIT_OUT_EVERY);
-                }
-                // A spectator that has acknowledged nothing for too long.
-                GgrsEvent::Disconnected { addr } => roster.remove(addr),
-                _ => {}
-            }
-        }
-        for (handle, _) in self.spectators.extract_if(.., |it| !roster.talks_with(it.1)) {
-            self.session.disconnect_player(handle).map_err(ggrs_failed)?;
-        }
-        Ok(())
+    pub fn hear(&mut self, from: usize, serial: u64, flow: Flow, inputs: Option<Unacknowledged>) {
+        self.leads.insert(from, flow.lead);
+        self.wires.deliver(from, serial, flow.ack, inputs);
+    }
+
+    pub fn has_started(&self, machine: usize) -> bool {
+        self.leads.contains_key(&machine)
+    }
+
+    pub fn say(&self, to: usize, epoch: u64) -> (Flow, Option<Unacknowledged>) {
+        let ack = self.wires.ack(to).unwrap_or(NULL_FRAME);
+        let lead = (self.session.current_frame() - ack).clamp(i8::MIN.into(), i8::MAX.into());
+        (Flow { epoch, ack, lead: lead as i8 }, self.wires.outgoing(to))
     }
 
     pub fn advance<G: Game>(
@@ -91,20 +75,14 @@ impl Peers {
         seats: &Seats,
         timeline: &mut Timeline<G>,
         options: &Options,
-        wires: &Wires,
         mut ask: impl Ask<G>,
     ) -> Result<Progress, Halt> {
-        if self.session.current_state() != SessionState::Running {
-            return Ok(Progress::Gathering);
-        }
+        self.session.poll_remote_clients();
         let frame = self.session.current_frame();
-        // Lockstep runs a frame only once its inputs are in. Those of the first are known to be empty,
-        // because of the delay, and running it is what sends the first real ones.
-        let in_lockstep = options.prediction == 0 && frame > 0;
-        self.sitting_out = self.sitting_out.saturating_sub(1);
-        if self.sitting_out % SIT_OUT_EVERY == 1
-            || in_lockstep && self.session.confirmed_frame() < frame
-        {
+        // Even lockstep runs the first frame at once. Its inputs are empty, because of the delay, and
+        // running it is what sends the first real ones.
+        let guesses = frame - self.session.confirmed_frame();
+        if self.pace.sits_out() || frame > 0 && guesses > options.prediction as i32 {
             return Ok(Progress::Waiting);
         }
         self.change_delay(options.input_delay()).map_err(ggrs_failed)?;
@@ -115,22 +93,23 @@ impl Peers {
             self.session.add_local_input(*handle, *slot).map_err(ggrs_failed)?;
         }
         self.next_input = self.next_input.max(frame + 1);
-        wires.repeat(Repeat::Newest);
-        seats.serve(timeline, self.session.advance_frame().map_err(ggrs_failed)?, !in_lockstep)?;
+        let requests = self.session.advance_frame().map_err(ggrs_failed)?;
+        timeline.first_guess = seats.position(self.session.confirmed_frame() + 1);
+        seats.serve(timeline, requests)?;
 
         // Only now have the inputs that GGRS calls confirmed all been run.
-        let reached = self.session.current_frame();
-        timeline.confirm(seats.position(reached.min(self.session.confirmed_frame() + 1)));
-        Ok(if reached > frame { Progress::Advanced } else { Progress::Waiting })
+        timeline.confirm(timeline.first_guess.min(seats.position(frame + 1)));
+        timeline.renew_save(2 * options.prediction as u64)?;
+        let difference = |(&machine, &theirs): (&usize, &i8)| {
+            Some((machine, frame + 1 - self.wires.ack(machine)? - i32::from(theirs)))
+        };
+        self.pace.sample(self.leads.iter().filter_map(difference));
+        Ok(Progress::Advanced)
     }
 
     fn change_delay(&mut self, wanted: usize) -> Result<(), GgrsError> {
-        let (frame, rise) = (self.session.current_frame(), wanted as i32 - self.delay as i32);
-        // GGRS counts the filling as confirmed before it has stored it, and would panic on sending it
-        // to a spectator. That cannot happen while another player's inputs are further behind.
-        let is_last = self.session.confirmed_frame() + 1 >= frame + self.delay as i32;
-        let is_risky = rise > 0 && is_last && self.session.num_spectators() > 0;
-        if rise == 0 || frame < self.delay_settles || is_risky {
+        let rise = wanted as i32 - self.delay as i32;
+        if rise == 0 || self.session.current_frame() < self.delay_settles {
             return Ok(());
         }
         for (handle, _) in &self.locals {

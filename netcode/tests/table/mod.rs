@@ -17,7 +17,7 @@ attribute = { Health.base = 1000, Speed.base = 10, Gold.base = 0 }
 archetype.Hero = { attributes = { Health = 1000, Speed = 10, Gold = 0 }, abilities = ["Curse"] }
 archetype.Wisp = {}
 effect.Arrow = { chance = 0.7, execute = [{ attribute = "Health", add = "-snapshot(source.Speed)" }] }
-ability.Curse = { cooldown = 0.1, script = [{ wait = 0.05 }, { apply = "Cursed" }] }
+ability.Curse = { cooldown = 0.1, script = [{ wait = 0.05 }, { apply = "Cursed" }, { cue = "Loose" }] }
 
 [effect.Cursed]
 duration = 0.2
@@ -38,9 +38,11 @@ pub enum Move {
     Summon,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Brawl {
     pub arrows: Vec<(u64, Spec, Entity)>,
+    /// How many events it has heard.
+    pub heard: usize,
     pub wisp: Option<Entity>,
     /// For each player, how many ticks went without them.
     pub absences: Vec<u64>,
@@ -87,6 +89,16 @@ impl Game for Brawl {
         }
     }
 
+    fn hear(&mut self, world: &World, events: &[Event]) {
+        self.heard += events.len();
+        for event in events {
+            if let Event::CueExecuted { entity: Some(at), source: Some(by), .. } = *event {
+                let arrow = world.make_spec(Command::spec("Arrow", by)).unwrap();
+                self.arrows.push((world.tick() + 5, arrow, at));
+            }
+        }
+    }
+
     fn allows(&self, _: &World, player: usize, command: &Command) -> bool {
         matches!(command.action(), Action::Add { .. } | Action::Spawn { .. })
             && command.target().is_none_or(|target| target == hero(player))
@@ -101,7 +113,7 @@ pub fn start(players: usize, last_tick: u64) -> (World, Brawl) {
     let mut world = World::builder(&Rules::parse(RULES).unwrap()).seed(7).build();
     (0..players).for_each(|_| _ = world.spawn("Hero").unwrap());
     let absences = vec![0; players];
-    (world, Brawl { arrows: Vec::new(), wisp: None, absences, last_tick, cheat: None })
+    (world, Brawl { arrows: Vec::new(), heard: 0, wisp: None, absences, last_tick, cheat: None })
 }
 
 pub fn builder(players: usize, last_tick: u64) -> SessionBuilder<Brawl> {
@@ -130,6 +142,8 @@ pub struct Machine {
     pub confirmed: Vec<(u64, Event)>,
     pub undecided: BTreeMap<EventId, u64>,
     pub cancelled: usize,
+    /// The tick of the last state that it was sent.
+    pub restored: Option<u64>,
     /// How often it was asked for an input.
     pub asked: u64,
     /// The call at which it first halted.
@@ -139,12 +153,31 @@ pub struct Machine {
 }
 
 impl Machine {
+    pub fn new(session: Session<Brawl>) -> Self {
+        Self {
+            session,
+            result: Ok(Progress::Gathering),
+            confirmed: Vec::new(),
+            undecided: BTreeMap::new(),
+            cancelled: 0,
+            restored: None,
+            asked: 0,
+            halted_at: None,
+            is_down: false,
+        }
+    }
+
     fn advance(&mut self, now: u64) {
-        let before = self.session.confirmed_tick();
+        let mut before = self.session.confirmed_tick();
         self.result = self.session.advance(|player, world, _| {
             self.asked += 1;
             script(player, world.tick())
         });
+        if self.result == Ok(Progress::Restored) {
+            assert_eq!(self.undecided, BTreeMap::new());
+            before = self.session.confirmed_tick();
+            (self.restored, self.confirmed) = (Some(before), Vec::new());
+        }
         let frames = self.session.confirmed_frames().iter().map(|frame| frame.tick());
         assert!(frames.eq(before + 1..=self.session.confirmed_tick()));
         self.halted_at = self.halted_at.or(self.result.is_err().then_some(now));
@@ -181,18 +214,8 @@ pub struct Table {
 
 impl Table {
     pub fn new(seed: u64, sessions: impl IntoIterator<Item = Session<Brawl>>) -> Self {
-        let machine = |session| Machine {
-            session,
-            result: Ok(Progress::Gathering),
-            confirmed: Vec::new(),
-            undecided: BTreeMap::new(),
-            cancelled: 0,
-            asked: 0,
-            halted_at: None,
-            is_down: false,
-        };
         let (machines, dice) =
-            (sessions.into_iter().map(machine).collect(), ChaCha8Rng::seed_from_u64(seed));
+            (sessions.into_iter().map(Machine::new).collect(), ChaCha8Rng::seed_from_u64(seed));
         Self {
             machines,
             now: 0,
@@ -220,13 +243,16 @@ impl Table {
         self.now += 1;
         assert!(self.now < 20_000, "stuck: {:?}", self.sessions());
         for (_, from, to, packet) in self.in_flight.extract_if(.., |it| it.0 <= self.now) {
-            if !self.machines[to].is_down && !self.cut.contains(&(from, to)) {
-                self.machines[to].session.receive(from, &packet);
+            if let Some(machine) = self.machines.get_mut(to).filter(|it| !it.is_down)
+                && !self.cut.contains(&(from, to))
+            {
+                machine.session.receive(from, &packet);
             }
         }
         for (from, machine) in self.machines.iter_mut().enumerate().filter(|it| !it.1.is_down) {
             machine.advance(self.now);
             for (to, packet) in machine.session.packets() {
+                assert!(packet.len() <= 1200);
                 let roll = self.dice.next_u64() % 100;
                 for _ in 0..u64::from(roll >= self.loss) + u64::from(roll >= 100 - self.loss) {
                     let arrival =
@@ -241,19 +267,25 @@ impl Table {
         self.machines.iter().map(|machine| (&machine.session, &machine.result)).collect()
     }
 
-    /// Until the first machine's world is at this tick.
-    pub fn play_to(&mut self, tick: u64) {
-        while self.machines[0].session.world().tick() < tick {
+    pub fn wait(&mut self, calls: u64) {
+        (0..calls).for_each(|_| self.tick());
+    }
+
+    pub fn until(&mut self, is_done: impl Fn(&[Machine]) -> bool) {
+        while !is_done(&self.machines) {
             self.tick();
         }
+    }
+
+    /// Until the first machine's world is at this tick.
+    pub fn play_to(&mut self, tick: u64) {
+        self.until(|machines| machines[0].session.world().tick() >= tick);
     }
 
     /// Until every machine is done, one way or another.
     pub fn play_out(&mut self) {
         let is_done = |it: &Machine| it.is_down || matches!(it.result, Ok(Progress::Over) | Err(_));
-        while !self.machines.iter().all(is_done) {
-            self.tick();
-        }
+        self.until(|machines| machines.iter().all(is_done));
     }
 
     /// Plays to the end, where these machines must have the same state and have confirmed the same events.
@@ -264,7 +296,10 @@ impl Table {
             assert_eq!(machine.result, Ok(Progress::Over));
             assert_eq!(machine.session.world().checksum(), machines[0].session.world().checksum());
             assert_eq!(machine.session.game(), machines[0].session.game());
-            assert!(machine.confirmed == machines[0].confirmed);
+            let since = machine.restored.max(machines[0].restored).unwrap_or(0);
+            let [ours, first] =
+                [machine, &machines[0]].map(|it| it.confirmed.iter().filter(|it| it.0 > since));
+            assert!(ours.eq(first));
             assert_eq!(machine.undecided, BTreeMap::new());
         }
         machines[0]
@@ -272,20 +307,23 @@ impl Table {
 }
 
 /// The match with no network and no session.
-pub fn undisturbed(players: usize, last_tick: u64, delay: u64) -> (u64, Vec<(u64, Event)>) {
+pub fn undisturbed(players: usize, last_tick: u64, delay: u64) -> (u64, Brawl, Vec<(u64, Event)>) {
     let ((mut world, mut game), mut events) = (start(players, last_tick), Vec::new());
     for tick in 0..last_tick {
         let input =
             |player| Some(tick.checked_sub(delay).map_or(Move::Stand, |at| script(player, at)));
+        let before_the_match = world.open_frame().events().len();
         game.tick(&mut world, &(0..players).map(input).collect::<Vec<_>>());
-        events.extend(world.step().events().iter().map(|event| (tick + 1, event.clone())));
+        let frame = world.step().clone();
+        game.hear(&world, &frame.events()[before_the_match..]);
+        events.extend(frame.events().iter().map(|event| (tick + 1, event.clone())));
     }
-    (world.checksum(), events)
+    (world.checksum(), game, events)
 }
 
 pub fn assert_undisturbed(machine: &Machine, delay: u64) {
     let game = machine.session.game();
-    let (checksum, events) = undisturbed(game.absences.len(), game.last_tick, delay);
-    assert_eq!(machine.session.world().checksum(), checksum);
+    let (checksum, expected, events) = undisturbed(game.absences.len(), game.last_tick, delay);
+    assert_eq!((machine.session.world().checksum(), game), (checksum, &expected));
     assert!(machine.confirmed == events);
 }
