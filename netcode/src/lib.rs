@@ -58,6 +58,7 @@ mod game;
 mod history;
 mod link;
 mod mail;
+mod packed;
 mod packet;
 mod pieces;
 mod roster;

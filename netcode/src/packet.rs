@@ -6,7 +6,7 @@
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::{Halt, history::History, timeline::Check};
+use crate::{Halt, history::History, packed::Packed, timeline::Check};
 
 /// In every version a packet begins with this byte and ends with the same check.
 pub(crate) const VERSION: u8 = 2;
@@ -167,15 +167,16 @@ pub(crate) struct Receipt {
 pub(crate) enum Cargo {
     Inputs(Unacknowledged),
     History(History),
-    /// A packed [`Welcome`](crate::welcome::Welcome).
-    Welcome(Vec<u8>),
+    /// A [`Welcome`](crate::welcome::Welcome).
+    Welcome(Packed),
 }
 
-/// A machine's own inputs from a frame on, as GGRS has compressed them.
+/// A machine's own inputs from a frame on, as GGRS has encoded them. It spends the same few bytes on
+/// each frame of a held input, so they pack well.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Unacknowledged {
     pub start: ggrs::Frame,
-    pub bytes: Vec<u8>,
+    pub bytes: Packed,
 }
 
 /// Only for this crate's own types: writing plain data to a vector cannot fail.

@@ -6,15 +6,13 @@ use tickwright::World;
 use crate::{
     Game, Halt,
     mail::Inbox,
+    packed::Packed,
     packet::{Cargo, Terms, to_bytes},
     timeline::{Check, Timeline},
 };
 
 /// Reads a game's state. Only a game that joins needs to have such a function.
 pub(crate) type ReadGame<G> = fn(&[u8]) -> postcard::Result<G>;
-
-/// LZ4 cannot shrink anything by more.
-const MAX_RATIO: usize = 255;
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Welcome {
@@ -42,24 +40,19 @@ impl Welcome {
         })?;
         let unserialisable = |why: postcard::Error| Halt::Unserialisable { cause: why.to_string() };
         let bytes = to_bytes(&welcome.map_err(unserialisable)?);
-        Ok(to_bytes(&Cargo::Welcome(lz4_flex::compress_prepend_size(&bytes))))
-    }
-
-    fn unpack(packed: &[u8]) -> Option<Self> {
-        let (size, rest) = lz4_flex::block::uncompressed_size(packed).ok()?;
-        let bytes = lz4_flex::decompress(rest, size.min(rest.len().saturating_mul(MAX_RATIO)));
-        postcard::from_bytes(&bytes.ok()?).ok()
+        Ok(to_bytes(&Cargo::Welcome(Packed::new(&bytes))))
     }
 
     /// Puts the state that `machine` has sent in place of the timeline's, and gives the match's terms.
     pub fn open<G: Game>(
-        packed: &[u8],
+        packed: &Packed,
         machine: usize,
         timeline: &mut Timeline<G>,
         read_game: ReadGame<G>,
     ) -> Result<Terms, Halt> {
         let failed = |cause: String| Halt::CannotJoin { cause };
-        let welcome = Self::unpack(packed).ok_or_else(|| failed("its bytes are damaged".into()))?;
+        let welcome = packed.unpack().and_then(|bytes| postcard::from_bytes(&bytes).ok());
+        let welcome = welcome.ok_or_else(|| failed("its bytes are damaged".into()))?;
         let Self { terms, fingerprint: theirs, check, snapshot, game: bytes, inboxes } = welcome;
         let rules = timeline.world.rules();
         if rules.fingerprint() != theirs {

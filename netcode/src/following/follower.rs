@@ -5,6 +5,7 @@ use crate::{
     Game, Halt, Progress,
     contact::Contact,
     history::Backlog,
+    packed::Packed,
     packet::{Cargo, Note, Regard, Report, Request, Turn},
     roster::Roster,
     timeline::Timeline,
@@ -27,7 +28,7 @@ pub(crate) struct Follower<G> {
 /// Whether the timeline is the host's.
 enum State<G> {
     Wanted(ReadGame<G>),
-    Arrived(ReadGame<G>, Vec<u8>),
+    Arrived(ReadGame<G>, Packed),
     Held,
 }
 

@@ -13,7 +13,7 @@ use std::{
 use ggrs::{Frame, Message, NULL_FRAME, NonBlockingSocket};
 
 use super::message::{Body, blank_frame};
-use crate::{packet::Unacknowledged, slot::SLOT_BYTES};
+use crate::{packed::Packed, packet::Unacknowledged, slot::SLOT_BYTES};
 
 /// Shared with GGRS, which owns its socket.
 #[derive(Clone, Debug)]
@@ -76,6 +76,7 @@ impl End {
         let mut bodies = Vec::from_iter(self.sync_request.take().map(Body::SyncReply));
         bodies.extend(self.incoming_ack.take().map(Body::InputAck));
         let Some(Unacknowledged { start, bytes }) = self.incoming.take() else { return bodies };
+        let Some(bytes) = bytes.unpack() else { return bodies };
         let input = |start, bytes| {
             let statuses = vec![(false, NULL_FRAME); players];
             Body::Input { statuses, disconnect: false, start, ack: NULL_FRAME, bytes }
@@ -97,7 +98,7 @@ impl NonBlockingSocket<usize> for Wires {
         match Body::of(message) {
             Some(Body::SyncRequest(number)) => end.sync_request = Some(number),
             Some(Body::Input { start, bytes, .. }) => {
-                end.outgoing = Some(Unacknowledged { start, bytes });
+                end.outgoing = Some(Unacknowledged { start, bytes: Packed::new(&bytes) });
             }
             Some(Body::InputAck(frame)) => end.ack = Some(frame),
             _ => {}
