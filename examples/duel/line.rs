@@ -46,7 +46,7 @@ impl Line {
 
     /// Hands over each packet that has come from the other peer.
     pub fn receive(&self, mut take: impl FnMut(&[u8])) {
-        let mut buffer = [0; 65_536];
+        let mut buffer = [0; 1200];
         while let Ok((length, from)) = self.socket.recv_from(&mut buffer) {
             if from == self.other {
                 take(&buffer[..length]);

@@ -22,7 +22,6 @@ use game::Duel;
 use line::Line;
 use tickwright::World;
 use tickwright_ggrs::{Halt, Progress, Session};
-use tickwright_workloads::arena;
 
 type Fallible<T> = Result<T, Box<dyn Error + Send + Sync>>;
 
@@ -68,6 +67,7 @@ struct Ending {
     tick: u64,
     checksum: u64,
     rollbacks: u64,
+    hits: u32,
     halt: Option<Halt>,
 }
 
@@ -79,8 +79,9 @@ fn main() -> ExitCode {
             return ExitCode::from(2);
         }
     };
-    for Ending { peer, tick, checksum, rollbacks, halt } in &endings {
-        println!("peer {peer}: {rollbacks} rollbacks, checksum {checksum:016x} at tick {tick}");
+    for Ending { peer, tick, checksum, rollbacks, hits, halt } in &endings {
+        println!("peer {peer}: {hits} bolts landed, {rollbacks} rollbacks");
+        println!("peer {peer}: checksum {checksum:016x} at tick {tick}");
         halt.iter().for_each(|halt| println!("peer {peer}: {halt}"));
     }
     ExitCode::from(u8::from(endings.iter().any(|ending| ending.halt.is_some())))
@@ -103,7 +104,7 @@ fn run(options: &Options) -> Fallible<Vec<Ending>> {
 }
 
 fn play(options: &Options, me: usize, socket: UdpSocket, other: SocketAddr) -> Fallible<Ending> {
-    let mut world = World::builder(&arena::rules()).seed(options.seed).history(32).build();
+    let mut world = World::builder(&game::rules()?).seed(options.seed).history(32).build();
     let duel = Duel::new(&mut world, options.ticks, options.desync_at.filter(|_| me == 1))?;
     let period = Duration::from_secs(1) / world.rules().tick_rate();
     let latency = Duration::from_millis(options.latency_ms.into());
@@ -145,12 +146,12 @@ fn play(options: &Options, me: usize, socket: UdpSocket, other: SocketAddr) -> F
     }
 
     let rollbacks = session.rollbacks();
-    let (world, _) = session.finish()?;
+    let (world, duel) = session.finish()?;
     if let Some((draft, path)) = replay.filter(|_| world.tick() > 0) {
         draft.persist(&path).map_err(|why| format!("{}: {why}", path.display()))?;
     }
     let (tick, checksum) = (world.tick(), world.checksum());
-    Ok(Ending { peer: me, tick, checksum, rollbacks, halt: result.err() })
+    Ok(Ending { peer: me, tick, checksum, rollbacks, hits: duel.hits, halt: result.err() })
 }
 
 #[cfg(test)]
@@ -178,6 +179,7 @@ mod tests {
             let (endings, parting) = duel(mode);
             assert_eq!((parting, endings[0].checksum), (None, endings[1].checksum));
             assert!(endings.iter().all(|ending| ending.tick == 50 && ending.halt.is_none()));
+            assert!(endings[0].hits > 0 && endings[0].hits == endings[1].hits);
             assert_eq!(endings[0].rollbacks + endings[1].rollbacks > 0, mode.is_empty());
         }
     }

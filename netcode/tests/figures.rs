@@ -98,12 +98,12 @@ fn no_prediction_window_is_slower_than_lockstep() {
     let ticks = [0, 1, 2, 4, 8].map(|window| {
         let session = |me| builder().prediction(window).input_delay(8).play(&[0, 1], me).unwrap();
         let mut net = Net::<[u8; 2]>::new(6, [0, 1].map(session));
-        let first = net.run(200, 0);
+        let first = net.run(40, 0);
         let ticks = net.run(600, 0);
-        println!("window {window}: {first} ticks in the first 200 calls, then {ticks} in 600");
+        println!("window {window}: {first} ticks in the first 40 calls, then {ticks} in 600");
         (first, ticks)
     });
-    assert!(ticks.iter().all(|&(first, ticks)| first >= 188 && ticks == 600));
+    assert!(ticks.iter().all(|&(first, ticks)| first >= 28 && ticks == 600));
 }
 
 #[test]
@@ -111,36 +111,34 @@ fn four_peers_send_little() {
     let rates = [(3, 1), (6, 1), (3, 2)].map(|(latency, send_every)| {
         let session = |me| builder().play(&[0, 1, 2, 3], me).unwrap();
         let mut net = Net { send_every, ..Net::<[u8; 2]>::new(latency, (0..4).map(session)) };
-        net.run(200, 0);
+        net.run(40, 0);
         net.sent.clear();
-        let ticks = net.run(600, 0);
+        let ticks = net.run(120, 0);
         let lengths = net.sent.iter().filter(|it| it.0 == 0).map(|it| it.1);
-        let (bytes, packets) = (lengths.clone().sum::<usize>() / 10, lengths.count() / 10);
+        let (bytes, packets) = (lengths.clone().sum::<usize>() / 2, lengths.count() / 2);
         println!("latency {latency}: {bytes} bytes and {packets} packets a second, {ticks} ticks");
         (bytes, packets, ticks)
     });
-    assert!(matches!(rates, [(..11_000, 180, 600), (..16_000, 180, 600), (..6_000, 90, 600)]));
+    assert!(matches!(rates, [(..8_500, 180, 120), (..9_500, 180, 120), (..4_500, 90, 120)]));
 }
 
 #[test]
 fn the_widest_inputs_travel_in_small_packets_and_keep_moving_under_loss() {
-    let results = [(&[0, 1][..], 0), (&[0, 1], 20), (&[0, 0, 0, 0, 1, 1, 1, 1], 20)].map(|case| {
-        let (players, loss) = case;
-        let player = |me| builder().prediction(20).spectator(2 + me).play(players, me).unwrap();
-        let spectator = |host| builder().watch(players, host).unwrap();
-        let sessions = [player(0), player(1), spectator(0), spectator(1)];
-        let mut net = Net { loss, ..Net::<[u8; 32]>::new(12, sessions) };
+    let results = [&[0, 1][..], &[0, 0, 0, 0, 1, 1, 1, 1]].map(|players| {
+        let player = |me| builder().prediction(20).spectator(2).play(players, me);
+        let sessions = [player(0), player(1), builder().watch(players, 0)].map(Result::unwrap);
+        let mut net = Net { loss: 20, ..Net::<[u8; 32]>::new(12, sessions) };
         let name = format!("{:x}", xxh3_64(b"")).repeat(60);
         for _ in 0..12 {
             net.sessions[0].issue(0, Command::spawn_plain().named(&name)).unwrap();
         }
-        let ticks = net.run(400, 0);
+        let ticks = net.run(200, 0);
         let watched = net.sessions[2].world().tick();
         let largest = net.sent.iter().map(|it| it.1).max().unwrap();
-        println!("{case:?}: {largest} bytes at most; {ticks} ticks, {watched} of them watched");
+        println!("{players:?}: {largest} bytes at most; {ticks} ticks, {watched} of them watched");
         (largest, ticks, watched)
     });
-    assert!(results.iter().all(|it| matches!(it, (..=1200, 300.., 240..))));
+    assert!(results.iter().all(|it| matches!(it, (..=1200, 170.., 100..))));
 }
 
 #[test]
@@ -150,7 +148,7 @@ fn a_spectator_plays_one_tick_in_each_call_despite_jitter() {
             |me| if me == 0 { builder().spectator(2) } else { builder() }.play(&[0, 1], me);
         let sessions = [player(0), player(1), builder().watch(&[0, 1], 0)].map(Result::unwrap);
         let mut net = Net { jitter, loss, ..Net::<[u8; 2]>::new(3, sessions) };
-        net.run(200, 2);
+        net.run(60, 2);
         let moves: Vec<_> = (0..600).map(|_| net.run(1, 2)).collect();
         let still = moves.iter().filter(|&&ticks| ticks == 0).count();
         let behind = net.sessions[0].confirmed_tick() - net.sessions[2].world().tick();

@@ -115,7 +115,8 @@ fn the_others_play_on_while_a_large_state_is_sent() {
         world.spawn_with(Command::spawn("Wisp").named(&name)).unwrap();
     }
     assert!(world.snapshot().len() > 150_000);
-    let mut table = Table::new(1, [Session::builder(world, game).late(1).play(&[0, 1], 0).unwrap()]);
+    let mut table =
+        Table::new(1, [Session::builder(world, game).late(1).play(&[0, 1], 0).unwrap()]);
     table.machines.push(joiner(2, 1));
     table.until(|machines| machines[1].restored.is_some());
     assert!(table.now > 25 && table.machines[0].session.confirmed_tick() == table.now);
@@ -151,6 +152,38 @@ fn several_players_join_at_once() {
 }
 
 #[test]
+fn any_run_of_crashes_pauses_and_returns_ends_in_agreement() {
+    for seed in 0..2 {
+        let mut dice = ChaCha8Rng::seed_from_u64(seed);
+        let mut table = begun(seed, 4, 4, 220);
+        table.play_to(1);
+        let mut wakes = [0; 4];
+        while table.machines[0].session.confirmed_tick() < 200 {
+            let (me, is_early) = (1 + dice.next_u32() as usize % 3, table.now < 200);
+            match dice.next_u32() % 60 {
+                0 if is_early => table.machines[me] = joiner(4, me),
+                1 if is_early => wakes[me] = table.now + dice.next_u64() % 60,
+                2 if is_early => table.machines[0].session.disconnect(me),
+                3..10 => table.machines[me].session.issue(me, coin(me)).unwrap(),
+                _ => {}
+            }
+            table.tick();
+            for (machine, wakes) in table.machines.iter_mut().zip(wakes).skip(1) {
+                machine.is_down = table.now < wakes;
+                if machine.result == Err(Halt::Dropped) {
+                    machine.session.rejoin();
+                    machine.result = Ok(Progress::Gathering);
+                }
+            }
+            let halt = table.machines.iter().position(|it| it.result.is_err());
+            assert_eq!(halt.map(|me| (me, &table.machines[me].result)), None, "seed {seed}");
+        }
+        table.machines.iter_mut().for_each(|machine| machine.is_down = false);
+        table.agree(0..4);
+    }
+}
+
+#[test]
 fn a_banned_player_is_refused_by_all() {
     let mut table = begun(1, 3, 3, 120);
     table.play_to(20);
@@ -159,7 +192,10 @@ fn a_banned_player_is_refused_by_all() {
     table.cut = vec![(0, 2), (2, 0)];
     table.machines[2] = joiner(3, 2);
     table.agree([0, 1]);
-    assert_eq!((&table.machines[2].result, table.machines[2].restored), (&Err(Halt::Dropped), None));
+    assert_eq!(
+        (&table.machines[2].result, table.machines[2].restored),
+        (&Err(Halt::Dropped), None)
+    );
 }
 
 #[test]
