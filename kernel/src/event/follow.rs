@@ -63,6 +63,10 @@ pub struct NewRules {
     rules: Option<Rules>,
 }
 
+// Rules never change. Without these, the game's functions in them would take this away from every event.
+impl core::panic::UnwindSafe for NewRules {}
+impl core::panic::RefUnwindSafe for NewRules {}
+
 impl NewRules {
     pub(crate) fn new(rules: &Rules) -> Self {
         Self { rules: Some(rules.clone()) }

@@ -11,7 +11,6 @@ use tickwright_replay::{Player, ReplayError};
 pub static FOLDERS: &[Dir<'_>] = &[
     include_dir!("$CARGO_MANIFEST_DIR/format-1"),
     include_dir!("$CARGO_MANIFEST_DIR/format-2"),
-    include_dir!("$CARGO_MANIFEST_DIR/format-2-addition-1"),
 ];
 
 /// Every file under a folder.
