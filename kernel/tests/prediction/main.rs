@@ -8,3 +8,4 @@ mod permissions;
 mod recovery;
 mod secrets;
 mod sight;
+mod views;

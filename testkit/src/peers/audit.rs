@@ -1,4 +1,4 @@
-//! Holds what one machine confirms and tells against the frames that really ran.
+//! Holds what one machine tells against the frames that it has confirmed.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -13,18 +13,13 @@ pub(super) struct Audit {
 }
 
 impl Audit {
-    /// `frames` have just been confirmed, and `truth` has every frame from tick 1.
+    /// `frames` have just been confirmed.
     pub fn hear(
         &mut self,
         notices: impl Iterator<Item = Notice>,
         frames: &[Frame],
-        truth: &[Frame],
         tally: &mut PeerTally,
     ) -> Checked {
-        for frame in frames {
-            let real = truth.get(frame.tick() as usize - 1);
-            ensure(real == Some(frame), || format!("{frame:?} was confirmed, but {real:?} ran"))?;
-        }
         let mut due =
             frames.iter().flat_map(|it| it.events().iter().map(|event| (it.tick(), event)));
         for notice in notices {
@@ -52,9 +47,8 @@ impl Audit {
     }
 
     /// Once all is final.
-    pub fn close(&self, world: &World, truth: &World) -> Checked {
+    pub fn close(&self, world: &World) -> Checked {
         ensure(self.undecided.is_empty(), || format!("{:?} were never decided", self.undecided))?;
-        ensure(world.checksum() == truth.checksum(), || format!("{world:?} is not {truth:?}"))?;
         Ok(world.validate()?)
     }
 }

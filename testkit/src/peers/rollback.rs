@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use tickwright::{Checkpoint, Command, Feed, Frame, World};
 
-use super::{Checked, Dice, PeerTally, audit::Audit};
-use crate::Playable;
+use super::{Checked, PeerTally, audit::Audit, ensure};
+use crate::{Playable, dice::Dice};
 
 /// The most ticks that commands take to arrive. It is within a world's default history.
 const LATEST: usize = 12;
@@ -61,10 +61,17 @@ pub(super) fn simulate(
         }
         for peer in &mut peers {
             let confirmed = peer.advance(&script, now, tally)?;
-            peer.audit.hear(peer.feed.notices(), &confirmed, &frames, tally)?;
+            for frame in &confirmed {
+                let real = frames.get(frame.tick() as usize - 1);
+                ensure(real == Some(frame), || format!("{frame:?} was confirmed, but {real:?} ran"))?;
+            }
+            peer.audit.hear(peer.feed.notices(), &confirmed, tally)?;
         }
     }
-    peers.iter().try_for_each(|peer| peer.audit.close(&peer.world, &truth))
+    peers.iter().try_for_each(|Peer { world, audit, .. }| {
+        ensure(world.checksum() == truth.checksum(), || format!("{world:?} is not {truth:?}"))?;
+        audit.close(world)
+    })
 }
 
 fn run<'a>(world: &'a mut World, commands: &[Command]) -> &'a Frame {

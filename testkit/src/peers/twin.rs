@@ -1,0 +1,111 @@
+//! Plays a match again with other secrets. While a client may see the same, it must get the same bytes.
+
+use tickwright::{
+    AbilityId, Action, AttributeId, ClientId, Command, DataId, EffectId, Entity, GlobalId, TagId,
+};
+
+use super::{
+    Checked, PeerTally, ensure,
+    host::{Call, Host, Report},
+    prediction::Tick,
+};
+use crate::{
+    Playable,
+    dice::Dice,
+    secrets::{Names, Viewer},
+};
+
+/// The twin has another key, lacks some commands that the client would not notice, and has others.
+pub(super) fn compare(
+    playable: &Playable,
+    ticks: &[Tick],
+    dice: &mut Dice,
+    tally: &mut PeerTally,
+) -> Checked {
+    let clients = ticks.last().into_iter().flat_map(|tick| tick.reports.keys());
+    let &client = dice.pick(clients).ok_or("no client joined")?;
+    let mut host = Host::new(playable.world(), dice.below(3) as u8);
+    let script = playable.ticks().concat();
+    let mut names = [Names::default(), Names::default()];
+    // Secrets that show in time end the comparison, so some twins begin late.
+    let (first, mut has_differed) = (dice.below(ticks.len()) * dice.below(3) / 3, false);
+    let mut changes = Vec::new();
+    for (now, tick) in ticks.iter().enumerate() {
+        for call in tick.calls.iter().map(Some).chain([None]) {
+            for _ in 0..if now < first { 0 } else { dice.below(3) } {
+                let extra = stray(&host, &script, dice).filter(|it| is_secret(&host, client, it));
+                if let Some(extra) = extra {
+                    changes.push((now, "ran", extra.clone()));
+                    host.call(&Call::Run(extra))?;
+                }
+            }
+            match call {
+                Some(Call::Run(it)) if now >= first && dice.one_in(3) && is_secret(&host, client, it) => {
+                    changes.push((now, "left out", it.clone()));
+                }
+                Some(call) => host.call(call)?,
+                None => {}
+            }
+        }
+        let (_, reports) = host.step(|id| id == client);
+        let Some((real, twin)) = tick.reports.get(&client).zip(reports.get(&client)) else {
+            continue;
+        };
+        if visible(real, &mut names[0]) != visible(twin, &mut names[1]) {
+            break;
+        }
+        let whole = Viewer { levels: &host.levels, sight: None }.view(host.world());
+        ensure(real.message == twin.message, || {
+            let rules = host.world().rules();
+            let words = |(at, what, it): &(_, _, Command)| {
+                format!("\n  {at}: {what} {}", it.describe(rules, |it| it.to_string()))
+            };
+            let changes = String::from_iter(changes.iter().map(words));
+            format!("{client:?} gets other bytes at time {now} from a twin that{changes}")
+        })?;
+        let differs = !whole.iter().map(|it| &it.1).eq(tick.whole.iter().map(|it| &it.1));
+        tally.secret_ticks += u64::from(differs);
+        tally.secret_twins += u64::from(differs && !has_differed);
+        has_differed |= differs;
+    }
+    tally.twins += 1;
+    Ok(())
+}
+
+fn visible(report: &Report, names: &mut Names) -> impl PartialEq + use<> {
+    let verdicts = Vec::from_iter(report.judged.iter().map(|it| it.verdict));
+    let rules = (report.levels.rules.fingerprint(), report.turns.is_reloaded);
+    (names.number(&report.view, &report.events), report.details.clone(), verdicts, rules)
+}
+
+/// Entity ids show how many have spawned, and every client sees a reload and a request for a component.
+fn is_secret(host: &Host, client: ClientId, command: &Command) -> bool {
+    use Action::{Import, Release, Reload, Request, Spawn};
+    let action = command.action();
+    !matches!(action, Spawn { .. } | Import { .. } | Reload { .. } | Request { .. } | Release { .. })
+        && host.is_secret(client, command)
+}
+
+/// Any command at all.
+fn stray(host: &Host, script: &[Command], dice: &mut Dice) -> Option<Command> {
+    let (world, rules) = (host.world(), host.world().rules());
+    let [on, by]: [Entity; 2] = [dice.pick(world.entities())?, dice.pick(world.entities())?];
+    let number = dice.below(60) as i32 - 10;
+    let with_data = |command| rules.ids::<DataId>().fold(command, |it: Command, id| it.data(id, number));
+    let (tag, ability) = (dice.pick(rules.ids::<TagId>()), dice.pick(rules.ids::<AbilityId>()));
+    Some(match dice.below(16) {
+        0..=2 => Command::set(dice.pick(rules.ids::<AttributeId>())?, on, number).by(by),
+        3..=5 => with_data(Command::apply(dice.pick(rules.ids::<EffectId>())?, on).by(by)),
+        6 => Command::set_global(dice.pick(rules.ids::<GlobalId>())?, number),
+        7 => Command::add_tag(tag?, on),
+        8 => Command::grant(ability?, on),
+        9 => with_data(Command::activate(ability?, by).on(on)),
+        10 => with_data(Command::send(dice.pick(rules.heard_channels())?, on).by(by).targets([by])),
+        11 => Command::remove_instance(dice.pick(world.effects(on))?.handle),
+        12 => {
+            let handle = dice.pick(world.effects(on))?.handle;
+            Command::set_data(handle, dice.pick(rules.ids::<DataId>())?, number)
+        }
+        _ => dice.pick(script)?.clone(),
+    })
+}
