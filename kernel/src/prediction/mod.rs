@@ -8,6 +8,7 @@ mod audience;
 mod client;
 mod clock;
 mod codec;
+mod cues;
 mod limits;
 mod mirror;
 mod news;

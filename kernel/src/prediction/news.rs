@@ -4,12 +4,12 @@ use alloc::{borrow::Cow, collections::BTreeMap, sync::Arc, vec::Vec};
 
 use smallvec::SmallVec;
 
-use super::sight::Sight;
+use super::{cues::HiddenCues, sight::Sight};
 use crate::{
     event::Event,
     frame::Frame,
     id::Entity,
-    rules::defs::{Access, Defs, Visible},
+    rules::defs::{Access, Defs},
     sight::{Picture, picture},
     state::{Image, Mark, State},
     world::World,
@@ -20,22 +20,26 @@ pub(super) struct News<'a> {
     pub state: &'a State,
     pub frame: &'a Frame,
     pub is_reloaded: bool,
-    /// The entities whose records were written, by id; nobody for the world's. After a reload, none.
+    /// The entities whose records were written, by id; nobody for the world's. After a reload, only
+    /// those that despawned.
     pub written: Vec<Entity>,
     /// The first that was spawned in this tick.
     pub first_newborn: Entity,
-    /// By their places in the frame, the cues that hidden effects have executed.
-    hidden_cues: BTreeMap<usize, Visible>,
+    hidden_cues: HiddenCues,
     pictures: BTreeMap<Entity, SmallVec<[Arc<Picture>; 2]>>,
 }
 
 impl<'a> News<'a> {
     /// `before` is from the end of the last tick, if any client needed that.
-    pub fn of(world: &'a World, before: Option<&Mark>) -> Self {
+    pub fn of(world: &'a World, before: Option<&Mark>, mut hidden_cues: HiddenCues) -> Self {
         let ((defs, state), frame) = (world.records_and_rules(), world.closed_frame());
         let is_reloaded = frame.events().iter().any(|it| matches!(it, Event::Reloaded(_)));
+        hidden_cues.read(defs, frame.events());
         let mut written = Vec::new();
-        if let Some(before) = before.filter(|_| !is_reloaded) {
+        if is_reloaded {
+            let despawns = frame.events().iter().filter(|it| matches!(it, Event::Despawned { .. }));
+            written.extend(despawns.filter_map(Event::entity));
+        } else if let Some(before) = before {
             state.each_written_since(before, |entity| {
                 if written.last() != Some(&entity) {
                     written.push(entity);
@@ -51,10 +55,7 @@ impl<'a> News<'a> {
             is_reloaded,
             written,
             first_newborn: Entity(before.map_or(0, |mark| mark.counters.next_entity)),
-            hidden_cues: match defs.visibility.hidden_effects.is_empty() && !is_reloaded {
-                true => BTreeMap::new(),
-                false => hidden_cues(defs, frame.events()),
-            },
+            hidden_cues,
             pictures: BTreeMap::new(),
         }
     }
@@ -90,7 +91,7 @@ impl<'a> News<'a> {
         }
         Some(match *event {
             Event::CueExecuted { entity: Some(entity), .. }
-                if self.hidden_cues.get(&place).is_some_and(|&it| !access(entity).shows(it)) =>
+                if !access(entity).shows(self.hidden_cues.at(place)) =>
             {
                 return None;
             }
@@ -105,27 +106,13 @@ impl<'a> News<'a> {
                 message.fields.retain(|field| names.has(field.0));
                 Cow::Owned(Event::Message(message))
             }
+            Event::Extension { entity, archetype: Some(gone), tag } if !names.has(gone) => {
+                Cow::Owned(Event::Extension { entity, archetype: None, tag })
+            }
+            Event::FeatureFailed { feature, step, dependency: Some(gone) } if !names.has(gone) => {
+                Cow::Owned(Event::FeatureFailed { feature, step, dependency: None })
+            }
             _ => Cow::Borrowed(event),
         })
     }
-}
-
-/// An effect's cues come straight after the event of its execution.
-fn hidden_cues(defs: &Defs, events: &[Event]) -> BTreeMap<usize, Visible> {
-    let mut found = BTreeMap::new();
-    for (place, event) in events.iter().enumerate() {
-        if let Event::EffectExecuted { effect, .. } = *event {
-            let cues =
-                events[place + 1..].iter().take_while(|it| matches!(it, Event::CueExecuted { .. }));
-            // Nothing tells what an effect was that a reload has taken away since.
-            let (count, visible) = match defs.names.has(effect) {
-                true => {
-                    (defs.effects[effect.index()].executed_cues().len(), defs.visibility.of(effect))
-                }
-                false => (usize::MAX, Visible::Server),
-            };
-            found.extend((place + 1..).zip(cues.take(count)).map(|it| (it.0, visible)));
-        }
-    }
-    found
 }

@@ -58,21 +58,27 @@ impl Request<'_> {
     /// the client's own entities, in their own name.
     ///
     /// An activation may not bring data, which would let the client choose its own damage, or start an
-    /// ability that has a `trigger`. It may name entities other than the owner only if the ability has
-    /// `accepts`: one, or as many as its `max_targets`; each only once; and only those that the client
-    /// [`sees`](Self::sees). A cancel may stop only abilities with `cancellable = true`.
+    /// ability that has a `trigger` or `visible = "server"`. It may name entities other than the owner only
+    /// if the ability has `accepts`: one, or as many as its `max_targets`; each only once; and only those
+    /// that the client [`sees`](Self::sees). A cancel may stop only abilities with `cancellable = true`.
     pub fn is_allowed_by_default(&self) -> bool {
         let (command, rules) = (self.command, self.world.rules());
         let Some(owner) = command.source().filter(|&owner| self.owns(owner)) else { return false };
         match command.action() {
             Action::Activate { ability, data, targets } => {
-                let allows =
-                    |ability| !rules.has_trigger(ability) && self.may_name(ability, owner, targets);
+                let allows = |ability| {
+                    !(rules.has_trigger(ability) || self.is_secret(ability))
+                        && self.may_name(ability, owner, targets)
+                };
                 data.is_empty() && ability.lookup(rules).is_some_and(allows)
             }
             Action::Cancel { .. } => self.owns(command.on) && self.may_cancel(),
             _ => false,
         }
+    }
+
+    fn is_secret(&self, ability: AbilityId) -> bool {
+        self.world.rules().defs().visibility.of(ability) == Visible::Server
     }
 
     fn may_name(&self, ability: AbilityId, owner: Entity, targets: &[Entity]) -> bool {
@@ -88,9 +94,7 @@ impl Request<'_> {
     /// An ability that only the server sees counts as running, or the verdict would tell whether it is.
     fn may_cancel(&self) -> bool {
         let rules = self.world.rules();
-        let secret = rules
-            .ids()
-            .filter(|&it| rules.defs().visibility.of::<AbilityId>(it) == Visible::Server);
+        let secret = rules.ids().filter(|&it| self.is_secret(it));
         let mut stopped = self.cancels().into_iter().chain(self.matching(secret));
         stopped.all(|it| rules.defs().abilities[it.index()].cancellable)
     }

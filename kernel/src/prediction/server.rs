@@ -9,6 +9,7 @@ use core::mem;
 use super::{
     ClientId, MessageError, Request, ServerLimits,
     audience::Audiences,
+    cues::HiddenCues,
     news::News,
     seat::{Round, Seat},
     sight::Sight,
@@ -42,6 +43,8 @@ pub struct Server {
     reloaded: Option<Patch>,
     /// The end of the last tick, if any client was told of that.
     told: Option<Mark>,
+    /// Of the open frame.
+    cues: HiddenCues,
 }
 
 /// These need a system that gives random numbers. WebAssembly without one has none.
@@ -76,8 +79,8 @@ impl Server {
         world.forget_history();
         // No world refuses it.
         _ = world.run(Command::key_rolls(key));
-        let (seats, audiences, owners, messages, reloaded, told) = Default::default();
-        Self { world, limits, seats, audiences, owners, messages, next_client: 0, reloaded, told }
+        let (seats, audiences, owners, messages, reloaded, told, cues) = Default::default();
+        Self { world, limits, seats, audiences, owners, messages, next_client: 0, reloaded, told, cues }
     }
 
     /// The world. Nothing in it is ever rolled back.
@@ -157,6 +160,7 @@ impl Server {
     ///
     /// As [`World::run`].
     pub fn run(&mut self, command: Command) -> Result<Outcome, Refusal> {
+        self.cues.before(&command, &self.world);
         self.world.run(command)
     }
 
@@ -176,6 +180,7 @@ impl Server {
     ///
     /// As [`World::reload`].
     pub fn reload(&mut self, rules: &Rules) -> Result<Migration, MigrationError> {
+        self.cues.catch_up(&self.world);
         self.world.reload(rules)
     }
 
@@ -217,6 +222,7 @@ impl Server {
         for seat in &mut self.seats {
             let client = seat.id;
             seat.decide(&mut self.world, &self.limits, |world, command, sight| {
+                self.cues.before(command, world);
                 allows(&Request { client, command, world, sight })
             });
         }
@@ -228,18 +234,19 @@ impl Server {
                 _ => {}
             }
         }
+        let cues = mem::take(&mut self.cues);
         if self.seats.is_empty() {
             self.told.take().into_iter().for_each(|_| self.world.forget_history());
         } else {
-            self.write_updates();
+            self.write_updates(cues);
             self.told = Some(self.world.watch_writes());
         }
         gone.into_iter().for_each(|entity| self.set_owner(entity, None));
         self.world.closed_frame()
     }
 
-    fn write_updates(&mut self) {
-        let news = News::of(&self.world, self.told.as_ref());
+    fn write_updates(&mut self, cues: HiddenCues) {
+        let news = News::of(&self.world, self.told.as_ref(), cues);
         for (seat, place) in self.seats.iter_mut().zip(0..) {
             seat.changes = seat.sight.take_changes();
             for &entity in &seat.changes.entities {

@@ -12,7 +12,7 @@ use crate::{
     expr::{Expr, Load, Op, Read, Who},
     id::{AbilityId, AnyId, Entity, TagId},
     num::Num,
-    rules::defs::{Access, Defs, Inputs, Visible},
+    rules::defs::{AbilityDef, Access, Defs, Inputs, Trigger, Visible},
     state::{
         Attribute, Component, Container, Data, Delivery, Extra, Feature, Global, Grant, Header,
         Image, Instance, Request, Row, Run, State, TagCount, Vars, Veil,
@@ -242,7 +242,16 @@ impl Lens<'_> {
     }
 
     fn run(&mut self, run: &Run) {
-        let inputs = &self.defs.abilities[run.ability.index()].inputs;
+        let AbilityDef { inputs, trigger, .. } = &self.defs.abilities[run.ability.index()];
+        // They are those of the message that started it, which the run does not remember.
+        let targets = match *trigger {
+            Some(Trigger::Message(channel))
+                if self.defs.visibility.counts.of(channel.tag.index()) > Visible::All =>
+            {
+                &[]
+            }
+            _ => &run.targets[..],
+        };
         let target = self.seen(run.target);
         let parties = Parties { source: self.entity, target, snapshots: &[] };
         let is_told = |heard: &&Arc<Delivery>| {
@@ -257,7 +266,7 @@ impl Lens<'_> {
             heard: run.heard.as_ref().filter(is_told).cloned(),
             data: self.data(inputs, &run.data),
             snapshots: self.snapshots(inputs, &run.snapshots, parties),
-            targets: run.targets.iter().filter_map(|&it| self.seen(it).somebody()).collect(),
+            targets: targets.iter().filter_map(|&it| self.seen(it).somebody()).collect(),
             ..*run
         };
         self.image.add(self.entity, run.serial, &shown);

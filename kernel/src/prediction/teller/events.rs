@@ -32,6 +32,8 @@ pub(super) struct EventTeller<'a, 'w> {
     fleeting: BTreeMap<Handle, u64>,
     /// Events come in runs that are about two entities.
     recent: [(Entity, Access); 2],
+    /// The entity whose turn is being told. It is named even if it has left the view.
+    turning: Entity,
     told: usize,
 }
 
@@ -43,7 +45,8 @@ impl<'a, 'w> EventTeller<'a, 'w> {
         handles: &'a mut Handles,
     ) -> Self {
         let (fleeting, recent) = (BTreeMap::new(), [(Entity::NOBODY, Access::Unseen); 2]);
-        Self { writer, news, sight, held, before, handles, fleeting, recent, told: 0 }
+        let turning = Entity::NOBODY;
+        Self { writer, news, sight, held, before, handles, fleeting, recent, turning, told: 0 }
     }
 
     pub fn tell<'m>(mut self, places: &[usize], marks: impl Iterator<Item = &'m mut usize>) {
@@ -91,6 +94,7 @@ impl<'a, 'w> EventTeller<'a, 'w> {
 
     fn tell_turn(&mut self, before: &Before) {
         let (entity, defs) = (before.entity, self.news.defs);
+        self.turning = entity;
         let (old, new) = (image_of(before.picture.as_ref()), image_of(self.held.get(&entity)));
         // The old image has the ids of other rules, and the game shows the world anew in any case.
         let readable = if self.news.is_reloaded { Image::EMPTY } else { old };
@@ -178,7 +182,7 @@ impl FieldWriter for EventTeller<'_, '_> {
 
     #[inline]
     fn entity(&mut self, entity: Entity) {
-        let is_seen = self.access(entity) != Access::Unseen;
+        let is_seen = self.access(entity) != Access::Unseen || entity == self.turning;
         self.writer.entity(if is_seen { entity } else { Entity::NOBODY });
     }
 

@@ -102,7 +102,11 @@ impl Teller {
             let new = news.picture(entity, sight, image_of(old));
             let (was, hash) = old.map_or((Access::Unseen, 0), |it| (it.access(), it.hash));
             let is = if new.image.is_empty() { sight.access(entity) } else { new.access() };
-            let has_turned = was != is && entity < news.first_newborn;
+            // One that despawned in an earlier tick neither comes nor goes.
+            let has_lived = || {
+                old.is_some() || !new.image.is_empty() || news.written.binary_search(&entity).is_ok()
+            };
+            let has_turned = was != is && entity < news.first_newborn && has_lived();
             write_changes(&mut writer, entity, image_of(old), &new.image, handles);
             *checksum = checksum.wrapping_sub(hash).wrapping_add(new.hash);
             let picture = match entry {
