@@ -80,7 +80,18 @@ impl Server {
         // No world refuses it.
         _ = world.run(Command::key_rolls(key));
         let (seats, audiences, owners, messages, reloaded, told, cues) = Default::default();
-        Self { world, limits, seats, audiences, owners, messages, next_client: 0, reloaded, told, cues }
+        Self {
+            world,
+            limits,
+            seats,
+            audiences,
+            owners,
+            messages,
+            next_client: 0,
+            reloaded,
+            told,
+            cues,
+        }
     }
 
     /// The world. Nothing in it is ever rolled back.

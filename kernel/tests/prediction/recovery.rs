@@ -48,7 +48,13 @@ fn snapshots_are_rationed() {
     (0..10).for_each(|_| link.client.step());
     let with_snapshot = |_: &u32| {
         link.send();
-        Client::join(&link.server.world().rules().clone(), &link.update()).is_ok()
+        let update = link.update();
+        // Each snapshot is lost, so the client asks again.
+        let is_snapshot = Client::join(link.server.world().rules(), &update).is_ok();
+        if !is_snapshot {
+            link.client.receive(&update).unwrap();
+        }
+        is_snapshot
     };
     assert_eq!((0..50).filter(with_snapshot).count(), 5);
 }

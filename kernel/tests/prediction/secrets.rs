@@ -121,7 +121,9 @@ fn a_hidden_change_changes_no_byte() {
         Command::set_global("Doom", 9),
     ] {
         busy.run(hidden);
-        [&mut plain, &mut busy].map(|link| link.run(Command::apply("Haste", foe)));
+        for link in [&mut plain, &mut busy] {
+            link.run(Command::apply("Haste", foe));
+        }
         assert_eq!(plain.update(), busy.update());
     }
 }

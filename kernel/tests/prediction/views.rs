@@ -36,7 +36,9 @@ fn reload(link: &mut Link, rules: &str) {
 fn an_entity_that_leaves_the_view_is_named_as_it_despawns() {
     let mut link = link();
     link.server.hide(link.id, link.foe);
-    assert!(matches!(events(&mut link)[..], [Event::Despawned { entity, .. }] if entity == link.foe));
+    assert!(
+        matches!(events(&mut link)[..], [Event::Despawned { entity, .. }] if entity == link.foe)
+    );
 }
 
 #[test]
@@ -67,7 +69,9 @@ fn a_reload_does_not_bring_out_the_cues_of_a_hidden_effect() {
     reload(&mut link, &RULES.replace(r#"["Hiss", "Smoke"]"#, r#"["Smoke"]"#));
     let wave = link.server.world().rules().id("Wave").unwrap();
     let events = events(&mut link);
-    assert!(matches!(events[..], [Event::CueExecuted { cue, .. }, Event::Reloaded(_)] if cue == wave));
+    assert!(
+        matches!(events[..], [Event::CueExecuted { cue, .. }, Event::Reloaded(_)] if cue == wave)
+    );
 }
 
 #[test]

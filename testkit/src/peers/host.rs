@@ -178,11 +178,13 @@ impl Host {
         wanted: impl Fn(ClientId) -> bool,
     ) -> (Frame, BTreeMap<ClientId, Report>) {
         let seats = &mut self.seats;
-        let frame = self.server.step_with(|it| seats.entry(it.client).or_default().judge(it)).clone();
+        let frame =
+            self.server.step_with(|it| seats.entry(it.client).or_default().judge(it)).clone();
         let messages = Vec::from_iter(self.server.messages().filter(|it| wanted(it.0)));
         let world = self.server.world();
         self.origins.note(world, frame.events(), &self.levels);
-        let reports = messages.into_iter().map(|(id, message)| (id, self.report(id, message, &frame)));
+        let reports =
+            messages.into_iter().map(|(id, message)| (id, self.report(id, message, &frame)));
         let reports = reports.collect();
 
         (self.living, self.is_reloaded) = (world.entities().collect(), false);

@@ -15,7 +15,7 @@ use crate::{Generator, Playable, dice::Dice, load, secrets::with_secrets};
 /// Longer waits in a script are cut to this, so that most ticks have something to mispredict.
 const LONGEST_WAIT: usize = 6;
 /// How often a match is played again with other secrets.
-const TWINS: usize = 3;
+const TWINS: usize = 4;
 
 /// How much of the rare paths some simulations reached.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -103,14 +103,16 @@ fn simulate(
     let simulate = || -> Checked {
         let (case, dice) = (generator.case(seed), &mut Dice::new(seed));
         let playable = with_secrets(&case, dice).playable().ok_or("the case is not playable")?;
-        let playable = playable.with_every_command();
+        // Loading rules takes most of the time, so not every case has reloads.
+        let playable =
+            if dice.one_in(2) { playable.with_every_command() } else { playable.with_handles() };
         let (mut script, mut idle): (Vec<Vec<Command>>, _) = (playable.ticks(), 0);
         script.retain(|commands| {
             idle = if commands.is_empty() { idle + 1 } else { 0 };
             idle <= LONGEST_WAIT
         });
         // A reload that changes what is hidden.
-        if dice.one_in(3) {
+        if dice.one_in(4) {
             let mut world = World::new(&playable.rules);
             world.reload(&load(with_secrets(&case, dice).rules())?)?;
             let (reload, tick) = (world.open_frame().commands().last(), dice.below(script.len()));

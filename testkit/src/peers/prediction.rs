@@ -38,7 +38,8 @@ pub(super) fn simulate(
     tally: &mut PeerTally,
 ) -> Checked<Vec<Tick>> {
     let (mut host, mut replayed) = (Host::new(playable.world(), 0), playable.world());
-    let joins = Vec::from_iter((0..dice.below(late + 1)).map(|_| dice.below(script.len())).chain([0]));
+    let joins =
+        Vec::from_iter((0..dice.below(late + 1)).map(|_| dice.below(script.len())).chain([0]));
     let (mut connections, mut ticks) = (BTreeMap::<ClientId, Connection>::new(), Vec::new());
     // The first to join only takes up a seat for a while.
     let (leaves, unrest) = (1 + dice.below(script.len()), [2, 4, 12][dice.below(3)]);
@@ -53,7 +54,8 @@ pub(super) fn simulate(
         }
         for _ in joins.iter().filter(|&&at| at == now) {
             call(&mut host, Call::Join)?;
-            connections.extend(host.clients().last().map(|id| (id, Connection::new(dice.below(5)))));
+            connections
+                .extend(host.clients().last().map(|id| (id, Connection::new(dice.below(5)))));
             tally.late_joins += u64::from(now > 0);
         }
         let actor = dice.below(connections.len() + 1);
@@ -77,7 +79,9 @@ pub(super) fn simulate(
 
         let (frame, reports) = host.step(|id| connections.contains_key(&id));
         frame.commands().iter().for_each(|command| _ = replayed.run(command.clone()));
-        ensure(*replayed.step() == frame, || format!("the server's {frame:?} does not play again"))?;
+        ensure(*replayed.step() == frame, || {
+            format!("the server's {frame:?} does not play again")
+        })?;
         let reports = BTreeMap::from_iter(reports.into_iter().map(|it| (it.0, Rc::new(it.1))));
         for (id, connection) in &mut connections {
             connection.carry(reports[id].clone(), now, is_calm, dice);
@@ -88,6 +92,8 @@ pub(super) fn simulate(
             let whole = Viewer { levels: &host.levels, sight: None }.view(host.world());
             tally.filtered += reports.values().filter(|it| it.view != whole).count() as u64;
             ticks.push(Tick { calls, reports, whole });
+        } else if connections.values().all(|it| it.close(frame.tick()).is_ok()) {
+            break;
         }
     }
     connections.values().try_for_each(|connection| connection.close(host.world().tick()))?;

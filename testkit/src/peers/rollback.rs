@@ -63,7 +63,9 @@ pub(super) fn simulate(
             let confirmed = peer.advance(&script, now, tally)?;
             for frame in &confirmed {
                 let real = frames.get(frame.tick() as usize - 1);
-                ensure(real == Some(frame), || format!("{frame:?} was confirmed, but {real:?} ran"))?;
+                ensure(real == Some(frame), || {
+                    format!("{frame:?} was confirmed, but {real:?} ran")
+                })?;
             }
             peer.audit.hear(peer.feed.notices(), &confirmed, tally)?;
         }

@@ -15,7 +15,7 @@ use crate::{
     secrets::{Names, Viewer},
 };
 
-/// The twin has another key, lacks some commands that the client would not notice, and has others.
+/// The twin lacks some commands that the client would not notice, has others, and may have another key.
 pub(super) fn compare(
     playable: &Playable,
     ticks: &[Tick],
@@ -24,7 +24,7 @@ pub(super) fn compare(
 ) -> Checked {
     let clients = ticks.last().into_iter().flat_map(|tick| tick.reports.keys());
     let &client = dice.pick(clients).ok_or("no client joined")?;
-    let mut host = Host::new(playable.world(), dice.below(3) as u8);
+    let mut host = Host::new(playable.world(), dice.one_in(3).into());
     let script = playable.ticks().concat();
     let mut names = [Names::default(), Names::default()];
     // Secrets that show in time end the comparison, so some twins begin late.
@@ -40,7 +40,9 @@ pub(super) fn compare(
                 }
             }
             match call {
-                Some(Call::Run(it)) if now >= first && dice.one_in(3) && is_secret(&host, client, it) => {
+                Some(Call::Run(it))
+                    if now >= first && dice.one_in(3) && is_secret(&host, client, it) =>
+                {
                     changes.push((now, "left out", it.clone()));
                 }
                 Some(call) => host.call(call)?,
@@ -82,8 +84,10 @@ fn visible(report: &Report, names: &mut Names) -> impl PartialEq + use<> {
 fn is_secret(host: &Host, client: ClientId, command: &Command) -> bool {
     use Action::{Import, Release, Reload, Request, Spawn};
     let action = command.action();
-    !matches!(action, Spawn { .. } | Import { .. } | Reload { .. } | Request { .. } | Release { .. })
-        && host.is_secret(client, command)
+    !matches!(
+        action,
+        Spawn { .. } | Import { .. } | Reload { .. } | Request { .. } | Release { .. }
+    ) && host.is_secret(client, command)
 }
 
 /// Any command at all.
@@ -91,7 +95,8 @@ fn stray(host: &Host, script: &[Command], dice: &mut Dice) -> Option<Command> {
     let (world, rules) = (host.world(), host.world().rules());
     let [on, by]: [Entity; 2] = [dice.pick(world.entities())?, dice.pick(world.entities())?];
     let number = dice.below(60) as i32 - 10;
-    let with_data = |command| rules.ids::<DataId>().fold(command, |it: Command, id| it.data(id, number));
+    let with_data =
+        |command| rules.ids::<DataId>().fold(command, |it: Command, id| it.data(id, number));
     let (tag, ability) = (dice.pick(rules.ids::<TagId>()), dice.pick(rules.ids::<AbilityId>()));
     Some(match dice.below(16) {
         0..=2 => Command::set(dice.pick(rules.ids::<AttributeId>())?, on, number).by(by),

@@ -34,7 +34,10 @@ impl Witness {
             Received::Confirmed(frame) => {
                 self.compare(Some(frame), report)?;
                 if !report.turns.is_reloaded {
-                    frame.events().iter().try_for_each(|event| self.stage.follow(event, report.has_import))?;
+                    frame
+                        .events()
+                        .iter()
+                        .try_for_each(|event| self.stage.follow(event, report.has_import))?;
                     // No event tells of the components that an import brings along.
                     if report.has_import {
                         self.stage.components.clone_from(&found.components);
@@ -80,8 +83,8 @@ impl Witness {
         let mut world = self.client.world().clone();
         (world.tick()..predicted.tick()).for_each(|_| _ = world.step());
         let viewer = Viewer { levels: &report.levels, sight: None };
-        let [found, expected] =
-            [predicted, &world].map(|it| Vec::from_iter(viewer.view(it).into_iter().map(|it| it.1)));
+        let [found, expected] = [predicted, &world]
+            .map(|it| Vec::from_iter(viewer.view(it).into_iter().map(|it| it.1)));
         Ok(same("the predicted view", &found, &expected)?)
     }
 }

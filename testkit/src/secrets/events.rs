@@ -36,7 +36,8 @@ impl CueOrigins {
     }
 
     fn level(&self, place: usize, event: &Event, levels: &Levels) -> Level {
-        let of_effect = |handle| self.lasting.get(&handle).map_or(Level::Server, |&it| levels.of(it));
+        let of_effect =
+            |handle| self.lasting.get(&handle).map_or(Level::Server, |&it| levels.of(it));
         handle(event).map_or(self.executed[place], of_effect)
     }
 }

@@ -90,7 +90,8 @@ impl Levels {
         let effects = rules.ids::<EffectId>();
         let effects = effects.map(|id| ("effect", id.into(), rules.effect_needs(id).collect()));
         let abilities = rules.ids::<AbilityId>();
-        let abilities = abilities.map(|id| ("ability", id.into(), rules.ability_needs(id).collect()));
+        let abilities =
+            abilities.map(|id| ("ability", id.into(), rules.ability_needs(id).collect()));
         for (kind, id, needs) in effects.chain(abilities) {
             let id: AnyId = id;
             let defaults = key(kind, rules.name(id), "data").and_then(Value::as_table);

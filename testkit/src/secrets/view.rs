@@ -92,7 +92,8 @@ impl Viewer<'_> {
             let data = it.data.iter().filter(|data| self.shows_data(it.effect, data.0));
             let data = Vec::from_iter(data.map(|data| (rules.name(data.0), data.1)));
             let cues = world.cues(entity).filter(|cue| cue.1 == it.handle).count();
-            let state = (it.level, it.stacks, it.inhibited, it.ticks_left, it.ticks_to_period, cues);
+            let state =
+                (it.level, it.stacks, it.inhibited, it.ticks_left, it.ticks_to_period, cues);
             let (name, source) = (rules.name(it.effect), self.or_nobody(it.source));
             add(Some(it.handle), format!("bears {name} from {source}: {state:?} {data:?}"));
         }
@@ -142,7 +143,8 @@ impl Viewer<'_> {
             }
         }
         let of_world = world.fields(None).into_iter();
-        let of_world = of_world.filter(|it| it.path.starts_with("request"));
+        let of_world = of_world
+            .filter(|it| ["request", "feature"].iter().any(|kind| it.path.starts_with(kind)));
         lines.into_iter().chain(of_world.map(|it| format!("{} {}", it.path, it.value))).collect()
     }
 

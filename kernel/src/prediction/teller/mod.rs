@@ -104,7 +104,9 @@ impl Teller {
             let is = if new.image.is_empty() { sight.access(entity) } else { new.access() };
             // One that despawned in an earlier tick neither comes nor goes.
             let has_lived = || {
-                old.is_some() || !new.image.is_empty() || news.written.binary_search(&entity).is_ok()
+                old.is_some()
+                    || !new.image.is_empty()
+                    || news.written.binary_search(&entity).is_ok()
             };
             let has_turned = was != is && entity < news.first_newborn && has_lived();
             write_changes(&mut writer, entity, image_of(old), &new.image, handles);
