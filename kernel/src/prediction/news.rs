@@ -6,10 +6,11 @@ use smallvec::SmallVec;
 
 use super::{cues::HiddenCues, sight::Sight};
 use crate::{
+    command::Action,
     event::Event,
     frame::Frame,
-    id::Entity,
-    rules::defs::{Access, Defs},
+    id::{Entity, Handle},
+    rules::defs::{Access, Defs, Visible},
     sight::{Picture, picture},
     state::{Image, Mark, State},
     world::World,
@@ -26,6 +27,8 @@ pub(super) struct News<'a> {
     /// The first that was spawned in this tick.
     pub first_newborn: Entity,
     hidden_cues: HiddenCues,
+    /// In a tick with an import, who sees each instance that ended. No event tells of an imported one before.
+    pub ended: BTreeMap<Handle, Visible>,
     pictures: BTreeMap<Entity, SmallVec<[Arc<Picture>; 2]>>,
 }
 
@@ -48,6 +51,15 @@ impl<'a> News<'a> {
         }
         written.sort_unstable();
         written.dedup();
+        let mut ended = BTreeMap::new();
+        if frame.commands().iter().any(|it| matches!(it.action(), Action::Import { .. })) {
+            ended.extend(frame.events().iter().filter_map(|event| match *event {
+                Event::EffectRemoved { handle, effect, .. } if defs.names.has(effect) => {
+                    Some((handle, defs.visibility.of(effect)))
+                }
+                _ => None,
+            }));
+        }
         Self {
             defs,
             state,
@@ -56,6 +68,7 @@ impl<'a> News<'a> {
             written,
             first_newborn: Entity(before.map_or(0, |mark| mark.counters.next_entity)),
             hidden_cues,
+            ended,
             pictures: BTreeMap::new(),
         }
     }

@@ -9,6 +9,7 @@ tags = ["Wave"]
 attribute.Health = {}
 message.Order.visible = "server"
 effect.Hex = { visible = "server", cues = ["Hiss", "Smoke"] }
+effect.Glow = { duration = 9, cues = ["Light"] }
 ability.Obey = { trigger.message = "Order", script = [{ wait = 5 }, { cue = "Wave", on = "targets" }] }
 ability.Curse.visible = "server"
 ability.Gift.visible = "server"
@@ -83,6 +84,18 @@ fn an_event_from_before_a_reload_names_nothing_that_has_gone() {
     link.run(Command::despawn(wisp));
     reload(&mut link, RULES);
     assert!(matches!(events(&mut link)[0], Event::Extension { archetype: None, .. }));
+}
+
+#[test]
+fn an_imported_effect_that_ends_at_once_has_its_cues() {
+    use EventKind::{CueAdded, CueRemoved, EffectRemoved, Spawned};
+    let mut link = link();
+    link.run(Command::apply("Glow", link.foe));
+    link.tick();
+    let export = link.server.world().export([link.foe]).unwrap();
+    let copy = link.server.import(&export).unwrap().0[0];
+    link.run(Command::remove("Glow", copy));
+    assert_eq!(kinds(&mut link), [Spawned, CueAdded, CueRemoved, EffectRemoved]);
 }
 
 #[test]

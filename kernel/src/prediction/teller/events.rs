@@ -66,7 +66,8 @@ impl<'a, 'w> EventTeller<'a, 'w> {
             let Some(event) = news.event(place, |entity| self.access(entity)) else { continue };
             let is_of_hidden_effect = match *event {
                 Event::CueAdded { handle, .. } | Event::CueRemoved { handle, .. } => {
-                    self.find(handle).is_none()
+                    let shows = |&it| self.sight.access(handle.entity()).shows(it);
+                    self.find(handle).is_none() && !news.ended.get(&handle).is_some_and(shows)
                 }
                 _ => false,
             };
