@@ -46,8 +46,14 @@ fn a_client_that_outruns_its_history_takes_a_snapshot_and_drops_back() {
 fn snapshots_are_rationed() {
     let mut link = Link::new(ServerLimits::default().history(8).snapshot_interval(10));
     let with_snapshot = |_: &u32| {
-        (0..10).for_each(|_| link.client.step());
-        matches!(link.tick(), Received::Restored(_))
+        link.send();
+        let update = link.update();
+        // Each snapshot is lost, so the client asks again.
+        let is_snapshot = Client::join(link.server.world().rules(), &update).is_ok();
+        if !is_snapshot {
+            link.client.receive(&update).unwrap();
+        }
+        is_snapshot
     };
     assert_eq!((0..50).filter(with_snapshot).count(), 5);
 }
