@@ -158,18 +158,22 @@ impl Host {
         }
     }
 
-    /// Whether this command would at once change something, and nothing that the client may see.
-    pub fn is_secret(&self, client: ClientId, command: &Command) -> bool {
+    /// Whether the two would at once leave different worlds, which look the same to the client.
+    pub fn differ_in_secret(&self, client: ClientId, commands: [Option<&Command>; 2]) -> bool {
         let Some(seat) = self.seats.get(&client) else { return false };
         let (before, levels) = (self.world(), &*self.levels);
-        let (mut after, mut origins) = (before.clone(), CueOrigins::default());
-        _ = after.run(command.clone());
-        let events = &after.open_frame().events()[before.open_frame().events().len()..];
-        origins.note(before, events, levels);
         let viewer = Viewer { levels, sight: Some(&seat.sight) };
-        told(viewer, (events, &[]), &origins, &Turns::default()).is_empty()
-            && (!events.is_empty() || after.checksum() != before.checksum())
-            && viewer.view(&after) == viewer.view(before)
+        let [one, other] = commands.map(|command| {
+            let (mut after, mut origins) = (before.clone(), CueOrigins::default());
+            command.into_iter().for_each(|it| _ = after.run(it.clone()));
+            let events = after.open_frame().events()[before.open_frame().events().len()..].to_vec();
+            origins.note(before, &events, levels);
+            (told(viewer, (&events, &[]), &origins, &Turns::default()), events, after)
+        });
+        one.0 == other.0
+            && (one.1 != other.1 || one.2.checksum() != other.2.checksum())
+            && viewer.view(&one.2) == viewer.view(&other.2)
+            && viewer.details(&one.2, false) == viewer.details(&other.2, false)
     }
 
     /// Its game rejects one request in six at whim. Gives the reports of the clients that are `wanted`.

@@ -10,7 +10,12 @@ mod witness;
 
 use tickwright::{Command, World};
 
-use crate::{Generator, Playable, dice::Dice, load, secrets::with_secrets};
+use crate::{
+    Generator, Playable,
+    dice::Dice,
+    load,
+    secrets::{with_bait, with_secrets},
+};
 
 /// Longer waits in a script are cut to this, so that most ticks have something to mispredict.
 const LONGEST_WAIT: usize = 6;
@@ -102,6 +107,7 @@ fn simulate(
 ) -> Result<(), PeerFailure> {
     let simulate = || -> Checked {
         let (case, dice) = (generator.case(seed), &mut Dice::new(seed));
+        let case = if dice.one_in(2) { with_bait(&case, dice) } else { case };
         let playable = with_secrets(&case, dice).playable().ok_or("the case is not playable")?;
         // Loading rules takes most of the time, so not every case has reloads.
         let playable =

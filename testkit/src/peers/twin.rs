@@ -1,7 +1,8 @@
 //! Plays a match again with other secrets. While a client may see the same, it must get the same bytes.
 
 use tickwright::{
-    AbilityId, Action, AttributeId, ClientId, Command, DataId, EffectId, Entity, GlobalId, TagId,
+    AbilityId, Action, AttributeId, ClientId, Command, DataId, EffectId, Entity, GlobalId, Rules,
+    TagId,
 };
 
 use super::{
@@ -15,7 +16,7 @@ use crate::{
     secrets::{Names, Viewer},
 };
 
-/// The twin lacks some commands that the client would not notice, has others, and may have another key.
+/// The twin lacks, adds and changes commands where the client would not notice, and may have another key.
 pub(super) fn compare(
     playable: &Playable,
     ticks: &[Tick],
@@ -44,6 +45,14 @@ pub(super) fn compare(
                     if now >= first && dice.one_in(3) && is_secret(&host, client, it) =>
                 {
                     changes.push((now, "left out", it.clone()));
+                }
+                Some(Call::Run(it))
+                    if now >= first
+                        && let Some(other) = varied(it, &host, dice)
+                        && host.differ_in_secret(client, [Some(it), Some(&other)]) =>
+                {
+                    changes.push((now, "changed to", other.clone()));
+                    host.call(&Call::Run(other))?;
                 }
                 Some(call) => host.call(call)?,
                 None => {}
@@ -87,7 +96,26 @@ fn is_secret(host: &Host, client: ClientId, command: &Command) -> bool {
     !matches!(
         action,
         Spawn { .. } | Import { .. } | Reload { .. } | Request { .. } | Release { .. }
-    ) && host.is_secret(client, command)
+    ) && host.differ_in_secret(client, [Some(command), None])
+}
+
+fn with_data(command: Command, rules: &Rules, number: i32) -> Command {
+    rules.ids::<DataId>().fold(command, |command, id| command.data(id, number))
+}
+
+/// The same command with other data, other targets or another source.
+fn varied(command: &Command, host: &Host, dice: &mut Dice) -> Option<Command> {
+    let (command, entity) = (command.clone(), dice.pick(host.world().entities())?);
+    let has_targets = match command.action() {
+        Action::Activate { .. } | Action::Send { .. } | Action::Broadcast { .. } => true,
+        Action::Apply { .. } => false,
+        _ => return None,
+    };
+    Some(match dice.below(3) {
+        0 => with_data(command, host.world().rules(), dice.below(9) as i32),
+        1 if has_targets => command.targets([entity]),
+        _ => command.by(entity),
+    })
 }
 
 /// Any command at all.
@@ -95,13 +123,12 @@ fn stray(host: &Host, script: &[Command], dice: &mut Dice) -> Option<Command> {
     let (world, rules) = (host.world(), host.world().rules());
     let [on, by]: [Entity; 2] = [dice.pick(world.entities())?, dice.pick(world.entities())?];
     let number = dice.below(60) as i32 - 10;
-    let with_data =
-        |command| rules.ids::<DataId>().fold(command, |it: Command, id| it.data(id, number));
+    let with_data = |command| with_data(command, rules, number);
     let (tag, ability) = (dice.pick(rules.ids::<TagId>()), dice.pick(rules.ids::<AbilityId>()));
     Some(match dice.below(16) {
         0..=2 => Command::set(dice.pick(rules.ids::<AttributeId>())?, on, number).by(by),
         3..=5 => with_data(Command::apply(dice.pick(rules.ids::<EffectId>())?, on).by(by)),
-        6 => Command::set_global(dice.pick(rules.ids::<GlobalId>())?, number),
+        6 | 13 => Command::set_global(dice.pick(rules.ids::<GlobalId>())?, number),
         7 => Command::add_tag(tag?, on),
         8 => Command::grant(ability?, on),
         9 => with_data(Command::activate(ability?, by).on(on)),

@@ -8,12 +8,51 @@ const KINDS: [&str; 5] = ["attribute", "effect", "ability", "message", "global"]
 const TAGS: [&str; 7] =
     ["State.Wet", "State.Hot", "State.Hot.Very", "Mark", "Cue.Flash", "Kind.Fire", "Other"];
 
+/// Visible things that capture hidden numbers and messages, as generated ones seldom do without showing
+/// them at once.
+const BAIT: &str = r#"
+[effect.Lure]
+duration = 3
+period = "1 + global.Bait / 100000"
+period_remainder = "carry"
+modifiers = [{ attribute = "A0", add = "global.Bait / 10000000" }]
+on_execute = [{ set_global = "Bait", value = "snapshot(global.Bait) + 1" }]
+
+[ability.Lured]
+trigger = { message = "Whisper" }
+retrigger = "restart"
+script = [{ wait = 1 }]
+
+[message.Whisper]
+visible = "server"
+fields = ["Word"]
+"#;
+const BAIT_STEPS: [&str; 3] = [
+    r#"{ apply = "Lure", on = "e0" }"#,
+    r#"{ grant = "Lured", on = "e0" }"#,
+    r#"{ send = "Whisper", on = "e0", by = "e0", data = { Word = 1 } }"#,
+];
+/// The first entities have spawned by this step.
+const SPAWNED: usize = 8;
+
 /// By the path of each definition.
 type Keys = BTreeMap<String, &'static str>;
 
+/// The same case, with some [`BAIT`] in its rules and its script.
+pub fn with_bait(case: &Case, dice: &mut Dice) -> Case {
+    let global = "[global]\nBait = { value = 1, visible = \"server\" }\n";
+    let mut steps = case.steps().to_vec();
+    for _ in 0..3 {
+        let place = SPAWNED + dice.below(steps.len() - SPAWNED);
+        steps.splice(place..place, BAIT_STEPS.map(String::from));
+    }
+    Case::new(case.seed(), case.rules().replace("[global]\n", global) + BAIT, steps)
+}
+
 /// The same case, with up to two thirds of its things hidden.
 pub fn with_secrets(case: &Case, dice: &mut Dice) -> Case {
-    let tables = case.rules().lines().filter_map(header).map(String::from);
+    let generated = case.rules().strip_suffix(BAIT).unwrap_or(case.rules());
+    let tables = generated.lines().filter_map(header).map(String::from);
     let paths = tables.chain(["G0", "G1"].map(|name| format!("global.{name}")));
     let paths = paths.filter(|it| it.split_once('.').is_some_and(|it| KINDS.contains(&it.0)));
     let (mut keys, sixths) = (Keys::new(), 1 + dice.below(4));

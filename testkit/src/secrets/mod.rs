@@ -7,7 +7,7 @@ mod lines;
 mod view;
 
 pub use events::{CueOrigins, Turns, heard, told};
-pub use hiding::with_secrets;
+pub use hiding::{with_bait, with_secrets};
 use levels::Level;
 pub use levels::Levels;
 pub use lines::{Line, Names, same};
