@@ -152,7 +152,8 @@ impl Viewer<'_> {
         let rules = &self.levels.rules;
         let Some(ability) = rules.id(name) else { return false };
         let data = part.strip_prefix("data.").and_then(|name| rules.id(name));
-        let is_input = part == "targets" || data.is_some_and(|it| self.shows_data(ability, it));
-        part == "step" || is_input && !self.levels.has_hidden_trigger(ability)
+        part == "step"
+            || part == "targets" && !self.levels.has_hidden_trigger(ability)
+            || data.is_some_and(|it| self.shows_data(ability, it))
     }
 }
