@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 
 use super::{cues::HiddenCues, sight::Sight};
 use crate::{
-    command::Action,
+    command::{Action, Command},
     event::Event,
     frame::Frame,
     id::{Entity, Handle},
@@ -27,7 +27,8 @@ pub(super) struct News<'a> {
     /// The first that was spawned in this tick.
     pub first_newborn: Entity,
     hidden_cues: HiddenCues,
-    /// In a tick with an import, who sees each instance that ended. No event tells of an imported one before.
+    /// Who sees each instance that ended, in a tick with an import or a reload. In any other, a client
+    /// sees just those that it has been told of.
     pub ended: BTreeMap<Handle, Visible>,
     pictures: BTreeMap<Entity, SmallVec<[Arc<Picture>; 2]>>,
 }
@@ -52,7 +53,8 @@ impl<'a> News<'a> {
         written.sort_unstable();
         written.dedup();
         let mut ended = BTreeMap::new();
-        if frame.commands().iter().any(|it| matches!(it.action(), Action::Import { .. })) {
+        let is_import = |it: &Command| matches!(it.action(), Action::Import { .. });
+        if is_reloaded || frame.commands().iter().any(is_import) {
             ended.extend(frame.events().iter().filter_map(|event| match *event {
                 Event::EffectRemoved { handle, effect, .. } if defs.names.has(effect) => {
                     Some((handle, defs.visibility.of(effect)))

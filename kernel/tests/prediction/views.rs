@@ -76,6 +76,16 @@ fn a_reload_does_not_bring_out_the_cues_of_a_hidden_effect() {
 }
 
 #[test]
+fn the_end_of_an_effect_that_a_reload_has_hidden_is_not_told() {
+    let mut link = link();
+    link.run(Command::apply("Glow", link.foe));
+    link.tick();
+    reload(&mut link, &RULES.replace("duration = 9", "duration = 9, visible = 'server'"));
+    link.run(Command::remove("Glow", link.foe));
+    assert_eq!(kinds(&mut link), [EventKind::Reloaded]);
+}
+
+#[test]
 fn an_event_from_before_a_reload_names_nothing_that_has_gone() {
     let mut link = Link::under(&format!("{RULES}archetype.Wisp = {{}}"));
     let wisp = link.server.run(Command::spawn("Wisp")).unwrap().entity().unwrap();

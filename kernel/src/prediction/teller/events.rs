@@ -66,8 +66,7 @@ impl<'a, 'w> EventTeller<'a, 'w> {
             let Some(event) = news.event(place, |entity| self.access(entity)) else { continue };
             let is_of_hidden_effect = match *event {
                 Event::CueAdded { handle, .. } | Event::CueRemoved { handle, .. } => {
-                    let shows = |&it| self.sight.access(handle.entity()).shows(it);
-                    self.find(handle).is_none() && !news.ended.get(&handle).is_some_and(shows)
+                    !self.sees_instance(handle)
                 }
                 _ => false,
             };
@@ -77,6 +76,15 @@ impl<'a, 'w> EventTeller<'a, 'w> {
         }
         marks.for_each(|mark| *mark = self.told);
         turned.for_each(|before| self.tell_turn(before));
+    }
+
+    fn sees_instance(&self, handle: Handle) -> bool {
+        // A reload may have hidden what the old image holds.
+        let is_stale = |name| self.news.is_reloaded && name % 3 == found::IN_OLD_IMAGE;
+        match self.news.ended.get(&handle) {
+            Some(&visible) => self.sight.access(handle.entity()).shows(visible),
+            None => self.find(handle).is_some_and(|name| !is_stale(name)),
+        }
     }
 
     fn gives_way(&self, event: &Event) -> bool {
