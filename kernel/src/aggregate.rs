@@ -24,6 +24,8 @@ impl Term {
     pub fn weakness(self) -> u64 {
         let strength = match self.operation {
             Operation::Override => 0,
+            Operation::AtLeast => self.magnitude.to_bits().abs_diff(i64::MIN),
+            Operation::AtMost => self.magnitude.to_bits().abs_diff(i64::MAX),
             operation => self.magnitude.to_bits().abs_diff(operation.neutral().to_bits()),
         };
         u64::MAX - strength
@@ -57,8 +59,13 @@ impl Operation {
     pub(crate) fn neutral(self) -> Num {
         match self {
             Self::Multiply | Self::Divide | Self::Compound => Num::ONE,
-            Self::Add | Self::AddFinal | Self::Override => Num::ZERO,
+            Self::Add | Self::AddFinal | Self::Override | Self::AtLeast | Self::AtMost => Num::ZERO,
         }
+    }
+
+    /// Whether it is `at_least` or `at_most`.
+    pub(crate) fn is_bound(self) -> bool {
+        matches!(self, Self::AtLeast | Self::AtMost)
     }
 
     /// What `stacks` of `magnitude` amount to.
@@ -71,7 +78,7 @@ impl Operation {
     fn scale_many(self, magnitude: Num, stacks: u32, math: &Arithmetic) -> Num {
         let bias = self.neutral();
         match self {
-            Self::Override => magnitude,
+            Self::Override | Self::AtLeast | Self::AtMost => magnitude,
             Self::Compound => math.power(magnitude, stacks),
             _ => math.add(bias, math.narrow(wide(math.sub(magnitude, bias)) * i128::from(stacks))),
         }
@@ -93,6 +100,8 @@ impl Operation {
             Self::Add | Self::AddFinal => math.add(base, magnitude),
             Self::Multiply | Self::Compound => math.mul(base, magnitude),
             Self::Divide => math.try_div(base, magnitude).unwrap_or(base),
+            Self::AtLeast => base.max(magnitude),
+            Self::AtMost => base.min(magnitude),
             Self::Override => magnitude,
         }
     }
@@ -138,14 +147,15 @@ pub(crate) fn drop_outranked(terms: &mut Terms) {
     terms.retain(|_| losers.next_if_eq(&places.next().unwrap_or_default()).is_none());
 }
 
-/// `(x + Σ add) × (1 + Σ(multiply − 1)) ÷ (1 + Σ(divide − 1)) × Π compound + Σ add_final`.
+/// `(x + Σ add) × (1 + Σ(multiply − 1)) ÷ (1 + Σ(divide − 1)) × Π compound + Σ add_final`, or the first
+/// override; then the tightest `at_most` and `at_least`.
 ///
 /// Each sum is taken wide and saturates once, so the order of its terms cannot matter.
 #[inline]
 pub(crate) fn channel(x: Num, channel: u8, terms: &[Term], math: &Arithmetic) -> Num {
     let one = wide(Num::ONE);
     let (mut sum, mut factor, mut divisor, mut last) = (wide(x), one, one, 0);
-    let mut compounds = false;
+    let (mut compounds, mut overridden, mut bounds) = (false, None, Bounds::new(None, None));
     let terms = terms.iter().filter(|term| term.channel == channel);
     for term in terms.clone() {
         let magnitude = wide(term.magnitude);
@@ -155,8 +165,13 @@ pub(crate) fn channel(x: Num, channel: u8, terms: &[Term], math: &Arithmetic) ->
             Operation::Divide => divisor += magnitude - one,
             Operation::Compound => compounds = true,
             Operation::AddFinal => last += magnitude,
-            Operation::Override => return term.magnitude,
+            Operation::Override => overridden = overridden.or(Some(term.magnitude)),
+            Operation::AtLeast => bounds.min = bounds.min.max(term.magnitude),
+            Operation::AtMost => bounds.max = bounds.max.min(term.magnitude),
         }
+    }
+    if let Some(value) = overridden {
+        return bounds.hold(value);
     }
     let mut value = math.mul(math.narrow(sum), math.narrow(factor));
     if divisor != one {
@@ -166,5 +181,5 @@ pub(crate) fn channel(x: Num, channel: u8, terms: &[Term], math: &Arithmetic) ->
         let factors = terms.filter(|term| term.operation == Operation::Compound);
         value = factors.fold(value, |value, term| math.mul(value, term.magnitude));
     }
-    math.narrow(wide(value) + last)
+    bounds.hold(math.narrow(wide(value) + last))
 }

@@ -10,7 +10,7 @@ use core::cmp::Reverse;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    event::{Event, EventKind},
+    event::{Cause, Event, EventKind},
     frame::Frame,
     id::{AnyId, Entity},
 };
@@ -41,6 +41,7 @@ use crate::{
 /// ```
 #[derive(Clone, Debug, Default)]
 pub struct Feed {
+    is_of_client: bool,
     /// The last simulation of each tick that is not final. Those after `newest` were abandoned.
     held: BTreeMap<u64, Held>,
     newest: u64,
@@ -86,6 +87,8 @@ pub struct Notice {
     pub key: Option<Key>,
     /// The event: with its final values if confirmed, else as it was predicted.
     pub event: Event,
+    /// Why it happened.
+    pub cause: Cause,
 }
 
 /// What an event is known by: a request may run on a later tick than was predicted.
@@ -95,7 +98,16 @@ enum Anchor {
     Key(Key),
 }
 
-type Likeness = (Anchor, Option<Entity>, Option<Entity>, EventKind, Option<AnyId>);
+/// What an entity is known by.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Alias {
+    Id(Entity),
+    /// In the frame of its summons, which a client numbers otherwise than the server: its summoner, its
+    /// archetype, and how many such came before.
+    Summoned(Option<Entity>, Option<AnyId>, usize),
+}
+
+type Likeness = (Anchor, Option<Alias>, Option<Alias>, EventKind, Option<AnyId>);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 struct Identity {
@@ -109,14 +121,24 @@ impl Identity {
         Self { likeness: (anchor, None, None, EventKind::ALL[0], None), ordinal: 0 }
     }
 
-    fn of_each(frame: &Frame, keys: &[(usize, Key)]) -> Vec<Self> {
+    fn of_each(frame: &Frame, keys: &[(usize, Key)], renumbers: bool) -> Vec<Self> {
         let mut anchors = vec![Anchor::Tick(frame.tick()); frame.events().len()];
         for &(command, key) in keys {
             anchors[frame.events_of(command)].fill(Anchor::Key(key));
         }
-        let mut seen = BTreeMap::new();
+        let (mut seen, mut summonses, mut aliases) =
+            (BTreeMap::new(), BTreeMap::new(), BTreeMap::new());
         let identify = |(event, anchor): (&Event, Anchor)| {
-            let likeness = (anchor, event.entity(), event.source(), event.kind(), event.subject());
+            if let (true, &Event::Spawned { entity, by: Some(by), .. }) = (renumbers, event) {
+                let (by, archetype) =
+                    (Some(by).filter(|it| !aliases.contains_key(it)), event.subject());
+                let before =
+                    summonses.entry((anchor, by, archetype)).and_modify(|it| *it += 1).or_insert(0);
+                aliases.insert(entity, Alias::Summoned(by, archetype, *before));
+            }
+            let alias = |entity| aliases.get(&entity).copied().unwrap_or(Alias::Id(entity));
+            let [entity, source] = [event.entity(), event.source()].map(|it| it.map(alias));
+            let likeness = (anchor, entity, source, event.kind(), event.subject());
             let ordinal = *seen.entry(likeness).and_modify(|count| *count += 1).or_insert(0);
             Self { likeness, ordinal }
         };
@@ -136,6 +158,10 @@ impl Feed {
     /// A feed that has heard nothing. Its first frame may have any tick.
     pub fn new() -> Self {
         Self::default()
+    }
+
+    pub(crate) fn of_client() -> Self {
+        Self { is_of_client: true, ..Self::default() }
     }
 
     /// Takes a frame, whether its tick is new or simulated again, and abandons any later frames.
@@ -158,15 +184,15 @@ impl Feed {
         {
             return held.frame.clone_from(frame);
         }
-        let identities = Identity::of_each(frame, keys);
-        for (&identity, event) in identities.iter().zip(frame.events()) {
+        let identities = Identity::of_each(frame, keys, self.is_of_client);
+        for (&identity, (event, cause)) in identities.iter().zip(frame.events_with_causes()) {
             self.undecided.entry(identity).or_insert_with(|| {
                 let key = match identity.likeness.0 {
                     Anchor::Key(key) => Some(key),
                     Anchor::Tick(_) => None,
                 };
                 let (id, status) = (EventId(self.next_id), Status::Predicted);
-                let notice = Notice { id, status, tick, key, event: event.clone() };
+                let notice = Notice { id, status, tick, key, event: event.clone(), cause };
                 self.next_id += 1;
                 self.notices.push_back(notice.clone());
                 notice
@@ -186,10 +212,17 @@ impl Feed {
     /// Cancellations go first, so that what was shown in error is down before its replacement is final.
     fn decide(&mut self, Held { frame, keys, identities }: Held) -> Frame {
         let (tick, status) = (frame.tick(), Status::Confirmed);
-        let confirm = |(identity, event): (&Identity, &Event)| {
-            Some(Notice { status, tick, event: event.clone(), ..self.undecided.remove(identity)? })
+        let confirm = |(identity, (event, cause)): (&Identity, (&Event, Cause))| {
+            Some(Notice {
+                status,
+                tick,
+                event: event.clone(),
+                cause,
+                ..self.undecided.remove(identity)?
+            })
         };
-        let confirmed: Vec<_> = identities.iter().zip(frame.events()).filter_map(confirm).collect();
+        let confirmed: Vec<_> =
+            identities.iter().zip(frame.events_with_causes()).filter_map(confirm).collect();
         self.skip_to(tick);
         keys.iter().for_each(|&(_, key)| self.cancel_key(key));
         self.notices.extend(confirmed);

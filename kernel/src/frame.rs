@@ -5,7 +5,7 @@ use core::ops::Range;
 
 use crate::{
     command::Command,
-    event::{Event, EventList},
+    event::{Cause, Event, EventList},
     rules::Rules,
 };
 
@@ -59,6 +59,16 @@ impl Frame {
         self.spans.get(command).cloned().unwrap_or_default()
     }
 
+    /// Why the event at this place happened.
+    pub fn cause_of(&self, event: usize) -> Cause {
+        self.events.cause_of(event)
+    }
+
+    /// The events, each with its cause.
+    pub fn events_with_causes(&self) -> impl Iterator<Item = (&Event, Cause)> {
+        self.events.iter().zip(self.events.causes())
+    }
+
     /// The bytes that the game attached.
     pub fn attachment(&self) -> &[u8] {
         &self.attachment
@@ -78,18 +88,18 @@ impl Frame {
 
     /// What a snapshot holds of it.
     pub(crate) fn to_bytes(&self) -> Vec<u8> {
-        let parts = (&self.commands, self.events(), &self.spans, &self.attachment, self.checksum);
+        let events = (self.events(), self.events.turns());
+        let parts = (&self.commands, events, &self.spans, &self.attachment, self.checksum);
         // Writing plain data to a vector cannot fail.
         postcard::to_allocvec(&parts).unwrap_or_default()
     }
 
     /// Its events get the ids that `rules` have for their names.
     pub(crate) fn from_bytes(bytes: &[u8], tick: u64, rules: &Rules) -> Option<Self> {
-        let (commands, stored, spans, attachment, checksum): (_, Vec<_>, _, _, _) =
+        let (commands, (events, turns), spans, attachment, checksum) =
             postcard::from_bytes(bytes).ok()?;
-        let events = EventList::default();
+        let events = EventList::of(events, turns)?;
         let mut frame = Self { tick, commands, events, spans, attachment, checksum };
-        frame.events.extend(stored);
         frame.follow(rules);
         let fits = |span: &Range<usize>| frame.events.get(span.clone()).is_some();
         (frame.spans.len() == frame.commands.len() && frame.spans.iter().all(fits)).then_some(frame)
@@ -97,7 +107,7 @@ impl Frame {
 
     /// Gives its events the ids that these rules have for their names. Commands keep theirs.
     pub(crate) fn follow(&mut self, rules: &Rules) {
-        self.events.iter_mut().for_each(|event| event.follow(rules));
+        self.events.follow(rules);
     }
 
     /// Gives back the memory that is well beyond `needed`.
@@ -116,6 +126,7 @@ impl Frame {
         self.commands.truncate(extent.commands);
         self.spans.truncate(extent.commands);
         self.events.truncate(extent.events);
+        self.events.begin(Cause::Command);
         self.attachment.truncate(extent.attachment);
         self.checksum = None;
     }

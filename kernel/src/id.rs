@@ -307,4 +307,6 @@ ids! {
     ComponentId Component "component" 7,
     /// A feature.
     FeatureId Feature "feature" 8,
+    /// A link.
+    LinkId Link "link" 9,
 }

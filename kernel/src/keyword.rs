@@ -54,6 +54,10 @@ keywords! {
         AddFinal "add_final",
         /// The channel's whole result.
         Override "override",
+        /// The least that the channel's result may be.
+        AtLeast "at_least",
+        /// The most that the channel's result may be.
+        AtMost "at_most",
     }
 }
 
@@ -164,5 +168,7 @@ keywords! {
         Invalid "invalid",
         /// It has more `targets` than the ability's `max_targets`, or one that `accepts` turns down.
         BadTarget "bad_target",
+        /// The stack that it would join is stronger.
+        Weaker "weaker",
     }
 }

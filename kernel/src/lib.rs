@@ -64,16 +64,17 @@ mod tag;
 mod world;
 
 pub use command::{
-    Action, Command, DecodeCommandError, Instances, Name, Outcome, Patch, Pick, Refusal, Spec,
+    Action, Command, DecodeCommandError, Instances, Lasting, Name, Outcome, Patch, Pick, Refusal,
+    Spec,
 };
-pub use event::{Event, EventKind, Message, NewRules, RequestEnding};
+pub use event::{Cause, CueDetail, Event, EventKind, Message, NewRules, RequestEnding};
 #[doc(hidden)]
 pub use expr::{Function, FunctionBody};
 pub use feed::{EventId, Feed, Key, Notice, Status};
 pub use frame::Frame;
 pub use id::{
     AbilityId, AnyId, ArchetypeId, AttributeId, ComponentId, DataId, EffectId, Entity, FeatureId,
-    GlobalId, Handle, Id, TagId,
+    GlobalId, Handle, Id, LinkId, TagId,
 };
 pub use keyword::{FeatureState, Operation, Reason};
 pub use migration::{Migration, MigrationEntry, MigrationError, MigrationKind};

@@ -18,7 +18,13 @@ pub(crate) enum Shape {
     Flag,
     /// `true`, for a step that needs nothing more.
     True,
+    /// That, or one of these words.
+    TrueOr(&'static [&'static str]),
     Text,
+    /// An entity or a list of them: a name, a path of links, or a call such as `first(list)`.
+    Entity,
+    /// The actions of a group, which are those of a hook.
+    Actions,
     Name(Noun),
     /// A tag, or `"-Tag"` to drop an inherited one.
     TagEdit,
@@ -47,7 +53,9 @@ pub enum Noun {
     Archetype,
     Component,
     Feature,
+    Link,
     Global,
+    Formula,
     Curve,
     Function,
     /// Declared by being mentioned, like `Data` and `Group`.
@@ -65,6 +73,8 @@ impl Noun {
             Self::Archetype => "archetype",
             Self::Component => "component",
             Self::Feature => "feature",
+            Self::Link => "link",
+            Self::Formula => "formula",
             Self::Global => "global",
             Self::Curve => "curve",
             Self::Function => "function",

@@ -198,11 +198,11 @@ fn decimal_commas() {
 fn snapshots_and_ignored_targets() {
     let script = |action: &str| format!("ability.A.script = [{{ {action} }}]");
     let each = |value| script(&format!("set = 'Health', on = 'Targets', add = '{value}'"));
-    refuses(&each("snapshot(1 + base(Target.Health))"), "Target.Health", "not each of `targets`");
+    refuses(&each("snapshot(1 + base(Target.Health))"), "Target.Health", "not that of the list");
     refuses(
         &script("despawn = 'targets', when = 'snapshot(has(target, T))'"),
         "target",
-        "not each",
+        "not that of the list",
     );
     loads(&each("snapshot(source.Health + has(source, Target)) + target.Health"));
     refuses("effect.A.let = ['x = snapshot(2 * TIME_LEFT)']", "TIME_LEFT", "would be 0");

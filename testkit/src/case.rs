@@ -27,7 +27,8 @@ impl Case {
         &self.rules
     }
 
-    /// The steps of a scenario, each an inline table whose values are plain numbers.
+    /// The steps of a scenario, each an inline table whose values are plain numbers. One more
+    /// kind stands for a command that a scenario cannot spell: `{ key_rolls = [32 bytes] }`.
     pub fn steps(&self) -> &[String] {
         &self.steps
     }
@@ -43,12 +44,13 @@ impl Case {
     }
 
     /// The rules and a `[[scenario]]` that passes: each step that the reference model refuses is
-    /// marked `refused`. It loads as a person's file unless the generator was allowed
+    /// marked `refused`, and `key_rolls` is left out. It loads as a person's file unless the generator was allowed
     /// [`mistakes`](crate::Generator::mistakes). Panics if the case is not valid.
     pub fn scenario(&self) -> String {
-        let rules = Rules::parse(&self.text()).expect("the case is valid");
-        let mut model = Model::new(&rules, self.seed);
         let mut marked = self.clone();
+        marked.steps.retain(|step| !step.contains("key_rolls"));
+        let rules = Rules::parse(&marked.text()).expect("the case is valid");
+        let mut model = Model::new(&rules, self.seed);
         for (text, step) in marked.steps.iter_mut().zip(&rules.scenarios()[0].script) {
             if let Err(reason) = model.run(step) {
                 *text =
@@ -62,9 +64,10 @@ impl Case {
     /// and `fails`.
     #[must_use]
     pub fn shrink(&self, fails: impl Fn(&Self) -> bool) -> Self {
-        // Without these, hooks that feed each other would run for minutes in the model.
-        let limits =
-            |case: &Self| ["chain_jobs", "effects_per_entity"].map(|key| case.rules.contains(key));
+        // Without these, hooks that feed each other or summon would run for minutes in the model.
+        let limits = |case: &Self| {
+            ["chain_jobs", "effects_per_entity", "entities"].map(|key| case.rules.contains(key))
+        };
         let fails =
             |case: Self| limits(&case) == limits(self) && case.playable().is_some() && fails(&case);
         let mut case = self.clone();

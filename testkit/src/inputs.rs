@@ -204,21 +204,26 @@ impl StepReader {
             inputs.iter().for_each(|input| input.feed(&mut self.world));
             return Some(inputs);
         }
+        let command = match step.get("key_rolls") {
+            Some(key) => Command::key_rolls(key.clone().try_into().ok()?),
+            None => {
+                step.iter().find_map(|(verb, name)| self.command(verb, name.as_str()?, step))?
+            }
+        };
+        // A summons was given its `by` already.
+        let mut options =
+            step.iter().filter(|(key, _)| *key != "by" || !step.contains_key("summon"));
         let command =
-            step.iter().find_map(|(verb, name)| self.command(verb, name.as_str()?, step))?;
-        let command = step
-            .iter()
-            .try_fold(command, |command, (key, value)| self.option(command, key, value))?;
+            options.try_fold(command, |command, (key, value)| self.option(command, key, value))?;
         let command = command.resolve(&rules).ok()?;
         if let Some(name) = step.get("as") {
             self.specs.insert(name.as_str()?.to_owned(), self.world.make_spec(command).ok()?);
             return Some(Vec::new());
         }
         let recorded = self.world.open_frame().commands().len();
-        if let Some(entity) =
-            self.world.run(command.clone()).ok().and_then(|outcome| outcome.entity())
-        {
-            self.entities.insert(step.get("spawn")?.as_str()?.to_owned(), entity);
+        let entity = self.world.run(command.clone()).ok().and_then(|outcome| outcome.entity());
+        if let Some((name, entity)) = step.get("spawn").zip(entity) {
+            self.entities.insert(name.as_str()?.to_owned(), entity);
         }
         // A command that makes no sense under the rules stays out of the frame.
         (self.world.open_frame().commands().len() > recorded).then(|| vec![Input::Command(command)])
@@ -237,6 +242,11 @@ impl StepReader {
                 text("archetype").map_or_else(Command::spawn_plain, Command::spawn).named(name)
             }
             "despawn" => Command::despawn(*self.entities.get(name)?),
+            "summon" => Command::summon(name, self.entity(step.get("by")?)?),
+            "link" => Command::link(name, on()?, self.entity(step.get("to")?)?),
+            "unlink" => Command::unlink(name, on()?),
+            "shuffle" => Command::shuffle(name, on()?),
+            "copy" => Command::copy(name, on()?, self.entity(step.get("to")?)?),
             "apply" | "make_spec" => Command::apply(name, on()?),
             "apply_spec" => Command::apply_spec(self.specs.get(name)?.clone(), on()?),
             "remove" => Command::remove(name, on()?),
@@ -271,7 +281,7 @@ impl StepReader {
     }
 
     fn option(&self, command: Command, key: &str, value: &Value) -> Option<Command> {
-        let mut numbers = value.as_table().into_iter().flatten();
+        let mut entries = value.as_table().into_iter().flatten();
         Some(match key {
             "by" => command.by(self.entity(value)?),
             "from" => command.from_source(self.entity(value)?),
@@ -279,10 +289,19 @@ impl StepReader {
             "stacks" => command.stacks(count(value)?),
             "oldest" => command.oldest(count(value)?),
             "newest" => command.newest(count(value)?),
-            "data" => numbers
+            "data" => entries
                 .try_fold(command, |command, (name, x)| Some(command.data(name, number(x)?)))?,
-            "attributes" => numbers
+            "attributes" => entries
                 .try_fold(command, |command, (name, x)| Some(command.base(name, number(x)?)))?,
+            "links" => entries.try_fold(command, |command, (link, to)| {
+                Some(command.linked(link, self.entity(to)?))
+            })?,
+            "like" => command.like(self.entity(value)?),
+            "first" => command.first(),
+            "move" => command.moving(),
+            "max_duration" => command.max_duration(number(value)?),
+            "duration" if value.is_str() => command.forever(),
+            "duration" => command.duration(number(value)?),
             "targets" => {
                 let targets: Option<Vec<_>> =
                     value.as_array()?.iter().map(|name| self.entity(name)).collect();

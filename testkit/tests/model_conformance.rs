@@ -52,3 +52,24 @@ fn the_player_notices_each_kind_of_failure() {
         assert!(failure.contains(&scenario.name), "{failure}");
     }
 }
+
+#[test]
+fn a_despawn_cannot_summon_the_next_for_ever() {
+    let rules = Rules::parse(
+        r#"
+        limits.chain_jobs = 10
+        archetype.Heir = {}
+        link.Lord = { gone = "despawn", on_change = [{ summon = "Heir", links = { Lord = "target" } }] }
+
+        [[scenario]]
+        name = "ten heirs"
+        script = [
+          { spawn = "king" },
+          { spawn = "duke", links = { Lord = "king" } },
+          { despawn = "king" },
+          { expect = ["events(chain_cut) == 1", "events(spawned) == 12", "events(despawned) == 12"] },
+        ]"#,
+    )
+    .unwrap();
+    Model::play(&rules, &rules.scenarios()[0]).unwrap();
+}

@@ -32,28 +32,41 @@ pub(crate) enum Parties {
     OnlyBy,
     /// It takes `on` and `by`, and uses neither.
     Ignored,
+    /// As `OnlyBy`, and it takes `do`, a group on the entity that it makes.
+    Summons,
     /// It takes neither.
     Neither,
 }
 
 const ON: Key = key(
     "on",
-    Shape::Text,
-    "The target: \"target\", \"source\", \"sender\" or \"targets\"; in a scenario, an entity.",
+    Shape::Entity,
+    "The target, such as \"source\" or \"target.Owner\"; or a list, such as \"targets\".",
 );
-pub(crate) const BY: Key = key(
-    "by",
-    Shape::Text,
-    "The source: \"source\", \"target\", \"sender\" or \"outer\"; in a scenario, an entity.",
+pub(crate) const BY: Key =
+    key("by", Shape::Entity, "The source, such as \"target\", \"sender\" or \"outer\".");
+
+const WHERE: Key = key("where", Shape::Value, "Keeps the members of a list of which this holds.");
+const SORT: Key = key("sort", Shape::Value, "Orders a list by this value, lowest first.");
+const TAKE: Key = key("take", Shape::Value, "Keeps only the first so many of a list.");
+const DO: Key = key("do", Shape::Actions, "Actions with the new entity as their `target`.");
+
+/// Several actions as one. It is no command: only its actions are.
+pub(crate) const GROUP: Kind = verb(
+    "do",
+    Shape::Actions,
+    "A group of actions, which see its `on` as `target`.",
+    &[Parties::OnAndBy.keys(), &[key("repeat", Shape::Value, "How many times it runs (1).")]],
 );
 
 impl Parties {
     pub(super) const fn keys(self) -> &'static [Key] {
         match self {
             Self::OnAndBy | Self::OwnedBy | Self::NamedByVerb | Self::OnlyBy | Self::Ignored => {
-                &[ON, BY]
+                &[ON, BY, WHERE, SORT, TAKE]
             }
-            Self::OnlyOn => &[Key { required: true, ..ON }],
+            Self::Summons => &[ON, BY, WHERE, SORT, TAKE, DO],
+            Self::OnlyOn => &[Key { required: true, ..ON }, WHERE, SORT, TAKE],
             Self::Neither => &[],
         }
     }
@@ -100,6 +113,12 @@ pub(super) const OLDEST: Word =
     word("oldest", "Takes only so many instances, the first applied first.");
 pub(super) const NEWEST: Word =
     word("newest", "Takes only so many instances, the last applied first.");
+pub(super) const DURATION: Word =
+    word("duration", "Seconds that it lasts, or \"infinite\", in place of the effect's own.");
+pub(super) const ARCHETYPE: Word =
+    word("archetype", "Its archetype. Without one it has every attribute.");
+pub(super) const BASES: Word = word("attributes", "Bases to add or override.");
+pub(super) const LINKS: Word = word("links", "Its links, which are set before its effects land.");
 pub(super) const ADD: Word = word("add", "Added to the base.");
 pub(super) const NEW_NUMBER: Word = word("value", "The new number.");
 pub(super) const RECEIVERS: Word = word("to", "The archetype, with its descendants.");
@@ -137,7 +156,7 @@ pub(super) const fn object(fields: &[(Option<Shape>, &[Word])]) -> Shape {
     match fields {
         [(Some(shape), []), ..] => *shape,
         [_, rest @ ..] => object(rest),
-        [] => Shape::Text,
+        [] => Shape::Entity,
     }
 }
 

@@ -11,12 +11,12 @@ use core::fmt::Debug;
 
 use super::{
     columns::{NEWEST, OLDEST, RESTING_STATE, STATES},
-    parts::{DataExprs, Instances, Name, On, Patch, Pick, Removal, Spec, Values},
+    parts::{DataExprs, Instances, Lasting, Links, Name, On, Patch, Pick, Removal, Spec, Values},
     passes::{Compiler, Evaluator, Renamer, Wording},
 };
 use crate::{
-    expr::{Expr, Who},
-    id::{AnyId, AttributeId, DataId, EffectId, Entity, Handle, Id},
+    expr::{Expr, Whom},
+    id::{AnyId, AttributeId, DataId, EffectId, Entity, Handle, Id, LinkId},
     keyword::FeatureState,
     num::Num,
     shape::{Noun, Shape},
@@ -142,15 +142,15 @@ impl FieldType for u32 {
 }
 
 impl FieldType for Entity {
-    type Compiled = Who;
-    const SHAPE: Option<Shape> = Some(Shape::Text);
+    type Compiled = Whom;
+    const SHAPE: Option<Shape> = Some(Shape::Entity);
 
-    fn compile(from: &impl Compiler, key: &str) -> Option<Who> {
+    fn compile(from: &impl Compiler, key: &str) -> Option<Whom> {
         from.entity(key)
     }
 
-    fn evaluate(who: &Who, with: &mut impl Evaluator) -> Option<Self> {
-        Some(with.entity(*who))
+    fn evaluate(whom: &Whom, with: &mut impl Evaluator) -> Option<Self> {
+        Some(with.entity(whom))
     }
 
     fn describe(&self, _: &str, with: &impl Wording) -> String {
@@ -254,15 +254,20 @@ impl FieldType for Values<DataId> {
 
 /// The bases of a spawn.
 impl FieldType for Values<AttributeId> {
-    type Compiled = Box<[(AttributeId, Num)]>;
-    const SHAPE: Option<Shape> = Some(Shape::Map(Noun::Attribute, &Shape::Number));
+    type Compiled = Box<[(AttributeId, Expr)]>;
+    const SHAPE: Option<Shape> = Some(Shape::Map(Noun::Attribute, &Shape::Value));
 
     fn compile(from: &impl Compiler, key: &str) -> Option<Self::Compiled> {
         Some(from.bases(key))
     }
 
-    fn evaluate(bases: &Self::Compiled, _: &mut impl Evaluator) -> Option<Self> {
-        Some(bases.iter().map(|&(attribute, base)| (Name::Id(attribute), base)).collect())
+    fn evaluate(bases: &Self::Compiled, with: &mut impl Evaluator) -> Option<Self> {
+        Some(
+            bases
+                .iter()
+                .map(|(attribute, base)| (Name::Id(*attribute), with.number(base)))
+                .collect(),
+        )
     }
 
     fn rename<R: Renamer>(&mut self, renamer: &R) -> Result<(), R::Error> {
@@ -274,9 +279,71 @@ impl FieldType for Values<AttributeId> {
     }
 }
 
+impl FieldType for Links {
+    type Compiled = Box<[(LinkId, Whom)]>;
+    const SHAPE: Option<Shape> = Some(Shape::Map(Noun::Link, &Shape::Entity));
+
+    fn compile(from: &impl Compiler, key: &str) -> Option<Self::Compiled> {
+        Some(from.links(key))
+    }
+
+    fn evaluate(links: &Self::Compiled, with: &mut impl Evaluator) -> Option<Self> {
+        Some(links.iter().map(|(link, to)| (Name::Id(*link), with.entity(to))).collect())
+    }
+
+    fn rename<R: Renamer>(&mut self, renamer: &R) -> Result<(), R::Error> {
+        self.iter_mut().try_for_each(|(link, _)| renamer.name(link))
+    }
+
+    fn describe(&self, _: &str, with: &impl Wording) -> String {
+        self.iter()
+            .map(|(link, to)| option(&link.describe("", with), Some(with.entity(*to))))
+            .collect()
+    }
+}
+
+/// A flag, which is false unless it is written.
+impl FieldType for bool {
+    type Compiled = Self;
+    const SHAPE: Option<Shape> = Some(Shape::Flag);
+
+    fn compile(from: &impl Compiler, key: &str) -> Option<Self> {
+        Some(from.flag(key))
+    }
+
+    fn evaluate(flag: &Self, _: &mut impl Evaluator) -> Option<Self> {
+        Some(*flag)
+    }
+
+    fn describe(&self, field: &str, _: &impl Wording) -> String {
+        if *self { format!(" ({})", field.replace('_', " ")) } else { String::new() }
+    }
+}
+
+impl FieldType for Lasting {
+    /// `None` is `"infinite"`.
+    type Compiled = Option<Expr>;
+    const SHAPE: Option<Shape> = Some(Shape::Duration);
+
+    fn compile(from: &impl Compiler, key: &str) -> Option<Self::Compiled> {
+        if from.text(key).is_some() { Some(None) } else { from.value(key).map(Some) }
+    }
+
+    fn evaluate(seconds: &Self::Compiled, with: &mut impl Evaluator) -> Option<Self> {
+        Some(seconds.as_ref().map_or(Self::Forever, |it| Self::Seconds(with.number(it))))
+    }
+
+    fn describe(&self, _: &str, _: &impl Wording) -> String {
+        match self {
+            Self::Seconds(seconds) => format!("{seconds} s"),
+            Self::Forever => "infinite".into(),
+        }
+    }
+}
+
 impl FieldType for Box<[Entity]> {
     type Compiled = Box<[On]>;
-    const SHAPE: Option<Shape> = Some(Shape::OneOrList(&Shape::Text));
+    const SHAPE: Option<Shape> = Some(Shape::OneOrList(&Shape::Entity));
 
     fn compile(from: &impl Compiler, key: &str) -> Option<Self::Compiled> {
         Some(from.entities(key))

@@ -15,10 +15,10 @@ mod parts;
 mod passes;
 mod table;
 
-pub(crate) use columns::{Allowed, BY, DATA, LEVEL, Parties, RESTING_STATE};
+pub(crate) use columns::{Allowed, BY, DATA, GROUP, LEVEL, Parties, RESTING_STATE};
 pub(crate) use handover::Handover;
-pub(crate) use parts::{DataExprs, On, Removal, Values};
-pub use parts::{Instances, Name, Patch, Pick, Spec};
+pub(crate) use parts::{DataExprs, Links, On, Removal, Values};
+pub use parts::{Instances, Lasting, Name, Patch, Pick, Spec};
 pub(crate) use passes::{Compiler, Evaluator, Renamer, Wording};
 pub use table::{Action, Command};
 pub(crate) use table::{ActionKind, Template};

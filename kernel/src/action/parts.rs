@@ -7,8 +7,8 @@ use alloc::{boxed::Box, string::String, sync::Arc, vec::Vec};
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    expr::{Expr, Who},
-    id::{DataId, EffectId, Entity, Handle, Id},
+    expr::{Expr, Whom},
+    id::{DataId, EffectId, Entity, Handle, Id, LinkId},
     num::Num,
     signature::Signature,
 };
@@ -65,12 +65,27 @@ pub(crate) type Values<I> = Vec<(Name<I>, Num)>;
 /// Expressions by name, sorted by id.
 pub(crate) type DataExprs = Box<[(DataId, Expr)]>;
 
-/// Whom the rules name as a target.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// An entity for each of some links.
+pub(crate) type Links = Vec<(Name<LinkId>, Entity)>;
+
+/// One entity or a list of them, as the rules name it.
+#[derive(Clone, Debug)]
 pub(crate) enum On {
-    One(Who),
-    /// Each of the list that the ability or listener last received.
+    One(Whom),
+    /// The list that the ability or listener last received.
     Targets,
+    /// Those whose link at this place is that entity.
+    Linked(Whom, u16),
+}
+
+/// How long an application lasts, in place of its effect's `duration`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Lasting {
+    /// So many seconds.
+    Seconds(Num),
+    /// Until it is removed.
+    Forever,
 }
 
 /// [`Instances`], as the rules say it.

@@ -4,8 +4,8 @@ use alloc::{boxed::Box, string::String};
 
 use super::parts::{DataExprs, Name, On, Spec, Values};
 use crate::{
-    expr::{Expr, Who},
-    id::{AnyId, AttributeId, DataId, Entity, Handle, Id},
+    expr::{Expr, Whom},
+    id::{AnyId, AttributeId, DataId, Entity, Handle, Id, LinkId},
     keyword::FeatureState,
     num::Num,
 };
@@ -16,13 +16,15 @@ pub(crate) trait Compiler {
     /// The key that says which action this is.
     fn verb(&self) -> &'static str;
     fn text(&self, key: &str) -> Option<&str>;
+    fn flag(&self, key: &str) -> bool;
     fn is_query(&self, key: &str) -> bool;
     fn id<I: Id>(&self, key: &str) -> Option<I>;
     fn value(&self, key: &str) -> Option<Expr>;
-    fn entity(&self, key: &str) -> Option<Who>;
+    fn entity(&self, key: &str) -> Option<Whom>;
     fn entities(&self, key: &str) -> Box<[On]>;
     fn data(&self, key: &str) -> DataExprs;
-    fn bases(&self, key: &str) -> Box<[(AttributeId, Num)]>;
+    fn bases(&self, key: &str) -> Box<[(AttributeId, Expr)]>;
+    fn links(&self, key: &str) -> Box<[(LinkId, Whom)]>;
     /// The lowest and the highest of a range of resting states.
     fn states(&self, key: &str) -> Option<(FeatureState, FeatureState)>;
     /// The slot of a spec that the scenario has made.
@@ -34,7 +36,7 @@ pub(crate) trait Compiler {
 /// Gives a template its values: a running hook, a step of a scenario, or the compiler.
 pub(crate) trait Evaluator {
     fn number(&mut self, expr: &Expr) -> Num;
-    fn entity(&mut self, who: Who) -> Entity;
+    fn entity(&mut self, whom: &Whom) -> Entity;
     fn entities(&mut self, list: &[On]) -> Box<[Entity]>;
     /// The effect instance whose hook is running.
     fn instance(&mut self) -> Option<Handle>;

@@ -13,7 +13,8 @@
 //! ```
 //!
 //! A field without a key is written as the verb's own value. Replays store the number and then the
-//! fields in order, so add rows at the end, and never a field. The order of the fields is also that
+//! fields in order, so add rows at the end, and never a field: a row that comes to take more gets a
+//! longer twin, which has its verb. The order of the fields is also that
 //! in which their snapshots are stored and their rolls are made, so `data` comes after any number.
 
 use alloc::{boxed::Box, format, string::String, vec::Vec};
@@ -25,13 +26,14 @@ use super::{
     columns::*,
     declare::{actions, is_given},
     field::{FieldType, RefusalSubject},
-    parts::{Instances, Name, Patch, Pick, Spec, Values},
+    parts::{Instances, Lasting, Links, Name, Patch, Pick, Spec, Values},
     passes::{Compiler, Evaluator, Renamer, Wording},
 };
 use crate::{
+    expr::Whom,
     id::{
         AbilityId, AnyId, ArchetypeId, AttributeId, ComponentId, DataId, EffectId, Entity,
-        FeatureId, GlobalId, Handle, TagId,
+        FeatureId, GlobalId, Handle, LinkId, TagId,
     },
     keyword::FeatureState,
     num::Num,
@@ -42,13 +44,11 @@ type Query = String;
 
 actions! {
     0 Spawn {
-        archetype: Option<Name<ArchetypeId>>
-            [word("archetype", "Its archetype. Without one it has every attribute.")] = None,
-        bases: Values<AttributeId> [word("attributes", "Bases to add or override.")] = Vec::new(),
+        archetype: Option<Name<ArchetypeId>> [ARCHETYPE] = None,
+        bases: Values<AttributeId> [BASES] = Vec::new(),
         name: Option<Box<str>> = None,
     }
-    verbs [word("spawn", "Spawns an entity, which later steps call by this name.")]
-        InScenario, Neither;
+    verbs [] InScenario, Neither;
     log "spawn an entity{archetype}{name}{bases}", about archetype;
     /// Spawns an entity without an archetype, which has every attribute.
     pub fn spawn_plain() on Entity::NOBODY;
@@ -66,10 +66,10 @@ actions! {
         stacks: u32 [STACKS] = 1,
         data: Values<DataId> [DATA] = Vec::new(),
     }
-    verbs [word("apply", "Applies this effect.")] WithEntity, OnAndBy;
+    verbs [] WithEntity, OnAndBy;
     log "apply {effect} x{stacks}{level}{data}", about effect;
-    /// Applies an effect. Takes [`level`](Self::level), [`stacks`](Self::stacks) and
-    /// [`data`](Self::data).
+    /// Applies an effect. Takes [`level`](Self::level), [`stacks`](Self::stacks), [`data`](Self::data),
+    /// [`duration`](Self::duration) and [`forever`](Self::forever).
     pub fn apply(effect: impl Into<Name<EffectId>>, target: Entity) on target;
 
     3 ApplySpec {
@@ -223,9 +223,9 @@ actions! {
     pub fn broadcast(channel: impl Into<Name<TagId>>) on Entity::NOBODY;
 
     18 Cue { cue: Name<TagId>, }
-    verbs [word("cue", "Reports this cue to the presentation.")] Anywhere, OnAndBy;
+    verbs [] Anywhere, OnAndBy;
     log "cue {cue}", about cue;
-    /// Reports a cue.
+    /// Reports a cue. Takes [`level`](Self::level) and [`data`](Self::data).
     pub fn cue(cue: impl Into<Name<TagId>>, target: Entity) on target;
 
     19 Feature {
@@ -311,6 +311,97 @@ actions! {
     /// Makes every later roll follow this secret key, and not the seed. A
     /// [`Server`](crate::Server) runs it as it starts.
     pub fn key_rolls(key: [u8; 32]) on Entity::NOBODY;
+
+    /// A `Spawn` that was given links.
+    30 SpawnLinked {
+        archetype: Option<Name<ArchetypeId>> [ARCHETYPE] = None,
+        bases: Values<AttributeId> [BASES] = Vec::new(),
+        links: Links [LINKS] = Vec::new(),
+        name: Option<Box<str>> = None,
+    }
+    verbs [word("spawn", "Spawns an entity, which later steps call by this name.")]
+        InScenario, Neither;
+    log "spawn an entity{archetype}{name}{bases}{links}", about archetype;
+    #[expect(dead_code, reason = "an option widens its twin")]
+    pub(crate) fn spawn_linked() on Entity::NOBODY;
+
+    /// An `Apply` that was given a duration.
+    31 ApplyFor {
+        effect: Name<EffectId>,
+        level: Option<Num> [LEVEL] = None,
+        stacks: u32 [STACKS] = 1,
+        duration: Option<Lasting> [DURATION] = None,
+        data: Values<DataId> [DATA] = Vec::new(),
+    }
+    verbs [word("apply", "Applies this effect; in an interception, \"incoming\" is the one offered.")]
+        WithEntity, OnAndBy;
+    log "apply {effect} x{stacks}{level}{duration}{data}", about effect;
+    #[expect(dead_code, reason = "an option widens its twin")]
+    pub(crate) fn apply_for(effect: Name<EffectId>) on Entity::NOBODY;
+
+    /// A `Cue` that was given a level or data.
+    32 CueWith {
+        cue: Name<TagId>,
+        level: Option<Num> [LEVEL] = None,
+        data: Values<DataId> [word("data", "Numbers for the presentation.")] = Vec::new(),
+    }
+    verbs [word("cue", "Reports this cue to the presentation.")] Anywhere, OnAndBy;
+    log "cue {cue}{level}{data}", about cue;
+    #[expect(dead_code, reason = "an option widens its twin")]
+    pub(crate) fn cue_with(cue: Name<TagId>) on Entity::NOBODY;
+
+    33 Summon {
+        archetype: Name<ArchetypeId>,
+        bases: Values<AttributeId> [BASES] = Vec::new(),
+        like: Option<Entity> [word("like", "Takes this entity's bases, where both have one.")] = None,
+        links: Links [LINKS] = Vec::new(),
+        name: Option<Box<str>> [word("as", "In a scenario, what later steps call it.")] = None,
+    }
+    verbs [word("summon", "Spawns an entity of this archetype.")] Anywhere, Summons;
+    log "summon {archetype}{name}{like}{bases}{links}", about archetype;
+    /// Spawns an entity, and says by whom. Takes [`base`](Self::base), [`like`](Self::like),
+    /// [`linked`](Self::linked) and [`named`](Self::named).
+    pub fn summon(archetype: impl Into<Name<ArchetypeId>>, by: Entity) on by;
+
+    34 Link {
+        link: Name<LinkId>,
+        to: Entity [word("to", "The entity that it is linked to from now on.")],
+        first: bool [word("first", "Puts it first in that entity's list, and not last.")] = false,
+    }
+    verbs [word("link", "Sets this link of the target.")] WithEntity, OnAndBy;
+    log "link {link} to {to}{first}", about link;
+    /// Sets a link of `holder`, which goes last in the list of `to`. Takes [`first`](Self::first).
+    pub fn link(link: impl Into<Name<LinkId>>, holder: Entity, to: Entity) on holder;
+
+    35 Unlink { link: Name<LinkId>, }
+    verbs [word("unlink", "Unsets this link of the target.")] WithEntity, OnAndBy;
+    log "unlink {link}", about link;
+    /// Unsets a link.
+    pub fn unlink(link: impl Into<Name<LinkId>>, holder: Entity) on holder;
+
+    36 Shuffle { link: Name<LinkId>, }
+    verbs [word("shuffle", "Reorders those that have the target as this link.")] WithEntity, OnAndBy;
+    log "shuffle {link}", about link;
+    /// Reorders those whose link is this entity, by that entity's rolls.
+    pub fn shuffle(link: impl Into<Name<LinkId>>, entity: Entity) on entity;
+
+    37 Copy {
+        query: Query,
+        to: Entity [word("to", "The entity that gets the copies.")],
+        from: Option<Entity> [FROM] = None,
+        pick: Pick [OLDEST, NEWEST] = Pick::All,
+        max_duration: Option<Num> [word("max_duration", "The most seconds that a copy lasts.")] = None,
+        moving: bool [word("move", "Removes each original whose copy has landed.")] = false,
+        new_source: bool = false,
+    }
+    verbs [word("copy", "Applies the target's effects that match this query to another entity.")]
+        WithEntity, OnAndBy;
+    log "copy `{query}` to {to}{from}{pick}{max_duration}{moving}{new_source}";
+    /// Applies each of the holder's instances that match a query to another entity, with its source, level,
+    /// data, stacks and time left. Takes [`from_source`](Self::from_source), [`oldest`](Self::oldest),
+    /// [`newest`](Self::newest), [`max_duration`](Self::max_duration) and [`moving`](Self::moving).
+    /// With [`by`](Self::by), that is the source of the copies.
+    pub fn copy(query: impl Into<String>, holder: Entity, to: Entity) on holder;
 }
 
 impl ActionKind {
@@ -318,7 +409,32 @@ impl ActionKind {
     pub fn of(verb: &str, has: impl Fn(&str) -> bool) -> Option<Self> {
         let mut all = Self::ALL.iter().copied();
         let kind = all.find(|kind| kind.verbs().iter().any(|each| each.name == verb))?;
-        Some(if kind == Self::Set && has(ADD.name) { Self::Add } else { kind })
+        Some(match kind {
+            Self::Set if has(ADD.name) => Self::Add,
+            Self::SpawnLinked if !has(LINKS.name) => Self::Spawn,
+            Self::ApplyFor if !has(DURATION.name) => Self::Apply,
+            Self::CueWith if !has(LEVEL.name) && !has(DATA.name) => Self::Cue,
+            _ => kind,
+        })
+    }
+}
+
+impl Template {
+    /// As [`Self::evaluate`]. A `from` that is an unset link equals nothing, and so takes no instance.
+    #[inline]
+    pub fn action(&self, with: &mut impl Evaluator) -> Option<Action> {
+        let mut action = self.evaluate(with)?;
+        if let Action::Remove { from, pick, .. }
+        | Action::Adjust { from, pick, .. }
+        | Action::Copy { from, pick, .. } = &mut action
+            && *from == Some(Entity::NOBODY)
+            && let Self::Remove { from, .. } | Self::Adjust { from, .. } | Self::Copy { from, .. } =
+                self
+            && from.as_ref().is_some_and(Whom::is_indirect)
+        {
+            *pick = Pick::Oldest(0);
+        }
+        Some(action)
     }
 }
 

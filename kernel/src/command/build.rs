@@ -4,8 +4,8 @@ use alloc::{boxed::Box, string::String};
 use core::{any::Any, ops::RangeInclusive};
 
 use crate::{
-    action::{Action, Command, Instances, Name, Pick, Values},
-    id::{ArchetypeId, AttributeId, DataId, EffectId, Entity, FeatureId, Handle},
+    action::{Action, Command, Instances, Lasting, Links, Name, Pick, Values},
+    id::{ArchetypeId, AttributeId, DataId, EffectId, Entity, FeatureId, Handle, LinkId},
     keyword::FeatureState,
     num::Num,
 };
@@ -66,6 +66,36 @@ impl Command {
     fn option<T: Any>(mut self, option: &str, field: &str, change: impl FnOnce(&mut T)) -> Self {
         if let Some(field) = self.action.field_mut(field) {
             change(field);
+            self
+        } else {
+            self.widened().last_option(option, field, change)
+        }
+    }
+
+    /// The longer twin of its action, if that has one.
+    #[cold]
+    fn widened(self) -> Self {
+        let action = match self.action {
+            Action::Spawn { archetype, bases, name } => {
+                Action::SpawnLinked { archetype, bases, links: Links::new(), name }
+            }
+            Action::Apply { effect, level, stacks, data } => {
+                Action::ApplyFor { effect, level, stacks, duration: None, data }
+            }
+            Action::Cue { cue } => Action::CueWith { cue, level: None, data: Values::new() },
+            action => action,
+        };
+        Self { action, ..self }
+    }
+
+    fn last_option<T: Any>(
+        mut self,
+        option: &str,
+        field: &str,
+        change: impl FnOnce(&mut T),
+    ) -> Self {
+        if let Some(field) = self.action.field_mut(field) {
+            change(field);
         } else if !matches!(self.action, Action::Malformed { .. }) {
             return Self::malformed(option, self.on).by(self.by);
         }
@@ -75,7 +105,10 @@ impl Command {
     /// The source. It may have despawned.
     #[must_use]
     #[inline]
-    pub fn by(self, source: Entity) -> Self {
+    pub fn by(mut self, source: Entity) -> Self {
+        if let Action::Copy { new_source, .. } = &mut self.action {
+            *new_source = true;
+        }
         Self { by: source, ..self }
     }
 
@@ -151,5 +184,48 @@ impl Command {
     #[inline]
     pub fn named(self, text: &str) -> Self {
         self.option("named", "name", |name| *name = Some(Box::<str>::from(text)))
+    }
+
+    /// Gives a spawned or summoned entity a link. One to an entity that is gone stays unset.
+    #[must_use]
+    pub fn linked(self, link: impl Into<Name<LinkId>>, to: Entity) -> Self {
+        self.option("linked", "links", |links: &mut Links| links.push((link.into(), to)))
+    }
+
+    /// Gives a summoned entity this one's bases, for the attributes that both have.
+    #[must_use]
+    pub fn like(self, entity: Entity) -> Self {
+        self.option("like", "like", |like| *like = Some(entity))
+    }
+
+    /// Puts a link's holder first in its list.
+    #[must_use]
+    pub fn first(self) -> Self {
+        self.option("first", "first", |first| *first = true)
+    }
+
+    /// Makes an application last so long, whatever its effect says. An instant effect is then refused
+    /// as [`Reason::Invalid`](crate::Reason::Invalid).
+    #[must_use]
+    pub fn duration(self, seconds: impl Into<Num>) -> Self {
+        self.option("duration", "duration", |it| *it = Some(Lasting::Seconds(seconds.into())))
+    }
+
+    /// As [`duration`](Self::duration), until it is removed.
+    #[must_use]
+    pub fn forever(self) -> Self {
+        self.option("forever", "duration", |it| *it = Some(Lasting::Forever))
+    }
+
+    /// The most seconds that a copy lasts.
+    #[must_use]
+    pub fn max_duration(self, seconds: impl Into<Num>) -> Self {
+        self.option("max_duration", "max_duration", |it| *it = Some(seconds.into()))
+    }
+
+    /// Removes each original whose copy has landed.
+    #[must_use]
+    pub fn moving(self) -> Self {
+        self.option("moving", "moving", |moving| *moving = true)
     }
 }

@@ -8,7 +8,7 @@ use alloc::vec::Vec;
 
 pub use refusal::{Outcome, Refusal};
 
-pub use crate::action::{Action, Command, Instances, Name, Patch, Pick, Spec};
+pub use crate::action::{Action, Command, Instances, Lasting, Name, Patch, Pick, Spec};
 use crate::id::Entity;
 
 /// Bytes that do not hold a command.

@@ -24,7 +24,7 @@ macro_rules! events {
     ($(
         $(#[$attribute:meta])*
         $event:ident $word:literal
-        $({ $($field:ident: $type:ty),* })? $(($boxed:ident: $boxed_type:ty))?
+        $({ $($field:ident: $type:ty $([digested: $digested:literal])?),* })? $(($boxed:ident: $boxed_type:ty))?
         $(on $entity:expr,)? $(by $source:expr,)? $(about $subject_type:ty: $subject:expr)?;
     )*) => {
         /// Something that happened. `entity` is the one that it happened to, and `source` its cause.
@@ -74,7 +74,9 @@ macro_rules! events {
                         if EventKind::$event.is_digested() {
                             to.byte(EventKind::$event as u8);
                         }
-                        $($($field.pack(to);)*)?
+                        $($(if [true $(, $digested)?].ends_with(&[true]) {
+                            $field.pack(to);
+                        })*)?
                         $($boxed.pack(to);)?
                     })*
                 }

@@ -1,5 +1,7 @@
 //! What a world says has happened.
 
+mod cause;
+mod cue;
 mod declare;
 mod digest;
 mod follow;
@@ -9,6 +11,9 @@ mod table;
 mod visible;
 mod wire;
 
+pub use cause::Cause;
+pub(crate) use cue::Changes;
+pub use cue::CueDetail;
 pub use follow::NewRules;
 pub(crate) use list::EventList;
 pub use table::{Event, EventKind, Message, RequestEnding};

@@ -3,13 +3,15 @@
 //! A row gives an event's word and its fields; then the entity that it happened `on`, the one that
 //! it was caused `by`, and what it is `about`, as far as it has those.
 //!
-//! Replays check a digest of these types by position: add rows at the end, and never a field.
+//! Replays check a digest of these types by position: add rows at the end, and a field only if it is not
+//! `digested`.
 
 use alloc::{boxed::Box, vec::Vec};
 
 use serde::{Deserialize, Serialize};
 
 use super::{
+    cue::CueDetail,
     declare::{EventSubject, events},
     follow::{Follow, NewRules},
     packer::{Pack, Packer},
@@ -18,7 +20,7 @@ use super::{
 use crate::{
     id::{
         AbilityId, AnyId, ArchetypeId, AttributeId, ComponentId, DataId, EffectId, Entity,
-        FeatureId, Handle, TagId,
+        FeatureId, Handle, LinkId, TagId,
     },
     keyword::{FeatureState, Reason, keywords},
     num::Num,
@@ -27,10 +29,12 @@ use crate::{
 };
 
 events! {
-    /// An entity came to be. Its tags, components and effects are reported next.
+    /// An entity came to be, `by` whoever summoned it. Its tags, components and effects are reported next.
     #[non_exhaustive]
-    Spawned "spawned" { entity: Entity, archetype: Option<ArchetypeId> }
-    on *entity, about ArchetypeId: *archetype;
+    Spawned "spawned" {
+        entity: Entity, archetype: Option<ArchetypeId>, by: Option<Entity> [digested: false]
+    }
+    on *entity, by *by, about ArchetypeId: *archetype;
 
     /// An entity went with all that it had. Only its cues were reported as removed.
     #[non_exhaustive]
@@ -121,7 +125,7 @@ events! {
 
     /// A cue of an instance came on. One `CueRemoved` follows in time.
     #[non_exhaustive]
-    CueAdded "cue_added" { handle: Handle, source: Entity, cue: TagId }
+    CueAdded "cue_added" { handle: Handle, source: Entity, cue: TagId, level: Num [digested: false] }
     on handle.entity(), by *source, about TagId: *cue;
 
     /// A cue of an instance went off.
@@ -131,7 +135,12 @@ events! {
 
     /// A cue happened once. In a feature's hook it has no entity.
     #[non_exhaustive]
-    CueExecuted "cue_executed" { entity: Option<Entity>, source: Option<Entity>, cue: TagId }
+    CueExecuted "cue_executed" {
+        entity: Option<Entity>,
+        source: Option<Entity>,
+        cue: TagId,
+        detail: CueDetail [digested: false]
+    }
     on *entity, by *source, about TagId: *cue;
 
     /// A message was sent or broadcast.
@@ -188,6 +197,11 @@ events! {
 
     /// The world took new rules. What that changed in place has no events: show the world anew.
     Reloaded "reloaded" (rules: NewRules);
+
+    /// A link of `entity` has come to differ. An unset one is [`Entity::NOBODY`].
+    #[non_exhaustive]
+    LinkChanged "link_changed" { entity: Entity, link: LinkId, old: Entity, new: Entity }
+    on *entity, about LinkId: *link;
 }
 
 /// How the requests for a feature ended.

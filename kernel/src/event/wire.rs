@@ -2,9 +2,9 @@
 
 use alloc::{boxed::Box, vec::Vec};
 
-use super::{Message, NewRules, RequestEnding};
+use super::{Cause, Message, NewRules, RequestEnding};
 use crate::{
-    id::{AnyId, Entity, Handle, Id},
+    id::{AbilityId, AnyId, EffectId, Entity, Handle, Id, Indexed},
     keyword::{FeatureState, Reason},
     num::Num,
     rules::Rules,
@@ -85,6 +85,31 @@ wire! {
     };
 }
 
+impl Cause {
+    /// Its kind, and the place of its subject. Its entity follows those.
+    pub(crate) fn head(self) -> (u8, u16) {
+        match self {
+            Self::Command => (0, 0),
+            Self::Ability { ability, .. } => (1, ability.place()),
+            Self::Period { effect, .. } => (2, effect.place()),
+            Self::Expiry { effect, .. } => (3, effect.place()),
+        }
+    }
+
+    pub(crate) fn read(kind: u8, place: u16, from: &mut impl FieldReader) -> Option<Self> {
+        let names = &from.rules().defs().names;
+        let (ability, effect) =
+            (names.current(AbilityId::at(place)), names.current(EffectId::at(place)));
+        Some(match kind {
+            0 => Self::Command,
+            1 => Self::Ability { entity: from.entity()?, ability: ability? },
+            2 => Self::Period { entity: from.entity()?, effect: effect? },
+            3 => Self::Expiry { entity: from.entity()?, effect: effect? },
+            _ => return None,
+        })
+    }
+}
+
 impl<I: Id> Wire for I {
     #[inline]
     fn write(&self, to: &mut impl FieldWriter) {
@@ -137,12 +162,12 @@ impl<T: Wire> Wire for Box<[T]> {
     }
 }
 
-fn write_list<T: Wire>(items: &[T], to: &mut impl FieldWriter) {
+pub(super) fn write_list<T: Wire>(items: &[T], to: &mut impl FieldWriter) {
     to.count(items.len() as u64);
     items.iter().for_each(|item| item.write(to));
 }
 
 /// Memory grows only as items are really read, whatever length the bits claim.
-fn read_list<T: Wire>(from: &mut impl FieldReader) -> Option<Vec<T>> {
+pub(super) fn read_list<T: Wire>(from: &mut impl FieldReader) -> Option<Vec<T>> {
     (0..from.count()?).map(|_| T::read(from)).collect()
 }

@@ -2,6 +2,7 @@
 
 use alloc::boxed::Box;
 
+use super::party::{List, Party, Route, Who};
 use crate::{
     id::{AttributeId, DataId, EffectId, GlobalId, TagId},
     num::Num,
@@ -31,6 +32,52 @@ pub(crate) enum Op {
     Skip(u16),
     /// Pops a condition, and skips this many instructions if it is false.
     SkipUnless(u16),
+    /// Pops a value into a local: a formula's argument, or an entity that was picked.
+    Bind(u16),
+    Local(u16),
+    /// Pops a place, and pushes the number of the list's entity there.
+    Pick(List),
+    /// Runs the next so many instructions for each member, and pushes the sum.
+    Sum(List, u16),
+    /// `roll(n, sides)`.
+    Dice,
+}
+
+impl Op {
+    /// The entities that it names.
+    pub fn parties(&self) -> impl Iterator<Item = Party> + use<> {
+        let parties = match *self {
+            Self::Read(ref read) => [Some(read.party()), read.fact.source()],
+            Self::Load(Load::Same(a, b)) => [Some(a), Some(b)],
+            Self::Load(Load::Exists(party) | Load::Entity(party))
+            | Self::Pick(List::Linked(party, _))
+            | Self::Sum(List::Linked(party, _), _) => [Some(party), None],
+            _ => [None, None],
+        };
+        parties.into_iter().flatten()
+    }
+
+    /// Whether it goes through a link or a list.
+    pub fn reaches_others(&self) -> bool {
+        match self {
+            Self::Read(read) => read.reaches_others(),
+            Self::Pick(_) | Self::Sum(..) | Self::Load(Load::TargetCount) => true,
+            _ => self.parties().any(|party| !party.route.is_empty()),
+        }
+    }
+
+    pub fn rolls(&self) -> bool {
+        matches!(self, Self::Load(Load::Random) | Self::Dice)
+    }
+
+    /// Whether it needs more than its operands and the rules' curves.
+    pub fn needs_scope(&self) -> bool {
+        use Op::*;
+        !matches!(
+            self,
+            Const(_) | Unary(_) | Binary(_) | Clamp | Curve(_) | Skip(_) | SkipUnless(_)
+        )
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -45,6 +92,8 @@ pub(crate) enum Unary {
     Round,
     Sqrt,
     Ticks,
+    Exp,
+    Ln,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -62,6 +111,7 @@ pub(crate) enum Binary {
     Min,
     Max,
     Pow,
+    Mod,
 }
 
 /// Something that an expression takes from its scope.
@@ -84,21 +134,15 @@ pub(crate) enum Load {
     Channel(Query),
     Random,
     /// Whether two entities are one: `source == target`.
-    Same(Who, Who),
+    Same(Party, Party),
+    Exists(Party),
+    /// The entity's number.
+    Entity(Party),
+    Index,
+    /// `size(targets)`.
+    TargetCount,
     /// A question that only a scenario can ask, by its place in the scenario's own list.
     Probe(u16),
-}
-
-/// An entity, as an expression or an action names it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Who {
-    Source,
-    Target,
-    Sender,
-    /// An entity of a scenario, by its place in the scenario's own list.
-    Named(u32),
-    /// In an action on `targets`, the target around it.
-    Outer,
 }
 
 /// A fact about one entity.
@@ -107,7 +151,28 @@ pub(crate) enum Who {
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Read {
     pub who: Who,
+    pub route: Route,
     pub fact: Fact,
+}
+
+impl Read {
+    #[inline]
+    pub fn of(party: impl Into<Party>, fact: Fact) -> Self {
+        let Party { who, route } = party.into();
+        Self { who, route, fact }
+    }
+
+    #[inline]
+    pub fn party(&self) -> Party {
+        Party { who: self.who, route: self.route }
+    }
+
+    /// As [`Op::reaches_others`].
+    pub fn reaches_others(&self) -> bool {
+        !self.route.is_empty()
+            || matches!(self.fact, Fact::Size(_))
+            || self.fact.source().is_some_and(|party| !party.route.is_empty())
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -119,13 +184,17 @@ pub(crate) enum Fact {
     Has(Box<Query>),
     Count(TagId),
     /// With the source whose instances alone count, if there is one.
-    Stacks(EffectId, Option<Who>),
-    Remaining(Box<Query>, Option<Who>),
+    Stacks(EffectId, Option<Party>),
+    Remaining(Box<Query>, Option<Party>),
+    /// How many have the entity as their link at this place.
+    Size(u16),
+    /// A current value, as an effect with the ability's tags would read it.
+    Qualified(AttributeId),
 }
 
 impl Fact {
     /// The source whose instances alone count, if there is one.
-    pub fn source(&self) -> Option<Who> {
+    pub fn source(&self) -> Option<Party> {
         match *self {
             Self::Stacks(_, from) | Self::Remaining(_, from) => from,
             _ => None,

@@ -1,17 +1,23 @@
 //! Runs compiled expressions.
 
-use alloc::{boxed::Box, vec};
+use alloc::boxed::Box;
+
+use smallvec::SmallVec;
 
 use super::{
-    code::{Binary, Fact, Load, Op, Read, Unary, Who},
+    code::{Binary, Fact, Load, Op, Read, Unary},
     library::Library,
+    party::{List, Party, Who},
     steps::{Step, Then, steps},
 };
 use crate::{
-    id::{AttributeId, DataId},
-    num::{Arithmetic, Num},
+    id::{AttributeId, DataId, Entity},
+    num::{Arithmetic, Num, wide},
     place::Place,
 };
+
+/// The most dice in one `roll`.
+pub(crate) const MOST_DICE: u32 = 1_000;
 
 /// A value of the rules.
 #[derive(Clone, Debug, PartialEq)]
@@ -26,7 +32,7 @@ pub(crate) enum Expr {
 pub(crate) struct Code {
     chain: Option<Chain>,
     steps: Box<[Step]>,
-    /// The most values that the steps hold at once.
+    /// The most values that the steps hold at once, and their locals.
     depth: usize,
     ops: Box<[Op]>,
     at: Place,
@@ -98,13 +104,42 @@ pub(crate) trait Scope {
     }
 
     fn current(&self, who: Who, attribute: AttributeId) -> Num {
-        self.read(&Read { who, fact: Fact::Current(attribute) })
+        self.read(&Read::of(who, Fact::Current(attribute)))
+    }
+
+    /// As [`nth`](super::nth). This and the rest are for a scope that has entities.
+    fn member(&self, _list: List, _place: i32) -> Entity {
+        Entity::NOBODY
+    }
+
+    /// Adds the term for each member, in a scope that has that one as its target.
+    fn add_up(&self, _list: List, _sum: &mut Sum<'_>) {}
+
+    /// Both counts are at least 1.
+    fn dice(&self, _count: u32, _sides: u32) -> u64 {
+        0
+    }
+}
+
+/// A `sum` while it is worked out.
+pub(crate) struct Sum<'a> {
+    term: &'a [Step],
+    slots: &'a mut [Num],
+    total: i128,
+}
+
+impl Sum<'_> {
+    pub fn add(&mut self, scope: &impl Scope) {
+        self.total += wide(run(self.term, self.slots, scope));
     }
 }
 
 impl Expr {
     pub fn new(ops: Box<[Op]>, at: Place) -> Self {
         let (steps, depth) = steps(&ops);
+        let locals =
+            ops.iter().filter_map(|op| if let Op::Bind(it) = op { Some(it) } else { None });
+        let depth = depth + locals.max().map_or(0, |&last| usize::from(last) + 1);
         Self::Code(Box::new(Code { chain: Chain::of(&steps), steps, depth, ops, at }))
     }
 
@@ -114,6 +149,23 @@ impl Expr {
             Self::Const(_) => &[],
             Self::Code(code) => &code.ops,
         }
+    }
+
+    /// The entities that it names, as they are called outside any sum. Members are left out.
+    pub fn parties(&self) -> impl Iterator<Item = Party> {
+        let mut ends = SmallVec::<[usize; 4]>::new();
+        self.ops().iter().enumerate().flat_map(move |(place, op)| {
+            ends.retain(|end| *end >= place);
+            let sums = ends.len();
+            if let Op::Sum(_, length) = *op {
+                ends.push(place + usize::from(length));
+            }
+            op.parties().filter_map(move |party| match (party.who, sums) {
+                (Who::Outer, 1) => Some(Party { who: Who::Target, ..party }),
+                (Who::Target | Who::Outer, 1..) => None,
+                _ => Some(party),
+            })
+        })
     }
 
     #[inline]
@@ -178,11 +230,12 @@ impl Code {
 
     #[cold]
     fn evaluate_deep(&self, scope: &impl Scope) -> Num {
-        run(&self.steps, &mut vec![Num::ZERO; self.depth + 1], scope)
+        run(&self.steps, &mut SmallVec::<[_; 24]>::from_elem(Num::ZERO, self.depth + 1), scope)
     }
 }
 
-/// The first operand pushes a 0 that nothing uses, so `slots` needs one place more than the depth.
+/// The first operand pushes a 0 that nothing uses, so `slots` needs one place more than the depth. The
+/// locals are at its end.
 #[inline(never)]
 fn run(steps: &[Step], slots: &mut [Num], scope: &impl Scope) -> Num {
     let math = scope.math();
@@ -222,9 +275,56 @@ fn run(steps: &[Step], slots: &mut [Num], scope: &impl Scope) -> Num {
                 }
                 stack.pop()
             }
+            Step::Bind(local) => {
+                *stack.local(local) = value;
+                stack.pop()
+            }
+            Step::Local(local) => {
+                let argument = *stack.local(local);
+                stack.under(value, argument)
+            }
+            Step::OfPicked(_) | Step::Sum(_) | Step::Pick(_) | Step::Dice => {
+                run_rare(step, value, &mut stack, scope)
+            }
         };
     }
     value
+}
+
+#[inline(never)]
+fn run_rare(step: &Step, value: Num, stack: &mut Stack<'_>, scope: &impl Scope) -> Num {
+    match step {
+        Step::OfPicked(op) => {
+            let read = match **op {
+                Op::Read(ref read) => {
+                    let mut read = Read::of(stack.party(read.party()), read.fact.clone());
+                    if let Fact::Stacks(_, from) | Fact::Remaining(_, from) = &mut read.fact {
+                        *from = from.map(|it| stack.party(it));
+                    }
+                    scope.read(&read)
+                }
+                Op::Load(Load::Same(a, b)) => {
+                    scope.load(&Load::Same(stack.party(a), stack.party(b)))
+                }
+                Op::Load(Load::Exists(party)) => scope.load(&Load::Exists(stack.party(party))),
+                Op::Load(Load::Entity(party)) => scope.load(&Load::Entity(stack.party(party))),
+                _ => Num::ZERO,
+            };
+            stack.under(value, read)
+        }
+        Step::Sum(sum) => {
+            let list = stack.list(sum.0);
+            stack.push(value);
+            let mut sum = Sum { term: &sum.1, slots: &mut stack.slots[stack.top..], total: 0 };
+            scope.add_up(list, &mut sum);
+            scope.math().narrow(sum.total)
+        }
+        Step::Pick(list) => scope.member(stack.list(**list), value.on_grid().to_int()).to_number(),
+        _ => match (stack.pop().to_count().min(MOST_DICE), value.to_count()) {
+            (0, _) | (_, 0) => Num::ZERO,
+            (count, sides) => scope.math().narrow(i128::from(scope.dice(count, sides)) << 32),
+        },
+    }
 }
 
 struct Stack<'a> {
@@ -250,6 +350,23 @@ impl Stack<'_> {
     fn pop(&mut self) -> Num {
         self.top -= 1;
         self.slots[self.top]
+    }
+
+    fn local(&mut self, local: u16) -> &mut Num {
+        &mut self.slots[self.slots.len() - 1 - usize::from(local)]
+    }
+
+    /// The same party, without a local.
+    fn party(&mut self, party: Party) -> Party {
+        let Who::Local(local) = party.who else { return party };
+        Party { who: Who::Picked(Entity::from_number(*self.local(local))), ..party }
+    }
+
+    fn list(&mut self, list: List) -> List {
+        match list {
+            List::Targets => list,
+            List::Linked(party, link) => List::Linked(self.party(party), link),
+        }
     }
 }
 
@@ -279,6 +396,8 @@ impl Unary {
             Self::Ceil => math.ceil(x),
             Self::Round => math.round(x),
             Self::Sqrt => x.sqrt(),
+            Self::Exp => math.exp(x),
+            Self::Ln => x.ln(),
             Self::Ticks => math.div(x, Num::from_count(scope.library().tick_rate.into())),
         }
     }
@@ -301,6 +420,7 @@ impl Binary {
             Self::Min => a.min(b),
             Self::Max => a.max(b),
             Self::Pow => math.pow(a, b),
+            Self::Mod => math.modulo(a, b),
         }
     }
 }

@@ -5,10 +5,12 @@ mod evaluate;
 mod function;
 mod library;
 pub(crate) mod parse;
+mod party;
 mod steps;
 
-pub(crate) use code::{Binary, Fact, Load, Op, Read, Unary, Who};
-pub(crate) use evaluate::{Code, Expr, Operand, Scope};
+pub(crate) use code::{Binary, Fact, Load, Op, Read, Unary};
+pub(crate) use evaluate::{Code, Expr, MOST_DICE, Operand, Scope, Sum};
 pub(crate) use function::StandIn;
 pub use function::{Function, FunctionBody};
 pub(crate) use library::{Curve, Library};
+pub(crate) use party::{List, Party, Route, Who, Whom, nth};

@@ -9,7 +9,10 @@ use alloc::{boxed::Box, vec, vec::Vec};
 
 use core::num::NonZeroU32;
 
-use super::code::{Binary, Fact, Load, Op, Read, Unary, Who};
+use super::{
+    code::{Binary, Fact, Load, Op, Read, Unary},
+    party::{List, Who},
+};
 use crate::{
     id::{AttributeId, DataId},
     num::Num,
@@ -43,6 +46,15 @@ pub(super) enum Step {
     Jump(u32),
     /// Takes the latest value as a condition, and jumps if it is false.
     JumpUnless(u32),
+
+    Bind(u16),
+    /// This and the next two give a new value too.
+    Local(u16),
+    /// A read or a load that names a local.
+    OfPicked(Box<Op>),
+    Sum(Box<(List, Box<[Step]>)>),
+    Pick(Box<List>),
+    Dice,
 }
 
 /// The most common operators, each with its constant.
@@ -73,10 +85,24 @@ pub(super) fn steps(ops: &[Op]) -> (Box<[Step]>, usize) {
         let (step, taken, given) = match (fused, op) {
             (Fused::Absorbed, _) => continue,
             (Fused::Into(step), _) => (step, 1, 1),
+            (_, &Op::Sum(list, length)) => {
+                let (term, depth) = self::steps(&ops[place + 1..][..length.into()]);
+                most = most.max(held + depth + 2);
+                (Step::Sum(Box::new((list, term))), 0, 1)
+            }
+            (_, Op::Pick(list)) => (Step::Pick(Box::new(*list)), 1, 1),
+            (_, Op::Bind(local)) => (Step::Bind(*local), 1, 0),
+            (_, Op::Local(local)) => (Step::Local(*local), 0, 1),
+            (_, Op::Dice) => (Step::Dice, 2, 1),
+            _ if op.parties().any(|it| matches!(it.who, Who::Local(_))) => {
+                (Step::OfPicked(Box::new(op.clone())), 0, 1)
+            }
             (_, Op::Const(value)) => (Step::Const(*value), 0, 1),
             (_, Op::Load(Load::Data(name))) => (Step::Data(*name), 0, 1),
             (_, Op::Load(load)) => (Step::Load(Box::new(load.clone())), 0, 1),
-            (_, &Op::Read(Read { who, fact: Fact::Current(id) })) => (Step::Current(who, id), 0, 1),
+            (_, &Op::Read(Read { who, route, fact: Fact::Current(id) })) if route.is_empty() => {
+                (Step::Current(who, id), 0, 1)
+            }
             (_, Op::Read(read)) => (Step::Read(Box::new(read.clone())), 0, 1),
             (_, Op::Unary(Unary::Negate)) => (Step::Then(Then::SubtractFrom(Num::ZERO)), 1, 1),
             (_, Op::Unary(unary)) => (Step::Unary(*unary), 1, 1),
@@ -106,7 +132,7 @@ pub(super) fn steps(ops: &[Op]) -> (Box<[Step]>, usize) {
 #[derive(Clone)]
 enum Fused {
     No,
-    /// A constant that has become part of its operator.
+    /// A constant that has become part of its operator, or a part of a sum's term.
     Absorbed,
     Into(Step),
 }
@@ -117,7 +143,8 @@ fn fuse(ops: &[Op]) -> Vec<Fused> {
     let mut fused = vec![Fused::No; ops.len()];
     let mut stack: Vec<Option<(usize, Num)>> = Vec::new();
     let mut branches_meet = vec![false; ops.len() + 1];
-    for (place, op) in ops.iter().enumerate() {
+    let mut rest = ops.iter().enumerate();
+    while let Some((place, op)) = rest.next() {
         if let Some(top) = stack.last_mut().filter(|_| branches_meet[place]) {
             *top = None;
         }
@@ -132,12 +159,16 @@ fn fuse(ops: &[Op]) -> Vec<Fused> {
                 take(1);
                 continue;
             }
-            Op::SkipUnless(_) => {
+            Op::SkipUnless(_) | Op::Bind(_) => {
                 take(1);
                 continue;
             }
-            Op::Load(_) | Op::Read(_) => {}
-            Op::Unary(_) | Op::Curve(_) => take(1),
+            Op::Sum(_, length) => {
+                rest.by_ref().take(length.into()).for_each(|it| fused[it.0] = Fused::Absorbed);
+            }
+            Op::Load(_) | Op::Read(_) | Op::Local(_) => {}
+            Op::Unary(_) | Op::Curve(_) | Op::Pick(_) => take(1),
+            Op::Dice => take(2),
             Op::Clamp => take(3),
             Op::Call { arguments, .. } => take(arguments.into()),
             Op::Binary(binary) => {
@@ -170,9 +201,12 @@ fn with_right(binary: Binary, value: Num) -> Step {
         Binary::GreaterOrEqual => compare(least, Num::MAX, true),
         Binary::Equal => compare(least, most, true),
         Binary::NotEqual => compare(least, most, false),
-        Binary::Subtract | Binary::Divide | Binary::Min | Binary::Max | Binary::Pow => {
-            Step::With(binary, value)
-        }
+        Binary::Subtract
+        | Binary::Divide
+        | Binary::Min
+        | Binary::Max
+        | Binary::Pow
+        | Binary::Mod => Step::With(binary, value),
     }
 }
 

@@ -12,7 +12,7 @@ use crate::{
     id::{ArchetypeId, ComponentId, EffectId, Entity, TagId},
     num::Num,
     sim::{Arrival, Task, View},
-    state::{Component, Container, Gifts, Grant, Header, Instance, Run, TagCount},
+    state::{Component, Container, Gifts, Grant, Header, Instance, Link, Run, TagCount},
 };
 
 impl Translator<'_> {
@@ -31,6 +31,7 @@ impl Translator<'_> {
         let attributes = self.attributes(old, archetype, &bases, &changes);
         let own_tags = self.own_tags(old.list(), &changes, &mut tasks);
         let grants = self.grants(old.list(), &changes, &mut tasks);
+        let links = self.links(old.list());
         let runs = if self.is_leaving { &[] } else { old.list::<Run>() };
         let runs = runs.iter().filter_map(|run| self.run(view, run, &mut tasks)).collect();
         let instances = self.instances(view, old.list(), &mut tasks);
@@ -54,10 +55,23 @@ impl Translator<'_> {
             had_tags,
             components,
             grants,
+            links,
             instances,
             runs,
             tasks,
         }
+    }
+
+    fn links(&mut self, old: &[Link]) -> Vec<Link> {
+        let mut kept = Vec::<Link>::with_capacity(old.len());
+        for old in old {
+            let Some(link) = self.keep(old.link) else { continue };
+            match kept.iter().any(|it| it.link == link) {
+                true => self.clash(link),
+                false => kept.push(Link { link, to: self.entity_id(old.to), ..*old }),
+            }
+        }
+        kept
     }
 
     fn archetype_changes(

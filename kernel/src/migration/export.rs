@@ -1,19 +1,20 @@
 //! Writes some of a world's entities, so that nothing in the bytes depends on that world.
 //!
 //! The entities are numbered from 0 in the order given, and those that they only mention follow.
-//! Serials are numbered from 1, time is counted from now, and the seed is left out.
+//! Serials are numbered from 1, time is counted from now, and the seed is left out. So are the links to
+//! entities that stay behind.
 
 use alloc::{collections::BTreeMap, format, sync::Arc, vec::Vec};
 
 use crate::{
     command::Refusal,
-    id::Entity,
+    id::{Entity, LinkId},
     keyword::Reason,
     rules::Rules,
     sim::View,
     state::{
-        Attribute, Component, Container, Counters, Delivery, Grant, Instance, NEVER, Row, Run,
-        Save, TagCount,
+        Attribute, Component, Container, Counters, Delivery, Grant, Instance, Link, NEVER, Row,
+        Run, Save, TagCount,
     },
 };
 
@@ -40,7 +41,10 @@ pub(crate) fn export(
         serials.extend(state.list::<Grant>(row).iter().map(|it| it.serial));
     }
     serials.sort_unstable();
-    let mut writer = Exporter { view, count: rows.len() as u32, numbers, serials };
+    let links = rows.iter().flat_map(|&row| state.list::<Link>(row));
+    let mut ranks: Vec<_> = links.map(|it| (it.to, it.link, it.rank)).collect();
+    ranks.sort_unstable();
+    let mut writer = Exporter { view, count: rows.len() as u32, numbers, serials, ranks };
     let containers: Vec<_> = rows.into_iter().map(|row| writer.entity(row)).collect();
     let (next_entity, next_serial) = (writer.numbers.len() as u32, writer.serials.len() as u64 + 1);
     Ok(Save::write_export(rules, Counters { tick: 0, next_entity, next_serial }, &containers))
@@ -52,6 +56,8 @@ struct Exporter<'a> {
     count: u32,
     numbers: BTreeMap<Entity, Entity>,
     serials: Vec<u64>,
+    /// The links of those that go, sorted.
+    ranks: Vec<(Entity, LinkId, u64)>,
 }
 
 impl Exporter<'_> {
@@ -68,6 +74,13 @@ impl Exporter<'_> {
         for Component { id, landed } in state.list(row) {
             let landed = landed.iter().filter(|&&it| state.place::<Instance>(row, it).is_some());
             new.push(Component { id: *id, landed: landed.map(|&it| self.serial(it)).collect() });
+        }
+        for &Link { link, to: old, rank } in state.list(row) {
+            if let Some(&to) = self.numbers.get(&old).filter(|it| it.0 < self.count) {
+                let [first, own] =
+                    [0, rank].map(|it| self.ranks.partition_point(|&each| each < (old, link, it)));
+                new.push(Link { link, to, rank: Link::FIRST_RANK + (own - first) as u64 });
+            }
         }
         new
     }

@@ -2,6 +2,8 @@
 
 use alloc::{boxed::Box, collections::BTreeMap, format, rc::Rc, vec::Vec};
 
+use core::num::NonZeroU64;
+
 use super::{report::MigrationKind as Kind, snapshots::Origins, translator::Translator};
 use crate::{
     id::{AbilityId, EffectId, Entity, TagId},
@@ -53,7 +55,7 @@ impl Translator<'_> {
                 Some(stack) => {
                     self.note(Kind::Cut, effect, "it now stacks, so its instances become one");
                     instances.joined.insert(new.record.serial, stack.record.serial);
-                    join(stack, new);
+                    join(stack, new, &self.defs.effects[effect.index()]);
                 }
                 None => instances.all.push(new),
             }
@@ -104,16 +106,15 @@ impl Translator<'_> {
         let carries = def.period.as_ref().is_some_and(|period| period.carries_remainder)
             && self.legend.tick_rate == self.defs.library.tick_rate;
         let remainder = self.expect(Some(old.remainder()).filter(|it| it.abs() < Num::ONE))?;
-        let extra = Extra { data, vars, remainder: if carries { remainder } else { Num::ZERO } };
+        let remainder = if carries { remainder } else { Num::ZERO };
+        let extra = Extra { data, vars, remainder, ..Extra::default() };
+        // A time that was given stands, whatever the effect has become.
+        let keeps_time = old.overrules() || matches!(def.duration, Duration::Timed(_));
         let mut record = Instance {
             serial: self.serial(old.serial),
             effect,
             source: self.entity_id(old.source),
-            expires: if matches!(def.duration, Duration::Timed(_)) {
-                self.timer(old.expires)
-            } else {
-                NEVER
-            },
+            expires: if keeps_time { self.timer(old.expires) } else { NEVER },
             next_period: if def.period.is_some() { self.timer(old.next_period) } else { NEVER },
             on: old.on || def.condition.is_none(),
             frozen,
@@ -121,6 +122,15 @@ impl Translator<'_> {
             ..*old
         };
         record.copy_plan(self.defs);
+        if record.expires != NEVER {
+            let full = old
+                .span()
+                .map_or(legend.usual_span, NonZeroU64::get)
+                .max(old.expires - self.save.counters.tick);
+            record.set_full_ticks(def, Some(self.ticks(full)));
+        } else if old.overrules() {
+            record.set_full_ticks(def, None);
+        }
         Some(Carried { record, new_snapshots })
     }
 
@@ -189,8 +199,13 @@ impl Translator<'_> {
     /// The ticks with which an expiry restarts it, as the bits of a number; 0 to have them evaluated.
     fn kept_duration(&self, kept: Option<Num>, old: &Instance, def: &EffectDef) -> Num {
         match (kept, old.expires, &def.duration) {
+            (Some(kept), ..) if kept < Num::ZERO && (old.overrules() || old.expires != NEVER) => {
+                kept
+            }
             (Some(kept), NEVER, Duration::Infinite) => kept,
-            (Some(kept), ..NEVER, Duration::Timed(_)) => {
+            (Some(kept), ..NEVER, duration)
+                if old.overrules() || matches!(duration, Duration::Timed(_)) =>
+            {
                 let ticks = self.ticks(kept.to_bits().max(1) as u64);
                 Num::from_bits(ticks.try_into().unwrap_or(i64::MAX))
             }
@@ -225,9 +240,16 @@ impl Translator<'_> {
 }
 
 /// As in play, the newest application serves the stack, which keeps its handle and its period.
-fn join(stack: &mut Carried<Instance>, mut newer: Carried<Instance>) {
+fn join(stack: &mut Carried<Instance>, mut newer: Carried<Instance>, def: &EffectDef) {
     let Instance { serial, stacks, expires, next_period, .. } = stack.record;
     let stacks = (stacks + newer.record.stacks).min(i32::MAX as u32);
+    if expires > newer.record.expires {
+        let full = stack.record.span().map_or(def.plan.usual_span, NonZeroU64::get);
+        match expires {
+            NEVER if !stack.record.overrules() && matches!(def.duration, Duration::Timed(_)) => {}
+            _ => newer.record.set_full_ticks(def, (expires != NEVER).then_some(full)),
+        }
+    }
     let expires = expires.max(newer.record.expires);
     newer.record.set_remainder(stack.record.remainder());
     newer.record = Instance { serial, stacks, expires, next_period, ..newer.record };

@@ -40,6 +40,7 @@ impl Translator<'_> {
                 (old.wait, def.script.get(present).map(|step| &step.kind)),
                 (Wait::Time(_), Some(StepKind::Wait(_)))
                     | (Wait::Message(_), Some(StepKind::WaitFor { .. }))
+                    | (Wait::Condition(_), Some(StepKind::WaitUntil { .. }))
             );
             waits_alike && (present < layout.same_steps || is_tuned)
         });
@@ -71,9 +72,9 @@ impl Translator<'_> {
     }
 
     fn message(&mut self, old: &Delivery) -> Option<Arc<Delivery>> {
-        let channel = Some(self.keep(old.channel?)?);
+        let channel = self.keep(old.channel?)?;
         let (sender, data) = (self.entity_id(old.sender), self.data(Some(&old.data)));
-        Some(Arc::new(Delivery { sender, channel, data, targets: Vec::new() }))
+        Some(Arc::new(Delivery::message(sender, channel, data, Vec::new())))
     }
 
     fn run_layout(

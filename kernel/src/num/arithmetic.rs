@@ -2,7 +2,10 @@
 
 use core::cell::Cell;
 
-use super::{Num, power::real_power};
+use super::{
+    Num,
+    power::{exp, real_power},
+};
 use crate::place::Place;
 
 const HALF: i128 = 1 << 31;
@@ -161,6 +164,20 @@ impl Arithmetic {
             None if base <= Num::ZERO => Num::ZERO,
             None => self.narrow(real_power(base, exponent)),
         }
+    }
+
+    pub fn exp(&self, exponent: Num) -> Num {
+        self.narrow(exp(exponent))
+    }
+
+    /// The remainder on the grid, with the sign of `b`; 0 if that is 0.
+    pub fn modulo(&self, a: Num, b: Num) -> Num {
+        let (a, b) = (a.grid_steps(), b.grid_steps());
+        let Some(rest) = a.checked_rem(b) else {
+            self.note(Fault::DividedByZero);
+            return Num::ZERO;
+        };
+        Num::from_grid_steps(if rest.signum() == -b.signum() { rest + b } else { rest })
     }
 
     /// Squares from the lowest bit: another order would round differently.

@@ -138,6 +138,18 @@ impl Num {
         Arithmetic::default().pow(self, exponent)
     }
 
+    /// e to this power, as `exp` in the rules gives it.
+    #[must_use]
+    pub fn exp(self) -> Self {
+        Arithmetic::default().exp(self)
+    }
+
+    /// Its natural logarithm; 0 for 0 or less.
+    #[must_use]
+    pub fn ln(self) -> Self {
+        if self > Self::ZERO { power::ln(self) } else { Self::ZERO }
+    }
+
     /// Its place on the grid, in steps from zero.
     pub(crate) fn grid_steps(self) -> i64 {
         let steps =

@@ -1,4 +1,4 @@
-//! Powers with a fraction for an exponent, by integer arithmetic.
+//! Logarithms, and powers with a fraction for an exponent, by integer arithmetic.
 
 use super::{Num, wide};
 
@@ -11,7 +11,23 @@ const LN_2: u128 = 3_196_577_161_300_663_915;
 
 /// The bits of the nearest number to 2^(exponent × log₂ base), which may be out of range. `base` is above 0.
 pub(super) fn real_power(base: Num, exponent: Num) -> i128 {
-    let log = log2(base) * wide(exponent);
+    power_of_two(log2(base) * wide(exponent))
+}
+
+/// As [`real_power`], of e.
+pub(super) fn exp(exponent: Num) -> i128 {
+    const LOG2_E: i128 = (1 << (LOG_BITS + BITS)) / LN_2 as i128;
+    power_of_two(LOG2_E * wide(exponent))
+}
+
+/// The nearest number to the natural logarithm of one that is above 0.
+pub(super) fn ln(number: Num) -> Num {
+    let shift = LOG_BITS + BITS - 32;
+    Num::from_bits(((log2(number) * LN_2 as i128 + (1 << (shift - 1))) >> shift) as i64)
+}
+
+/// `log` has the fraction of a logarithm times a number.
+fn power_of_two(log: i128) -> i128 {
     let point = LOG_BITS + 32;
     let (whole, fraction) = (log >> point, (log >> (point - BITS)) as u128 % ONE);
     match u32::try_from(i128::from(BITS - 32) - whole) {

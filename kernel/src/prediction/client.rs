@@ -71,7 +71,7 @@ impl Client {
         let update = decode(message)?;
         let start = update.start.as_ref().filter(|start| start.verdicts.decided == 0);
         let start = start.ok_or(MessageError::NoSnapshot)?;
-        let ((mut world, mirror), mut feed) = (restore(rules, start, &update)?, Feed::new());
+        let ((mut world, mirror), mut feed) = (restore(rules, start, &update)?, Feed::of_client());
         feed.skip_to(world.tick());
         let (decided, undecided, open_keys, clock, verdicts) = Default::default();
         Ok(Self {
@@ -164,7 +164,7 @@ impl Client {
         };
         let changes = self.mirror.develop(&next, reloaded.is_some(), (rules, tick));
         let mut frame = update.frame(next.checksum);
-        frame.events.extend(events);
+        frame.events = events;
         let keys = self.add_requests(update, &mut frame);
         let (changes, keys) = changes.zip(keys).ok_or(MessageError::Malformed)?;
 

@@ -4,8 +4,8 @@ use alloc::{collections::BTreeMap, vec::Vec};
 
 use super::codec::{Habits, Head, Reader, found};
 use crate::{
-    event::{Event, FieldReader},
-    id::{Entity, Handle},
+    event::{Cause, Event, EventKind, EventList, FieldReader},
+    id::{AttributeId, Entity, Handle, Indexed},
     num::Num,
     rules::Rules,
     sight::{Developed, develop},
@@ -26,7 +26,7 @@ pub(super) struct Mirror {
 pub(super) struct Staged {
     /// Its images are only those that change. They are empty for entities that go.
     pub next: Mirror,
-    pub events: Vec<Event>,
+    pub events: EventList,
 }
 
 impl Mirror {
@@ -37,18 +37,27 @@ impl Mirror {
     /// `None` if the bits make no sense.
     pub fn read(&self, rules: &Rules, tick: u64, bits: &[u8]) -> Option<Staged> {
         let mut habits = self.habits.clone();
-        let (changed, fleeting, mut events) = (BTreeMap::new(), Vec::new(), Vec::new());
+        let (changed, fleeting, mut events) = (BTreeMap::new(), Vec::new(), EventList::default());
         let reader = Reader::new(bits, &mut habits, tick);
         let mut update = Update { reader, rules, old: self, changed, named: self.named, fleeting };
         let mut head = update.reader.head()?;
         while head == Head::Entity {
             head = update.changes()?;
         }
-        while let Head::Event(kind, _) = head {
-            events.push(Event::read(kind, &mut update)?);
+        while head != Head::End {
+            match head {
+                Head::Event(EventKind::AttributeChanged, place) => {
+                    events.push(update.change(place)?)
+                }
+                Head::Event(kind, _) => events.push(Event::read(kind, &mut update)?),
+                Head::Cause(kind, subject) => {
+                    events.begin(Cause::read(kind, subject, &mut update)?)
+                }
+                _ => return None,
+            }
             head = update.reader.head()?;
         }
-        (head == Head::End && update.reader.is_at_end()).then_some(())?;
+        update.reader.is_at_end().then_some(())?;
         let Update { changed: images, named, .. } = update;
         let checksum = images.iter().fold(self.checksum, |sum, (&entity, image)| {
             sum.wrapping_sub(self.image(entity).hash()).wrapping_add(image.hash())
@@ -127,6 +136,15 @@ impl Update<'_> {
                 self.reader.cells(gone, kind, &mut image)?;
             }
         }
+    }
+
+    /// Its old value is mostly that of the old image.
+    fn change(&mut self, place: u16) -> Option<Event> {
+        let attribute = self.rules.defs().names.current(AttributeId::at(place))?;
+        let (entity, source) = (self.reader.entity()?, self.reader.entity()?);
+        self.reader.expect(self.old.image(entity).current(place));
+        let (old, new) = (self.reader.number()?, self.reader.number()?);
+        Some(Event::AttributeChanged { entity, source, attribute, old, new })
     }
 
     fn name(&mut self) -> Option<u64> {

@@ -7,9 +7,9 @@ use smallvec::SmallVec;
 use super::{cues::HiddenCues, sight::Sight};
 use crate::{
     command::{Action, Command},
-    event::Event,
+    event::{Cause, Event},
     frame::Frame,
-    id::{Entity, Handle},
+    id::{AnyId, Entity, Handle},
     rules::defs::{Access, Defs, Visible},
     sight::{Picture, picture},
     state::{Image, Mark, State},
@@ -27,6 +27,8 @@ pub(super) struct News<'a> {
     /// The first that was spawned in this tick.
     pub first_newborn: Entity,
     hidden_cues: HiddenCues,
+    /// One for each event.
+    causes: Vec<Cause>,
     /// Who sees each instance that ended, in a tick with an import or a reload. In any other, a client
     /// sees just those that it has been told of.
     pub ended: BTreeMap<Handle, Visible>,
@@ -70,6 +72,7 @@ impl<'a> News<'a> {
             written,
             first_newborn: Entity(before.map_or(0, |mark| mark.counters.next_entity)),
             hidden_cues,
+            causes: frame.events_with_causes().map(|it| it.1).collect(),
             ended,
             pictures: BTreeMap::new(),
         }
@@ -91,6 +94,16 @@ impl<'a> News<'a> {
         new
     }
 
+    /// The cause of the event at this place, as a client is told it.
+    #[inline]
+    pub fn cause(&self, place: usize, access: impl FnOnce(Entity) -> Access) -> Cause {
+        let is_told = |(entity, subject)| {
+            (!self.is_reloaded || self.defs.names.has_any(subject))
+                && access(entity).shows(self.defs.visibility.of::<AnyId>(subject))
+        };
+        Some(self.causes[place]).filter(|it| it.parts().is_some_and(is_told)).unwrap_or_default()
+    }
+
     /// The event at this place, as a client is told it, if it is.
     #[inline]
     pub fn event(
@@ -107,6 +120,19 @@ impl<'a> News<'a> {
         Some(match *event {
             Event::CueExecuted { entity: Some(entity), .. }
                 if !access(entity).shows(self.hidden_cues.at(place)) =>
+            {
+                return None;
+            }
+            Event::CueExecuted { entity, source, cue, ref detail } => {
+                let access = entity.map_or(Access::Seen, access);
+                let is_shown = |id| names.has_any(id) && access.shows(self.defs.visibility.of(id));
+                match detail.narrowed(is_shown) {
+                    Some(detail) => Cow::Owned(Event::CueExecuted { entity, source, cue, detail }),
+                    None => Cow::Borrowed(event),
+                }
+            }
+            Event::LinkChanged { old, new, .. }
+                if [old, new].iter().all(|&it| it.is_nobody() || access(it) == Access::Unseen) =>
             {
                 return None;
             }

@@ -201,10 +201,11 @@ impl<G> Router<G> {
         }
         // The event may be from before a reload that has been heard of since.
         notice.event.follow(&self.rules);
+        notice.cause.follow(&self.rules);
         match notice.event {
             Event::Message(ref message) => self.route_message(&notice, message),
             _ if notice.status != Status::Confirmed => {}
-            Event::Spawned { entity, archetype: Some(is) } => self.add_receiver(entity, is),
+            Event::Spawned { entity, archetype: Some(is), .. } => self.add_receiver(entity, is),
             Event::Despawned { entity, .. } => self.remove_receiver(entity),
             Event::Extension { entity, tag, .. } => {
                 self.tell_handlers(entity, Extension::Event(tag));

@@ -184,6 +184,7 @@ impl RulesBuilder {
             report.behaviour = (1..BEHAVIOUR).find(is_theirs).or(Some(BEHAVIOUR));
         }
         upgrade::rules(&mut document, report.behaviour.unwrap_or(BEHAVIOUR));
+        document::extend_abilities(&mut document, &report);
         let Some(compiled) = compile(&document, functions, unregistered, &report) else {
             return Err(report.failure(&sources));
         };

@@ -87,6 +87,7 @@ impl Canonical {
                 self.text(b'f', name);
                 self.count(b'(', arguments.len() as u64);
             }
+            Form::Dotted(_, names) => self.text(b'.', names),
             Form::Negate(_) => self.0.push(b'-'),
             Form::Not(_) => self.0.push(b'!'),
             Form::Chain(_, rest) => {

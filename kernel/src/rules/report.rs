@@ -20,6 +20,8 @@ pub(crate) struct Report {
     warnings: RefCell<Vec<Finding>>,
     /// Pairs of letters compared in search of suggestions.
     effort: Cell<usize>,
+    /// The instructions that calls of formulas have come to so far.
+    pub expanded: Cell<usize>,
     /// The behaviour number of old rules. `None` for the files that a person gives.
     pub behaviour: Option<u32>,
 }
@@ -162,6 +164,10 @@ impl Report {
             }
         }
         best.map(Into::into)
+    }
+
+    pub fn error_count(&self) -> usize {
+        self.errors.borrow().len()
     }
 
     pub fn has_errors(&self) -> bool {

@@ -6,7 +6,7 @@ use serde_json::{Map, Value, json};
 
 use super::{
     Rules,
-    grammar::{RULES, TESTS},
+    grammar::{HOOK, RULES, TESTS},
 };
 use crate::shape::{Key, Kind, Shape};
 
@@ -54,7 +54,7 @@ impl Definitions {
             Shape::Duration => {
                 json!({ "anyOf": [{ "const": "infinite" }, self.shape(Shape::Value)] })
             }
-            Shape::Query | Shape::Text | Shape::Name(_) | Shape::TagEdit => {
+            Shape::Query | Shape::Text | Shape::Entity | Shape::Name(_) | Shape::TagEdit => {
                 json!({ "type": "string" })
             }
             Shape::Let => json!({ "type": "string", "pattern": "=" }),
@@ -65,6 +65,10 @@ impl Definitions {
             }
             Shape::Flag => json!({ "type": "boolean" }),
             Shape::True => json!({ "const": true }),
+            Shape::TrueOr(words) => {
+                json!({ "anyOf": [self.shape(Shape::True), self.shape(Shape::Word(words))] })
+            }
+            Shape::Actions => self.shape(HOOK),
             Shape::Word(words) => json!({ "enum": words }),
             Shape::Point => {
                 json!({ "type": "array", "items": { "type": "number" }, "minItems": 2, "maxItems": 2 })
@@ -85,6 +89,8 @@ impl Definitions {
             Shape::Choice(menu) => {
                 let name = menu.name.replace(' ', "_");
                 if !self.0.contains_key(&name) {
+                    // A group holds actions again.
+                    self.0.insert(name.clone(), Value::Null);
                     let kinds = menu.kinds().map(|kind| self.table(kind, menu.shared.iter()));
                     let kinds: Value = kinds.collect();
                     self.0.insert(name.clone(), json!({ "anyOf": kinds }));

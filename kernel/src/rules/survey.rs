@@ -27,7 +27,7 @@ impl Rules {
         let givers = defs.archetypes.iter().map(|def| &def.gives).chain(components);
         let lists = givers.map(|def| &def.abilities);
         let lists = lists.chain(defs.effects.iter().map(|def| &def.abilities));
-        let granted = defs.statements().filter_map(|action| match action.template {
+        let granted = defs.statements().filter_map(|action| match *action.template()? {
             Template::Grant { ability, .. } => Some(ability),
             _ => None,
         });
@@ -37,7 +37,7 @@ impl Rules {
     /// The globals that no action writes, by name. They are the game's to set.
     #[doc(hidden)]
     pub fn outside_globals(&self) -> impl Iterator<Item = GlobalId> + use<> {
-        let written = self.defs().statements().filter_map(|action| match action.template {
+        let written = self.defs().statements().filter_map(|action| match *action.template()? {
             Template::SetGlobal { global, .. } => Some(global),
             _ => None,
         });
@@ -93,8 +93,8 @@ impl Rules {
 }
 
 fn callee(action: &Statement) -> Option<AnyId> {
-    match action.template {
-        Template::Apply { effect, .. } => Some(effect.into()),
+    match *action.template()? {
+        Template::Apply { effect, .. } | Template::ApplyFor { effect, .. } => Some(effect.into()),
         Template::Activate { ability, .. } => Some(ability.into()),
         _ => None,
     }
@@ -104,11 +104,21 @@ fn callee(action: &Statement) -> Option<AnyId> {
 fn callers(defs: &Defs) -> BTreeMap<AnyId, (&Inputs, BTreeSet<AnyId>)> {
     let actions = |hook: Option<HookId>| hook.into_iter().flat_map(|it| &defs.hooks[it.0 as usize]);
     let effects = defs.names.ids::<EffectId>().zip(&defs.effects).map(|(id, def)| {
-        (id.into(), (&def.inputs, def.hooks().flat_map(actions).filter_map(callee).collect()))
+        (
+            id.into(),
+            (
+                &def.inputs,
+                def.hooks()
+                    .flat_map(actions)
+                    .flat_map(Statement::and_within)
+                    .filter_map(callee)
+                    .collect(),
+            ),
+        )
     });
     let abilities = defs.names.ids::<AbilityId>().zip(&defs.abilities).map(|(id, def)| {
         let all = def.scripted().chain([def.on_cancel, def.on_end].into_iter().flat_map(actions));
-        (id.into(), (&def.inputs, all.filter_map(callee).collect()))
+        (id.into(), (&def.inputs, all.flat_map(Statement::and_within).filter_map(callee).collect()))
     });
     effects.chain(abilities).collect()
 }

@@ -10,14 +10,14 @@ use super::{
 };
 use crate::{
     BEHAVIOUR,
-    action::{ActionKind, Parties},
-    expr::{Expr, Who},
+    action::ActionKind,
+    expr::{Expr, Party, Who, Whom},
     id::Entity,
     keyword::Reason,
     num::Num,
     rules::{
         Source,
-        compile::{Linker, Namespace, action_kind, statement},
+        compile::{Around, Linker, Namespace, action_kind, check_duration, statement},
         document::{self, Keyed, Node, Part},
         grammar::ScenarioVerb,
         lint, mistakes,
@@ -101,14 +101,21 @@ impl ScriptBuilder<'_> {
         let (link, (verb, object)) = (self.link, node.verb()?);
         let (own_verb, action) = (ScenarioVerb::from_name(verb), action_kind(node));
         // A name counts from its own step on, even if that has an error.
-        let spawns = (action == Some(ActionKind::Spawn)).then(|| self.introduce(object)).flatten();
+        let spawns = match action {
+            Some(ActionKind::Spawn | ActionKind::SpawnLinked) => self.introduce(object),
+            Some(ActionKind::Summon) => node.get("as").and_then(|name| self.introduce(name)),
+            _ => None,
+        };
         let copies = (own_verb == Some(ScenarioVerb::Import)).then(|| self.copies(object, node));
-        let spec = node.word("as").map(|name| self.specs.add(name));
+        let spec = node.word("as").filter(|_| action.is_none()).map(|name| self.specs.add(name));
         let namespace = ScenarioNamespace::of_step(link, &self.cast, &self.specs);
         let mut when = None;
         let mut act = |kind| {
-            let mut statement = statement(&namespace, kind, node)?;
-            when = statement.when.take();
+            let mut statement = statement(namespace.site(Around::default()), kind, node)?;
+            statement.and_within().for_each(|it| check_duration(it, link));
+            if statement.is_single() {
+                when = statement.when.take();
+            }
             Some(Box::new(statement))
         };
         let kind = match own_verb {
@@ -122,19 +129,13 @@ impl ScriptBuilder<'_> {
                 StepKind::Expect(conditions.collect())
             }
             Some(ScenarioVerb::MakeSpec) => {
-                StepKind::MakeSpec { apply: act(ActionKind::Apply)?, slot: spec? }
+                StepKind::MakeSpec { apply: act(Some(ActionKind::Apply))?, slot: spec? }
             }
             Some(ScenarioVerb::Import) => {
                 when = namespace.optional(node.get("when"));
                 copies.flatten()?
             }
-            None => {
-                let needs_entity = matches!(action?.parties(), Parties::OnAndBy | Parties::OwnedBy);
-                if needs_entity && !node.has("on") && !node.has("by") {
-                    link.report.error(node.at, format!("this `{verb}` needs `on` or `by`"));
-                }
-                StepKind::Act { statement: act(action?)?, spawns }
-            }
+            None => StepKind::Act { statement: act(action)?, spawns },
         };
         let refused = node.word("refused").and_then(Reason::from_name);
         Some(Step { at: node.at, when, refused, kind, probes: namespace.probes() })
@@ -142,9 +143,17 @@ impl ScriptBuilder<'_> {
 
     fn copies(&mut self, originals: &Node, step: &Node) -> Option<StepKind> {
         let namespace = ScenarioNamespace::of_step(self.link, &self.cast, &self.specs);
-        let slot = |node: &Node| match namespace.who(node.text()?, node.at)? {
-            Who::Named(slot) => Some(slot as usize),
-            _ => None,
+        let slot = |node: &Node| match namespace.site(Around::default()).whom(node)? {
+            Whom::Party(Party { who: Who::Named(slot), route }) if route.is_empty() => {
+                Some(slot as usize)
+            }
+            _ => {
+                self.link.report.error(
+                    node.at,
+                    "`import` takes entities by the names that the script gave them",
+                );
+                None
+            }
         };
         let from: Vec<_> = originals.items().iter().map(slot).collect();
         let into: Vec<_> = step.list("as").iter().filter_map(|name| self.introduce(name)).collect();

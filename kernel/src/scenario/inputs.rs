@@ -1,6 +1,6 @@
 //! What can change an invariant's answer for an entity that nothing has written to.
 //!
-//! Nearly all that an invariant reads is in its target's own records. The rest is found here, in its
+//! Nearly all that an invariant reads is in the records of its target, or of those that it looks at. The rest is found here, in its
 //! code: the globals and features that all entities share, and `remaining`, which falls as time passes.
 
 use alloc::vec::Vec;
@@ -20,6 +20,8 @@ const APART: Num = Num::ten_thousandths(2);
 pub(super) struct OutsideInputs<'a> {
     shared: Vec<&'a Load>,
     countdowns: Vec<Countdown<'a>>,
+    /// Whether it may read a `remaining` of the members of a list, which only the whole code can find.
+    times_members: bool,
 }
 
 /// One `remaining(…)`.
@@ -33,7 +35,7 @@ struct Countdown<'a> {
 enum Origin<'a> {
     /// It only works on values that others have pushed.
     Stack,
-    /// A constant, or the target's own records.
+    /// A constant, or an entity's own records.
     Own,
     Shared(&'a Load),
     Time(&'a Read),
@@ -47,6 +49,7 @@ fn origin<'a>(op: &'a Op, probes: &[Probe]) -> Origin<'a> {
         Op::Load(load) => load_origin(load, probes),
         Op::Unary(_) | Op::Binary(_) | Op::Clamp | Op::Curve(_) | Op::Call { .. } => Origin::Stack,
         Op::Skip(_) | Op::SkipUnless(_) => Origin::Stack,
+        Op::Bind(_) | Op::Local(_) | Op::Pick(_) | Op::Sum(..) | Op::Dice => Origin::Stack,
     }
 }
 
@@ -54,6 +57,7 @@ fn read_origin(read: &Read) -> Origin<'_> {
     use Fact::*;
     match read.fact {
         Current(_) | Base(_) | Bonus(_) | Upto(..) | Has(_) | Count(_) | Stacks(..) => Origin::Own,
+        Size(_) | Qualified(_) => Origin::Own,
         Remaining(..) => Origin::Time(read),
     }
 }
@@ -62,9 +66,11 @@ fn load_origin<'a>(load: &'a Load, probes: &[Probe]) -> Origin<'a> {
     use Load::{Channel, Data, Heard, Let, Level, New, Old, Random, Snapshot, Stacks, TimeLeft};
     match *load {
         Load::Global(_) => Origin::Shared(load),
-        Load::Same(..) => Origin::Own,
+        Load::Same(..) | Load::Exists(_) | Load::Entity(_) | Load::Index | Load::TargetCount => {
+            Origin::Own
+        }
         Load::Probe(place) => match probes[usize::from(place)] {
-            Probe::Instances(..) | Probe::Running(..) | Probe::Exists(_) => Origin::Own,
+            Probe::Instances(..) | Probe::Running(..) => Origin::Own,
             Probe::Feature(..) | Probe::Events(..) => Origin::Shared(load),
         },
         // An invariant has no effect, ability or message at hand, and cannot use these.
@@ -96,7 +102,8 @@ impl<'a> OutsideInputs<'a> {
                 }
             }
         }
-        Self { shared, countdowns }
+        let has_members = holds.ops().iter().any(|op| matches!(op, Op::Pick(_) | Op::Sum(..)));
+        Self { times_members: has_members && !countdowns.is_empty(), shared, countdowns }
     }
 
     /// The present values of those that all entities share.
@@ -107,6 +114,9 @@ impl<'a> OutsideInputs<'a> {
     /// How many ticks may pass, at least one, before time alone can change the answer for the
     /// scope's target; `None` if it never can.
     pub fn ticks_to_change(&self, scope: &TestScope) -> Option<u64> {
+        if self.times_members {
+            return Some(1);
+        }
         self.countdowns.iter().filter_map(|countdown| countdown.ticks_to_change(scope)).min()
     }
 }

@@ -5,7 +5,7 @@ use alloc::{format, sync::Arc};
 use super::{
     event_counts::EventCounts,
     failure::{Failure, written},
-    scope::{Names, TestScope},
+    scope::{Bound, Cast, TestScope, Traces},
     script::Invariant,
 };
 use crate::{id::Entity, world::World};
@@ -14,7 +14,7 @@ use crate::{id::Entity, world::World};
 pub(super) fn check(invariants: &[Arc<Invariant>], world: &World) -> Result<(), Failure> {
     invariants.iter().try_for_each(|invariant| {
         let mut subjects = world.entities().filter(|&entity| invariant.applies_to(world, entity));
-        subjects.try_for_each(|entity| invariant.check(world, entity))
+        subjects.try_for_each(|entity| invariant.check(world, entity, &Traces::default()))
     })
 }
 
@@ -30,13 +30,19 @@ impl Invariant {
     }
 
     /// The world as the condition sees it, with this entity as its `target`.
-    pub fn scope<'a>(&'a self, world: &'a World, target: Entity) -> TestScope<'a> {
+    pub fn scope<'a>(
+        &'a self,
+        world: &'a World,
+        target: Entity,
+        traces: &'a Traces,
+    ) -> TestScope<'a> {
         static NO_EVENTS: EventCounts = EventCounts::new();
-        TestScope::new(world, Names::Target(target), &self.probes, &NO_EVENTS)
+        let (cast, bound) = (Cast::default(), Bound::NOTHING.moved(target));
+        TestScope { world, cast, bound, probes: &self.probes, event_counts: &NO_EVENTS, traces }
     }
 
-    pub fn check(&self, world: &World, entity: Entity) -> Result<(), Failure> {
-        let scope = self.scope(world, entity);
+    pub fn check(&self, world: &World, entity: Entity, traces: &Traces) -> Result<(), Failure> {
+        let scope = self.scope(world, entity, traces);
         if self.holds.holds(&scope) {
             return Ok(());
         }

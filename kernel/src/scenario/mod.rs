@@ -4,6 +4,7 @@
 //! and ticks to a `driver`, and has a `monitor` check the invariants after each. A test plays it three
 //! times, once in each [`Mode`], and the later plays must leave the same `trace` as the first.
 
+mod act;
 mod budget;
 mod command;
 mod compile;

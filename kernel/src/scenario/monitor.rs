@@ -1,8 +1,8 @@
 //! Keeps the invariants checked throughout a play, at a cost that follows what changes.
 //!
 //! A play ends at its first failure, so every invariant held for every entity at the last check. It can
-//! be broken now only for an entity that has been written to since, or through one of its
-//! [`OutsideInputs`]. Testing just those, in the order of a full check, finds the same first failure.
+//! be broken now only for an entity that has been written to since, through another that it then
+//! looked at, or through one of its [`OutsideInputs`]. Testing just those, in the order of a full check, finds the same first failure.
 
 use alloc::{
     collections::{BTreeMap, BTreeSet},
@@ -10,7 +10,7 @@ use alloc::{
     vec::Vec,
 };
 
-use super::{failure::Failure, inputs::OutsideInputs, script::Invariant};
+use super::{failure::Failure, inputs::OutsideInputs, scope::Traces, script::Invariant};
 use crate::{id::Entity, num::Num, world::World};
 
 pub(super) struct Monitor<'a>(Vec<Monitored<'a>>);
@@ -21,6 +21,8 @@ struct Monitored<'a> {
     /// What its shared inputs were at the last check.
     shared_values: Vec<Num>,
     retests: Retests,
+    /// An entity, and one for which it was looked at since it last changed.
+    readers: BTreeSet<(Entity, Entity)>,
 }
 
 impl<'a> Monitor<'a> {
@@ -31,6 +33,7 @@ impl<'a> Monitor<'a> {
             inputs: OutsideInputs::of(invariant),
             shared_values: Vec::new(),
             retests: Retests::default(),
+            readers: BTreeSet::new(),
         };
         Self(invariants.iter().map(monitored).collect())
     }
@@ -46,8 +49,11 @@ impl Monitored<'_> {
         for entity in self.suspects(world, written) {
             let mut retest = None;
             if self.invariant.applies_to(world, entity) {
-                self.invariant.check(world, entity)?;
-                retest = self.inputs.ticks_to_change(&self.invariant.scope(world, entity));
+                let traces = Traces::default();
+                self.invariant.check(world, entity, &traces)?;
+                retest = self.inputs.ticks_to_change(&self.invariant.scope(world, entity, &traces));
+                let others = traces.visited.take().into_iter().filter(|&it| it != entity);
+                self.readers.extend(others.map(|other| (other, entity)));
             }
             self.retests.set(entity, retest.map(|ticks| world.tick() + ticks));
         }
@@ -58,7 +64,13 @@ impl Monitored<'_> {
     fn suspects(&mut self, world: &World, written: &[Entity]) -> Vec<Entity> {
         let mut suspects: Vec<_> = self.retests.due(world.tick()).collect();
         suspects.extend(written);
-        let scope = self.invariant.scope(world, Entity::NOBODY);
+        for &entity in written {
+            let readers =
+                self.readers.extract_if((entity, Entity(0))..=(entity, Entity::NOBODY), |_| true);
+            suspects.extend(readers.map(|it| it.1));
+        }
+        let traces = Traces::default();
+        let scope = self.invariant.scope(world, Entity::NOBODY, &traces);
         if !self.inputs.shared_values(&scope).eq(self.shared_values.iter().copied()) {
             self.shared_values = self.inputs.shared_values(&scope).collect();
             suspects.extend(world.entities());

@@ -5,7 +5,7 @@ use core::cell::RefCell;
 
 use super::script::{Probe, Topic};
 use crate::{
-    action::{Allowed, On},
+    action::Allowed,
     event::EventKind,
     expr::{
         Load, Op, Who,
@@ -14,7 +14,9 @@ use crate::{
     id::{AbilityId, AnyId, EffectId},
     keyword::{FeatureState, Reason},
     rules::{
-        compile::{ActionNamespace, Linker, Namespace, NotAllowed, ScenarioFunction},
+        compile::{
+            ActionNamespace, Around, Defaults, Linker, Namespace, NotAllowed, ScenarioFunction,
+        },
         document::Node,
         report::MAX_DEFINITIONS,
     },
@@ -102,6 +104,7 @@ impl<'a> ScenarioNamespace<'a> {
             names.find(&word).map(AnyId::Feature),
             names.find(&word).map(AnyId::Attribute),
             names.find(&word).map(AnyId::Archetype),
+            names.find(&word).map(AnyId::Link),
         ];
         let topics: Vec<_> = subjects.into_iter().flatten().map(Topic::Subject).collect();
         if topics.is_empty() {
@@ -114,16 +117,22 @@ impl<'a> ScenarioNamespace<'a> {
         Some(topics)
     }
 
-    fn probe(&self, function: ScenarioFunction, arguments: &[Syntax]) -> Option<Probe> {
+    fn probe(
+        &self,
+        function: ScenarioFunction,
+        arguments: &[Syntax],
+        around: Around,
+    ) -> Option<Probe> {
         let (first, second) = (arguments.first()?, arguments.get(1));
         Some(match function {
-            ScenarioFunction::Exists => Probe::Exists(self.who_argument(first)?),
             ScenarioFunction::Instances => {
-                let (who, effect) = self.who_argument(first).zip(self.link.argument(second?))?;
+                let (who, effect) =
+                    self.site(around).whom_argument(first).zip(self.link.argument(second?))?;
                 Probe::Instances(who, effect)
             }
             ScenarioFunction::Running => {
-                let (who, ability) = self.who_argument(first).zip(self.link.argument(second?))?;
+                let (who, ability) =
+                    self.site(around).whom_argument(first).zip(self.link.argument(second?))?;
                 Probe::Running(who, ability)
             }
             ScenarioFunction::Feature => {
@@ -167,12 +176,18 @@ impl Namespace for ScenarioNamespace<'_> {
         function != ScenarioFunction::Events || self.cast.is_some()
     }
 
-    fn call(&self, function: ScenarioFunction, arguments: &[Syntax], at: Place) -> Option<Op> {
+    fn call(
+        &self,
+        function: ScenarioFunction,
+        arguments: &[Syntax],
+        at: Place,
+        around: Around,
+    ) -> Option<Op> {
         if !self.offers(function) {
             self.link.report.error(at, "an invariant is about a state, and cannot count events");
             return None;
         }
-        let probe = self.probe(function, arguments)?;
+        let probe = self.probe(function, arguments, around)?;
         let mut probes = self.probes.borrow_mut();
         if probes.len() == MAX_DEFINITIONS {
             self.link.report.too_many(at, "questions in one step");
@@ -184,18 +199,11 @@ impl Namespace for ScenarioNamespace<'_> {
 }
 
 impl ActionNamespace for ScenarioNamespace<'_> {
-    /// Each defaults to the other. A scenario has no `target`, so that stands for nobody.
-    fn parties(&self, on: Option<On>, by: Option<Who>) -> (On, Option<Who>) {
-        let on = on.unwrap_or(On::One(by.unwrap_or(Who::Target)));
-        let On::One(target) = on else { return (on, by) };
-        (on, by.or(Some(target)))
+    fn defaults(&self) -> Defaults {
+        Defaults::EachOther
     }
 
-    fn targets(&self) -> Option<Result<On, NotAllowed>> {
-        None
-    }
-
-    fn allows(&self, written: &str, allowed: Allowed) -> Result<(), NotAllowed> {
+    fn allows(&self, written: &str, allowed: Allowed, _: Around) -> Result<(), NotAllowed> {
         match allowed {
             Allowed::Anywhere | Allowed::WithEntity | Allowed::InScenario => Ok(()),
             Allowed::InEffect => {

@@ -1,7 +1,6 @@
 //! Plays one script in one mode.
 
 use alloc::{format, string::String, sync::Arc, vec::Vec};
-use core::mem;
 
 use super::{
     budget::Budget,
@@ -10,14 +9,14 @@ use super::{
     failure::{Failure, Mode, written},
     faults::{Excuses, Fault},
     monitor::Monitor,
-    scope::{Names, TestScope},
+    scope::{Bound, Cast, TestScope, Traces},
     script::{Invariant, Script, Step, StepKind},
     trace::Reference,
 };
 use crate::{
-    command::{Command, Refusal, Spec},
+    command::{Command, Outcome, Refusal, Spec},
     event::Event,
-    expr::{Expr, parse::Place},
+    expr::{Expr, Scope, parse::Place},
     frame::Frame,
     id::Entity,
     migration::MigrationError,
@@ -44,7 +43,7 @@ pub(super) struct Play<'a> {
     purpose: Purpose<'a>,
     driver: Driver<'a>,
     monitor: Monitor<'a>,
-    entities: Vec<Entity>,
+    pub entities: Vec<Entity>,
     specs: Vec<Option<Spec>>,
     last_tick: u64,
 }
@@ -115,48 +114,68 @@ impl<'a> Play<'a> {
     }
 
     fn step(&mut self, step: &Step) -> Result<(), Failure> {
-        let names = Names::Script(&self.entities, &self.script.cast);
-        let mut scope =
-            TestScope::new(&self.driver.world, names, &step.probes, &self.driver.event_counts);
-        if step.when.as_ref().is_some_and(|when| !when.holds(&scope)) {
-            return self.count_faults(scope.math, step.at);
+        let (at, top) = (step.at, Bound::NOTHING);
+        if !self.evaluate(step, top, |_, scope| Ok(step.when.iter().all(|it| it.holds(scope))))? {
+            return Ok(());
         }
         let refusal = match &step.kind {
             StepKind::Expect(conditions) => {
-                let of_when = mem::take(&mut scope.math);
-                conditions.iter().try_for_each(|(at, it)| self.expect(&scope, *at, it))?;
-                return self.count_faults(of_when, step.at);
+                let traces = Traces::default();
+                let scope = self.scope(step, top, &traces);
+                return conditions.iter().try_for_each(|(at, it)| self.expect(&scope, *at, it));
             }
             StepKind::Wait(seconds) => {
-                let rate = scope.world.rules().tick_rate();
-                let ticks = scope.math.ticks(seconds.evaluate(&scope), rate).max(0) as u64;
-                self.count_faults(scope.math, step.at)?;
-                return self.wait(ticks, step.at);
+                let rate = self.world().rules().tick_rate();
+                let ticks = self.evaluate(step, top, |_, scope| {
+                    Ok(scope.math().ticks(seconds.evaluate(scope), rate))
+                })?;
+                return self.wait(ticks.max(0) as u64, at);
             }
             StepKind::MakeSpec { apply, slot } => {
-                let made = scope.world.make_spec(self.command(apply, &scope, step.at)?);
-                self.count_faults(scope.math, step.at)?;
+                let command =
+                    self.evaluate(step, top, |play, scope| play.command(apply, scope, at))?;
+                let made = self.world().make_spec(command);
                 self.specs.resize(self.specs.len().max(slot + 1), None);
                 self.specs[*slot] = made.as_ref().ok().cloned();
                 made.err()
             }
             StepKind::Import { from, into } => {
-                self.count_faults(scope.math, step.at)?;
-                self.import(from, into).map_err(|defect| self.fail(step.at, defect))?.err()
+                self.import(from, into).map_err(|defect| self.fail(at, defect))?.err()
             }
-            StepKind::Act { statement, spawns } => {
-                let command = self.command(statement, &scope, step.at)?;
-                self.count_faults(scope.math, step.at)?;
-                let outcome = self.driver.run(command);
-                let outcome = outcome.map_err(|defect| self.fail(step.at, defect))?;
-                if let (Some(slot), Ok(outcome)) = (spawns, &outcome) {
-                    self.entities[*slot] = outcome.entity().unwrap_or(Entity::NOBODY);
-                }
-                outcome.err()
-            }
+            StepKind::Act { statement, spawns } => self.act(step, statement, *spawns)?,
         };
         self.check_refusal(step, refusal)?;
-        self.check_world(step.at)
+        self.check_world(at)
+    }
+
+    pub fn world(&self) -> &World {
+        &self.driver.world
+    }
+
+    fn scope<'s>(&'s self, step: &'s Step, bound: Bound, traces: &'s Traces) -> TestScope<'s> {
+        let (cast, event_counts) =
+            (Cast(&self.entities, &self.script.cast), &self.driver.event_counts);
+        TestScope { world: self.world(), cast, bound, probes: &step.probes, event_counts, traces }
+    }
+
+    /// Reads the world as a step sees it, and counts the faults of that.
+    pub fn evaluate<T>(
+        &mut self,
+        step: &Step,
+        bound: Bound,
+        read: impl FnOnce(&Self, &TestScope) -> Result<T, Failure>,
+    ) -> Result<T, Failure> {
+        let traces = Traces::default();
+        let found = read(self, &self.scope(step, bound, &traces))?;
+        self.count_faults(traces.math, step.at).map(|()| found)
+    }
+
+    pub fn give(
+        &mut self,
+        command: Command,
+        at: Place,
+    ) -> Result<Result<Outcome, Refusal>, Failure> {
+        self.driver.run(command).map_err(|defect| self.fail(at, defect))
     }
 
     fn import(&mut self, from: &[usize], into: &[usize]) -> Result<Result<(), Refusal>, Defect> {
@@ -169,7 +188,7 @@ impl<'a> Play<'a> {
         Ok(outcome.map(|_| new.for_each(|(&slot, id)| self.entities[slot] = Entity(id))))
     }
 
-    fn command(
+    pub fn command(
         &self,
         statement: &Statement,
         scope: &TestScope,
@@ -180,7 +199,7 @@ impl<'a> Play<'a> {
     }
 
     /// Looks for a fault, and then for a broken invariant, after the step `at`.
-    fn check_world(&mut self, at: Place) -> Result<(), Failure> {
+    pub fn check_world(&mut self, at: Place) -> Result<(), Failure> {
         if let Some(fault) = self.driver.fault.take() {
             return Err(self.fail_for(&fault, at));
         }
@@ -203,7 +222,7 @@ impl<'a> Play<'a> {
     fn expect(&self, scope: &TestScope, at: Place, condition: &Expr) -> Result<(), Failure> {
         let holds = condition.holds(scope);
         let allows_faults = matches!(self.script.excuses, Excuses::All);
-        let fault = Event::of_faults(&scope.math).last().filter(|_| !allows_faults);
+        let fault = Event::of_faults(scope.math()).last().filter(|_| !allows_faults);
         if holds && fault.is_none() {
             return Ok(());
         }
@@ -276,7 +295,7 @@ impl<'a> Play<'a> {
         failure
     }
 
-    fn fail(&self, at: Place, message: String) -> Failure {
+    pub fn fail(&self, at: Place, message: String) -> Failure {
         Failure::new(&self.script.sources, at, message, self.driver.world.tick())
     }
 }

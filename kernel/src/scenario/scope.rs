@@ -9,46 +9,85 @@ use super::{
     script::{Probe, Topic},
 };
 use crate::{
-    expr::{Expr, Fact, Library, Load, Read, Scope, Who},
-    id::Entity,
+    expr::{Expr, Fact, Library, List, Load, Party, Read, Scope, Sum, Who, Whom, nth},
+    id::{Entity, Indexed, LinkId},
     num::{Arithmetic, Num},
     rules::Rules,
     tag::Query,
     world::World,
 };
 
-/// The entities that expressions can name.
+/// The entities of a script, with their names. One that was never spawned is nobody.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Cast<'a>(pub &'a [Entity], pub &'a [String]);
+
+/// What the lists, groups and sums around an expression give it. An invariant has a `target` of its own.
 #[derive(Clone, Copy)]
-pub(super) enum Names<'a> {
-    /// Those of a script, with their names. One that was never spawned is nobody.
-    Script(&'a [Entity], &'a [String]),
-    /// An invariant has only `target`.
-    Target(Entity),
+pub(super) struct Bound {
+    pub source: Entity,
+    pub target: Entity,
+    pub outer: Entity,
+    pub index: u32,
 }
 
+impl Bound {
+    pub const NOTHING: Self =
+        Self { source: Entity::NOBODY, target: Entity::NOBODY, outer: Entity::NOBODY, index: 0 };
+
+    pub fn moved(self, target: Entity) -> Self {
+        Self { target, outer: self.target, ..self }
+    }
+}
+
+/// What evaluating leaves behind.
+#[derive(Default)]
+pub(super) struct Traces {
+    pub math: Arithmetic,
+    /// The entities that were looked at, some more than once.
+    pub visited: RefCell<Vec<Entity>>,
+}
+
+#[derive(Clone, Copy)]
 pub(super) struct TestScope<'a> {
     pub world: &'a World,
-    names: Names<'a>,
-    probes: &'a [Probe],
-    event_counts: &'a EventCounts,
-    pub math: Arithmetic,
+    pub cast: Cast<'a>,
+    pub bound: Bound,
+    pub probes: &'a [Probe],
+    pub event_counts: &'a EventCounts,
+    pub traces: &'a Traces,
 }
 
-impl<'a> TestScope<'a> {
-    pub fn new(
-        world: &'a World,
-        names: Names<'a>,
-        probes: &'a [Probe],
-        event_counts: &'a EventCounts,
-    ) -> Self {
-        Self { world, names, probes, event_counts, math: Arithmetic::default() }
+impl TestScope<'_> {
+    pub fn party(&self, party: Party) -> Entity {
+        let first = match party.who {
+            Who::Named(slot) => self.cast.0[slot as usize],
+            Who::Source => self.bound.source,
+            Who::Target => self.bound.target,
+            Who::Outer => self.bound.outer,
+            Who::Picked(entity) => entity,
+            Who::Sender | Who::Old | Who::New | Who::Local(_) => Entity::NOBODY,
+        };
+        let way = party.route.hops().map(|hop| hop.0).chain([party.route]);
+        self.traces.visited.borrow_mut().extend(way.map(|route| self.world.follow(first, route)));
+        self.world.follow(first, party.route)
     }
 
-    pub fn entity(&self, who: Who) -> Entity {
-        match (self.names, who) {
-            (Names::Script(entities, _), Who::Named(slot)) => entities[slot as usize],
-            (Names::Target(entity), _) => entity,
-            _ => Entity::NOBODY,
+    fn comparable(&self, party: Party) -> Option<Entity> {
+        party.comparable(self.party(party))
+    }
+
+    pub fn whom(&self, whom: &Whom) -> Entity {
+        match whom {
+            Whom::Party(party) => self.party(*party),
+            Whom::Picked(code) => Entity::from_number(code.evaluate(self)),
+        }
+    }
+
+    /// A scenario has no `targets`.
+    fn members(&self, list: List) -> impl DoubleEndedIterator<Item = Entity> + ExactSizeIterator {
+        match list {
+            List::Linked(party, link) => self.world.list(self.party(party), link),
+            List::Targets => self.world.list(Entity::NOBODY, 0),
         }
     }
 
@@ -62,14 +101,13 @@ impl<'a> TestScope<'a> {
     fn probe(&self, probe: &Probe) -> Num {
         let world = self.world;
         match *probe {
-            Probe::Instances(who, effect) => {
-                let instances = world.effects(self.entity(who));
+            Probe::Instances(ref whom, effect) => {
+                let instances = world.effects(self.whom(whom));
                 Num::from_count(instances.filter(|each| each.effect == effect).count() as u64)
             }
-            Probe::Running(who, ability) => {
-                world.running(self.entity(who)).any(|run| run.ability == ability).into()
+            Probe::Running(ref whom, ability) => {
+                world.running(self.whom(whom)).any(|run| run.ability == ability).into()
             }
-            Probe::Exists(who) => world.exists(self.entity(who)).into(),
             Probe::Feature(feature, state) => (world.feature(feature) == Some(state)).into(),
             Probe::Events(kind, ref topics) => Num::from_count(
                 topics.iter().map(|&topic| self.event_counts.get(kind, topic)).sum(),
@@ -77,21 +115,45 @@ impl<'a> TestScope<'a> {
         }
     }
 
-    fn name(&self, who: Who) -> &str {
-        match (self.names, who) {
-            (Names::Script(_, names), Who::Named(slot)) => &names[slot as usize],
-            _ => "target",
+    fn name(&self, party: Party) -> String {
+        let first = match party.who {
+            Who::Named(slot) => self.cast.1[slot as usize].clone(),
+            Who::Target if self.cast.0.is_empty() => "target".into(),
+            who => self.name_of(self.party(who.into())),
+        };
+        party
+            .route
+            .links()
+            .iter()
+            .fold(first, |way, &link| format!("{way}.{}", self.link_name(link)))
+    }
+
+    fn name_of(&self, entity: Entity) -> String {
+        let unnamed = || entity.somebody().map_or_else(|| "nobody".into(), |it| it.to_string());
+        self.world.name(entity).map_or_else(unnamed, Into::into)
+    }
+
+    fn whom_text(&self, whom: &Whom) -> String {
+        if let Whom::Party(party) = whom {
+            self.name(*party)
+        } else {
+            self.name_of(self.whom(whom))
         }
+    }
+
+    fn link_name(&self, place: u16) -> &str {
+        &self.world.rules().defs().names.all::<LinkId>()[LinkId::at(place).index()]
     }
 
     fn probe_text(&self, probe: &Probe) -> String {
         let rules = self.world.rules();
         match *probe {
-            Probe::Instances(who, id) => {
-                format!("instances({}, {})", self.name(who), rules.name(id))
+            Probe::Instances(ref whom, id) => {
+                format!("instances({}, {})", self.whom_text(whom), rules.name(id))
             }
-            Probe::Running(who, id) => format!("running({}, {})", self.name(who), rules.name(id)),
-            Probe::Exists(who) => format!("exists({})", self.name(who)),
+            Probe::Running(ref whom, id) => {
+                format!("running({}, {})", self.whom_text(whom), rules.name(id))
+            }
             Probe::Feature(id, _) => {
                 let state = self.world.feature(id).map_or("", |state| state.as_str());
                 format!("feature({}, {state})", rules.name(id))
@@ -104,11 +166,12 @@ impl<'a> TestScope<'a> {
         }
     }
 
-    fn read_text(&self, Read { who, fact }: &Read) -> String {
-        let (rules, who) = (self.world.rules(), self.name(*who));
-        let by = |from: &Option<Who>| from.map(|from| format!(", {}", self.name(from)));
-        match fact {
-            Fact::Current(id) => format!("{who}.{}", rules.name(*id)),
+    fn read_text(&self, read: &Read) -> String {
+        let (rules, who) = (self.world.rules(), self.name(read.party()));
+        let by = |from: &Option<Party>| from.map(|from| format!(", {}", self.name(from)));
+        match &read.fact {
+            Fact::Size(link) => format!("size(linked({who}, {}))", self.link_name(*link)),
+            Fact::Current(id) | Fact::Qualified(id) => format!("{who}.{}", rules.name(*id)),
             Fact::Base(id) => format!("base({who}.{})", rules.name(*id)),
             Fact::Bonus(id) => format!("bonus({who}.{})", rules.name(*id)),
             Fact::Upto(id, channel) => format!("upto({who}.{}, {channel})", rules.name(*id)),
@@ -132,6 +195,7 @@ fn query_text(query: &Query, rules: &Rules) -> String {
     };
     match query {
         Query::Tag(tag) => rules.name(*tag).to_string(),
+        Query::Exactly(tag) => format!("exactly({})", rules.name(*tag)),
         Query::Not(query) => format!("not {}", part(query)),
         Query::All(parts) => parts.iter().map(part).collect::<Vec<_>>().join(" and "),
         Query::Any(parts) => parts.iter().map(part).collect::<Vec<_>>().join(" or "),
@@ -144,20 +208,33 @@ impl Scope for TestScope<'_> {
     }
 
     fn math(&self) -> &Arithmetic {
-        &self.math
+        &self.traces.math
     }
 
     fn load(&self, load: &Load) -> Num {
         match *load {
             Load::Global(global) => self.world.global(global).unwrap_or_default(),
-            Load::Same(a, b) => (self.entity(a) == self.entity(b)).into(),
+            Load::Same(a, b) => {
+                self.comparable(a).is_some_and(|a| Some(a) == self.comparable(b)).into()
+            }
+            Load::Exists(party) => self.world.exists(self.party(party)).into(),
+            Load::Entity(party) => self.party(party).to_number(),
+            Load::Index => Num::from_count(self.bound.index.into()),
             Load::Probe(probe) => self.probe(&self.probes[usize::from(probe)]),
             _ => Num::ZERO,
         }
     }
 
-    fn read(&self, Read { who, fact }: &Read) -> Num {
-        self.world.fact(self.entity(*who), fact, |who| self.entity(who))
+    fn read(&self, read: &Read) -> Num {
+        self.world.fact(self.party(read.party()), &read.fact, |party| self.comparable(party))
+    }
+
+    fn member(&self, list: List, place: i32) -> Entity {
+        nth(self.members(list), place)
+    }
+
+    fn add_up(&self, list: List, sum: &mut Sum<'_>) {
+        self.members(list).for_each(|it| sum.add(&Self { bound: self.bound.moved(it), ..*self }));
     }
 }
 
@@ -189,6 +266,11 @@ impl Scope for NotingScope<'_> {
         let (scope, value) = (self.scope, self.scope.load(load));
         let (text, shown) = match *load {
             Load::Global(global) => (format!("global.{}", scope.world.rules().name(global)), value),
+            Load::Exists(party) => (format!("exists({})", scope.name(party)), value),
+            Load::Same(a, b) if a.is_indirect() || b.is_indirect() => {
+                let [a, b] = [a, b].map(|it| scope.name_of(scope.party(it)));
+                (format!("{a} == {b}"), value)
+            }
             Load::Probe(probe) => match &scope.probes[usize::from(probe)] {
                 // The state that a feature is in says more than one that it is not in.
                 probe @ Probe::Feature(..) => (scope.probe_text(probe), Num::ONE),
@@ -204,7 +286,7 @@ impl Scope for NotingScope<'_> {
         let (scope, value) = (self.scope, self.scope.read(read));
         let explanation = match read.fact {
             Fact::Current(attribute) | Fact::Bonus(attribute) | Fact::Upto(attribute, _) => {
-                scope.world.explain(scope.entity(read.who), attribute)
+                scope.world.explain(scope.party(read.party()), attribute)
             }
             _ => None,
         };
@@ -213,5 +295,13 @@ impl Scope for NotingScope<'_> {
             explanation.iter().flat_map(|it| it.lines(scope.world.rules(), name)).collect();
         self.note(Reading { text: scope.read_text(read), value, explanation, detail });
         value
+    }
+
+    fn member(&self, list: List, place: i32) -> Entity {
+        self.scope.member(list, place)
+    }
+
+    fn add_up(&self, list: List, sum: &mut Sum<'_>) {
+        self.scope.add_up(list, sum);
     }
 }

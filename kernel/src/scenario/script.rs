@@ -5,7 +5,7 @@ use alloc::{boxed::Box, string::String, sync::Arc, vec::Vec};
 use super::{faults::Excuses, start::Start};
 use crate::{
     event::EventKind,
-    expr::{Expr, Who, parse::Place},
+    expr::{Expr, Whom, parse::Place},
     id::{AbilityId, AnyId, ArchetypeId, EffectId, Entity, FeatureId},
     keyword::{FeatureState, Reason},
     rules::{Source, defs::Statement},
@@ -20,7 +20,7 @@ pub(super) struct Script {
     pub start: Option<Start>,
     pub allow_refusals: bool,
     pub excuses: Excuses,
-    /// The name of each [`Who::Named`].
+    /// The name of each [`Who::Named`](crate::expr::Who::Named).
     pub cast: Vec<String>,
     /// Those of the cast that the save has.
     pub first_entities: Vec<Entity>,
@@ -29,7 +29,7 @@ pub(super) struct Script {
 
 pub(super) struct Step {
     pub at: Place,
-    /// An action's condition is here, and not in its statement.
+    /// A single action's condition is here, and not in its statement.
     pub when: Option<Expr>,
     pub refused: Option<Reason>,
     pub kind: StepKind,
@@ -50,7 +50,7 @@ pub(super) enum StepKind {
         from: Vec<usize>,
         into: Vec<usize>,
     },
-    /// Gives a command. A spawn puts its entity in a slot of the cast.
+    /// Gives commands. A spawn or a summons puts its entity in a slot of the cast.
     Act {
         statement: Box<Statement>,
         spawns: Option<usize>,
@@ -58,9 +58,8 @@ pub(super) enum StepKind {
 }
 
 pub(super) enum Probe {
-    Instances(Who, EffectId),
-    Running(Who, AbilityId),
-    Exists(Who),
+    Instances(Whom, EffectId),
+    Running(Whom, AbilityId),
     Feature(FeatureId, FeatureState),
     /// The events of a kind about any of these topics. All of those have the one name.
     Events(EventKind, Vec<Topic>),

@@ -3,25 +3,27 @@
 use alloc::{collections::BTreeMap, vec::Vec};
 
 use crate::{
-    id::{AttributeId, Entity, GlobalId},
-    num::{Arithmetic, Num},
+    expr::{Expr, Op},
+    id::{AttributeId, Entity, GlobalId, Indexed, LinkId},
+    num::{Arithmetic, Fault, Num},
     rules::defs::Defs,
     sim::View,
     state::{
         Attribute, Component, Container, Feature, Global, Grant, Header, Image, Instance, Line,
-        Magnitude, Record, Request, Run, State, Stored, TagCount, Veil,
+        Link, Magnitude, Record, Request, Row, Run, State, Stored, TagCount, Veil,
     },
 };
 
-/// A client numbers what it predicts, and its runs and grants, from here on. So no id or handle that it
+/// A client numbers what it predicts, and its runs and grants, from here on. So no handle that it
 /// has made up is one of the server's.
 const OWN_SERIALS: u64 = 1 << 60;
-const OWN_ENTITIES: u32 = 0xF000_0000;
 
 /// The records of one entity, or of the world, that agree with the rules and with one another.
 #[derive(Default)]
 pub(crate) struct Developed {
     pub records: Container,
+    /// The members of its lists, in order.
+    members: Vec<(LinkId, Entity)>,
     is_owned: bool,
 }
 
@@ -32,6 +34,7 @@ pub(crate) fn develop(defs: &Defs, entity: Entity, image: &Image, tick: u64) -> 
         developed.records = world(defs, image)?;
     } else if !image.is_empty() {
         developed.is_owned = image.lines().any(|line| line.kind() == Image::OWNED);
+        developed.members = members(defs, image)?;
         developed.records = self::entity(defs, image, tick)?;
     }
     Some(developed)
@@ -48,6 +51,26 @@ fn read<R: Record>(defs: &Defs, image: &Image) -> Option<Vec<R>> {
 fn add<R: Stored>(own: &mut Container, records: impl IntoIterator<Item = R>) -> Option<()> {
     records.into_iter().for_each(|record| own.push(record));
     own.list::<R>().is_sorted_by(|a, b| a.key() < b.key()).then_some(())
+}
+
+/// Each line names a member, and the one before it.
+fn members(defs: &Defs, image: &Image) -> Option<Vec<(LinkId, Entity)>> {
+    let read = |line: Line<'_>| {
+        let link = defs.names.current(LinkId::at((line.lead() >> 16) as u16))?;
+        let [member, before] = [line.cell(0)?, line.cell(1)?].map(Entity::from_bits);
+        Some(((link, before), member))
+    };
+    let mut next: BTreeMap<_, _> = lines::<Link>(image).map(read).collect::<Option<_>>()?;
+    let mut members = Vec::with_capacity(next.len());
+    while let Some(&(link, _)) = next.keys().next() {
+        let mut last = next.remove(&(link, Entity::NOBODY))?;
+        members.push((link, last));
+        while let Some(member) = next.remove(&(link, last)) {
+            members.push((link, member));
+            last = member;
+        }
+    }
+    Some(members)
 }
 
 fn world(defs: &Defs, image: &Image) -> Option<Container> {
@@ -105,22 +128,51 @@ pub(crate) fn install(defs: &Defs, state: &mut State, changes: Vec<(Entity, Deve
     let living = changes.iter().filter(|it| !it.1.records.list::<Header>().is_empty());
     let counters = &mut state.counters;
     counters.next_serial = counters.next_serial.max(OWN_SERIALS);
-    counters.next_entity =
-        living.clone().map(|it| it.0.0 + 1).fold(counters.next_entity.max(OWN_ENTITIES), u32::max);
+    counters.next_entity = living
+        .clone()
+        .map(|it| it.0.0 + 1)
+        .fold(counters.next_entity.max(Entity::FIRST_PROVISIONAL), u32::max);
     state.make_rows(living.map(|it| it.0));
-    for (entity, Developed { mut records, is_owned }) in changes {
+    let mut lists = Vec::with_capacity(changes.len());
+    for (entity, Developed { mut records, members, is_owned }) in changes {
         records.edit_each(|run: &mut Run| run.serial = state.take_serial());
         records.edit_each(|grant: &mut Grant| grant.serial = state.take_serial());
         state.replace(entity, &records);
         _ = if is_owned { veil.owned.insert(entity) } else { veil.owned.remove(&entity) };
-        let offsets = offsets(View { defs, state, math: &Arithmetic::default() }, entity);
-        _ = if offsets.is_empty() {
-            veil.offsets.remove(&entity)
-        } else {
-            veil.offsets.insert(entity, offsets)
-        };
+        lists.push((entity, members));
     }
+    lists.iter().for_each(|(entity, members)| state.replace_lists(*entity, members));
     state.veil = Some(veil);
+    for (entity, _) in lists {
+        state.row(entity).into_iter().for_each(|row| work_out_magnitudes(defs, state, row));
+        let offsets = offsets(View { defs, state, math: &Arithmetic::default() }, entity);
+        if let Some(veil) = &mut state.veil {
+            _ = if offsets.is_empty() {
+                veil.offsets.remove(&entity)
+            } else {
+                veil.offsets.insert(entity, offsets)
+            };
+        }
+    }
+}
+
+/// No magnitude that comes through a link is sent. The client's own must be what it would predict, so that
+/// the offset is all that it cannot see.
+fn work_out_magnitudes(defs: &Defs, state: &mut State, row: Row) {
+    for place in (0..state.list::<Magnitude>(row).len()).take_while(|_| !defs.links.is_empty()) {
+        let (Magnitude { serial, slot, .. }, math) =
+            (state.list(row)[place], &Arithmetic::default());
+        let Some(instance) = state.get::<Instance>(row, serial) else { continue };
+        let def = &defs.effects[instance.effect.index()];
+        let modifier = &def.modifiers[def.plan.live[slot as usize].place as usize];
+        if modifier.when.iter().chain([&modifier.value]).flat_map(Expr::ops).any(Op::reaches_others)
+        {
+            let value = View { defs, state, math }.magnitude(row, instance, modifier);
+            state.edit(row, place, |it: &mut Magnitude| {
+                it.value = value.filter(|_| !math.has(Fault::Unknown))
+            });
+        }
+    }
 }
 
 fn offsets(view: View<'_>, entity: Entity) -> BTreeMap<AttributeId, Num> {

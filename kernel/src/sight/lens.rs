@@ -2,7 +2,7 @@
 //!
 //! Nothing here may depend on what is hidden, apart from the values of what is visible. So serial numbers
 //! and counts of rolls are left out, and a number that was captured is sent only if the client could have
-//! worked it out.
+//! worked it out. What comes through a link or a list never is, since that may hold the unseen.
 
 use alloc::{boxed::Box, collections::BTreeMap, sync::Arc, vec::Vec};
 
@@ -10,12 +10,12 @@ use smallvec::SmallVec;
 
 use crate::{
     expr::{Expr, Load, Op, Read, Who},
-    id::{AbilityId, AnyId, Entity, TagId},
+    id::{AbilityId, AnyId, Entity, Indexed, LinkId, TagId},
     num::Num,
     rules::defs::{AbilityDef, Access, Defs, Inputs, Trigger, Visible},
     state::{
         Attribute, Component, Container, Data, Delivery, Extra, Feature, Global, Grant, Header,
-        Image, Instance, Request, Row, Run, State, TagCount, Vars, Veil,
+        Image, Instance, Link, Record, Request, Row, Run, State, TagCount, Vars, Veil,
     },
 };
 
@@ -52,7 +52,7 @@ pub(crate) fn picture(
     let (image, asked) = (Image::with_room_of(like), SmallVec::new());
     let mut lens = Lens { defs, entity, own: Access::Seen, access, image, asked };
     match state.row(entity) {
-        Some(row) => lens.entity(state.container(row)),
+        Some(row) => lens.entity(state.container(row), state),
         None if entity.is_nobody() => lens.world(state),
         None => {}
     }
@@ -74,6 +74,8 @@ struct Parties<'a> {
     source: Entity,
     target: Entity,
     snapshots: &'a [Num],
+    /// Where an ability's `let` names are among those.
+    first_let: usize,
 }
 
 impl Lens<'_> {
@@ -113,7 +115,7 @@ impl Lens<'_> {
         }
     }
 
-    fn entity(&mut self, own: &Container) {
+    fn entity(&mut self, own: &Container, state: &State) {
         let entity = self.entity;
         self.own = self.access(entity);
         if self.own == Access::Unseen {
@@ -152,8 +154,23 @@ impl Lens<'_> {
         for &Component { id, .. } in own.list() {
             self.image.add(entity, id.place().into(), &Component { id, landed: Vec::new() });
         }
+        state.links_to(entity).for_each(|link| self.list(link, state.linked(entity, link)));
         if self.own == Access::Owned {
             self.image.begin(entity, 0, Image::OWNED.into());
+        }
+    }
+
+    /// A line for each member whose link is visible, with the one before it. Ranks would show the gaps.
+    fn list(&mut self, link: u16, members: impl Iterator<Item = Entity>) {
+        let (visible, mut last) = (self.defs.visibility.of(LinkId::at(link)), Entity::NOBODY);
+        let members = members.take_while(|_| visible != Visible::Server);
+        let shown = members.filter(|&it| self.access(it).shows(visible));
+        let mut lines: Vec<_> = shown.map(|it| [it, core::mem::replace(&mut last, it)]).collect();
+        lines.sort_unstable();
+        for line in lines {
+            let key = u64::from(link) << 32 | line[0].to_bits();
+            self.image.begin(self.entity, key, u32::from(Link::KIND) | u32::from(link) << 16);
+            line.into_iter().for_each(|it| self.image.append(it.to_number()));
         }
     }
 
@@ -191,7 +208,7 @@ impl Lens<'_> {
         let def = &self.defs.effects[instance.effect.index()];
         let source = self.seen(instance.source);
         let frozen = instance.frozen && !source.is_nobody();
-        let parties = Parties { source, target: self.entity, snapshots: &[] };
+        let parties = Parties { source, target: self.entity, snapshots: &[], first_let: 0 };
         let extra = instance.extra.as_deref().map(|extra| {
             let mut vars = self.snapshots(&def.inputs, &extra.vars, parties);
             vars.extend_from_slice(&extra.vars[vars.len()..def.plan.vars]);
@@ -207,7 +224,7 @@ impl Lens<'_> {
             let parties = Parties { snapshots: &vars, ..parties };
             let is_known = def.period.iter().all(|it| self.can_work_out(&it.seconds, parties));
             let remainder = if is_known { extra.remainder } else { Num::ZERO };
-            Extra { data: self.data(&def.inputs, &extra.data), vars, remainder }
+            Extra { data: self.data(&def.inputs, &extra.data), vars, remainder, ..*extra }
         });
         let extra = extra.filter(|extra| *extra != Extra::default()).map(Box::new);
         let shown = Instance { serial: 0, source, frozen, extra, ..*instance };
@@ -242,7 +259,8 @@ impl Lens<'_> {
     }
 
     fn run(&mut self, run: &Run) {
-        let AbilityDef { inputs, trigger, .. } = &self.defs.abilities[run.ability.index()];
+        let &AbilityDef { ref inputs, ref trigger, first_let, .. } =
+            &self.defs.abilities[run.ability.index()];
         // They are those of the message that started it, which the run does not remember.
         let targets = match *trigger {
             Some(Trigger::Message(channel))
@@ -253,7 +271,7 @@ impl Lens<'_> {
             _ => &run.targets[..],
         };
         let target = self.seen(run.target);
-        let parties = Parties { source: self.entity, target, snapshots: &[] };
+        let parties = Parties { source: self.entity, target, snapshots: &[], first_let };
         let is_told = |heard: &&Arc<Delivery>| {
             let visible = heard.channel.map_or(Visible::All, |it| self.defs.visibility.of(it));
             // A broadcast for its sender's owner is not told apart from a message for this entity's.
@@ -289,24 +307,32 @@ impl Lens<'_> {
     }
 
     fn can_work_out(&mut self, expr: &Expr, parties: Parties<'_>) -> bool {
+        let is_told =
+            |place: usize| parties.snapshots.get(place).is_some_and(|&it| it != Veil::UNKNOWN);
         expr.ops().iter().all(|op| match *op {
+            _ if op.rolls() || op.reaches_others() => false,
             Op::Read(ref read) => self.can_read(read, parties),
-            Op::Load(Load::Random) => false,
+            Op::Load(Load::Exists(party)) => !parties.entity(party.who).is_nobody(),
             Op::Load(Load::Global(id)) => self.defs.visibility.of(id) == Visible::All,
-            Op::Load(Load::Snapshot(place)) => {
-                parties.snapshots.get(usize::from(place)).is_some_and(|&it| it != Veil::UNKNOWN)
-            }
+            Op::Load(Load::Snapshot(place)) => is_told(place.into()),
+            Op::Load(Load::Let(place)) => is_told(parties.first_let + usize::from(place)),
             _ => true,
         })
     }
 
     fn can_read(&mut self, read: &Read, parties: Parties<'_>) -> bool {
-        let entity = |who| match who {
-            Who::Source => parties.source,
-            Who::Target => parties.target,
-            Who::Sender | Who::Named(_) | Who::Outer => Entity::NOBODY,
-        };
-        read.fact.source().is_none_or(|who| !entity(who).is_nobody())
-            && self.access(entity(read.who)).shows(self.defs.visibility_of(&read.fact))
+        !read.reaches_others()
+            && read.fact.source().is_none_or(|it| !parties.entity(it.who).is_nobody())
+            && self.access(parties.entity(read.who)).shows(self.defs.visibility_of(&read.fact))
+    }
+}
+
+impl Parties<'_> {
+    fn entity(self, who: Who) -> Entity {
+        match who {
+            Who::Source => self.source,
+            Who::Target => self.target,
+            _ => Entity::NOBODY,
+        }
     }
 }

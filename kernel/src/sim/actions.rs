@@ -1,28 +1,43 @@
 //! Evaluates the actions of hooks and scripts, and hands them to the executor.
 
-use alloc::{boxed::Box, string::String, vec::Vec};
-use core::mem;
+use alloc::{boxed::Box, string::String, sync::Arc, vec::Vec};
 
-use super::{Context, Sim, Subject, perform::Hook, queue::Progress};
+use super::{
+    Context, Refused, Sim, Subject,
+    effects::Manner,
+    jobs::{Job, Payload, Summons},
+    perform::Hook,
+    queue::Progress,
+};
 use crate::{
-    action::{DataExprs, Evaluator, On, Spec, Values},
-    expr::{Expr, Who},
+    action::{Action, DataExprs, Evaluator, On, Spec, Template, Values},
+    command::Outcome,
+    expr::{Expr, Who, Whom},
     id::{DataId, Entity, Handle},
     num::Num,
-    rules::defs::{HookId, Statement},
+    rules::defs::{Deed, HookId, Statement},
+    state::{Offer, Run, Time},
 };
 
 impl Sim<'_> {
-    /// Goes on until the hook is over, or must stop for the jobs of an action. Returns whether any of
-    /// its actions are left.
-    #[inline(never)]
+    #[inline]
     pub(super) fn run_hook(
         &mut self,
         hook: HookId,
         context: &Context<'_>,
+        progress: Progress,
+    ) -> bool {
+        self.run_statements(&self.defs.hooks[hook.0 as usize], context, progress)
+    }
+
+    /// Goes on until they are over, or must stop for the jobs of an action. Returns whether any are left.
+    #[inline(never)]
+    pub(super) fn run_statements(
+        &mut self,
+        statements: &[Statement],
+        context: &Context<'_>,
         mut progress: Progress,
     ) -> bool {
-        let statements = &self.defs.hooks[hook.0 as usize];
         while let Some(statement) = statements.get(progress.action as usize) {
             self.act(statement, context, &mut progress);
             if self.action_has_work() {
@@ -35,7 +50,7 @@ impl Sim<'_> {
         false
     }
 
-    /// Runs the action at hand for its next target, and moves on if that was its last.
+    /// Runs at most one action of the statement at hand, and moves on if that is over.
     #[inline(always)]
     pub(super) fn act(
         &mut self,
@@ -43,80 +58,148 @@ impl Sim<'_> {
         context: &Context<'_>,
         progress: &mut Progress,
     ) {
-        match statement.on {
-            On::One(who) => {
-                progress.action += 1;
-                let by = statement.by.map_or(context.target, |who| self.entity(who, context));
-                let on = self.entity(who, context);
-                self.act_on(statement, on, by, context);
-            }
-            On::Targets => *progress = self.act_on_next_target(statement, context, *progress),
+        if statement.is_single() {
+            progress.action += 1;
+            self.act_once(statement, context, context.target);
+        } else {
+            *progress = self.act_in_loop(statement, context, *progress);
         }
     }
 
-    #[inline(never)]
-    fn act_on_next_target(
+    /// `holder` stands for a `by` that is the holder's by default.
+    #[inline(always)]
+    pub(super) fn act_once(
         &mut self,
         statement: &Statement,
-        outer: &Context<'_>,
-        mut progress: Progress,
-    ) -> Progress {
-        if progress.targets == 0 {
-            let mut waiting = mem::take(&mut self.work.queues.targets);
-            progress.targets = self.evaluating(outer, |scope| {
-                waiting.extend(scope.targets().iter().rev());
-                scope.targets().len() as u32
-            });
-            self.work.queues.targets = waiting;
-        }
-        if let Some(target) = self.work.queues.targets.pop_if(|_| progress.targets > 0) {
-            progress.targets -= 1;
-            let context = &Context { target, ..*outer };
-            let by = statement.by.map_or(outer.target, |who| self.entity(who, context));
-            self.act_on(statement, target, by, context);
-        }
-        Progress { action: progress.action + u32::from(progress.targets == 0), ..progress }
-    }
-
-    #[inline(always)]
-    fn act_on(&mut self, statement: &Statement, on: Entity, by: Entity, context: &Context<'_>) {
+        context: &Context<'_>,
+        holder: Entity,
+    ) {
         self.if_known(
             #[inline(always)]
             |sim| {
                 if sim.passes(&statement.when, context) {
-                    sim.carry_out(statement, on, by, context);
+                    sim.carry_out(statement, context, holder);
                 }
             },
         );
     }
 
+    /// Its `on`, and then its `by`.
+    #[inline(always)]
+    pub(super) fn parties(
+        &mut self,
+        statement: &Statement,
+        context: &Context<'_>,
+        holder: Entity,
+    ) -> (Entity, Entity) {
+        let on = self.entity(&statement.on, context);
+        (on, statement.by.as_ref().map_or(holder, |whom| self.entity(whom, context)))
+    }
+
     /// A refused action is reported, and the job goes on.
     #[inline(never)]
-    fn carry_out(&mut self, statement: &Statement, on: Entity, by: Entity, context: &Context<'_>) {
+    fn carry_out(&mut self, statement: &Statement, context: &Context<'_>, holder: Entity) {
+        // The jobs that a despawn causes are not counted, and could else summon the next one for ever.
+        if matches!(statement.template(), Some(Template::Summon { .. })) && !self.count_as_job() {
+            return;
+        }
+        let (on, by) = self.parties(statement, context, holder);
         let evaluated;
-        let action = match &statement.constant {
-            Some(action) => action,
-            None => {
-                evaluated = statement.template.evaluate(&mut RunningHook { sim: self, context });
+        let action = match &statement.deed {
+            Deed::Act { constant: Some(action), .. } => action,
+            Deed::Act { template, .. } => {
+                evaluated = template.action(&mut RunningHook { sim: self, context });
                 let Some(action) = &evaluated else { return };
                 action
             }
+            _ => return self.reflect(statement, (on, by), context),
         };
         let hook = Hook { context, data: &statement.data };
-        if let Err(refused) = self.perform(action, statement.query.as_ref(), on, by, hook) {
-            self.refuse(refused, action, on, by);
+        match self.perform(action, statement.query.as_ref(), on, by, hook) {
+            Ok(Outcome::Spawned(entity)) if !statement.body.is_empty() => {
+                self.queue_summons(
+                    statement,
+                    action,
+                    &Context { source: by, ..context.moved(entity) },
+                );
+            }
+            Ok(_) | Err(Refused { is_reported: true, .. }) => {}
+            Err(refused) => {
+                self.refuse(refused, action, on, by);
+                self.blame(statement.at);
+            }
+        }
+    }
+
+    /// Queues the `do` of a summons behind what its spawn has caused.
+    #[inline(never)]
+    fn queue_summons(&mut self, statement: &Statement, action: &Action, context: &Context<'_>) {
+        let Context { source, target, outer, index, change, .. } = *context;
+        let subject = match context.subject {
+            Subject::InstanceOf(row, serial) => Subject::InstanceOf(row, serial),
+            Subject::RunOf(row, serial) => {
+                // In one queue, the script may be over by then.
+                if let Some(run) = self.state.get::<Run>(row, serial).cloned() {
+                    self.work_to_finish().ended.keep_run(run);
+                }
+                Subject::RunOf(row, serial)
+            }
+            _ => Subject::None,
+        };
+        let seen = Context { outer, index, change, ..Context::new(subject, source, target) };
+        let payload = Payload {
+            lets: context.lets.into(),
+            heard: context.heard.cloned().map(Arc::new),
+            summons: Some(Box::new(Summons { actions: statement.body.clone(), context: seen })),
+        };
+        if let Some(archetype) = action.subject() {
+            self.enqueue_with(Job::Summoned(target), Some(payload), archetype);
+        }
+    }
+
+    /// Carries out `apply = "incoming"`.
+    #[inline(never)]
+    fn reflect(
+        &mut self,
+        statement: &Statement,
+        (on, by): (Entity, Entity),
+        context: &Context<'_>,
+    ) {
+        let (Deed::Reflect { level, stacks, duration }, Some(heard)) =
+            (&statement.deed, context.heard)
+        else {
+            return;
+        };
+        let Some(offer @ Offer { effect, .. }) = heard.offer else { return };
+        let level = level.as_ref().map_or(offer.level, |it| self.value(it, context));
+        let stacks = stacks.as_ref().map_or(offer.stacks, |it| self.value(it, context).to_count());
+        let time = match duration {
+            None => offer.time,
+            Some(None) => Time::Forever,
+            Some(Some(seconds)) => Time::Seconds(self.value(seconds, context)),
+        };
+        let given = self.data(&statement.data, context);
+        let (given, spares) = (given.as_slice().iter().copied(), &mut self.work.spare_extras);
+        let spec =
+            &mut self.defs.application((effect, by, level), given, heard.data.as_slice(), spares);
+        let outcome =
+            self.apply(spec, &Manner { time, is_reflected: true, ..Manner::PLAIN }, on, stacks);
+        if let Err(refused) = outcome {
+            self.report_refusal(refused, Some(effect.into()), on, by);
             self.blame(statement.at);
         }
     }
 
-    #[inline]
-    fn entity(&mut self, who: Who, context: &Context<'_>) -> Entity {
-        match who {
-            Who::Source => context.source,
-            Who::Target => context.target,
-            Who::Sender | Who::Outer | Who::Named(_) => {
-                self.evaluating(context, |scope| scope.entity(who))
-            }
+    #[inline(always)]
+    pub(super) fn entity(&mut self, whom: &Whom, context: &Context<'_>) -> Entity {
+        #[inline(never)]
+        fn evaluate(sim: &mut Sim<'_>, whom: &Whom, context: &Context<'_>) -> Entity {
+            sim.evaluating(context, |scope| scope.whom(whom))
+        }
+        match whom {
+            Whom::Party(it) if it.route.is_empty() && it.who == Who::Source => context.source,
+            Whom::Party(it) if it.route.is_empty() && it.who == Who::Target => context.target,
+            _ => evaluate(self, whom, context),
         }
     }
 }
@@ -133,18 +216,22 @@ impl Evaluator for RunningHook<'_, '_> {
     }
 
     #[inline]
-    fn entity(&mut self, who: Who) -> Entity {
-        self.sim.entity(who, self.context)
+    fn entity(&mut self, whom: &Whom) -> Entity {
+        self.sim.entity(whom, self.context)
     }
 
     fn entities(&mut self, list: &[On]) -> Box<[Entity]> {
         self.sim.evaluating(self.context, |scope| {
-            let size = |each: &On| if *each == On::Targets { scope.targets().len() } else { 1 };
+            let size =
+                |each: &On| if matches!(each, On::Targets) { scope.targets().len() } else { 1 };
             let mut entities = Vec::with_capacity(list.iter().map(size).sum());
-            for &each in list {
+            for each in list {
                 match each {
-                    On::One(who) => entities.extend(scope.entity(who).somebody()),
+                    On::One(whom) => entities.extend(scope.whom(whom).somebody()),
                     On::Targets => entities.extend(scope.targets()),
+                    On::Linked(whom, link) => {
+                        entities.extend(scope.linked(scope.whom(whom), *link))
+                    }
                 }
             }
             entities.into()

@@ -4,16 +4,17 @@
 //! rules give or take beyond that happens as it does in play. Bounds cut only what is left at the end.
 
 use alloc::vec::Vec;
-use core::{cell::Cell, mem};
+use core::mem;
 
-use super::{Context, Sim, ending::RunEnd};
+use super::{Context, Rolls, Sim, ending::RunEnd, settle::Relinked};
 use crate::{
     event::Event,
     id::{AbilityId, AttributeId, ComponentId, EffectId, Entity, TagId},
     num::Num,
     rules::defs::{Duration, StepKind, Trigger},
     state::{
-        Attribute, Component, Counters, Grant, Header, Instance, NEVER, Row, Run, TagCount, Wait,
+        Attribute, Component, Counters, Grant, Header, Instance, Link, NEVER, Row, Run, TagCount,
+        Wait,
     },
 };
 
@@ -28,6 +29,8 @@ pub(crate) struct Arrival {
     pub had_tags: Vec<TagId>,
     pub components: Vec<Component>,
     pub grants: Vec<Grant>,
+    /// Each is to one of those that arrive.
+    pub links: Vec<Link>,
     /// A timer that an instance should have and lacks is started now, as is a kept duration of 0.
     pub instances: Vec<Carried<Instance>>,
     pub runs: Vec<Carried<Run>>,
@@ -112,7 +115,7 @@ impl Sim<'_> {
     fn add_header(&mut self, arrival: &Arrival, is_new: bool) -> Row {
         let Arrival { entity, ref header, .. } = *arrival;
         if is_new {
-            self.events.push(Event::Spawned { entity, archetype: header.archetype });
+            self.events.push(Event::Spawned { entity, archetype: header.archetype, by: None });
         }
         self.state.add_entity_as(entity, header.clone(), arrival.attributes.len())
     }
@@ -133,6 +136,12 @@ impl Sim<'_> {
                 self.state.insert(row, component);
             }
             arrival.grants.iter().for_each(|&grant| _ = self.state.insert(row, grant));
+            for &link in &arrival.links {
+                self.state.insert(row, link);
+                let (Link { link, to: new, .. }, old) = (link, Entity::NOBODY);
+                let news = are_new.then_some(Relinked { row, link, old, new, fresh: true });
+                self.work.settling.relinked.extend(news);
+            }
             for instance in mem::take(&mut arrival.instances) {
                 match instance.new_snapshots.is_empty() {
                     true => self.carry_in_instance(row, instance.record, are_new),
@@ -148,13 +157,13 @@ impl Sim<'_> {
         for (row, Carried { mut record, new_snapshots }) in held_back {
             self.propagate();
             let (snapshots, rolled) =
-                (&defs.effects[record.effect.index()].inputs.snapshots, Cell::new(0));
+                (&defs.effects[record.effect.index()].inputs.snapshots, Rolls::default());
             for place in new_snapshots {
                 let target =
                     if snapshots[place].reads_target { row.entity } else { Entity::NOBODY };
                 self.view().take_snapshot(&mut record, place, target, &rolled);
             }
-            self.spend_rolls(row.entity, rolled.get());
+            self.spend(rolled);
             self.carry_in_instance(row, record, are_new);
         }
         self.propagate();
@@ -181,7 +190,8 @@ impl Sim<'_> {
             let def = &self.defs.effects[instance.effect.index()];
             let lacks_period = def.period.is_some() && instance.next_period == NEVER;
             let lacking = def.plan.duration_var.filter(|&var| instance.vars()[var] == Num::ZERO);
-            let (now, lacks_end) = (self.state.tick(), instance.expires == NEVER);
+            let (now, lacks_end) =
+                (self.state.tick(), instance.expires == NEVER && !instance.overrules());
             let end = match &def.duration {
                 Duration::Timed(seconds) if lacks_end || lacking.is_some() => Some(
                     self.deadline(seconds, &Context::of_instance(&instance.clone(), row.entity)),
@@ -190,7 +200,10 @@ impl Sim<'_> {
             };
             if let Some(end) = end {
                 self.state.edit(row, place, |instance: &mut Instance| {
-                    instance.expires = if lacks_end { end } else { instance.expires };
+                    if lacks_end {
+                        instance.expires = end;
+                        instance.set_full_ticks(def, (end != NEVER).then(|| end - now));
+                    }
                     if let Some(var) = lacking {
                         instance.extra_mut().vars[var] = Num::from_bits((end - now) as i64);
                     }
@@ -208,11 +221,11 @@ impl Sim<'_> {
             let snapshot = &def.inputs.snapshots[place].value;
             run.snapshots[place] = self.value(snapshot, &Context::of_run(&run, row.entity));
         }
-        let step = run.step.checked_sub(1).and_then(|step| def.script.get(step as usize));
-        if let (Wait::Message(end), Some(StepKind::WaitFor { timeout, .. })) =
-            (run.wait, step.map(|step| &step.kind))
+        if let Some(StepKind::WaitFor { timeout, .. } | StepKind::WaitUntil { timeout, .. }) =
+            run.present_step(self.defs)
+            && matches!(run.wait, Wait::Message(_) | Wait::Condition(_))
         {
-            run.wait = Wait::Message(match timeout {
+            run.wait = run.wait.moved(|end| match timeout {
                 Some(seconds) if end == NEVER => {
                     self.deadline(seconds, &Context::of_run(&run, row.entity))
                 }

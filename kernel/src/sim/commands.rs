@@ -1,12 +1,12 @@
 //! Checks the game's commands, and hands them to the executor.
 
 use alloc::{boxed::Box, collections::BTreeMap, format, vec::Vec};
-use core::cell::Cell;
 
-use super::{Activation, Refused, Sim, View, effects::SpareExtras, perform::by_id};
+use super::{Activation, Refused, Rolls, Sim, View, effects::SpareExtras, perform::by_id};
 use crate::{
     action::Values,
     command::{Action, Command, Instances, Name, Outcome, Refusal, Spec},
+    event::Cause,
     id::{DataId, EffectId, Entity},
     keyword::Reason,
     num::Num,
@@ -33,7 +33,10 @@ impl Command {
 
     #[cold]
     pub(crate) fn refusal(&self, rules: &Rules, refused: Refused) -> Refusal {
-        let entity = self.action.refused_for(self.on, self.by).somebody();
+        let entity = match self.action {
+            Action::Copy { to, .. } if refused.is_reported => to.somebody(),
+            _ => self.action.refused_for(self.on, self.by).somebody(),
+        };
         Refusal::new(rules, refused.reason, self.action.subject(), entity, refused.culprit)
     }
 
@@ -63,6 +66,14 @@ impl View<'_> {
                 return Err(invalid(cause));
             }
             Action::ApplySpec { spec, .. } => self.refit(spec),
+            Action::ApplyFor { effect, duration: Some(_), .. }
+                if !rules.is_lasting(effect.id()) =>
+            {
+                return Err(invalid(format!(
+                    "`{}` is instant, so it takes no duration",
+                    rules.name(effect.id())
+                )));
+            }
             _ => {}
         }
         let Some(text) = command.action.query() else { return Ok(None) };
@@ -87,7 +98,9 @@ impl View<'_> {
             match old.get(&inputs.captured[place]) {
                 _ if snapshot.reads_target => {}
                 Some(&value) => application.extra_mut().vars[place] = value,
-                None => self.take_snapshot(&mut application, place, Entity::NOBODY, &Cell::new(0)),
+                None => {
+                    self.take_snapshot(&mut application, place, Entity::NOBODY, &Rolls::default())
+                }
             }
         }
         spec.snapshots = application.vars()[..inputs.snapshots.len()].to_vec();
@@ -131,6 +144,7 @@ impl Sim<'_> {
     ) -> Result<Outcome, Refused> {
         let result = self.perform_or_refuse(command, query);
         self.finish();
+        self.end_cause(command);
         result
     }
 
@@ -147,7 +161,16 @@ impl Sim<'_> {
             result = Ok(Outcome::Done);
         }
         self.finish();
+        self.end_cause(command);
         result
+    }
+
+    /// An activation is the cause of all that it has led to, and of nothing after that.
+    #[inline(always)]
+    fn end_cause(&mut self, command: &Command) {
+        if let Action::Activate { .. } = command.action {
+            self.events.begin(Cause::Command);
+        }
     }
 
     #[inline(always)]

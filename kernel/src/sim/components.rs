@@ -2,7 +2,7 @@
 
 use alloc::vec::Vec;
 
-use super::{Sim, View};
+use super::{Sim, View, effects::Manner};
 use crate::{
     command::Outcome,
     event::Event,
@@ -188,7 +188,7 @@ impl Sim<'_> {
         self.propagate();
         let entity = row.entity;
         let spec = &mut self.defs.bare_application(effect, entity);
-        let outcome = self.apply(spec, false, entity, 1);
+        let outcome = self.apply(spec, &Manner::PLAIN, entity, 1);
         outcome.map_err(|it| self.report_refusal(it, Some(effect.into()), entity, entity)).ok()
     }
 

@@ -1,20 +1,20 @@
 //! A whole settling: the values, then its events and jobs, then whatever it has made due to end.
 
 use alloc::vec::Vec;
-use core::{cell::Cell, hint::cold_path, mem};
+use core::{hint::cold_path, mem};
 
 use super::{
-    Context, Sim, View,
+    Context, Rolls, Sim, View,
     ending::RunEnd,
     jobs::Job,
-    settle::{Runs, Settling, Stale, Switched, Touched, update_unfollowed},
+    settle::{Relinked, Runs, Settling, Stale, Switched, Touched, update_unfollowed},
 };
 use crate::{
     event::Event,
     id::{AbilityId, AttributeId, Entity, Handle, TagId},
     num::Num,
     rules::defs::{AttributeDef, EffectDef, Resume, SourceGone, Trigger},
-    state::{Instance, Row, Run, Topic},
+    state::{Instance, Row, Run, Topic, Wait},
 };
 
 impl View<'_> {
@@ -32,10 +32,38 @@ impl View<'_> {
 
     /// Whether a run's ability is still granted, and its `while` holds.
     pub fn may_go_on(self, row: Row, run: &Run) -> bool {
-        let (context, rolled) = (Context::of_run(run, row.entity), Cell::new(0));
+        let (context, rolled) = (Context::of_run(run, row.entity), Rolls::default());
         let mut condition = self.defs.abilities[run.ability.index()].condition.iter();
         self.granted(row, run.ability).is_some()
             && condition.all(|condition| condition.holds(&self.scope(&context, &rolled)))
+    }
+
+    /// Whether a run waits for a condition that holds.
+    pub fn has_waited_enough(self, row: Row, run: &Run) -> bool {
+        let (context, rolled) = (Context::of_run(run, row.entity), Rolls::default());
+        run.awaited_condition(self.defs).is_some_and(|it| it.holds(&self.scope(&context, &rolled)))
+    }
+
+    /// Visits the runs whose live conditions may read an entity, some more than once. Returns whether
+    /// there can be any.
+    fn each_watcher(self, row: Row, visit: &mut impl FnMut(Row, &Run)) -> bool {
+        let (state, mut is_watched) = (self.state, false);
+        let mut of = |origin: Row| {
+            for (owner, serial) in state.about(Topic::Watch(origin.entity)) {
+                is_watched = true;
+                let found = state.row(owner).and_then(|it| Some((it, state.get(it, serial)?)));
+                found.into_iter().for_each(|(owner, run)| visit(owner, run));
+            }
+        };
+        of(row);
+        let links = state.links_to(row.entity);
+        let mut routes =
+            links.flat_map(|it| &self.defs.links[usize::from(it)].plan.watched).peekable();
+        let is_linked = routes.peek().is_some();
+        if state.count::<Run>() > 0 {
+            routes.for_each(|route| self.each_origin(row.entity, route.links(), &mut of));
+        }
+        is_watched || is_linked
     }
 }
 
@@ -68,8 +96,7 @@ impl Sim<'_> {
             self.report_attributes(cause);
             if self.work.settling.has_rare_reports() {
                 self.report_rare();
-            }
-            if !self.work.settling.tag_flips.is_empty() {
+            } else if !self.work.settling.tag_flips.is_empty() {
                 self.report_tags();
             }
             let Settling { untils, rechecks, ending_runs, .. } = &self.work.settling;
@@ -152,9 +179,18 @@ impl Sim<'_> {
         }
     }
 
-    /// Reports the cycles that were cut, queues the hooks of what has ended, and reports what went on or off.
+    /// Queues the hooks of links and of what has ended. Reports the cycles that were cut, what went on or
+    /// off, tags and links.
     #[inline(never)]
     fn report_rare(&mut self) {
+        let mut relinked = mem::take(&mut self.work.settling.relinked);
+        relinked.sort_unstable();
+        for &Relinked { row, link, old, new, .. } in relinked.iter().filter(|it| !it.fresh) {
+            if let Some(hook) = self.defs.links[link.index()].on_change {
+                let change = [old, new].map(Entity::to_number);
+                self.enqueue(Job::Change { hook, row, source: row.entity, change }, link);
+            }
+        }
         self.report_cuts();
 
         let mut end_hooks = mem::take(&mut self.work.settling.end_hooks);
@@ -166,6 +202,12 @@ impl Sim<'_> {
         switched.dedup_by_key(|each| (each.row, each.serial));
         switched.drain(..).for_each(|each| self.report_switch(each));
         self.work.settling.switched = switched;
+
+        self.report_tags();
+        for Relinked { row, link, old, new, .. } in relinked.drain(..) {
+            self.events.push(Event::LinkChanged { entity: row.entity, link, old, new });
+        }
+        self.work.settling.relinked = relinked;
     }
 
     /// Ends the instances whose `until` holds, then the runs that may not go on. All are found before
@@ -173,7 +215,7 @@ impl Sim<'_> {
     #[inline(never)]
     fn end_what_is_due(&mut self) -> bool {
         if !self.work.settling.rechecks.is_empty() {
-            self.find_failed_runs();
+            self.recheck_runs();
         }
         let view = View { defs: self.defs, state: self.state, math: &self.math };
         let Settling { untils, ending_runs, .. } = &mut self.work.settling;
@@ -271,31 +313,41 @@ impl Sim<'_> {
         }
     }
 
-    fn find_failed_runs(&mut self) {
+    /// Notes the runs that may not go on, and queues the scripts of those whose condition has come to hold.
+    fn recheck_runs(&mut self) {
         let Settling { rechecks, ending_runs, .. } = &mut self.work.settling;
+        let mut waking = Vec::new();
         rechecks.sort_unstable();
         rechecks.dedup();
         for runs in rechecks.drain(..) {
-            let state = &*self.state;
-            let view = View { defs: self.defs, state, math: &self.math };
+            let view = View { defs: self.defs, state: self.state, math: &self.math };
             let mut test = |row, run: &Run| {
-                ending_runs.extend((!view.may_go_on(row, run)).then_some((row, run.serial)));
+                if !view.may_go_on(row, run) {
+                    ending_runs.push((row, run.serial));
+                } else if view.has_waited_enough(row, run) {
+                    waking.push((row, run.serial, run.ability));
+                }
             };
             match runs {
-                Runs::Of(row) => state.list::<Run>(row).iter().for_each(|run| test(row, run)),
+                Runs::Of(row) => view.state.list::<Run>(row).iter().for_each(|run| test(row, run)),
                 Runs::Reading(row) => {
-                    let mut is_watched = row == Row::WORLD;
-                    for (owner, serial) in state.about(Topic::Watch(row.entity)) {
-                        is_watched = true;
-                        let found =
-                            state.row(owner).and_then(|it| Some((it, state.get(it, serial)?)));
-                        found.into_iter().for_each(|(owner, run)| test(owner, run));
-                    }
-                    if !is_watched {
+                    if !view.each_watcher(row, &mut test) && row != Row::WORLD {
                         self.state.note_unwatched(row);
                     }
                 }
             }
+        }
+        waking.sort_unstable();
+        waking.dedup();
+        for (row, serial, ability) in waking {
+            self.change_run(row, serial, |run| run.wait = Wait::Nothing);
+            self.enqueue(Job::Script { row, serial }, ability);
+        }
+    }
+
+    pub(super) fn change_run(&mut self, row: Row, serial: u64, change: impl FnOnce(&mut Run)) {
+        if let Some(place) = self.state.place::<Run>(row, serial) {
+            self.state.rewrite(row, place, change);
         }
     }
 }

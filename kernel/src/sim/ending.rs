@@ -27,7 +27,7 @@ impl<'a> Sim<'a> {
         let (handle, source) = (Handle::new(row.entity, instance.serial), instance.source);
         for &cue in &self.defs.effects[instance.effect.index()].cues {
             self.events.push(match on {
-                true => Event::CueAdded { handle, source, cue },
+                true => Event::CueAdded { handle, source, cue, level: instance.level },
                 false => Event::CueRemoved { handle, source, cue },
             });
         }

@@ -1,28 +1,34 @@
 //! Spawning and despawning.
 
 use alloc::vec::Vec;
-use core::cell::Cell;
 
-use super::{Context, Refused, Sim, View};
+use super::{Context, Refused, Rolls, Sim, View};
 use crate::{
+    action::Name,
     event::Event,
     expr::Scope,
-    id::{ArchetypeId, AttributeId, Entity},
+    id::{ArchetypeId, AttributeId, Entity, LinkId},
     keyword::Reason,
     num::Num,
     rules::defs::ComponentDef,
     state::{Grant, Header, Instance, Row, TagCount, Topic, Vars},
 };
 
+/// What a spawn is given. Of two bases for one attribute, or two entities for one link, the later stands.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Birth<'a> {
+    pub archetype: Option<ArchetypeId>,
+    pub bases: &'a [(Name<AttributeId>, Num)],
+    pub links: &'a [(Name<LinkId>, Entity)],
+    pub like: Option<Entity>,
+    pub name: Option<&'a str>,
+    pub by: Option<Entity>,
+}
+
 impl Sim<'_> {
-    /// Of two bases given for one attribute, the later stands.
     #[inline(never)]
-    pub(super) fn spawn(
-        &mut self,
-        archetype: Option<ArchetypeId>,
-        given: impl DoubleEndedIterator<Item = (AttributeId, Num)>,
-        name: Option<&str>,
-    ) -> Result<Entity, Refused> {
+    pub(super) fn spawn(&mut self, birth: &Birth<'_>) -> Result<Entity, Refused> {
+        let Birth { archetype, name, by, .. } = *birth;
         let defs = self.defs;
         let ids_left = self.state.counters.next_entity < Entity::NOBODY.0;
         if !ids_left || self.state.count::<Header>() >= defs.limits.entities as usize {
@@ -30,23 +36,39 @@ impl Sim<'_> {
         }
         let ancestry = archetype.into_iter().flat_map(|archetype| defs.ancestry(archetype));
         let ancestry: Vec<_> = ancestry.map(|id| &defs.archetypes[id.index()].gives).collect();
-        let mut bases: Vec<_> = given.rev().collect();
-        bases.extend(ancestry.iter().flat_map(|gives| &gives.attributes));
+        let mut bases: Vec<_> =
+            birth.bases.iter().rev().map(|(name, base)| (name.id(), *base)).collect();
+        let model = birth.like.and_then(|it| self.state.row(it));
+        let like = |view: View<'_>, &(id, base): &(AttributeId, Num)| {
+            model.iter().for_each(|it| view.needs(it.entity, id));
+            (id, model.and_then(|it| view.state.attribute(it, id)).map_or(base, |it| it.base))
+        };
+        bases.extend(
+            ancestry.iter().flat_map(|gives| &gives.attributes).map(|it| like(self.view(), it)),
+        );
         if archetype.is_none() {
             bases.extend(defs.names.ids().zip(defs.attributes.iter().map(|def| def.base)));
         }
         bases.sort_by_key(|base| base.0);
         bases.dedup_by_key(|base| base.0);
+        let mut links: Vec<_> =
+            birth.links.iter().rev().map(|(name, to)| (name.id(), *to)).collect();
+        links.sort_by_key(|link| link.0);
+        links.dedup_by_key(|link| link.0);
+        links.retain(|link| self.state.row(link.1).is_some());
 
         let header = Header { archetype, rolls: 0, name: name.map(Into::into) };
         let row = self.state.add_entity(header, bases.len());
-        self.events.push(Event::Spawned { entity: row.entity, archetype });
+        self.events.push(Event::Spawned { entity: row.entity, archetype, by });
         let components = archetype.map_or_else(Vec::new, |it| self.view().components_for(it));
         self.settle_as_one(|sim| {
             sim.add_attributes(row, &bases, true);
-            if let Some(archetype) = archetype.filter(|_| components.len() > 1) {
-                sim.add_attributes(row, &sim.view().component_bases(archetype), false);
+            if let Some(archetype) = archetype.filter(|_| components.len() > 1 || model.is_some()) {
+                let mut bases = sim.view().component_bases(archetype);
+                bases.iter_mut().for_each(|it| *it = like(sim.view(), it));
+                sim.add_attributes(row, &bases, false);
             }
+            links.iter().for_each(|&(link, to)| sim.set_link(row, link, to, false, true));
             sim.inherit(row, &ancestry);
             components.iter().for_each(|&component| sim.add_component(row, component));
             for &effect in ancestry.iter().rev().flat_map(|gives| &gives.effects) {
@@ -90,7 +112,7 @@ impl Sim<'_> {
             }
         }
         self.events.push(Event::Despawned { entity, archetype: self.state.header(row).archetype });
-        self.state.remove_entity(row);
+        self.remove_with_links(row);
         self.recheck_runs_reading(row);
         self.settle(Entity::NOBODY);
     }
@@ -116,7 +138,7 @@ impl Sim<'_> {
 impl View<'_> {
     /// What an instance keeps of its source once that has gone: its reads of it, and then its tags.
     pub fn frozen_reads(self, instance: &Instance, holder: Entity, source: Row) -> Vars {
-        let (context, rolled) = (Context::of_instance(instance, holder), Cell::new(0));
+        let (context, rolled) = (Context::of_instance(instance, holder), Rolls::default());
         let scope = self.scope(&context, &rolled);
         let reads = self.effect(instance).source_reads.iter().map(|it| scope.read(it));
         let tags = self.state.list::<TagCount>(source).iter();

@@ -7,7 +7,6 @@ use super::{Refused, Sim};
 use crate::{
     id::{AttributeId, Entity},
     num::{Fault, Num},
-    rules::defs::Visible,
     state::{Attribute, Row},
 };
 
@@ -49,10 +48,7 @@ impl Sim<'_> {
 
     /// A client cannot trust a refusal that is for want of something hidden.
     pub(super) fn doubt(&self, refused: Refused, entity: Entity) {
-        let visible = refused.culprit.map_or(Visible::All, |it| self.defs.visibility.of(it));
-        if self.state.veil.is_some() && !self.state.access(entity).shows(visible) {
-            self.math.note(Fault::Unknown);
-        }
+        refused.culprit.into_iter().for_each(|it| self.view().needs(entity, it));
     }
 
     /// A current value with what hidden things added to it at the server's last word.

@@ -1,13 +1,13 @@
 //! What a job is.
 
-use alloc::sync::Arc;
+use alloc::{boxed::Box, sync::Arc};
 
-use super::Sim;
+use super::{Context, Sim};
 use crate::{
     event::Event,
     id::{AbilityId, AnyId, Entity},
     num::Num,
-    rules::defs::HookId,
+    rules::defs::{HookId, Statement},
     state::{Delivery, Instance, Row, Vars},
 };
 
@@ -57,6 +57,8 @@ pub(super) enum Job {
         change: [Num; 2],
     },
     Feature(HookId),
+    /// The `do` of the summons that made this entity.
+    Summoned(Entity),
     /// One whose cause a client has left out.
     Dropped,
 }
@@ -66,12 +68,20 @@ pub(super) enum Job {
 pub(super) struct Payload {
     pub lets: Vars,
     pub heard: Option<Arc<Delivery>>,
+    pub summons: Option<Box<Summons>>,
+}
+
+/// The actions for an entity that was summoned, and the rest of what they see.
+#[derive(Debug)]
+pub(super) struct Summons {
+    pub actions: Arc<[Statement]>,
+    pub context: Context<'static>,
 }
 
 impl Payload {
     #[inline]
     pub fn message(heard: &Arc<Delivery>) -> Option<Self> {
-        Some(Self { lets: Vars::new(), heard: Some(heard.clone()) })
+        Some(Self { heard: Some(heard.clone()), ..Self::default() })
     }
 }
 
@@ -81,6 +91,7 @@ impl Payload {
 pub(super) struct Identity(u64, HookId);
 
 const NO_HOOK: HookId = HookId(u32::MAX);
+const SUMMONS: HookId = HookId(u32::MAX - 1);
 
 impl Identity {
     /// Such a job is over before any other runs. No run has the serial 0.
@@ -96,6 +107,7 @@ impl Job {
             }
             Self::Ability { hook, target, .. } => Identity(target.to_bits(), hook),
             Self::Feature(hook) => Identity(0, hook),
+            Self::Summoned(entity) => Identity(entity.to_bits(), SUMMONS),
             Self::Listener { hook, serial, .. } => Identity(serial, hook),
             Self::Script { serial, .. } | Self::Answer { serial, .. } => Identity(serial, NO_HOOK),
             Self::Resume { .. } | Self::Trigger { .. } | Self::Dropped => Identity::WITHOUT_ACTIONS,
@@ -148,6 +160,16 @@ impl Sim<'_> {
     #[cold]
     fn cut_chain(&mut self) {
         self.events.extend(self.work.queues.cut().map(|it| Event::ChainCut { chain: it.into() }));
+    }
+
+    /// Counts a round of a group, or a summons, toward `chain_jobs`. Returns whether the limit allows it.
+    pub(super) fn count_as_job(&mut self) -> bool {
+        let is_allowed = self.work.queues.count_one(self.defs);
+        if !is_allowed {
+            let chain = self.work.queues.cut_within();
+            self.events.extend(chain.map(|it| Event::ChainCut { chain: it.into() }));
+        }
+        is_allowed
     }
 
     /// Whether the action at hand has left something that must be done before the next.

@@ -44,7 +44,7 @@ impl Sim<'_> {
         if !may_be_heard {
             return Ok(());
         }
-        let heard = Arc::new(Delivery { sender, channel: Some(channel), data, targets });
+        let heard = Arc::new(Delivery::message(sender, channel, data, targets));
         match row {
             Some(row) => self.deliver(row, channel, &heard),
             None => self

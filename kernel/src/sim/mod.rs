@@ -1,8 +1,9 @@
 //! What an operation does. Each part calls only on those below it:
 //!
 //! - `timers`, `commands` and `arrivals`, where all work begins; `run`, which alone pops jobs; `script`, `actions`
+//!   and their `lists`
 //! - `perform`: what each action does
-//! - `features`, `entities`, `components`, `messages`, `abilities`
+//! - `features`, `entities`, `components`, `links`, `messages`, `abilities`
 //! - `effects`, `shortcuts`, `writes`: change, settle, enqueue
 //! - `conclude`: reports a settling, and ends what it has made due to end (`ending`)
 //! - `settle`: computes values; `jobs` and their `queue`s; `tags`; `periods`; `guess`, for a client
@@ -20,6 +21,8 @@ mod entities;
 mod features;
 mod guess;
 mod jobs;
+mod links;
+mod lists;
 mod messages;
 mod perform;
 mod periods;
@@ -35,11 +38,11 @@ mod validate;
 mod writes;
 
 use alloc::{boxed::Box, collections::VecDeque, vec::Vec};
-use core::cell::Cell;
 
 pub(crate) use abilities::Activation;
 pub(crate) use arrivals::{Arrival, Carried, Consequence, Task};
-pub(crate) use read::{Context, Subject, View};
+pub(crate) use lists::narrow;
+pub(crate) use read::{Context, Rolls, Subject, View};
 
 use self::{
     effects::SpareExtras,
@@ -102,17 +105,19 @@ impl Work {
 pub(crate) struct Refused {
     pub reason: Reason,
     pub culprit: Option<AnyId>,
+    /// Whether it is the last of those that a copy has reported for its recipient.
+    pub is_reported: bool,
 }
 
 impl From<Reason> for Refused {
     fn from(reason: Reason) -> Self {
-        Self { reason, culprit: None }
+        Self { reason, culprit: None, is_reported: false }
     }
 }
 
 impl Reason {
     fn because_of(self, culprit: impl Into<AnyId>) -> Refused {
-        Refused { reason: self, culprit: Some(culprit.into()) }
+        Refused { reason: self, culprit: Some(culprit.into()), is_reported: false }
     }
 }
 
@@ -169,22 +174,26 @@ impl<'a> Sim<'a> {
         context: &Context<'_>,
         read: impl FnOnce(&Evaluation<'_>) -> T,
     ) -> T {
-        let rolled = Cell::new(0);
+        let rolled = Rolls::default();
         let result = read(&self.view().scope(context, &rolled).remembering(&self.work.ended));
-        self.spend_rolls(context.target, rolled.get());
+        self.spend(rolled);
         result
     }
 
-    #[inline]
-    fn spend_rolls(&mut self, entity: Entity, rolls: u64) {
+    #[inline(always)]
+    fn spend(&mut self, rolls: Rolls) {
         #[inline(never)]
-        fn spend(state: &mut State, entity: Entity, rolls: u64) {
-            if let Some(row) = state.row(entity) {
-                state.edit(row, 0, |header: &mut Header| header.rolls += rolls);
+        fn spend(state: &mut State, rolls: Rolls) {
+            for (entity, words) in rolls.counts() {
+                if let Some(row) = state.row(entity) {
+                    state.edit(row, 0, |header: &mut Header| header.rolls += words);
+                }
             }
         }
-        if rolls > 0 {
-            spend(self.state, entity, rolls);
+        match rolls.is_empty() {
+            // It owns no memory.
+            true => core::mem::forget(rolls),
+            false => spend(self.state, rolls),
         }
     }
 

@@ -4,18 +4,17 @@
 //! inherits the level and data of the effect or ability at hand. And its one instance is the hook's
 //! own, which may have ended or never have landed, so that is no refusal.
 
-use core::cell::Cell;
-
 use super::{
-    Activation, Context, Refused, Sim, Subject, View,
+    Activation, Context, Refused, Rolls, Sim, Subject, View,
     components::Requester,
-    effects::{Filter, Which},
+    effects::{Copying, Filter, Manner, Which},
+    entities::Birth,
 };
 use crate::{
     action::{Action, DataExprs, Instances, Name, Parties, Pick, Spec},
     command::Outcome,
-    event::Event,
-    id::{AbilityId, DataId, Entity},
+    event::{Cause, Changes, CueDetail, Event},
+    id::{AbilityId, DataId, Entity, TagId},
     keyword::{Operation, Reason},
     num::Num,
     state::{Data, Instance},
@@ -40,7 +39,25 @@ pub(super) fn by_id(
 impl Action {
     /// The entity that a refusal of it is reported for.
     pub(super) fn refused_for(&self, on: Entity, by: Entity) -> Entity {
-        if self.kind().parties() == Parties::OwnedBy { by } else { on }
+        if matches!(self.kind().parties(), Parties::OwnedBy | Parties::Summons) { by } else { on }
+    }
+
+    /// What an action that spawns asks for.
+    fn birth(&self, by: Entity) -> Birth<'_> {
+        match self {
+            Self::Spawn { archetype, bases, name }
+            | Self::SpawnLinked { archetype, bases, name, .. } => {
+                let links =
+                    if let Self::SpawnLinked { links, .. } = self { &links[..] } else { &[] };
+                let (archetype, name) = (archetype.as_ref().map(Name::id), name.as_deref());
+                Birth { archetype, bases, links, name, ..Birth::default() }
+            }
+            Self::Summon { archetype, bases, like, links, name } => {
+                let (archetype, name) = (Some(archetype.id()), name.as_deref());
+                Birth { archetype, bases, links, like: *like, name, by: by.somebody() }
+            }
+            _ => Birth::default(),
+        }
     }
 }
 
@@ -73,16 +90,17 @@ impl Sim<'_> {
         let context = hook.map(|hook| hook.context);
         let query = || query.ok_or(Reason::Invalid);
         match action {
-            Action::Spawn { archetype, bases, name } => {
-                let bases = bases.iter().map(|(name, base)| (name.id(), *base));
-                let archetype = archetype.as_ref().map(Name::id);
-                return self.spawn(archetype, bases, name.as_deref()).map(Outcome::Spawned);
+            Action::Spawn { .. } | Action::SpawnLinked { .. } | Action::Summon { .. } => {
+                return self.spawn(&action.birth(by)).map(Outcome::Spawned);
             }
             Action::Despawn {} => self.queue_despawn(on)?,
-            Action::Apply { effect, level, stacks, data: given } => {
+            Action::Apply { effect, level, stacks, data: given }
+            | Action::ApplyFor { effect, level, stacks, data: given, .. } => {
                 let evaluated = hook.map(|hook| self.data(hook.data, hook.context));
-                let (view, rolled) =
-                    (View { defs: self.defs, state: self.state, math: &self.math }, Cell::new(0));
+                let (view, rolled) = (
+                    View { defs: self.defs, state: self.state, math: &self.math },
+                    Rolls::default(),
+                );
                 let scope = context.map(|it| view.scope(it, &rolled).remembering(&self.work.ended));
                 let (at_hand, inherited) = scope.map_or((Num::ONE, &[][..]), |it| it.inheritance());
                 let head = (effect.id(), by, level.unwrap_or(at_hand));
@@ -96,7 +114,13 @@ impl Sim<'_> {
                     ),
                     None => self.defs.application(head, by_id(given), inherited, spares),
                 };
-                let outcome = self.apply(spec, false, on, *stacks);
+                let manner = match *action {
+                    Action::ApplyFor { duration: Some(time), .. } => {
+                        &Manner { time: time.into(), ..Manner::PLAIN }
+                    }
+                    _ => &Manner::PLAIN,
+                };
+                let outcome = self.apply(spec, manner, on, *stacks);
                 self.work.spare_extras.take_from(spec);
                 return outcome;
             }
@@ -146,12 +170,14 @@ impl Sim<'_> {
             Action::RemoveTag { tag } => self.set_tag(on, by, tag.id(), false)?,
             Action::SetGlobal { global, value } => self.set_global(global.id(), *value),
             Action::Grant { ability, level } => {
-                let inherited = || context.map(|it| self.evaluating(it, |scope| scope.level()));
-                let level = level.or_else(inherited).unwrap_or(Num::ONE);
+                let level = self.level_or_inherited(*level, context);
                 self.grant(on, ability.id(), level)?;
             }
             Action::Revoke { ability, level } => self.revoke(on, by, ability.id(), *level)?,
             Action::Activate { ability, data, targets } => {
+                if hook.is_none() {
+                    self.events.begin(Cause::Ability { entity: by, ability: ability.id() });
+                }
                 let data = self.passed_data(data, hook);
                 self.activate(Activation::asked(ability, data, targets, on, by))?;
             }
@@ -164,13 +190,17 @@ impl Sim<'_> {
                 let data = self.passed_data(data, hook);
                 self.send(channel.id(), None, by, &data, targets.to_vec())?;
             }
-            Action::Cue { cue } => {
-                // Only a feature's hook has no target at all.
-                if context.is_none_or(|context| context.target != Entity::NOBODY) {
-                    self.view().living(on)?;
-                }
-                let (entity, source) = (on.somebody(), by.somebody());
-                self.events.push(Event::CueExecuted { entity, source, cue: cue.id() });
+            Action::Cue { cue } => self.cue((on, by), cue.id(), (None, &[]), hook)?,
+            Action::CueWith { cue, level, data } => {
+                self.cue((on, by), cue.id(), (*level, data), hook)?
+            }
+            Action::Link { link, to, first } => self.link((on, by), link.id(), *to, *first)?,
+            Action::Unlink { link } => self.unlink((on, by), link.id())?,
+            Action::Shuffle { link } => self.shuffle(on, link.id())?,
+            &Action::Copy { query: _, to, from, pick, max_duration, moving, new_source } => {
+                let filter = Filter { which: Which::Matching(query()?), from, pick };
+                let source = new_source.then_some(by);
+                self.copy((on, by), filter, Copying { to, source, max_duration, moving })?;
             }
             Action::Feature { feature, lowest, highest } => {
                 self.aim_feature(feature.id(), *lowest, *highest)?;
@@ -199,7 +229,38 @@ impl Sim<'_> {
 
     #[cold]
     pub(super) fn refuse(&mut self, refused: Refused, action: &Action, on: Entity, by: Entity) {
-        self.report_refusal(refused, action.subject(), action.refused_for(on, by), by);
+        if !refused.is_reported {
+            self.report_refusal(refused, action.subject(), action.refused_for(on, by), by);
+        }
+    }
+
+    fn level_or_inherited(&mut self, level: Option<Num>, context: Option<&Context<'_>>) -> Num {
+        let inherited = || context.map(|it| self.evaluating(it, |scope| scope.level()));
+        level.or_else(inherited).unwrap_or(Num::ONE)
+    }
+
+    /// A cue inherits a level, but no data.
+    fn cue(
+        &mut self,
+        (on, by): (Entity, Entity),
+        cue: TagId,
+        (level, given): (Option<Num>, &[(Name<DataId>, Num)]),
+        hook: Option<Hook<'_>>,
+    ) -> Result<(), Refused> {
+        let data = hook.map_or_else(|| by_id(given).collect(), |it| self.data(it.data, it.context));
+        // Only a feature's hook has no target at all.
+        if hook.is_none_or(|it| it.context.target != Entity::NOBODY) {
+            self.view().living(on)?;
+        }
+        let level = self.level_or_inherited(level, hook.map(|it| it.context));
+        let detail = CueDetail::new(level, Changes::new(), data.as_slice());
+        self.events.push(Event::CueExecuted {
+            entity: on.somebody(),
+            source: by.somebody(),
+            cue,
+            detail,
+        });
+        Ok(())
     }
 
     /// The action's own data, over any that it inherits.
@@ -218,7 +279,7 @@ impl Sim<'_> {
         if !spec.snapshots.is_empty() {
             application.extra_mut().vars[..spec.snapshots.len()].copy_from_slice(&spec.snapshots);
         }
-        self.apply(&mut application, true, on, stacks)
+        self.apply(&mut application, &Manner { has_snapshots: true, ..Manner::PLAIN }, on, stacks)
     }
 
     #[inline]

@@ -47,10 +47,23 @@ struct Queued {
 pub(super) struct Progress {
     /// The place of the action or the step at hand.
     pub action: u32,
-    /// For how many of [`Queues::targets`] that has yet to run. It is 0 between actions.
-    pub targets: u32,
+    /// How many of the last [`Queues::loops`] are of that. It is 0 between actions.
+    pub loops: u32,
     /// Whether it has nothing more to do after that action.
     pub is_last: bool,
+}
+
+/// How far an action on a list, or a group, has come.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Loop {
+    /// Where its members begin among [`Queues::members`].
+    pub members: usize,
+    pub rounds: u32,
+    pub begun: u32,
+    /// The `on` and `by` of the latest round that was run.
+    pub parties: Option<(Entity, Entity)>,
+    /// Within a round of a group, the place of the action at hand.
+    pub action: Option<u32>,
 }
 
 /// What to do with the running job.
@@ -89,17 +102,29 @@ pub(super) struct Queues {
     /// Jobs deeper than 1.
     counted: u64,
     is_cut: bool,
-    /// The targets that actions have yet to run for, the next one last.
-    pub targets: Vec<Entity>,
+    /// The lists and groups that have begun, the innermost last, and the members of those lists.
+    pub loops: Vec<Loop>,
+    pub members: Vec<Entity>,
     /// Runs whose job was dropped.
     pub abandoned: VecDeque<(Row, u64)>,
 }
 
 impl Default for Queues {
     fn default() -> Self {
-        let (jobs, payloads, deep, counted, is_cut, targets, abandoned) = Default::default();
+        let (jobs, payloads, deep, counted, is_cut, loops, members, abandoned) = Default::default();
         let stack = vec![Queue::of(NONE, Identity::WITHOUT_ACTIONS)];
-        Self { jobs, payloads, stack, deep, running: NONE, counted, is_cut, targets, abandoned }
+        Self {
+            jobs,
+            payloads,
+            stack,
+            deep,
+            running: NONE,
+            counted,
+            is_cut,
+            loops,
+            members,
+            abandoned,
+        }
     }
 }
 
@@ -158,9 +183,27 @@ impl Queues {
         if let Job::Script { row, serial } | Job::Answer { row, serial, .. } = dropped.job {
             self.abandoned.push_back((row, serial));
         }
+        self.first_cut(dropped.cause).map(|chain| [chain, vec![dropped.origin]].concat())
+    }
+
+    /// Counts something as a job, and says whether the limit allows it.
+    #[inline]
+    pub fn count_one(&mut self, defs: &Defs) -> bool {
+        self.counted += 1;
+        self.counted <= u64::from(defs.limits.chain_jobs)
+    }
+
+    /// As [`Self::cut`], for something within the running job.
+    #[cold]
+    pub fn cut_within(&mut self) -> Option<Vec<AnyId>> {
+        self.first_cut(self.running)
+    }
+
+    fn first_cut(&mut self, last: JobId) -> Option<Vec<AnyId>> {
         (!mem::replace(&mut self.is_cut, true)).then(|| {
-            let chain =
-                core::iter::successors(Some(&dropped), |it| self.jobs.get(it.cause as usize));
+            let chain = core::iter::successors(self.jobs.get(last as usize), |it| {
+                self.jobs.get(it.cause as usize)
+            });
             let mut chain: Vec<_> = chain.map(|it| it.origin).collect();
             chain.reverse();
             chain
@@ -180,7 +223,7 @@ impl Queues {
             self.running = top.owner;
             match top.progress {
                 _ if top.owner == NONE => return None,
-                Progress { is_last: true, targets: 0, .. } => self.end_actions(),
+                Progress { is_last: true, loops: 0, .. } => self.end_actions(),
                 progress => return Some(Next::GoOn(progress)),
             }
         }

@@ -6,12 +6,13 @@ use core::mem;
 use super::{
     Context, Sim, Subject,
     ending::RunEnd,
-    jobs::{Caller, Job},
+    jobs::{Caller, Job, Payload},
     queue::{Next, Progress},
 };
 use crate::{
     event::Event,
     id::{Entity, FeatureId},
+    rules::defs::Statement,
     state::{Delivery, Instance, Run},
 };
 
@@ -75,7 +76,11 @@ impl Sim<'_> {
     #[inline(always)]
     fn begin_job(&mut self) -> Option<Progress> {
         let action = match *self.work.queues.job() {
-            Job::Effect { .. } | Job::Ability { .. } | Job::Change { .. } | Job::Feature(_) => 0,
+            Job::Effect { .. }
+            | Job::Ability { .. }
+            | Job::Change { .. }
+            | Job::Feature(_)
+            | Job::Summoned(_) => 0,
             Job::Listener { hook, row, serial } => {
                 let listener = self.state.get::<Instance>(row, serial).filter(|it| it.on)?;
                 *self.work.queues.job() = Caller::of(row, listener).job(hook);
@@ -117,15 +122,16 @@ impl Sim<'_> {
             Job::Effect { hook, caller } => match self.work.queues.payload().map(mem::take) {
                 None => _ = self.run_hook(hook, &caller.own_context(), progress),
                 Some(payload) => {
-                    let (lets, heard) = (&payload.lets, payload.heard.as_deref());
-                    let context = Context { lets, heard, ..caller.own_context() };
-                    if self.run_hook(hook, &context, progress)
-                        && let Some(place) = self.work.queues.payload()
-                    {
-                        *place = payload;
-                    }
+                    let actions = &self.defs.hooks[hook.0 as usize];
+                    self.run_carrying(payload, actions, caller.own_context(), progress);
                 }
             },
+            Job::Summoned(_) => {
+                let payload = self.work.queues.payload().map(mem::take).unwrap_or_default();
+                let Some(summons) = &payload.summons else { return };
+                let (actions, context) = (summons.actions.clone(), summons.context);
+                self.run_carrying(payload, &actions, context, progress);
+            }
             Job::Ability { hook, row, serial, target } => {
                 let context = Context::new(Subject::RunOf(row, serial), row.entity, target);
                 self.run_hook(hook, &context, progress);
@@ -145,6 +151,22 @@ impl Sim<'_> {
             | Job::Answer { .. }
             | Job::Trigger { .. }
             | Job::Dropped => {}
+        }
+    }
+
+    #[inline]
+    fn run_carrying(
+        &mut self,
+        payload: Payload,
+        actions: &[Statement],
+        context: Context<'_>,
+        progress: Progress,
+    ) {
+        let context = Context { lets: &payload.lets, heard: payload.heard.as_deref(), ..context };
+        if self.run_statements(actions, &context, progress)
+            && let Some(place) = self.work.queues.payload()
+        {
+            *place = payload;
         }
     }
 }

@@ -1,13 +1,14 @@
 //! Runs an ability's script up to its next wait.
 
 use alloc::sync::Arc;
-use core::{cell::Cell, mem};
+use core::mem;
 
-use super::{Context, Sim, Subject, ending::RunEnd, jobs::Job, queue::Progress};
+use super::{Context, Rolls, Sim, Subject, ending::RunEnd, jobs::Job, queue::Progress};
 use crate::{
+    event::Cause,
     expr::Expr,
     num::Fault,
-    rules::defs::{ScriptStep, StepKind},
+    rules::defs::{Halves, ScriptStep, StepKind},
     state::{Delivery, NEVER, Record, Row, Run, Wait},
 };
 
@@ -19,7 +20,7 @@ impl Sim<'_> {
         let script = &self.defs.abilities[run.ability.index()].script;
         let context = Context::new(Subject::RunOf(row, serial), row.entity, run.target);
         while let Some(step) = script.get(progress.action as usize) {
-            if progress.targets == 0
+            if progress.loops == 0
                 && (progress.is_last || self.state.place::<Run>(row, serial).is_none())
             {
                 return self.work.queues.end_actions();
@@ -32,12 +33,17 @@ impl Sim<'_> {
                     return self.leave_to_server(row, serial, next);
                 }
                 _ if !self.passes(&step.when, &context) => progress.action = next,
-                StepKind::Wait(_) | StepKind::WaitFor { .. } => {
+                StepKind::WaitUntil { condition, .. }
+                    if self.value(condition, &context).is_true() =>
+                {
+                    progress.action = next;
+                }
+                StepKind::Wait(_) | StepKind::WaitFor { .. } | StepKind::WaitUntil { .. } => {
                     self.work.queues.end_actions();
                     return self.begin_wait(row, serial, &step.kind, next, &context);
                 }
-                StepKind::Commit => {
-                    if !self.commit_late(row, serial, &context) {
+                &StepKind::Commit(halves) => {
+                    if !self.commit_late(row, serial, halves, &context) {
                         self.end_run(row, serial, RunEnd::Cancelled);
                         self.settle_if_marked(row.entity);
                     }
@@ -65,16 +71,20 @@ impl Sim<'_> {
     /// Whether a client can tell if a step that is no action happens, and how it turns out.
     #[cold]
     fn knows_step(&self, row: Row, serial: u64, step: &ScriptStep, context: &Context<'_>) -> bool {
-        let (view, rolled) = (self.view(), Cell::new(0));
+        let (view, rolled) = (self.view(), Rolls::default());
         let value = |expr: &Expr| expr.evaluate(&view.scope(context, &rolled));
         self.math.forget(Fault::Unknown);
         if step.when.iter().all(|when| value(when).is_true()) {
             match (&step.kind, self.state.get::<Run>(row, serial)) {
                 (StepKind::Wait(seconds), _) => _ = value(seconds),
-                (StepKind::Commit, Some(run)) => {
+                (StepKind::WaitUntil { condition, .. }, _) => _ = value(condition),
+                (&StepKind::Commit(halves), Some(run)) => {
                     let cooldown = &self.defs.abilities[run.ability.index()].cooldown;
-                    cooldown.iter().for_each(|(seconds, _)| _ = value(seconds));
-                    if let Err(refused) = view.check_commit(row, run, &[], &rolled) {
+                    cooldown
+                        .iter()
+                        .filter(|_| halves.cooldown)
+                        .for_each(|(seconds, _)| _ = value(seconds));
+                    if let Err(refused) = view.check_commit(row, run, halves, &[], &rolled) {
                         self.doubt(refused, row.entity);
                     }
                 }
@@ -104,24 +114,27 @@ impl Sim<'_> {
             StepKind::WaitFor { timeout: Some(seconds), .. } => {
                 Wait::Message(self.deadline(seconds, context))
             }
+            StepKind::WaitUntil { timeout, .. } => {
+                Wait::Condition(timeout.as_ref().map_or(NEVER, |it| self.deadline(it, context)))
+            }
             _ => Wait::Message(NEVER),
         };
         self.change_run(row, serial, |run| (run.step, run.wait) = (begun, wait));
     }
 
-    fn change_run(&mut self, row: Row, serial: u64, change: impl FnOnce(&mut Run)) {
-        if let Some(place) = self.state.place::<Run>(row, serial) {
-            self.state.rewrite(row, place, change);
-        }
-    }
-
     /// Returns whether the cooldown and the cost allowed it.
-    fn commit_late(&mut self, row: Row, serial: u64, context: &Context<'_>) -> bool {
+    fn commit_late(
+        &mut self,
+        row: Row,
+        serial: u64,
+        halves: Halves,
+        context: &Context<'_>,
+    ) -> bool {
         let Some(run) = self.state.get::<Run>(row, serial) else { return false };
-        let (def, rolled) = (&self.defs.abilities[run.ability.index()], Cell::new(0));
-        let costs = self.view().check_commit(row, run, &[], &rolled);
-        self.spend_rolls(context.target, rolled.get());
-        costs.map(|costs| self.commit(row, def, &costs, context)).is_ok()
+        let (def, rolled) = (&self.defs.abilities[run.ability.index()], Rolls::default());
+        let costs = self.view().check_commit(row, run, halves, &[], &rolled);
+        self.spend(rolled);
+        costs.map(|costs| self.commit(row, (def, halves), &costs, context)).is_ok()
     }
 
     /// Gives a run the message that it waited for at `step`. Returns whether it was still waiting there.
@@ -151,9 +164,10 @@ impl Sim<'_> {
     pub(super) fn fire_wait(&mut self, row: Row, place: usize) {
         let run = &self.state.list::<Run>(row)[place];
         let (serial, ability) = (run.serial, run.ability);
+        self.events.begin(Cause::Ability { entity: row.entity, ability });
         match run.wait {
             _ if run.due() > self.state.tick() => {}
-            Wait::Message(_) => {
+            Wait::Message(_) | Wait::Condition(_) => {
                 self.end_run(row, serial, RunEnd::Cancelled);
                 self.settle(row.entity);
             }

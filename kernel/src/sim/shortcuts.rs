@@ -12,7 +12,7 @@ use super::{
     writes::BaseChange,
 };
 use crate::{
-    event::{Event, EventList},
+    event::{Cause, Event, EventList},
     id::{AttributeId, EffectId, Entity},
     num::{Arithmetic, Num},
     rules::defs::{AttributeDef, Defs, EffectDef, Followed, SteadyPeriod},
@@ -71,9 +71,11 @@ impl Sim<'_> {
         };
         let def = &defs.attributes[period.attribute.index()];
         let run = PeriodRun { defs, effect, period, def, math: &self.math };
+        self.events.begin(Cause::Period { entity: Entity::NOBODY, effect });
         let (count, last) = run.fire(self.state, self.events, rows);
         self.work.settling.shortcuts_taken[PERIOD] += count as u64;
         if let Some((source, change)) = last {
+            self.events.begin(Cause::Period { entity: rows[count - 1].entity, effect });
             self.follow_up(rows[count - 1], (period.attribute, def), source, change);
         }
         count

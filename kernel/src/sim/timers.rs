@@ -105,7 +105,7 @@ impl Sim<'_> {
 
     #[inline(never)]
     fn pause(&mut self, query: &Query) {
-        let mut rows: Vec<_> = match query.holds(&|_| false) {
+        let mut rows: Vec<_> = match query.holds(&|_, _| false) {
             true => self.state.rows().collect(),
             false => self.state.about(Topic::Pause).filter_map(|it| self.state.row(it.0)).collect(),
         };
@@ -130,7 +130,9 @@ impl Sim<'_> {
         }
         for place in 0..self.state.list::<Run>(row).len() {
             self.state.edit(row, place, |run: &mut Run| {
-                if let Wait::Time(tick) | Wait::Message(tick) = &mut run.wait {
+                if let Wait::Time(tick) | Wait::Message(tick) | Wait::Condition(tick) =
+                    &mut run.wait
+                {
                     later(tick);
                 }
             });

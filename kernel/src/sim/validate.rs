@@ -7,7 +7,7 @@ use crate::{
     id::Entity,
     num::Num,
     rules::defs::{Role, VertexId},
-    state::{Attribute, Component, Instance, Magnitude, Record, Row, Run, TagCount},
+    state::{Attribute, Component, Instance, Link, Magnitude, Record, Row, Run, TagCount},
 };
 
 fn check(holds: bool, fault: &'static str) -> Result<(), &'static str> {
@@ -33,6 +33,11 @@ impl View<'_> {
         });
         let magnitudes = self.state.list(row).iter().map(Magnitude::key);
         check(magnitudes.eq(slots), "the magnitudes are not those of its modifiers")?;
+        let mut links = self.state.list::<Link>(row).iter();
+        check(
+            links.all(|it| self.state.row(it.to).is_some()),
+            "a link is to an entity that is gone",
+        )?;
         // A client's values are the server's word, and what they follow from may be hidden.
         if self.state.veil.is_some() {
             return Ok(());
@@ -48,6 +53,10 @@ impl View<'_> {
             check(
                 self.was_spawned(run.target) && self.was_spawned(sender),
                 "a run names an unknown entity",
+            )?;
+            check(
+                !self.has_waited_enough(row, run),
+                "an ability waits though its condition holds",
             )?;
             check(self.may_go_on(row, run), "an ability runs that should have been cancelled")
         })

@@ -30,7 +30,7 @@ impl Body<'_> {
         impl EachKind for Write<'_> {
             fn visit<R: Stored>(&mut self) {
                 for (owner, list) in self.0.lists::<R>() {
-                    let write = |record: &R| record.encode(owner, &mut self.1);
+                    let write = |record: &R| record.store(owner, &mut self.1);
                     if list.is_sorted_by_key(R::stored_rank) {
                         list.iter().for_each(write);
                     } else {

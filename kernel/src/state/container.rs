@@ -6,8 +6,8 @@ use super::{
     list::{Deque, List},
     log::{Log, NextPeriod},
     records::{
-        Attribute, Component, Feature, Global, Grant, Header, Instance, Magnitude, Record, Request,
-        RollKey, Run, TagCount,
+        Attribute, Component, Feature, Global, Grant, Header, Instance, Link, Magnitude, Record,
+        Request, RollKey, Run, TagCount,
     },
     schedule::FirstPeriod,
     tally::Tallies,
@@ -31,11 +31,11 @@ pub(crate) struct Container {
     pub(super) first_period: FirstPeriod,
     /// What its instances do. It may say too much, and never says too little; so may the next three.
     pub summary: Summary,
-    /// What effects on other entities follow of this one.
+    /// What effects on other entities follow of this one, as their source or through a link.
     pub followed_remotely: Followed,
     /// What the abilities hear that it has of its own or from components, as in [`Summary::hears`].
     pub own_abilities_hear: u16,
-    /// Whether a running ability's `while` reads it.
+    /// Whether a live condition of a running ability reads it.
     pub watched: bool,
 
     tags: Vec<TagCount>,
@@ -48,6 +48,7 @@ pub(crate) struct Container {
 struct Rare {
     runs: Vec<Run>,
     grants: Vec<Grant>,
+    links: Vec<Link>,
     components: Vec<Component>,
     globals: Vec<Global>,
     features: Vec<Feature>,
@@ -300,4 +301,5 @@ kinds! {
     requests: Request, in rare;
     magnitudes: Magnitude;
     roll_key: RollKey, in rare;
+    links: Link, in rare;
 }

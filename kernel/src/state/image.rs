@@ -9,7 +9,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::{
     encoding::{Decoder, Lead, Word, halves, number},
-    records::{Instance, Record, Run},
+    records::{Attribute, Instance, Link, Record, Run},
 };
 use crate::{id::Entity, num::Num, rules::defs::Defs};
 
@@ -42,7 +42,7 @@ impl Cell {
     #[inline]
     pub fn of(kind: u8, place: usize) -> Self {
         match (kind, place) {
-            (Instance::KIND | Run::KIND, 1) => Self::Party,
+            (Instance::KIND | Run::KIND, 1) | (Link::KIND, _) => Self::Party,
             (Instance::KIND, 3 | 4) | (Run::KIND, 3) => Self::Tick,
             _ => Self::Number,
         }
@@ -62,7 +62,7 @@ impl Image {
 
     #[inline]
     pub fn add<R: Record>(&mut self, owner: Entity, key: u64, record: &R) {
-        record.encode(owner, &mut self.words);
+        record.store(owner, &mut self.words);
         self.lines.push((key, self.words.len()));
     }
 
@@ -111,6 +111,15 @@ impl Image {
             }
         }
         None
+    }
+
+    /// The current value of the attribute at this place, or 0.
+    #[inline]
+    pub fn current(&self, attribute: u16) -> Num {
+        let mut lines = self.lines().take_while(|line| line.kind() <= Attribute::KIND);
+        let line = lines
+            .find(|it| it.kind() == Attribute::KIND && it.lead() >> 16 == u32::from(attribute));
+        Num::from_bits(line.and_then(|it| it.cell(1)).unwrap_or(0) as i64)
     }
 
     /// Those of one kind that the rules allow, with the keys of their lines.

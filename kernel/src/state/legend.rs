@@ -39,6 +39,8 @@ pub(crate) struct Legend {
 #[derive(Debug, Serialize, Deserialize)]
 pub(crate) struct EffectLegend {
     pub lasts: bool,
+    /// The full duration of an instance that keeps none, in ticks.
+    pub usual_span: u64,
     /// The tag that it grants, if it is a cooldown.
     pub cooldown: Option<TagId>,
     pub abilities: Vec<AbilityId>,
@@ -143,7 +145,7 @@ impl<'a> LegendBuilder<'a> {
                 AnyId::Component(id) => {
                     legend.components.insert(id.bare(), self.gifts(Gifts::of_component(defs, id)));
                 }
-                AnyId::Tag(_) | AnyId::Data(_) | AnyId::Feature(_) => {}
+                AnyId::Tag(_) | AnyId::Data(_) | AnyId::Feature(_) | AnyId::Link(_) => {}
             }
         }
         legend
@@ -159,6 +161,7 @@ impl<'a> LegendBuilder<'a> {
         let def = &self.defs.effects[id.index()];
         EffectLegend {
             lasts: !matches!(def.duration, Duration::Instant),
+            usual_span: def.plan.usual_span,
             cooldown: def.plan.cooldown.then(|| self.all(&def.grants)[0]),
             abilities: self.all(&def.abilities),
             snapshots: captures(&def.inputs.captured, &def.inputs.places),

@@ -54,8 +54,8 @@ pub(crate) use image::{Cell, Image, Line};
 pub(crate) use journal::Mark;
 pub(crate) use legend::{AbilityLegend, Capture, EffectLegend, Gifts, Legend};
 pub(crate) use records::{
-    Attribute, Component, Delivery, Extra, Feature, Global, Grant, Header, Instance, Magnitude,
-    NEVER, Parked, Record, Request, RollKey, Run, TagCount, Topic, Wait,
+    Attribute, Component, Delivery, Extra, Feature, Global, Grant, Header, Instance, Link,
+    Magnitude, NEVER, Offer, Parked, Record, Request, RollKey, Run, TagCount, Time, Topic, Wait,
 };
 pub(crate) use row::Row;
 pub(crate) use save::Save;

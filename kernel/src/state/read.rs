@@ -6,7 +6,7 @@ use super::{
     checksum::Checksum,
     container::{Container, EachKind, Stored, each_kind},
     encoding::word,
-    records::{Attribute, Header, Instance, TagCount, Topic},
+    records::{Attribute, Header, Instance, Link, TagCount, Topic},
     row::Row,
     store::State,
 };
@@ -144,6 +144,35 @@ impl State {
     /// The effects of which an instance on another entity reads `source`.
     pub fn effects_reading(&self, source: Entity) -> impl Iterator<Item = EffectId> {
         self.ledger.index.effects_reading(source)
+    }
+
+    /// The entity that a holder has as its link at this place, or nobody.
+    #[inline]
+    pub fn link(&self, holder: Row, link: u16) -> Entity {
+        self.get::<Link>(holder, link).map_or(Entity::NOBODY, |it| it.to)
+    }
+
+    /// Those whose link at this place is `to`, in the order of the list.
+    pub fn linked(
+        &self,
+        to: Entity,
+        link: u16,
+    ) -> impl DoubleEndedIterator<Item = Entity> + ExactSizeIterator + Clone {
+        self.ranked(to, link).map(|member| member.1)
+    }
+
+    /// As [`Self::linked`], each after its rank.
+    pub fn ranked(
+        &self,
+        to: Entity,
+        link: u16,
+    ) -> impl DoubleEndedIterator<Item = (u64, Entity)> + ExactSizeIterator + Clone {
+        self.ledger.index.list(to, link).iter().copied()
+    }
+
+    /// The places of the links of which an entity has a list.
+    pub fn links_to(&self, to: Entity) -> impl Iterator<Item = u16> {
+        self.ledger.index.links_to(to)
     }
 
     /// An attribute's current value, if the entity has it and every reader sees it alike.

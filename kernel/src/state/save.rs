@@ -8,7 +8,7 @@ use super::{
     encoding::{Decoder, LARGEST_COUNT},
     envelope::{EXPORT, Envelope, SnapshotError, damaged, seal},
     legend::Legend,
-    records::{Component, Grant, Header, Instance, NEVER, Record, Run, TagCount, Wait},
+    records::{Component, Grant, Header, Instance, Link, NEVER, Record, Run, TagCount, Wait},
     store::Counters,
 };
 use crate::{id::Entity, rules::Rules};
@@ -98,6 +98,9 @@ impl Save {
             };
             if !(instances.iter().all(instance_fits) && runs.iter().all(run_fits)) {
                 return Err("an effect or a running ability is in a state that none can be in");
+            }
+            if !own.list::<Link>().iter().all(|link| self.has(link.to)) {
+                return Err("a link is to an entity that is not there");
             }
             let counts = own.list::<TagCount>().iter().map(|count| count.own);
             if counts.fold(0, u64::saturating_add) >= LARGEST_COUNT {

@@ -33,7 +33,7 @@ struct TallyKey {
     channel: u8,
     operation: Operation,
     group: Option<u16>,
-    /// 0 outside a group.
+    /// 0 outside a group, but for a bound.
     weakness: u64,
     /// The instance's serial and the modifier's place in it; [`SUM`] for a sum.
     origin: (u64, u32),
@@ -73,7 +73,7 @@ impl Tallies {
             let bits = if origin == SUM { amount + wide(operation.neutral()) } else { amount };
             let magnitude = Num::from_bits(bits.try_into().ok()?);
             found.push((origin, Term { magnitude, group: None, channel, operation }));
-            if group.is_some() || operation == Operation::Override {
+            if group.is_some() || operation == Operation::Override || operation.is_bound() {
                 let last_rival =
                     TallyKey { weakness: u64::MAX, origin: (u64::MAX, u32::MAX), ..key };
                 entries = self.entries.range((Excluded(last_rival), Unbounded));
@@ -143,11 +143,14 @@ impl Tallies {
         let key = TallyKey { attribute, channel, operation, group, weakness: 0, origin: SUM };
         if math.has(crate::num::Fault::Saturated) {
             add(&mut self.saturating, attribute, sign);
-        } else if group.is_none() && !matches!(operation, Operation::Compound | Operation::Override)
+        } else if group.is_none()
+            && !matches!(operation, Operation::Compound | Operation::Override)
+            && !operation.is_bound()
         {
             add(&mut self.entries, key, sign * (wide(term.magnitude) - wide(operation.neutral())));
         } else {
-            let weakness = group.map_or(0, |_| term.weakness());
+            let weakness =
+                if group.is_some() || operation.is_bound() { term.weakness() } else { 0 };
             let key = TallyKey { weakness, origin: (instance.serial, modifier.place), ..key };
             match sign > 0 {
                 true => self.entries.insert(key, wide(term.magnitude)),

@@ -3,7 +3,7 @@
 use super::{
     container::{EachKind, Stored, each_kind},
     index::Index,
-    records::{Instance, Topic},
+    records::{Instance, Link, Topic},
     row::Row,
     store::State,
 };
@@ -91,8 +91,16 @@ impl State {
                 .map(|it| self.container(it).followed_remotely)
                 .is_none_or(|it| it.union(followed) == it)
         };
+        let is_known_to_entity = |link: &Link| {
+            let plan = &defs.links[link.link.index()].plan;
+            self.row(link.to).map(|it| self.container(it)).is_none_or(|it| {
+                it.followed_remotely.union(plan.followed) == it.followed_remotely
+                    && (it.watched || plan.watched.is_empty())
+            })
+        };
         own.summary.covers(&own.fresh_summary(row.entity, defs))
             && self.instances(row).iter().all(is_known_to_source)
+            && self.list(row).iter().all(is_known_to_entity)
             && (own.watched || self.about(Topic::Watch(row.entity)).next().is_none())
     }
 }

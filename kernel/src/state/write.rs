@@ -19,7 +19,7 @@ use super::{
 };
 use crate::{
     id::{EffectId, Entity},
-    rules::defs::{Defs, Summary, Traits},
+    rules::defs::{Defs, Followed, Summary, Traits},
 };
 
 /// One container, open for writing. Holding it saves finding the container for each read and write.
@@ -143,16 +143,23 @@ impl State {
         let record = &self.list::<R>(row)[place];
         record.topics(row.entity, self.ledger.rules.defs(), |topic, _| topics.push(topic));
         for topic in topics {
-            let (Topic::Source(entity, _) | Topic::Watch(entity)) = topic else { continue };
+            let defs = self.ledger.rules.defs();
+            let (entity, followed, watched) = match topic {
+                Topic::Source(entity, effect) => {
+                    (entity, defs.effects[effect.index()].plan.follows_of_source, false)
+                }
+                Topic::Watch(entity) => (entity, Followed::default(), true),
+                Topic::List(entity, link) => {
+                    let plan = &defs.links[usize::from(link)].plan;
+                    (entity, plan.followed, !plan.watched.is_empty())
+                }
+                _ => continue,
+            };
             // One that has despawned may come back in a rewind.
             let Some(other) = self.row_even_if_empty(entity) else { continue };
             let other = &mut self.containers[other.index()];
-            if let Topic::Source(_, effect) = topic {
-                let more = self.ledger.rules.defs().effects[effect.index()].plan.follows_of_source;
-                other.followed_remotely = other.followed_remotely.union(more);
-            } else {
-                other.watched = true;
-            }
+            other.followed_remotely = other.followed_remotely.union(followed);
+            other.watched |= watched;
         }
     }
 }
@@ -405,9 +412,11 @@ impl State {
         if self.about(Topic::Source(row.entity, gone)).next().is_some() {
             return;
         }
-        let effects = &self.ledger.rules.defs().effects;
+        let Defs { effects, links, .. } = self.ledger.rules.defs();
         let each =
             self.effects_reading(row.entity).map(|it| effects[it.index()].plan.follows_of_source);
+        let each =
+            each.chain(self.links_to(row.entity).map(|it| links[usize::from(it)].plan.followed));
         let all = each.reduce(|all, each| all.union(each)).unwrap_or_default();
         self.containers[row.index()].followed_remotely = all;
     }

@@ -1,7 +1,6 @@
 //! What a game reads to draw an action bar.
 
 use alloc::vec::Vec;
-use core::cell::Cell;
 
 use super::World;
 use crate::{
@@ -10,6 +9,7 @@ use crate::{
     keyword::Reason,
     num::Num,
     rules::Lookup,
+    sim::Rolls,
     sim::{Activation, Context, Refused, View},
     state::{Record, Run},
     tag::Query,
@@ -37,7 +37,7 @@ pub struct RunningAbility {
     pub target: Entity,
     /// The level at which it started.
     pub level: Num,
-    /// Ticks until its wait is over or times out; none if it waits for a message without a timeout.
+    /// Ticks until its wait is over or times out; none if it waits for a message or a condition without a timeout.
     pub ticks_left: Option<u64>,
 }
 
@@ -45,8 +45,10 @@ pub struct RunningAbility {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Cost {
-    /// The amount from each attribute, by name.
+    /// The amount from each attribute of the owner, by name.
     pub attributes: Vec<(AttributeId, Num)>,
+    /// What the entities at its links pay. One that is unset is [`Entity::NOBODY`].
+    pub paid_by_others: Vec<(Entity, AttributeId, Num)>,
     /// How many ticks its cooldown lasts; 0 if it starts none.
     pub cooldown_ticks: u64,
 }
@@ -84,7 +86,7 @@ impl World {
     /// The refusal that running it would give.
     pub fn can_activate(&self, activate: &Command) -> Result<(), Refusal> {
         self.supposing(activate, |view, activation| {
-            view.admit_run(activation, &Cell::new(0)).map(drop)
+            view.admit_run(activation, &Rolls::default()).map(drop)
         })
     }
 
@@ -96,19 +98,18 @@ impl World {
     /// off, the ability is not granted, or data is missing.
     pub fn cost(&self, activate: &Command) -> Result<Cost, Refusal> {
         self.supposing(activate, |view, activation| {
-            let rolled = Cell::new(0);
+            let rolled = Rolls::default();
             let (row, run) = view.prepare_run(activation, &rolled)?;
-            let attributes = view
-                .costs(row, &run, &[], &rolled)
-                .into_iter()
-                .map(|(id, cost)| (id, cost.on_grid()))
-                .collect();
+            let costs = view.costs(row, &run, &[], &rolled);
+            let costs = costs.iter().map(|it| (it.payer, it.attribute, it.amount.on_grid()));
+            let (own, paid_by_others): (Vec<_>, _) = costs.partition(|it| it.0 == row.entity);
             let context = Context::of_run(&run, row.entity);
             let cooldown = view.defs.abilities[run.ability.index()].cooldown.as_ref();
             let seconds =
                 cooldown.map(|(seconds, _)| seconds.evaluate(&view.scope(&context, &rolled)));
             Ok(Cost {
-                attributes,
+                attributes: own.into_iter().map(|it| (it.1, it.2)).collect(),
+                paid_by_others,
                 cooldown_ticks: seconds.and_then(|it| view.cooldown_ticks(it)).unwrap_or(0),
             })
         })

@@ -10,7 +10,7 @@ use alloc::{
 use super::{Contribution, Explanation, Standing, World};
 use crate::{
     action::{Command, Wording},
-    event::{Event, Message, RequestEnding},
+    event::{Cause, CueDetail, Event, Message, RequestEnding},
     id::{AnyId, Entity},
     rules::{Rules, printable},
 };
@@ -29,6 +29,20 @@ impl Event {
     /// `name` says what to call an entity.
     pub fn describe(&self, rules: &Rules, name: impl Fn(Entity) -> String) -> String {
         Words { rules, name: &name }.event(self)
+    }
+}
+
+impl Cause {
+    /// A phrase for a log, such as `Fireball of mage`. The wording may change. `name` says what to call an
+    /// entity.
+    pub fn describe(self, rules: &Rules, name: impl Fn(Entity) -> String) -> String {
+        let Some((entity, subject)) = self.parts() else { return "a command".into() };
+        let (who, what) = (name(entity), rules.name(subject));
+        match self {
+            Self::Period { .. } => format!("a period of {what} on {who}"),
+            Self::Expiry { .. } => format!("the expiry of {what} on {who}"),
+            _ => format!("{what} of {who}"),
+        }
     }
 }
 
@@ -65,7 +79,9 @@ impl Words<'_> {
         let source = |word| self.other(word, event.source(), event.entity());
         match *event {
             Event::Spawned { archetype: None, .. } => format!("{who} spawns"),
-            Event::Spawned { .. } => format!("{who} spawns as {what}"),
+            Event::Spawned { .. } => {
+                format!("{who} spawns as {what}{}", self.other("by", event.source(), None))
+            }
             Event::Despawned { .. } => format!("{who} despawns"),
             Event::AttributeChanged { old, new, .. } => {
                 format!("{who} {what} {old} -> {new}{}", source("by"))
@@ -100,7 +116,14 @@ impl Words<'_> {
             }
             Event::CueAdded { .. } => format!("the cue {what} starts on {who}"),
             Event::CueRemoved { .. } => format!("the cue {what} stops on {who}"),
-            Event::CueExecuted { .. } => format!("the cue {what} plays on {who}"),
+            Event::CueExecuted { ref detail, .. } => {
+                format!("the cue {what} plays on {who}{}", self.cue(detail))
+            }
+            Event::LinkChanged { old, new, .. } => {
+                let [old, new] =
+                    [old, new].map(|it| it.somebody().map_or_else(|| "nobody".into(), self.name));
+                format!("{who} {what} {old} -> {new}")
+            }
             Event::Message(ref message) => self.message(message),
             Event::FeatureState { state, .. } => format!("the feature {what} enters {state}"),
             Event::FeatureFailed { step, dependency, .. } => {
@@ -141,6 +164,15 @@ impl Words<'_> {
         let field = |&(id, value)| format!(", {} {value}", self.rules.name(AnyId::Data(id)));
         let fields: String = message.fields.iter().map(field).collect();
         format!("{to} is sent {}{from}{fields}", self.rules.name(message.channel))
+    }
+
+    fn cue(&self, detail: &CueDetail) -> String {
+        let level = Some(detail.level()).filter(|&it| it != 1).map(|it| format!(", level {it}"));
+        let changes = detail.changes().iter().map(|&(id, value)| (AnyId::from(id), value));
+        let data = detail.data().iter().map(|&(id, value)| (id.into(), value));
+        let numbers =
+            changes.chain(data).map(|(id, value)| format!(", {} {value}", self.rules.name(id)));
+        level.into_iter().chain(numbers).collect()
     }
 
     /// ` from witch`, unless that is the entity itself.

@@ -121,6 +121,7 @@ fn explain(view: View<'_>, row: Row, attribute: &Attribute) -> Explanation {
         if let Some(winner) = counting.iter().position(|each| each.operation == Operation::Override)
         {
             counting.remove(winner);
+            counting.retain(|each| !each.operation.is_bound());
             let earlier = channels.iter_mut().flat_map(|step| &mut step.modifiers).filter(counts);
             earlier.chain(counting).for_each(|each| each.standing = Standing::Overridden);
         }

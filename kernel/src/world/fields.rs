@@ -15,8 +15,8 @@ use crate::{
     id::Entity,
     rules::Rules,
     state::{
-        Attribute, Component, Data, Feature, Global, Grant, Instance, Magnitude, NEVER, Record,
-        Request, RollKey, Row, Run, TagCount,
+        Attribute, Component, Data, Feature, Global, Grant, Instance, Link, Magnitude, NEVER,
+        Record, Request, RollKey, Row, Run, TagCount,
     },
 };
 
@@ -106,6 +106,13 @@ impl World {
             let value = format_args!("{} ({} its own)", count.total, count.own);
             fields.add(format!("tag {}", rules.name(count.tag)), value);
         }
+        for Link { link, to, rank } in state.list(row) {
+            fields.add(format!("link {}", rules.name(*link)), to);
+            fields.add(
+                format!("link {}.rank", rules.name(*link)),
+                rank.wrapping_sub(Link::FIRST_RANK) as i64,
+            );
+        }
         let mut magnitudes = state.list::<Magnitude>(row);
         for instance in state.instances(row) {
             let count = magnitudes.partition_point(|magnitude| magnitude.serial <= instance.serial);
@@ -171,6 +178,9 @@ impl FieldList<'_> {
             value
                 .iter()
                 .for_each(|value| self.add(format!("{path}.live modifier {}", slot + 1), value));
+        }
+        if instance.overrules() {
+            self.add(format!("{path}.given time"), true);
         }
         if instance.frozen {
             self.add(format!("{path}.frozen"), true);

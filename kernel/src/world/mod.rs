@@ -150,7 +150,7 @@ impl World {
         self.spawn_with(Command::spawn(archetype))
     }
 
-    /// Runs a spawn command that has options, or no archetype, and gives the entity.
+    /// Runs a summons, or a spawn command that has options or no archetype, and gives the entity.
     ///
     /// # Errors
     ///
@@ -158,7 +158,9 @@ impl World {
     pub fn spawn_with(&mut self, command: Command) -> Result<Entity, Refusal> {
         let not_a_spawn = || Refusal::explained(Reason::Invalid, "it is not a spawn".into());
         match command.action {
-            Action::Spawn { .. } => self.run(command)?.entity().ok_or_else(not_a_spawn),
+            Action::Spawn { .. } | Action::SpawnLinked { .. } | Action::Summon { .. } => {
+                self.run(command)?.entity().ok_or_else(not_a_spawn)
+            }
             _ => Err(command.resolve(&self.rules).err().unwrap_or_else(not_a_spawn)),
         }
     }

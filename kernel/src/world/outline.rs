@@ -6,7 +6,7 @@ use super::World;
 use crate::{
     id::{
         AbilityId, AnyId, ArchetypeId, AttributeId, ComponentId, DataId, EffectId, FeatureId,
-        GlobalId, Id, TagId,
+        GlobalId, Id, LinkId, TagId,
     },
     migration::MigrationError,
     rules::{Rules, defs::Defs, report::MAX_DEFINITIONS},
@@ -55,6 +55,7 @@ fn outline(legend: &Legend) -> Defs {
     defs.archetypes = name::<ArchetypeId, _>(&mut defs, legend);
     defs.components = name::<ComponentId, _>(&mut defs, legend);
     defs.features = name::<FeatureId, _>(&mut defs, legend);
+    defs.links = name::<LinkId, _>(&mut defs, legend);
     name::<DataId, ()>(&mut defs, legend);
 
     let names = &defs.names;
@@ -64,6 +65,7 @@ fn outline(legend: &Legend) -> Defs {
     }
     for (id, effect) in legend.effects.iter().filter_map(|it| Some((names.current(*it.0)?, it.1))) {
         defs.effects[id.index()].abilities = abilities(&effect.abilities);
+        defs.effects[id.index()].plan.usual_span = effect.usual_span;
     }
     for (id, gifts) in legend.components.iter().filter_map(|it| Some((names.current(*it.0)?, it.1)))
     {

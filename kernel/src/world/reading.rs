@@ -2,16 +2,16 @@
 
 use super::World;
 use crate::{
-    expr::{Fact, Who},
+    expr::{Fact, Party, Route},
     id::{
         ArchetypeId, AttributeId, ComponentId, DataId, EffectId, Entity, FeatureId, GlobalId,
-        Handle, TagId,
+        Handle, LinkId, TagId,
     },
     keyword::FeatureState,
     num::Num,
     rules::{Lookup, Rules},
     state::{
-        Attribute, Component, Feature, Global, Header, Instance, NEVER, Parked, Row, Stored,
+        Attribute, Component, Feature, Global, Header, Instance, Link, NEVER, Parked, Row, Stored,
         TagCount,
     },
 };
@@ -36,6 +36,11 @@ pub struct ActiveEffect<'a> {
     pub ticks_left: Option<u64>,
     /// Seconds until it expires; none if it is infinite.
     pub time_left: Option<Num>,
+    /// Ticks that it had when its time was last set or raised past that, for a radial timer; none if it
+    /// is infinite.
+    pub duration_ticks: Option<u64>,
+    /// The same in seconds.
+    pub duration: Option<Num>,
     /// Ticks until its next execution; none if it has no period.
     pub ticks_to_period: Option<u64>,
     /// Its data, by name.
@@ -144,9 +149,42 @@ impl World {
         self.records::<TagCount>(entity).iter().map(|count| (count.tag, count.total))
     }
 
+    /// The tags that are the entity's own, from its archetype or from `add_tag`, with those counts. Neither
+    /// their ancestors nor what effects, abilities and components grant are among them.
+    pub fn own_tags(&self, entity: Entity) -> impl Iterator<Item = (TagId, u64)> {
+        let counts = self.records::<TagCount>(entity).iter();
+        counts.filter(|count| count.own > 0).map(|count| (count.tag, count.own))
+    }
+
+    /// The entity that `holder` has as this link, if that is set.
+    pub fn link(&self, holder: Entity, link: impl Lookup<LinkId>) -> Option<Entity> {
+        self.state.link(self.state.row(holder)?, link.lookup(&self.rules)?.place()).somebody()
+    }
+
+    /// The entity's links that are set, by name.
+    pub fn links(&self, holder: Entity) -> impl Iterator<Item = (LinkId, Entity)> {
+        self.records::<Link>(holder).iter().map(|it| (it.link, it.to))
+    }
+
+    /// Those that have `entity` as this link, in the order of the list.
+    pub fn linked<L: Lookup<LinkId>>(
+        &self,
+        entity: Entity,
+        link: L,
+    ) -> impl DoubleEndedIterator<Item = Entity> + ExactSizeIterator + Clone + use<'_, L> {
+        let found = link.lookup(&self.rules).map(|link| (entity, link.place()));
+        let (entity, link) = found.unwrap_or((Entity::NOBODY, 0));
+        self.state.linked(entity, link)
+    }
+
     fn active<'a>(&'a self, entity: Entity, instance: &'a Instance) -> ActiveEffect<'a> {
         let Instance { effect, source, level, stacks, expires, .. } = *instance;
+        let duration_ticks =
+            instance.full_ticks(&self.rules.defs().effects[effect.index()], self.tick());
+        let seconds = |ticks| self.viewing(|view| view.math.seconds(ticks, self.rules.tick_rate()));
         ActiveEffect {
+            duration_ticks,
+            duration: duration_ticks.map(seconds),
             handle: Handle::new(entity, instance.serial),
             effect,
             source,
@@ -225,8 +263,26 @@ impl World {
     }
 
     /// A fact as a scenario reads it: unqualified, and 0 of an entity that is gone.
-    pub(crate) fn fact(&self, entity: Entity, fact: &Fact, named: impl Fn(Who) -> Entity) -> Num {
+    pub(crate) fn fact(
+        &self,
+        entity: Entity,
+        fact: &Fact,
+        named: impl Fn(Party) -> Option<Entity>,
+    ) -> Num {
         let row = self.state.row(entity);
         row.map_or(Num::ZERO, |row| self.viewing(|view| view.fact(row, fact, None, named)))
+    }
+
+    pub(crate) fn follow(&self, from: Entity, route: Route) -> Entity {
+        self.viewing(|view| view.follow(from, route))
+    }
+
+    /// As [`Self::linked`], by the link's place.
+    pub(crate) fn list(
+        &self,
+        entity: Entity,
+        link: u16,
+    ) -> impl DoubleEndedIterator<Item = Entity> + ExactSizeIterator {
+        self.state.linked(entity, link)
     }
 }

@@ -50,6 +50,10 @@ impl World {
     #[cold]
     #[inline(never)]
     pub(super) fn veiled<T>(&mut self, work: impl FnOnce(&mut Sim<'_>) -> T) -> T {
+        // What is summoned in one tick keeps its ids, however much of the ticks before is confirmed.
+        let counters = &mut self.state.counters;
+        let of_tick = Entity::FIRST_PROVISIONAL + ((counters.tick as u32 % (1 << 15)) << 12);
+        counters.next_entity = counters.next_entity.max(of_tick);
         let first = self.open.events.len();
         let result = work(&mut self.sim());
         let (defs, state) = (self.rules.defs(), &self.state);
@@ -61,5 +65,16 @@ impl World {
     pub(super) fn shows(&self, entity: Entity, id: impl Into<AnyId>) -> bool {
         let visible = self.rules.defs().visibility.of(id);
         self.state.veil.as_ref().is_none_or(|veil| veil.access(entity).shows(visible))
+    }
+}
+
+impl Entity {
+    /// A client numbers what it predicts to be summoned from here on.
+    pub(crate) const FIRST_PROVISIONAL: u32 = 0xF000_0000;
+
+    /// Whether a [`Client`](crate::Client) has made this id up for a summons that it predicts. The server
+    /// knows no such entity, and the notice that confirms its `Spawned` has the real id.
+    pub fn is_provisional(self) -> bool {
+        self.0 >= Self::FIRST_PROVISIONAL && !self.is_nobody()
     }
 }

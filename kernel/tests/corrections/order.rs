@@ -64,7 +64,7 @@ fn outer_is_the_target_around_a_list() {
         ]"#,
     );
     let error = Rules::parse("ability.A.script = [{ cue = 'C', by = 'outer' }]").unwrap_err();
-    assert!(error.to_string().contains("only in an action with `on = \"targets\"`"), "{error}");
+    assert!(error.to_string().contains("only in an action on a list"), "{error}");
     Rules::parse(
         "effect.E = { let = ['outer = 1'], on_execute = [{ cue = 'C', when = 'outer == 1' }] }",
     )

@@ -45,6 +45,7 @@ fn a_client_that_outruns_its_history_takes_a_snapshot_and_drops_back() {
 #[test]
 fn snapshots_are_rationed() {
     let mut link = Link::new(ServerLimits::default().history(8).snapshot_interval(10));
+    (0..10).for_each(|_| link.client.step());
     let with_snapshot = |_: &u32| {
         link.send();
         let update = link.update();

@@ -105,13 +105,20 @@ fn the_snapshot_and_the_checksum_are_as_documented() {
         b"Speed",
         &[1, 0, 5], // and of effect 0
         b"Haste",
-        &[0, 0, 1],             // no meta attribute or global; one effect
-        &[0, 1, 0, 0, 0, 0, 0], // which lasts, and has nothing else
-        &[0, 0, 0],             // no ability, archetype or component
+        &[0, 0, 1],                 // no meta attribute or global; one effect
+        &[0, 1, 60, 0, 0, 0, 0, 0], // which lasts 60 ticks, and has nothing else
+        &[0, 0, 0],                 // no ability, archetype or component
     ];
     let frame = world.last_frame().unwrap();
     let spans = vec![frame.events_of(0), frame.events_of(1)];
-    let frame = (frame.commands(), frame.events(), spans, frame.attachment(), frame.checksum());
+    let causes: [(usize, tickwright::Cause); 0] = [];
+    let frame = (
+        frame.commands(),
+        (frame.events(), &causes[..]),
+        spans,
+        frame.attachment(),
+        frame.checksum(),
+    );
     let sealed = [
         bytes(&heading),
         section(legend.concat()),

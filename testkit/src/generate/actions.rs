@@ -1,5 +1,6 @@
 //! The actions of hooks and scripts.
 
+use super::links::SUMMONS_ALLOWED;
 use super::swarm::{CHANNELS, DATA, Kind, Part, STATES, Swarm};
 use super::text::{Keys, lines, quoted};
 use super::values::Place;
@@ -10,11 +11,58 @@ impl Swarm {
     }
 
     pub fn action(&self, place: Place) -> String {
-        let place = Place { on_list: place.targets && self.odds(30), ..place };
-        let keys = self.until(|| {
-            if place.entities { self.verb(place) } else { self.verb_without_entity(place) }
-        });
-        keys.when(self.maybe(Part::Conditions, 25), "when", || self.condition(place)).inline()
+        let (on, place) = match self.odds(30).then(|| self.on_list(place)).flatten() {
+            Some((on, member)) => (Some(on), member),
+            None => (None, place),
+        };
+        let listed = on.is_some();
+        let keys = if place.depth < 2 && self.maybe(Part::Rounds, 12) {
+            let (keys, round) = self.group(place, listed);
+            self.guarded(keys, round)
+        } else if place.depth < 2 && place.entities && self.summons() && self.odds(10) {
+            self.summoning(place)
+        } else {
+            let verb = || match place.entities {
+                true => self.verb(place, listed),
+                false => self.verb_without_entity(place),
+            };
+            self.guarded(self.until(verb), place)
+        };
+        keys.and(on.unwrap_or_default()).inline()
+    }
+
+    fn guarded(&self, keys: Keys, place: Place) -> Keys {
+        keys.when(self.maybe(Part::Conditions, 25), "when", || self.condition(place))
+    }
+
+    fn summoning(&self, place: Place) -> Keys {
+        let entity = || quoted(self.entity(place));
+        self.summon(entity, || Keys::of(&self.any(Kind::Attribute), self.value(place)).inline())
+            .when(self.odds(20), "by", entity)
+            .when(self.odds(50), "do", || self.inner_actions(place.moved()))
+            .with("when", quoted(format!("global.{SUMMONS_ALLOWED}")))
+    }
+
+    /// An effect to apply, and whether it may be given a `duration`.
+    pub fn effect_to_apply(&self) -> (String, bool) {
+        let (count, index) =
+            (self.count(Kind::Effect), self.between(0..=self.count(Kind::Effect) - 1));
+        // The first half are lasting in every case, so this holds in patches too.
+        let timed = index < count.div_ceil(2) && self.maybe(Part::Durations, 30);
+        (quoted(Kind::Effect.name(index)), timed)
+    }
+
+    pub fn given_duration(&self, time: impl FnOnce() -> String) -> String {
+        if self.odds(25) { quoted("infinite") } else { time() }
+    }
+
+    pub fn copying(&self, entity: impl Fn() -> String, time: impl FnOnce() -> String) -> Keys {
+        let query = if self.odds(50) { "Kind or Other".into() } else { self.kind_query() };
+        self.narrowed(Keys::of("copy", quoted(query)), &entity)
+            .with("to", entity())
+            .when(self.odds(25), "by", &entity)
+            .when(self.odds(30), "max_duration", time)
+            .when(self.odds(40), "move", || true)
     }
 
     /// An attribute that may be written, which a meta attribute may.
@@ -62,19 +110,29 @@ impl Swarm {
         }
     }
 
-    fn verb(&self, place: Place) -> Option<Keys> {
+    fn verb(&self, place: Place, listed: bool) -> Option<Keys> {
         let entity = || quoted(self.entity(place));
         let data = || self.data(|| self.value(place));
-        let targets = || format!("[{}]", self.several(0..=2, entity).join(", "));
-        let by =
-            |keys: Keys| keys.when(self.odds(if place.on_list { 50 } else { 20 }), "by", entity);
+        let targets = || self.handed_on(place);
+        let by = |keys: Keys| keys.when(self.odds(if listed { 50 } else { 20 }), "by", entity);
         // The actions that return early have no target, and so no list.
-        let alone = !place.on_list;
-        let keys = match self.between(0..=23) {
-            0..=5 => by(Keys::of("apply", quoted(self.any(Kind::Effect))))
-                .when(self.odds(20), "level", || self.small(place))
-                .when(self.odds(20), "stacks", || self.small(place))
-                .when(self.maybe(Part::Data, 40), "data", data),
+        let alone = !listed;
+        let keys = match self.between(0..=28) {
+            _ if alone && place.intercepting && self.maybe(Part::Reflection, 50) => {
+                let keys = by(Keys::of("apply", quoted("incoming")))
+                    .when(self.odds(85), "on", || quoted("sender"))
+                    .when(self.odds(20), "level", || self.small(place))
+                    .when(self.odds(20), "stacks", || self.small(place));
+                return Some(keys);
+            }
+            0..=5 => {
+                let (effect, timed) = self.effect_to_apply();
+                by(Keys::of("apply", effect))
+                    .when(self.odds(20), "level", || self.small(place))
+                    .when(self.odds(20), "stacks", || self.small(place))
+                    .when(self.maybe(Part::Data, 40), "data", data)
+                    .when(timed, "duration", || self.given_duration(|| self.time(place, 10)))
+            }
             6 if self.uses(Part::Removal) => {
                 self.narrowed(self.removal(), entity)
                     .when(self.odds(40), "stacks", || self.small(place))
@@ -117,12 +175,10 @@ impl Swarm {
             23 if alone && self.maybe(Part::Despawns, 25) => {
                 return Some(Keys::of("despawn", entity()));
             }
+            24..=26 if self.has(Kind::Link) => self.linking(entity),
+            27 | 28 if self.uses(Part::Copies) => self.copying(entity, || self.time(place, 4)),
             _ => return None,
         };
-        Some(if alone {
-            keys.when(self.odds(30), "on", entity)
-        } else {
-            keys.with("on", quoted("targets"))
-        })
+        Some(keys.when(alone && self.odds(30), "on", entity))
     }
 }

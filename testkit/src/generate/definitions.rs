@@ -2,6 +2,7 @@
 
 use tickwright::FeatureState;
 
+use super::links::SUMMONS_ALLOWED;
 use super::swarm::{CHANNELS, DATA, KINDS, Kind, Part, STATES, Swarm};
 use super::text::{Keys, lines, names, quoted};
 use super::values::Place;
@@ -21,7 +22,16 @@ impl Swarm {
             .when(self.maybe(Part::Orders, 50), "order", || self.word(&["nested", "queued"]))
             .when(self.maybe(Part::Orders, 50), "requests", || self.word(&["together", "in_turn"]));
         let mut tables = vec![top.body(), self.limits().table("limits")];
-        tables.push(Keys::of("G0", self.number()).with("G1", 0).table("global"));
+        let first = match self.maybe(Part::GlobalTables, 50) {
+            true => Keys::of("value", self.number()).inline(),
+            false => self.number().to_owned(),
+        };
+        let globals =
+            Keys::of("G0", first).with("G1", 0).when(self.summons(), SUMMONS_ALLOWED, || 0);
+        tables.push(globals.table("global"));
+        if self.uses(Part::Formulas) {
+            tables.extend(self.formulas());
+        }
         // Commands may only give data whose names the rules know.
         tables.push(Keys::of("fields", names(DATA)).table("message.Unsent"));
         if self.uses(Part::Curves) {
@@ -40,7 +50,7 @@ impl Swarm {
             let keys = Keys::default().when(*channel == "Event", "fields", || names(["Amount"]));
             tables.push(keys.table(format!("message.{}", quoted(channel))));
         }
-        for kind in [Kind::Attribute, Kind::Component, Kind::Archetype, Kind::Feature] {
+        for kind in [Kind::Attribute, Kind::Component, Kind::Archetype, Kind::Feature, Kind::Link] {
             tables.extend((0..self.count(kind)).map(|index| {
                 self.definition(kind, index).table(format!("{}.{}", kind.table(), kind.name(index)))
             }));
@@ -52,10 +62,11 @@ impl Swarm {
         match kind {
             Kind::Attribute => self.attribute(index),
             Kind::Effect => self.effect(index),
-            Kind::Ability => self.ability(),
+            Kind::Ability => self.ability(index),
             Kind::Component => self.bundle(50),
             Kind::Archetype => self.archetype(index),
             Kind::Feature => self.feature(index),
+            Kind::Link => self.link(),
         }
     }
 
@@ -65,7 +76,7 @@ impl Swarm {
         Keys::of("chain_jobs", self.between(if tight { 1..=8 } else { 10..=30 }))
             .with("effects_per_entity", self.between(if tight { 2..=5 } else { 7..=10 }))
             .when(self.odds(60), "chain_depth", || self.between(if tight { 1..=3 } else { 4..=8 }))
-            .when(tight, "entities", || self.entities)
+            .when(tight || self.summons(), "entities", || self.entities + if tight { 0 } else { 3 })
     }
 
     fn on_change(&self, attribute: usize) -> String {

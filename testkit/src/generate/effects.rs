@@ -56,7 +56,7 @@ impl Swarm {
     }
 
     /// Binds `x` and `y`. `with_x` is what `y` may name.
-    fn bindings(&self, place: Place, with_x: &'static [&'static str]) -> [String; 2] {
+    pub fn bindings(&self, place: Place, with_x: &'static [&'static str]) -> [String; 2] {
         let (x, y) =
             (self.expression(place, 2), self.expression(Place { locals: with_x, ..place }, 1));
         [format!("x = {x}"), format!("y = {y}")]
@@ -108,16 +108,12 @@ impl Swarm {
     }
 
     fn entry(&self, attribute: String, place: Place) -> Keys {
-        let operation = self.pick(&[
-            "add",
-            "add",
-            "add",
-            "add_final",
-            "override",
-            "multiply",
-            "divide",
-            "compound",
-        ]);
+        let usual =
+            ["add", "add", "add", "add_final", "override", "multiply", "divide", "compound"];
+        let operation = match self.maybe(Part::AtLeast, 20) {
+            true => self.pick(&["at_least", "at_most"]),
+            false => self.pick(&usual),
+        };
         let scales = matches!(operation, "multiply" | "divide" | "compound");
         Keys::of("attribute", attribute)
             .with(operation, if scales { self.factor(place) } else { self.value(place) })
@@ -140,6 +136,16 @@ impl Swarm {
     }
 
     fn stacking(&self) -> String {
+        let place = Place::effect();
+        let strength = || match self.between(0..=3) {
+            0 => self.value(place),
+            1 if self.uses(Part::Data) => quoted("data.Amount"),
+            _ => quoted(format!("level + source.{}", self.any(Kind::Attribute))),
+        };
+        let merged = || match self.odds(50) {
+            true => Keys::of(DATA[0], quoted("data.Amount + incoming.Amount")).inline(),
+            false => self.data(|| self.value(Place { locals: &["incoming.Amount"], ..place })),
+        };
         Keys::of("by", self.word(&["target", "source"]))
             .when(self.odds(85), "limit", || self.between(1..=3))
             .when(self.odds(50), "duration", || self.word(&["refresh", "keep", "extend"]))
@@ -149,6 +155,9 @@ impl Swarm {
             })
             .when(self.odds(60), "overflow", || self.word(&["allow", "deny", "clear"]))
             .when(self.odds(20), "scale", || false)
+            .when(self.maybe(Part::Strongest, 60), "strongest", strength)
+            .when(self.uses(Part::Data) && self.maybe(Part::Merging, 50), "data", merged)
+            .when(self.maybe(Part::Durations, 35), "max_duration", || self.time(place, 8))
             .inline()
     }
 
@@ -173,7 +182,9 @@ impl Swarm {
             .when(self.maybe(Part::Data, 70), "incoming", rewrite)
             .when(self.maybe(Part::Data, 50), "data", rewrite)
             .when(self.odds(35), "refuse", || self.condition(place))
-            .when(self.odds(50), "do", || format!("[{}]", self.action(place)))
+            .when(self.odds(50), "do", || {
+                format!("[{}]", self.action(Place { intercepting: true, ..place }))
+            })
             .inline()
     }
 

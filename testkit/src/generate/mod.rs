@@ -7,6 +7,9 @@ mod actions;
 mod chains;
 mod definitions;
 mod effects;
+mod formulas;
+mod links;
+mod lists;
 mod outright;
 mod patch;
 mod steps;
@@ -19,7 +22,7 @@ pub use patch::{Edit, Patched};
 use swarm::{Kind, Part, Swarm};
 
 /// The parts that leave something behind. A bound does, since a cap that drops lowers the base.
-const WRITERS: [Part; 10] = [
+const WRITERS: &[Part] = &[
     Part::Abilities,
     Part::Archetypes,
     Part::Bounds,
@@ -30,18 +33,40 @@ const WRITERS: [Part; 10] = [
     Part::Messages,
     Part::Meta,
     Part::OnChange,
+    Part::Shuffles,
 ];
 
-/// The parts whose keys and words came with behaviour 2.
-const NEW_KEYS: [Part; 8] = [
+/// The parts whose keys and words came with behaviour 2 or after it.
+const NEW_KEYS: &[Part] = &[
+    Part::AbilityKeys,
     Part::Absent,
+    Part::Accepts,
+    Part::AtLeast,
+    Part::Copies,
     Part::CostChecks,
+    Part::Durations,
+    Part::Exactly,
+    Part::Formulas,
+    Part::GlobalTables,
+    Part::HalfCommits,
+    Part::LinkedCosts,
+    Part::Links,
+    Part::Lists,
+    Part::Mathematics,
+    Part::Merging,
     Part::Orders,
     Part::Outer,
     Part::Precision,
+    Part::Reflection,
     Part::Remainders,
+    Part::RollKeys,
+    Part::Rounds,
+    Part::Shuffles,
     Part::SourceGone,
+    Part::Strongest,
+    Part::Summons,
     Part::TargetLimits,
+    Part::WaitUntil,
 ];
 
 /// Makes valid rule sets, each with a script to play on it. The same seed and options give the same case everywhere.

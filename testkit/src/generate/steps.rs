@@ -1,6 +1,7 @@
 //! The script of a case.
 
 use super::definitions::RESTING;
+use super::links::SUMMONS_ALLOWED;
 use super::swarm::{CHANNELS, Kind, Part, STATES, Swarm};
 use super::text::{Keys, quoted};
 
@@ -20,6 +21,9 @@ impl Swarm {
         let early = if self.has(Kind::Component) && self.odds(40) { 3 } else { 0 };
         let mut steps = self.several(early..=early, || self.request("request"));
         steps.extend(self.several(self.entities..=self.entities, || self.spawn(&mut cast)));
+        if self.summons() {
+            steps.push(Keys::of("set_global", quoted(SUMMONS_ALLOWED)).with("value", 1).inline());
+        }
         let spawned = steps.len();
         for entity in 0..self.entities {
             let on = quoted(format!("e{entity}"));
@@ -40,13 +44,19 @@ impl Swarm {
             let step = Keys::of(verb, quoted("Cue.Flash")).with("on", on).inline();
             steps.insert(self.between(spawned..=steps.len()), step);
         }
+        if self.maybe(Part::RollKeys, 60) {
+            let key = format!("{:?}", self.several(32..=32, || self.between(0..=255)));
+            steps.insert(self.between(spawned..=steps.len()), Keys::of("key_rolls", key).inline());
+        }
         steps.truncate(length);
         steps
     }
 
     fn spawn(&self, cast: &mut Cast) -> String {
-        // Under a tight limit a later spawn may be refused, so no step names its entity.
-        if cast.spawned < self.entities || !self.uses(Part::TightLimits) {
+        let links =
+            (self.has(Kind::Link) && cast.spawned > 0).then(|| self.first_links(|| self.hub(cast)));
+        // Under a limit a later spawn may be refused, so no step names its entity.
+        if cast.spawned < self.entities || !(self.uses(Part::TightLimits) || self.summons()) {
             cast.standing.push(cast.spawned);
         }
         cast.spawned += 1;
@@ -55,6 +65,7 @@ impl Swarm {
                 quoted(self.any(Kind::Archetype))
             })
             .when(self.odds(30), "attributes", || self.bases(30))
+            .when(links.is_some(), "links", || links.unwrap_or_default())
             .inline()
     }
 
@@ -67,9 +78,19 @@ impl Swarm {
         quoted(format!("e{index}"))
     }
 
+    /// Whom to link to: mostly the same, so that its lists grow.
+    fn hub(&self, cast: &Cast) -> String {
+        let index = if self.odds(60) { cast.standing[0] } else { self.pick(&cast.standing) };
+        quoted(format!("e{index}"))
+    }
+
     fn step(&self, cast: &mut Cast) -> Option<String> {
         match self.between(0..=39) {
             0..=6 => Some(Keys::of("wait", self.seconds(4)).inline()),
+            7 if self.summons() && self.odds(50) => {
+                let keys = self.summon(|| self.someone(cast), || self.bases(30));
+                Some(keys.with("by", self.someone(cast)).inline())
+            }
             7 if cast.standing.len() < 5 && self.odds(50) => Some(self.spawn(cast)),
             8 if cast.standing.len() > 1 && self.uses(Part::Despawns) => {
                 let gone = cast.standing.remove(self.between(0..=cast.standing.len() - 1));
@@ -77,7 +98,9 @@ impl Swarm {
             }
             9 if self.uses(Part::Specs) => {
                 cast.specs += 1;
-                let keys = self.spec("make_spec").with("by", self.someone(cast));
+                let keys = self
+                    .spec("make_spec", quoted(self.any(Kind::Effect)))
+                    .with("by", self.someone(cast));
                 Some(keys.with("as", quoted(format!("s{}", cast.specs))).inline())
             }
             10..=15 if self.has(Kind::Feature) => Some(self.feature_step().inline()),
@@ -103,7 +126,7 @@ impl Swarm {
     fn command(&self, cast: &Cast) -> Option<Keys> {
         let someone = || self.someone(cast);
         let raw = self.uses(Part::RawWrites);
-        Some(match self.between(0..=24) {
+        Some(match self.between(0..=29) {
             0..=7 => self.application(cast),
             8 if cast.specs > 0 => {
                 Keys::of("apply_spec", quoted(format!("s{}", self.between(1..=cast.specs))))
@@ -128,12 +151,14 @@ impl Swarm {
             )
             .when(self.odds(50), "level", || self.between(1..=3)),
             21 | 22 if self.uses(Part::Messages) => self.message("send", cast),
+            25..=27 if self.has(Kind::Link) => self.linking(|| self.hub(cast)),
+            28 | 29 if self.uses(Part::Copies) => self.copying(someone, || self.seconds(4)),
             _ => return None,
         })
     }
 
-    fn spec(&self, verb: &str) -> Keys {
-        Keys::of(verb, quoted(self.any(Kind::Effect)))
+    fn spec(&self, verb: &str, effect: String) -> Keys {
+        Keys::of(verb, effect)
             .when(self.odds(35), "level", || {
                 if self.odds(85) { self.pick(&["2", "3"]) } else { self.number() }
             })
@@ -143,11 +168,11 @@ impl Swarm {
     fn application(&self, cast: &Cast) -> Keys {
         let stacks =
             || if self.maybe(Part::Extremes, 20) { 60_000 } else { self.pick(&[0, 2, 2, 3, 5]) };
-        self.spec("apply").when(self.odds(75), "by", || self.someone(cast)).when(
-            self.odds(20),
-            "stacks",
-            stacks,
-        )
+        let (effect, timed) = self.effect_to_apply();
+        self.spec("apply", effect)
+            .when(self.odds(75), "by", || self.someone(cast))
+            .when(self.odds(20), "stacks", stacks)
+            .when(timed, "duration", || self.given_duration(|| self.seconds(10)))
     }
 
     fn activation(&self, cast: &Cast) -> Keys {

@@ -12,33 +12,48 @@ use super::text::quoted;
 #[derive(Clone, Copy)]
 pub enum Part {
     Abilities,
+    /// An ability's `let`, `extends` and `qualified`.
+    AbilityKeys,
     Absent,
+    Accepts,
     Archetypes,
+    AtLeast,
     Bounds,
     Chains,
     Chance,
     Channels,
     Conditions,
+    Copies,
     CostChecks,
     Costs,
     Cues,
     Curves,
     Data,
     Despawns,
+    Durations,
+    Exactly,
     Executions,
     Extends,
     Extremes,
     Features,
     FollowMax,
+    Formulas,
     Fractions,
     Functions,
+    GlobalTables,
     Globals,
     Grants,
     Groups,
+    HalfCommits,
     Hooks,
     Immunity,
     Interception,
     Lets,
+    LinkedCosts,
+    Links,
+    Lists,
+    Mathematics,
+    Merging,
     Messages,
     Meta,
     Mistakes,
@@ -53,21 +68,38 @@ pub enum Part {
     Random,
     RawWrites,
     Reads,
+    Reflection,
     Remainders,
     Removal,
     Require,
+    RollKeys,
     Rounding,
+    /// Groups of actions, where `Groups` are those of modifiers.
+    Rounds,
+    Shuffles,
     Snapshots,
     SourceGone,
     Specs,
     Stacking,
+    Strongest,
+    Summons,
     TargetLimits,
     TightLimits,
     Triggers,
     Until,
+    WaitUntil,
     Waits,
     While,
 }
+
+/// Asking and answering takes so many parts that they would seldom meet. So does working through links.
+const TOGETHER: [&[Part]; 2] = {
+    use Part::*;
+    [
+        &[Abilities, Chains, Costs, Messages, Outer],
+        &[Abilities, Costs, Despawns, Hooks, LinkedCosts, Links, Lists, Reads, WaitUntil],
+    ]
+};
 
 /// The tags that entities have. The queries also use their parents.
 pub const STATES: &[&str] = &["State.Wet", "State.Hot", "State.Hot.Very", "Mark"];
@@ -86,24 +118,27 @@ pub enum Kind {
     Component,
     Archetype,
     Feature,
+    Link,
 }
 
 impl Kind {
-    pub const ALL: [Self; 6] = [
+    pub const ALL: [Self; 7] = [
         Self::Attribute,
         Self::Effect,
         Self::Ability,
         Self::Component,
         Self::Archetype,
         Self::Feature,
+        Self::Link,
     ];
 
     pub fn table(self) -> &'static str {
-        ["attribute", "effect", "ability", "component", "archetype", "feature"][self as usize]
+        ["attribute", "effect", "ability", "component", "archetype", "feature", "link"]
+            [self as usize]
     }
 
     pub fn name(self, index: usize) -> String {
-        format!("{}{index}", ["A", "E", "B", "C", "T", "F"][self as usize])
+        format!("{}{index}", ["A", "E", "B", "C", "T", "F", "L"][self as usize])
     }
 }
 
@@ -111,8 +146,8 @@ impl Kind {
 /// [parts](Part) of the language.
 pub struct Swarm {
     dice: RefCell<ChaCha8Rng>,
-    parts: u64,
-    pub counts: [usize; 6],
+    parts: u128,
+    pub counts: [usize; 7],
     pub tick_rate: u32,
     pub entities: usize,
     /// The effects before this one are lasting, and the others instant.
@@ -123,15 +158,12 @@ impl Swarm {
     pub fn new(seed: u64, whole_language: bool, forbidden: &[Part]) -> Self {
         let dice = RefCell::new(ChaCha8Rng::seed_from_u64(seed));
         let mut swarm =
-            Self { dice, parts: 0, counts: [0; 6], tick_rate: 0, entities: 0, first_instant: 0 };
+            Self { dice, parts: 0, counts: [0; 7], tick_rate: 0, entities: 0, first_instant: 0 };
         let density = swarm.pick(&[35, 60, 85]);
         swarm.parts =
-            (0..64).map(|bit| u64::from(swarm.odds(density) || whole_language) << bit).sum();
-        // Asking and answering takes so many parts that they would seldom meet.
-        if swarm.odds(15) {
-            let together =
-                [Part::Abilities, Part::Chains, Part::Costs, Part::Messages, Part::Outer];
-            swarm.parts |= together.iter().fold(0, |bits, &part| bits | 1 << part as u8);
+            (0..128).map(|bit| u128::from(swarm.odds(density) || whole_language) << bit).sum();
+        for parts in TOGETHER.iter().filter(|_| swarm.odds(20)).collect::<Vec<_>>() {
+            swarm.parts |= parts.iter().fold(0, |bits, &part| bits | 1 << part as u8);
         }
         // These two drown everything else, so they are rarer.
         let rare = [Part::Extremes, Part::TightLimits].into_iter().filter(|_| swarm.odds(60));
@@ -147,9 +179,12 @@ impl Swarm {
             some(bundles) + usize::from(bundles && swarm.odds(50)),
             some(bundles),
             some(swarm.uses(Part::Features)),
+            some(swarm.uses(Part::Links)).min(2),
         ];
         swarm.tick_rate = swarm.pick(&[1, 2, 4, 4, 10, 30]);
-        swarm.entities = swarm.between(1..=4);
+        // A list needs several to have an order.
+        let fewest = if swarm.has(Kind::Link) && swarm.uses(Part::Lists) { 3 } else { 1 };
+        swarm.entities = swarm.between(fewest..=4);
         swarm.first_instant =
             swarm.count(Kind::Effect) - swarm.between(0..=swarm.count(Kind::Effect) / 2);
         swarm

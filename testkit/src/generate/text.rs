@@ -32,6 +32,11 @@ impl Keys {
         if wanted { self.with(key, value()) } else { self }
     }
 
+    pub fn and(mut self, more: Self) -> Self {
+        self.0.extend(more.0);
+        self
+    }
+
     pub fn inline(self) -> String {
         format!("{{ {} }}", self.0.join(", "))
     }

@@ -12,22 +12,41 @@ pub struct Place {
     /// The level, data and snapshots of an effect or ability.
     pub owned: bool,
     pub in_effect: bool,
+    pub in_ability: bool,
+    pub in_formula: bool,
+    /// Whether it is in an interception's `do`.
+    pub intercepting: bool,
+    /// Whether `old` and `new` are entities.
+    pub relinked: bool,
     pub live: bool,
+    /// Whether it may neither roll nor take a snapshot, as in `accepts`.
+    pub pure: bool,
     pub message: bool,
     /// Whether `on = "targets"` means anything.
     pub targets: bool,
     /// Whether it is in an action on `targets`.
-    pub on_list: bool,
+    pub on_targets: bool,
+    /// Whether a list, a group or a sum has moved `target`, so that no snapshot may read it.
+    pub moved: bool,
+    pub outer: bool,
+    pub index: bool,
+    /// How many groups are around it.
+    pub depth: u8,
     pub locals: &'static [&'static str],
 }
 
 impl Place {
-    pub fn ability() -> Self {
+    /// What effects and abilities share, as in a snapshot.
+    pub fn owned() -> Self {
         Self { entities: true, owned: true, ..Self::default() }
     }
 
+    pub fn ability() -> Self {
+        Self { in_ability: true, ..Self::owned() }
+    }
+
     pub fn effect() -> Self {
-        Self { in_effect: true, ..Self::ability() }
+        Self { in_effect: true, ..Self::owned() }
     }
 
     pub fn listener() -> Self {
@@ -84,27 +103,40 @@ impl Swarm {
     }
 
     fn query(&self, tags: &[&str]) -> String {
-        let tag = || self.pick(tags);
+        let tag = || match self.maybe(Part::Exactly, 20) {
+            true => format!("exactly({})", self.pick(tags)),
+            false => self.pick(tags).to_owned(),
+        };
         match self.between(0..=9) {
             0 => format!("not {}", tag()),
             1 => format!("{} or {}", tag(), tag()),
             2 => format!("{} and not ({} or {})", tag(), tag(), tag()),
-            _ => tag().to_owned(),
+            _ => tag(),
         }
     }
 
-    pub fn entity(&self, place: Place) -> &'static str {
-        if place.sender && self.odds(25) {
-            "sender"
-        } else if place.on_list && self.maybe(Part::Outer, 45) {
-            "outer"
+    pub fn entity(&self, place: Place) -> String {
+        let sees_outer = place.outer || place.on_targets && self.uses(Part::Outer);
+        let root = if place.sender && self.odds(25) {
+            "sender".into()
+        } else if sees_outer && self.odds(35) {
+            "outer".into()
+        } else if place.relinked && self.odds(40) {
+            self.pick(&["old", "new"]).into()
+        } else if let Some(member) = self.odds(10).then(|| self.member(place)).flatten() {
+            member
         } else {
-            self.pick(&["target", "target", "source"])
-        }
+            self.pick(&["target", "target", "source"]).into()
+        };
+        self.through_links(root)
     }
 
-    fn attribute_of(&self, place: Place) -> String {
-        format!("{}.{}", self.entity(place), self.any(Kind::Attribute))
+    pub fn attribute_of(&self, place: Place) -> String {
+        let entity = match self.has(Kind::Link) && self.odds(15) {
+            true => format!("source.{}", self.any(Kind::Link)),
+            false => self.entity(place),
+        };
+        format!("{entity}.{}", self.any(Kind::Attribute))
     }
 
     /// Some data, each name with a value.
@@ -121,11 +153,16 @@ impl Swarm {
     }
 
     fn leaf(&self, place: Place) -> String {
-        let snapshots = self.uses(Part::Snapshots) && (!place.on_list || self.uses(Part::Mistakes));
+        let snapshots = self.uses(Part::Snapshots) && place.owned && !place.pure;
+        let sees_target = !place.moved && (!place.on_targets || self.uses(Part::Mistakes));
+        let rolls = place.entities && !place.live && !place.pure && self.uses(Part::Random);
         let reads = place.entities && self.uses(Part::Reads);
-        let only_from = || if self.odds(30) { ", source" } else { "" };
+        let only_from = || match self.odds(30) {
+            true => format!(", {}", self.through_links("source".into())),
+            false => String::new(),
+        };
         self.until(|| {
-            Some(match self.between(0..=24) {
+            Some(match self.between(0..=32) {
                 0..=2 => self.number().to_owned(),
                 3..=7 if reads => self.attribute_of(place),
                 8 if reads => {
@@ -156,14 +193,31 @@ impl Swarm {
                     format!("data.{}", self.pick(DATA))
                 }
                 18 if self.uses(Part::Globals) => format!("global.G{}", self.between(0..=1)),
-                19 if place.entities && !place.live && self.uses(Part::Random) => {
-                    "random() * 10".to_owned()
+                19 if rolls => "random() * 10".to_owned(),
+                20 if snapshots && sees_target => {
+                    format!("snapshot({})", self.expression(Place::owned(), 1))
                 }
-                20 if place.owned && snapshots => {
-                    format!("snapshot({})", self.expression(Place::ability(), 1))
-                }
+                20 if snapshots => format!("snapshot(source.{})", self.any(Kind::Attribute)),
                 21 if place.message => "message.Amount".to_owned(),
                 22..=24 if !place.locals.is_empty() => self.pick(place.locals).to_owned(),
+                25..=27 if place.entities => self.measure(place)?,
+                28 | 29 if place.index => "index".to_owned(),
+                30 if place.in_ability
+                    && self.uses(Part::Qualifiers)
+                    && self.uses(Part::AbilityKeys) =>
+                {
+                    format!("qualified({})", self.attribute_of(place))
+                }
+                31 if rolls && self.uses(Part::Mathematics) => {
+                    format!(
+                        "roll({}, {})",
+                        self.pick(&["1", "2", "3.5", "0"]),
+                        self.pick(&["6", "20", "1", "0.5"])
+                    )
+                }
+                32 if self.uses(Part::Formulas) && !place.in_formula => {
+                    self.formula_call(place, rolls, snapshots && sees_target)
+                }
                 _ => return None,
             })
         })
@@ -175,7 +229,7 @@ impl Swarm {
         }
         let inner = || self.expression(place, depth - 1);
         let functions = self.uses(Part::Functions);
-        match self.between(0..=12) {
+        match self.between(0..=14) {
             0 if functions => format!("{}({}, {})", self.pick(&["min", "max"]), inner(), inner()),
             1 if functions => format!("clamp({}, {}, {})", inner(), self.number(), self.number()),
             2 if functions => format!(
@@ -199,6 +253,14 @@ impl Swarm {
             }
             6 | 7 => format!("{} * {}", inner(), self.pick(&["0.1", "0.25", "-0.5"])),
             8 => format!("{} {} ({})", inner(), self.pick(&["*", "/"]), inner()),
+            9 if self.uses(Part::Mathematics) => match self.between(0..=3) {
+                0 => format!("exp(({}) / 20)", inner()),
+                1 => format!("ln({})", inner()),
+                _ => format!("mod({}, {})", inner(), self.number()),
+            },
+            10 if self.uses(Part::Formulas) && !place.in_formula => {
+                format!("Blend({}, {})", inner(), inner())
+            }
             _ => format!("{} {} {}", inner(), self.pick(&["+", "-"]), inner()),
         }
     }
@@ -212,6 +274,7 @@ impl Swarm {
             4..=6 if place.entities => {
                 format!("{} {} {}", self.attribute_of(place), order(), self.base())
             }
+            7 | 9 if place.entities && self.has(Kind::Link) => self.entity_test(place),
             7 if place.entities => format!("source {} target", self.pick(&["==", "!="])),
             8 if place.message => format!("channel({})", self.pick(CHANNELS)),
             _ => format!("{} {} {}", self.expression(place, depth), order(), self.number()),

@@ -5,9 +5,9 @@ use super::expr::{Expr, is_within};
 use super::jobs::Job;
 use super::number::{Num, ONE, steps};
 use super::paths::Path;
-use super::rules::{Ability, Operation};
-use super::script::Verb;
-use super::state::{Data, Handle, Id, Model, Reason, Received, Run};
+use super::rules::Ability;
+use super::script::{Halves, Verb};
+use super::state::{Data, Handle, Id, Model, Reason, Received, Run, Scope};
 
 #[derive(Clone, Copy)]
 pub enum Ending {
@@ -15,6 +15,13 @@ pub enum Ending {
     Cancelled,
     /// Its job was dropped, so it is cancelled without hooks.
     Cut,
+}
+
+/// A step of a run's script.
+#[derive(Clone, Copy)]
+pub struct Step {
+    handle: Handle,
+    index: usize,
 }
 
 /// What activates an ability.
@@ -43,6 +50,7 @@ impl<'r> Model<'r> {
         target: Option<Id>,
         cause: Cause<'r>,
     ) -> Result<(), Reason> {
+        let is_triggered = matches!(cause, Cause::Trigger(_));
         let (data, chosen, received) = match cause {
             Cause::Action { data, targets } => {
                 (data, targets.len(), Received { targets, ..Received::default() })
@@ -63,18 +71,23 @@ impl<'r> Model<'r> {
             level,
             data,
             snapshots,
+            locals: Default::default(),
             received,
             begun: 0,
             waiting: false,
             wakes: None,
         };
         self.runs.insert(handle, run);
+        refuse_if(!is_triggered && !self.accepts_its_targets(handle), "bad_target")?;
         for node in ability.nodes().into_iter().filter(|node| node.is_call("snapshot")) {
             let value = self.eval(node, &self.run_scope(handle));
             self.run_mut(handle).snapshots.push((node, value));
         }
-        let costs = self.check_commit(handle, |cost| !ability.defers(cost))?;
-        self.note_if(costs.len() < ability.cost.len(), Path::DeferredCost);
+        let mut scope = self.run_scope(handle);
+        self.bind(&ability.r#let, &mut scope);
+        self.run_mut(handle).locals = scope.locals;
+        let costs = self.check_commit(handle, Halves::BOTH, |cost| !ability.defers(cost))?;
+        self.note_if(ability.cost.values().any(|cost| ability.defers(cost)), Path::DeferredCost);
         refuse_if(self.is_blocked(owner, ability), "blocked")?;
         refuse_if(self.test(&ability.require, &self.run_scope(handle)) == Some(false), "require")?;
         let earlier =
@@ -96,8 +109,8 @@ impl<'r> Model<'r> {
             self.settle(Some(owner));
         }
         self.report("ability_activated", Some(owner), &ability.name);
-        if !ability.commits_late() {
-            self.commit(handle, costs);
+        if ability.commits_at_once().any() {
+            self.commit(handle, ability.commits_at_once(), costs);
         }
         self.entity_mut(owner).runs.push(handle);
         let cancelled = |other: &Ability| {
@@ -116,55 +129,21 @@ impl<'r> Model<'r> {
         Ok(())
     }
 
+    fn accepts_its_targets(&self, handle: Handle) -> bool {
+        let Run { ability, owner, target, ref received, .. } = self.runs[&handle];
+        let own = (target != owner || received.targets.is_empty()).then_some(target);
+        received.targets.iter().copied().chain(own).all(|id| {
+            let scope = Scope { target: Some(id), ..self.run_scope(handle) };
+            self.test(&ability.accepts, &scope) != Some(false)
+        })
+    }
+
     fn is_blocked(&self, owner: Id, ability: &Ability) -> bool {
         let blocks = |query: &Option<Expr>| query.iter().any(|query| ability.matches(query));
         self.effects_on(Some(owner)).any(|(_, it)| it.on && blocks(&it.spec.effect.blocks))
             || self
                 .runs_of(Some(owner))
                 .any(|(_, it)| it.ability.name != ability.name && blocks(&it.ability.blocks))
-    }
-
-    /// Returns the costs that are `tested`, if the ability is off cooldown and they are covered.
-    fn check_commit(
-        &self,
-        handle: Handle,
-        tested: impl Fn(&Expr) -> bool,
-    ) -> Result<Data<'r>, Reason> {
-        let Run { ability, owner, .. } = self.runs[&handle];
-        let cooling = |tag: &&str| {
-            ability.cooldown_effect.grants.iter().any(|cooldown| is_within(tag, cooldown))
-        };
-        refuse_if(self.tags(Some(owner)).iter().any(cooling), "cooldown")?;
-        let scope = self.run_scope(handle);
-        let costs = ability.cost.iter().filter(|(_, cost)| tested(cost));
-        let costs: Data<'r> =
-            costs.map(|(name, cost)| (name.as_str(), self.eval(cost, &scope))).collect();
-        for (attribute, cost) in &costs {
-            refuse_if(
-                self.slot(Some(owner), attribute)
-                    .is_none_or(|slot| steps(slot.base()) < steps(*cost)),
-                "cost",
-            )?;
-        }
-        Ok(costs)
-    }
-
-    fn commit(&mut self, handle: Handle, costs: Data<'r>) {
-        let Run { ability, owner, .. } = self.runs[&handle];
-        let cooldown = self.eval_key(&ability.cooldown, &self.run_scope(handle));
-        for (attribute, cost) in costs {
-            self.write(owner, attribute, Operation::Add, self.math.sub(0, cost));
-        }
-        let Some(seconds) = cooldown.filter(|seconds| steps(*seconds) > 0) else {
-            return self.settle(Some(owner));
-        };
-        let effect = &ability.cooldown_effect;
-        let spec = self.make_spec(effect, Some(owner), ONE, Data::new());
-        let instance = self.propose(spec, Some(owner), 1);
-        self.report("effect_applied", Some(owner), &effect.name);
-        self.land(instance, Some(self.ticks(seconds)));
-        self.settle(Some(owner));
-        self.report("effect_executed", Some(owner), &effect.name);
     }
 
     /// Runs a script on from where it stands, until it waits or ends.
@@ -178,24 +157,30 @@ impl<'r> Model<'r> {
                 return self.stop_run(handle, Ending::Finished);
             };
             run.begun += 1;
+            let here = Some(Step { handle, index });
             let skipped = || self.test(&step.when, &scope) == Some(false);
             match &step.verb {
-                Verb::Commit(false) | Verb::End(false) => {}
-                Verb::Wait(_) | Verb::WaitFor(_) | Verb::Commit(_) | Verb::End(_) if skipped() => {}
+                Verb::Commit(halves) if !halves.any() => {}
+                Verb::End(false) => {}
+                Verb::Wait(_)
+                | Verb::WaitFor(_)
+                | Verb::WaitUntil(_)
+                | Verb::Commit(_)
+                | Verb::End(_)
+                    if skipped() => {}
                 Verb::Wait(seconds) => return self.wait(handle, Some(seconds)),
-                Verb::WaitFor(_) => return self.wait(handle, step.value.as_ref()),
-                Verb::Commit(_) => self.take_turn(handle, index, |model| {
-                    match model.check_commit(handle, |_| true) {
-                        Ok(costs) => model.commit(handle, costs),
+                Verb::WaitUntil(condition) if steps(self.eval(condition, &scope)) != 0 => {}
+                Verb::WaitFor(_) | Verb::WaitUntil(_) => {
+                    return self.wait(handle, step.value.as_ref());
+                }
+                &Verb::Commit(halves) => self.finish_in_step(here, |model| {
+                    match model.check_commit(handle, halves, |_| true) {
+                        Ok(costs) => model.commit(handle, halves, costs),
                         Err(_) => model.stop_run(handle, Ending::Cancelled),
                     }
                 }),
                 Verb::End(_) => self.stop_run(handle, Ending::Finished),
-                _ => {
-                    for turn in self.turns(step, &scope) {
-                        self.take_turn(handle, index, |model| _ = model.act(step, &turn));
-                    }
-                }
+                _ => _ = self.carry_out(std::slice::from_ref(step), &scope, here),
             }
             if self.runs[&handle].waiting {
                 return;
@@ -203,9 +188,10 @@ impl<'r> Model<'r> {
         }
     }
 
-    /// Takes one turn of the step at `index`. If a plain `wait_for` is next, the run begins to wait
-    /// before the first jobs of the step run, so that it hears their answer.
-    fn take_turn(&mut self, handle: Handle, index: usize, turn: impl FnOnce(&mut Self)) {
+    /// Takes one turn, and runs its jobs. If it is in a step that a plain `wait_for` follows, the run
+    /// begins to wait before the first jobs of the step run, so that it hears their answer.
+    pub(super) fn finish_in_step(&mut self, step: Option<Step>, turn: impl FnOnce(&mut Self)) {
+        let Some(Step { handle, index }) = step else { return self.finish_first(turn) };
         let next = self.runs[&handle].ability.script.get(index + 1);
         let next = next.filter(|next| matches!(next.verb, Verb::WaitFor(_)) && next.when.is_none());
         let mut went_on = false;
@@ -230,11 +216,26 @@ impl<'r> Model<'r> {
         (run.waiting, run.wakes) = (true, wakes);
     }
 
-    /// A wait is over, or a `wait_for` has timed out.
+    /// Queues the rest of each script whose `wait_until` now holds.
+    pub(super) fn queue_met_conditions(&mut self) {
+        let is_met = |handle, run: &Run<'r>| {
+            run.waiting
+                && matches!(&run.ability.script[run.begun - 1].verb, Verb::WaitUntil(condition)
+                    if steps(self.eval(condition, &self.run_scope(handle))) != 0)
+        };
+        for handle in self.find_runs(is_met) {
+            let run = self.run_mut(handle);
+            (run.waiting, run.wakes) = (false, None);
+            self.note_if(true, Path::ConditionMet);
+            self.enqueue(Job::Script(handle));
+        }
+    }
+
+    /// A wait is over, or one for a message or a condition has timed out.
     pub(super) fn wake(&mut self, handle: Handle) {
         let run = &self.runs[&handle];
         match run.ability.script[run.begun - 1].verb {
-            Verb::WaitFor(_) => self.stop_run(handle, Ending::Cancelled),
+            Verb::WaitFor(_) | Verb::WaitUntil(_) => self.stop_run(handle, Ending::Cancelled),
             _ => self.enqueue(Job::Script(handle)),
         }
     }
@@ -256,6 +257,6 @@ impl<'r> Model<'r> {
         };
         self.report(kind, Some(owner), &ability.name);
         let scope = self.run_scope(handle);
-        self.endings.extend(hooks.into_iter().map(|hook| Job::Hook(hook, scope.clone())));
+        self.endings.extend(hooks.into_iter().map(|hook| Job::hook(hook, scope.clone())));
     }
 }

@@ -1,50 +1,35 @@
 //! The vocabulary that hooks, abilities and scenarios share.
 
 use super::abilities::{Cause, Ending};
+use super::entities::Origin;
 use super::expr::Expr;
 use super::number::{self, Num, ONE};
+use super::paths::Path;
 use super::rules::{Effect, Operation};
-use super::script::{Action, Verb};
-use super::state::{Data, Handle, Id, Model, Owner, Reason, Received, Request, Scope};
+use super::script::{Action, Several, Verb};
+use super::state::{
+    Data, Handle, Id, Model, Offer, Owner, Reason, Received, Request, Scope, Terms,
+};
+use super::turns::Turn;
 
 impl<'r> Model<'r> {
-    /// The scope of each turn of a job's action: one for each of its `targets`, or else just one.
-    pub(super) fn turns(&self, action: &Action, scope: &Scope<'r>) -> Vec<Scope<'r>> {
-        if !action.is_on_targets() {
-            return vec![scope.clone()];
-        }
-        let turn = |&id| Scope { target: Some(id), outer: scope.target, ..scope.clone() };
-        scope.received.targets.iter().map(turn).collect()
-    }
-
-    /// Takes one turn of an action, and reports its refusal.
-    pub(super) fn act(&mut self, action: &'r Action, scope: &Scope<'r>) -> Result<(), Reason> {
-        let on = action.on.as_ref().filter(|_| !action.is_on_targets());
-        let [on, by] = [on, action.by.as_ref()].map(|name| name.map(|name| self.who(name, scope)));
-        if scope.owner != Owner::Scenario {
-            return self.act_on(
-                action,
-                on.unwrap_or(scope.target),
-                by.unwrap_or(scope.actor),
-                scope,
-            );
-        }
-        let (on, by) = (on.or(by).flatten(), by.or(on).flatten());
-        self.act_on(action, on, by, &Scope::new(Owner::Scenario, by, on))
-    }
-
-    fn act_on(
-        &mut self,
-        action: &'r Action,
-        on: Option<Id>,
-        by: Option<Id>,
-        scope: &Scope<'r>,
-    ) -> Result<(), Reason> {
+    /// Takes one turn of an action that is no group, and reports its refusal.
+    pub(super) fn act(&mut self, action: &'r Action, turn: &Turn<'r>) -> Result<(), Reason> {
+        let Turn { on, by, ref scope } = *turn;
         if self.test(&action.when, scope) == Some(false) {
             return Ok(());
         }
-        let outcome = self.perform(action, on, by, scope);
+        if let Verb::Copy(query) = &action.verb {
+            return self.copy(action, query, turn);
+        }
+        let outcome = self.perform(action, turn);
+        if outcome.is_ok() {
+            return outcome;
+        }
         let (entity, thing) = match &action.verb {
+            Verb::Apply(name) if name == "incoming" => {
+                (on, scope.offer.map_or("", |offer| &offer.effect.name))
+            }
             Verb::Apply(name)
             | Verb::Remove(name)
             | Verb::Set(name)
@@ -55,9 +40,13 @@ impl<'r> Model<'r> {
             | Verb::Grant(name)
             | Verb::Revoke(name)
             | Verb::Send(name)
+            | Verb::Link(name)
+            | Verb::Unlink(name)
+            | Verb::Shuffle(name)
             | Verb::Feature(name) => (on, name.as_str()),
             Verb::Broadcast(name) => (on.filter(|_| scope.owner != Owner::Scenario), name.as_str()),
             Verb::Spawn(_) => (None, action.archetype.as_deref().unwrap_or("")),
+            Verb::Summon(name) => (on.filter(|_| outcome == Err("no_entity")), name.as_str()),
             Verb::Despawn(name) => (self.who(name, scope), ""),
             Verb::ApplySpec(name) => (on, self.specs[name.as_str()].effect.name.as_str()),
             Verb::Activate(name) => (by, name.as_str()),
@@ -78,24 +67,10 @@ impl<'r> Model<'r> {
         }
     }
 
-    fn perform(
-        &mut self,
-        action: &'r Action,
-        on: Option<Id>,
-        by: Option<Id>,
-        scope: &Scope<'r>,
-    ) -> Result<(), Reason> {
-        let rules = self.rules;
+    fn perform(&mut self, action: &'r Action, turn: &Turn<'r>) -> Result<(), Reason> {
+        let (rules, &Turn { on, by, ref scope }) = (self.rules, turn);
         match &action.verb {
-            Verb::Apply(name) => {
-                let (level, stacks) =
-                    (self.level_of(action, scope), self.count(&action.stacks, scope).unwrap_or(1));
-                let data = self.data_of(action, scope);
-                if stacks > 0 {
-                    let spec = self.make_spec(&rules.effect[name], by, level, data);
-                    self.apply(spec, on, stacks)?;
-                }
-            }
+            Verb::Apply(name) => self.apply_action(action, name, turn)?,
             Verb::MakeSpec(name) => {
                 let (level, data) = (self.level_of(action, scope), self.data_of(action, scope));
                 let spec = self.make_spec(&rules.effect[name], by, level, data);
@@ -105,7 +80,7 @@ impl<'r> Model<'r> {
                 self.apply(
                     self.specs[name.as_str()].clone(),
                     on,
-                    self.count(&action.stacks, scope).unwrap_or(1),
+                    Terms::stacks(self.count(&action.stacks, scope).unwrap_or(1)),
                 )?;
             }
             Verb::Remove(name) if name == "self" => {
@@ -149,10 +124,26 @@ impl<'r> Model<'r> {
             }
             Verb::Spawn(name) => {
                 let id =
-                    self.spawn(action.archetype.as_deref(), self.eval_all(&action.data, scope))?;
+                    self.spawn(self.origin(action, action.archetype.as_deref(), None, scope))?;
                 self.names.insert(name, id);
             }
-            Verb::Feature(name) => self.request_state(name, action.destination())?,
+            Verb::Summon(_) if !self.may_summon() => {}
+            Verb::Summon(archetype) => {
+                let origin = self.origin(action, Some(archetype), by, scope);
+                self.check_written_on(action, turn)?;
+                let id = self.spawn(origin)?;
+                self.names.extend(action.alias.as_deref().map(|name| (name, id)));
+            }
+            Verb::Link(link) => {
+                let (holder, to) = (self.living(on)?, self.living(self.who(action.to(), scope))?);
+                self.link(holder, link, to, action.first);
+                self.settle(by);
+            }
+            Verb::Feature(name) => {
+                let ends = action.to.iter().flat_map(Several::all).map(|it| it.word().to_owned());
+                self.request_state(name, &ends.collect::<Vec<_>>())?;
+            }
+            Verb::KeyRolls(key) => self.key = *key,
             Verb::FeatureReady(name) => self.feature_ready(name),
             Verb::FeatureFailed(name) => self.feature_failed(name),
             Verb::FeatureCancel(name) => self.feature_cancel(name),
@@ -162,11 +153,38 @@ impl<'r> Model<'r> {
                 Ok(id) => self.change_entity(action, id, by, scope),
                 Err(reason) => {
                     // An action's values are evaluated before it is refused, so their rolls are spent.
-                    let values = action.values().skip(action.when.iter().count());
-                    values.for_each(|value| _ = self.eval(value, scope));
+                    action.numbers().for_each(|value| _ = self.eval(value, scope));
                     return Err(reason);
                 }
             },
+        }
+        Ok(())
+    }
+
+    fn apply_action(
+        &mut self,
+        action: &'r Action,
+        name: &str,
+        turn: &Turn<'r>,
+    ) -> Result<(), Reason> {
+        let scope = &turn.scope;
+        let (effect, level, mut data, terms) = match scope.offer.filter(|_| name == "incoming") {
+            Some(Offer { effect, level, terms }) => {
+                (effect, level, scope.incoming.clone(), Terms { reflected: true, ..terms })
+            }
+            None => {
+                (&self.rules.effect[name], self.level(scope), self.data(scope), Terms::stacks(1))
+            }
+        };
+        let level = self.eval_key(&action.level, scope).unwrap_or(level);
+        let stacks = self.count(&action.stacks, scope).unwrap_or(terms.stacks);
+        data.extend(self.eval_all(&action.data, scope));
+        let duration =
+            action.duration.as_ref().map(|it| self.duration(it, scope)).or(terms.duration);
+        if stacks > 0 {
+            let spec = self.make_spec(effect, turn.by, level, data);
+            self.apply(spec, turn.on, Terms { stacks, duration, ..terms })?;
+            self.note_if(terms.reflected, Path::Reflected);
         }
         Ok(())
     }
@@ -175,18 +193,19 @@ impl<'r> Model<'r> {
     fn change_entity(&mut self, action: &'r Action, id: Id, by: Option<Id>, scope: &Scope<'r>) {
         match &action.verb {
             Verb::Remove(name) => {
-                let chosen = self.choose(action, id, scope, |effect, _| effect.name == *name);
+                let chosen = self.choose(action, Some(id), scope, |effect, _| effect.name == *name);
                 return self.remove(action, &chosen, by, scope);
             }
             Verb::RemoveMatching(query) => {
-                let chosen = self.choose(action, id, scope, |effect, _| effect.matches(query));
+                let chosen =
+                    self.choose(action, Some(id), scope, |effect, _| effect.matches(query));
                 return self.remove(action, &chosen, by, scope);
             }
             Verb::Adjust(query) => {
                 let (now, ticks) =
                     (self.tick, self.ticks(self.eval_key(&action.value, scope).unwrap_or(0)));
-                for handle in
-                    self.choose(action, id, scope, |effect, timed| timed && effect.matches(query))
+                for handle in self
+                    .choose(action, Some(id), scope, |effect, timed| timed && effect.matches(query))
                 {
                     let instance = self.instance_mut(handle);
                     instance.expires =
@@ -223,6 +242,8 @@ impl<'r> Model<'r> {
                     self.end_run(handle, Ending::Cancelled);
                 }
             }
+            Verb::Unlink(link) => self.unlink(id, link),
+            Verb::Shuffle(link) => self.shuffle(id, link),
             Verb::Cue(cue) => {
                 self.report("cue_executed", Some(id), cue);
             }
@@ -234,7 +255,7 @@ impl<'r> Model<'r> {
         self.settle(by);
     }
 
-    fn count(&self, key: &Option<Expr>, scope: &Scope<'r>) -> Option<i64> {
+    pub(super) fn count(&self, key: &Option<Expr>, scope: &Scope<'r>) -> Option<i64> {
         self.eval_key(key, scope).map(|count| number::floor(count).max(0))
     }
 
@@ -249,27 +270,48 @@ impl<'r> Model<'r> {
     /// Applies an effect of an archetype or a component.
     pub(super) fn apply_own(&mut self, id: Id, name: &'r str) -> Option<Handle> {
         let spec = self.make_spec(&self.rules.effect[name], Some(id), ONE, Data::new());
-        let outcome = self.apply(spec, Some(id), 1);
+        let outcome = self.apply(spec, Some(id), Terms::stacks(1));
         self.report_refusal(outcome, Some(id), name);
         outcome.ok().flatten()
     }
 
     fn targets_of(&self, action: &Action, scope: &Scope<'r>) -> Vec<Id> {
-        action.targets.iter().filter_map(|name| self.who(name, scope)).collect()
+        let members = |item: &Expr| match item.is_list() {
+            true => self.list(item, scope),
+            false => Vec::from_iter(self.who(item, scope)),
+        };
+        action.targets.iter().flat_map(Several::all).flat_map(members).collect()
+    }
+
+    fn origin(
+        &self,
+        action: &'r Action,
+        archetype: Option<&'r str>,
+        by: Option<Id>,
+        scope: &Scope<'r>,
+    ) -> Origin<'r> {
+        let alive = |entity: &Expr| self.living(self.who(entity, scope)).ok();
+        let links = action.links.iter().filter_map(|(link, to)| Some((link.as_str(), alive(to)?)));
+        Origin {
+            archetype,
+            by,
+            bases: self.eval_all(&action.data, scope),
+            like: action.like.as_ref().and_then(alive),
+            links: links.collect(),
+        }
     }
 
     /// The instances that pass a test of their effect and of whether they are timed, narrowed as the action says.
-    fn choose(
+    pub(super) fn choose(
         &self,
         action: &Action,
-        id: Id,
+        id: Option<Id>,
         scope: &Scope<'r>,
         test: impl Fn(&Effect, bool) -> bool,
     ) -> Vec<Handle> {
-        let from = action.from.as_ref().map(|from| self.who(from, scope));
+        let is_from = self.is_from(action.from.as_ref(), scope);
         let mut chosen = self.find_effects(|_, it| {
-            let from_there = from.is_none_or(|from| from == it.spec.source);
-            it.target == Some(id) && from_there && test(it.spec.effect, it.expires.is_some())
+            it.target == id && is_from(&it) && test(it.spec.effect, it.expires.is_some())
         });
         if let Some(oldest) = self.count(&action.oldest, scope) {
             chosen.truncate(oldest as usize);
@@ -289,11 +331,11 @@ impl<'r> Model<'r> {
 
 impl Action {
     fn request<'r>(&'r self, component: &'r str) -> Request<'r> {
-        Request { component, archetype: &self.destination()[0], by_game: true }
+        Request { component, archetype: self.to().word(), by_game: true }
     }
 
-    fn destination(&self) -> &[String] {
-        self.to.as_ref().expect("the step has a `to`").all()
+    pub(super) fn to(&self) -> &Expr {
+        &self.to.as_ref().expect("the action has a `to`").all()[0]
     }
 }
 

@@ -6,14 +6,14 @@ use super::jobs::Job;
 use super::number::{Num, STEPS, steps};
 use super::rules::Effect;
 use super::script::Values;
-use super::state::{Data, Handle, Id, Instance, LastSeen, Model, Reason, Received, Scope, Spec};
+use super::stacking::stack_limit;
+use super::state::{
+    Data, Handle, Id, Instance, LastSeen, Model, Offer, Reason, Received, Span, Spec, Terms,
+};
 
 /// Whether a definition's values read data that is not there.
 pub fn lacks_data(nodes: &[&Expr], data: &Data<'_>) -> bool {
-    nodes
-        .iter()
-        .map(|node| node.path())
-        .any(|(head, name)| head == "data" && !data.contains_key(name))
+    nodes.iter().filter_map(|node| node.field_of("data")).any(|name| !data.contains_key(name))
 }
 
 pub fn refuse_if(condition: bool, reason: Reason) -> Result<(), Reason> {
@@ -74,13 +74,6 @@ impl<'r> Model<'r> {
         handle
     }
 
-    fn stack_for(&self, spec: &Spec<'r>, target: Option<Id>) -> Option<Handle> {
-        let by_source = spec.effect.stacking.as_ref()?.by == "source";
-        let mut same =
-            self.effects_on(target).filter(|(_, it)| it.spec.effect.name == spec.effect.name);
-        same.find(|(_, it)| !by_source || it.spec.source == spec.source).map(|(handle, _)| handle)
-    }
-
     fn take_snapshots(&mut self, handle: Handle, of_target: bool) {
         for node in self.instances[&handle].spec.effect.nodes() {
             if node.is_call("snapshot") && node.reads_target() == of_target {
@@ -95,18 +88,21 @@ impl<'r> Model<'r> {
         &mut self,
         spec: Spec<'r>,
         target: Option<Id>,
-        stacks: i64,
+        terms: Terms,
     ) -> Result<Option<Handle>, Reason> {
-        if stacks <= 0 {
+        if terms.stacks <= 0 {
             return Ok(None);
         }
         let (effect, source) = (spec.effect, spec.source);
         self.living(target)?;
-        let incoming = self.propose(spec, target, stacks);
-        self.admit(incoming)?;
-        let timed = effect.duration.as_ref().filter(|duration| duration.word() != "infinite");
+        let offered = self.propose(spec, target, terms.stacks);
+        self.admit(offered, terms)?;
+        let incoming = self.with_merged_data(offered);
+        let scope = self.effect_scope(incoming);
         let ticks =
-            timed.map(|duration| self.ticks(self.eval(duration, &self.effect_scope(incoming))));
+            terms.duration.unwrap_or_else(|| self.duration(effect.duration.as_ref()?, &scope));
+        let cap = effect.stacking.as_ref().and_then(|stacking| stacking.max_duration.as_ref());
+        let cap = cap.map(|cap| self.span(cap, &scope));
         let removed = self.find_effects(|_, it| {
             let other = it.spec.effect;
             it.target == target
@@ -124,6 +120,7 @@ impl<'r> Model<'r> {
         if joins.is_none() && effect.duration.is_some() {
             self.land(incoming, ticks);
         }
+        cap.into_iter().for_each(|cap| self.cap_time(handle, cap));
         if effect.duration.is_some() || !removed.is_empty() {
             self.settle(source);
         }
@@ -137,12 +134,12 @@ impl<'r> Model<'r> {
         if due && (effect.duration.is_none() || self.is_on(handle) && !self.is_over(handle)) {
             self.execute(handle);
         }
-        self.enqueue(Job::Hook(&effect.on_apply, self.effect_scope(handle)));
+        self.enqueue(Job::hook(&effect.on_apply, self.effect_scope(handle)));
         Ok(Some(handle))
     }
 
     /// Refuses for the first reason that applies.
-    fn admit(&mut self, incoming: Handle) -> Result<(), Reason> {
+    fn admit(&mut self, incoming: Handle, terms: Terms) -> Result<(), Reason> {
         let scope = self.effect_scope(incoming);
         let Spec { effect, ref data, .. } = self.instances[&incoming].spec;
         refuse_if(self.is_feature_off(&effect.feature), "feature_off")?;
@@ -155,8 +152,11 @@ impl<'r> Model<'r> {
         refuse_if(self.test(&effect.require, &scope) == Some(false), "require")?;
         refuse_if(self.is_over(incoming), "until")?;
         let chance = self.eval_key(&effect.chance, &scope).map_or(STEPS, steps);
-        refuse_if(chance <= 0 || chance < STEPS && self.roll(scope.target) >= chance, "chance")?;
-        self.intercept(incoming)?;
+        refuse_if(
+            chance <= 0 || chance < STEPS && self.roll(scope.target, STEPS) >= chance,
+            "chance",
+        )?;
+        self.intercept(incoming, terms)?;
 
         // An interception may have ended the stack.
         let joins = self.stack_for(&self.instances[&incoming].spec, scope.target);
@@ -166,33 +166,24 @@ impl<'r> Model<'r> {
                 self.effects_on(scope.target).count() >= self.rules.limits.effects_per_entity;
             return refuse_if(full && effect.duration.is_some(), "limit");
         };
-        if stacking.limit.is_none_or(|limit| self.instances[&stack].stacks < limit) {
-            return Ok(());
-        }
-        let found = ["stacks", "time_left"].map(|name| (name, self.look_up(name, &scope)));
-        self.enqueue(Job::Hook(
-            &effect.on_overflow,
-            Scope { locals: found.into(), ..scope.clone() },
-        ));
-        if stacking.overflow == "clear" {
-            self.end_effect(stack, Removal::Early);
-            self.settle(scope.source);
-        }
-        refuse_if(matches!(stacking.overflow.as_str(), "deny" | "clear"), "overflow")
+        self.admit_to_stack(stack, incoming, stacking)
     }
 
-    fn intercept(&mut self, incoming: Handle) -> Result<(), Reason> {
-        let Instance { target, spec: Spec { effect, source, .. }, .. } = self.instances[&incoming];
+    fn intercept(&mut self, incoming: Handle, terms: Terms) -> Result<(), Reason> {
+        let Instance { target, spec: Spec { effect, source, level, .. }, .. } =
+            self.instances[&incoming];
         let scope_of = |model: &Self, handle| {
             let mut scope =
                 model.holder_scope(handle, Received { sender: source, ..Received::default() });
             scope.incoming.clone_from(&model.instances[&incoming].spec.data);
+            scope.offer = Some(Offer { effect, level, terms });
             scope
         };
         let mut offers = Vec::new();
         for (handle, held) in self.effects_on(target).filter(|(_, held)| held.on) {
             for entry in &held.spec.effect.intercept {
-                if entry.effects.iter().all(|query| effect.matches(query)) {
+                let is_echo = terms.reflected && entry.reflects();
+                if !is_echo && entry.effects.iter().all(|query| effect.matches(query)) {
                     offers.push((
                         self.eval_key(&entry.order, &scope_of(self, handle)).map_or(0, steps),
                         handle,
@@ -218,14 +209,14 @@ impl<'r> Model<'r> {
             self.instance_mut(incoming).spec.data.extend(theirs);
             self.instance_mut(handle).spec.data.extend(own);
             self.settle(source);
-            self.enqueue(Job::Hook(&entry.r#do, scope));
+            self.enqueue(Job::hook(&entry.r#do, scope));
             refuse_if(refuses, "intercepted")?;
         }
         Ok(())
     }
 
     /// Makes an application its own instance.
-    pub(super) fn land(&mut self, handle: Handle, ticks: Option<i64>) {
+    pub(super) fn land(&mut self, handle: Handle, ticks: Span) {
         let (now, duration) = (self.tick, ticks.map(|ticks| ticks.max(1)));
         let instance = self.instance_mut(handle);
         instance.duration = duration;
@@ -239,28 +230,4 @@ impl<'r> Model<'r> {
         }
         self.entity_mut(target).effects.push(handle);
     }
-
-    fn join(&mut self, handle: Handle, incoming: Handle, ticks: Option<i64>) {
-        let duration = ticks.map(|ticks| ticks.max(1));
-        let (now, spec, added) =
-            (self.tick, self.instances[&incoming].spec.clone(), self.instances[&incoming].stacks);
-        let effect = spec.effect;
-        let stack = self.instance_mut(handle);
-        stack.spec = spec;
-        stack.duration = duration;
-        stack.expires = match effect.stacking.as_ref().map(|stacking| stacking.duration.as_str()) {
-            Some("keep") => stack.expires,
-            Some("extend") => {
-                stack.expires.zip(ticks).map(|(expires, ticks)| expires + ticks.max(0))
-            }
-            _ => duration.map(|duration| now + duration),
-        };
-        let stacks = (stack.stacks + added).min(stack_limit(effect));
-        self.set_stacks(handle, stacks);
-    }
-}
-
-/// Without a limit, a stack stops at the largest whole number.
-fn stack_limit(effect: &Effect) -> i64 {
-    effect.stacking.as_ref().and_then(|stacking| stacking.limit).unwrap_or(i32::MAX.into())
 }

@@ -37,7 +37,7 @@ impl Entry {
             Operation::Multiply | Operation::Divide | Operation::Compound => {
                 magnitude.abs_diff(ONE)
             }
-            Operation::Override => 0,
+            Operation::Override | Operation::AtLeast | Operation::AtMost => 0,
         }
     }
 }
@@ -72,7 +72,7 @@ impl<'r> Model<'r> {
                 math.add(ONE, math.mul(math.sub(m, ONE), math.whole(n)))
             }
             Operation::Compound => math.pow(m, n),
-            Operation::Override => m,
+            Operation::Override | Operation::AtLeast | Operation::AtMost => m,
         }
     }
 
@@ -143,12 +143,12 @@ impl<'r> Model<'r> {
                     + of(operation).map(|m| i128::from(m) - i128::from(bias)).sum::<i128>(),
             )
         };
-        if let Some(first) = of(Operation::Override).next() {
-            return first;
-        }
-        let x = math.mul(sum(x, Operation::Add, 0), sum(ONE, Operation::Multiply, ONE));
-        let x = math.div(x, sum(ONE, Operation::Divide, ONE)).unwrap_or(x);
-        sum(of(Operation::Compound).fold(x, |x, m| math.mul(x, m)), Operation::AddFinal, 0)
+        let x = of(Operation::Override).next().unwrap_or_else(|| {
+            let x = math.mul(sum(x, Operation::Add, 0), sum(ONE, Operation::Multiply, ONE));
+            let x = math.div(x, sum(ONE, Operation::Divide, ONE)).unwrap_or(x);
+            sum(of(Operation::Compound).fold(x, |x, m| math.mul(x, m)), Operation::AddFinal, 0)
+        });
+        of(Operation::AtLeast).fold(of(Operation::AtMost).fold(x, Num::min), Num::max)
     }
 
     /// The grid, `round`, and the bounds but for those that name an attribute in `off`.
@@ -203,7 +203,9 @@ fn strongest_of_groups<'e>(entries: &[(&'e Entry, Num)]) -> Vec<(&'e Entry, Num)
     let rank =
         |index: usize| (entries[index].0.strength(entries[index].1), std::cmp::Reverse(index));
     let rivals = |a: &Entry, b: &Entry| {
-        a.group.is_some() && a.group == b.group && a.operation() == b.operation()
+        // Of caps and floors only the tightest counts anyway.
+        let bounds = matches!(a.operation(), Operation::AtLeast | Operation::AtMost);
+        !bounds && a.group.is_some() && a.group == b.group && a.operation() == b.operation()
     };
     let beaten = |a: usize| {
         (0..entries.len()).any(|b| rivals(entries[a].0, entries[b].0) && rank(b) > rank(a))

@@ -3,10 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::expr::lineage;
-use super::state::{Id, Instance, Model, Run};
-
-/// The source of an effect that was applied by a `sender` that is not there.
-const NOBODY: Id = u32::MAX as Id;
+use super::state::{Id, Instance, Model, Run, number_of};
 
 impl Model<'_> {
     /// All that a game could read, one fact on a line. Numbers are Q32.32 bits, and times are ticks
@@ -38,7 +35,7 @@ impl Model<'_> {
             self.effects_on(Some(id))
         {
             let (name, timers) = (&spec.effect.name, [*expires, *next_period].map(left));
-            let (source, level, data) = (spec.source.unwrap_or(NOBODY), spec.level, &spec.data);
+            let (source, level, data) = (number_of(spec.source), spec.level, &spec.data);
             facts.push(format!(
                 "effect {name} by {source} level {level} x{stacks} on {on} {timers:?} {data:?}"
             ));
@@ -56,6 +53,11 @@ impl Model<'_> {
             ));
         }
         facts.extend(entity.components.keys().map(|name| format!("component {name}")));
+        for name in self.rules.link.keys().map(String::as_str) {
+            facts.extend(entity.links.get(name).map(|to| format!("link {name} {to}")));
+            let list = entity.lists.get(name).filter(|list| !list.is_empty());
+            facts.extend(list.map(|list| format!("linked {name} {list:?}")));
+        }
         facts
     }
 }

@@ -53,7 +53,7 @@ impl<'r> Model<'r> {
         let magnitudes: Vec<_> =
             effect.execute.iter().map(|entry| self.magnitude(entry, &scope)).collect();
         for (entry, magnitude) in effect.execute.iter().zip(magnitudes) {
-            let id = self.who(entry.on.as_deref().unwrap_or("target"), &scope);
+            let id = self.named(entry.on.as_deref().unwrap_or("target"), &scope);
             if let Some((id, magnitude)) = id.zip(magnitude) {
                 self.write(
                     id,
@@ -73,7 +73,7 @@ impl<'r> Model<'r> {
             self.report("cue_executed", scope.target, cue);
         }
         self.settle(scope.source);
-        self.enqueue(Job::Hook(&effect.on_execute, scope));
+        self.enqueue(Job::hook(&effect.on_execute, scope));
     }
 
     /// Changes a base, if the entity has the attribute.
@@ -86,6 +86,8 @@ impl<'r> Model<'r> {
             Operation::Multiply | Operation::Compound => self.math.mul(old, magnitude),
             Operation::Divide => self.math.div(old, magnitude).unwrap_or(old),
             Operation::Override => magnitude,
+            Operation::AtLeast => old.max(magnitude),
+            Operation::AtMost => old.min(magnitude),
         };
         let new = self.with_precision(attribute, exact);
         self.note_if(!meta && new != grid(new), Path::BelowGrid);
@@ -137,7 +139,7 @@ impl<'r> Model<'r> {
             Removal::Expired => &effect.on_expire,
             Removal::Early => &effect.on_remove,
         };
-        self.endings.extend([hook, &effect.on_end].map(|hook| Job::Hook(hook, scope.clone())));
+        self.endings.extend([hook, &effect.on_end].map(|hook| Job::hook(hook, scope.clone())));
     }
 
     pub(super) fn remove_cues(&mut self, handle: Handle) {

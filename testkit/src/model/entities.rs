@@ -8,23 +8,33 @@ use super::number::{Num, ONE};
 use super::paths::Path;
 use super::rules::{Requests, as_strs};
 use super::script::Values;
-use super::state::{Data, Entity, Id, LastSeen, Model, Reason, Request, Slot};
+use super::state::{
+    Constants, Data, Entity, Handle, Id, LastSeen, Model, Reason, Request, Slot, number_of,
+};
+
+/// What a spawn or a summons is given.
+pub struct Origin<'r> {
+    pub archetype: Option<&'r str>,
+    pub by: Option<Id>,
+    pub bases: Data<'r>,
+    pub like: Option<Id>,
+    /// By name.
+    pub links: Vec<(&'r str, Id)>,
+}
 
 impl<'r> Model<'r> {
-    pub(super) fn spawn(
-        &mut self,
-        archetype: Option<&'r str>,
-        bases: Data<'r>,
-    ) -> Result<Id, Reason> {
+    pub(super) fn spawn(&mut self, origin: Origin<'r>) -> Result<Id, Reason> {
+        let Origin { archetype, by, bases, like, links } = origin;
         refuse_if(self.entities.len() >= self.rules.limits.entities, "limit")?;
         let (rules, id) = (self.rules, self.spawned);
         self.spawned += 1;
         self.entities.insert(id, Entity { archetype, ..Entity::default() });
-        self.report("spawned", Some(id), archetype.unwrap_or(""));
+        self.report("spawned", Some(id), archetype.unwrap_or("")).numbers = vec![number_of(by)];
+        links.into_iter().for_each(|(link, to)| self.link(id, link, to, false));
 
         let ancestry: Vec<_> =
             rules.ancestry(archetype).into_iter().map(|name| &rules.archetype[name]).collect();
-        bases.into_iter().for_each(|(name, base)| self.give_attribute(id, name, base));
+        bases.iter().for_each(|(name, base)| self.give_attribute(id, name, *base));
         ancestry.iter().for_each(|bundle| self.give_attributes(id, &bundle.attributes));
         for (name, attribute) in rules.attribute.iter().filter(|_| archetype.is_none()) {
             self.give_attribute(
@@ -41,11 +51,26 @@ impl<'r> Model<'r> {
         entity.own_tags.extend(tags);
         entity.own_grants.extend(abilities.into_iter().map(|name| (name, ONE)));
 
+        let lent = self.entity(like).into_iter().flat_map(|like| &like.attributes);
+        let lent: Data<'r> = lent.map(|(name, slot)| (*name, slot.base())).collect();
+        for (name, base) in lent.into_iter().filter(|(name, _)| !bases.contains_key(name)) {
+            self.take_base(id, name, base);
+        }
         if rules.requests == Requests::Together {
             self.give_oldest_bases(id);
         }
         self.gain_components(id, ancestry.iter().rev().flat_map(|bundle| &bundle.effects));
         Ok(id)
+    }
+
+    /// Gives a new entity this base, if its archetypes or its components give it the attribute.
+    fn take_base(&mut self, id: Id, name: &'r str, base: Num) {
+        let gives =
+            |component: &&str| self.rules.component[*component].attributes.contains_key(name);
+        let is_brought = self.due_components(id).iter().any(gives);
+        if self.entity_mut(id).attributes.remove(name).is_some() || is_brought {
+            self.give_attribute(id, name, base);
+        }
     }
 
     /// Of several components that give an attribute, the one that has been due longest gives its base.
@@ -176,18 +201,33 @@ impl<'r> Model<'r> {
         }
     }
 
+    /// The numbers that an instance reads of its source, or through its source's links.
+    fn reads_of_source(&self, handle: Handle) -> Constants<'r> {
+        let scope = self.effect_scope(handle);
+        let mut reads = Constants::new();
+        for node in self.instances[&handle].spec.effect.nodes() {
+            let counted = || node.arguments()[0].arguments().first();
+            let of = if node.is_call("size") { counted() } else { node.subject() };
+            if let Some(of) = of.filter(|of| of.root().word() == "source")
+                && !self.is_entity(node, &scope)
+            {
+                let value = self.eval(node, &scope);
+                self.note_if(value != 0 && of.word() != "source", Path::KeptThroughLink);
+                reads.push((node, value));
+            }
+        }
+        reads
+    }
+
     pub(super) fn despawn(&mut self, id: Id) {
         let Some(entity) = self.entities.get(&id) else { return };
         entity.effects.clone().into_iter().for_each(|handle| self.remove_cues(handle));
         for handle in self.find_effects(|_, it| it.spec.source == Some(id) && it.target != Some(id))
         {
-            let reads = self.instances[&handle].spec.effect.nodes().into_iter();
-            let reads = reads.filter(|node| node.subject() == Some("source"));
-            let reads =
-                reads.map(|read| (read, self.eval(read, &self.effect_scope(handle)))).collect();
             self.instance_mut(handle).spec.last_seen =
-                LastSeen { reads, tags: self.tags(Some(id)) };
+                LastSeen { reads: self.reads_of_source(handle), tags: self.tags(Some(id)) };
         }
+        self.cut_links(id);
         let archetype = self.entities.remove(&id).and_then(|entity| entity.archetype);
         self.report("despawned", Some(id), archetype.unwrap_or(""));
         self.settle(None);

@@ -4,12 +4,14 @@ use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
 
 use super::channels::ReaderTags;
-use super::expr::{Expr, is_within};
+use super::expr::Expr;
 use super::number::{self, Num, ONE, STEPS, steps, whole};
 use super::paths::Path;
 use super::rules::{Curve, as_strs};
 use super::script::{Let, Values};
-use super::state::{Constants, Data, Handle, Id, Instance, LastSeen, Model, Owner, Scope};
+use super::state::{Constants, Data, Handle, Id, Instance, LastSeen, Model, Owner, Scope, Span};
+
+const MOST_DICE: i64 = 1000;
 
 fn truth(holds: bool) -> Num {
     whole(holds.into())
@@ -20,6 +22,7 @@ impl<'r> Model<'r> {
         match (self.constant(expr, scope), expr) {
             (Some(value), _) | (_, &Expr::Number(value)) => value,
             (_, Expr::Word(word)) => self.look_up(word, scope),
+            (_, Expr::Dotted { of, .. }) => self.look_into(of, expr.last_name(), scope),
             (_, Expr::Call(function, arguments)) => self.call(function, arguments, scope),
         }
     }
@@ -41,7 +44,7 @@ impl<'r> Model<'r> {
     pub(super) fn bind(&self, bindings: &'r [Let], scope: &mut Scope<'r>) {
         for Let(name, value) in bindings {
             let value = self.eval(value, scope);
-            scope.locals.insert(name, value);
+            scope.locals.insert(name.clone(), value);
         }
     }
 
@@ -64,28 +67,18 @@ impl<'r> Model<'r> {
 
     fn last_seen(&self, scope: &Scope<'r>) -> Option<&LastSeen<'r>> {
         let Owner::Effect(handle) = scope.owner else { return None };
-        (!scope.sees_source_gone).then(|| &self.instances[&handle].spec.last_seen)
+        let spec = &self.instances[&handle].spec;
+        // A group's `by` may have put another in the source's place.
+        (!scope.sees_source_gone && scope.source == spec.source).then_some(&spec.last_seen)
     }
 
-    /// The entity that a name means.
-    pub(super) fn who(&self, name: &str, scope: &Scope<'r>) -> Option<Id> {
-        match name {
-            _ if scope.owner == Owner::Scenario && self.names.contains_key(name) => {
-                Some(self.names[name])
-            }
-            "source" => scope.source,
-            "target" => scope.target,
-            "outer" => {
-                self.note_if(scope.outer != scope.target, Path::Outer);
-                scope.outer
-            }
-            "sender" => scope.received.sender,
-            _ => None,
-        }
+    /// Whose `level` and `data` a scope reads.
+    fn giver(&self, scope: &Scope<'r>) -> Owner {
+        self.at_hand(scope).filter(|_| scope.merging).map_or(scope.owner, Owner::Effect)
     }
 
     pub(super) fn level(&self, scope: &Scope<'r>) -> Num {
-        match scope.owner {
+        match self.giver(scope) {
             Owner::Effect(handle) => self.instances[&handle].spec.level,
             Owner::Ability(handle) => self.runs[&handle].level,
             _ => ONE,
@@ -93,7 +86,7 @@ impl<'r> Model<'r> {
     }
 
     pub(super) fn data(&self, scope: &Scope<'r>) -> Data<'r> {
-        match scope.owner {
+        match self.giver(scope) {
             Owner::Effect(handle) => self.instances[&handle].spec.data.clone(),
             Owner::Ability(handle) => self.runs[&handle].data.clone(),
             _ => Data::new(),
@@ -115,6 +108,14 @@ impl<'r> Model<'r> {
         ReaderTags { source_tags, target_tags: self.tags(scope.target) }
     }
 
+    /// The tags that `qualified` shows in an ability.
+    fn ability_tags(&self, scope: &Scope<'r>) -> ReaderTags<'r> {
+        let Owner::Ability(handle) = scope.owner else { return self.reader_tags(scope) };
+        let mut source_tags = self.tags(scope.source);
+        source_tags.extend(as_strs(&self.runs[&handle].ability.tags));
+        ReaderTags { source_tags, target_tags: self.tags(scope.target) }
+    }
+
     fn tick_rate(&self) -> i64 {
         self.rules.tick_rate.unwrap_or(60)
     }
@@ -132,6 +133,11 @@ impl<'r> Model<'r> {
         self.ticks(self.eval(seconds, scope)).max(1)
     }
 
+    /// The value of a `duration`.
+    pub(super) fn duration(&self, seconds: &Expr, scope: &Scope<'r>) -> Span {
+        (seconds.word() != "infinite").then(|| self.ticks(self.eval(seconds, scope)))
+    }
+
     fn seconds_left(&self, instance: &Instance<'r>) -> Num {
         let seconds = |tick: i64| {
             i128::from(tick - self.tick) * i128::from(ONE) / i128::from(self.tick_rate())
@@ -139,41 +145,39 @@ impl<'r> Model<'r> {
         instance.expires.map_or(Num::MAX, |tick| seconds(tick).min(Num::MAX.into()) as Num)
     }
 
-    /// The next of an entity's rolls, in ten-thousandths.
-    pub(super) fn roll(&self, id: Option<Id>) -> i64 {
+    /// The next of an entity's rolls, from 0 to just below `sides`.
+    pub(super) fn roll(&self, id: Option<Id>, sides: i64) -> i64 {
         let Some((id, entity)) = id.zip(self.entity(id)) else { return 0 };
-        let mut key = [0; 32];
-        key[..8].copy_from_slice(&self.seed.to_le_bytes());
-        let mut stream = ChaCha8Rng::from_seed(key);
+        let mut stream = ChaCha8Rng::from_seed(self.key);
         stream.set_stream(id);
         stream.set_word_pos(entity.rolls.replace(entity.rolls.get() + 1).into());
-        (i64::from(stream.next_u32()) * STEPS) >> 32
+        (i64::from(stream.next_u32()) * sides) >> 32
     }
 
     pub(super) fn look_up(&self, word: &str, scope: &Scope<'r>) -> Num {
-        let field = |data: &Data<'r>, name: &str| data.get(name).copied().unwrap_or(0);
-        match word.split_once('.') {
-            Some(("data", name)) => field(&self.data(scope), name),
-            Some(("global", name)) => field(&self.globals, name),
-            Some(("message", name)) => field(&scope.received.fields, name),
-            Some(("incoming", name)) => field(&scope.incoming, name),
-            Some((entity, attribute)) => {
-                self.read(self.who(entity, scope), attribute, &self.reader_tags(scope))
+        match word {
+            _ if scope.locals.contains_key(word) => scope.locals[word],
+            _ if scope.given.contains_key(word) => scope.given[word],
+            "true" | "false" => truth(word == "true"),
+            "level" => self.level(scope),
+            "stacks" => whole(self.at_hand(scope).map_or(1, |it| self.instances[&it].stacks)),
+            "time_left" => {
+                let active = self.at_hand(scope).filter(|handle| self.is_active(*handle));
+                active.map_or(0, |handle| self.seconds_left(&self.instances[&handle]))
             }
-            None => match word {
-                _ if scope.locals.contains_key(word) => scope.locals[word],
-                "true" | "false" => truth(word == "true"),
-                "level" => self.level(scope),
-                "stacks" => {
-                    whole(self.at_hand(scope).map_or(1, |handle| self.instances[&handle].stacks))
-                }
-                "time_left" => {
-                    let active = self.at_hand(scope).filter(|handle| self.is_active(*handle));
-                    active.map_or(0, |handle| self.seconds_left(&self.instances[&handle]))
-                }
-                // Entities only ever compare with each other.
-                _ => whole(self.who(word, scope).map_or(-1, |id| id as i64)),
-            },
+            _ => panic!("the model has no number `{word}`"),
+        }
+    }
+
+    /// The number `of.name`.
+    fn look_into(&self, of: &Expr, name: &str, scope: &Scope<'r>) -> Num {
+        let field = |data: &Data<'r>| data.get(name).copied().unwrap_or(0);
+        match of.word() {
+            "data" => field(&self.data(scope)),
+            "global" => field(&self.globals),
+            "message" => field(&scope.received.fields),
+            "incoming" => field(&scope.incoming),
+            _ => self.read(self.who(of, scope), name, &self.reader_tags(scope)),
         }
     }
 
@@ -193,6 +197,10 @@ impl<'r> Model<'r> {
             "<=" => truth(order().is_le()),
             ">" => truth(order().is_gt()),
             ">=" => truth(order().is_ge()),
+            "==" | "!=" if self.is_entity(&arguments[0], scope) => {
+                let [one, other] = [0, 1].map(|index| self.who(&arguments[index], scope));
+                truth((one.is_some() && one == other) == (function == "=="))
+            }
             "==" => truth(order().is_eq()),
             "!=" => truth(order().is_ne()),
             "not" => truth(!holds(0)),
@@ -220,19 +228,37 @@ impl<'r> Model<'r> {
                     }
                 }
             }
+            "mod" => math.modulo(value(0), value(1)),
+            "exp" => math.exp(value(0)),
+            "ln" => number::ln(value(0)),
+            "roll" => {
+                let (dice, sides) = (number::floor(value(0)), number::floor(value(1)));
+                let dice = if sides < 1 { 0 } else { dice.min(MOST_DICE) };
+                math.whole((0..dice).map(|_| self.roll(scope.target, sides) + 1).sum())
+            }
+            "formula" => {
+                let names = arguments[0].arguments().iter().map(|name| name.word().to_owned());
+                let locals = names.zip((1..arguments.len() - 1).map(value)).collect();
+                self.eval(&arguments[arguments.len() - 1], &Scope { locals, ..scope.clone() })
+            }
+            "size" => whole(self.list(&arguments[0], scope).len() as i64),
+            "sum" => self.list(&arguments[0], scope).into_iter().fold(0, |sum, member| {
+                math.add(sum, self.eval(&arguments[1], &scope.on(Some(member))))
+            }),
             "ticks" => value(0) / self.tick_rate(),
             "curve" => self.follow_curve(&self.rules.curve[arguments[0].word()], value(1)),
-            "random" => number::from_steps(self.roll(scope.target)),
+            "random" => number::from_steps(self.roll(scope.target, STEPS)),
             "snapshot" => value(0),
             "channel" => truth(arguments[0].matches(scope.received.channel.as_slice())),
-            "base" | "bonus" | "upto" => {
-                let (entity, attribute) = arguments[0].path();
-                let id = self.who(entity, scope);
+            "base" | "bonus" | "upto" | "qualified" => {
+                let id = arguments[0].subject().and_then(|entity| self.who(entity, scope));
+                let attribute = arguments[0].last_name();
                 let Some(slot) = self.slot(id, attribute) else {
                     return if function == "bonus" { 0 } else { self.absent(id, attribute) };
                 };
                 match function {
                     "base" => slot.base(),
+                    "qualified" => self.read(id, attribute, &self.ability_tags(scope)),
                     "bonus" => {
                         math.sub(self.read(id, attribute, &self.reader_tags(scope)), slot.base())
                     }
@@ -251,17 +277,16 @@ impl<'r> Model<'r> {
     /// The functions that take only names and queries.
     fn inquire(&self, function: &str, arguments: &[Expr], scope: &Scope<'r>) -> Num {
         let name = |index: usize| arguments.get(index).map(Expr::word);
-        let id = self.who(arguments[0].word(), scope);
+        let id = self.who(&arguments[0], scope);
         let instances = self.effects_on(id).map(|(_, instance)| instance);
-        let instances = instances
-            .filter(|it| name(2).is_none_or(|source| it.spec.source == self.who(source, scope)));
+        let instances = instances.filter(self.is_from(arguments.get(2), scope));
         let is_named = |instance: &&Instance<'r>| name(1) == Some(&instance.spec.effect.name);
         let count = |n: usize| whole(n as i64);
         match function {
             "has" => truth(self.entity(id).is_some() && arguments[1].matches(&self.tags(id))),
-            "count" => count(
-                self.tags(id).iter().filter(|tag| is_within(tag, arguments[1].word())).count(),
-            ),
+            "count" => {
+                count(self.tags(id).iter().filter(|tag| arguments[1].matches(&[tag])).count())
+            }
             "stacks" => whole(instances.filter(is_named).map(|instance| instance.stacks).sum()),
             "remaining" => {
                 let matching =

@@ -3,14 +3,22 @@
 use serde::Deserialize;
 
 use super::number::{self, Num};
+use super::parser::parse;
 
 /// Operators are calls too, and a query is a tree of `and`, `or` and `not` over words.
+///
+/// A formula is written out where it is called, as `formula(parameters(x, y), 1, 2, body)`.
 #[derive(Debug, Clone, Deserialize)]
 #[serde(try_from = "toml::Value")]
 pub enum Expr {
     Number(Num),
-    /// A name, with its dots.
     Word(String),
+    /// A tag with a parent; data; or an attribute or a link of an entity.
+    Dotted {
+        whole: String,
+        /// What stands before the last dot.
+        of: Box<Expr>,
+    },
     Call(String, Vec<Expr>),
 }
 
@@ -24,17 +32,22 @@ pub fn is_within(tag: &str, ancestor: &str) -> bool {
 }
 
 impl Expr {
-    /// The name that this is, or nothing.
+    /// The name that this is, with its dots, or nothing.
     pub fn word(&self) -> &str {
         match self {
-            Self::Word(word) => word,
+            Self::Word(word) | Self::Dotted { whole: word, .. } => word,
             _ => "",
         }
     }
 
-    /// The two sides of `a.b`.
-    pub fn path(&self) -> (&str, &str) {
-        self.word().split_once('.').unwrap_or(("", ""))
+    /// The name after the last dot.
+    pub fn last_name(&self) -> &str {
+        self.word().rsplit('.').next().unwrap_or_default()
+    }
+
+    /// The name that follows `head` and a dot, as in `data.Name`.
+    pub fn field_of(&self, head: &str) -> Option<&str> {
+        self.word().strip_prefix(head)?.strip_prefix('.')
     }
 
     pub fn is_call(&self, function: &str) -> bool {
@@ -53,43 +66,65 @@ impl Expr {
         match self {
             Self::Call(name, parts) if name == "and" => parts.iter().all(|part| part.matches(tags)),
             Self::Call(name, parts) if name == "or" => parts.iter().any(|part| part.matches(tags)),
+            Self::Call(name, tag) if name == "exactly" => tags.contains(&tag[0].word()),
             Self::Call(_, negated) => !negated[0].matches(tags),
             _ => tags.iter().any(|tag| is_within(tag, self.word())),
         }
     }
 
-    /// The tags that a query names.
-    pub fn tags(&self) -> Vec<&str> {
+    /// The parts of a query that each test one tag.
+    pub fn tests(&self) -> Vec<&Expr> {
         match self {
-            Self::Call(_, parts) => parts.iter().flat_map(Self::tags).collect(),
-            _ => vec![self.word()],
+            Self::Call(name, parts) if name != "exactly" => {
+                parts.iter().flat_map(Self::tests).collect()
+            }
+            _ => vec![self],
         }
     }
 
-    /// The entity whose state this node itself reads.
-    pub fn subject(&self) -> Option<&str> {
+    /// The entity whose attribute, link, tags or effects this node itself reads.
+    pub fn subject(&self) -> Option<&Expr> {
         match self {
             Self::Call(name, arguments) => match name.as_str() {
-                "base" | "bonus" | "upto" => Some(arguments[0].path().0),
-                "has" | "count" | "stacks" | "remaining" => Some(arguments[0].word()),
+                "base" | "bonus" | "upto" | "qualified" => arguments[0].subject(),
+                "has" | "count" | "stacks" | "remaining" => Some(&arguments[0]),
                 _ => None,
             },
-            _ => Some(self.path().0)
-                .filter(|head| !matches!(*head, "" | "data" | "global" | "message" | "incoming")),
+            Self::Dotted { of, .. } => {
+                let is_field = matches!(of.word(), "data" | "global" | "message" | "incoming");
+                (!is_field).then_some(of)
+            }
+            Self::Number(_) | Self::Word(_) => None,
         }
     }
 
-    /// The arguments that are values, as opposed to names and queries.
-    pub fn operands(&self) -> &[Expr] {
-        if self.subject().is_some() || self.is_call("channel") {
-            return &[];
+    /// What stands before the first dot.
+    pub fn root(&self) -> &Expr {
+        match self {
+            Self::Dotted { of, .. } => of.root(),
+            _ => self,
         }
-        &self.arguments()[usize::from(self.is_call("curve"))..]
     }
 
-    /// Every value in this tree, operands before what uses them.
+    pub fn is_list(&self) -> bool {
+        self.is_call("linked") || self.word() == "targets"
+    }
+
+    /// The values, entities and lists that this node is made of, as opposed to names and queries.
+    pub fn operands(&self) -> Vec<&Expr> {
+        let Self::Call(name, arguments) = self else { return Vec::from_iter(self.subject()) };
+        match (self.subject(), name.as_str()) {
+            (Some(subject), _) => [subject].into_iter().chain(arguments.get(2)).collect(),
+            (_, "channel" | "events" | "feature") => Vec::new(),
+            (_, "linked" | "instances" | "running") => vec![&arguments[0]],
+            (_, "curve" | "formula") => arguments[1..].iter().collect(),
+            _ => arguments.iter().collect(),
+        }
+    }
+
+    /// Every node of this tree, operands before what uses them.
     pub fn nodes(&self) -> Vec<&Expr> {
-        self.operands().iter().flat_map(Self::nodes).chain([self]).collect()
+        self.operands().into_iter().flat_map(Self::nodes).chain([self]).collect()
     }
 
     /// Whether it is made of numbers alone.
@@ -97,32 +132,33 @@ impl Expr {
         self.nodes().iter().all(|node| match node {
             Self::Number(_) => true,
             Self::Word(word) => matches!(word.as_str(), "true" | "false"),
-            Self::Call(..) => !node.operands().is_empty(),
+            Self::Dotted { .. } => false,
+            Self::Call(name, _) => name != "roll" && !node.operands().is_empty(),
         })
     }
 
+    /// Whether it reads the entity that has this name where it stands.
     fn reads_entity(&self, name: &str) -> bool {
-        self.nodes().iter().any(|node| {
-            node.subject() == Some(name)
-                || node.arguments().iter().any(|argument| argument.word() == name)
-        })
+        let rolls = self.is_call("random") || self.is_call("roll");
+        match (self.arguments(), name) {
+            (_, "target") if rolls => true,
+            ([list, value], "target") if self.is_call("sum") => {
+                list.reads_entity(name) || value.reads_entity("outer")
+            }
+            ([list, _], "outer") if self.is_call("sum") => list.reads_entity(name),
+            _ => self.word() == name || self.operands().iter().any(|it| it.reads_entity(name)),
+        }
     }
 
     pub fn reads_target(&self) -> bool {
-        self.reads_entity("target") || self.nodes().iter().any(|node| node.is_call("random"))
+        self.reads_entity("target")
     }
 
     /// Whether it reads a message's fields, channel or sender.
     pub fn reads_message(&self) -> bool {
-        let is_of_message = |node: &&Self| node.path().0 == "message" || node.is_call("channel");
+        let is_of_message =
+            |node: &&Self| node.field_of("message").is_some() || node.is_call("channel");
         self.reads_entity("sender") || self.nodes().iter().any(is_of_message)
-    }
-
-    pub fn parse(text: &str) -> Result<Self, String> {
-        let mut parser = Parser { rest: text };
-        let expr = parser.level(0);
-        expr.filter(|_| parser.peek().is_empty())
-            .ok_or_else(|| format!("cannot read the expression `{text}`"))
     }
 }
 
@@ -131,7 +167,7 @@ impl TryFrom<toml::Value> for Expr {
 
     fn try_from(value: toml::Value) -> Result<Self, String> {
         match value {
-            toml::Value::String(text) => Self::parse(&text),
+            toml::Value::String(text) => parse(&text),
             toml::Value::Integer(n) => Ok(Self::Number(number::whole(n))),
             toml::Value::Boolean(truth) => Ok(Self::Number(number::whole(truth.into()))),
             toml::Value::Float(x) => match number::literal(&x.abs().to_string()) {
@@ -140,87 +176,5 @@ impl TryFrom<toml::Value> for Expr {
             },
             other => Err(format!("{other:?} is not a value")),
         }
-    }
-}
-
-/// From the loosest to the tightest.
-const LEVELS: [(Fixity, &[&str]); 7] = [
-    (Fixity::Infix, &["or"]),
-    (Fixity::Infix, &["and"]),
-    (Fixity::Prefix, &["not"]),
-    (Fixity::Infix, &["<", "<=", ">", ">=", "==", "!="]),
-    (Fixity::Infix, &["+", "-"]),
-    (Fixity::Infix, &["*", "/"]),
-    (Fixity::Prefix, &["-"]),
-];
-
-enum Fixity {
-    Prefix,
-    Infix,
-}
-
-struct Parser<'t> {
-    rest: &'t str,
-}
-
-impl<'t> Parser<'t> {
-    fn peek(&self) -> &'t str {
-        let text = self.rest.trim_start();
-        let word =
-            text.find(|c: char| !c.is_alphanumeric() && c != '_' && c != '.').unwrap_or(text.len());
-        match word {
-            0 if ["<=", ">=", "==", "!="].iter().any(|pair| text.starts_with(pair)) => &text[..2],
-            0 => text.get(..1).unwrap_or(text),
-            _ => &text[..word],
-        }
-    }
-
-    fn next(&mut self) -> &'t str {
-        let token = self.peek();
-        self.rest = &self.rest.trim_start()[token.len()..];
-        token
-    }
-
-    fn take(&mut self, tokens: &[&str]) -> Option<String> {
-        tokens.contains(&self.peek()).then(|| self.next().to_owned())
-    }
-
-    fn level(&mut self, level: usize) -> Option<Expr> {
-        match LEVELS.get(level) {
-            None => self.atom(),
-            Some((Fixity::Prefix, operators)) => match self.take(operators) {
-                Some(operator) => Some(Expr::Call(operator, vec![self.level(level)?])),
-                None => self.level(level + 1),
-            },
-            Some((Fixity::Infix, operators)) => {
-                let mut left = self.level(level + 1)?;
-                while let Some(operator) = self.take(operators) {
-                    left = Expr::Call(operator, vec![left, self.level(level + 1)?]);
-                }
-                Some(left)
-            }
-        }
-    }
-
-    fn atom(&mut self) -> Option<Expr> {
-        let token = self.next();
-        if token == "(" {
-            let inner = self.level(0)?;
-            return self.take(&[")"]).map(|_| inner);
-        }
-        if !token.starts_with(|c: char| c.is_alphanumeric() || c == '_') {
-            return None;
-        }
-        if self.take(&["("]).is_none() {
-            return Some(
-                number::literal(token).map_or_else(|| Expr::Word(token.to_owned()), Expr::Number),
-            );
-        }
-        let mut arguments = Vec::new();
-        while self.take(&[")"]).is_none() {
-            arguments.push(self.level(0)?);
-            self.take(&[","]);
-        }
-        Some(Expr::Call(token.to_owned(), arguments))
     }
 }

@@ -287,7 +287,7 @@ impl<'r> Model<'r> {
             (_, "unregistering") => &feature.on_unregister,
             _ => &[],
         };
-        self.enqueue(Job::Hook(hook, Scope::new(Owner::Rules, None, None)));
+        self.enqueue(Job::hook(hook, Scope::new(Owner::Rules, None, None)));
         self.empty_queue();
     }
 

@@ -6,9 +6,9 @@ use petgraph::algo::kosaraju_scc;
 use petgraph::graph::DiGraph;
 
 use super::channels::ReaderTags;
-use super::expr::{Expr, is_within};
+use super::expr::Expr;
 use super::number::{self, Num};
-use super::state::{Handle, Id, Model, Scope};
+use super::state::{Handle, Id, Model, Scope, number_of};
 
 /// Something that a settling computes.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -164,12 +164,12 @@ impl<'r> Model<'r> {
     }
 
     fn tag_inputs(&self, id: Option<Id>, query: &Expr, inputs: &mut Vec<Input<'r>>) {
-        for tested in query.tags() {
+        for tested in query.tests() {
             inputs.push(Input::Fact(
-                self.plain_tags(id).iter().filter(|tag| is_within(tag, tested)).count() as i64,
+                self.plain_tags(id).iter().filter(|tag| tested.matches(&[tag])).count() as i64,
             ));
             for (handle, instance) in self.effects_on(id) {
-                if instance.spec.effect.grants.iter().any(|tag| is_within(tag, tested)) {
+                if instance.spec.effect.grants.iter().any(|tag| tested.matches(&[tag])) {
                     inputs.push(Input::Node(Node::On(handle)));
                 }
             }
@@ -181,7 +181,13 @@ impl<'r> Model<'r> {
         if let Some(constant) = self.constant(expr, scope) {
             return inputs.push(Input::Fact(constant));
         }
-        match expr.subject().map(|subject| self.who(subject, scope)) {
+        // No settling changes a link, so whom an expression means is a fact.
+        if self.is_entity(expr, scope) {
+            return inputs.push(Input::Fact(number_of(self.who(expr, scope))));
+        }
+        let (subject, operands) = (expr.subject().map(|it| self.who(it, scope)), expr.operands());
+        inputs.extend(subject.map(|id| Input::Fact(number_of(id))));
+        match subject {
             Some(id) if expr.is_call("has") || expr.is_call("count") => {
                 inputs.push(Input::Fact(self.entity(id).is_some().into()));
                 self.tag_inputs(id, &expr.arguments()[1], inputs);
@@ -189,8 +195,18 @@ impl<'r> Model<'r> {
             Some(Some(id)) if !expr.is_call("stacks") => {
                 self.attribute_inputs(id, expr, scope, inputs)
             }
-            _ if expr.operands().is_empty() => inputs.push(Input::Fact(self.eval(expr, scope))),
-            _ => expr.operands().iter().for_each(|operand| self.mentions(operand, scope, inputs)),
+            None if expr.is_call("formula") => {
+                // What an argument stands for is mentioned where it is given.
+                let names = expr.arguments()[0].arguments().iter();
+                let locals = names.map(|name| (name.word().to_owned(), 0)).collect();
+                let (body, given) = operands.split_last().expect("a formula has a body");
+                given.iter().for_each(|operand| self.mentions(operand, scope, inputs));
+                self.mentions(body, &Scope { locals, ..scope.clone() }, inputs);
+            }
+            None if !(operands.is_empty() || expr.is_call("size") || expr.is_call("exists")) => {
+                operands.iter().for_each(|operand| self.mentions(operand, scope, inputs));
+            }
+            _ => inputs.push(Input::Fact(self.eval(expr, scope))),
         }
     }
 
@@ -201,7 +217,7 @@ impl<'r> Model<'r> {
         scope: &Scope<'r>,
         inputs: &mut Vec<Input<'r>>,
     ) {
-        let name = read.arguments().first().unwrap_or(read).path().1;
+        let name = read.arguments().first().unwrap_or(read).last_name();
         if self.slot(Some(id), name).is_none() {
             inputs.push(Input::Fact(self.eval(read, scope)));
         }

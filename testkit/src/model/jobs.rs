@@ -7,7 +7,7 @@ use super::state::{Handle, Id, Model, Received, Scope};
 
 #[derive(Debug)]
 pub enum Job<'r> {
-    Hook(&'r [Action], Scope<'r>),
+    Hook(&'r [Action], Box<Scope<'r>>),
     /// The execution of an instance that has resumed.
     Execution(Handle),
     Script(Handle),
@@ -27,7 +27,11 @@ pub enum Activity {
     Script(Handle),
 }
 
-impl Job<'_> {
+impl<'r> Job<'r> {
+    pub fn hook(actions: &'r [Action], scope: Scope<'r>) -> Self {
+        Self::Hook(actions, Box::new(scope))
+    }
+
     /// None if it has no actions, so that nothing can run inside it.
     pub fn activity(&self) -> Option<Activity> {
         match self {
@@ -44,17 +48,11 @@ impl Job<'_> {
 impl<'r> Model<'r> {
     pub(super) fn run_job(&mut self, job: Job<'r>) {
         match job {
-            Job::Hook(actions, scope) => {
-                for action in actions {
-                    for turn in self.turns(action, &scope) {
-                        self.finish_first(|model| _ = model.act(action, &turn));
-                    }
-                }
-            }
+            Job::Hook(actions, scope) => _ = self.carry_out(actions, &scope, None),
             Job::Execution(handle) if self.is_on(handle) => self.execute(handle),
             Job::Script(handle) => self.continue_script(handle),
             Job::Listener(actions, handle, message) if self.is_on(handle) => {
-                self.run_job(Job::Hook(actions, self.holder_scope(handle, message)));
+                self.run_job(Job::hook(actions, self.holder_scope(handle, message)));
             }
             Job::Answer(handle, step, mut message)
                 if self.is_running(handle) && self.runs[&handle].begun == step =>

@@ -77,6 +77,11 @@ pub fn sqrt(x: Num) -> Num {
     (i128::from(x.max(0)) * WIDE_ONE).isqrt() as Num
 }
 
+/// The bits are the kernel's, as for [`Arithmetic::real_pow`].
+pub fn ln(x: Num) -> Num {
+    tickwright::Num::from_bits(x).ln().to_bits()
+}
+
 /// The operations that can go wrong, and whether any has.
 #[derive(Debug, Default, Clone)]
 pub struct Arithmetic {
@@ -124,6 +129,23 @@ impl Arithmetic {
         let power = x.pow(exponent).to_bits();
         self.saturated.update(|saturated| saturated || power == Num::MAX);
         power
+    }
+
+    /// The bits are the kernel's, as for [`real_pow`](Self::real_pow).
+    pub fn exp(&self, x: Num) -> Num {
+        let power = tickwright::Num::from_bits(x).exp().to_bits();
+        self.saturated.update(|saturated| saturated || power == Num::MAX);
+        power
+    }
+
+    /// The remainder of the operands on the grid, with the sign of `b`.
+    pub fn modulo(&self, a: Num, b: Num) -> Num {
+        let (a, b) = (steps(a), steps(b));
+        if b == 0 {
+            self.divided_by_zero.set(true);
+            return 0;
+        }
+        from_steps((a % b + b) % b)
     }
 
     pub fn pow(&self, x: Num, exponent: i64) -> Num {

@@ -16,10 +16,21 @@ pub enum Path {
     DeferredCost,
     Outer,
     ContestedBase,
+    GoesWithLink,
+    KeptThroughLink,
+    Shuffled,
+    Sorted,
+    GroupCut,
+    Summoned,
+    Copied,
+    Reflected,
+    Merged,
+    ConditionMet,
+    LinkPays,
 }
 
 /// The names that [`Model::paths`] can give.
-pub const PATHS: [&str; 12] = [
+pub const PATHS: [&str; 23] = [
     "a hook caused inside itself",
     "a listener caused inside itself",
     "an answer to the step at hand",
@@ -32,6 +43,17 @@ pub const PATHS: [&str; 12] = [
     "a cost left for its commit",
     "an outer target",
     "a base that two components give",
+    "a despawn that a link passes on",
+    "a number kept through a despawned source's link",
+    "a shuffle of several",
+    "a list that sorting reorders",
+    "a group or a summons that is cut",
+    "a summons with a `do`",
+    "a copy that lands",
+    "a reflected application",
+    "data merged into a stack",
+    "a wait that a condition ends",
+    "a cost paid through a link",
 ];
 
 impl Model<'_> {

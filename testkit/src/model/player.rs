@@ -3,6 +3,7 @@
 use super::expr::Expr;
 use super::features::Progress;
 use super::number::{Arithmetic, STEPS, steps};
+use super::parser::parse;
 use super::rules::Rules;
 use super::script::{Action, Scenario, Verb};
 use super::state::{Model, Owner, Scope};
@@ -18,9 +19,11 @@ pub struct Failure {
 impl<'r> Model<'r> {
     /// An empty world, whose features have headed for their `start`.
     pub fn new(rules: &'r Rules, seed: u64) -> Self {
+        let mut key = [0; 32];
+        key[..8].copy_from_slice(&seed.to_le_bytes());
         let mut model = Self {
             rules,
-            seed,
+            key,
             tick: 0,
             math: Default::default(),
             events: Default::default(),
@@ -55,7 +58,9 @@ impl<'r> Model<'r> {
     pub fn play(rules: &'r Rules, scenario: &'r Scenario) -> Result<Self, Failure> {
         let mut model = Self::new(rules, scenario.seed);
         for (index, step) in scenario.script.iter().enumerate() {
-            model.play_step(step).map_err(|problem| Failure { step: index + 1, problem })?;
+            model
+                .play_step(step, scenario.allow_refusals)
+                .map_err(|problem| Failure { step: index + 1, problem })?;
         }
         Ok(model)
     }
@@ -69,14 +74,19 @@ impl<'r> Model<'r> {
                 Ok(())
             }
             _ => {
-                let outcome = self.act(step, &Scope::default());
+                let scope = Scope::default();
+                // A plain command's queue is the outermost.
+                let outcome = match step.is_plain() {
+                    true => self.act(step, &self.turn(step, None, scope)),
+                    false => self.carry_out(std::slice::from_ref(step), &scope, None),
+                };
                 self.conclude();
                 outcome
             }
         }
     }
 
-    fn play_step(&mut self, step: &'r Action) -> Result<(), String> {
+    fn play_step(&mut self, step: &'r Action, allow_refusals: bool) -> Result<(), String> {
         match &step.verb {
             Verb::Expect(conditions) => {
                 conditions.all().iter().try_for_each(|text| self.expect(text))?
@@ -89,6 +99,7 @@ impl<'r> Model<'r> {
             }
             _ => match (self.run(step).err(), step.refused.as_deref()) {
                 (refusal, expected) if refusal == expected => self.check_invariants()?,
+                (_, None) if allow_refusals => self.check_invariants()?,
                 (refusal, expected) => {
                     return Err(format!("refused for {refusal:?}, not {expected:?}"));
                 }
@@ -100,15 +111,14 @@ impl<'r> Model<'r> {
     }
 
     fn expect(&self, text: &str) -> Result<(), String> {
-        let condition = Expr::parse(text)?;
+        let condition = parse(text)?;
         let value = |expr: &Expr| steps(self.eval(expr, &Scope::default())) as f64 / STEPS as f64;
         if value(&condition) != 0.0 {
             return Ok(());
         }
-        Err(format!(
-            "`{text}` is false, of {:?}",
-            condition.operands().iter().map(value).collect::<Vec<_>>()
-        ))
+        let is_number = |it: &&Expr| !it.is_list() && !self.is_entity(it, &Scope::default());
+        let numbers = condition.operands().into_iter().filter(is_number).map(value);
+        Err(format!("`{text}` is false, of {:?}", numbers.collect::<Vec<_>>()))
     }
 
     fn check_invariants(&self) -> Result<(), String> {

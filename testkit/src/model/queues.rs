@@ -76,12 +76,33 @@ impl<'r> Model<'r> {
         if depth == 1 || depth <= limits.chain_depth && work.counted <= limits.chain_jobs {
             return self.place(depth, job);
         }
-        if !std::mem::replace(&mut work.cut, true) {
-            self.report("chain_cut", None, "");
-        }
+        self.cut_chain();
         self.note_if(self.work.queues.len() > 2, Path::CutInsideAction);
         if let Job::Script(handle) | Job::Answer(handle, ..) = job {
             self.work.dropped.push_back(handle);
+        }
+    }
+
+    /// Counts a round of a group as a job, and says whether it may run.
+    pub(super) fn begin_round(&mut self) -> bool {
+        self.work.counted += 1;
+        let is_cut = self.work.counted > self.rules.limits.chain_jobs;
+        if is_cut {
+            self.cut_chain();
+        }
+        self.note_if(is_cut, Path::GroupCut);
+        !is_cut
+    }
+
+    /// A job's summons counts as a job too. What a despawn causes is not counted, so it could otherwise
+    /// summon the next to despawn for ever.
+    pub(super) fn may_summon(&mut self) -> bool {
+        self.work.depth == 0 || self.begin_round()
+    }
+
+    fn cut_chain(&mut self) {
+        if !std::mem::replace(&mut self.work.cut, true) {
+            self.report("chain_cut", None, "");
         }
     }
 

@@ -3,10 +3,11 @@
 use std::collections::BTreeMap;
 
 use serde::Deserialize;
-use toml::{Table, Value};
+use toml::Table;
 
+use super::expand::expand;
 use super::expr::Expr;
-use super::script::{Action, Let, Matching, Scenario, Values, Verb};
+use super::script::{Action, Halves, Let, Matching, Scenario, Values, Verb};
 
 /// The text is not a rule set that the model can read.
 #[derive(Debug, thiserror::Error)]
@@ -25,6 +26,7 @@ pub struct Rules {
     pub(super) global: Values,
     pub(super) curve: BTreeMap<String, Curve>,
     pub(super) attribute: BTreeMap<String, Attribute>,
+    pub(super) link: BTreeMap<String, Link>,
     pub(super) effect: BTreeMap<String, Effect>,
     pub(super) ability: BTreeMap<String, Ability>,
     pub(super) message: BTreeMap<String, Channel>,
@@ -40,12 +42,7 @@ impl Rules {
     pub fn parse(text: &str) -> Result<Self, ReadError> {
         let unreadable = |error: toml::de::Error| ReadError(error.to_string());
         let mut table: Table = text.to_ascii_lowercase().parse().map_err(unreadable)?;
-        if let Some(Value::Table(effects)) = table.get_mut("effect") {
-            *effects = effects
-                .keys()
-                .map(|name| (name.clone(), inherited(effects, name).into()))
-                .collect();
-        }
+        expand(&mut table);
         let mut rules: Self = table.try_into().map_err(unreadable)?;
         for (name, effect) in &mut rules.effect {
             effect.name.clone_from(name);
@@ -54,6 +51,7 @@ impl Rules {
             ability.name.clone_from(name);
             let effect = &mut ability.cooldown_effect;
             effect.name = ability.cooldown_tag.clone().unwrap_or(format!("cooldown.{name}"));
+            effect.is_cooldown = true;
             if ability.cooldown.is_some() || ability.cooldown_tag.is_some() {
                 effect.grants.push(effect.name.clone());
             }
@@ -69,16 +67,18 @@ impl Rules {
     fn pools(&self) -> Vec<String> {
         let meta = self.attribute.iter().filter(|(_, it)| it.meta).map(|(name, _)| name);
         let costs = self.ability.values().flat_map(|ability| ability.cost.keys());
+        let costs = costs.filter_map(|path| path.rsplit('.').next());
         let executed = self.effect.values().flat_map(|it| &it.execute).map(|it| &it.attribute);
         let actions = (self.attribute.values().flat_map(|attribute| &attribute.on_change))
+            .chain(self.link.values().flat_map(|link| &link.on_change))
             .chain(self.effect.values().flat_map(Effect::actions))
             .chain(self.ability.values().flat_map(Ability::actions))
             .chain(self.feature.values().flat_map(Feature::actions));
-        let set = actions.filter_map(|action| match &action.verb {
+        let set = actions.flat_map(Action::with_inner).filter_map(|action| match &action.verb {
             Verb::Set(name) => Some(name),
             _ => None,
         });
-        meta.chain(costs).chain(executed).chain(set).cloned().collect()
+        meta.chain(executed).chain(set).cloned().chain(costs.map(String::from)).collect()
     }
 
     /// The scenarios that stood beside the rules.
@@ -90,25 +90,6 @@ impl Rules {
     pub(super) fn ancestry<'r>(&'r self, archetype: Option<&'r str>) -> Vec<&'r str> {
         std::iter::successors(archetype, |name| self.archetype[*name].extends.as_deref()).collect()
     }
-}
-
-/// An effect's keys over those of the effect that it extends.
-fn inherited(effects: &Table, name: &str) -> Table {
-    let own = effects[name].as_table().cloned().unwrap_or_default();
-    let parent = own.get("extends").and_then(Value::as_str);
-    let mut keys = parent.map(|parent| inherited(effects, parent)).unwrap_or_default();
-    for (key, mut value) in own {
-        if let ("tags" | "grants", Value::Array(tags)) = (key.as_str(), &mut value) {
-            let mut merged = keys.get(&key).and_then(Value::as_array).cloned().unwrap_or_default();
-            for tag in tags.iter().filter_map(Value::as_str) {
-                merged.retain(|kept| kept.as_str() != Some(tag.trim_start_matches('-')));
-                merged.extend((!tag.starts_with('-')).then(|| tag.into()));
-            }
-            *tags = merged;
-        }
-        keys.insert(key, value);
-    }
-    keys
 }
 
 #[derive(Debug, Default, PartialEq, Deserialize)]
@@ -174,8 +155,17 @@ pub struct Attribute {
 
 #[derive(Debug, Default, Deserialize)]
 #[serde(default)]
+pub struct Link {
+    pub gone: String,
+    pub on_change: Vec<Action>,
+}
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(default)]
 pub struct Effect {
     pub name: String,
+    #[serde(skip)]
+    pub is_cooldown: bool,
     pub feature: Option<String>,
     pub data: Values,
     pub duration: Option<Expr>,
@@ -245,6 +235,9 @@ impl Effect {
             values.extend(entry.refuse.iter().chain(entry.r#do.iter().flat_map(Action::values)));
         }
         values.extend(self.listen.iter().flat_map(|entry| &entry.r#do).flat_map(Action::values));
+        if let Some(Stacking { strongest, data, max_duration, .. }) = &self.stacking {
+            values.extend(strongest.iter().chain(data.values()).chain(max_duration));
+        }
         values.into_iter().flat_map(Expr::nodes).collect()
     }
 }
@@ -262,6 +255,8 @@ pub enum Operation {
     Compound,
     AddFinal,
     Override,
+    AtLeast,
+    AtMost,
 }
 
 /// An entry of `modifiers` or `execute`.
@@ -303,6 +298,9 @@ pub struct Stacking {
     pub expiry: String,
     pub overflow: String,
     pub scale: Option<bool>,
+    pub strongest: Option<Expr>,
+    pub data: Values,
+    pub max_duration: Option<Expr>,
 }
 
 #[derive(Debug, Default, Deserialize)]
@@ -316,6 +314,14 @@ pub struct Intercept {
     pub data: Values,
     pub refuse: Option<Expr>,
     pub r#do: Vec<Action>,
+}
+
+impl Intercept {
+    /// Whether its `do` applies `"incoming"`.
+    pub fn reflects(&self) -> bool {
+        let mut actions = self.r#do.iter().flat_map(Action::with_inner);
+        actions.any(|action| matches!(&action.verb, Verb::Apply(name) if name == "incoming"))
+    }
 }
 
 #[derive(Debug, Default, Deserialize)]
@@ -334,9 +340,12 @@ pub struct Ability {
     pub data: Values,
     pub tags: Vec<String>,
     pub grants: Vec<String>,
+    pub r#let: Vec<Let>,
+    /// By attribute, after the links that lead from the owner to whoever pays.
     pub cost: Values,
     precheck_cost: bool,
     max_targets: Option<usize>,
+    pub accepts: Option<Expr>,
     pub cooldown: Option<Expr>,
     cooldown_tag: Option<String>,
     #[serde(skip)]
@@ -357,20 +366,22 @@ impl Ability {
         query.matches(&as_strs(&self.tags))
     }
 
-    pub fn commits_late(&self) -> bool {
-        self.script.iter().any(|step| matches!(step.verb, Verb::Commit(true)))
+    /// What activation commits: the halves that no step names.
+    pub fn commits_at_once(&self) -> Halves {
+        let named = || self.script.iter().map(Action::commits);
+        Halves { cost: !named().any(|it| it.cost), cooldown: !named().any(|it| it.cooldown) }
     }
 
     /// Whether a cost is left untested at activation, since it reads a message that has yet to come.
     pub fn defers(&self, cost: &Expr) -> bool {
-        let commit = self.script.iter().position(|step| matches!(step.verb, Verb::Commit(true)));
+        let commit = self.script.iter().position(|step| step.commits().cost);
         let before = &self.script[..commit.unwrap_or(0)];
         let waits = before.iter().any(|step| matches!(step.verb, Verb::WaitFor(_)));
         waits && cost.reads_message() && !self.precheck_cost
     }
 
     pub fn max_targets(&self) -> usize {
-        let uses_them = self.actions().any(Action::is_on_targets);
+        let uses_them = self.nodes().iter().any(|node| node.word() == "targets");
         self.max_targets.unwrap_or(if uses_them { usize::MAX } else { 0 })
     }
 
@@ -380,9 +391,10 @@ impl Ability {
 
     /// Every node of every value in the definition.
     pub fn nodes(&self) -> Vec<&Expr> {
-        let keys = [&self.cooldown, &self.require, &self.r#while].into_iter().flatten();
-        self.cost
-            .values()
+        let keys =
+            [&self.cooldown, &self.require, &self.r#while, &self.accepts].into_iter().flatten();
+        (self.r#let.iter().map(|binding| &binding.1))
+            .chain(self.cost.values())
             .chain(keys)
             .chain(self.actions().flat_map(Action::values))
             .flat_map(Expr::nodes)

@@ -21,13 +21,16 @@ impl<'r> Model<'r> {
                 return;
             }
             self.keep_attributes(cause);
+            let relinked = self.keep_links();
             self.report_cycles();
             for hook in std::mem::take(&mut self.endings) {
                 self.enqueue(hook);
             }
             self.report_switches();
             let (came, went) = self.report_tags();
+            self.report_links(relinked);
             self.queue_tag_triggers(&came);
+            self.queue_met_conditions();
             if !self.end_together(&went) {
                 return;
             }
@@ -61,8 +64,8 @@ impl<'r> Model<'r> {
 
     fn queue_on_change(&mut self, id: Id, name: &str, cause: Option<Id>, old: Num, new: Num) {
         let mut scope = Scope::new(Owner::Rules, cause.or(Some(id)), Some(id));
-        scope.locals.extend([("old", old), ("new", new)]);
-        self.enqueue(Job::Hook(&self.rules.attribute[name].on_change, scope));
+        scope.given.extend([("old", old), ("new", new)]);
+        self.enqueue(Job::hook(&self.rules.attribute[name].on_change, scope));
     }
 
     /// Reports the instances that came on or went off, and resumes their periods.

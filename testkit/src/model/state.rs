@@ -7,18 +7,27 @@ use super::cycles::{Cycle, OptionalSettlings};
 use super::expr::Expr;
 use super::features::Progress;
 use super::jobs::Job;
-use super::number::{Arithmetic, Num, grid};
+use super::number::{Arithmetic, Num, grid, whole};
 use super::queues::Work;
 use super::rules::{Ability, Effect, Rules, SourceGone, as_strs};
 
 pub type Id = u64;
+/// How long something lasts, in ticks; none if it is infinite.
+pub type Span = Option<i64>;
 /// Names an application of an effect or a run of an ability.
 pub type Handle = u64;
 pub type Data<'r> = BTreeMap<&'r str, Num>;
+/// `let` names, or a formula's arguments.
+pub type Locals = BTreeMap<String, Num>;
 /// The values of expressions, by their place in the rules.
 pub type Constants<'r> = Vec<(&'r Expr, Num)>;
 /// The reason for a refusal.
 pub type Reason = &'static str;
+
+/// The number that stands for an entity, or for nobody, in an event or a description.
+pub fn number_of(id: Option<Id>) -> i64 {
+    id.unwrap_or(u32::MAX.into()) as i64
+}
 
 /// Something that the model reported.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -28,12 +37,13 @@ pub struct Event<'r> {
     pub kind: &'static str,
     /// The entity that it happened to.
     pub entity: Option<u64>,
-    /// The attribute, tag, effect, ability, channel, feature or component, or nothing.
+    /// The attribute, tag, link, effect, ability, channel, feature or component, or nothing.
     pub name: &'r str,
     /// A refusal's reason, a feature's state, how its request ended, [`ONLY_BASES`](super::ONLY_BASES),
     /// or nothing.
     pub detail: &'static str,
-    /// An attribute's old and new value as Q32.32 bits, or an instance's new stacks.
+    /// An attribute's old and new value as Q32.32 bits, an instance's new stacks, a link's old and
+    /// new entity, or a summoner.
     pub numbers: Vec<i64>,
 }
 
@@ -41,7 +51,8 @@ pub struct Event<'r> {
 #[derive(Debug)]
 pub struct Model<'r> {
     pub(super) rules: &'r Rules,
-    pub(super) seed: u64,
+    /// The key of the rolls.
+    pub(super) key: [u8; 32],
     pub(super) tick: i64,
     pub(super) math: Arithmetic,
     pub(super) events: Vec<Event<'r>>,
@@ -87,6 +98,11 @@ pub struct Entity<'r> {
     /// Each with the instances that its effects landed in.
     pub components: BTreeMap<&'r str, Vec<Handle>>,
     pub rolls: Cell<u64>,
+    pub links: BTreeMap<&'r str, Id>,
+    /// Its links when the last settling ended; none until its spawn has settled.
+    pub reported_links: Option<BTreeMap<&'r str, Id>>,
+    /// For each link, those who are linked to it, in order.
+    pub lists: BTreeMap<&'r str, Vec<Id>>,
 }
 
 /// A standing request for a component.
@@ -130,6 +146,30 @@ pub struct Spec<'r> {
     pub last_seen: LastSeen<'r>,
 }
 
+/// What an application has besides its spec.
+#[derive(Debug, Clone, Copy)]
+pub struct Terms {
+    pub stacks: i64,
+    /// Stands in for the effect's own.
+    pub duration: Option<Span>,
+    /// Whether it is an interception's `apply = "incoming"`.
+    pub reflected: bool,
+}
+
+impl Terms {
+    pub fn stacks(stacks: i64) -> Self {
+        Self { stacks, duration: None, reflected: false }
+    }
+}
+
+/// The application that an interception was offered, but for its data.
+#[derive(Debug, Clone, Copy)]
+pub struct Offer<'r> {
+    pub effect: &'r Effect,
+    pub level: Num,
+    pub terms: Terms,
+}
+
 /// What a source was like when it despawned.
 #[derive(Debug, Clone, Default)]
 pub struct LastSeen<'r> {
@@ -150,8 +190,8 @@ pub struct Instance<'r> {
     pub reported_on: Option<bool>,
     /// For each modifier, its settled magnitude if it counts.
     pub magnitudes: Vec<Option<Num>>,
-    /// In ticks, as last evaluated; none if infinite.
-    pub duration: Option<i64>,
+    /// As last evaluated.
+    pub duration: Span,
     pub expires: Option<i64>,
     pub next_period: Option<i64>,
     /// The part of a tick by which the periods so far have been rounded down.
@@ -166,6 +206,7 @@ pub struct Run<'r> {
     pub level: Num,
     pub data: Data<'r>,
     pub snapshots: Constants<'r>,
+    pub locals: Locals,
     pub received: Received<'r>,
     /// How many steps of the script have begun.
     pub begun: usize,
@@ -188,7 +229,7 @@ pub struct Received<'r> {
 pub enum Owner {
     #[default]
     Scenario,
-    /// An attribute's or a feature's hook, or an invariant.
+    /// An attribute's, a link's or a feature's hook, or an invariant.
     Rules,
     Effect(Handle),
     Ability(Handle),
@@ -200,20 +241,39 @@ pub struct Scope<'r> {
     pub owner: Owner,
     pub source: Option<Id>,
     pub target: Option<Id>,
-    /// In an action on `targets`, the target around it.
+    /// In an action on a list, a group or a sum, the target around it.
     pub outer: Option<Id>,
     /// Whether it reads a despawned source as gone, and not as it was.
     pub sees_source_gone: bool,
     /// What `by` defaults to.
     pub actor: Option<Id>,
-    pub locals: Data<'r>,
+    /// Whether it is in a group, where even a scenario's actions act on `target` by default.
+    pub in_group: bool,
+    /// Whether `data` and `level` are those of the stack that the application would join.
+    pub merging: bool,
+    pub locals: Locals,
+    /// The numbers that the place gives, such as `old` and `index`.
+    pub given: Data<'r>,
+    /// In a link's `on_change`, `old` and `new`.
+    pub relinked: Option<[Option<Id>; 2]>,
     pub incoming: Data<'r>,
+    pub offer: Option<Offer<'r>>,
     pub received: Received<'r>,
 }
 
 impl Scope<'_> {
     pub fn new(owner: Owner, source: Option<Id>, target: Option<Id>) -> Self {
         Self { owner, source, target, actor: source, ..Self::default() }
+    }
+
+    /// With another entity as `target`, and this one's as `outer`.
+    pub fn on(&self, target: Option<Id>) -> Self {
+        Self { target, outer: self.target, ..self.clone() }
+    }
+
+    pub fn at(mut self, index: usize) -> Self {
+        self.given.insert("index", whole(index as i64));
+        self
     }
 }
 
@@ -347,6 +407,7 @@ impl<'r> Model<'r> {
         let run = &self.runs[&handle];
         Scope {
             received: run.received.clone(),
+            locals: run.locals.clone(),
             ..Scope::new(Owner::Ability(handle), Some(run.owner), Some(run.target))
         }
     }

@@ -112,8 +112,7 @@ impl Levels {
     fn hide_tags(&mut self, cooldowns: &[(String, Level)], givers: &[(String, Level)]) {
         for (tag, _) in cooldowns {
             let sharers = cooldowns.iter().chain(givers).filter(|it| is_within(&it.0, tag));
-            let has_child = cooldowns.iter().any(|it| it.0 != *tag && is_within(&it.0, tag));
-            let level = sharers.map(|it| it.1).min().filter(|_| !has_child);
+            let level = sharers.map(|it| it.1).min();
             self.hide("tag", tag, level.unwrap_or_default());
         }
         let rules = self.rules.clone();

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use tickwright::{AnyId, Entity, Event, FeatureId, GlobalId, RequestEnding, Rules, World};
+use tickwright::{AnyId, Entity, Event, FeatureId, GlobalId, LinkId, RequestEnding, Rules, World};
 use tickwright_testkit::model;
 
 fn name(rules: &Rules, id: impl Into<AnyId>) -> String {
@@ -49,6 +49,12 @@ pub fn entity(world: &World, id: Entity) -> Vec<String> {
     facts.extend(
         world.components(id).map(|component| format!("component {}", name(rules, component))),
     );
+    for link in rules.ids::<LinkId>() {
+        let name = name(rules, link);
+        facts.extend(world.link(id, link).map(|to| format!("link {name} {}", to.to_bits())));
+        let list: Vec<_> = world.linked(id, link).map(|holder| holder.to_bits()).collect();
+        facts.extend((!list.is_empty()).then(|| format!("linked {name} {list:?}")));
+    }
     facts
 }
 
@@ -75,6 +81,10 @@ impl Report {
             },
             Event::AttributeChanged { old, new, .. } => ("", vec![old.to_bits(), new.to_bits()]),
             Event::EffectStacksChanged { stacks, .. } => ("", vec![stacks.into()]),
+            Event::LinkChanged { old, new, .. } => {
+                ("", vec![old.to_bits() as i64, new.to_bits() as i64])
+            }
+            Event::Spawned { by, .. } => ("", vec![by.unwrap_or(Entity::NOBODY).to_bits() as i64]),
             _ => ("", vec![]),
         };
         let name = event.subject().map(|id| name(rules, id)).unwrap_or_default();

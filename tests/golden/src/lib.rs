@@ -8,10 +8,8 @@ use tickwright::{Frame, LoadError, Rules, RulesBuilder, World};
 use tickwright_replay::{Player, ReplayError};
 
 /// The frozen folders. What a later release adds to a format goes in a new one.
-pub static FOLDERS: &[Dir<'_>] = &[
-    include_dir!("$CARGO_MANIFEST_DIR/format-1"),
-    include_dir!("$CARGO_MANIFEST_DIR/format-2"),
-];
+pub static FOLDERS: &[Dir<'_>] =
+    &[include_dir!("$CARGO_MANIFEST_DIR/format-1"), include_dir!("$CARGO_MANIFEST_DIR/format-2")];
 
 /// Every file under a folder.
 pub fn files(folder: &'static Dir<'_>) -> Vec<&'static File<'static>> {

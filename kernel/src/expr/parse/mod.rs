@@ -138,11 +138,23 @@ impl<'a> Parser<'a> {
         } else if !word.split('.').all(is_name) {
             return Err(self.error(start..self.end, "a dot needs a name on each side"));
         } else if self.take("(") {
-            Form::Call(word.into(), self.nested(Self::arguments)?)
+            let call = Form::Call(word.into(), self.nested(Self::arguments)?);
+            self.dotted(start, call)?
         } else {
             Form::Word(word.into())
         };
         Ok(self.finish(start, form))
+    }
+
+    /// A call, with any names that follow its dot.
+    fn dotted(&mut self, start: usize, call: Form) -> Result<Form, SyntaxError> {
+        let Some(names) = self.word().strip_prefix('.') else { return Ok(call) };
+        let call = Box::new(self.finish(start, call));
+        self.advance(1 + names.len());
+        match names.split('.').all(is_name) {
+            true => Ok(Form::Dotted(call, names.into())),
+            false => Err(self.error(start..self.end, "a dot needs a name on each side")),
+        }
     }
 
     fn arguments(&mut self) -> Result<Vec<Syntax>, SyntaxError> {
@@ -278,7 +290,7 @@ impl<'a> Parser<'a> {
             '!' => "; write `not`",
             '^' => "; write `pow(x, n)`",
             '%' if is_percent => "; write 50% as 0.5",
-            '%' => "; for a remainder, write `a - b * floor(a / b)`",
+            '%' => "; for a remainder, write `mod(a, b)`",
             '\'' | '"' => "; names need no quotes here",
             _ => "",
         };

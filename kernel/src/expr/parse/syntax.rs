@@ -5,13 +5,13 @@ use alloc::{borrow::Cow, boxed::Box, string::String, string::ToString, vec::Vec}
 use crate::{expr::Binary, num::Num, place::Place};
 
 /// A tree that the limit on nesting keeps shallow.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Syntax {
     pub at: Place,
     pub form: Form,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) enum Form {
     /// It can stand for a name only if it is written as it prints: `007` and `true` do not name `7` and `1`.
     Number {
@@ -21,6 +21,8 @@ pub(crate) enum Form {
     /// A name, with its dots.
     Word(String),
     Call(String, Vec<Syntax>),
+    /// A call, and the names after its dot: `first(list).Owner.Attack`.
+    Dotted(Box<Syntax>, String),
     Negate(Box<Syntax>),
     Not(Box<Syntax>),
     /// Operators of one precedence, which run left to right.
@@ -59,7 +61,7 @@ impl Syntax {
     pub fn each_part_mut(&mut self, mut visit: impl FnMut(&mut Self)) {
         match &mut self.form {
             Form::Number { .. } | Form::Word(_) => {}
-            Form::Negate(part) | Form::Not(part) => visit(part),
+            Form::Dotted(part, _) | Form::Negate(part) | Form::Not(part) => visit(part),
             Form::Call(_, parts) | Form::All(parts) | Form::Any(parts) => {
                 parts.iter_mut().for_each(visit);
             }
@@ -73,7 +75,7 @@ impl Syntax {
     pub fn each_part<'a>(&'a self, mut visit: impl FnMut(&'a Self)) {
         match &self.form {
             Form::Number { .. } | Form::Word(_) => {}
-            Form::Negate(part) | Form::Not(part) => visit(part),
+            Form::Dotted(part, _) | Form::Negate(part) | Form::Not(part) => visit(part),
             Form::Call(_, parts) | Form::All(parts) | Form::Any(parts) => {
                 parts.iter().for_each(visit);
             }

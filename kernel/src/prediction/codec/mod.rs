@@ -25,6 +25,8 @@ pub(super) enum Head {
     Clear,
     /// With the place of its subject, which only serves the guesses.
     Event(EventKind, u16),
+    /// That of the events from here on: its kind, and the place of its subject.
+    Cause(u8, u16),
 }
 
 impl Head {
@@ -39,6 +41,7 @@ impl Head {
             Self::Remove(lead) => 4 << 4 | lead,
             Self::Clear => 5 << 4,
             Self::Event(kind, subject) => 6 << 4 | (kind as u32) << 8 | u32::from(subject) << 16,
+            Self::Cause(kind, subject) => 7 << 4 | u32::from(kind) << 8 | u32::from(subject) << 16,
         }
     }
 
@@ -54,6 +57,7 @@ impl Head {
             6 => {
                 Self::Event(*EventKind::ALL.get((bits >> 8 & 0xFF) as usize)?, (bits >> 16) as u16)
             }
+            7 => Self::Cause((bits >> 8) as u8, (bits >> 16) as u16),
             _ => return None,
         })
     }

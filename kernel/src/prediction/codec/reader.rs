@@ -72,6 +72,10 @@ impl<'a> Reader<'a> {
         Some(entity)
     }
 
+    pub fn expect(&mut self, number: Num) {
+        self.number = number;
+    }
+
     pub fn number(&mut self) -> Option<Num> {
         self.number = self.difference(self.number)?;
         Some(self.number)

@@ -85,6 +85,12 @@ impl<'a> Writer<'a> {
         self.recent = [entity, self.recent[0]];
     }
 
+    /// Has the next number written as it differs from this one.
+    #[inline]
+    pub fn expect(&mut self, number: Num) {
+        self.number = number;
+    }
+
     /// One of an event, as it differs from the one before.
     #[inline]
     pub fn number(&mut self, number: Num) {

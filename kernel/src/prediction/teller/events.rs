@@ -8,7 +8,7 @@ use alloc::{collections::BTreeMap, sync::Arc, vec::Vec};
 
 use super::{Before, Handles, image_of};
 use crate::{
-    event::{Event, FieldWriter},
+    event::{Cause, Event, FieldWriter},
     id::{Entity, Handle},
     num::Num,
     prediction::{
@@ -35,6 +35,8 @@ pub(super) struct EventTeller<'a, 'w> {
     /// The entity whose turn is being told. It is named even if it has left the view.
     turning: Entity,
     told: usize,
+    /// That of the last event told.
+    cause: Cause,
 }
 
 impl<'a, 'w> EventTeller<'a, 'w> {
@@ -46,7 +48,19 @@ impl<'a, 'w> EventTeller<'a, 'w> {
     ) -> Self {
         let (fleeting, recent) = (BTreeMap::new(), [(Entity::NOBODY, Access::Unseen); 2]);
         let turning = Entity::NOBODY;
-        Self { writer, news, sight, held, before, handles, fleeting, recent, turning, told: 0 }
+        Self {
+            writer,
+            news,
+            sight,
+            held,
+            before,
+            handles,
+            fleeting,
+            recent,
+            turning,
+            told: 0,
+            cause: Cause::Command,
+        }
     }
 
     pub fn tell<'m>(mut self, places: &[usize], marks: impl Iterator<Item = &'m mut usize>) {
@@ -56,7 +70,7 @@ impl<'a, 'w> EventTeller<'a, 'w> {
         for before in turned.clone().filter(|it| it.picture.is_none()) {
             let (entity, image) = (before.entity, image_of(self.held.get(&before.entity)));
             for Header { archetype, .. } in image.records(news.defs).map(|it| it.1) {
-                self.write(&Event::Spawned { entity, archetype });
+                self.write(&Event::Spawned { entity, archetype, by: None });
             }
         }
         for &place in places {
@@ -71,11 +85,25 @@ impl<'a, 'w> EventTeller<'a, 'w> {
                 _ => false,
             };
             if !(is_of_hidden_effect || any_turned && self.gives_way(&event)) {
+                let cause = news.cause(place, |entity| self.access(entity));
+                self.begin(cause);
                 self.write(&event);
             }
         }
         marks.for_each(|mark| *mark = self.told);
+        if any_turned {
+            self.begin(Cause::Command);
+        }
         turned.for_each(|before| self.tell_turn(before));
+    }
+
+    #[inline]
+    fn begin(&mut self, cause: Cause) {
+        if core::mem::replace(&mut self.cause, cause) != cause {
+            let (kind, subject) = cause.head();
+            self.writer.head(Head::Cause(kind, subject));
+            cause.entity().into_iter().for_each(|entity| self.writer.entity(entity));
+        }
     }
 
     fn sees_instance(&self, handle: Handle) -> bool {
@@ -131,7 +159,7 @@ impl<'a, 'w> EventTeller<'a, 'w> {
         for (&serial, it) in is_on.iter().filter(|it| !was_on.contains_key(it.0)) {
             let (handle, source) = (Handle::new(entity, serial), it.source);
             for &cue in &defs.effects[it.effect.index()].cues {
-                self.write(&Event::CueAdded { handle, source, cue });
+                self.write(&Event::CueAdded { handle, source, cue, level: it.level });
             }
         }
     }
@@ -145,7 +173,17 @@ impl<'a, 'w> EventTeller<'a, 'w> {
 
     #[inline(never)]
     fn write_fields(&mut self, event: &Event) {
-        event.write(self);
+        match *event {
+            Event::AttributeChanged { entity, source, attribute, old, new } => {
+                [entity, source].into_iter().for_each(|it| self.entity(it));
+                let held = self
+                    .before(entity)
+                    .map_or_else(|| self.held.get(&entity), |it| it.picture.as_ref());
+                self.writer.expect(image_of(held).current(attribute.place()));
+                [old, new].into_iter().for_each(|it| self.writer.number(it));
+            }
+            _ => event.write(self),
+        }
         self.told += 1;
     }
 

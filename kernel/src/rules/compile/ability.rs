@@ -4,15 +4,15 @@ use alloc::{boxed::Box, format, string::String, vec::Vec};
 
 use super::{
     action::{action_kind, statement},
-    expression::Namespace,
     link::{Linker, sorted},
     namespace::{Incoming, Owner, RuleNamespace},
     signatures,
+    site::{Around, Namespace},
 };
 use crate::{
     id::{EffectId, TagId},
     rules::{
-        defs::{AbilityDef, Channel, Retrigger, ScriptStep, StepKind, Trigger},
+        defs::{AbilityDef, Channel, Cost, Halves, Retrigger, ScriptStep, StepKind, Trigger},
         document::{Keyed, Named, Node},
         grammar::{ScriptVerb, TriggerVerb},
     },
@@ -48,6 +48,8 @@ pub(super) fn ability(
     };
     let last_commit = steps.iter().rposition(|step| step.has("commit")).unwrap_or(0);
     let (ever, by_commit) = (heard_in(steps), heard_in(&steps[..last_commit]));
+    let (names, lets) = after(namespace, &at_start).lets(node.list("let"));
+    let (before_lets, namespace) = (namespace, namespace.seeing(&names));
     let [starting, running, committing] =
         [&at_start[..], &ever, &by_commit].map(|it| after(namespace, it));
     let has_cooldown = node.has("cooldown") || node.has("cooldown_tag");
@@ -57,7 +59,7 @@ pub(super) fn ability(
         tags: TagSet::new(link.set(node.list("tags")), &link.defs.parents),
         grants: link.set(node.list("grants")),
         feature: node.get("feature").and_then(|node| link.id(node)),
-        cost: link.map(node.map("cost"), |node| committing.value(node)),
+        cost: node.map("cost").iter().filter_map(|entry| cost(committing, entry)).collect(),
         cooldown: (committing.optional(node.get("cooldown")))
             .zip(cooldown_tag.and_then(cooldown_effect)),
         cooldown_tag,
@@ -74,7 +76,8 @@ pub(super) fn ability(
         script: script(namespace, steps, at_start.clone()),
         on_cancel: running.hook(node, "on_cancel"),
         on_end: running.hook(node, "on_end"),
-        accepts: namespace.before_snapshots().optional(node.get("accepts")),
+        accepts: before_lets.before_snapshots().optional(node.get("accepts")),
+        first_let: owner.keep_lets(lets, node.list("let")),
         inputs: owner.inputs(node, node.fields().iter()),
         step_signatures: steps.iter().map(signatures::of_step).collect(),
         precheck_cost: node.flag("precheck_cost").unwrap_or(false),
@@ -89,6 +92,13 @@ pub(super) fn ability(
         },
         cancellable: node.flag("cancellable").unwrap_or(false),
     }
+}
+
+fn cost(namespace: RuleNamespace, Named { name, at, node }: &Named) -> Option<Cost> {
+    let (link, value) = (namespace.link(), namespace.value(node));
+    let mut names = name.split('.');
+    let attribute = link.find(names.next_back()?, *at);
+    Some(Cost { payer: link.route(Default::default(), names, *at)?, attribute: attribute?, value })
 }
 
 /// The namespace where the latest message may have come on any of `channels`.
@@ -130,10 +140,17 @@ fn step(namespace: RuleNamespace, node: &Node) -> Option<ScriptStep> {
             timeout: namespace.optional(node.get("timeout")),
             channel: channel(namespace.link(), node, verb)?,
         },
-        Some(ScriptVerb::Commit) => StepKind::Commit,
+        Some(ScriptVerb::WaitUntil) => StepKind::WaitUntil {
+            condition: namespace.live().value(object),
+            timeout: namespace.optional(node.get("timeout")),
+        },
+        Some(ScriptVerb::Commit) => StepKind::Commit(Halves {
+            cost: !node.is(verb, "cooldown"),
+            cooldown: !node.is(verb, "cost"),
+        }),
         Some(ScriptVerb::End) => StepKind::End,
         None => {
-            let statement = statement(&namespace.within(node), action_kind(node)?, node)?;
+            let statement = statement(namespace.site(Around::default()), action_kind(node), node)?;
             return Some(ScriptStep { when: None, kind: StepKind::Act(statement) });
         }
     };

@@ -3,8 +3,8 @@
 use alloc::{format, vec::Vec};
 
 use super::{
-    expression::{Namespace, NotAllowed},
     link::Linker,
+    site::{Around, Namespace, NotAllowed},
 };
 use crate::{
     expr::{
@@ -47,6 +47,10 @@ impl<'a> Arguments<'a> {
         arguments
     }
 
+    pub fn names(&self) -> &[&str] {
+        &self.0
+    }
+
     fn place(&self, word: &str) -> Option<usize> {
         self.0.iter().position(|name| name.eq_ignore_ascii_case(word))
     }
@@ -82,8 +86,14 @@ impl<N: Namespace> Namespace for Body<'_, N> {
         self.arguments.0.iter().map(|name| &**name).chain(self.outer.vocabulary())
     }
 
-    fn call(&self, function: N::Function, arguments: &[Syntax], at: Place) -> Option<Op> {
-        self.outer.call(function, arguments, at)
+    fn call(
+        &self,
+        function: N::Function,
+        arguments: &[Syntax],
+        at: Place,
+        around: Around,
+    ) -> Option<Op> {
+        self.outer.call(function, arguments, at, around)
     }
 
     fn offers(&self, function: N::Function) -> bool {
@@ -96,6 +106,18 @@ impl<N: Namespace> Namespace for Body<'_, N> {
 
     fn read(&self, read: &Read) -> Result<(), NotAllowed> {
         self.outer.read(read)
+    }
+
+    fn targets(&self) -> Option<Result<(), NotAllowed>> {
+        self.outer.targets()
+    }
+
+    fn rolls(&self, function: &str, around: Around) -> Result<(), NotAllowed> {
+        self.outer.rolls(function, around)
+    }
+
+    fn qualifies(&self) -> Result<bool, NotAllowed> {
+        self.outer.qualifies()
     }
 
     fn calls_game(&self) -> Result<(), NotAllowed> {

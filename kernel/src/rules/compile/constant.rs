@@ -4,7 +4,7 @@ use alloc::{boxed::Box, string::String};
 
 use crate::{
     action::{Action, DataExprs, Evaluator, On, Spec, Template, Values},
-    expr::{Expr, Who},
+    expr::{Expr, Whom},
     id::{DataId, Entity, Handle},
     num::Num,
 };
@@ -34,7 +34,7 @@ impl Evaluator for AtLoad {
         expr.constant().unwrap_or_else(|| self.unknown(Num::ZERO))
     }
 
-    fn entity(&mut self, _: Who) -> Entity {
+    fn entity(&mut self, _: &Whom) -> Entity {
         self.unknown(Entity::NOBODY)
     }
 

@@ -4,11 +4,10 @@ use alloc::{boxed::Box, format};
 
 use super::{
     ability::channel,
-    action::ActionNamespace,
-    expression::Namespace,
     inherit::Folded,
     link::position,
     namespace::{Incoming, Owner, RuleNamespace},
+    site::{Around, Namespace},
 };
 use crate::{
     expr::Expr,
@@ -34,6 +33,7 @@ pub(super) fn effect(owner: &Owner, keys: &Folded) -> EffectDef {
     let modifiers = each(keys, "modifiers", |node| modifier(namespace.live(), node));
     let (names, lets) = namespace.lets(keys.list("let"));
     let executing = namespace.seeing(&names);
+    let of_stacking = |key| keys.get("stacking")?.get(key);
     let mut def = EffectDef {
         duration,
         modifiers,
@@ -67,6 +67,10 @@ pub(super) fn effect(owner: &Owner, keys: &Folded) -> EffectDef {
         intercepts: each(keys, "intercept", |node| Some(intercept(namespace, node))),
         listeners: each(keys, "listen", |node| listener(namespace, node)),
         feature: keys.get("feature").and_then(|node| link.id(node)),
+        strongest: namespace.optional(of_stacking("strongest")),
+        merged_data: (namespace.hearing(Incoming::Application).site(Around::default()))
+            .data(keys.get("stacking").map_or(&[], |it| it.map("data"))),
+        max_duration: namespace.optional(of_stacking("max_duration")),
         inputs: owner.inputs(keys, keys.fields.iter().copied()),
         ..EffectDef::default()
     };
@@ -186,16 +190,19 @@ fn intercept(namespace: RuleNamespace, node: &Node) -> Intercept {
     let order = namespace.optional(node.get("order")).unwrap_or(Expr::Const(Num::ZERO));
     let (names, lets) = namespace.lets(node.list("let"));
     let namespace = namespace.seeing(&names);
-    Intercept {
+    let site = namespace.site(Around::default());
+    let entry = Intercept {
         effects: namespace.link().query(node.get("effects")),
         order,
         lets,
         when: namespace.optional(node.get("when")),
-        incoming: namespace.data(node.map("incoming")),
-        data: namespace.data(node.map("data")),
+        incoming: site.data(node.map("incoming")),
+        data: site.data(node.map("data")),
         refuse: namespace.optional(node.get("refuse")),
         actions: namespace.hook(node, "do"),
-    }
+        reflects: false,
+    };
+    Intercept { reflects: entry.actions.is_some_and(|hook| namespace.reflects(hook)), ..entry }
 }
 
 fn listener(namespace: RuleNamespace, node: &Node) -> Option<Listener> {

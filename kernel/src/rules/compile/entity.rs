@@ -4,17 +4,19 @@ use alloc::vec::Vec;
 use core::num::NonZeroU64;
 
 use super::{
-    expression::Namespace,
-    inherit::bases_first,
     link::{Linker, sorted},
     namespace::RuleNamespace,
+    site::Namespace,
 };
 use crate::{
     id::{ArchetypeId, AttributeId},
     num::Num,
     rules::{
-        defs::{ArchetypeDef, AttributeDef, Bound, ComponentDef, FeatureDef, FollowMax, Rounding},
-        document::{Keyed, Named, Node, Value},
+        defs::{
+            ArchetypeDef, AttributeDef, Bound, ComponentDef, FeatureDef, FollowMax, LinkDef,
+            Rounding,
+        },
+        document::{Keyed, Named, Node, Value, bases_first},
     },
 };
 
@@ -61,6 +63,11 @@ fn precision(link: Linker, node: &Node) -> Option<NonZeroU64> {
         link.report.error(node.at, "`precision` is at least 0.0001; 1 keeps the base whole");
     }
     NonZeroU64::new(precision.grid_steps().unsigned_abs())
+}
+
+pub(super) fn link(namespace: RuleNamespace, node: &Node) -> LinkDef {
+    let on_change = namespace.hook(node, "on_change");
+    LinkDef { despawns: node.is("gone", "despawn"), on_change, plan: Default::default() }
 }
 
 pub(super) fn component(link: Linker, node: &Node) -> ComponentDef {

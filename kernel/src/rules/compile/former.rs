@@ -7,7 +7,7 @@ use crate::{
     expr::parse::{Place, is_name},
     id::{
         AbilityId, AnyId, ArchetypeId, AttributeId, ComponentId, DataId, EffectId, FeatureId,
-        GlobalId, Id, RawId, TagId,
+        GlobalId, Id, LinkId, RawId, TagId,
     },
     rules::{
         defs::Names,
@@ -58,6 +58,7 @@ impl Compiled {
         }
         let defined = |key| of_definitions(document.map(key));
         self.rename_all::<AttributeId>(defined("attribute"), report);
+        self.rename_all::<LinkId>(defined("link"), report);
         self.rename_all::<EffectId>(defined("effect"), report);
         self.rename_all::<AbilityId>(defined("ability"), report);
         self.rename_all::<ArchetypeId>(defined("archetype"), report);

@@ -94,6 +94,24 @@ functions! {
 }
 
 functions! {
+    /// More of every expression. A game's own function of the same name wins over one of these.
+    LaterFunction {
+        Mod "mod" 2..=2;
+        Exp "exp" 1..=1;
+        Ln "ln" 1..=1;
+        Roll "roll" 2..=2;
+        Qualified "qualified" 1..=1;
+        Exists "exists" 1..=1;
+        Size "size" 1..=1;
+        Sum "sum" 2..=2;
+        Linked "linked" 2..=2;
+        Nth "nth" 2..=2;
+        First "first" 1..=1;
+        Last "last" 1..=1;
+    }
+}
+
+functions! {
     /// Those that only the rules have.
     RuleFunction {
         Random "random" 0..=0;
@@ -107,7 +125,6 @@ functions! {
     ScenarioFunction {
         Instances "instances" 2..=2;
         Running "running" 2..=2;
-        Exists "exists" 1..=1;
         Feature "feature" 2..=2;
         Events "events" 1..=2;
     }

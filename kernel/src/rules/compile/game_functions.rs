@@ -6,9 +6,9 @@ use alloc::{collections::BTreeSet, format, string::String, vec::Vec};
 use super::{
     Compiled,
     arguments::Arguments,
-    expression::{Namespace, NotAllowed},
     functions::{RuleFunction, is_built_in},
     link::Linker,
+    site::{Around, Namespace, NotAllowed},
 };
 use crate::{
     expr::{
@@ -215,7 +215,7 @@ impl Namespace for NoWorld<'_> {
         [].into_iter()
     }
 
-    fn call(&self, _: RuleFunction, _: &[Syntax], at: Place) -> Option<Op> {
+    fn call(&self, _: RuleFunction, _: &[Syntax], at: Place, _: Around) -> Option<Op> {
         self.0.report.error(at, PURE);
         None
     }

@@ -1,70 +1,15 @@
-//! Orders definitions that build on one another, and folds an effect's `extends`.
+//! Folds an effect's `extends`.
 
-use alloc::{boxed::Box, format, vec, vec::Vec};
+use alloc::{boxed::Box, vec, vec::Vec};
 
 use super::link::{Linker, sorted};
 use crate::{
     id::TagId,
     rules::{
-        defs::Names,
-        document::{Field, Keyed, Named, Node, Value},
-        report::Report,
+        document::{Field, Keyed, Named, Node, Value, bases_first, place_of},
         source::MAX_BYTES,
     },
 };
-
-fn place_of(definitions: &[Named], node: &Node) -> Option<usize> {
-    let name = node.text()?;
-    definitions.binary_search_by(|each| Names::compare(&each.name, name)).ok()
-}
-
-/// The places of `definitions`, each after those that its `key` names. Reports any cycle.
-pub(super) fn bases_first(definitions: &[Named], key: &str, report: &Report) -> Vec<usize> {
-    #[derive(Clone, Copy)]
-    enum Visit {
-        Due,
-        /// With its depth on the path.
-        Open(usize),
-        Done,
-    }
-    let bases = |index: usize| match definitions[index].node.get(key) {
-        Some(node) if node.text().is_some() => core::slice::from_ref(node).iter(),
-        _ => definitions[index].node.list(key).iter(),
-    };
-    let mut visits = vec![Visit::Due; definitions.len()];
-    let (mut order, mut path) = (Vec::new(), Vec::new());
-    for root in 0..definitions.len() {
-        if let Visit::Due = visits[root] {
-            visits[root] = Visit::Open(0);
-            path.push((root, bases(root)));
-        }
-        while let Some((index, rest)) = path.last_mut() {
-            let Some(node) = rest.next() else {
-                visits[*index] = Visit::Done;
-                order.push(*index);
-                path.pop();
-                continue;
-            };
-            let Some(base) = place_of(definitions, node) else { continue };
-            match visits[base] {
-                Visit::Due => {
-                    visits[base] = Visit::Open(path.len());
-                    path.push((base, bases(base)));
-                }
-                Visit::Open(depth) => {
-                    const SHOWN: usize = 8;
-                    let cycle = path[depth..].iter().take(SHOWN);
-                    let mut names: Vec<_> = cycle.map(|each| &*definitions[each.0].name).collect();
-                    names.extend((path.len() - depth > SHOWN).then_some("…"));
-                    names.push(&definitions[base].name);
-                    report.error(node.at, format!("a cycle of `{key}`: {}", names.join(" → ")));
-                }
-                Visit::Done => {}
-            }
-        }
-    }
-    order
-}
 
 /// An effect's own keys, over those that it inherits.
 #[derive(Clone, Default)]

@@ -34,7 +34,8 @@ impl<'a> Known<'a> {
     fn value(&self, expr: &Expr) -> Option<Num> {
         let is_unknown = |op: &Op| match op {
             Op::Load(load) => self.default(load).is_none(),
-            _ => matches!(op, Op::Read(_) | Op::Call { .. }),
+            Op::Bind(_) | Op::Local(_) => false,
+            _ => op.needs_scope(),
         };
         (!expr.ops().iter().any(is_unknown)).then(|| expr.evaluate(self))
     }

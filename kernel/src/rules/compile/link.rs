@@ -2,10 +2,13 @@
 
 use alloc::{borrow::Cow, boxed::Box, format, string::String, vec::Vec};
 
-use super::Unregistered;
+use super::{Unregistered, formula::Formula};
 use crate::{
-    expr::parse::{Form, Place, Syntax},
-    id::{AnyId, AttributeId, EffectId, Id, TagId},
+    expr::{
+        Route,
+        parse::{Form, Place, Syntax},
+    },
+    id::{AnyId, AttributeId, EffectId, Id, LinkId, TagId},
     num::Num,
     rules::{
         defs::{Defs, Names},
@@ -21,6 +24,7 @@ use crate::{
 pub(crate) struct Glossary {
     pub curves: Vec<String>,
     pub groups: Vec<String>,
+    pub(super) formulas: Vec<Formula>,
     /// The effects that are cooldowns.
     pub cooldowns: Vec<EffectId>,
     /// It holds for the scenarios too.
@@ -81,6 +85,24 @@ impl Linker<'_> {
         self.map(entries, Node::number)
     }
 
+    /// A route that goes on by the links with these names.
+    pub fn route<'n>(
+        &self,
+        from: Route,
+        names: impl Iterator<Item = &'n str>,
+        at: Place,
+    ) -> Option<Route> {
+        names.into_iter().try_fold(from, |route, name| {
+            let longer = route.then(self.find::<LinkId>(name, at)?.place());
+            if longer.is_none() {
+                let message =
+                    format!("this is past the limit of {} links in a row", Route::LONGEST);
+                self.report.error(at, message);
+            }
+            longer
+        })
+    }
+
     /// An effect that is to be applied, which a cooldown cannot be.
     pub fn applied(&self, node: &Node) -> Option<EffectId> {
         let is_cooldown = |effect| self.glossary.cooldowns.binary_search(&effect).is_ok();
@@ -110,7 +132,8 @@ impl Linker<'_> {
             Noun::Global => self.argument(syntax).map(AnyId::Global),
             Noun::Tag => self.argument(syntax).map(AnyId::Tag),
             Noun::Data => self.argument(syntax).map(AnyId::Data),
-            Noun::Curve | Noun::Function | Noun::Group => None,
+            Noun::Link => self.argument(syntax).map(AnyId::Link),
+            Noun::Curve | Noun::Formula | Noun::Function | Noun::Group => None,
         }
     }
 
@@ -146,6 +169,9 @@ impl Linker<'_> {
             Form::Any(parts) => Query::Any(each(parts)),
             Form::Word(_) | Form::Number { .. } => {
                 tag(syntax).map_or(Query::Any([].into()), Query::Tag)
+            }
+            _ if let Some([named]) = syntax.arguments_of("exactly") => {
+                tag(named).map_or(Query::Any([].into()), Query::Exactly)
             }
             _ => {
                 let message = "a query is tags joined by `and`, `or`, `not` and parentheses";

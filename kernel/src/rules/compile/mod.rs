@@ -9,6 +9,7 @@ mod effect;
 mod entity;
 mod expression;
 mod former;
+mod formula;
 mod functions;
 mod game_functions;
 mod inherit;
@@ -16,15 +17,17 @@ mod known;
 mod link;
 mod namespace;
 mod signatures;
+mod site;
 mod visibility;
 
-use alloc::{collections::BTreeMap, string::String, vec::Vec};
+use alloc::{collections::BTreeMap, format, string::String, vec::Vec};
 use core::cell::RefCell;
 
-pub(crate) use action::{ActionNamespace, action_kind, is_on_targets, statement};
+pub(crate) use action::{
+    ActionNamespace, Defaults, action_kind, check_duration, is_on_targets, statement,
+};
 use declare::{Mentions, cooldown_name, defined};
 pub(crate) use declare::{cooldown_name_if_taken, declared_tags, each_tag};
-pub(crate) use expression::{Namespace, NotAllowed};
 pub(crate) use functions::{
     BuiltIn, GeneralFunction, RuleFunction, ScenarioFunction, Tagged, is_built_in, query_within,
 };
@@ -33,17 +36,18 @@ pub(crate) use inherit::{Folded, fold};
 pub(crate) use link::{Glossary, Linker};
 use namespace::{Owner, OwnerKind};
 pub(crate) use signatures::named_argument;
+pub(crate) use site::{Around, Namespace, NotAllowed};
 
 use super::{
     defs::{Defs, EffectDef, Limits},
-    document::{Keyed, Named, Node, Table, Value},
+    document::{Keyed, Named, Node, Table, Value, bases_first},
     report::Report,
 };
 use crate::{
     expr::{Curve, Function, Library},
     id::{
         AbilityId, ArchetypeId, AttributeId, ComponentId, DataId, EffectId, FeatureId, GlobalId,
-        TagId,
+        LinkId, TagId,
     },
     num::Num,
 };
@@ -73,6 +77,7 @@ pub(super) fn compile(
     };
     compiled.glossary.unregistered = unregistered;
     let cooldowns = compiled.declare(document, report)?;
+    compiled.compile_formulas(document, report);
     compiled.compile_stand_ins(document, report);
     compiled.remember(document, &cooldowns, report)?;
     compiled.define(document, &cooldowns, report)?;
@@ -90,6 +95,14 @@ impl Compiled {
         let close = |key, plural| defined(document, key).close(plural, report);
         let names = &mut self.defs.names;
         names.set::<AttributeId>(close("attribute", "attributes")?);
+        names.set::<LinkId>(close("link", "links")?);
+        for link in
+            document.map("link").iter().filter(|it| names.find::<AttributeId>(&it.name).is_some())
+        {
+            let message =
+                format!("`{}` is an attribute too; a link needs a name of its own", link.name);
+            report.error(link.at, message);
+        }
         names.set::<AbilityId>(close("ability", "abilities")?);
         names.set::<GlobalId>(close("global", "globals")?);
         names.set::<ArchetypeId>(close("archetype", "archetypes")?);
@@ -151,12 +164,15 @@ impl Compiled {
             ability::ability(&owner(OwnerKind::Ability), definition, cooldown)
         };
         let feature = |node| entity::feature(owner(OwnerKind::Feature).namespace(), node);
-        inherit::bases_first(document.map("feature"), "requires", report);
+        bases_first(document.map("feature"), "requires", report);
         self.defs = Defs {
             limits: document.get("limits").map(limits).unwrap_or_default(),
             pause: link.query(document.get("pause")),
             one_queue: document.is("order", "queued"),
             requests_in_turn: document.is("requests", "in_turn"),
+            links: nodes("link")
+                .map(|it| entity::link(owner(OwnerKind::Link).namespace(), it))
+                .collect(),
             effects,
             abilities: document.map("ability").iter().map(ability).collect(),
             archetypes: entity::archetypes(link, document.map("archetype")),
@@ -166,9 +182,14 @@ impl Compiled {
             hooks: hooks.take(),
             ..core::mem::take(&mut self.defs)
         };
+        check_durations(self.link(report));
         self.defs.visibility = visibility::visibility(self.link(report), document, &folded);
         Some(())
     }
+}
+
+fn check_durations(link: Linker) {
+    link.defs.statements().for_each(|statement| check_duration(statement, link));
 }
 
 fn limits(node: &Node) -> Limits {

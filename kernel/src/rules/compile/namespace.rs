@@ -10,21 +10,21 @@ use alloc::{
 use core::cell::{Cell, RefCell};
 
 use super::{
-    action::{ActionNamespace, action_kind, is_on_targets, statement},
-    expression::{Namespace, NotAllowed},
+    action::{ActionNamespace, Defaults, statements},
     functions::{BuiltIn, RuleFunction},
     link::Linker,
     signatures,
+    site::{Around, Binding, Namespace, NotAllowed, barred},
 };
 use crate::{
-    action::{Allowed, On},
+    action::Allowed,
     expr::{
         Expr, Fact, Load, Op, Read, Who,
         parse::{Place, Syntax, is_number},
     },
     id::{DataId, TagId},
     rules::{
-        defs::{HookId, Inputs, Snapshot, Statement},
+        defs::{Deed, HookId, Inputs, Snapshot, Statement},
         document::{Field, Keyed, Node, Value},
         report::MAX_DEFINITIONS,
     },
@@ -44,7 +44,6 @@ const WORDS: &[&str] = &[
     "data",
     "message",
     "incoming",
-    "outer",
 ];
 
 const IN_SNAPSHOT: &str = "put it in `snapshot(…)`";
@@ -54,6 +53,7 @@ pub(super) enum OwnerKind {
     Effect,
     Ability,
     Attribute,
+    Link,
     Feature,
 }
 
@@ -85,13 +85,29 @@ impl<'a> Owner<'a> {
             timing: Timing::Once,
             incoming: Incoming::Nothing,
             lets: &NO_LETS,
-            on_targets: false,
         }
     }
 
     /// Call this after all its actions are compiled.
     pub fn mentions_targets(&self) -> bool {
         self.mentions_targets.get()
+    }
+
+    /// Keeps an ability's `let` names as snapshots, after all the others. Returns the place of the first.
+    pub fn keep_lets(&self, values: Box<[Expr]>, nodes: &[Node]) -> usize {
+        let mut snapshots = self.snapshots.borrow_mut();
+        let first = snapshots.len();
+        let written = nodes.iter().filter_map(|node| match &node.value {
+            Value::Let(_, syntax) => Some(syntax),
+            _ => None,
+        });
+        for (value, syntax) in values.into_iter().zip(written) {
+            let rolls =
+                value.ops().iter().any(|op| op.rolls() || matches!(op, Op::Load(Load::Let(_))));
+            snapshots.push(Snapshot { value, reads_target: true, rolls, at: syntax.at });
+            self.captured.borrow_mut().push(signatures::of_expression(syntax));
+        }
+        first
     }
 
     /// Call this after all its expressions are compiled.
@@ -147,8 +163,6 @@ pub(super) struct RuleNamespace<'a> {
     timing: Timing,
     incoming: Incoming<'a>,
     lets: &'a Lets,
-    /// Whether it is within an action that runs for each of `targets`.
-    on_targets: bool,
 }
 
 impl<'a> RuleNamespace<'a> {
@@ -166,10 +180,6 @@ impl<'a> RuleNamespace<'a> {
 
     pub fn seeing(self, lets: &'a Lets) -> Self {
         Self { lets, ..self }
-    }
-
-    pub fn within(self, action: &Node) -> Self {
-        Self { on_targets: is_on_targets(action), ..self }
     }
 
     /// Compiles a `let` list, in which each entry sees those before it.
@@ -195,14 +205,21 @@ impl<'a> RuleNamespace<'a> {
     }
 
     pub fn hook(&self, definition: &impl Keyed, key: &str) -> Option<HookId> {
-        let compile = |node| statement(&self.within(node), action_kind(node)?, node);
-        let actions: Box<[_]> = definition.list(key).iter().filter_map(compile).collect();
+        let actions: Box<[_]> =
+            statements(self.site(Around::default()), definition.list(key)).collect();
         let mut hooks = self.owner.hooks.borrow_mut();
         let id = HookId(hooks.len() as u32);
         (!actions.is_empty()).then(|| {
             hooks.push(actions);
             id
         })
+    }
+
+    /// Whether one of a hook's actions applies `"incoming"`.
+    pub fn reflects(&self, hook: HookId) -> bool {
+        let hooks = self.owner.hooks.borrow();
+        let mut all = hooks[hook.0 as usize].iter().flat_map(Statement::and_within);
+        all.any(|it| matches!(it.deed, Deed::Reflect { .. }))
     }
 
     fn is(&self, subject: OwnerKind) -> bool {
@@ -276,9 +293,10 @@ impl<'a> RuleNamespace<'a> {
         })
     }
 
-    fn snapshot(&self, syntax: &Syntax) -> Result<Op, NotAllowed> {
+    fn snapshot(&self, syntax: &Syntax, around: Around) -> Result<Op, NotAllowed> {
         self.needs_spec("snapshot").and(self.outside_accepts("snapshot"))?;
-        let value = Self { timing: Timing::Snapshot, ..*self }.compile(syntax);
+        let around = around.in_snapshot(self.owner.link.report.seeks_mistakes());
+        let value = Self { timing: Timing::Snapshot, ..*self }.site(around).compile(syntax);
         if let Some(constant) = value.constant() {
             return Ok(Op::Const(constant));
         }
@@ -286,19 +304,14 @@ impl<'a> RuleNamespace<'a> {
         if snapshots.len() == MAX_DEFINITIONS {
             return Err("there are more snapshots than the limit of 65,000".into());
         }
-        let reads_target = value.ops().iter().any(|op| match op {
-            Op::Read(Read { who: Who::Target, .. }) | Op::Load(Load::Random) => true,
-            Op::Read(Read { fact: Fact::Stacks(_, from) | Fact::Remaining(_, from), .. }) => {
-                *from == Some(Who::Target)
-            }
-            Op::Load(Load::Same(a, b)) => [a, b].contains(&&Who::Target),
-            Op::Load(Load::Snapshot(inner)) => snapshots[usize::from(*inner)].reads_target,
-            _ => false,
+        let inner = value.ops().iter().filter_map(|op| match op {
+            Op::Load(Load::Snapshot(inner)) => Some(&snapshots[usize::from(*inner)]),
+            _ => None,
         });
-        let rolls = value.ops().iter().any(|op| match op {
-            Op::Load(Load::Snapshot(inner)) => snapshots[usize::from(*inner)].rolls,
-            op => *op == Op::Load(Load::Random),
-        });
+        let rolls = value.ops().iter().any(Op::rolls) || inner.clone().any(|it| it.rolls);
+        let reads_target = rolls
+            || value.parties().any(|party| party.who == Who::Target)
+            || inner.clone().any(|it| it.reads_target);
         snapshots.push(Snapshot { value, reads_target, rolls, at: syntax.at });
         self.owner.captured.borrow_mut().push(signatures::of_expression(syntax));
         Ok(Op::Load(Load::Snapshot(snapshots.len() as u16 - 1)))
@@ -328,11 +341,11 @@ impl Namespace for RuleNamespace<'_> {
             "sender" => only(!matches!(self.incoming, Incoming::Nothing), word, there)
                 .and_then(|()| self.outside_snapshot(word))
                 .map(|()| Who::Sender),
-            "outer" if !self.lets.0.contains_key("outer") => {
-                only(self.on_targets, word, "in an action with `on = \"targets\"`")
-                    .and_then(|()| self.outside_snapshot(word))
-                    .map(|()| Who::Outer)
+            "outer" => {
+                Err(exists(word, "in an action on a list, in a group with `on`, or in a `sum`"))
             }
+            "old" if self.is(OwnerKind::Link) => Ok(Who::Old),
+            "new" if self.is(OwnerKind::Link) => Ok(Who::New),
             _ => return None,
         })
     }
@@ -352,6 +365,7 @@ impl Namespace for RuleNamespace<'_> {
             "time_left" => only(self.is(OwnerKind::Effect), word, "in an effect")
                 .and_then(|()| self.not_live(word, "read it in `execute` or a hook"))
                 .map(|()| Load::TimeLeft),
+            "old" | "new" if self.is(OwnerKind::Link) => return None,
             "old" => changed().map(|()| Load::Old),
             "new" => changed().map(|()| Load::New),
             _ => return None,
@@ -377,29 +391,55 @@ impl Namespace for RuleNamespace<'_> {
         match function {
             RuleFunction::Snapshot => self.needs_spec("").and(self.outside_accepts("")).is_ok(),
             RuleFunction::Channel => self.channels("").is_ok(),
-            RuleFunction::Random => self
-                .needs_entity("")
-                .and(self.outside_accepts(""))
-                .and(self.not_live("", ""))
-                .is_ok(),
+            RuleFunction::Random => self.rolls("", Around::default()).is_ok(),
         }
     }
 
-    fn call(&self, function: RuleFunction, arguments: &[Syntax], at: Place) -> Option<Op> {
+    fn call(
+        &self,
+        function: RuleFunction,
+        arguments: &[Syntax],
+        at: Place,
+        around: Around,
+    ) -> Option<Op> {
         let link = self.owner.link;
         let op = match function {
-            RuleFunction::Snapshot => self.snapshot(&arguments[0]),
+            RuleFunction::Snapshot => self.snapshot(&arguments[0], around),
             RuleFunction::Channel => {
                 let heard = self.channels(function.name());
                 heard.map(|_| Op::Load(Load::Channel(link.tags(&arguments[0]))))
             }
-            RuleFunction::Random => {
-                (self.needs_entity("random()").and(self.outside_accepts("random()")))
-                    .and_then(|()| self.not_live("random()", IN_SNAPSHOT))
-                    .map(|()| Op::Load(Load::Random))
-            }
+            RuleFunction::Random => self.rolls("random()", around).map(|()| Op::Load(Load::Random)),
         };
         op.map_err(|reason| link.report.error(at, reason)).ok()
+    }
+
+    fn rolls(&self, function: &str, around: Around) -> Result<(), NotAllowed> {
+        match around.target {
+            Binding::None => self.needs_entity(function)?,
+            Binding::Bound => {}
+            Binding::Barred => return Err(barred(function)),
+        }
+        self.outside_accepts(function).and(self.once(function))
+    }
+
+    fn once(&self, function: &str) -> Result<(), NotAllowed> {
+        self.not_live(function, IN_SNAPSHOT)
+    }
+
+    fn qualifies(&self) -> Result<bool, NotAllowed> {
+        self.needs_spec("qualified").map(|()| self.is(OwnerKind::Ability))
+    }
+
+    fn targets(&self) -> Option<Result<(), NotAllowed>> {
+        self.owner.mentions_targets.set(true);
+        let has_list = self.is(OwnerKind::Ability) || matches!(self.incoming, Incoming::Message(_));
+        let is_known = self.is(OwnerKind::Ability) || self.timing != Timing::Snapshot;
+        Some(only(has_list, "targets", "in an ability or in `listen`").and(only(
+            is_known,
+            "targets",
+            "outside `snapshot`",
+        )))
     }
 
     fn read(&self, read: &Read) -> Result<(), NotAllowed> {
@@ -419,20 +459,19 @@ impl Namespace for RuleNamespace<'_> {
 }
 
 impl ActionNamespace for RuleNamespace<'_> {
-    fn parties(&self, on: Option<On>, by: Option<Who>) -> (On, Option<Who>) {
+    fn defaults(&self) -> Defaults {
         let by_holder = self.is(OwnerKind::Effect) && !matches!(self.incoming, Incoming::Nothing);
-        (on.unwrap_or(On::One(Who::Target)), by.or((!by_holder).then_some(Who::Source)))
+        if by_holder { Defaults::Holder } else { Defaults::Own }
     }
 
-    fn targets(&self) -> Option<Result<On, NotAllowed>> {
-        self.owner.mentions_targets.set(true);
-        let has_list = self.is(OwnerKind::Ability) || matches!(self.incoming, Incoming::Message(_));
-        Some(only(has_list, "targets", "in an ability or in `listen`").map(|()| On::Targets))
+    fn intercepts(&self) -> bool {
+        matches!(self.incoming, Incoming::Application)
     }
 
-    fn allows(&self, written: &str, allowed: Allowed) -> Result<(), NotAllowed> {
+    fn allows(&self, written: &str, allowed: Allowed, around: Around) -> Result<(), NotAllowed> {
         match allowed {
             Allowed::Anywhere => Ok(()),
+            Allowed::WithEntity if around.target == Binding::Bound => Ok(()),
             Allowed::WithEntity => self.needs_entity(written),
             Allowed::InEffect => only(self.is(OwnerKind::Effect), written, "in an effect"),
             Allowed::InScenario => Err(exists(written, "in a scenario")),

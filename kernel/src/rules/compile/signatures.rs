@@ -26,6 +26,9 @@ impl Signer {
     }
 
     fn name(&mut self, noun: Noun, name: &str) {
+        if noun == Noun::Attribute && name.contains('.') {
+            return name.split('.').for_each(|part| self.name(noun, part));
+        }
         let table = table_of(noun).or((noun == Noun::Curve).then_some(Signature::CURVES));
         match table {
             Some(table) => {
@@ -46,6 +49,10 @@ impl Signer {
         {
             self.form.text(b'w', head);
             return self.name(noun_after(head), name);
+        }
+        if let Form::Dotted(call, names) = &syntax.form {
+            self.syntax(call, noun);
+            return self.name(Noun::Attribute, names);
         }
         self.form.syntax_without_parts(syntax);
         if let Some([base, exponent]) = syntax.arguments_of("pow") {
@@ -85,6 +92,10 @@ impl Signer {
                     self.form.text(b'k', field.key.name);
                     self.node(&field.node, apart);
                 }
+            }
+            Value::List(items) if items.iter().any(|it| it.text().is_none()) => {
+                self.form.count(b'[', items.len() as u64);
+                items.iter().for_each(|item| self.node(item, apart));
             }
             _ => self.form.node(node),
         }
@@ -149,6 +160,7 @@ pub(crate) fn named_argument(syntax: &Syntax) -> Option<(&Syntax, Noun)> {
     match GeneralFunction::named(name) {
         Some(GeneralFunction::Stacks) => Some((arguments.get(1)?, Noun::Effect)),
         Some(GeneralFunction::Curve) => Some((arguments.first()?, Noun::Curve)),
+        _ if let Some([_, link]) = syntax.arguments_of("linked") => Some((link, Noun::Link)),
         _ => query_within(syntax).map(|(query, _)| (query, Noun::Tag)),
     }
 }

@@ -4,7 +4,7 @@ use alloc::{collections::BTreeMap, format, vec::Vec};
 
 use super::{inherit::Folded, link::Linker};
 use crate::{
-    id::{AbilityId, AnyId, AttributeId, EffectId, GlobalId, Id, TagId},
+    id::{AbilityId, AnyId, AttributeId, EffectId, GlobalId, Id, LinkId, TagId},
     rules::{
         defs::{Defs, Inputs, Visibility, Visible},
         document::{Keyed, Named, Table},
@@ -24,6 +24,7 @@ fn written(keys: &impl Keyed) -> Visible {
 pub(super) fn visibility(link: Linker, document: &Table, effects: &[Folded]) -> Visibility {
     let (defs, mut all) = (link.defs, Visibility::default());
     hide_written::<AttributeId>(&mut all, defs, document.map("attribute"));
+    hide_written::<LinkId>(&mut all, defs, document.map("link"));
     hide_written::<AbilityId>(&mut all, defs, document.map("ability"));
     hide_written::<GlobalId>(&mut all, defs, document.map("global"));
     hide_written::<TagId>(&mut all, defs, document.map("tag"));
@@ -75,15 +76,20 @@ fn hide_cooldowns(all: &mut Visibility, defs: &Defs) {
             *visible = all.of(ability).min(*visible);
         }
     }
+    let cooldowns: BTreeMap<_, _> =
+        tags.values().map(|&(visible, effect)| (effect, visible)).collect();
+    let effects = defs.names.ids::<EffectId>().zip(&defs.effects);
     let effects =
-        defs.names.ids::<EffectId>().zip(&defs.effects).map(|it| (it.0.into(), &it.1.grants));
-    let runs =
-        defs.names.ids::<AbilityId>().zip(&defs.abilities).map(|it| (it.0.into(), &it.1.grants));
-    for (giver, grants) in effects.chain(runs) {
+        effects.map(|(id, def)| (cooldowns.get(&id).copied().unwrap_or(all.of(id)), &def.grants));
+    let runs = defs
+        .names
+        .ids::<AbilityId>()
+        .zip(&defs.abilities)
+        .map(|(id, def)| (all.of(id), &def.grants));
+    let components = defs.components.iter().map(|def| (Visible::All, &def.tags));
+    for (giver, grants) in effects.chain(runs).chain(components) {
         for tag in grants.iter().flat_map(|&tag| lineage(tag, &defs.parents)) {
-            if let Some((visible, _)) = tags.get_mut(&tag).filter(|it| AnyId::from(it.1) != giver) {
-                *visible = all.of::<AnyId>(giver).min(*visible);
-            }
+            tags.entry(tag).and_modify(|(visible, _)| *visible = giver.min(*visible));
         }
     }
     for (&tag, &(visible, _)) in &tags {

@@ -7,7 +7,7 @@ use super::{
     inputs::{Channel, Inputs},
 };
 use crate::{
-    expr::Expr,
+    expr::{Expr, Route},
     id::{AttributeId, EffectId, FeatureId, TagId},
     signature::Signature,
     tag::{Query, TagSet},
@@ -19,8 +19,10 @@ pub(crate) struct AbilityDef {
     /// Sorted and distinct.
     pub grants: Box<[TagId]>,
     pub feature: Option<FeatureId>,
-    /// Sorted by attribute.
-    pub cost: Box<[(AttributeId, Expr)]>,
+    /// By name.
+    pub cost: Box<[Cost]>,
+    /// Its `let` names are kept as its last snapshots, from this place on.
+    pub first_let: usize,
     pub precheck_cost: bool,
     pub max_targets: u32,
     pub accepts: Option<Expr>,
@@ -47,7 +49,34 @@ pub(crate) struct AbilityDef {
     pub inputs: Inputs,
 }
 
+#[derive(Debug)]
+pub(crate) struct Cost {
+    /// From the owner to the entity that pays.
+    pub payer: Route,
+    pub attribute: AttributeId,
+    pub value: Expr,
+}
+
+/// What a commit does.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Halves {
+    pub cost: bool,
+    pub cooldown: bool,
+}
+
+impl Halves {
+    pub const BOTH: Self = Self { cost: true, cooldown: true };
+}
+
 impl AbilityDef {
+    /// Its `while`, and the condition of each `wait_until`.
+    pub fn live(&self) -> impl Iterator<Item = &Expr> + Clone {
+        self.condition.iter().chain(self.script.iter().filter_map(|step| match &step.kind {
+            StepKind::WaitUntil { condition, .. } => Some(condition),
+            _ => None,
+        }))
+    }
+
     /// The actions of its script.
     pub fn scripted(&self) -> impl Iterator<Item = &Statement> {
         self.script.iter().filter_map(|step| match &step.kind {
@@ -84,6 +113,7 @@ pub(crate) enum StepKind {
     Act(Statement),
     Wait(Expr),
     WaitFor { channel: Channel, timeout: Option<Expr> },
-    Commit,
+    WaitUntil { condition: Expr, timeout: Option<Expr> },
+    Commit(Halves),
     End,
 }

@@ -42,6 +42,10 @@ pub(crate) struct EffectDef {
     pub removes: Option<Query>,
     pub blocks: Option<Query>,
     pub stacking: Option<Stacking>,
+    /// The keys of `stacking` that are values: `strongest`, `data` and `max_duration`.
+    pub strongest: Option<Expr>,
+    pub merged_data: DataExprs,
+    pub max_duration: Option<Expr>,
     pub on_apply: Option<HookId>,
     pub on_execute: Option<HookId>,
     pub on_overflow: Option<HookId>,
@@ -67,6 +71,12 @@ impl EffectDef {
         (own.into_iter().chain(ends))
             .chain(self.intercepts.iter().map(|it| it.actions))
             .chain(self.listeners.iter().map(|it| it.actions))
+    }
+
+    /// The expressions of its modifiers, its `while` and its `until`.
+    pub fn live(&self) -> impl Iterator<Item = &Expr> {
+        let magnitudes = self.modifiers.iter().flat_map(|it| it.when.iter().chain([&it.value]));
+        magnitudes.chain(&self.condition).chain(&self.until)
     }
 
     /// The cues that each execution reports.
@@ -184,6 +194,8 @@ pub(crate) struct Intercept {
     pub incoming: DataExprs,
     pub data: DataExprs,
     pub refuse: Option<Expr>,
+    /// Whether its `do` applies `"incoming"`.
+    pub reflects: bool,
     /// `do`.
     pub actions: Option<HookId>,
 }

@@ -3,7 +3,10 @@
 use alloc::boxed::Box;
 use core::num::NonZeroU64;
 
-use super::{action::HookId, plan::AttributePlan};
+use super::{
+    action::HookId,
+    plan::{AttributePlan, LinkPlan},
+};
 use crate::{
     id::{AbilityId, ArchetypeId, AttributeId, ComponentId, EffectId, FeatureId, TagId},
     keyword::FeatureState,
@@ -61,6 +64,14 @@ pub(crate) enum Rounding {
 pub(crate) enum FollowMax {
     Ratio,
     Gain,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct LinkDef {
+    /// `gone = "despawn"`.
+    pub despawns: bool,
+    pub on_change: Option<HookId>,
+    pub plan: LinkPlan,
 }
 
 /// What a component gives, or an archetype by itself.

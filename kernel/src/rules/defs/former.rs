@@ -7,7 +7,7 @@ use alloc::{
 
 use super::{Defs, Inputs};
 use crate::{
-    id::{DataId, RawId},
+    id::{AttributeId, DataId, Indexed, LinkId, RawId},
     num::Num,
     signature::Signature,
 };
@@ -48,6 +48,12 @@ impl Defs {
         let now = |&(table, stamp): &(u8, u64)| {
             let found = match table {
                 Signature::CURVES => self.former.curves.get(&stamp).copied(),
+                // A word does not tell whether a name after its dot is an attribute or a link.
+                _ if usize::from(table) == AttributeId::TABLE => {
+                    [AttributeId::TABLE, LinkId::TABLE]
+                        .into_iter()
+                        .find_map(|table| self.names.follow_stamp(table, stamp))
+                }
                 _ => self.names.follow_stamp(table.into(), stamp),
             };
             (table, found.unwrap_or(stamp))

@@ -16,14 +16,14 @@ mod visibility;
 
 use alloc::{boxed::Box, vec::Vec};
 
-pub(crate) use ability::{AbilityDef, Retrigger, ScriptStep, StepKind, Trigger};
-pub(crate) use action::{HookId, Statement};
+pub(crate) use ability::{AbilityDef, Cost, Halves, Retrigger, ScriptStep, StepKind, Trigger};
+pub(crate) use action::{Deed, Each, HookId, Statement};
 pub(crate) use effect::{
     Duration, EffectDef, Entry, Expiry, Intercept, Listener, Modifier, Overflow, Period, Restack,
     Resume, SourceGone, Stacking,
 };
 pub(crate) use entity::{
-    ArchetypeDef, AttributeDef, Bound, ComponentDef, FeatureDef, FollowMax, Rounding,
+    ArchetypeDef, AttributeDef, Bound, ComponentDef, FeatureDef, FollowMax, LinkDef, Rounding,
 };
 pub(crate) use former::Former;
 pub(crate) use inputs::{Channel, Inputs, Snapshot};
@@ -52,6 +52,7 @@ pub(crate) struct Defs {
     /// `requests = "in_turn"`.
     pub requests_in_turn: bool,
     pub attributes: Vec<AttributeDef>,
+    pub links: Vec<LinkDef>,
     /// With one effect for each cooldown tag, named as the tag.
     pub effects: Vec<EffectDef>,
     pub abilities: Vec<AbilityDef>,
@@ -78,7 +79,8 @@ impl Defs {
 
     /// Every action of every hook and script.
     pub fn statements(&self) -> impl Iterator<Item = &Statement> {
-        self.hooks.iter().flatten().chain(self.abilities.iter().flat_map(AbilityDef::scripted))
+        let scripted = self.abilities.iter().flat_map(AbilityDef::scripted);
+        self.hooks.iter().flatten().chain(scripted).flat_map(Statement::and_within)
     }
 
     /// The channel whose messages trigger this ability.

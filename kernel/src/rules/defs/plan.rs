@@ -3,12 +3,13 @@
 use alloc::{boxed::Box, vec::Vec};
 
 use super::{
+    ability::Halves,
     summary::{Followed, Summary},
     vertex::{Vertex, VertexId},
 };
 use crate::{
     aggregate::{Bounds, Term},
-    expr::Expr,
+    expr::{Expr, Route},
     id::{AbilityId, AttributeId, FeatureId, TagId},
     keyword::Operation,
     num::Num,
@@ -42,16 +43,28 @@ pub(crate) struct TagPlan {
 
 #[derive(Debug, Default)]
 pub(crate) struct AbilityPlan {
-    pub commits_late: bool,
-    /// The costs that read a message which is yet to come at activation.
-    pub late_costs: Box<[AttributeId]>,
-    /// Whether its `while` reads anything of `source`, and whether it reads a global.
+    /// What no step of its script commits.
+    pub commits_at_once: Halves,
+    /// The places of the costs that read a message which is yet to come at activation.
+    pub late_costs: Box<[usize]>,
+    /// Whether its live conditions read anything of `source`, and whether they read a global.
     pub reads_owner: bool,
     pub follows_globals: bool,
     /// Whether a run can have an entry in the index.
     pub indexed: bool,
     /// What it starts on or waits for, as in [`Summary::hears`].
     pub hears: u16,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct LinkPlan {
+    /// The vertices of the link on its holder, and of the size of its list, if anything follows those.
+    pub vertex: Option<VertexId>,
+    pub size: Option<VertexId>,
+    /// What effects may follow of an entity that someone has as this link.
+    pub followed: Followed,
+    /// The routes that end in it, and along which the live conditions of abilities read.
+    pub watched: Vec<Route>,
 }
 
 #[derive(Debug, Default)]
@@ -103,6 +116,8 @@ pub(crate) struct EffectPlan {
     /// The ticks of its duration and of its period, where those are constant and need no more thought.
     pub duration_ticks: Option<u64>,
     pub period_ticks: Option<u64>,
+    /// The full duration of an instance that keeps none: the constant one, a cooldown's too; else 0.
+    pub usual_span: u64,
     pub steady_period: Option<SteadyPeriod>,
     /// The channels that its listeners, and the triggers of the abilities that it grants, hear.
     pub channels: Box<[TagId]>,
@@ -115,6 +130,8 @@ pub(crate) struct EffectPlan {
     /// Whether a job can refer to an instance.
     pub hooked: bool,
     pub scales: bool,
+    /// Whether its `stacking` has values to work out.
+    pub has_stacking_values: bool,
     /// Whether an application has nothing of its own to pass: no feature, data, snapshot or condition.
     pub is_unconditional: bool,
     /// Whether an execution does more than report itself.

@@ -164,6 +164,11 @@ impl Signals {
         Self(1 << (tag.place() % 24))
     }
 
+    /// A link, and the size of its list. They share the bits of stacks, from the other end.
+    pub fn link(place: u16) -> Self {
+        Self(1 << (30 - place % 7))
+    }
+
     pub fn stacks(effect: EffectId) -> Self {
         Self(1 << (24 + effect.place() % 7))
     }

@@ -8,7 +8,10 @@ use alloc::boxed::Box;
 use core::ops::Range;
 
 use super::summary::Followed;
-use crate::id::{AttributeId, EffectId, GlobalId, TagId};
+use crate::{
+    expr::Route,
+    id::{AttributeId, EffectId, GlobalId, TagId},
+};
 
 pub(crate) type VertexId = u32;
 
@@ -27,6 +30,9 @@ pub(crate) enum Role {
     Tag(TagId),
     Stacks(EffectId),
     Global(GlobalId),
+    /// By its place, a link of the entity, and the size of the entity's list of that link.
+    Link(u16),
+    Size(u16),
 }
 
 impl Role {
@@ -49,6 +55,8 @@ pub(crate) enum Via {
 pub(crate) struct Reader {
     pub effect: EffectId,
     pub via: Via,
+    /// From there to the entity that it reads.
+    pub route: Route,
     pub vertex: VertexId,
     /// Whether it does not mention this tag, but an attribute with modifiers that test the tag.
     pub qualifies: bool,
@@ -61,6 +69,8 @@ pub(crate) struct Vertex {
     pub next: Box<[VertexId]>,
     /// The live expressions that mention it, sorted.
     pub readers: Box<[Reader]>,
+    /// The routes of those that read it through links, sorted and distinct.
+    pub routes: Box<[Route]>,
     /// What those who follow it have in their summaries.
     pub bit: Followed,
     /// The vertices of its possible cycle; empty if it is in none.

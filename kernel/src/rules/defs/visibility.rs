@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 use super::Defs;
 use crate::{
     expr::Fact,
-    id::{AnyId, EffectId, TABLES},
+    id::{AnyId, EffectId, Indexed, LinkId, TABLES},
 };
 
 /// The key `visible`. A later one is stricter.
@@ -83,7 +83,10 @@ impl Defs {
         let all = &self.visibility;
         match *fact {
             Fact::Base(id) => all.of(id),
-            Fact::Current(id) | Fact::Bonus(id) => all.of(id).max(all.qualified.of(id.index())),
+            Fact::Size(link) => all.of(LinkId::at(link)),
+            Fact::Current(id) | Fact::Bonus(id) | Fact::Qualified(id) => {
+                all.of(id).max(all.qualified.of(id.index()))
+            }
             Fact::Upto(id, _) => all.of(id).max(all.channels.of(id.index())),
             Fact::Has(ref query) => {
                 let mut strictest = Visible::All;

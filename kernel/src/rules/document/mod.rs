@@ -3,12 +3,14 @@
 //! A value of the wrong shape has been reported, and reads as absent or empty.
 
 mod advice;
+mod extend;
 mod read;
 mod scalar;
 mod write;
 
 use alloc::{string::String, vec::Vec};
 
+pub(crate) use extend::{bases_first, extend_abilities, place_of};
 pub(crate) use read::{Part, read};
 pub(crate) use write::write;
 
@@ -19,13 +21,13 @@ use crate::{
     shape::{Key, Kind, Noun},
 };
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Node {
     pub at: Place,
     pub value: Value,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) enum Value {
     Bad,
     Number(Num),
@@ -47,20 +49,20 @@ pub(crate) enum Value {
     Table(Table),
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Named {
     pub name: String,
     pub at: Place,
     pub node: Node,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Table {
     pub kind: &'static Kind,
     pub fields: Vec<Field>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Field {
     pub key: &'static Key,
     /// Where the key is.
@@ -177,6 +179,14 @@ impl Node {
         }
     }
 
+    /// Whether it names a list of entities, in a key that may also name one.
+    pub fn is_list(&self) -> bool {
+        match &self.value {
+            Value::Expression(syntax) => syntax.arguments_of("linked").is_some(),
+            _ => self.text().is_some_and(|word| word.eq_ignore_ascii_case("targets")),
+        }
+    }
+
     pub fn number(&self) -> Num {
         match self.value {
             Value::Number(number) => number,
@@ -188,7 +198,7 @@ impl Node {
         FeatureState::from_name(self.text()?)
     }
 
-    /// Visits this node and all within it. The grammar bounds the depth.
+    /// Visits this node and all within it. TOML's own limit on nesting bounds the depth.
     pub fn walk<'a>(&'a self, visit: &mut impl FnMut(&'a Self)) {
         visit(self);
         match &self.value {

@@ -10,10 +10,10 @@ use toml::{
 
 use super::{Field, Keyed, Named, Node, Table, Value, advice};
 use crate::{
-    expr::parse::Place,
+    expr::parse::{Place, is_name},
     rules::{
         defs::Names,
-        grammar::{RULES, TESTS},
+        grammar::{HOOK, RULES, TESTS},
         report::Report,
         source::Source,
     },
@@ -220,6 +220,7 @@ impl<'a> DocumentReader<'a> {
     fn node(&self, shape: Shape, raw: &Raw) -> Node {
         self.size.set(self.size.get() + 4 + raw.get_ref().as_str().map_or(0, str::len));
         let each = |shape, items: &[Raw]| items.iter().map(|raw| self.node(shape, raw)).collect();
+        let shape = if let Shape::Actions = shape { HOOK } else { shape };
         let value = match (shape, raw.get_ref()) {
             (Shape::List(item) | Shape::OneOrList(item), DeValue::Array(items)) => {
                 Value::List(each(*item, items))
@@ -251,9 +252,19 @@ impl<'a> DocumentReader<'a> {
     fn map(&self, noun: Noun, shape: Shape, table: &DeTable) -> Value {
         let mut entries = Vec::with_capacity(table.len());
         for (name, raw) in in_order(table) {
-            let node = self.node(shape, raw);
             self.size.set(self.size.get() + name.get_ref().len());
-            if self.check_name(noun, name.get_ref(), name.span()) {
+            // A cost may be paid through links.
+            let is_cost = noun == Noun::Attribute && matches!(shape, Shape::Value);
+            if is_cost
+                && let Some((inner, _)) = raw.get_ref().as_table().and_then(|it| it.iter().next())
+            {
+                let path = format!("{}.{}", name.get_ref(), inner.get_ref());
+                self.bad(name.span(), format!("a name with dots needs quotes, as in `\"{path}\"`"));
+                continue;
+            }
+            let node = self.node(shape, raw);
+            let is_path = is_cost && name.get_ref().split('.').all(is_name);
+            if is_path || self.check_name(noun, name.get_ref(), name.span()) {
                 let at = self.place(name.span());
                 entries.push(Named { name: name.get_ref().as_ref().into(), at, node });
             }
@@ -312,9 +323,13 @@ impl<'a> DocumentReader<'a> {
 
     fn choice(&self, menu: &'static Menu, raw: &DeTable, span: Range<usize>) -> Value {
         let names = in_order(raw);
-        let mut picked = names.iter().filter_map(|(name, _)| {
+        let named = names.iter().filter_map(|(name, _)| {
             menu.kinds().find(|kind| kind.name.eq_ignore_ascii_case(name.get_ref()))
         });
+        // One kind's verb may be a key of another: a summons has `do`.
+        let takes =
+            |kind: &Kind, key| kind.groups.iter().copied().flatten().any(|it| it.name == key);
+        let mut picked = named.clone().filter(|it| !named.clone().any(|kind| takes(kind, it.name)));
         let verbs = menu.kinds().map(|kind| kind.name);
         match (picked.next(), picked.next()) {
             (Some(kind), None) => {

@@ -10,7 +10,7 @@ use super::{
     read::{DocumentReader, Raw, quoted},
 };
 use crate::{
-    expr::parse::{Form, MAX_NESTING, Syntax, is_name, parse},
+    expr::parse::{Form, MAX_NESTING, Syntax, is_name, is_number, parse},
     num::{Num, ParseNumError},
     shape::{Noun, Shape},
 };
@@ -24,7 +24,7 @@ impl DocumentReader<'_> {
                 Value::Expression(literal((*flag).into()))
             }
             (Shape::Flag, DeValue::Boolean(flag)) => Value::Flag(*flag),
-            (Shape::True, DeValue::Boolean(true)) => Value::Flag(true),
+            (Shape::True | Shape::TrueOr(_), DeValue::Boolean(true)) => Value::Flag(true),
             (Shape::Whole(least, most), DeValue::Integer(_) | DeValue::Float(_)) => {
                 match whole(raw.get_ref()).filter(|whole| (least..=most).contains(whole)) {
                     Some(whole) => Value::Whole(whole),
@@ -78,7 +78,10 @@ impl DocumentReader<'_> {
                 }
                 _ => self.bad(raw.span(), "expected \"name = value\""),
             },
-            Shape::Text => Value::Text(text.into()),
+            Shape::Entity if is_formed(text) => {
+                self.syntax(text, 0, raw).map_or(Value::Bad, Value::Expression)
+            }
+            Shape::Text | Shape::Entity => Value::Text(text.into()),
             // These are only looked up, so a malformed name is an unknown one.
             Shape::Bound => Value::Name(Noun::Attribute, text.into()),
             Shape::Name(noun @ (Noun::Tag | Noun::Data | Noun::Group)) => name(noun, text),
@@ -90,7 +93,7 @@ impl DocumentReader<'_> {
                 Some(_) => Value::Bad,
                 None => name(Noun::Tag, text),
             },
-            Shape::Word(words) => {
+            Shape::Word(words) | Shape::TrueOr(words) => {
                 if let Some(word) = words.iter().find(|word| word.eq_ignore_ascii_case(text)) {
                     return Value::Word(word);
                 }
@@ -145,6 +148,17 @@ impl DocumentReader<'_> {
     }
 }
 
+/// Whether it names an entity by more than a word. A scenario's entity may have any other name.
+fn is_formed(text: &str) -> bool {
+    let is_picker = |name: &str| {
+        ["linked", "nth", "first", "last"].iter().any(|it| it.eq_ignore_ascii_case(name.trim()))
+    };
+    match text.split_once('(') {
+        Some((name, _)) => is_picker(name),
+        None => text.contains('.') && text.split('.').all(is_name) && !is_number(text),
+    }
+}
+
 /// A float is taken from its digits: going through `f64` would round it twice.
 fn number(raw: &DeValue) -> Option<Num> {
     match raw {
@@ -174,6 +188,7 @@ fn describe(shape: Shape) -> &'static str {
         Shape::Whole(..) => "a whole number",
         Shape::Flag => "`true` or `false`",
         Shape::True => "`true`",
+        Shape::TrueOr(_) => "`true`, or a word in a string",
         Shape::Name(_) | Shape::TagEdit => "a name in a string",
         _ => "a string",
     }

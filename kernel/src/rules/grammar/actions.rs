@@ -1,7 +1,7 @@
 //! The keys of hooks, of the steps of an ability's script, and of triggers.
 
 use crate::{
-    action::{ActionKind, Allowed},
+    action::{ActionKind, Allowed, GROUP},
     keyword::keywords,
     shape::{Key, Kind, Menu, Noun, Shape, Shape::*, key, verb},
 };
@@ -16,11 +16,12 @@ pub(super) const MATCH: Key = key(
     "Whether only the channel itself is heard (the default), or its descendants too.",
 );
 
-/// The verbs of each action, and then those that only one menu has.
-pub(super) type Verbs = [&'static [Kind]; ActionKind::ALL.len() + 1];
+/// The verbs of each action, then the group, and then those that only one menu has.
+pub(super) type Verbs = [&'static [Kind]; ActionKind::ALL.len() + 2];
 
 pub(super) const fn actions_and(own: &'static [Kind], in_scenario: bool) -> Verbs {
     let mut verbs: Verbs = [own; _];
+    verbs[ActionKind::ALL.len()] = &[GROUP];
     let mut index = 0;
     while index < ActionKind::ALL.len() {
         let action = ActionKind::ALL[index];
@@ -33,7 +34,7 @@ pub(super) const fn actions_and(own: &'static [Kind], in_scenario: bool) -> Verb
 
 const HOOK_VERBS: Verbs = actions_and(&[], false);
 
-pub(super) const HOOK: Shape =
+pub(crate) const HOOK: Shape =
     List(&Choice(&Menu { name: "action", groups: &HOOK_VERBS, shared: &[WHEN] }));
 
 keywords! {
@@ -43,6 +44,7 @@ keywords! {
         WaitFor "wait_for",
         Commit "commit",
         End "end",
+        WaitUntil "wait_until",
     }
 }
 
@@ -58,10 +60,11 @@ const STEPS: &[Kind] = &[
     ),
     verb(
         ScriptVerb::Commit.as_str(),
-        True,
-        "Pays the cost and starts the cooldown here, not on activation.",
+        TrueOr(&["cost", "cooldown"]),
+        "Pays the cost and starts the cooldown here, not on activation; or only one of them.",
         &[],
     ),
+    verb(ScriptVerb::WaitUntil.as_str(), Value, "Waits until this condition holds.", &[&[TIMEOUT]]),
     verb(ScriptVerb::End.as_str(), True, "Ends the ability.", &[]),
 ];
 

@@ -52,6 +52,12 @@ pub(crate) const RULES: Kind = kind(
             Map(Noun::Attribute, &Table(&ATTRIBUTE)),
             "The numbers that entities have.",
         ),
+        key(
+            "link",
+            Map(Noun::Link, &Table(&LINK)),
+            "The ways in which one entity can have another.",
+        ),
+        key("formula", Map(Noun::Formula, &Table(&FORMULA)), "Functions written in the rules."),
         key("effect", Map(Noun::Effect, &Table(&EFFECT)), "What can be applied to an entity."),
         key("ability", Map(Noun::Ability, &Table(&ABILITY)), "What an entity can do."),
         key("message", Map(Noun::Tag, &Table(&MESSAGE)), "The payload of each channel."),
@@ -138,6 +144,30 @@ const ATTRIBUTE: Kind = kind(
     ]],
 );
 
+const LINK: Kind = kind(
+    "link",
+    &[&[
+        key("gone", Word(&["clear", "despawn"]), "What its entity's despawning does (clear)."),
+        key(
+            "on_change",
+            HOOK,
+            "Actions for when its entity comes to differ, with `old` and `new`.",
+        ),
+        VISIBLE,
+        WAS,
+        ALLOW,
+    ]],
+);
+
+const FORMULA: Kind = kind(
+    "formula",
+    &[&[
+        key("args", List(&Text), "The names of its arguments, which are numbers."),
+        required("value", Value, "What a call comes to."),
+        ALLOW,
+    ]],
+);
+
 const FEATURE_KEY: Key =
     key("feature", Name(Noun::Feature), "It can be used only while this feature is loaded.");
 const DEFAULTS: Key =
@@ -195,7 +225,8 @@ pub(crate) const LASTING_ONLY: &[Key] = &[
     key("listen", List(&Table(&LISTENER)), "Messages that it hears while it is on."),
 ];
 
-const OPERATIONS: &[&str] = &["add", "multiply", "divide", "compound", "add_final", "override"];
+const OPERATIONS: &[&str] =
+    &["add", "multiply", "divide", "compound", "add_final", "override", "at_least", "at_most"];
 const CHANGE: &[Key] = &[
     required("attribute", Name(Noun::Attribute), "The attribute that it changes."),
     key("add", Value, "Added before any factor."),
@@ -204,6 +235,8 @@ const CHANGE: &[Key] = &[
     key("compound", Value, "A factor that multiplies through: 0.5 and 0.5 make 0.25."),
     key("add_final", Value, "Added after every factor."),
     key("override", Value, "Replaces the result. Of lasting ones, the first applied wins."),
+    key("at_least", Value, "The least that the result may be."),
+    key("at_most", Value, "The most that the result may be."),
     WHEN,
 ];
 
@@ -251,6 +284,13 @@ const STACKING: Kind = kind(
             "What an application to a full stack does.",
         ),
         key("scale", Flag, "Whether magnitudes grow with the stacks (true)."),
+        key(
+            "strongest",
+            Value,
+            "An application for which this is lower than for the stack is refused.",
+        ),
+        key("data", NUMBERS, "New data on re-application, from the stack's `data` and `incoming`."),
+        key("max_duration", Value, "The most seconds that are left after any application."),
     ]],
 );
 
@@ -280,12 +320,14 @@ const LISTENER: Kind = kind(
 const ABILITY: Kind = kind(
     "ability",
     &[&[
-        key("tags", TAGS, "What the ability is."),
-        key("grants", TAGS, "Tags that its owner has while it runs."),
+        key("extends", Name(Noun::Ability), "Another ability, whose keys are the defaults."),
+        key("tags", Set(&TagEdit), "What the ability is. \"-Tag\" drops an inherited one."),
+        key("grants", Set(&TagEdit), "Tags that its owner has while it runs."),
+        key("let", List(&Let), "Names worked out as it starts, each as \"name = value\"."),
         key(
             "cost",
             Map(Noun::Attribute, &Value),
-            "Taken from the owner's bases, which must cover it.",
+            "Taken from the owner's bases, which must cover it; \"Owner.Gold\" from a link's.",
         ),
         key(
             "precheck_cost",

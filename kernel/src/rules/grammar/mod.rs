@@ -7,6 +7,6 @@ mod actions;
 mod definitions;
 mod scenarios;
 
-pub(crate) use actions::{ScriptVerb, TriggerVerb};
+pub(crate) use actions::{HOOK, ScriptVerb, TriggerVerb};
 pub(crate) use definitions::{LASTING_ONLY, RULES};
 pub(crate) use scenarios::{ScenarioVerb, TESTS};

@@ -6,6 +6,7 @@ use crate::{
     id::AbilityId,
     num::Num,
     rules::{
+        defs::Cost,
         document::{Keyed, Named},
         review::{Review, Written},
         warning::Warning,
@@ -16,7 +17,7 @@ pub(super) fn review(review: &Review) {
     let link = review.link;
     review.each_key(|written| too_many_targets(review, written));
     for (Named { name, node, .. }, def) in review.abilities() {
-        for (cost, (_, value)) in node.map("cost").iter().zip(&def.cost) {
+        for (cost, Cost { value, .. }) in node.map("cost").iter().zip(&def.cost) {
             if link.constant(value).is_some_and(|value| value < Num::ZERO) {
                 let message = format!(
                     "a cost is taken away, so this one gives `{}`; write it without the minus",

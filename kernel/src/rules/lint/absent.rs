@@ -57,7 +57,7 @@ fn missing_metas(review: &Review) {
 fn absent_factors(review: &Review) {
     let (link, defs) = (review.link, review.link.defs);
     let spent: BTreeSet<_> =
-        defs.abilities.iter().flat_map(|def| &def.cost).map(|it| it.0).collect();
+        defs.abilities.iter().flat_map(|def| &def.cost).map(|it| it.attribute).collect();
     // None of what is spent or filled is just what an entity without it has.
     let is_doubtful = |id: &AttributeId| {
         let def = &defs.attributes[id.index()];

@@ -19,7 +19,7 @@ type Writers<'a> = BTreeMap<AttributeId, (&'static str, &'a str)>;
 pub(super) fn review(review: &Review, modifiers: &[Placed]) {
     let mut writers = Writers::new();
     for (ability, def) in review.abilities() {
-        for (attribute, _) in &def.cost {
+        for attribute in def.cost.iter().map(|cost| &cost.attribute) {
             writers.entry(*attribute).or_insert(("the cost", &ability.name));
         }
     }

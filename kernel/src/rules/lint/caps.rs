@@ -149,7 +149,7 @@ fn held(def: &AttributeDef, range: Range) -> Range {
 /// The attributes that the rules write, and those with `follow_max` that a scenario shows the game to.
 fn written(review: &Review, tests: &Table) -> BTreeSet<AttributeId> {
     let defs = review.link.defs;
-    let costs = defs.abilities.iter().flat_map(|def| &def.cost).map(|cost| cost.0);
+    let costs = defs.abilities.iter().flat_map(|def| &def.cost).map(|cost| cost.attribute);
     let entries = defs.effects.iter().flat_map(|def| &def.execute).map(|entry| entry.attribute);
     let mut written: BTreeSet<_> = costs.chain(entries).collect();
     let set = |Written { key, node, .. }: Written| {

@@ -27,12 +27,13 @@ pub(super) fn review(review: &Review) {
     }
 }
 
-/// Whether a modifier of an attribute reads the same one of its source, as an item's does. That is a
+/// Whether a modifier of an attribute reads the same one of its source or a link, as an item's does. That is a
 /// cycle only if the effect is applied to its own source, or in a ring.
 fn is_handed_over(review: &Review, read: &Vertex, reader: &Reader) -> bool {
     let defs = review.link.defs;
-    match (read.role, reader.via, defs.plan.vertices[reader.vertex as usize].role) {
-        (Role::Current(read) | Role::Upto(read, _), Via::Source, Role::Modifier(effect, place)) => {
+    let is_of_another = reader.via == Via::Source || !reader.route.is_empty();
+    match (read.role, is_of_another, defs.plan.vertices[reader.vertex as usize].role) {
+        (Role::Current(read) | Role::Upto(read, _), true, Role::Modifier(effect, place)) => {
             defs.effects[effect.index()].modifiers[place as usize].attribute == read
         }
         _ => false,
@@ -53,7 +54,7 @@ fn warn(review: &Review, cycle: &[Role]) {
                 owners.push(&review.attribute(attribute).node);
             }
             Role::Tag(tag) => _ = names.insert(link.name(tag)),
-            Role::Until(_) | Role::Stacks(_) | Role::Global(_) => {}
+            Role::Until(_) | Role::Stacks(_) | Role::Global(_) | Role::Link(_) | Role::Size(_) => {}
         }
     }
     // An effect's key says more than an attribute's name, and a cycle of bounds has only those.

@@ -36,7 +36,8 @@ impl Rules {
     /// it is meant. The manual's page on limits lists them.
     pub fn warnings(&self) -> Vec<Diagnostic> {
         let report = Report::default();
-        let rules = document::read(self.sources(), Part::Rules, &report);
+        let mut rules = document::read(self.sources(), Part::Rules, &report);
+        document::extend_abilities(&mut rules, &report);
         let tests = document::read(self.sources(), Part::Tests, &report);
         let review = Review::new(self.link(&report), &rules);
         let modifiers = modifiers(&review);

@@ -99,7 +99,9 @@ impl Counts<'_> {
                 (Some(GeneralFunction::If | GeneralFunction::Curve), [_, parts @ ..])
                 | (_, parts) => parts.iter().any(|part| self.grow(part)),
             },
-            Form::Number { .. } | Form::Not(_) | Form::All(_) | Form::Any(_) => false,
+            Form::Number { .. } | Form::Dotted(..) | Form::Not(_) | Form::All(_) | Form::Any(_) => {
+                false
+            }
         }
     }
 }

@@ -14,16 +14,11 @@ use crate::{
 
 pub(super) fn check(document: &Table, report: &Report) {
     each_key(document, &[], |written| {
-        let is_on_list = ["on", "despawn"].iter().any(|key| names_list(written.table, key));
-        written.each_value(|syntax| snapshot(syntax, is_on_list, report));
+        written.each_value(|syntax| snapshot(syntax, report));
         if written.key == "on" {
             ignored_target(written, report);
         }
     });
-}
-
-fn names_list(action: &Table, key: &str) -> bool {
-    action.word(key).is_some_and(|word| word.eq_ignore_ascii_case("targets"))
 }
 
 fn is_word(word: &str, syntax: &Syntax) -> bool {
@@ -31,10 +26,10 @@ fn is_word(word: &str, syntax: &Syntax) -> bool {
 }
 
 fn is_of_target(syntax: &Syntax) -> bool {
-    is_word("target", syntax) || name_after("target", syntax).is_some()
+    is_word("target", syntax) || is_word("index", syntax) || name_after("target", syntax).is_some()
 }
 
-fn snapshot(syntax: &Syntax, is_on_list: bool, report: &Report) {
+fn snapshot(syntax: &Syntax, report: &Report) {
     if !matches!(&syntax.form, Form::Call(name, _)
         if RuleFunction::named(name) == Some(RuleFunction::Snapshot))
     {
@@ -44,10 +39,6 @@ fn snapshot(syntax: &Syntax, is_on_list: bool, report: &Report) {
         if is_word("time_left", part) {
             let message = "a snapshot is taken before the effect has any time, so `time_left` \
                            would be 0; read it outside `snapshot`, in `execute` or a hook";
-            report.error(part.at, message);
-        } else if is_on_list && is_of_target(part) {
-            let message = "a snapshot is taken once, at the start, so its `target` is not each \
-                           of `targets`; read it outside `snapshot`";
             report.error(part.at, message);
         }
     });
@@ -65,7 +56,7 @@ fn ignored_target(Written { table: action, node: on, .. }: Written, report: &Rep
         }
         _ => return,
     };
-    if !(names_list(action, "on") && differs_for_each(action, object)) {
+    if !(on.is_list() && differs_for_each(action, object)) {
         report.error(on.at, format!("{why}, whatever `on` says; leave out `on`"));
     }
 }

@@ -110,7 +110,7 @@ fn bounds(review: &Review, Named { name, node, .. }: &Named, def: &AttributeDef)
 fn pause(review: &Review) {
     if let Some((query, node)) = review.link.defs.pause.as_ref().zip(review.rules.get("pause"))
         && let Value::Query(_, text) = &node.value
-        && query.holds(&|_| false)
+        && query.holds(&|_, _| false)
     {
         let message = format!(
             "`{text}` holds without any tag, so effects that grant an unrelated tag match it and \

@@ -38,11 +38,11 @@ fn plan_bounds(defs: &mut Defs) {
 
 /// For each attribute, whether it is meta, or a cost, an execution or a `set` writes it.
 fn pools(defs: &Defs) -> Vec<bool> {
-    let sets = defs.statements().filter_map(|it| match it.template {
+    let sets = defs.statements().filter_map(|it| match *it.template()? {
         Template::Set { attribute, .. } | Template::Add { attribute, .. } => Some(attribute),
         _ => None,
     });
-    let costs = defs.abilities.iter().flat_map(|def| &def.cost).map(|cost| cost.0);
+    let costs = defs.abilities.iter().flat_map(|def| &def.cost).map(|cost| cost.attribute);
     let entries = defs.effects.iter().flat_map(|def| &def.execute).map(|entry| entry.attribute);
     let mut pools: Vec<_> = defs.attributes.iter().map(|def| def.meta).collect();
     sets.chain(costs).chain(entries).for_each(|attribute| pools[attribute.index()] = true);

@@ -4,7 +4,7 @@ use alloc::{collections::BTreeMap, vec, vec::Vec};
 
 use crate::{
     aggregate::LAST_CHANNEL,
-    expr::{Expr, Fact, Load, Op, Read, Who},
+    expr::{Expr, Fact, Load, Op, Party, Read, Route, Who},
     graph::Graph,
     id::{AttributeId, EffectId, GlobalId, TagId},
     rules::defs::{Defs, EffectDef, Followed, Reader, Role, Signals, Vertex, VertexId, Via, bit},
@@ -15,7 +15,7 @@ use crate::{
 struct Edges {
     next: Vec<Role>,
     /// As the fields of [`Reader`].
-    readers: Vec<(EffectId, Via, Role, bool)>,
+    readers: Vec<(EffectId, Via, Route, Role, bool)>,
 }
 
 struct Builder<'a> {
@@ -55,6 +55,9 @@ pub(super) fn derive(defs: &mut Defs) {
     for (tag, plan) in defs.names.ids::<TagId>().zip(&mut defs.plan.tags) {
         plan.vertex = id(Role::Tag(tag));
     }
+    for (def, place) in defs.links.iter_mut().zip(0..) {
+        (def.plan.vertex, def.plan.size) = (id(Role::Link(place)), id(Role::Size(place)));
+    }
     let globals = defs.names.ids::<GlobalId>();
     defs.plan.globals = globals.map(|global| id(Role::Global(global))).collect();
     defs.plan.vertices = vertices;
@@ -88,11 +91,13 @@ impl Builder<'_> {
         let mut follow = |reader: Role, expr: &Expr| {
             self.edges(reader);
             for op in expr.ops() {
-                for (via, role) in self.inputs(op) {
-                    self.edges(role).readers.push((effect, via, reader, false));
+                for (Party { who, route }, role) in self.inputs(op) {
+                    let via = if who == Who::Source { Via::Source } else { Via::Target };
+                    self.edges(role).readers.push((effect, via, route, reader, false));
                 }
                 for (via, tag) in self.qualifying_tags(op) {
-                    self.edges(Role::Tag(tag)).readers.push((effect, via, reader, true));
+                    let here = Route::default();
+                    self.edges(Role::Tag(tag)).readers.push((effect, via, here, reader, true));
                 }
             }
         };
@@ -107,14 +112,18 @@ impl Builder<'_> {
     }
 
     /// What one instruction of a live expression depends on.
-    fn inputs(&self, op: &Op) -> Vec<(Via, Role)> {
-        let (via, fact) = match op {
-            Op::Load(Load::Global(global)) => return vec![(Via::Target, Role::Global(*global))],
-            Op::Read(Read { who: Who::Source, fact }) => (Via::Source, fact),
-            Op::Read(Read { fact, .. }) => (Via::Target, fact),
-            _ => return Vec::new(),
+    fn inputs(&self, op: &Op) -> Vec<(Party, Role)> {
+        let links = |Party { who, route }| {
+            route.hops().map(move |(route, link)| (Party { who, route }, Role::Link(link)))
         };
-        let mut inputs = Vec::new();
+        let mut inputs: Vec<_> = op.parties().flat_map(links).collect();
+        let (via, fact) = match op {
+            Op::Load(Load::Global(global)) => {
+                return vec![(Who::Target.into(), Role::Global(*global))];
+            }
+            Op::Read(read) => (read.party(), &read.fact),
+            _ => return inputs,
+        };
         let mut add = |role| inputs.push((via, role));
         match *fact {
             Fact::Current(attribute) => add(Role::Current(attribute)),
@@ -126,7 +135,8 @@ impl Builder<'_> {
             Fact::Has(ref query) => query.each_tag(&mut |tag| add(Role::Tag(tag))),
             Fact::Count(tag) => add(Role::Tag(tag)),
             Fact::Stacks(effect, _) => add(Role::Stacks(effect)),
-            Fact::Remaining(..) => {}
+            Fact::Size(link) => add(Role::Size(link)),
+            Fact::Remaining(..) | Fact::Qualified(_) => {}
         }
         // A qualified value can move while the current value stays.
         if let Fact::Current(attribute) | Fact::Bonus(attribute) = *fact
@@ -206,7 +216,7 @@ fn number(unnumbered: BTreeMap<Role, Edges>) -> (Vec<Vertex>, BTreeMap<Role, Ver
     let unnumbered: Vec<_> = unnumbered.into_iter().collect();
     let mut graph = Graph::default();
     for (_, edges) in &unnumbered {
-        let readers = edges.readers.iter().map(|(_, _, reader, _)| reader);
+        let readers = edges.readers.iter().map(|(_, _, _, reader, _)| reader);
         graph.push(edges.next.iter().chain(readers).map(|role| ids[role]));
     }
     let mut order = Vec::with_capacity(unnumbered.len());
@@ -217,21 +227,37 @@ fn number(unnumbered: BTreeMap<Role, Edges>) -> (Vec<Vertex>, BTreeMap<Role, Ver
     }
     ids.extend(order.iter().map(|((role, _), _)| *role).zip(0..));
     let vertices = order.into_iter().map(|((role, edges), possible_cycle)| {
-        let reader =
-            |&(effect, via, role, qualifies)| Reader { effect, via, vertex: ids[&role], qualifies };
+        let reader = |&(effect, via, route, role, qualifies)| Reader {
+            effect,
+            via,
+            route,
+            vertex: ids[&role],
+            qualifies,
+        };
         let mut readers: Vec<_> = edges.readers.iter().map(reader).collect();
         let mut next: Vec<_> = edges.next.iter().map(|role| ids[role]).collect();
         sort_distinct(&mut readers);
         sort_distinct(&mut next);
+        let mut routes: Vec<_> =
+            readers.iter().map(|it| it.route).filter(|it| !it.is_empty()).collect();
+        sort_distinct(&mut routes);
         let bit = match *role {
             Role::Base(id) | Role::Current(id) | Role::Upto(id, _) => Followed::attribute(id),
             Role::Tag(tag) => Signals::tag(tag).into(),
             Role::Stacks(effect) => Signals::stacks(effect).into(),
+            Role::Link(link) | Role::Size(link) => Signals::link(link).into(),
             Role::While(_) | Role::Modifier(..) | Role::Until(_) | Role::Global(_) => {
                 Followed::default()
             }
         };
-        Vertex { role: *role, next: next.into(), readers: readers.into(), bit, possible_cycle }
+        Vertex {
+            role: *role,
+            next: next.into(),
+            readers: readers.into(),
+            routes: routes.into(),
+            bit,
+            possible_cycle,
+        }
     });
     (vertices.collect(), ids)
 }

@@ -7,13 +7,13 @@ mod summaries;
 use alloc::{vec, vec::Vec};
 
 use super::defs::{
-    AbilityDef, AbilityPlan, Defs, Duration, EffectDef, Entry, Expiry, Modifier, Period,
+    AbilityDef, AbilityPlan, Defs, Duration, EffectDef, Entry, Expiry, Halves, Modifier, Period,
     PlannedModifier, SourceGone, SteadyPeriod, StepKind, Summary, TagPlan, Trigger, short_bit,
 };
 use crate::{
     aggregate::Term,
     expr::{Expr, Fact, Load, Op, Read, Who},
-    id::{AbilityId, AttributeId, FeatureId},
+    id::{AbilityId, FeatureId},
     keyword::Operation,
     num::{Arithmetic, Num},
     tag::lineage,
@@ -36,8 +36,10 @@ pub(crate) fn derive(defs: &mut Defs) {
     let mut effects = core::mem::take(&mut defs.effects);
     effects.iter_mut().for_each(|effect| plan_effect(effect, defs));
     defs.effects = effects;
-    for (_, effect) in defs.abilities.iter().flat_map(|def| &def.cooldown) {
-        defs.effects[effect.index()].plan.cooldown = true;
+    for (seconds, effect) in defs.abilities.iter().flat_map(|def| &def.cooldown) {
+        let usual = ticks(seconds, defs).unwrap_or(0);
+        let plan = &mut defs.effects[effect.index()].plan;
+        (plan.cooldown, plan.usual_span) = (true, plan.usual_span.max(usual));
     }
     dependencies::derive(defs);
     summaries::derive(defs);
@@ -54,42 +56,50 @@ fn plan_abilities(defs: &mut Defs) {
             StepKind::WaitFor { channel, .. } => Some(channel.tag),
             _ => None,
         });
+        let parties = || def.live().flat_map(Expr::parties);
+        for (way, link) in parties().flat_map(|party| party.route.hops()) {
+            let (routes, route) = (&mut defs.links[usize::from(link)].plan.watched, way.then(link));
+            if let Some((route, Err(place))) = route.map(|it| (it, routes.binary_search(&it))) {
+                routes.insert(place, route);
+            }
+        }
+        let is_qualified = |op: &Op| matches!(op, Op::Read(Read { fact: Fact::Qualified(_), .. }));
         defs.plan.abilities.push(AbilityPlan {
-            commits_late: def.script.iter().any(|step| matches!(step.kind, StepKind::Commit)),
+            commits_at_once: Halves {
+                cost: first_commit(def, |it| it.cost).is_none(),
+                cooldown: first_commit(def, |it| it.cooldown).is_none(),
+            },
             late_costs: late_costs(def).collect(),
-            reads_owner: def
-                .condition
-                .iter()
-                .flat_map(Expr::ops)
-                .any(|op| matches!(op, Op::Read(Read { who: Who::Source, .. }))),
-            follows_globals: def.condition.iter().any(reads_globals),
-            indexed: def.condition.is_some()
-                || def.feature.is_some()
-                || awaited.clone().count() > 0,
+            reads_owner: parties().any(|party| party.who == Who::Source)
+                || def.live().flat_map(Expr::ops).any(is_qualified),
+            follows_globals: def.live().any(reads_globals),
+            indexed: def.live().count() + awaited.clone().count() > 0 || def.feature.is_some(),
             hears: awaited.chain(trigger).fold(0, |bits, tag| bits | Summary::hearing(tag)),
         });
     }
 }
 
-fn late_costs(def: &AbilityDef) -> impl Iterator<Item = AttributeId> {
-    let commit = def.script.iter().position(|step| matches!(step.kind, StepKind::Commit));
+/// The place of the first step that commits this half.
+fn first_commit(def: &AbilityDef, half: fn(Halves) -> bool) -> Option<usize> {
+    def.script.iter().position(|step| matches!(step.kind, StepKind::Commit(it) if half(it)))
+}
+
+fn late_costs(def: &AbilityDef) -> impl Iterator<Item = usize> {
+    let commit = first_commit(def, |it| it.cost);
     let before = &def.script[..commit.filter(|_| !def.precheck_cost).unwrap_or(0)];
     let hears_first = before.iter().any(|step| matches!(step.kind, StepKind::WaitFor { .. }));
-    def.cost.iter().filter(move |cost| hears_first && reads_message(&cost.1)).map(|cost| cost.0)
+    (0..def.cost.len()).filter(move |&place| hears_first && reads_message(&def.cost[place].value))
 }
 
 fn reads_message(expr: &Expr) -> bool {
-    use Who::Sender;
-    expr.ops().iter().any(|op| {
-        matches!(
-            op,
-            Op::Load(
-                Load::Heard(_) | Load::Channel(_) | Load::Same(Sender, _) | Load::Same(_, Sender)
-            ) | Op::Read(Read { who: Sender, .. })
-                | Op::Read(Read { fact: Fact::Stacks(_, Some(Sender)), .. })
-                | Op::Read(Read { fact: Fact::Remaining(_, Some(Sender)), .. })
-        )
-    })
+    expr.parties().any(|party| party.who == Who::Sender)
+        || expr.ops().iter().any(|op| matches!(op, Op::Load(Load::Heard(_) | Load::Channel(_))))
+}
+
+/// Whether it can change as its source despawns, without reading a number of that one.
+fn needs_living_source(op: &Op) -> bool {
+    let through_links = op.parties().any(|it| it.who == Who::Source && !it.route.is_empty());
+    through_links || matches!(op, Op::Load(Load::Exists(party)) if party.who == Who::Source)
 }
 
 fn reads_globals(expr: &Expr) -> bool {
@@ -128,12 +138,14 @@ fn plan_modifier(modifier: &Modifier, place: u32) -> PlannedModifier {
         slot,
         is_simple,
         simple_parts: parts.filter(|_| is_simple && slot.is_none()),
-        counts_for_holder: queries.all(|query| query.holds(&|_| false)),
+        counts_for_holder: queries.all(|query| query.holds(&|_, _| false)),
     }
 }
 
 fn plan_effect(def: &mut EffectDef, defs: &Defs) {
     let has_hooks = def.hooks().any(|hook| hook.is_some());
+    let follows_globals = def.live().any(reads_globals);
+    let follows_source = def.live().flat_map(Expr::ops).any(needs_living_source);
     let plan = &mut def.plan;
     plan.vars = def.inputs.snapshots.len();
     if def.stacking.is_some_and(|stacking| stacking.expiry != Expiry::Clear) {
@@ -142,7 +154,10 @@ fn plan_effect(def: &mut EffectDef, defs: &Defs) {
     }
     if let Duration::Timed(seconds) = &def.duration {
         plan.duration_ticks = ticks(seconds, defs);
+        plan.usual_span = plan.duration_ticks.unwrap_or(0);
     }
+    plan.has_stacking_values =
+        def.strongest.is_some() || def.max_duration.is_some() || !def.merged_data.is_empty();
     plan.period_ticks = def.period.as_ref().and_then(|period| period_ticks(period, defs));
 
     let is_live = |it: &&mut Modifier| it.value.constant().is_none() || it.when.is_some();
@@ -163,10 +178,10 @@ fn plan_effect(def: &mut EffectDef, defs: &Defs) {
     let heard = def.listeners.iter().map(|listener| listener.channel.tag);
     let triggers = def.abilities.iter().filter_map(|&ability| defs.trigger_channel(ability));
     plan.channels = heard.chain(triggers).collect();
-    let magnitudes = def.modifiers.iter().flat_map(|each| each.when.iter().chain([&each.value]));
-    plan.follows_globals = magnitudes.chain(&def.condition).chain(&def.until).any(reads_globals);
+    plan.follows_globals = follows_globals;
     let needs_source = def.source_gone == SourceGone::Remove;
-    plan.reads_source = needs_source || !def.source_reads.is_empty() || defs.plan.tests_sources;
+    plan.reads_source =
+        needs_source || follows_source || !def.source_reads.is_empty() || defs.plan.tests_sources;
     plan.indexed = plan.follows_globals || !plan.channels.is_empty() || def.feature.is_some();
 
     plan.hooked = has_hooks || !def.intercepts.is_empty() || !def.listeners.is_empty();

@@ -18,6 +18,11 @@ pub(super) fn derive(defs: &mut Defs) {
             // part of a cycle whether or not it is.
             let only_qualifies = reader.qualifies && vertex.possible_cycle.is_empty();
             let followed = if only_qualifies { Signals::QUALIFIERS.into() } else { input.bit };
+            if let Some(&link) = reader.route.links().last() {
+                let plan = &mut defs.links[usize::from(link)].plan;
+                plan.followed = plan.followed.union(followed);
+                continue;
+            }
             let mut more = Summary { follows: followed, ..Summary::default() };
             if let Role::Until(_) = vertex.role {
                 let until = defs.effects[reader.effect.index()].until.as_ref();

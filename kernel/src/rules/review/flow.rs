@@ -122,7 +122,9 @@ impl<'a> Flow<'a> {
                 None => written.node.fields().iter().for_each(note),
             }
         }
-        for definition in ["attribute", "feature"].iter().flat_map(|key| review.rules.map(key)) {
+        for definition in
+            ["attribute", "link", "feature"].iter().flat_map(|key| review.rules.map(key))
+        {
             each_table(&definition.node, |table| flow.note(None, table));
         }
         for effect in &review.effects {
@@ -145,6 +147,14 @@ impl<'a> Flow<'a> {
         let own = table.map("data").iter().filter(|_| verb == "intercept").map(|it| &*it.name);
         for name in own.chain(table.word("set_data")) {
             self.ledger_of(name).into_iter().for_each(|ledger| ledger.setters.extend(from));
+        }
+        // A stack's new data is its own, and is made from that of the newcomer.
+        for entry in table.map("data").iter().filter(|_| verb == "stacking") {
+            self.ledger_of(&entry.name).into_iter().for_each(|ledger| ledger.setters.extend(from));
+            entry.node.each_value(|part| {
+                let ledger = name_after("incoming", part).and_then(|name| self.ledger_of(name));
+                ledger.into_iter().for_each(|ledger| ledger.readers.extend(from));
+            });
         }
         let Some((object, to)) =
             table.get(verb).and_then(|it| Some((it, self.recipient(verb, it)?)))

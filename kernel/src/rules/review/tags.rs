@@ -76,7 +76,7 @@ impl<'a> TagUses<'a> {
             }
             ("ability", "cooldown_tag") if !table.has("cooldown") => self.tests(Entity, written),
             (_, "source_tags") => self.tests(Source, written),
-            (_, "immune_to" | "removes" | "remove_matching" | "adjust")
+            (_, "immune_to" | "removes" | "remove_matching" | "adjust" | "copy")
             | ("intercept", "effects") => self.tests(Effect, written),
             (_, "blocks" | "cancels" | "cancel") => self.tests(Ability, written),
             (_, "message" | "wait_for") => {
@@ -87,6 +87,10 @@ impl<'a> TagUses<'a> {
                 Some((query, Tagged::Entity)) => self.query(Entity, query, written),
                 Some((query, Tagged::Effect)) => self.query(Effect, query, written),
                 Some((query, Tagged::Message)) => self.query(Message, query, written),
+                // The ability's tags then count as its source's.
+                None if syntax.arguments_of("qualified").is_some() => {
+                    written.owner.get("tags").into_iter().for_each(|it| self.gives(&[Source], it));
+                }
                 None => {}
             }),
         }

@@ -1,7 +1,6 @@
 //! The checks that an activation must pass. They change nothing, so a user interface can ask too.
 
 use alloc::{sync::Arc, vec::Vec};
-use core::cell::Cell;
 
 use smallvec::SmallVec;
 
@@ -9,14 +8,23 @@ use crate::{
     expr::Expr,
     id::{AbilityId, AttributeId, Entity},
     keyword::Reason,
-    num::Num,
-    rules::defs::{Retrigger, Traits},
+    num::{Fault, Num},
+    rules::defs::{Halves, Retrigger, Traits},
+    sim::Rolls,
     sim::{Context, Refused, View},
     state::{Data, Delivery, Row, Run, Vars, Wait},
     tag::Query,
 };
 
-pub(crate) type Costs = SmallVec<[(AttributeId, Num); 2]>;
+/// What an entity pays of an attribute. Each pair comes once.
+#[derive(Clone, Copy)]
+pub(crate) struct Payment {
+    pub payer: Entity,
+    pub attribute: AttributeId,
+    pub amount: Num,
+}
+
+pub(crate) type Costs = SmallVec<[Payment; 2]>;
 
 pub(crate) struct Activation {
     pub ability: AbilityId,
@@ -33,11 +41,11 @@ impl View<'_> {
     pub fn admit_run(
         self,
         activation: Activation,
-        rolled: &Cell<u64>,
+        rolled: &Rolls,
     ) -> Result<(Row, Run, Costs), Refused> {
         let (row, run) = self.prepare_run(activation, rolled)?;
         let late_costs = &self.defs.plan.abilities[run.ability.index()].late_costs;
-        let costs = self.check_commit(row, &run, late_costs, rolled)?;
+        let costs = self.check_commit(row, &run, Halves::BOTH, late_costs, rolled)?;
         self.check_blocks(row, run.ability)?;
         let context = Context::of_run(&run, row.entity);
         let mut require = self.defs.abilities[run.ability.index()].require.iter();
@@ -52,7 +60,7 @@ impl View<'_> {
     pub fn prepare_run(
         self,
         activation: Activation,
-        rolled: &Cell<u64>,
+        rolled: &Rolls,
     ) -> Result<(Row, Run), Refused> {
         let Activation { ability, owner, target, mut data, targets, heard, is_triggered } =
             activation;
@@ -96,17 +104,23 @@ impl View<'_> {
         let own = Some(run.target).filter(|&target| target != owner || run.targets.is_empty());
         own.iter().chain(&run.targets).all(|&target| {
             let context = Context { target, ..Context::of_run(run, owner) };
-            condition.holds(&self.scope(&context, &Cell::new(0)))
+            condition.holds(&self.scope(&context, &Rolls::default()))
         })
     }
 
-    /// All but those that are `left_out`.
-    pub fn costs(self, row: Row, run: &Run, left_out: &[AttributeId], rolled: &Cell<u64>) -> Costs {
+    /// All but those whose places are `left_out`.
+    pub fn costs(self, row: Row, run: &Run, left_out: &[usize], rolled: &Rolls) -> Costs {
         let context = Context::of_run(run, row.entity);
         let (scope, mut costs) = (self.scope(&context, rolled), Costs::new());
-        for (id, cost) in &self.defs.abilities[run.ability.index()].cost {
-            if left_out.binary_search(id).is_err() {
-                costs.push((*id, cost.evaluate(&scope)));
+        for (place, cost) in self.defs.abilities[run.ability.index()].cost.iter().enumerate() {
+            if left_out.contains(&place) {
+                continue;
+            }
+            let (payer, attribute) = (self.follow(row.entity, cost.payer), cost.attribute);
+            let amount = cost.value.evaluate(&scope);
+            match costs.iter_mut().find(|it| (it.payer, it.attribute) == (payer, attribute)) {
+                Some(same) => same.amount = self.math.add(same.amount, amount),
+                None => costs.push(Payment { payer, attribute, amount }),
             }
         }
         costs
@@ -118,26 +132,41 @@ impl View<'_> {
             .then(|| self.math.span(seconds, self.defs.library.tick_rate))
     }
 
-    /// Checks `cooldown`, then `cost`.
+    /// Checks `cooldown`, then `cost`, as far as those are among the halves.
     pub fn check_commit(
         self,
         row: Row,
         run: &Run,
-        left_out: &[AttributeId],
-        rolled: &Cell<u64>,
+        halves: Halves,
+        left_out: &[usize],
+        rolled: &Rolls,
     ) -> Result<Costs, Refused> {
         let def = &self.defs.abilities[run.ability.index()];
-        if def.cooldown_tag.is_some_and(|tag| self.state.tag_count(row, tag) > 0) {
+        if halves.cooldown && def.cooldown_tag.is_some_and(|tag| self.state.tag_count(row, tag) > 0)
+        {
             return Err(Reason::Cooldown.into());
         }
-        let costs = self.costs(row, run, left_out, rolled);
-        let covered = |&&(id, cost): &&(AttributeId, Num)| {
-            self.state.attribute(row, id).is_some_and(|it| it.base.on_grid() >= cost.on_grid())
+        let costs = if halves.cost { self.costs(row, run, left_out, rolled) } else { Costs::new() };
+        let covered = |cost: &Payment| {
+            let payer = if cost.payer == row.entity { Some(row) } else { self.other_payer(cost) };
+            let record = payer.and_then(|payer| self.state.attribute(payer, cost.attribute));
+            record.is_some_and(|it| it.base.on_grid() >= cost.amount.on_grid())
         };
         match costs.iter().find(|cost| !covered(cost)) {
-            Some(&(attribute, _)) => Err(Reason::Cost.because_of(attribute)),
+            Some(cost) => Err(Reason::Cost.because_of(cost.attribute)),
             None => Ok(costs),
         }
+    }
+
+    /// To a client, one that is nobody may only be out of sight.
+    #[inline(never)]
+    fn other_payer(self, cost: &Payment) -> Option<Row> {
+        let row = self.state.row(cost.payer);
+        self.needs(cost.payer, cost.attribute);
+        if row.is_none() && self.state.veil.is_some() {
+            self.math.note(Fault::Unknown);
+        }
+        row
     }
 
     fn check_blocks(self, row: Row, ability: AbilityId) -> Result<(), Refused> {

@@ -3,20 +3,21 @@
 mod admit;
 
 use alloc::{sync::Arc, vec::Vec};
-use core::cell::Cell;
 
 use smallvec::SmallVec;
 
 pub(crate) use admit::Activation;
-pub(super) use admit::Costs;
+use admit::Payment;
 
-use super::{Context, Refused, Sim, ending::RunEnd, jobs::Job, writes::BaseChange};
+use super::{
+    Context, Refused, Rolls, Sim, effects::Ending, ending::RunEnd, jobs::Job, writes::BaseChange,
+};
 use crate::{
     event::Event,
     id::{AbilityId, Entity},
     keyword::Operation,
     num::Num,
-    rules::defs::{AbilityDef, Retrigger, Summary, Trigger},
+    rules::defs::{AbilityDef, Halves, Retrigger, Summary, Trigger},
     state::{Data, Delivery, Grant, Record, Row, Run},
     tag::Query,
 };
@@ -24,9 +25,9 @@ use crate::{
 impl Sim<'_> {
     pub(super) fn activate(&mut self, activation: Activation) -> Result<(), Refused> {
         let (ability, entity, target) = (activation.ability, activation.owner, activation.target);
-        let rolled = Cell::new(0);
+        let rolled = Rolls::default();
         let admitted = self.view().admit_run(activation, &rolled);
-        self.spend_rolls(target, rolled.get());
+        self.spend(rolled);
         let (row, run, costs) = admitted?;
         let def = &self.defs.abilities[ability.index()];
 
@@ -38,8 +39,9 @@ impl Sim<'_> {
             self.settle(entity);
         }
         self.events.push(Event::AbilityActivated { entity, target, ability });
-        if !self.defs.plan.abilities[ability.index()].commits_late {
-            self.commit(row, def, &costs, &Context::of_run(&run, entity));
+        let halves = self.defs.plan.abilities[ability.index()].commits_at_once;
+        if halves != Halves::default() {
+            self.commit(row, (def, halves), &costs, &Context::of_run(&run, entity));
         }
         let serial = self.state.take_serial();
         self.state.insert(row, Run { serial, ..run });
@@ -71,27 +73,30 @@ impl Sim<'_> {
         matches!(def.trigger, Some(Trigger::TagPresent(tag)) if self.state.tag_count(row, tag) == 0)
     }
 
-    /// Starts the cooldown and pays the costs, in one settling.
+    /// Starts the cooldown and pays the costs, as far as those are among the halves, in one settling.
     pub(super) fn commit(
         &mut self,
         row: Row,
-        def: &AbilityDef,
-        costs: &Costs,
+        (def, halves): (&AbilityDef, Halves),
+        costs: &[Payment],
         context: &Context<'_>,
     ) {
-        let cooldown =
-            def.cooldown.as_ref().map(|(seconds, effect)| (self.value(seconds, context), *effect));
-        for &(attribute, cost) in costs {
-            let magnitude = self.math.sub(Num::ZERO, cost);
+        let cooldown = def.cooldown.as_ref().filter(|_| halves.cooldown);
+        let cooldown = cooldown.map(|(seconds, effect)| (self.value(seconds, context), *effect));
+        for &Payment { payer, attribute, amount } in costs.iter().filter(|_| halves.cost) {
+            let Some(row) = self.state.row(payer) else { continue };
+            let magnitude = self.math.sub(Num::ZERO, amount);
             self.write_base(BaseChange { row, attribute, operation: Operation::Add, magnitude });
         }
         match cooldown
             .and_then(|(seconds, effect)| Some((self.view().cooldown_ticks(seconds)?, effect)))
         {
             Some((ticks, effect)) => {
-                let expires = self.state.tick() + ticks;
+                let (def, ending) =
+                    (&self.defs.effects[effect.index()], Ending::at(self.state.tick() + ticks));
                 let spec = &mut self.defs.bare_application(effect, row.entity);
-                self.land(spec, &self.defs.effects[effect.index()], row, 1, expires);
+                spec.set_full_ticks(def, Some(ticks));
+                self.land(spec, def, row, 1, ending);
             }
             None => self.settle_if_marked(row.entity),
         }

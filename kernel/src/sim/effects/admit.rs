@@ -1,38 +1,31 @@
 //! The checks that an application must pass.
 
-use core::cell::Cell;
-
+use super::{Manner, restack::Ending};
 use crate::{
     command::Outcome,
     id::Entity,
     keyword::Reason,
     num::Num,
-    rules::defs::{Duration, EffectDef, Overflow, Restack, Stacking, Traits},
+    rules::defs::{Duration, EffectDef, Overflow, Stacking, Traits},
+    sim::Rolls,
     sim::{Context, Refused, Sim, View, jobs::Caller},
-    state::{Instance, NEVER, Row},
+    state::{Instance, NEVER, Row, Time},
 };
 
 impl View<'_> {
     /// Takes the snapshots that read the target, or with nobody for one, those that do not.
-    /// Returns how many rolls they made.
-    pub fn take_snapshots(self, spec: &mut Instance, target: Entity) -> u64 {
-        let rolled = Cell::new(0);
+    pub fn take_snapshots(self, spec: &mut Instance, target: Entity) -> Rolls {
+        let rolled = Rolls::default();
         for (place, snapshot) in self.effect(spec).inputs.snapshots.iter().enumerate() {
             if snapshot.reads_target == target.somebody().is_some() {
                 self.take_snapshot(spec, place, target, &rolled);
             }
         }
-        rolled.get()
+        rolled
     }
 
     #[inline]
-    pub fn take_snapshot(
-        self,
-        spec: &mut Instance,
-        place: usize,
-        target: Entity,
-        rolled: &Cell<u64>,
-    ) {
+    pub fn take_snapshot(self, spec: &mut Instance, place: usize, target: Entity, rolled: &Rolls) {
         let (snapshot, context) =
             (&self.effect(spec).inputs.snapshots[place], Context::of_instance(spec, target));
         let value = snapshot.value.evaluate(&self.scope(&context, rolled));
@@ -42,12 +35,11 @@ impl View<'_> {
 
 impl Sim<'_> {
     /// Applies `count` stacks, or refuses for the first reason that applies, in the documented order.
-    /// `taken` says whether the spec has its source snapshots already.
     #[inline(never)]
     pub(in crate::sim) fn apply(
         &mut self,
         spec: &mut Instance,
-        taken: bool,
+        manner: &Manner,
         target: Entity,
         count: u32,
     ) -> Result<Outcome, Refused> {
@@ -68,23 +60,22 @@ impl Sim<'_> {
         {
             self.read_as_stack(spec, def, row, count);
         } else {
-            self.admit(spec, taken, def, row, count)?;
+            self.admit(spec, manner, def, row, count)?;
         }
-        if !is_instant {
-            self.check_room(spec, def, row)?;
+        if is_instant {
+            return Ok(self.land(spec, def, row, count, Ending::at(NEVER)));
         }
-        let expires = match (&def.duration, def.plan.duration_ticks) {
-            (_, Some(ticks)) => self.state.tick() + ticks,
-            (Duration::Timed(seconds), None) => {
-                let seconds = self.value(seconds, &Context::of_instance(spec, target));
-                let extends = spec.serial != 0
-                    && def.stacking.is_some_and(|it| it.duration == Restack::Extend);
-                let ticks = self.math.ticks(seconds, self.defs.library.tick_rate);
-                self.state.tick() + ticks.max(if extends { 0 } else { 1 }) as u64
-            }
-            (Duration::Instant | Duration::Infinite, None) => NEVER,
+        if def.plan.has_stacking_values {
+            self.check_strength(spec, def, row)?;
+        }
+        self.check_room(spec, def, row)?;
+        let is_plain = manner.time == Time::Own && !def.plan.has_stacking_values;
+        let ending = match (&def.duration, def.plan.duration_ticks) {
+            (_, Some(ticks)) if is_plain => Ending::at(self.state.tick() + ticks),
+            (Duration::Infinite, _) if is_plain => Ending::at(NEVER),
+            _ => self.work_out_ending(spec, def, row, manner.time),
         };
-        Ok(self.land(spec, def, row, count, expires))
+        Ok(self.land(spec, def, row, count, ending))
     }
 
     /// All the checks but that for room. Most effects have none of them to pass.
@@ -92,7 +83,7 @@ impl Sim<'_> {
     fn admit(
         &mut self,
         spec: &mut Instance,
-        taken: bool,
+        manner: &Manner,
         def: &EffectDef,
         row: Row,
         count: u32,
@@ -102,15 +93,15 @@ impl Sim<'_> {
         self.check_immunity(def, row)?;
         self.read_as_stack(spec, def, row, count);
         if !def.inputs.snapshots.is_empty() {
-            if !taken {
+            if !manner.has_snapshots {
                 self.view().take_snapshots(spec, Entity::NOBODY);
             }
             let rolls = self.view().take_snapshots(spec, row.entity);
-            self.spend_rolls(row.entity, rolls);
+            self.spend(rolls);
         }
         self.check_conditions(def, &Context::of_instance(spec, row.entity))?;
         if self.state.container(row).summary.traits.has(Traits::INTERCEPTS) {
-            self.offer(spec, def, row)?;
+            self.offer(spec, def, row, (manner, count))?;
             self.read_as_stack(spec, def, row, count);
         }
         Ok(())

@@ -3,11 +3,34 @@
 use alloc::{boxed::Box, vec::Vec};
 
 use crate::{
+    action::Lasting,
     id::{DataId, EffectId, Entity},
     num::Num,
     rules::defs::Defs,
-    state::{Extra, Instance, NEVER},
+    state::{Extra, Instance, NEVER, Time},
 };
+
+/// How an application is made, beyond what its record says.
+#[derive(Clone, Copy)]
+pub(in crate::sim) struct Manner {
+    /// Whether it has its source snapshots already.
+    pub has_snapshots: bool,
+    pub is_reflected: bool,
+    pub time: Time,
+}
+
+impl Manner {
+    pub const PLAIN: Self = Self { has_snapshots: false, is_reflected: false, time: Time::Own };
+}
+
+impl From<Lasting> for Time {
+    fn from(lasting: Lasting) -> Self {
+        match lasting {
+            Lasting::Seconds(seconds) => Self::Seconds(seconds),
+            Lasting::Forever => Self::Forever,
+        }
+    }
+}
 
 /// The boxes of applications that did not stay. Most hits carry data, and would each need a new one.
 #[derive(Debug, Default)]
@@ -30,6 +53,7 @@ impl SpareExtras {
         let mut extra = self.0.pop().unwrap_or_default();
         extra.data.clear();
         extra.vars.clear();
+        (extra.overrules, extra.span) = (false, None);
         extra
     }
 }
@@ -48,7 +72,7 @@ impl Defs {
         let def = &self.effects[effect.index()];
         let mut extra = None;
         if given.len() | inherited.len() | def.inputs.defaults.len() | def.plan.vars != 0 {
-            let Extra { data, vars, remainder: _ } = &mut **extra.insert(spares.empty_one());
+            let Extra { data, vars, .. } = &mut **extra.insert(spares.empty_one());
             for (name, value) in given {
                 data.set(name, value);
             }

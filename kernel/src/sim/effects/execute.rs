@@ -4,12 +4,13 @@ use smallvec::SmallVec;
 
 use crate::{
     action::DataExprs,
-    event::Event,
+    event::{Cause, Changes, CueDetail, Event},
     expr::Expr,
-    id::{EffectId, Entity},
+    id::EffectId,
+    num::{Arithmetic, Num},
     rules::defs::{EffectDef, Entry},
     sim::{
-        Context, Sim,
+        Context, Sim, View,
         jobs::{Caller, Payload},
         writes::BaseChange,
     },
@@ -51,7 +52,7 @@ impl Sim<'_> {
         lets: Option<Vars>,
     ) {
         if let Some(hook) = def.on_execute {
-            let payload = lets.map(|lets| Payload { lets, heard: None });
+            let payload = lets.map(|lets| Payload { lets, ..Payload::default() });
             self.enqueue_with(caller.job(hook), payload, effect);
         }
     }
@@ -67,8 +68,8 @@ impl Sim<'_> {
     ) -> Option<Vars> {
         let (entity, source) = (row.entity, context.source);
         self.events.push(Event::EffectExecuted { entity, source, effect });
-        if !def.cues.is_empty() {
-            self.execute_cues(def, entity, source);
+        if !def.executed_cues().is_empty() {
+            return self.execute_with_cues(def, row, stacks, context);
         }
         if !def.lets.is_empty() {
             return Some(self.execute_with_lets(def, row, stacks, context));
@@ -78,10 +79,57 @@ impl Sim<'_> {
     }
 
     #[inline(never)]
-    fn execute_cues(&mut self, def: &EffectDef, entity: Entity, source: Entity) {
-        let (entity, source) = (Some(entity), source.somebody());
-        let cues = def.executed_cues().iter();
-        self.events.extend(cues.map(|&cue| Event::CueExecuted { entity, source, cue }));
+    fn execute_with_cues(
+        &mut self,
+        def: &EffectDef,
+        row: Row,
+        stacks: u32,
+        context: &Context<'_>,
+    ) -> Option<Vars> {
+        let lets = self.lets(&def.lets, context);
+        let (context, stacks) =
+            (&Context { lets: &lets, ..*context }, if def.plan.scales { stacks } else { 1 });
+        let changes = self.evaluate_entries(&def.execute, row, stacks, context);
+        let level = self.evaluating(context, |scope| scope.level());
+        let detail = CueDetail::new(level, self.foresee(row, &changes), &[]);
+        let (entity, source) = (Some(row.entity), context.source.somebody());
+        for (&cue, detail) in def.cues.iter().zip(core::iter::repeat_n(detail, def.cues.len())) {
+            self.events.push(Event::CueExecuted { entity, source, cue, detail });
+        }
+        match *changes {
+            [] => {}
+            [only] => self.change_base(only, context.source),
+            _ => self.change_bases(&changes, context.source),
+        }
+        (!lets.is_empty()).then_some(lets)
+    }
+
+    /// What these changes will make of the holder's bases, under the bounds as they are now.
+    fn foresee(&self, row: Row, changes: &[BaseChange]) -> Changes {
+        // The changes themselves report any fault.
+        let view = View { math: &Arithmetic::default(), ..self.view() };
+        let mut all = Changes::new();
+        for change in changes.iter().filter(|it| it.row == row) {
+            let Some(record) = self.state.attribute(row, change.attribute) else { continue };
+            let place = all.iter().position(|it| it.0 == record.id).unwrap_or_else(|| {
+                all.push((record.id, record.base));
+                all.len() - 1
+            });
+            let written = change.operation.execute(all[place].1, change.magnitude, view.math);
+            all[place].1 = self.defs.attributes[record.id.index()].written(written);
+        }
+        for (id, value) in &mut all {
+            let (def, values) = (&self.defs.attributes[id.index()], view.values(row));
+            let old = self.state.attribute(row, *id).map_or(Num::ZERO, |it| it.base.on_grid());
+            *value = match def.meta {
+                true => values.meta_result(def, *value),
+                false => view
+                    .math
+                    .sub(values.bounds(def, |_| false).hold(*value).on_grid(), old)
+                    .on_grid(),
+            };
+        }
+        all
     }
 
     #[inline(never)]
@@ -113,13 +161,25 @@ impl Sim<'_> {
 
     #[inline(never)]
     fn execute_several(&mut self, entries: &[Entry], row: Row, stacks: u32, context: &Context<'_>) {
-        let mut changes = SmallVec::<[_; 4]>::new();
+        let changes = self.evaluate_entries(entries, row, stacks, context);
+        self.change_bases(&changes, context.source);
+    }
+
+    #[inline]
+    fn evaluate_entries(
+        &mut self,
+        entries: &[Entry],
+        row: Row,
+        stacks: u32,
+        context: &Context<'_>,
+    ) -> SmallVec<[BaseChange; 4]> {
+        let mut changes = SmallVec::new();
         for entry in entries {
             if let Some(change) = self.evaluate_entry(entry, row, stacks, context) {
                 changes.push(change);
             }
         }
-        self.change_bases(&changes, context.source);
+        changes
     }
 
     /// None if its `when` is false, or it is for a source that has despawned.
@@ -146,6 +206,7 @@ impl Sim<'_> {
         let instance = &self.state.instances(row)[place];
         if instance.next_period <= self.state.tick() {
             let def = &self.defs.effects[instance.effect.index()];
+            self.events.begin(Cause::Period { entity: row.entity, effect: instance.effect });
             self.schedule_period(def, row, place);
             self.execute_instance(def, row, place);
         }

@@ -4,6 +4,7 @@ use alloc::{sync::Arc, vec::Vec};
 
 use smallvec::SmallVec;
 
+use super::Manner;
 use crate::{
     keyword::Reason,
     rules::defs::{EffectDef, Intercept, Traits},
@@ -11,7 +12,7 @@ use crate::{
         Context, Refused, Sim, Subject,
         jobs::{Caller, Payload},
     },
-    state::{Delivery, Instance, Row},
+    state::{Delivery, Instance, Offer, Row},
 };
 
 impl<'a> Sim<'a> {
@@ -22,12 +23,15 @@ impl<'a> Sim<'a> {
         spec: &mut Instance,
         def: &EffectDef,
         row: Row,
+        (manner, stacks): (&Manner, u32),
     ) -> Result<(), Refused> {
         let (defs, view) = (self.defs, self.view());
         let mut offers = SmallVec::<[_; 4]>::new();
         for (instance, _) in view.effects_with(row, Traits::INTERCEPTS) {
             for entry in &defs.effects[instance.effect.index()].intercepts {
-                if entry.effects.iter().all(|query| def.identity.matches(query)) {
+                if entry.effects.iter().all(|query| def.identity.matches(query))
+                    && !(entry.reflects && manner.is_reflected)
+                {
                     offers.push((Default::default(), Caller::of(row, instance), entry));
                 }
             }
@@ -36,8 +40,10 @@ impl<'a> Sim<'a> {
             return Ok(());
         }
         let data = spec.data().cloned().unwrap_or_default();
+        let offer =
+            Some(Offer { effect: spec.effect, level: spec.level, stacks, time: manner.time });
         let mut incoming =
-            Delivery { sender: spec.source, channel: None, data, targets: Vec::new() };
+            Delivery { sender: spec.source, channel: None, data, targets: Vec::new(), offer };
         for (order, caller, entry) in &mut offers {
             *order = self.value(&entry.order, &caller.context(&incoming)).on_grid();
         }
@@ -76,7 +82,11 @@ impl<'a> Sim<'a> {
         self.settle(incoming.sender);
         if let Some(hook) = entry.actions {
             let heard = Some(Arc::new(incoming.clone()));
-            self.enqueue_with(caller.job(hook), Some(Payload { lets, heard }), effect);
+            self.enqueue_with(
+                caller.job(hook),
+                Some(Payload { lets, heard, summons: None }),
+                effect,
+            );
         }
         if refuses { Err(Reason::Intercepted.because_of(effect)) } else { Ok(()) }
     }

@@ -1,5 +1,6 @@
 //! What an application does once it is admitted.
 
+use super::Ending;
 use crate::{
     command::Outcome,
     event::Event,
@@ -7,11 +8,10 @@ use crate::{
     num::Num,
     rules::defs::{Duration, EffectDef, Restack, Stacking},
     sim::{Context, Sim, jobs::Caller, settle::Switched},
-    state::{Instance, Magnitude, NEVER, Row},
+    state::{Data, Instance, Magnitude, NEVER, Row},
 };
 
 impl Sim<'_> {
-    /// `expires` is when the application's own duration would run out.
     #[inline(always)]
     pub(in crate::sim) fn land(
         &mut self,
@@ -19,9 +19,9 @@ impl Sim<'_> {
         def: &EffectDef,
         row: Row,
         count: u32,
-        expires: u64,
+        ending: Ending,
     ) -> Outcome {
-        let (effect, source) = (spec.effect, spec.source);
+        let (effect, source, expires) = (spec.effect, spec.source, ending.own);
         if let Some(query) = &def.removes {
             self.remove_others(row, effect, query);
         }
@@ -39,7 +39,7 @@ impl Sim<'_> {
         let (place, serial, stacks) = match stack {
             Some((stacking, place)) => {
                 let serial = spec.serial;
-                (place, serial, self.join(spec, row, place, stacking, count, expires))
+                (place, serial, self.join(spec, row, place, stacking, count, ending))
             }
             None => {
                 let (serial, stacks) = (self.state.take_serial(), spec.stacks);
@@ -118,7 +118,7 @@ impl Sim<'_> {
         (serial, expires): (u64, u64),
     ) -> usize {
         let (on, extra) = (def.condition.is_none(), spec.extra.take());
-        let Instance { effect, source, level, stacks, modifies, traits, .. } = *spec;
+        let Instance { effect, source, level, stacks, modifies, traits, frozen, .. } = *spec;
         let place = self.state.append(
             row,
             Instance {
@@ -131,7 +131,7 @@ impl Sim<'_> {
                 next_period: NEVER,
                 on,
                 announced: on,
-                frozen: false,
+                frozen,
                 modifies,
                 traits,
                 extra,
@@ -165,29 +165,29 @@ impl Sim<'_> {
         place: usize,
         stacking: Stacking,
         count: u32,
-        expires: u64,
+        ending: Ending,
     ) -> u32 {
         let def = &self.defs.effects[spec.effect.index()];
         let old = &self.state.instances(row)[place];
-        let expires = match stacking.duration {
-            _ if expires == NEVER => NEVER,
-            Restack::Refresh => expires,
-            Restack::Keep => old.expires,
-            Restack::Extend => {
-                old.expires.saturating_add(expires - self.state.tick()).min(NEVER - 1)
-            }
+        let now = self.state.tick();
+        let expires = ending.of_stack(stacking.duration, old.expires, now);
+        let full = match stacking.duration {
+            Restack::Keep if expires == old.expires => old.full_ticks(def, now),
+            _ => (expires != NEVER).then(|| expires - now),
         };
         let snapshots = ..def.inputs.snapshots.len();
-        let reads_the_same = (old.source, old.level, old.frozen)
-            == (spec.source, spec.level, false)
-            && (old.data(), &old.vars()[snapshots]) == (spec.data(), &spec.vars()[snapshots]);
+        let [old_data, new_data] = [old, spec].map(|it| it.data().map_or(&[][..], Data::as_slice));
+        let reads_the_same = (old.source, old.level) == (spec.source, spec.level)
+            && !(old.frozen || spec.frozen)
+            && (old_data, &old.vars()[snapshots]) == (new_data, &spec.vars()[snapshots]);
         let (serial, stacks) = (old.serial, (old.stacks + count).min(stacking.limit));
         let source_changes = old.source != spec.source;
         self.state.rewrite(row, place, |stack: &mut Instance| {
             let remainder = stack.remainder();
             (stack.source, stack.level, stack.extra) = (spec.source, spec.level, spec.extra.take());
-            (stack.expires, stack.frozen) = (expires, false);
+            (stack.expires, stack.frozen) = (expires, spec.frozen);
             stack.set_remainder(remainder);
+            stack.set_full_ticks(def, full);
         });
         if !reads_the_same {
             self.mark_instance(def, row, serial);

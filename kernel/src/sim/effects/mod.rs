@@ -2,10 +2,14 @@
 
 mod admit;
 mod application;
+mod copy;
 mod execute;
 mod intercept;
 mod land;
 mod remove;
+mod restack;
 
-pub(super) use application::SpareExtras;
+pub(super) use application::{Manner, SpareExtras};
+pub(super) use copy::Copying;
 pub(super) use remove::{Filter, Which};
+pub(super) use restack::Ending;

@@ -4,6 +4,7 @@ use smallvec::SmallVec;
 
 use crate::{
     command::Pick,
+    event::Cause,
     id::{EffectId, Entity},
     keyword::Reason,
     num::Num,
@@ -31,7 +32,12 @@ pub(in crate::sim) struct Filter<'a> {
 impl Sim<'_> {
     /// Places in application order.
     #[inline]
-    fn select(&self, row: Row, filter: Filter<'_>, timed_only: bool) -> SmallVec<[usize; 8]> {
+    pub(super) fn select(
+        &self,
+        row: Row,
+        filter: Filter<'_>,
+        counts: impl Fn(&Instance) -> bool,
+    ) -> SmallVec<[usize; 8]> {
         let mut places = SmallVec::new();
         for (place, instance) in self.state.instances(row).iter().enumerate() {
             let matches = match filter.which {
@@ -41,7 +47,7 @@ impl Sim<'_> {
             };
             if matches
                 && filter.from.is_none_or(|source| source == instance.source)
-                && (!timed_only || instance.expires != NEVER)
+                && counts(instance)
             {
                 places.push(place);
             }
@@ -67,7 +73,7 @@ impl Sim<'_> {
     ) -> Result<(), Refused> {
         let row = self.view().living(on)?;
         let mut gone = 0;
-        for &place in &self.select(row, filter, false) {
+        for &place in &self.select(row, filter, |_| true) {
             gone += usize::from(self.take_stacks(row, place - gone, stacks.unwrap_or(u32::MAX)));
         }
         self.settle(by);
@@ -110,7 +116,7 @@ impl Sim<'_> {
     #[inline(never)]
     pub(super) fn remove_others(&mut self, row: Row, effect: EffectId, query: &Query) {
         let filter = Filter { which: Which::Matching(query), from: None, pick: Pick::All };
-        let mut places = self.select(row, filter, false);
+        let mut places = self.select(row, filter, |_| true);
         places.retain(|place| self.state.instances(row)[*place].effect != effect);
         for (gone, place) in places.into_iter().enumerate() {
             self.end_instance(row, place - gone, false);
@@ -124,12 +130,14 @@ impl Sim<'_> {
         seconds: Num,
     ) -> Result<(), Refused> {
         let row = self.view().living(on)?;
-        let (ticks, soonest) =
-            (self.math.ticks(seconds, self.defs.library.tick_rate), self.state.tick() + 1);
-        for place in self.select(row, filter, true) {
+        let (defs, now) = (self.defs, self.state.tick());
+        let ticks = self.math.ticks(seconds, defs.library.tick_rate);
+        for place in self.select(row, filter, |it| it.expires != NEVER) {
             self.state.edit(row, place, |instance: &mut Instance| {
                 instance.expires =
-                    instance.expires.saturating_add_signed(ticks).clamp(soonest, NEVER - 1);
+                    instance.expires.saturating_add_signed(ticks).clamp(now + 1, NEVER - 1);
+                let def = &defs.effects[instance.effect.index()];
+                instance.set_full_ticks(def, instance.full_ticks(def, now));
             });
         }
         Ok(())
@@ -142,7 +150,8 @@ impl Sim<'_> {
         if instance.expires > now {
             return;
         }
-        let (def, source) = (self.view().effect(instance), instance.source);
+        let (def, source) = (&self.defs.effects[instance.effect.index()], instance.source);
+        self.events.begin(Cause::Expiry { entity: row.entity, effect: instance.effect });
         let left = match def.stacking.map_or(Expiry::Clear, |stacking| stacking.expiry) {
             Expiry::Clear => 0,
             Expiry::DropOne => instance.stacks - 1,
@@ -150,8 +159,12 @@ impl Sim<'_> {
         };
         match def.plan.duration_var {
             Some(var) if left > 0 => {
-                let expires = now + instance.vars()[var].to_bits().max(1) as u64;
-                self.state.edit(row, place, |instance: &mut Instance| instance.expires = expires);
+                // The bits of an infinite time are negative.
+                let ticks = u64::try_from(instance.vars()[var].to_bits()).ok().map(|it| it.max(1));
+                self.state.edit(row, place, |instance: &mut Instance| {
+                    instance.expires = ticks.map_or(NEVER, |ticks| now + ticks);
+                    instance.set_full_ticks(def, ticks);
+                });
                 self.set_stacks(row, place, left);
                 self.settle(source);
             }

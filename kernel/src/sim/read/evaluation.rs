@@ -1,19 +1,16 @@
 //! What an expression sees.
 
-use core::{cell::Cell, hint::cold_path};
-
-use rand_chacha::{
-    ChaCha8Rng,
-    rand_core::{Rng, SeedableRng},
-};
+use core::hint::cold_path;
 
 use super::{Ended, View, values::Qualifier};
 use crate::{
-    expr::{Expr, Fact, Library, Load, Operand, Read, Scope, Who},
+    expr::{Expr, Fact, Library, List, Load, Operand, Party, Read, Scope, Sum, Who, Whom, nth},
     id::{AttributeId, DataId, Entity, TagId},
     num::{Arithmetic, Fault, Num},
     rules::defs::{SourceGone, Visible},
-    state::{Data, Delivery, Global, Instance, RollKey, Row, Run, Veil},
+    sim::Rolls,
+    state::{Data, Delivery, Global, Instance, Row, Run, Veil},
+    tag::Reach,
 };
 
 /// The effect or ability at hand.
@@ -35,17 +32,35 @@ pub(crate) struct Context<'a> {
     pub subject: Subject<'a>,
     pub source: Entity,
     pub target: Entity,
+    /// The target around the list, group or sum at hand, and the place in that list or `repeat`.
+    pub outer: Entity,
+    pub index: u32,
     pub lets: &'a [Num],
     /// What a listener or an interceptor heard. A run keeps its own.
     pub heard: Option<&'a Delivery>,
-    /// `old` and `new`.
+    /// `old` and `new`: numbers, or the numbers of entities.
     pub change: [Num; 2],
 }
 
 impl<'a> Context<'a> {
     #[inline]
     pub fn new(subject: Subject<'a>, source: Entity, target: Entity) -> Self {
-        Self { subject, source, target, lets: &[], heard: None, change: [Num::ZERO; 2] }
+        Self {
+            subject,
+            source,
+            target,
+            outer: target,
+            index: 0,
+            lets: &[],
+            heard: None,
+            change: [Num::ZERO; 2],
+        }
+    }
+
+    /// The same with another `target`, and this one's as `outer`.
+    #[inline]
+    pub fn moved(&self, target: Entity) -> Self {
+        Self { target, outer: self.target, ..*self }
     }
 
     #[inline]
@@ -63,13 +78,12 @@ pub(crate) struct Evaluation<'a> {
     view: View<'a>,
     context: &'a Context<'a>,
     ended: &'a Ended,
-    /// How many rolls it has taken from the target's stream. Whoever owns the count spends them.
-    rolled: &'a Cell<u64>,
+    rolled: &'a Rolls,
 }
 
 impl<'a> View<'a> {
     #[inline]
-    pub fn scope(self, context: &'a Context<'a>, rolled: &'a Cell<u64>) -> Evaluation<'a> {
+    pub fn scope(self, context: &'a Context<'a>, rolled: &'a Rolls) -> Evaluation<'a> {
         Evaluation { view: self, context, ended: Ended::NOTHING, rolled }
     }
 
@@ -79,7 +93,7 @@ impl<'a> View<'a> {
         match self.plain_value(expr, instance.source, holder) {
             Some(value) => value,
             None => expr.evaluate(
-                &self.scope(&Context::of_instance(instance, holder.entity), &Cell::new(0)),
+                &self.scope(&Context::of_instance(instance, holder.entity), &Rolls::default()),
             ),
         }
     }
@@ -91,7 +105,7 @@ impl<'a> View<'a> {
             cold_path();
             let context =
                 Context::new(Subject::Forgetful(instance), instance.source, holder.entity);
-            return condition.holds(&self.scope(&context, &Cell::new(0)));
+            return condition.holds(&self.scope(&context, &Rolls::default()));
         }
         self.holds(condition, holder, instance)
     }
@@ -114,6 +128,12 @@ impl<'a> Evaluation<'a> {
     #[inline]
     pub fn remembering(self, ended: &'a Ended) -> Self {
         Self { ended, ..self }
+    }
+
+    /// The same in another context.
+    #[inline]
+    pub fn within<'b>(&'b self, context: &'b Context<'b>) -> Evaluation<'b> {
+        Evaluation { context, ..*self }
     }
 
     /// The instance or the application at hand.
@@ -165,24 +185,46 @@ impl<'a> Evaluation<'a> {
         match who {
             Who::Source => self.context.source,
             Who::Target => self.context.target,
-            Who::Sender => self.sender(),
-            Who::Outer => self.outer(),
-            Who::Named(_) => Entity::NOBODY,
-        }
-    }
-
-    /// Only a listener and an ability have a list of targets, and their own target never changes.
-    #[inline(never)]
-    fn outer(&self) -> Entity {
-        match self.context.subject {
-            Subject::InstanceOf(holder, _) => holder.entity,
-            _ => self.run().map_or(Entity::NOBODY, |run| run.target),
+            _ => self.rare_entity(who),
         }
     }
 
     #[inline(never)]
-    fn sender(&self) -> Entity {
-        self.message().map_or(Entity::NOBODY, |heard| heard.sender)
+    fn rare_entity(&self, who: Who) -> Entity {
+        match who {
+            Who::Sender => self.message().map_or(Entity::NOBODY, |heard| heard.sender),
+            Who::Outer => self.context.outer,
+            Who::Old => Entity::from_number(self.context.change[0]),
+            Who::New => Entity::from_number(self.context.change[1]),
+            Who::Picked(entity) => entity,
+            Who::Source | Who::Target | Who::Named(_) | Who::Local(_) => Entity::NOBODY,
+        }
+    }
+
+    #[inline]
+    pub fn party(&self, party: Party) -> Entity {
+        self.view.follow(self.entity(party.who), party.route)
+    }
+
+    fn comparable(&self, party: Party) -> Option<Entity> {
+        party.comparable(self.party(party))
+    }
+
+    pub fn whom(&self, whom: &Whom) -> Entity {
+        match whom {
+            Whom::Party(party) => self.party(*party),
+            Whom::Picked(code) => Entity::from_number(code.evaluate(self)),
+        }
+    }
+
+    /// Those whose link at this place is `to`.
+    pub fn linked(
+        &self,
+        to: Entity,
+        link: u16,
+    ) -> impl DoubleEndedIterator<Item = Entity> + ExactSizeIterator + use<'a> {
+        self.view.needs_link(to, link);
+        self.view.state.linked(to, link)
     }
 
     /// The list that the ability or listener last received.
@@ -227,19 +269,17 @@ impl<'a> Evaluation<'a> {
 
     /// A multiple of 0.0001 below 1, from the next word of the target's stream.
     pub fn roll(&self) -> Num {
-        let state = self.view.state;
-        self.needs(|_| false);
-        let Some(row) = state.row(self.context.target) else { return Num::ZERO };
-        let mut key = [0; 32];
-        match state.list(Row::WORLD) {
-            [RollKey(secret), ..] => key = *secret,
-            [] => key[..8].copy_from_slice(&state.seed.to_le_bytes()),
-        }
-        let mut stream = ChaCha8Rng::from_seed(key);
-        stream.set_stream(row.entity.to_bits());
-        stream.set_word_pos((state.header(row).rolls + self.rolled.get()).into());
-        self.rolled.set(self.rolled.get() + 1);
-        Num::ten_thousandths((u64::from(stream.next_u32()) * 10_000) >> 32)
+        let draws = self.view.draw(self.context.target, 1, self.rolled);
+        draws.map_or(Num::ZERO, |mut draws| Num::ten_thousandths(draws.below(10_000)))
+    }
+
+    /// What an instance or a run has kept at this place.
+    fn kept(&self, place: usize) -> Option<Num> {
+        let vars = self.instance().map(Instance::vars);
+        let vars = vars.or_else(|| self.run().map(|run| &run.snapshots[..]));
+        let value = vars.and_then(|vars| vars.get(place).copied());
+        self.needs(|_| value != Some(Veil::UNKNOWN));
+        value
     }
 
     /// In a client's world, notes that the result is only a guess unless this `is_known`.
@@ -253,24 +293,47 @@ impl<'a> Evaluation<'a> {
         }
     }
 
-    fn has(&self, entity: Entity, tag: TagId) -> bool {
-        self.view.state.row(entity).is_some_and(|row| self.view.state.tag_count(row, tag) > 0)
+    fn has(&self, entity: Entity, tag: TagId, reach: Reach) -> bool {
+        self.view.state.row(entity).is_some_and(|row| self.view.has_tag(row, tag, reach))
+    }
+
+    /// The tags of a despawned source are kept without their counts, so a descendant hides the tag itself.
+    fn had(&self, tag: TagId, reach: Reach) -> bool {
+        let Some((_, tags)) = self.frozen_reads() else { return false };
+        let parent =
+            |it: &Num| self.view.defs.parents.get(TagId::from_frozen(*it).index()).copied();
+        tags.contains(&tag.to_frozen())
+            && !(reach == Reach::Exactly && tags.iter().any(|it| parent(it) == Some(Some(tag))))
     }
 }
 
-/// Only an effect reads qualified.
+/// Only an effect reads qualified unasked.
 impl Qualifier for Evaluation<'_> {
-    fn source_has(&self, tag: TagId) -> bool {
-        let frozen = |(_, tags): (_, &[Num])| tags.contains(&tag.to_frozen());
+    fn source_has(&self, tag: TagId, reach: Reach) -> bool {
         self.instance().is_some_and(|instance| {
-            self.view.effect(instance).tags.contains(tag)
-                || self.has(self.context.source, tag)
-                || self.frozen_reads().is_some_and(frozen)
+            self.view.effect(instance).tags.has(tag, reach)
+                || self.has(self.context.source, tag, reach)
+                || self.had(tag, reach)
         })
     }
 
-    fn target_has(&self, tag: TagId) -> bool {
-        self.instance().is_some() && self.has(self.context.target, tag)
+    fn target_has(&self, tag: TagId, reach: Reach) -> bool {
+        self.instance().is_some() && self.has(self.context.target, tag, reach)
+    }
+}
+
+/// An ability that reads `qualified(…)`.
+struct AsEffect<'e>(&'e Evaluation<'e>, &'e Run);
+
+impl Qualifier for AsEffect<'_> {
+    fn source_has(&self, tag: TagId, reach: Reach) -> bool {
+        let Self(scope, run) = self;
+        scope.view.defs.abilities[run.ability.index()].tags.has(tag, reach)
+            || scope.has(scope.context.source, tag, reach)
+    }
+
+    fn target_has(&self, tag: TagId, reach: Reach) -> bool {
+        self.0.has(self.0.context.target, tag, reach)
     }
 }
 
@@ -300,14 +363,11 @@ impl Scope for Evaluation<'_> {
                 self.needs(|_| self.view.defs.visibility.of(id) == Visible::All);
                 Some(self.view.state.list::<Global>(Row::WORLD)[id.index()].value)
             }
-            Load::Let(place) => self.context.lets.get(usize::from(place)).copied(),
-            Load::Snapshot(place) => {
-                let vars = self.instance().map(Instance::vars);
-                let vars = vars.or_else(|| self.run().map(|run| &run.snapshots[..]));
-                let value = vars.and_then(|vars| vars.get(usize::from(place)).copied());
-                self.needs(|_| value != Some(Veil::UNKNOWN));
-                value
-            }
+            Load::Let(place) => self.context.lets.get(usize::from(place)).copied().or_else(|| {
+                let def = &self.view.defs.abilities[self.run()?.ability.index()];
+                self.kept(def.first_let + usize::from(place))
+            }),
+            Load::Snapshot(place) => self.kept(place.into()),
             Load::Old => Some(self.context.change[0]),
             Load::New => Some(self.context.change[1]),
             Load::Heard(name) => self.message().and_then(|heard| heard.data.get(name)),
@@ -316,7 +376,13 @@ impl Scope for Evaluation<'_> {
                 .and_then(|heard| heard.channel)
                 .map(|channel| query.holds_of(channel, &self.view.defs.parents).into()),
             Load::Random => Some(self.roll()),
-            Load::Same(a, b) => Some((self.entity(a) == self.entity(b)).into()),
+            Load::Same(a, b) => {
+                self.comparable(a).zip(self.comparable(b)).map(|(a, b)| (a == b).into())
+            }
+            Load::Exists(party) => Some(self.view.state.row(self.party(party)).is_some().into()),
+            Load::Entity(party) => Some(self.party(party).to_number()),
+            Load::Index => Some(Num::from_count(self.context.index.into())),
+            Load::TargetCount => Some(Num::from_count(self.targets().len() as u64)),
             Load::Probe(_) => None,
         };
         value.unwrap_or_default()
@@ -331,17 +397,25 @@ impl Scope for Evaluation<'_> {
     fn current(&self, who: Who, attribute: AttributeId) -> Num {
         match self.view.state.current_for_all(self.entity(who), attribute) {
             Some(value) => value,
-            None => self.read(&Read { who, fact: Fact::Current(attribute) }),
+            None => self.read(&Read::of(who, Fact::Current(attribute))),
         }
     }
 
     #[inline(never)]
     fn read(&self, read: &Read) -> Num {
-        if let Some(row) = self.view.state.row(self.entity(read.who)) {
+        if let Some(mut row) = self.view.state.row(self.entity(read.who)) {
+            if !read.route.is_empty() {
+                let end = self.view.state.row(self.view.follow(row.entity, read.route));
+                let Some(end) = end else { return Num::ZERO };
+                row = end;
+            }
             self.needs(|veil| {
                 veil.access(row.entity).shows(self.view.defs.visibility_of(&read.fact))
             });
-            return self.view.fact(row, &read.fact, Some(self), |who| self.entity(who));
+            if let (Fact::Qualified(_), Some(run)) = (&read.fact, self.run()) {
+                return self.view.fact(row, &read.fact, Some(&AsEffect(self, run)), |_| None);
+            }
+            return self.view.fact(row, &read.fact, Some(self), |party| self.comparable(party));
         }
         let frozen =
             self.instance().zip(self.frozen_reads()).and_then(|(instance, (values, _))| {
@@ -349,5 +423,25 @@ impl Scope for Evaluation<'_> {
             });
         self.needs(|_| frozen.is_some_and(|value| value != Veil::UNKNOWN));
         frozen.unwrap_or_default()
+    }
+
+    fn member(&self, list: List, place: i32) -> Entity {
+        match list {
+            List::Targets => nth(self.targets().iter().copied(), place),
+            List::Linked(party, link) => nth(self.linked(self.party(party), link), place),
+        }
+    }
+
+    fn add_up(&self, list: List, sum: &mut Sum<'_>) {
+        let add = |member| sum.add(&self.within(&self.context.moved(member)));
+        match list {
+            List::Targets => self.targets().iter().copied().for_each(add),
+            List::Linked(party, link) => self.linked(self.party(party), link).for_each(add),
+        }
+    }
+
+    fn dice(&self, count: u32, sides: u32) -> u64 {
+        let draws = self.view.draw(self.context.target, count, self.rolled);
+        draws.map_or(0, |mut draws| (0..count).map(|_| draws.below(sides) + 1).sum())
     }
 }

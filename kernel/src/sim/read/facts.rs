@@ -4,33 +4,36 @@ use smallvec::SmallVec;
 
 use super::{View, values::Qualifier};
 use crate::{
-    expr::{Fact, Who},
-    id::{AbilityId, AttributeId, EffectId, Entity, FeatureId, TagId},
+    expr::{Fact, Party},
+    id::{AbilityId, AnyId, AttributeId, EffectId, Entity, FeatureId, TagId},
     keyword::{FeatureState, Reason},
-    num::Num,
+    num::{Fault, Num},
     rules::defs::{EffectDef, Summary, Traits},
     sim::Refused,
-    state::{Attribute, Component, Feature, Grant, Instance, NEVER, Row},
-    tag::Query,
+    state::{Attribute, Component, Feature, Grant, Instance, NEVER, Row, TagCount},
+    tag::{Query, Reach},
 };
 
 impl<'a> View<'a> {
-    /// `entity` gives the source that a third argument names.
+    /// `entity` gives the source that a third argument names, unless that equals nothing.
     #[inline]
     pub fn fact(
         self,
         row: Row,
         fact: &Fact,
         reader: Option<&dyn Qualifier>,
-        entity: impl Fn(Who) -> Entity,
+        entity: impl Fn(Party) -> Option<Entity>,
     ) -> Num {
         let attribute = |id: AttributeId, read: &dyn Fn(&Attribute) -> Num| {
             let absent = || self.defs.attributes[id.index()].plan.absent;
             self.state.attribute(row, id).map_or_else(absent, read)
         };
         let values = self.values(row);
+        let of_source = |from: Option<Party>| from.map_or(Some(None), |it| entity(it).map(Some));
         match *fact {
-            Fact::Current(id) => attribute(id, &|it| values.current(it, reader)),
+            Fact::Current(id) | Fact::Qualified(id) => {
+                attribute(id, &|it| values.current(it, reader))
+            }
             Fact::Base(id) => attribute(id, &|it| it.base.on_grid()),
             Fact::Bonus(id) => self.state.attribute(row, id).map_or(Num::ZERO, |it| {
                 self.math.sub(values.current(it, reader), it.base.on_grid())
@@ -40,15 +43,30 @@ impl<'a> View<'a> {
             }
             Fact::Has(ref query) => self.has(row, query).into(),
             Fact::Count(tag) => Num::from_count(self.state.tag_count(row, tag)),
-            Fact::Stacks(effect, from) => {
-                Num::from_count(self.stacks(row, effect, from.map(entity)))
+            Fact::Stacks(effect, from) => of_source(from)
+                .map_or(Num::ZERO, |from| Num::from_count(self.stacks(row, effect, from))),
+            Fact::Remaining(ref query, from) => {
+                of_source(from).map_or(Num::ZERO, |from| self.remaining(row, query, from))
             }
-            Fact::Remaining(ref query, from) => self.remaining(row, query, from.map(entity)),
+            Fact::Size(link) => Num::from_count(self.state.linked(row.entity, link).len() as u64),
         }
     }
 
     pub fn has(self, row: Row, query: &Query) -> bool {
-        query.holds(&|tag| self.state.tag_count(row, tag) > 0)
+        query.holds(&|tag, reach| self.has_tag(row, tag, reach))
+    }
+
+    #[inline]
+    pub fn has_tag(self, row: Row, tag: TagId, reach: Reach) -> bool {
+        self.state.tag_count(row, tag)
+            > if reach == Reach::Exactly { self.below(row, tag) } else { 0 }
+    }
+
+    /// How much of a tag's count comes from its descendants.
+    #[inline(never)]
+    fn below(self, row: Row, tag: TagId) -> u64 {
+        let counts = self.state.list::<TagCount>(row).iter();
+        counts.filter(|it| self.defs.parents[it.tag.index()] == Some(tag)).map(|it| it.total).sum()
     }
 
     #[inline]
@@ -173,6 +191,16 @@ impl<'a> View<'a> {
                 Err(Reason::FeatureOff.because_of(id))
             }
             _ => Ok(()),
+        }
+    }
+
+    /// In a client's world, notes that the result is only a guess if this is hidden of the entity.
+    #[inline]
+    pub fn needs(self, entity: Entity, id: impl Into<AnyId>) {
+        if let Some(veil) = &self.state.veil
+            && !veil.access(entity).shows(self.defs.visibility.of(id))
+        {
+            self.math.note(Fault::Unknown);
         }
     }
 

@@ -3,11 +3,14 @@
 mod ended;
 mod evaluation;
 mod facts;
+mod links;
+mod rolls;
 mod values;
 
 pub(super) use ended::Ended;
 pub(super) use evaluation::Evaluation;
 pub(crate) use evaluation::{Context, Subject};
+pub(crate) use rolls::Rolls;
 pub(super) use values::Values;
 
 use crate::{num::Arithmetic, rules::defs::Defs, state::State};

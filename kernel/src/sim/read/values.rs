@@ -13,19 +13,25 @@ use crate::{
         short_bit,
     },
     state::{Attribute, Container, Instance, Row},
+    tag::Reach,
 };
 
 /// The tags of whoever reads an attribute, which `source_tags` and `target_tags` test. An attribute's
 /// own value has no reader, and is tested against no tags.
 pub(crate) trait Qualifier {
-    fn source_has(&self, tag: TagId) -> bool;
-    fn target_has(&self, tag: TagId) -> bool;
+    fn source_has(&self, tag: TagId, reach: Reach) -> bool;
+    fn target_has(&self, tag: TagId, reach: Reach) -> bool;
 }
 
 impl Modifier {
     fn admits(&self, reader: &dyn Qualifier) -> bool {
-        self.source_tags.iter().all(|query| query.holds(&|tag| reader.source_has(tag)))
-            && self.target_tags.iter().all(|query| query.holds(&|tag| reader.target_has(tag)))
+        self.source_tags
+            .iter()
+            .all(|query| query.holds(&|tag, reach| reader.source_has(tag, reach)))
+            && self
+                .target_tags
+                .iter()
+                .all(|query| query.holds(&|tag, reach| reader.target_has(tag, reach)))
     }
 }
 

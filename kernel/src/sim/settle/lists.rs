@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 
 use super::pending::{Node, Pending};
 use crate::{
-    id::{AnyId, AttributeId, TagId},
+    id::{AnyId, AttributeId, Entity, LinkId, TagId},
     num::Num,
     sim::jobs::Job,
     state::Row,
@@ -77,11 +77,22 @@ pub(in crate::sim) struct Switched {
     pub was_there: bool,
 }
 
+/// A link that has come to differ. One settling writes each at most once.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(in crate::sim) struct Relinked {
+    pub row: Row,
+    pub link: LinkId,
+    pub old: Entity,
+    pub new: Entity,
+    /// Whether its holder came to be in this settling.
+    pub fresh: bool,
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(in crate::sim) enum Runs {
     /// An entity's own.
     Of(Row),
-    /// Those whose `while` reads an entity, or the world's globals.
+    /// Those whose live conditions read an entity, or the world's globals.
     Reading(Row),
 }
 
@@ -90,6 +101,7 @@ pub(in crate::sim) struct Settling {
     pub(super) pending: Pending,
     pub touched: Vec<Touched>,
     pub switched: Vec<Switched>,
+    pub relinked: Vec<Relinked>,
     /// One entry for each time that a count left 0 (true) or reached it.
     pub tag_flips: Vec<(Row, TagId, bool)>,
     /// Instances whose `until` is to be tested.
@@ -129,6 +141,6 @@ impl Settling {
     /// Whether there is anything to report but attributes and tags.
     #[inline]
     pub fn has_rare_reports(&self) -> bool {
-        self.cuts.len() | self.end_hooks.len() | self.switched.len() != 0
+        self.cuts.len() | self.end_hooks.len() | self.switched.len() | self.relinked.len() != 0
     }
 }

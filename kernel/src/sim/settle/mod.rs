@@ -16,7 +16,7 @@ mod pending;
 mod successors;
 
 pub(super) use self::{
-    lists::{Runs, Settling, Stale, Switched, Touched},
+    lists::{Relinked, Runs, Settling, Stale, Switched, Touched},
     marks::is_followed,
     nodes::update_unfollowed,
 };

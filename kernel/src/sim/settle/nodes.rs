@@ -83,7 +83,12 @@ impl Sim<'_> {
                 self.work.settling.untils.push((row, serial));
                 false
             }
-            Role::Upto(..) | Role::Tag(_) | Role::Stacks(_) | Role::Global(_) => true,
+            Role::Upto(..)
+            | Role::Tag(_)
+            | Role::Stacks(_)
+            | Role::Global(_)
+            | Role::Link(_)
+            | Role::Size(_) => true,
         }
     }
 

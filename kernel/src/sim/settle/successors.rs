@@ -42,6 +42,9 @@ impl View<'_> {
         let own = self.state.container(row);
         if own.followed_remotely.meets(bit) {
             self.each_remote_reader((vertex, bit), row.entity, &mut visit);
+            if !vertex.routes.is_empty() {
+                self.each_reader_through_links(vertex, row.entity, &mut visit);
+            }
         }
         if !own.summary.follows.meets(bit) {
             return;
@@ -49,7 +52,9 @@ impl View<'_> {
         for instance in self.state.instances(row) {
             if instance.summary(row.entity, self.defs).follows.meets(bit) {
                 for reader in vertex.readers_in(instance.effect) {
-                    if reader.via == Via::Target || instance.source == row.entity {
+                    if reader.route.is_empty()
+                        && (reader.via == Via::Target || instance.source == row.entity)
+                    {
                         visit(Node { vertex: reader.vertex, row, serial: instance.serial });
                     }
                 }
@@ -68,8 +73,33 @@ impl View<'_> {
             |it: &EffectId| self.defs.effects[it.index()].plan.follows_of_source.meets(bit);
         let effects = self.state.effects_reading(source).filter(follows);
         let readers = effects.flat_map(|effect| vertex.readers_in(effect));
-        for reader in readers.filter(|reader| reader.via == Via::Source) {
+        for reader in readers.filter(|reader| reader.via == Via::Source && reader.route.is_empty())
+        {
             self.each_about(Topic::Source(source, reader.effect), reader, visit);
+        }
+    }
+
+    #[inline(never)]
+    fn each_reader_through_links(self, vertex: &Vertex, end: Entity, visit: &mut impl FnMut(Node)) {
+        for route in &vertex.routes {
+            let readers = |effect| vertex.readers_in(effect).filter(|it| it.route == *route);
+            let of_sources =
+                vertex.readers.iter().any(|it| it.route == *route && it.via == Via::Source);
+            self.each_origin(end, route.links(), &mut |row| {
+                for instance in self.state.instances(row) {
+                    for reader in readers(instance.effect) {
+                        if reader.via == Via::Target || instance.source == row.entity {
+                            visit(Node { vertex: reader.vertex, row, serial: instance.serial });
+                        }
+                    }
+                }
+                if of_sources {
+                    let remote = self.state.effects_reading(row.entity).flat_map(readers);
+                    for reader in remote.filter(|it| it.via == Via::Source) {
+                        self.each_about(Topic::Source(row.entity, reader.effect), reader, visit);
+                    }
+                }
+            });
         }
     }
 

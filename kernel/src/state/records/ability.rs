@@ -4,7 +4,8 @@ use alloc::{sync::Arc, vec::Vec};
 
 use super::kind::{NEVER, Record, Timers, Topic, lead};
 use crate::{
-    id::{AbilityId, AnyId, Entity, TagId},
+    expr::Expr,
+    id::{AbilityId, AnyId, EffectId, Entity, TagId},
     num::Num,
     rules::defs::{Channel, Defs, StepKind},
     state::{
@@ -71,6 +72,33 @@ pub(crate) struct Delivery {
     pub channel: Option<TagId>,
     pub data: Data,
     pub targets: Vec<Entity>,
+    /// Only an application has one.
+    pub offer: Option<Offer>,
+}
+
+impl Delivery {
+    pub fn message(sender: Entity, channel: TagId, data: Data, targets: Vec<Entity>) -> Self {
+        Self { sender, channel: Some(channel), data, targets, offer: None }
+    }
+}
+
+/// What it takes to apply an intercepted effect anew, beside its data.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Offer {
+    pub effect: EffectId,
+    pub level: Num,
+    pub stacks: u32,
+    pub time: Time,
+}
+
+/// How long an application is to last.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Time {
+    /// As its effect says.
+    Own,
+    Seconds(Num),
+    Ticks(u64),
+    Forever,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -81,6 +109,8 @@ pub(crate) enum Wait {
     Time(u64),
     /// For a message, until this tick.
     Message(u64),
+    /// For a condition, until this tick.
+    Condition(u64),
 }
 
 impl Wait {
@@ -90,6 +120,7 @@ impl Wait {
             Self::Nothing => Self::Nothing,
             Self::Time(tick) => Self::Time(to(tick)),
             Self::Message(tick) => Self::Message(to(tick)),
+            Self::Condition(tick) => Self::Condition(to(tick)),
         }
     }
 }
@@ -112,11 +143,24 @@ pub(crate) struct Run {
 }
 
 impl Run {
+    /// The step that it last began.
+    pub fn present_step<'a>(&self, defs: &'a Defs) -> Option<&'a StepKind> {
+        let script = &defs.abilities[self.ability.index()].script;
+        Some(&script.get(self.step.checked_sub(1)? as usize)?.kind)
+    }
+
     /// What it is waiting to hear.
     pub fn awaited(&self, defs: &Defs) -> Option<Channel> {
-        let script = &defs.abilities[self.ability.index()].script;
-        match (self.wait, &script.get(self.step.checked_sub(1)? as usize)?.kind) {
+        match (self.wait, self.present_step(defs)?) {
             (Wait::Message(_), StepKind::WaitFor { channel, .. }) => Some(*channel),
+            _ => None,
+        }
+    }
+
+    /// What it is waiting to hold.
+    pub fn awaited_condition<'a>(&self, defs: &'a Defs) -> Option<&'a Expr> {
+        match (self.wait, self.present_step(defs)?) {
+            (Wait::Condition(_), StepKind::WaitUntil { condition, .. }) => Some(condition),
             _ => None,
         }
     }
@@ -133,7 +177,11 @@ impl Record for Run {
 
     #[inline]
     fn head(&self, owner: Entity) -> Self::Head {
-        let flags = flags([matches!(self.wait, Wait::Message(_)), self.heard.is_some()]);
+        let flags = flags([
+            matches!(self.wait, Wait::Message(_)),
+            self.heard.is_some(),
+            matches!(self.wait, Wait::Condition(_)),
+        ]);
         [
             lead::<Self>(owner, self.ability.place(), flags),
             word(self.serial),
@@ -183,7 +231,11 @@ impl Record for Run {
             target: Entity(target),
             step,
             level: input.number()?,
-            wait: input.word().map(if lead.flag(0) { Wait::Message } else { Wait::Time })?,
+            wait: input.word().map(match (lead.flag(0), lead.flag(2)) {
+                (true, _) => Wait::Message,
+                (_, true) => Wait::Condition,
+                _ => Wait::Time,
+            })?,
             data: input.data()?,
             snapshots: input.vars()?,
             targets: input.entities()?,
@@ -191,9 +243,9 @@ impl Record for Run {
         };
         if lead.flag(1) {
             let (sender, channel) = input.halves()?;
-            let (sender, channel) = (Entity(sender), Some(input.id(channel)?));
+            let (sender, channel) = (Entity(sender), input.id(channel)?);
             // A run reads its own `targets`, never those of the message.
-            let heard = Delivery { sender, channel, data: input.data()?, targets: Vec::new() };
+            let heard = Delivery::message(sender, channel, input.data()?, Vec::new());
             run.heard = Some(Arc::new(heard));
         }
         Some(run)
@@ -203,7 +255,7 @@ impl Record for Run {
         let def = &defs.abilities[self.ability.index()];
         let wait_fits = match self.wait {
             Wait::Time(tick) => tick != NEVER && self.step as usize <= def.script.len(),
-            _ => self.awaited(defs).is_some(),
+            _ => self.awaited(defs).is_some() || self.awaited_condition(defs).is_some(),
         };
         wait_fits && self.snapshots.len() == def.inputs.snapshots.len()
     }
@@ -211,7 +263,7 @@ impl Record for Run {
     fn timers(&self) -> Timers {
         let end = match self.wait {
             Wait::Nothing => NEVER,
-            Wait::Time(tick) | Wait::Message(tick) => tick,
+            Wait::Time(tick) | Wait::Message(tick) | Wait::Condition(tick) => tick,
         };
         Timers { serial: self.serial, period: NEVER, end }
     }
@@ -232,7 +284,7 @@ impl Record for Run {
     fn topics(&self, owner: Entity, defs: &Defs, mut visit: impl FnMut(Topic, u64)) {
         let def = &defs.abilities[self.ability.index()];
         let mut visit = |topic| visit(topic, self.serial);
-        if def.condition.is_some() {
+        if def.condition.is_some() || matches!(self.wait, Wait::Condition(_)) {
             let sender = self.heard.as_ref().and_then(|heard| heard.sender.somebody());
             let owner = defs.plan.abilities[self.ability.index()].reads_owner.then_some(owner);
             sender

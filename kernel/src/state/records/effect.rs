@@ -1,12 +1,13 @@
 //! The record of an effect.
 
 use alloc::{boxed::Box, vec::Vec};
+use core::num::NonZeroU64;
 
 use super::kind::{NEVER, Record, Timers, Topic, lead};
 use crate::{
     id::{AnyId, EffectId, Entity, Indexed, TagId},
     num::Num,
-    rules::defs::{Defs, Duration, Summary, Traits},
+    rules::defs::{Defs, Duration, EffectDef, Summary, Traits},
     state::{
         data::{Data, Vars},
         encoding::{Decoder, Lead, Word, flags, halves, number, word, write_data, write_vars},
@@ -58,6 +59,11 @@ pub(crate) struct Extra {
     pub vars: Vars,
     /// The part of a tick that the last wait for its period left over.
     pub remainder: Num,
+    /// Whether it was given an end though its effect is infinite, or none though that is timed.
+    pub overrules: bool,
+    /// The ticks of its full duration, unless they are those that its effect's plan has. They are only
+    /// shown, and the checksums of released replays are without them.
+    pub span: Option<NonZeroU64>,
 }
 
 impl TagId {
@@ -96,6 +102,34 @@ impl Instance {
         }
     }
 
+    #[inline]
+    pub fn overrules(&self) -> bool {
+        self.extra.as_deref().is_some_and(|extra| extra.overrules)
+    }
+
+    #[inline]
+    pub fn span(&self) -> Option<NonZeroU64> {
+        self.extra.as_deref()?.span
+    }
+
+    /// The ticks of its full duration, if it has an end. Nothing has more left than that.
+    pub fn full_ticks(&self, def: &EffectDef, now: u64) -> Option<u64> {
+        let span = self.span().map_or(def.plan.usual_span, NonZeroU64::get);
+        (self.expires != NEVER).then(|| span.max(self.expires.saturating_sub(now)))
+    }
+
+    /// Notes its full duration, or that it has no end.
+    #[inline]
+    pub fn set_full_ticks(&mut self, def: &EffectDef, ticks: Option<u64>) {
+        let overrules = ticks.is_some() == matches!(def.duration, Duration::Infinite);
+        let span = ticks.filter(|&it| it != def.plan.usual_span).and_then(NonZeroU64::new);
+        if (overrules, span) != (self.overrules(), self.span()) {
+            let extra = self.extra_mut();
+            (extra.overrules, extra.span) = (overrules, span);
+            self.extra.take_if(|extra| **extra == Extra::default());
+        }
+    }
+
     /// For a write that leaves it not empty.
     #[inline]
     pub fn extra_mut(&mut self) -> &mut Extra {
@@ -129,6 +163,9 @@ impl Instance {
     }
 }
 
+/// The flag that a full duration follows the rest.
+const HAS_SPAN: u8 = 5;
+
 impl Record for Instance {
     const KIND: u8 = 3;
     type Key = u64;
@@ -145,7 +182,13 @@ impl Record for Instance {
             lead::<Self>(
                 owner,
                 self.effect.place(),
-                flags([self.on, self.frozen, self.has_tail(), self.remainder() != Num::ZERO]),
+                flags([
+                    self.on,
+                    self.frozen,
+                    self.has_tail(),
+                    self.remainder() != Num::ZERO,
+                    self.overrules(),
+                ]),
             ),
             word(self.serial),
             halves(self.source.0, self.stacks),
@@ -157,7 +200,18 @@ impl Record for Instance {
 
     #[inline]
     fn has_tail(&self) -> bool {
-        self.extra.is_some()
+        self.extra.as_deref().is_some_and(|it| {
+            !(it.data.is_empty() && it.vars.is_empty() && it.remainder == Num::ZERO)
+        })
+    }
+
+    fn store(&self, owner: Entity, out: &mut Vec<Word>) {
+        let lead = out.len();
+        self.encode(owner, out);
+        if let Some(span) = self.span() {
+            out[lead][1] |= 1 << HAS_SPAN;
+            out.push(word(span.get()));
+        }
     }
 
     fn write_tail(&self, out: &mut Vec<Word>) {
@@ -195,11 +249,15 @@ impl Record for Instance {
             frozen: lead.flag(1),
             extra: None,
         };
+        let mut extra = Extra { overrules: lead.flag(4), ..Extra::default() };
         if lead.flag(2) {
-            let (data, vars) = (input.data()?, input.vars()?);
-            let remainder = if lead.flag(3) { input.number()? } else { Num::ZERO };
-            instance.extra = Some(Box::new(Extra { data, vars, remainder }));
+            (extra.data, extra.vars) = (input.data()?, input.vars()?);
+            extra.remainder = if lead.flag(3) { input.number()? } else { Num::ZERO };
         }
+        if lead.flag(HAS_SPAN) {
+            extra.span = Some(NonZeroU64::new(input.word()?)?);
+        }
+        instance.extra = (extra != Extra::default()).then(|| Box::new(extra));
         Some(instance)
     }
 
@@ -209,8 +267,8 @@ impl Record for Instance {
         let vars = self.vars().len();
         let timer_fits = match def.duration {
             Duration::Instant => false,
-            Duration::Timed(_) => self.expires != NEVER,
-            Duration::Infinite => self.expires == NEVER,
+            Duration::Timed(_) => (self.expires == NEVER) == self.overrules(),
+            Duration::Infinite => (self.expires != NEVER) == self.overrules(),
         };
         let vars_fit = match self.frozen {
             true => vars >= def.plan.vars + def.source_reads.len(),
@@ -222,7 +280,6 @@ impl Record for Instance {
             && (1..=def.stacking.map_or(i32::MAX as u32, |each| each.limit)).contains(&self.stacks)
             && self.remainder().abs() < Num::ONE
             && (self.on || def.condition.is_some())
-            && self.extra.as_deref() != Some(&Extra::default())
     }
 
     #[inline]

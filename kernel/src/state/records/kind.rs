@@ -25,6 +25,8 @@ pub(crate) enum Topic {
     Pause,
     /// Instances and runs that belong to a feature.
     Feature(FeatureId),
+    /// Those whose link at this place is that entity. The index orders them by their numbers.
+    List(Entity, u16),
 }
 
 /// The tick of a timer that is not running.
@@ -135,6 +137,12 @@ pub(crate) trait Record: Clone + 'static {
         if self.has_tail() {
             self.write_tail(out);
         }
+    }
+
+    /// As [`Self::encode`], with what is only shown and so is no part of the checksum.
+    #[inline]
+    fn store(&self, owner: Entity, out: &mut Vec<Word>) {
+        self.encode(owner, out);
     }
 }
 

@@ -5,6 +5,7 @@ use toml::{Table, Value};
 use super::Edit;
 use super::document::{list_at, mentions, names_in, prune, reworded, table_at, text};
 use super::renames::{Renames, Thing};
+use crate::generate::links::SUMMONS_ALLOWED;
 use crate::generate::swarm::{Kind, Part, Swarm};
 use crate::generate::values::Place;
 
@@ -20,7 +21,13 @@ pub struct Editor {
 impl Editor {
     pub fn new(document: Table, seed: u64) -> Self {
         let text = text(&document);
-        let needing = [(Part::Curves, "Ramp"), (Part::Meta, "Harm"), (Part::Messages, "Ping")];
+        let needing = [
+            (Part::Curves, "Ramp"),
+            (Part::Meta, "Harm"),
+            (Part::Messages, "Ping"),
+            (Part::Formulas, "Blend"),
+            (Part::Summons, SUMMONS_ALLOWED),
+        ];
         let lacking = needing.into_iter().filter(|it| !mentions(&text, it.1)).map(|it| it.0);
         let forbidden: Vec<_> = lacking.chain([Part::Extremes]).collect();
         let mut swarm = Swarm::new(seed, true, &forbidden);
@@ -35,7 +42,7 @@ impl Editor {
 
     /// `None` if the rules have nothing to make it on.
     pub fn make(&mut self, edit: Edit) -> Option<()> {
-        use Kind::{Ability, Attribute, Effect, Feature};
+        use Kind::{Ability, Attribute, Effect, Feature, Link};
         // What is generated names an attribute and an effect as it pleases.
         (self.swarm.has(Attribute) && self.swarm.has(Effect)).then_some(())?;
         match edit {
@@ -64,6 +71,7 @@ impl Editor {
                 (Effect, &["source_gone"]),
                 (Ability, &["while"]),
                 (Ability, &["trigger"]),
+                (Link, &["gone"]),
             ]),
             Edit::Grants => self.change_keys(&[
                 (Effect, &["grants"]),
@@ -141,7 +149,9 @@ impl Editor {
             unused.remove("cost");
             unused.remove("execute");
             prune(&mut unused, "set");
-            table_at(&mut self.document, &[kind.table()]).insert("A".into(), unused.into());
+            // A link cannot share an attribute's name.
+            let name = if matches!(kind, Kind::Link) { "AL" } else { "A" };
+            table_at(&mut self.document, &[kind.table()]).insert(name.into(), unused.into());
         }
         list_at(&mut self.document, "tags").push("A.Tag".into());
         list_at(table_at(&mut self.document, &["message", "A.Channel"]), "fields").push("A".into());
@@ -225,7 +235,7 @@ impl Editor {
         if mentions(&text(&new), "snapshot") && self.swarm.odds(30) {
             new = reworded(&new, |word| if word == "snapshot" { "abs" } else { word }.into())?;
         }
-        let snapshot = format!("snapshot({})", self.swarm.expression(Place::ability(), 1));
+        let snapshot = format!("snapshot({})", self.swarm.expression(Place::owned(), 1));
         let attribute = self.swarm.any(Kind::Attribute);
         let modifier = format!("{{ attribute = '{attribute}', add = '{snapshot}' }}");
         let step = format!("{{ set_global = 'G1', value = '{snapshot}' }}");

@@ -38,7 +38,7 @@ pub enum Edit {
     Durations,
     /// A step of a script comes, goes or moves.
     Script,
-    /// A `while`, an `until`, a `source_gone` or a trigger.
+    /// A `while`, an `until`, a `source_gone`, a trigger or a link's `gone`.
     Conditions,
     /// What an effect or an ability grants.
     Grants,

@@ -1,6 +1,6 @@
 //! Entities that travel together arrive as they left.
 
-use tickwright::{Command, Entity, GlobalId, World};
+use tickwright::{Command, Entity, GlobalId, LinkId, World};
 
 use super::cycles::Excuses;
 use super::{cuts, moments, text};
@@ -30,6 +30,10 @@ fn readings(world: &World, entities: &[Entity]) -> Vec<String> {
         all.extend(world.tags(entity).map(|it| format!("{it:?}")));
         all.extend(world.components(entity).map(|it| format!("{it:?}")));
         all.extend(world.abilities(entity).map(|it| format!("{it:?}")));
+        all.extend(world.rules().ids::<LinkId>().map(|link| {
+            let list: Vec<_> = world.linked(entity, link).map(place).collect();
+            format!("{:?} {list:?}", world.link(entity, link).map(place))
+        }));
         all.extend(world.effects(entity).map(|it| {
             let times = (it.ticks_left, it.ticks_to_period);
             format!(
@@ -49,7 +53,8 @@ fn readings(world: &World, entities: &[Entity]) -> Vec<String> {
 #[test]
 fn all_entities_arrive_in_an_empty_world_with_every_value_stack_and_time() {
     let excuses = Excuses::default();
-    for seed in seeds(20) {
+    // With fewer, the moments of a single case could be more than may be excused.
+    for seed in seeds(100) {
         check(&generator().whole_language(seed % 2 == 0).case(seed), |case| {
             let playable = case.playable().ok_or("the case is not playable")?.with_handles();
             for moment in moments(&playable, 5).iter().filter(|it| it.world.entity_count() > 0) {
