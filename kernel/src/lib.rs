@@ -86,7 +86,9 @@ pub use router::{
     Extension, Fields, Heard, Inbox, Listen, Payload, Router, RouterError, Subscription,
 };
 pub use rules::{Diagnostic, LoadError, Lookup, Rules, RulesBuilder, Source, UnknownName};
-pub use scenario::{Failure, Mode, Reading, Scenario, Suite};
+#[doc(hidden)]
+pub use scenario::{Balance, Figure, Scene, Statistic};
+pub use scenario::{Failure, Measurements, Mode, Reading, Scenario, Suite};
 pub use state::SnapshotError;
 pub use world::{
     ActiveEffect, ChannelStep, Checkpoint, Contribution, Cost, Explanation, FeatureError, Field,

@@ -62,6 +62,8 @@ pub enum Noun {
     Tag,
     Data,
     Group,
+    /// What a scenario measures.
+    Measure,
 }
 
 impl Noun {
@@ -81,6 +83,7 @@ impl Noun {
             Self::Tag => "tag",
             Self::Data => "data",
             Self::Group => "group",
+            Self::Measure => "measure",
         }
     }
 }

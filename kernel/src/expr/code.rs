@@ -143,6 +143,8 @@ pub(crate) enum Load {
     TargetCount,
     /// A question that only a scenario can ask, by its place in the scenario's own list.
     Probe(u16),
+    /// The seconds since a scenario began.
+    Time,
 }
 
 /// A fact about one entity.

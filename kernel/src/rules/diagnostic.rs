@@ -23,7 +23,7 @@ pub(super) struct Position {
 
 impl Diagnostic {
     /// A problem with a file or a folder as a whole.
-    pub(super) fn about(file: &str, message: &str) -> Self {
+    pub(crate) fn about(file: &str, message: &str) -> Self {
         Self {
             file: file.into(),
             text: "".into(),

@@ -15,7 +15,7 @@ use super::{
 use crate::expr::Function;
 
 /// Of all that is written, but for the functions.
-pub(super) fn hash(document: &Table) -> u64 {
+pub(crate) fn hash(document: &Table) -> u64 {
     let mut form = Canonical::default();
     // A heading with nothing under it says nothing.
     form.fields(document.fields.iter().filter(|field| match &field.node.value {

@@ -9,7 +9,7 @@ mod diagnostic;
 #[cfg(feature = "std")]
 mod disk;
 pub(crate) mod document;
-mod fingerprint;
+pub(crate) mod fingerprint;
 pub(crate) mod grammar;
 pub(crate) mod lint;
 mod locate;
@@ -26,6 +26,7 @@ mod source;
 mod survey;
 mod table;
 pub(crate) mod upgrade;
+mod vary;
 mod warning;
 
 use alloc::{format, string::String, sync::Arc, vec::Vec};

@@ -25,6 +25,8 @@ pub(super) struct Acting<'p, 'a> {
     /// Whether the world has been changed since it was last checked.
     is_unchecked: bool,
     refusal: Option<Refusal>,
+    /// Whether any of its commands has not been refused.
+    has_acted: bool,
 }
 
 impl<'a> Play<'a> {
@@ -35,8 +37,29 @@ impl<'a> Play<'a> {
         statement: &Statement,
         spawns: Option<usize>,
     ) -> Result<Option<Refusal>, Failure> {
-        let mut acting = Acting { play: self, step, rounds: 0, is_unchecked: false, refusal: None };
+        let mut acting = self.acting(step);
         acting.statement(statement, Bound::NOTHING, spawns).map(|()| acting.refusal)
+    }
+
+    /// Goes through a bot's actions until one is taken. A list or a group is taken if any of its commands is.
+    pub(super) fn try_each(
+        &mut self,
+        step: &Step,
+        tries: &[Statement],
+        bound: Bound,
+    ) -> Result<(), Failure> {
+        let mut acting = self.acting(step);
+        for statement in tries {
+            acting.statement(statement, bound, None)?;
+            if acting.has_acted {
+                break;
+            }
+        }
+        if acting.is_unchecked { self.check_world(step.at) } else { Ok(()) }
+    }
+
+    fn acting<'p>(&'p mut self, step: &'p Step) -> Acting<'p, 'a> {
+        Acting { play: self, step, rounds: 0, is_unchecked: false, refusal: None, has_acted: false }
     }
 }
 
@@ -118,7 +141,9 @@ impl Acting<'_, '_> {
             .play
             .evaluate(self.step, bound, |play, scope| play.command(statement, scope, at))?;
         let source = command.by;
-        match self.play.give(command, at)?.map(|outcome| outcome.entity()) {
+        let outcome = self.play.give(command, at)?;
+        self.has_acted |= outcome.is_ok();
+        match outcome.map(|outcome| outcome.entity()) {
             Ok(Some(entity)) => {
                 spawns.into_iter().for_each(|slot| self.play.entities[slot] = entity);
                 let bound =

@@ -3,35 +3,38 @@
 use alloc::{boxed::Box, format, sync::Arc, vec::Vec};
 
 use super::{
+    balance,
     faults::Excuses,
     namespace::{ScenarioNamespace, Slots},
-    script::{Invariant, Script, Step, StepKind},
+    script::{Bot, Invariant, Script, Step, StepKind},
     start::{Saves, Start},
 };
 use crate::{
     BEHAVIOUR,
     action::ActionKind,
-    expr::{Expr, Party, Who, Whom},
+    expr::{Expr, Party, Who, Whom, parse::Place},
     id::Entity,
     keyword::Reason,
     num::Num,
     rules::{
         Source,
         compile::{Around, Linker, Namespace, action_kind, check_duration, statement},
-        document::{self, Keyed, Node, Part},
+        document::{self, Keyed, Named, Node, Part, Value},
         grammar::ScenarioVerb,
-        lint, mistakes,
+        fingerprint, lint, mistakes,
         report::Lines,
         upgrade,
     },
 };
 
-/// If an error was reported, what it returns is incomplete.
+/// Compiles the scenarios and invariants that `wanted` picks by their places. If an error was reported,
+/// what it returns is incomplete.
 pub(super) fn compile(
     sources: &[Source],
     part: Part,
     has_invariants: bool,
     link: Linker,
+    wanted: impl Fn(Place) -> bool,
 ) -> (Vec<Script>, Vec<Invariant>) {
     let mut document = document::read(sources, part, link.report);
     upgrade::tests(&mut document, link.report.behaviour.unwrap_or(BEHAVIOUR));
@@ -41,7 +44,7 @@ pub(super) fn compile(
     let mut saves = Saves::default();
     let script = |node: &Node| {
         let name = node.word("name").unwrap_or_default();
-        let mut writer = ScriptBuilder { link, cast: Slots::default(), specs: Slots::default() };
+        let mut writer = ScriptBuilder::new(link);
         let start = node.get("start").and_then(|it| saves.load(it, &sources, link.report));
         if let Some(seed) = node.field("seed").filter(|_| node.has("start")) {
             link.report.error(seed.at, "a save brings its own seed; leave out `seed` or `start`");
@@ -65,10 +68,14 @@ pub(super) fn compile(
             first_entities,
             cast: writer.cast.names,
             steps,
+            balance: balance::compile(node, &writer.measures, link),
+            measures: writer.measures.names,
+            hash: node.table().map_or(0, fingerprint::hash),
         }
     };
     let invariant = |node: &Node| {
-        let (namespace, holds) = (ScenarioNamespace::of_invariant(link), node.get("holds")?);
+        let holds = node.get("holds").filter(|holds| wanted(holds.at))?;
+        let namespace = ScenarioNamespace::of_invariant(link);
         Some(Invariant {
             name: node.word("name").unwrap_or_default().into(),
             sources: sources.clone(),
@@ -78,7 +85,7 @@ pub(super) fn compile(
             probes: namespace.probes(),
         })
     };
-    let scripts = document.list("scenario").iter().map(script).collect();
+    let scripts = document.list("scenario").iter().filter(|it| wanted(it.at)).map(script).collect();
     (scripts, document.list("invariant").iter().filter_map(invariant).collect())
 }
 
@@ -87,9 +94,14 @@ struct ScriptBuilder<'a> {
     link: Linker<'a>,
     cast: Slots,
     specs: Slots,
+    measures: Slots,
 }
 
-impl ScriptBuilder<'_> {
+impl<'a> ScriptBuilder<'a> {
+    fn new(link: Linker<'a>) -> Self {
+        Self { link, cast: Slots::default(), specs: Slots::default(), measures: Slots::default() }
+    }
+
     /// Gives the save's named entities the first slots. Of two with one name, the older has it.
     fn meet(&mut self, start: &Start) -> Vec<Entity> {
         let is_first =
@@ -128,6 +140,22 @@ impl ScriptBuilder<'_> {
                 let conditions = object.items().iter().map(|it| (it.at, namespace.value(it)));
                 StepKind::Expect(conditions.collect())
             }
+            Some(ScenarioVerb::WaitUntil) => {
+                when = self.passive(&namespace, verb, node);
+                let timeout = node.get("timeout").map(|it| self.seconds(&namespace, it));
+                StepKind::WaitUntil { condition: namespace.value(object), timeout }
+            }
+            Some(ScenarioVerb::Measure) => {
+                when = self.passive(&namespace, verb, node);
+                let mut written: Vec<_> = node.map(verb).iter().collect();
+                written.sort_by_key(|entry| entry.at);
+                let value = |it: &Named| (self.measures.add(&it.name), namespace.value(&it.node));
+                StepKind::Measure(written.into_iter().map(value).collect())
+            }
+            Some(ScenarioVerb::Bot) => {
+                when = self.passive(&namespace, verb, node);
+                StepKind::Bot(Box::new(self.bot(&namespace, object, node)?))
+            }
             Some(ScenarioVerb::MakeSpec) => {
                 StepKind::MakeSpec { apply: act(Some(ActionKind::Apply))?, slot: spec? }
             }
@@ -139,6 +167,29 @@ impl ScriptBuilder<'_> {
         };
         let refused = node.word("refused").and_then(Reason::from_name);
         Some(Step { at: node.at, when, refused, kind, probes: namespace.probes() })
+    }
+
+    /// Its actions are compiled as those of a group on its entity.
+    fn bot(&self, namespace: &ScenarioNamespace, entity: &Node, step: &Node) -> Option<Bot> {
+        let mut site = namespace.site(Around::default()).moved();
+        (site.around.source, site.around.groups) = (true, 1);
+        let every = step.get("every").map(|node| {
+            let seconds = site.value(node);
+            if seconds.constant().is_some_and(|seconds| seconds <= Num::ZERO) {
+                let message = "`every` must be above 0; without it, a bot has a turn at every tick";
+                self.link.report.error(node.at, message);
+            }
+            seconds
+        });
+        if let Some(Node { at, value: Value::List(tries) }) = step.get("try")
+            && tries.is_empty()
+        {
+            self.link.report.error(*at, "this bot has nothing to try; give it an action");
+        }
+        let action = |node| statement(site, action_kind(node), node);
+        let tries: Vec<_> = step.list("try").iter().filter_map(action).collect();
+        tries.iter().flat_map(|it| it.and_within()).for_each(|it| check_duration(it, self.link));
+        Some(Bot { entity: namespace.site(Around::default()).whom(entity)?, every, tries })
     }
 
     fn copies(&mut self, originals: &Node, step: &Node) -> Option<StepKind> {

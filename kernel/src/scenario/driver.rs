@@ -30,11 +30,24 @@ pub(super) type Defect = String;
 /// Reaches back over the two ticks of a misprediction, with room to spare.
 pub(super) const HISTORY: u64 = 4;
 
+/// What a driver keeps up to date. A straight play goes faster without what nobody will read.
+#[derive(Clone, Copy)]
+pub(super) struct Upkeep {
+    pub event_counts: bool,
+    /// Any other mode than [`Mode::Straight`] needs it.
+    pub trace: bool,
+}
+
 pub(super) struct Driver<'a> {
     pub world: World,
     pub mode: Mode,
+    upkeep: Upkeep,
     pub event_counts: EventCounts,
     pub trace: Trace,
+    /// How many events there have been.
+    pub events_so_far: u64,
+    /// Whether anything has happened since the last step.
+    pub is_open: bool,
     /// How many commands and ticks it has run.
     pub moments: u64,
     /// The entities written to since they were last taken, if anyone has asked to know.
@@ -54,12 +67,15 @@ pub(super) struct Driver<'a> {
 
 impl<'a> Driver<'a> {
     /// The world must have a history of [`HISTORY`].
-    pub fn new(mut world: World, mode: Mode, budget: Budget, excuses: &'a Excuses) -> Self {
+    pub fn new(mut world: World, mode: Mode, budget: Budget, excuses: &'a Excuses, upkeep: Upkeep) -> Self {
         let mut driver = Self {
             frame_start: (mode == Mode::Rewinding).then(|| world.checkpoint()),
             fault: excuses.first_fault(world.open_frame().events(), 0, &[]),
+            is_open: !world.open_frame().events().is_empty(),
             excuses,
             world,
+            upkeep,
+            events_so_far: 0,
             event_counts: EventCounts::new(),
             trace: Trace::default(),
             moments: 0,
@@ -70,13 +86,8 @@ impl<'a> Driver<'a> {
             events: Vec::new(),
             collected: 0,
         };
-        driver.collect_open_events();
+        driver.collect(World::open_frame);
         driver
-    }
-
-    /// Whether anything has happened since the last step.
-    pub fn is_open(&self) -> bool {
-        !self.commands.is_empty() || !self.events.is_empty()
     }
 
     /// From now on, notes which entities each command and tick writes to. Those that are there count as written.
@@ -96,44 +107,52 @@ impl<'a> Driver<'a> {
             self.mispredict([command.clone()]);
             self.rewind_and_validate(&here)?;
         }
-        self.commands.push(command.clone());
+        self.commands.extend(self.upkeep.trace.then(|| command.clone()));
+        self.is_open = true;
         let (outcome, places) = self.advance(|world| world.run(command));
         // A step's own refusal is no fault, and then nothing else has happened.
         if !outcome.as_ref().is_err_and(|refusal| refusal.reason() == Reason::MissingData) {
             let events = self.world.open_frame().events();
             self.fault = self.excuses.first_fault(events, self.collected, &places);
         }
-        self.collect_open_events();
+        self.collect(World::open_frame);
         if has_trial && self.mode == Mode::Restoring {
             self.restore()?;
         }
         Ok(outcome)
     }
 
-    pub fn step(&mut self) -> Result<Frame, Defect> {
+    pub fn step(&mut self) -> Result<(), Defect> {
         let has_trial = self.next_moment();
-        let (frame, places) = self.advance(|world| world.step().clone());
-        let collected = mem::take(&mut self.collected);
-        self.fault = self.excuses.first_fault(frame.events(), collected, &places);
+        let ((), places) = self.advance(|world| _ = world.step());
+        let events = self.world.closed_frame().events();
+        self.fault = self.excuses.first_fault(events, self.collected, &places);
+        self.collect(World::closed_frame);
+        (self.collected, self.is_open) = (0, false);
+        if !self.upkeep.trace {
+            return Ok(());
+        }
+        let checksum = self.world.closed_frame().checksum().unwrap_or_default();
         let commands = mem::take(&mut self.commands);
         if let Some(start) = self.frame_start {
+            let frame = self.world.closed_frame().clone();
             self.play_again(&start, commands, &frame, has_trial)?;
             self.frame_start = Some(self.world.checkpoint());
         }
-        let timers_events = &frame.events()[collected..];
-        self.events.extend_from_slice(timers_events);
-        self.count_latest_events(timers_events.len());
-        self.trace.add(frame.checksum().unwrap_or_default(), Event::digest(&self.events));
+        self.trace.add(checksum, Event::digest(&self.events));
         self.events.clear();
         if has_trial && self.mode == Mode::Restoring {
             self.restore()?;
         }
-        Ok(frame)
+        Ok(())
     }
 
     /// Whether the command or tick that now begins has a trial.
     fn next_moment(&mut self) -> bool {
         self.moments += 1;
+        if self.mode == Mode::Straight {
+            return false;
+        }
         let last = self.world.last_frame().map_or(0, |it| it.commands().len() + it.events().len());
         let frame_items = last + self.commands.len() + self.events.len();
         self.budget.has_trial(self.moments, self.world.record_count(), frame_items)
@@ -147,16 +166,18 @@ impl<'a> Driver<'a> {
         })
     }
 
-    fn collect_open_events(&mut self) {
-        let fresh = &self.world.open_frame().events()[self.collected..];
-        self.events.extend_from_slice(fresh);
+    /// Takes in the events that are new in the frame which is open, or has just been closed.
+    fn collect(&mut self, frame: impl Fn(&World) -> &Frame) {
+        let fresh = &frame(&self.world).events()[self.collected..];
+        if self.upkeep.trace {
+            self.events.extend_from_slice(fresh);
+        }
+        if self.upkeep.event_counts {
+            fresh.iter().for_each(|event| self.event_counts.add(event));
+        }
         self.collected += fresh.len();
-        self.count_latest_events(fresh.len());
-    }
-
-    fn count_latest_events(&mut self, count: usize) {
-        self.events.iter().rev().take(count).for_each(|event| self.event_counts.add(event));
-        self.budget.earn(count);
+        self.events_so_far += fresh.len() as u64;
+        self.budget.earn(fresh.len());
     }
 
     /// Goes back to the start of the tick that gave `frame`, and requires the same frame once more.

@@ -73,7 +73,8 @@ fn load_origin<'a>(load: &'a Load, probes: &[Probe]) -> Origin<'a> {
             Probe::Instances(..) | Probe::Running(..) => Origin::Own,
             Probe::Feature(..) | Probe::Events(..) => Origin::Shared(load),
         },
-        // An invariant has no effect, ability or message at hand, and cannot use these.
+        // An invariant has no script, effect, ability or message at hand, and cannot use these.
+        Load::Time => Origin::Own,
         Level | Stacks | TimeLeft | Data(_) | Let(_) | Snapshot(_) | Old | New | Heard(_)
         | Channel(_) | Random => Origin::Own,
     }
@@ -104,6 +105,10 @@ impl<'a> OutsideInputs<'a> {
         }
         let has_members = holds.ops().iter().any(|op| matches!(op, Op::Pick(_) | Op::Sum(..)));
         Self { times_members: has_members && !countdowns.is_empty(), shared, countdowns }
+    }
+
+    pub fn has_shared(&self) -> bool {
+        !self.shared.is_empty()
     }
 
     /// The present values of those that all entities share.

@@ -38,7 +38,8 @@ impl Invariant {
     ) -> TestScope<'a> {
         static NO_EVENTS: EventCounts = EventCounts::new();
         let (cast, bound) = (Cast::default(), Bound::NOTHING.moved(target));
-        TestScope { world, cast, bound, probes: &self.probes, event_counts: &NO_EVENTS, traces }
+        let (probes, event_counts) = (&self.probes, &NO_EVENTS);
+        TestScope { world, cast, bound, probes, event_counts, first_tick: 0, traces }
     }
 
     pub fn check(&self, world: &World, entity: Entity, traces: &Traces) -> Result<(), Failure> {

@@ -5,6 +5,8 @@
 //! times, once in each [`Mode`], and the later plays must leave the same `trace` as the first.
 
 mod act;
+mod balance;
+mod boost;
 mod budget;
 mod command;
 mod compile;
@@ -14,6 +16,7 @@ mod failure;
 mod faults;
 mod inputs;
 mod invariant;
+mod measure;
 mod monitor;
 mod namespace;
 mod play;
@@ -21,11 +24,16 @@ mod scope;
 mod script;
 mod start;
 mod trace;
+mod variant;
+mod wait;
 
 use alloc::{format, sync::Arc, vec::Vec};
 use core::fmt;
 
+pub use balance::{Balance, Figure, Statistic};
+use boost::Boost;
 pub use failure::{Failure, Mode, Reading};
+pub use measure::{Measurements, Scene};
 use play::{Play, Purpose};
 use script::{Invariant, Script};
 use trace::Reference;
@@ -66,6 +74,9 @@ pub struct Scenario {
     rules: Rules,
     script: Arc<Script>,
     invariants: Arc<[Arc<Invariant>]>,
+    /// In place of the script's, or the save's.
+    seed: Option<u64>,
+    boost: Option<Boost>,
 }
 
 impl Suite {
@@ -86,7 +97,7 @@ impl Suite {
     pub fn build(builder: RulesBuilder) -> Result<Self, LoadError> {
         let compilation = builder.compile()?;
         let link = compilation.compiled.link(&compilation.report);
-        let tests = compile::compile(&compilation.sources, Part::Tests, false, link);
+        let tests = compile::compile(&compilation.sources, Part::Tests, false, link, |_| true);
         let warnings = compilation.report.warnings(&compilation.sources);
         Ok(Self::assemble(compilation.finish()?, tests, &[], warnings))
     }
@@ -128,7 +139,8 @@ impl Suite {
         earlier: &[Arc<Invariant>],
     ) -> Result<Self, LoadError> {
         let report = if part == Part::Tests { rules.report() } else { Report::default() };
-        let tests = compile::compile(sources, part, !earlier.is_empty(), rules.link(&report));
+        let link = rules.link(&report);
+        let tests = compile::compile(sources, part, !earlier.is_empty(), link, |_| true);
         report.verdict(sources)?;
         Ok(Self::assemble(rules.clone(), tests, earlier, report.warnings(sources)))
     }
@@ -145,6 +157,8 @@ impl Suite {
             rules: rules.clone(),
             script: Arc::new(script),
             invariants: invariants.clone(),
+            seed: None,
+            boost: None,
         };
         Self { scenarios: scripts.into_iter().map(scenario).collect(), rules, invariants, warnings }
     }
@@ -204,7 +218,13 @@ impl Scenario {
 
     /// The seed of its world, unless it starts from a save, which brings its own.
     pub fn seed(&self) -> u64 {
-        self.script.seed
+        self.seed.unwrap_or(self.script.seed)
+    }
+
+    /// The same scenario with other rolls. One that starts from a save takes this seed for the save's.
+    #[must_use]
+    pub fn with_seed(&self, seed: u64) -> Self {
+        Self { seed: Some(seed), ..self.clone() }
     }
 
     /// Plays it in every [`Mode`], and returns the world at its end.
@@ -214,7 +234,7 @@ impl Scenario {
     /// The first step or invariant that fails, or modes that disagree.
     pub fn test(&self) -> Result<World, Failure> {
         let mut reference = Reference::default();
-        let world = self.play_for(Purpose::Record(&mut reference))?;
+        let (world, _) = self.play_for(Purpose::Record(&mut reference))?;
         self.play_for(Purpose::Match(&reference, Mode::Rewinding))?;
         self.play_for(Purpose::Match(&reference, Mode::Restoring))?;
         Ok(world)
@@ -229,12 +249,12 @@ impl Scenario {
     /// # Errors
     ///
     /// The first step or invariant that fails.
-    pub fn play(&self, mut watch: impl FnMut(&World, Option<&Frame>)) -> Result<World, Failure> {
-        self.play_for(Purpose::Show(&mut watch))
+    pub fn play(&self, watch: impl FnMut(&World, Option<&Frame>)) -> Result<World, Failure> {
+        self.play_and_measure(watch).map(|(world, _)| world)
     }
 
-    fn play_for<'a>(&'a self, purpose: Purpose<'a>) -> Result<World, Failure> {
-        Play::new(&self.rules, &self.script, &self.invariants, purpose)?.run()
+    fn play_for<'a>(&'a self, purpose: Purpose<'a>) -> Result<(World, Measurements), Failure> {
+        Play::new(self, purpose)?.run()
     }
 }
 

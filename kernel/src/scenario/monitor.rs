@@ -46,6 +46,10 @@ impl<'a> Monitor<'a> {
 
 impl Monitored<'_> {
     fn check(&mut self, world: &World, written: &[Entity]) -> Result<(), Failure> {
+        let is_quiet = written.is_empty() && !self.inputs.has_shared();
+        if is_quiet && !self.retests.is_any_due(world.tick()) {
+            return Ok(());
+        }
         for entity in self.suspects(world, written) {
             let mut retest = None;
             if self.invariant.applies_to(world, entity) {
@@ -99,6 +103,10 @@ impl Retests {
             old.inspect(|&old| _ = self.by_tick.remove(&(old, entity)));
             self.by_tick.extend(tick.map(|tick| (tick, entity)));
         }
+    }
+
+    fn is_any_due(&self, now: u64) -> bool {
+        self.by_tick.first().is_some_and(|&(tick, _)| tick <= now)
     }
 
     fn due(&self, now: u64) -> impl Iterator<Item = Entity> {

@@ -163,13 +163,15 @@ impl Namespace for ScenarioNamespace<'_> {
         }
     }
 
-    fn word(&self, _: &str, _: Place) -> Option<Result<Load, NotAllowed>> {
-        None
+    /// An entity may be called `time`, and then has the name to itself.
+    fn word(&self, word: &str, _: Place) -> Option<Result<Load, NotAllowed>> {
+        let is_time = word.eq_ignore_ascii_case("time") && self.cast?.find(word).is_none();
+        is_time.then_some(Ok(Load::Time))
     }
 
     fn vocabulary(&self) -> impl Iterator<Item = &str> {
         let cast = self.cast.into_iter().flat_map(|cast| &cast.names);
-        cast.map(String::as_str).chain(self.cast.is_none().then_some("target"))
+        cast.map(String::as_str).chain([if self.cast.is_some() { "time" } else { "target" }])
     }
 
     fn offers(&self, function: ScenarioFunction) -> bool {

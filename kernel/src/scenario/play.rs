@@ -1,17 +1,21 @@
 //! Plays one script in one mode.
 
-use alloc::{format, string::String, sync::Arc, vec::Vec};
+use alloc::{format, string::String, vec::Vec};
 
 use super::{
+    Scenario,
+    boost::Boost,
     budget::Budget,
     command::command,
-    driver::{Defect, Driver, HISTORY},
+    driver::{Defect, Driver, HISTORY, Upkeep},
     failure::{Failure, Mode, written},
     faults::{Excuses, Fault},
+    measure::{Measurements, Scene},
     monitor::Monitor,
     scope::{Bound, Cast, TestScope, Traces},
-    script::{Invariant, Script, Step, StepKind},
+    script::{Script, Step, StepKind},
     trace::Reference,
+    wait::RunningBot,
 };
 use crate::{
     command::{Command, Outcome, Refusal, Spec},
@@ -21,17 +25,16 @@ use crate::{
     id::Entity,
     migration::MigrationError,
     num::Arithmetic,
-    rules::{Rules, defs::Statement, report::Lines},
+    rules::{defs::Statement, report::Lines},
     world::World,
 };
-
-/// The most ticks in one scenario: nearly two days at 60 a second.
-const MAX_TICKS: u64 = 10_000_000;
 
 /// What a play is for.
 pub(super) enum Purpose<'a> {
     /// To show its frames to a watcher. It is played straight.
     Show(&'a mut dyn FnMut(&World, Option<&Frame>)),
+    /// To measure it quickly: straight, without checksums, and with no tick after the script's end.
+    Measure(&'a mut dyn FnMut(&Scene)),
     /// To make the reference of a test. It is played straight.
     Record(&'a mut Reference),
     /// To go as the reference did, though in another mode.
@@ -41,15 +44,23 @@ pub(super) enum Purpose<'a> {
 pub(super) struct Play<'a> {
     script: &'a Script,
     purpose: Purpose<'a>,
-    driver: Driver<'a>,
+    pub driver: Driver<'a>,
     monitor: Monitor<'a>,
     pub entities: Vec<Entity>,
     specs: Vec<Option<Spec>>,
-    last_tick: u64,
+    pub first_tick: u64,
+    /// In the order of their steps.
+    pub bots: Vec<RunningBot<'a>>,
+    /// Until it has been given.
+    boost: Option<Boost>,
+    pub measurements: Measurements,
+    /// How many events of the open frame have been in a [`Scene`].
+    observed: usize,
 }
 
-fn first_world(rules: &Rules, script: &Script) -> Result<World, Failure> {
-    let builder = World::builder(rules).seed(script.seed).history(HISTORY);
+fn first_world(scenario: &Scenario, checksums: bool) -> Result<World, Failure> {
+    let Scenario { rules, script, seed, .. } = scenario;
+    let builder = World::builder(rules).seed(scenario.seed()).history(HISTORY).checksums(checksums);
     let Some(start) = &script.start else { return Ok(builder.build()) };
     let refused = |error| {
         let message = match error {
@@ -64,36 +75,49 @@ fn first_world(rules: &Rules, script: &Script) -> Result<World, Failure> {
         };
         Failure::new(&script.sources, start.at, message, 0)
     };
-    builder.migrate(&start.snapshot).map(|(world, _)| world).map_err(refused)
+    let (mut world, _) = builder.migrate(&start.snapshot).map_err(refused)?;
+    seed.iter().for_each(|&seed| world.reseed(seed));
+    Ok(world)
 }
 
 impl<'a> Play<'a> {
-    pub fn new(
-        rules: &Rules,
-        script: &'a Script,
-        invariants: &'a [Arc<Invariant>],
-        purpose: Purpose<'a>,
-    ) -> Result<Self, Failure> {
-        let (mode, moments) = match purpose {
-            Purpose::Show(_) | Purpose::Record(_) => (Mode::Straight, 0),
-            Purpose::Match(reference, mode) => (mode, reference.moments),
+    pub fn new(scenario: &'a Scenario, purpose: Purpose<'a>) -> Result<Self, Failure> {
+        let Scenario { script, invariants, boost, .. } = scenario;
+        let (mode, moments, trace) = match purpose {
+            Purpose::Show(_) | Purpose::Measure(_) => (Mode::Straight, 0, false),
+            Purpose::Record(_) => (Mode::Straight, 0, true),
+            Purpose::Match(reference, mode) => (mode, reference.moments, true),
         };
-        let mut driver =
-            Driver::new(first_world(rules, script)?, mode, Budget::new(moments), &script.excuses);
+        let world = first_world(scenario, !matches!(purpose, Purpose::Measure(_)))?;
+        let upkeep = Upkeep { trace, event_counts: script.counts_events() };
+        let mut driver = Driver::new(world, mode, Budget::new(moments), &script.excuses, upkeep);
         if !invariants.is_empty() {
             driver.note_writes();
         }
         let (monitor, mut entities) = (Monitor::new(invariants), script.first_entities.clone());
         entities.resize(script.cast.len(), Entity::NOBODY);
-        let last_tick = driver.world.tick() + MAX_TICKS;
-        Ok(Self { script, purpose, driver, monitor, entities, specs: Vec::new(), last_tick })
+        Ok(Self {
+            first_tick: driver.world.tick(),
+            script,
+            purpose,
+            driver,
+            monitor,
+            entities,
+            specs: Vec::new(),
+            bots: Vec::new(),
+            boost: *boost,
+            measurements: Measurements::none(script.measures.len()),
+            observed: 0,
+        })
     }
 
-    pub fn run(mut self) -> Result<World, Failure> {
+    pub fn run(mut self) -> Result<(World, Measurements), Failure> {
         if let Purpose::Show(watch) = &mut self.purpose {
             watch(&self.driver.world, None);
         }
-        let played = self.check_world(self.script.at).and_then(|()| {
+        self.observe(World::open_frame);
+        let at = self.script.at;
+        let played = self.check_world(at).and_then(|()| self.give_boost(at)).and_then(|()| {
             self.script.steps.iter().zip(1..).try_for_each(|(step, number)| {
                 self.step(step).map_err(|mut failure| {
                     failure.0.step = Some((number, Lines::new(&self.script.sources).line(step.at)));
@@ -101,11 +125,14 @@ impl<'a> Play<'a> {
                 })
             })
         });
-        // Commands reach a watcher only in a closed frame. This tick is no part of the script, so
-        // the invariants are not checked after it.
-        let closed = if self.driver.is_open() { self.tick(self.script.at) } else { Ok(()) };
+        self.measurements.ticks = self.world().tick() - self.first_tick;
+        self.observe(World::open_frame);
+        // Commands are shown only in a closed frame. This tick is no part of the script, so the
+        // invariants are not checked after it.
+        let needs_closing = self.driver.is_open && !matches!(self.purpose, Purpose::Measure(_));
+        let closed = if needs_closing { self.tick(at) } else { Ok(()) };
         match played.and(closed).and_then(|()| self.compare_end()) {
-            Ok(()) => Ok(self.driver.world),
+            Ok(()) => Ok((self.driver.world, self.measurements)),
             Err(mut failure) => {
                 failure.0.mode = self.driver.mode;
                 Err(failure)
@@ -113,7 +140,7 @@ impl<'a> Play<'a> {
         }
     }
 
-    fn step(&mut self, step: &Step) -> Result<(), Failure> {
+    fn step(&mut self, step: &'a Step) -> Result<(), Failure> {
         let (at, top) = (step.at, Bound::NOTHING);
         if !self.evaluate(step, top, |_, scope| Ok(step.when.iter().all(|it| it.holds(scope))))? {
             return Ok(());
@@ -124,12 +151,17 @@ impl<'a> Play<'a> {
                 let scope = self.scope(step, top, &traces);
                 return conditions.iter().try_for_each(|(at, it)| self.expect(&scope, *at, it));
             }
-            StepKind::Wait(seconds) => {
-                let rate = self.world().rules().tick_rate();
-                let ticks = self.evaluate(step, top, |_, scope| {
-                    Ok(scope.math().ticks(seconds.evaluate(scope), rate))
-                })?;
-                return self.wait(ticks.max(0) as u64, at);
+            StepKind::Wait(seconds) => return self.wait(step, seconds),
+            StepKind::WaitUntil { condition, timeout } => {
+                return self.wait_until(step, condition, timeout.as_ref());
+            }
+            StepKind::Bot(bot) => return self.start_bot(step, bot),
+            StepKind::Measure(values) => {
+                return values.iter().try_for_each(|(place, value)| {
+                    let value = self.evaluate(step, top, |_, scope| Ok(value.evaluate(scope)))?;
+                    self.measurements.values[*place] = Some(value.on_grid());
+                    Ok(())
+                });
             }
             StepKind::MakeSpec { apply, slot } => {
                 let command =
@@ -145,7 +177,8 @@ impl<'a> Play<'a> {
             StepKind::Act { statement, spawns } => self.act(step, statement, *spawns)?,
         };
         self.check_refusal(step, refusal)?;
-        self.check_world(at)
+        self.check_world(at)?;
+        self.give_boost(at)
     }
 
     pub fn world(&self) -> &World {
@@ -155,7 +188,8 @@ impl<'a> Play<'a> {
     fn scope<'s>(&'s self, step: &'s Step, bound: Bound, traces: &'s Traces) -> TestScope<'s> {
         let (cast, event_counts) =
             (Cast(&self.entities, &self.script.cast), &self.driver.event_counts);
-        TestScope { world: self.world(), cast, bound, probes: &step.probes, event_counts, traces }
+        let (world, probes, first_tick) = (self.world(), &step.probes, self.first_tick);
+        TestScope { world, cast, bound, probes, event_counts, first_tick, traces }
     }
 
     /// Reads the world as a step sees it, and counts the faults of that.
@@ -210,6 +244,9 @@ impl<'a> Play<'a> {
     /// A step's values are worked out here and not in the world, so the world cannot report that one
     /// saturated or divided by zero. That counts all the same.
     fn count_faults(&mut self, math: Arithmetic, at: Place) -> Result<(), Failure> {
+        if !math.has_fault() {
+            return Ok(());
+        }
         for (_, event) in Event::of_faults(&math) {
             self.driver.event_counts.add(&event);
             if self.script.excuses.lack(&event) {
@@ -254,21 +291,37 @@ impl<'a> Play<'a> {
         Err(self.fail(step.at, message))
     }
 
-    fn wait(&mut self, ticks: u64, at: Place) -> Result<(), Failure> {
-        if self.driver.world.tick() + ticks > self.last_tick {
-            let message = "this wait takes the scenario past the limit of 10,000,000 ticks";
-            return Err(self.fail(at, message.into()));
-        }
-        (0..ticks).try_for_each(|_| {
-            self.tick(at)?;
-            self.check_world(at)
-        })
+    /// Gives it as soon as its entity is there.
+    fn give_boost(&mut self, at: Place) -> Result<(), Failure> {
+        let is_due = |boost: &mut Boost| !self.entities[boost.slot].is_nobody();
+        let Some(boost) = self.boost.take_if(is_due) else { return Ok(()) };
+        let (entity, script) = (self.entities[boost.slot], self.script);
+        boost.give(self, entity, &script.cast[boost.slot], at)?;
+        self.check_world(at)
     }
 
-    fn tick(&mut self, at: Place) -> Result<(), Failure> {
-        let frame = self.driver.step().map_err(|defect| self.fail(at, defect))?;
+    /// Shows a measuring watcher the events of this frame that it has not seen.
+    fn observe(&mut self, frame: impl Fn(&World) -> &Frame) {
+        let Purpose::Measure(watch) = &mut self.purpose else { return };
+        let (world, cast) = (&self.driver.world, &self.entities[..]);
+        let frame = frame(world);
+        watch(&Scene { world, cast, frame, seen: self.observed });
+        self.observed = frame.events().len();
+    }
+
+    pub fn tick(&mut self, at: Place) -> Result<(), Failure> {
+        if self.driver.is_open {
+            self.observe(World::open_frame);
+        }
+        self.driver.step().map_err(|defect| self.fail(at, defect))?;
+        if self.world().closed_frame().events().len() > self.observed {
+            self.observe(World::closed_frame);
+        }
+        self.observed = 0;
+        let world = &self.driver.world;
         match &mut self.purpose {
-            Purpose::Show(watch) => watch(&self.driver.world, Some(&frame)),
+            Purpose::Show(watch) => watch(world, Some(world.closed_frame())),
+            Purpose::Measure(_) => {}
             Purpose::Record(reference) => {
                 reference.add_tick(self.driver.trace, self.driver.moments)
             }

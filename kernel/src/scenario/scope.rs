@@ -3,6 +3,8 @@
 use alloc::{format, string::String, string::ToString, vec::Vec};
 use core::cell::RefCell;
 
+use smallvec::SmallVec;
+
 use super::{
     event_counts::EventCounts,
     failure::Reading,
@@ -44,7 +46,7 @@ impl Bound {
 pub(super) struct Traces {
     pub math: Arithmetic,
     /// The entities that were looked at, some more than once.
-    pub visited: RefCell<Vec<Entity>>,
+    pub visited: RefCell<SmallVec<[Entity; 8]>>,
 }
 
 #[derive(Clone, Copy)]
@@ -54,6 +56,8 @@ pub(super) struct TestScope<'a> {
     pub bound: Bound,
     pub probes: &'a [Probe],
     pub event_counts: &'a EventCounts,
+    /// The tick at which `time` is 0.
+    pub first_tick: u64,
     pub traces: &'a Traces,
 }
 
@@ -221,6 +225,9 @@ impl Scope for TestScope<'_> {
             Load::Entity(party) => self.party(party).to_number(),
             Load::Index => Num::from_count(self.bound.index.into()),
             Load::Probe(probe) => self.probe(&self.probes[usize::from(probe)]),
+            Load::Time => {
+                self.math().seconds(self.world.tick() - self.first_tick, self.library().tick_rate)
+            }
             _ => Num::ZERO,
         }
     }
@@ -266,6 +273,7 @@ impl Scope for NotingScope<'_> {
         let (scope, value) = (self.scope, self.scope.load(load));
         let (text, shown) = match *load {
             Load::Global(global) => (format!("global.{}", scope.world.rules().name(global)), value),
+            Load::Time => ("time".into(), value),
             Load::Exists(party) => (format!("exists({})", scope.name(party)), value),
             Load::Same(a, b) if a.is_indirect() || b.is_indirect() => {
                 let [a, b] = [a, b].map(|it| scope.name_of(scope.party(it)));

@@ -2,7 +2,7 @@
 
 use alloc::{boxed::Box, string::String, sync::Arc, vec::Vec};
 
-use super::{faults::Excuses, start::Start};
+use super::{balance::Condition, faults::Excuses, start::Start};
 use crate::{
     event::EventKind,
     expr::{Expr, Whom, parse::Place},
@@ -25,6 +25,18 @@ pub(super) struct Script {
     /// Those of the cast that the save has.
     pub first_entities: Vec<Entity>,
     pub steps: Vec<Step>,
+    /// The name of each measure, in the order of their first mention.
+    pub measures: Vec<String>,
+    pub balance: Vec<Condition>,
+    /// Of what is written.
+    pub hash: u64,
+}
+
+impl Script {
+    /// Whether any of its steps calls `events(…)`.
+    pub fn counts_events(&self) -> bool {
+        self.steps.iter().flat_map(|step| &step.probes).any(|it| matches!(it, Probe::Events(..)))
+    }
 }
 
 pub(super) struct Step {
@@ -39,7 +51,14 @@ pub(super) struct Step {
 
 pub(super) enum StepKind {
     Wait(Expr),
+    WaitUntil {
+        condition: Expr,
+        timeout: Option<Expr>,
+    },
     Expect(Vec<(Place, Expr)>),
+    /// Each value with the place of its measure.
+    Measure(Vec<(usize, Expr)>),
+    Bot(Box<Bot>),
     /// Makes a spec from an `apply`, and keeps it in this slot.
     MakeSpec {
         apply: Box<Statement>,
@@ -55,6 +74,13 @@ pub(super) enum StepKind {
         statement: Box<Statement>,
         spawns: Option<usize>,
     },
+}
+
+/// Its expressions have its entity as `source` and `target`.
+pub(super) struct Bot {
+    pub entity: Whom,
+    pub every: Option<Expr>,
+    pub tries: Vec<Statement>,
 }
 
 pub(super) enum Probe {

@@ -5,11 +5,12 @@ use alloc::{string::ToString, vec::Vec};
 use super::World;
 use crate::{
     BEHAVIOUR,
+    command::Command,
     frame::Frame,
     id::FeatureId,
     migration::{self, Migration, MigrationError},
     rules::{Lookup, Rules},
-    state::{Envelope, Save, SnapshotError, State, damaged},
+    state::{Envelope, RollKey, Row, Save, SnapshotError, State, damaged},
 };
 
 /// The options of a new, restored or migrated [`World`].
@@ -141,6 +142,16 @@ impl WorldBuilder {
 }
 
 impl World {
+    /// Gives other rolls to a world that has just been opened, even if it is a server's.
+    pub(crate) fn reseed(&mut self, seed: u64) {
+        self.state.seed = seed;
+        if !self.state.list::<RollKey>(Row::WORLD).is_empty() {
+            let mut key = [0; 32];
+            key[..8].copy_from_slice(&seed.to_le_bytes());
+            _ = self.sim().command(&Command::key_rolls(key), None);
+        }
+    }
+
     fn with_last_frame(mut self, snapshot: &Envelope<'_>) -> Result<Self, SnapshotError> {
         if !snapshot.last_frame.is_empty() {
             let frame = Frame::from_bytes(snapshot.last_frame, self.tick(), &self.rules);

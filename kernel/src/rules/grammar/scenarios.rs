@@ -37,6 +37,7 @@ const SCENARIO: Kind = kind(
             Flag,
             "Whether it passes despite a fault such as a division by zero (false).",
         ),
+        key("balance", OneOrList(&Value), "What `simulate` must find, as in \"mean(Win) > 0.45\"."),
         required("script", List(&Choice(&STEP)), "Its steps, in order."),
         ALLOW,
     ]],
@@ -77,6 +78,9 @@ keywords! {
         Expect "expect",
         MakeSpec "make_spec",
         Import "import",
+        Bot "bot",
+        WaitUntil "wait_until",
+        Measure "measure",
     }
 }
 
@@ -99,5 +103,26 @@ const STEPS: &[Kind] = &[
         OneOrList(&Text),
         "Exports these entities, and imports them again as new ones.",
         &[&[required("as", OneOrList(&Text), "What later steps call the new ones.")]],
+    ),
+    verb(
+        ScenarioVerb::Bot.as_str(),
+        Entity,
+        "Plays this entity from now on, while the scenario waits.",
+        &[&[
+            key("every", Value, "Seconds between its turns (one tick)."),
+            required("try", Actions, "It takes the first of these that applies and is not refused."),
+        ]],
+    ),
+    verb(
+        ScenarioVerb::WaitUntil.as_str(),
+        Value,
+        "Steps the world until this condition holds.",
+        &[&[key("timeout", Value, "Seconds after which the script goes on all the same.")]],
+    ),
+    verb(
+        ScenarioVerb::Measure.as_str(),
+        Map(Noun::Measure, &Value),
+        "Notes these values under their names, for `simulate`.",
+        &[],
     ),
 ];

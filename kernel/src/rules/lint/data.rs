@@ -6,6 +6,7 @@ use alloc::{
     vec::Vec,
 };
 
+use super::scenarios::with_tries;
 use crate::{
     id::DataId,
     rules::{
@@ -25,7 +26,7 @@ pub(super) fn review(review: &Review, tests: &Table) {
 fn in_scenarios(review: &Review, tests: &Table) {
     let (link, flow, mut wanting) = (review.link, Flow::of(review), BTreeMap::new());
     for scenario in tests.list("scenario") {
-        for step in scenario.list("script") {
+        for step in scenario.list("script").iter().flat_map(with_tries) {
             let Some(to) = step.verb().and_then(|(verb, it)| flow.recipient(verb, it)) else {
                 continue;
             };

@@ -28,7 +28,7 @@ pub(crate) fn in_tests(tests: &Table, has_invariants: bool, link: Linker) {
             let message = format!("`{name}` asserts nothing; add an `expect`");
             link.report.warn(Warning::NoAssertion, &[scenario], at, message);
         }
-        for entry in steps.iter().flat_map(|step| step.map("data")) {
+        for entry in steps.iter().flat_map(with_tries).flat_map(|step| step.map("data")) {
             if link.defs.names.find::<DataId>(&entry.name).is_none() {
                 let valid = link.defs.names.all::<DataId>().iter().map(String::as_str);
                 let near = link.report.nearest(&entry.name, valid);
@@ -45,6 +45,12 @@ pub(crate) fn in_tests(tests: &Table, has_invariants: bool, link: Linker) {
     }
 }
 
+/// A step, and the actions of its bot.
+pub(super) fn with_tries(step: &Node) -> impl Iterator<Item = &Node> {
+    [step].into_iter().chain(step.list("try"))
+}
+
+/// A scenario that measures is there for `simulate`, and need not assert.
 fn asserts(step: &Node) -> bool {
     let always_holds = |condition: &Node| match &condition.value {
         Value::Expression(syntax) => {
@@ -52,5 +58,5 @@ fn asserts(step: &Node) -> bool {
         }
         _ => false,
     };
-    step.has("refused") || !step.list("expect").iter().all(always_holds)
+    step.has("refused") || step.has("measure") || !step.list("expect").iter().all(always_holds)
 }

@@ -383,7 +383,7 @@ impl Scope for Evaluation<'_> {
             Load::Entity(party) => Some(self.party(party).to_number()),
             Load::Index => Some(Num::from_count(self.context.index.into())),
             Load::TargetCount => Some(Num::from_count(self.targets().len() as u64)),
-            Load::Probe(_) => None,
+            Load::Probe(_) | Load::Time => None,
         };
         value.unwrap_or_default()
     }

@@ -1,0 +1,7 @@
+//! A report as text, as CSV and as a page.
+
+mod charts;
+mod csv;
+mod html;
+mod tables;
+mod text;
