@@ -5,6 +5,7 @@ use std::{fs::File, io::Read, path::Path};
 use quick_xml::{Reader, events::Event};
 use tickwright::World;
 use tickwright_replay::ReplayError;
+use tickwright_simulate::{Report, Tally};
 
 use crate::problem::{About, Problem};
 
@@ -27,6 +28,10 @@ pub enum Content {
     Junit,
     /// A page of `tickwright report`.
     Report,
+    /// What `tickwright simulate` writes for `--csv`, `--html` and `--shard`.
+    SimulationTable,
+    SimulationPage,
+    SimulationPart,
     Other,
 }
 
@@ -52,6 +57,15 @@ impl Content {
         let text = String::from_utf8_lossy(bytes);
         if text.starts_with("<!doctype html>") && text.contains(REPORT_TITLE) {
             return Self::Report;
+        }
+        if text.starts_with("<!doctype html>") && text.contains(Report::HTML_TITLE) {
+            return Self::SimulationPage;
+        }
+        if text.starts_with(Report::CSV_COLUMNS) {
+            return Self::SimulationTable;
+        }
+        if bytes.starts_with(Tally::MAGIC) {
+            return Self::SimulationPart;
         }
         let mut xml = Reader::from_str(&text);
         loop {

@@ -72,6 +72,14 @@ impl Problem {
         Self::new(Kind::NeedsRules, format_args!("{} with {option}", MigrationError::NeedsOldRules))
     }
 
+    /// For rules that do not load with some other numbers, or a path that leads to no number.
+    pub fn of_variant(name: &str, error: LoadError) -> Self {
+        match error.diagnostics() {
+            [path] if path.line().is_none() => Self::usage(format_args!("--vary {path}")),
+            _ => Self::from(error).saying(format_args!("the variant `{name}` does not load")),
+        }
+    }
+
     #[must_use]
     pub fn saying(self, message: impl ToString) -> Self {
         Self { message: message.to_string(), ..self }
@@ -155,6 +163,18 @@ impl From<ReplayError> for Problem {
             _ => Kind::Io,
         };
         Self::new(kind, error)
+    }
+}
+
+impl From<tickwright_simulate::Error> for Problem {
+    fn from(error: tickwright_simulate::Error) -> Self {
+        use tickwright_simulate::Error;
+        match error {
+            Error::Variant { variant, error, .. } => Self::of_variant(&variant, error),
+            Error::Damaged => Self::new(Kind::Damaged, error),
+            Error::OtherSimulation => Self::new(Kind::OtherRules, error),
+            _ => Self::usage(error),
+        }
     }
 }
 

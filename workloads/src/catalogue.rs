@@ -4,7 +4,7 @@ use super::plan::Pace::{AllFire, Churn, Idle};
 use super::plan::Plan;
 use super::plan::Style::{Bare, Game};
 use super::{
-    Arena, Buff, Checkpoints, Crowd, Dependent, MATCH, Opening, Rollback, Serving, Verify,
+    Arena, Buff, Checkpoints, Crowd, Dependent, Duels, MATCH, Opening, RecordedDuels, Rollback, Serving, Verify,
     Workload, growth, scenarios,
 };
 
@@ -40,6 +40,8 @@ pub const CATALOGUE: &[Entry] = entries! {
     "dependent", [1], |_| Dependent::default();
     "arena", [MATCH], Arena::new;
     "verify", [MATCH], Verify::new;
+    "simulate", [10], Duels::new;
+    "verify_duels", [10], RecordedDuels::new;
     "checkpoint", [1_000, 100_000], Checkpoints::new;
     "restore", CROWDS, Opening::restore;
     "migrate", CROWDS, Opening::migrate;

@@ -7,6 +7,7 @@ mod bench;
 mod catalogue;
 mod crowd;
 mod crowd_rules;
+mod duels;
 pub mod growth;
 mod matches;
 pub mod plan;
@@ -17,6 +18,7 @@ mod single;
 
 pub use catalogue::{CATALOGUE, Entry};
 pub use crowd::{Checkpoints, Crowd, Rollback};
+pub use duels::{Duels, RecordedDuels};
 pub use matches::{Arena, MATCH, Verify};
 pub use saves::Opening;
 pub use serving::Serving;

@@ -4,7 +4,8 @@ use std::thread;
 
 use tickwright_workloads::plan::{Pace, Plan, Style};
 use tickwright_workloads::{
-    Buff, Checkpoints, Crowd, Dependent, MATCH, Opening, Rollback, Serving, Verify, Workload, growth,
+    Buff, Checkpoints, Crowd, Dependent, Duels, MATCH, Opening, RecordedDuels, Rollback, Serving,
+    Verify, Workload, growth,
 };
 
 use crate::alchemy::{self, Alchemy};
@@ -37,6 +38,7 @@ pub const MEASUREMENTS: &[(&str, Measure)] = &[
     ("allocations", allocations),
     ("verify", verify),
     ("replay_size", replay_size),
+    ("simulate", simulate),
     ("load", load),
     ("migrate", migrate),
     ("traffic", traffic),
@@ -171,6 +173,12 @@ fn replay_size(_: u16) -> Vec<Row> {
         Figure::new("holding", commands, "commands"),
     ];
     vec![Row::new("replay_size", ratio, AtMost(1.0), figures)]
+}
+
+fn simulate(rounds: u16) -> Vec<Row> {
+    let contestants =
+        [enter("verify 10 duels", RecordedDuels::new(10)), enter("simulate them", Duels::new(10))];
+    vec![contest("simulate", AtMost(2.0), rounds, contestants)]
 }
 
 fn load(rounds: u16) -> Vec<Row> {

@@ -10,6 +10,7 @@ mod new;
 mod report;
 mod run;
 mod schema;
+mod simulate;
 mod test;
 mod verify;
 
@@ -43,6 +44,8 @@ pub enum Command {
     Run(run::Args),
     /// Play at random, and shrink what breaks an invariant or the rules to a scenario
     Fuzz(fuzz::Args),
+    /// Play one scenario under many seeds, and report who wins, how fast and with what
+    Simulate(simulate::Args),
     /// Simulate replays again, and name the first tick that differs
     Verify(verify::Args),
     /// Say where two replays or snapshots part
@@ -67,6 +70,7 @@ impl Command {
             Self::Test(args) => args.run(output),
             Self::Run(args) => args.run(output),
             Self::Fuzz(args) => args.run(output),
+            Self::Simulate(args) => args.run(output),
             Self::Verify(args) => args.run(output),
             Self::Diff(args) => args.run(output),
             Self::Inspect(args) => args.run(output),

@@ -7,14 +7,15 @@ use std::{
     slice,
 };
 
-use serde_json::json;
+use serde_json::{Value, json};
 use tickwright::{Frame, Rules, Scenario, World};
 use tickwright_replay::{RecordError, Recorder};
+use tickwright_simulate::Sweep;
 
 use self::log::CombatLog;
 use crate::{
     files,
-    narrate::{failure_json, show_failure},
+    narrate::{failure_json, number, show_failure},
     output::{JsonList, Output},
     problem::{About, Kind, Problem},
     product::{Force, Origin, write_product},
@@ -32,6 +33,12 @@ pub struct Args {
     /// The scenario to play; without it, the first by file and position
     #[arg(long, value_name = "NAME")]
     scenario: Option<String>,
+    /// Play with this seed; without it, the scenario's
+    #[arg(long, value_name = "S")]
+    seed: Option<u64>,
+    /// Play with another value for a number of the rules, as in a variant of `simulate`
+    #[arg(long, value_name = "PATH=VALUE")]
+    vary: Vec<Sweep>,
     /// Write the match as a replay
     #[arg(long, value_name = "FILE")]
     record: Option<PathBuf>,
@@ -68,6 +75,7 @@ impl Args {
         let scenario = choose(&suite, name).into_iter().next();
         let scenario =
             scenario.ok_or_else(|| none_found(name, slice::from_ref(&suite))).about(&self.rules)?;
+        let scenario = &self.variant_of(scenario)?;
         let origins = ["run --record", "run --save"].map(|it| Origin::of_scenario(it, scenario));
         self.check_outputs(suite.rules(), &origins)?;
         let [replay_label, save_label] = origins.each_ref().map(Origin::label);
@@ -77,7 +85,7 @@ impl Args {
         output.line(log::HEADING);
         // There is no extent if the save that it starts from does not migrate.
         let (mut log, mut recording, mut extent) = (None, Ok(None), None::<Extent>);
-        let played = scenario.play(|world, frame| {
+        let played = scenario.play_and_measure(|world, frame| {
             let first_tick = extent.map_or(world.tick(), |it| it.first_tick);
             extent =
                 Some(Extent { first_tick, last_tick: world.tick(), checksum: world.checksum() });
@@ -89,6 +97,8 @@ impl Args {
                 record(&mut recording, world, frame, replay_label);
             }
         });
+        let measured = played.as_ref().ok().map(|it| it.1.clone());
+        let played = played.map(|(world, _)| world);
         let finish = |recorder: Recorder<_>| match &played {
             Ok(world) => recorder.finish_with(world),
             Err(_) => recorder.finish(),
@@ -97,6 +107,13 @@ impl Args {
 
         if let Err(failure) = &played {
             show_failure(output, failure);
+        }
+        let values = measured.iter().flat_map(|it| scenario.measures().iter().zip(&it.values));
+        let values: Vec<_> = values.filter_map(|(name, it)| Some((name, (*it)?))).collect();
+        values.iter().for_each(|(name, value)| output.line(format_args!("measured {name} = {value}")));
+        let timed_out = measured.as_ref().is_some_and(|it| it.timed_out);
+        if timed_out {
+            output.line("a `wait_until` timed out");
         }
         let failure = played.is_err().then_some("the scenario failed");
         let (mut recorded, mut saved) = (None, None);
@@ -122,12 +139,25 @@ impl Args {
             "last_tick": extent.map(|it| it.last_tick),
             "ticks": extent.map_or(0, Extent::ticks),
             "checksum": extent.map(|it| hex(it.checksum)),
+            "measures": values.iter().map(|&(name, it)| (name, number(it))).collect::<Value>(),
+            "timed_out": timed_out,
             "recorded": recorded.map(Path::to_string_lossy),
             "saved": saved.map(Path::to_string_lossy),
             "failure": played.as_ref().err().map(failure_json),
             "warnings": warnings.to_json(),
         });
         Ok(output.conclude_with_list(status, object, "events", |list| list_events(list, scenario)))
+    }
+
+    /// The scenario under `--vary` and `--seed`.
+    fn variant_of(&self, scenario: &Scenario) -> Result<Scenario, Problem> {
+        let numbers = self.vary.iter().map(|sweep| match *sweep.values() {
+            [value] => Ok((sweep.path(), value)),
+            _ => Err(Problem::usage("a run takes one value for each --vary; `simulate` sweeps")),
+        });
+        let varied = scenario.with_numbers(&numbers.collect::<Result<Vec<_>, _>>()?);
+        let varied = varied.map_err(|error| Problem::of_variant("--vary", error))?;
+        Ok(self.seed.map(|seed| varied.with_seed(seed)).unwrap_or(varied))
     }
 
     fn check_outputs(&self, rules: &Rules, origins: &[Origin; 2]) -> Result<(), Problem> {

@@ -34,6 +34,9 @@ pub struct Args {
     /// Play only the scenarios of this name
     #[arg(long, value_name = "NAME")]
     scenario: Option<String>,
+    /// Play with this seed; without it, each scenario has its own
+    #[arg(long, value_name = "S")]
+    seed: Option<u64>,
     /// Write JUnit XML, with a case for each scenario
     #[arg(long, value_name = "FILE")]
     junit: Option<PathBuf>,
@@ -83,6 +86,8 @@ impl Args {
         let warnings = Warnings::show(output, &suites, self.deny);
         let bar = output.progress(Measure::Count(chosen.len(), "scenario"));
         let play = |scenario: &&Scenario| {
+            let reseeded = self.seed.map(|seed| scenario.with_seed(seed));
+            let scenario = reseeded.as_ref().unwrap_or(scenario);
             let (started, end) = (Instant::now(), scenario.test().map(|world| world.checksum()));
             bar.inc(1);
             (end, started.elapsed())

@@ -1,0 +1,80 @@
+//! The arena's duel: simulated, and verified from the replays of the same runs.
+
+use tickwright::{Rules, Scenario, Suite};
+use tickwright_replay::{Player, Recorder};
+use tickwright_simulate::{Report, Simulation};
+
+use super::Workload;
+use crate::arena;
+
+fn duel(runs: usize) -> (Scenario, Simulation) {
+    let suite = Suite::load(arena::FOLDER).unwrap();
+    let scenario = suite.scenarios().iter().find(|it| it.name() == "duel").unwrap();
+    (scenario.clone(), Simulation::builder(scenario).runs(runs as u64).build().unwrap())
+}
+
+/// `simulate`: so many runs on one thread, with their bots, invariants and all that is tallied.
+pub struct Duels {
+    scenario: Scenario,
+    simulation: Simulation,
+    report: Option<Report>,
+}
+
+impl Duels {
+    /// Each iteration plays so many.
+    pub fn new(runs: usize) -> Self {
+        let (scenario, simulation) = duel(runs);
+        Self { scenario, simulation, report: None }
+    }
+}
+
+impl Workload for Duels {
+    fn run(&mut self, iterations: u64) {
+        let mut last = None;
+        for _ in 0..iterations {
+            let tally = last.insert(self.simulation.tally());
+            self.simulation.play(tally, 0..self.simulation.runs()).unwrap();
+            assert_eq!(tally.runs(), self.simulation.runs());
+        }
+        self.report = last.map(|it| self.simulation.report(&it).unwrap()).or(self.report.take());
+    }
+
+    fn check(&mut self) {
+        let seconds = self.report.as_ref().unwrap().variants[0].measure("Seconds").unwrap();
+        let longest = self.scenario.with_seed(seconds.seeds.unwrap().best);
+        let ticks = longest.play_and_measure(|_, _| ()).unwrap().1.ticks;
+        assert_eq!((seconds.max.unwrap() * 60.0).round(), ticks as f64);
+    }
+}
+
+/// `verify_duels`: the replays of those runs, from memory and under rules that are loaded already.
+pub struct RecordedDuels {
+    rules: Rules,
+    /// Each with its final checksum.
+    replays: Vec<(Vec<u8>, u64)>,
+}
+
+impl RecordedDuels {
+    /// Each iteration verifies so many.
+    pub fn new(runs: usize) -> Self {
+        let (scenario, simulation) = duel(runs);
+        let record = |run| {
+            let mut recorder = None;
+            let played = scenario.with_seed(simulation.seed_of(run)).play(|world, frame| match frame {
+                None => recorder = Some(Recorder::new(Vec::new(), world).unwrap()),
+                Some(frame) => recorder.as_mut().unwrap().record(frame).unwrap(),
+            });
+            (recorder.unwrap().finish().unwrap(), played.unwrap().checksum())
+        };
+        Self { rules: scenario.rules().clone(), replays: (0..runs as u64).map(record).collect() }
+    }
+}
+
+impl Workload for RecordedDuels {
+    fn run(&mut self, iterations: u64) {
+        for (replay, checksum) in (0..iterations).flat_map(|_| &self.replays) {
+            let mut player = Player::with_rules(&replay[..], &self.rules).unwrap();
+            assert_eq!(player.verify().unwrap().checksum, *checksum);
+        }
+    }
+}
