@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use tickwright::{AbilityId, AnyId, Command, EffectId, Event, EventKind, Suite, World};
+use tickwright_simulate::Simulation;
 use tickwright_workloads::arena::{self, Bots};
 
 fn suite() -> Suite {
@@ -23,6 +24,15 @@ fn nothing_is_warned_of() {
     let suite = suite();
     assert_eq!(suite.rules().warnings(), []);
     assert_eq!(suite.warnings(), []);
+}
+
+#[test]
+#[ignore = "slow without --release"]
+fn the_duel_is_fair() {
+    let suite = suite();
+    let duel = suite.scenarios().iter().find(|it| it.name() == "duel").unwrap();
+    let report = Simulation::builder(duel).build().unwrap().run().unwrap();
+    assert!(report.is_balanced(), "{}", report.to_lines().join("\n"));
 }
 
 #[test]

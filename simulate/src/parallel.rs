@@ -43,7 +43,8 @@ impl Simulation {
         self.admit(tally, &runs)?;
         let share = runs.end.saturating_sub(runs.start) / rayon::current_num_threads() as u64;
         let slice = (share / 8).clamp(1, SLICE);
-        let (next, end, all) = (AtomicU64::new(runs.start), AtomicU64::new(runs.end), Mutex::new(tally));
+        let (next, end, all) =
+            (AtomicU64::new(runs.start), AtomicU64::new(runs.end), Mutex::new(tally));
         let is_wanted = |run: &u64| *run < end.load(Relaxed) && !stop.load(Relaxed);
         let work = || {
             while let Some(first) = Some(next.fetch_add(slice, Relaxed)).filter(is_wanted) {

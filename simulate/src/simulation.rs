@@ -94,7 +94,8 @@ impl Simulation {
         tolerance: Option<Tolerance>,
     ) -> Self {
         let first = contenders[0].scenario.clone();
-        let partner = |name: &String| first.measures().iter().position(|it| it.eq_ignore_ascii_case(name));
+        let partner =
+            |name: &String| first.measures().iter().position(|it| it.eq_ignore_ascii_case(name));
         let mut hash = Xxh3::new();
         let options = format!("{} {seed} {runs} {tolerance:?}", env!("CARGO_PKG_VERSION"));
         hash.update(options.as_bytes());

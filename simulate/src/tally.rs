@@ -110,7 +110,8 @@ impl Tally {
 
     /// `measures` gives how many each variant has.
     pub(crate) fn is_of(&self, simulation: u64, measures: impl Iterator<Item = usize>) -> bool {
-        self.simulation == simulation && self.variants.iter().map(|it| it.measures.len()).eq(measures)
+        self.simulation == simulation
+            && self.variants.iter().map(|it| it.measures.len()).eq(measures)
     }
 
     pub(crate) fn check_lacks(&self, runs: &Range<u64>) -> Result<(), Error> {

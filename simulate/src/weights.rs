@@ -63,7 +63,9 @@ impl Stat {
             match raised.measure(|_| ()) {
                 Err(failure) if plain.is_ok() => why = failure.diagnostic().to_string(),
                 // A scenario that fails by itself is reported as a failed run.
-                _ => return Ok((format!("{}.{}", cast[slot], rules.name(attribute)), step, raised)),
+                _ => {
+                    return Ok((format!("{}.{}", cast[slot], rules.name(attribute)), step, raised));
+                }
             }
         }
         Err(Error::Invalid(why))

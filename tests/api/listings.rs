@@ -11,8 +11,13 @@ use std::{collections::HashSet, path::Path, process::Command};
 use public_api::PublicApi;
 use regex::Regex;
 
-const LIBRARIES: [&str; 4] =
-    ["tickwright", "tickwright-replay", "tickwright-ggrs", "tickwright-fuzz"];
+const LIBRARIES: [&str; 5] = [
+    "tickwright",
+    "tickwright-replay",
+    "tickwright-ggrs",
+    "tickwright-fuzz",
+    "tickwright-simulate",
+];
 
 #[test]
 #[ignore = "it compiles the libraries again, and needs the rustdoc of `rust-version`; .ci/run runs it"]

@@ -25,5 +25,9 @@ struct Library;
 struct Saves;
 
 #[cfg(doctest)]
+#[doc = include_str!("../../docs/simulating.md")]
+struct Simulating;
+
+#[cfg(doctest)]
 #[doc = include_str!("../../README.md")]
 struct Readme;

@@ -4,8 +4,8 @@ use super::plan::Pace::{AllFire, Churn, Idle};
 use super::plan::Plan;
 use super::plan::Style::{Bare, Game};
 use super::{
-    Arena, Buff, Checkpoints, Crowd, Dependent, Duels, MATCH, Opening, RecordedDuels, Rollback, Serving, Verify,
-    Workload, growth, scenarios,
+    Arena, Buff, Checkpoints, Crowd, Dependent, Duels, MATCH, Opening, RecordedDuels, Rollback,
+    Serving, Verify, Workload, growth, scenarios,
 };
 
 /// A workload, and the sizes at which it is timed.

@@ -60,10 +60,11 @@ impl RecordedDuels {
         let (scenario, simulation) = duel(runs);
         let record = |run| {
             let mut recorder = None;
-            let played = scenario.with_seed(simulation.seed_of(run)).play(|world, frame| match frame {
-                None => recorder = Some(Recorder::new(Vec::new(), world).unwrap()),
-                Some(frame) => recorder.as_mut().unwrap().record(frame).unwrap(),
-            });
+            let played =
+                scenario.with_seed(simulation.seed_of(run)).play(|world, frame| match frame {
+                    None => recorder = Some(Recorder::new(Vec::new(), world).unwrap()),
+                    Some(frame) => recorder.as_mut().unwrap().record(frame).unwrap(),
+                });
             (recorder.unwrap().finish().unwrap(), played.unwrap().checksum())
         };
         Self { rules: scenario.rules().clone(), replays: (0..runs as u64).map(record).collect() }

@@ -17,6 +17,7 @@ mod replays;
 mod report;
 mod rules;
 mod saves;
+mod simulating;
 mod streaming;
 mod tails;
 mod terminal;

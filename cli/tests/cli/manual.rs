@@ -11,9 +11,13 @@ fn each_session_prints_the_lines_that_the_manual_shows() {
     desk.run(0, "inspect match.twr --tick 45 --save fight.tws");
     crate::migrating::patch(&desk, true);
     desk.write("careless/rules.toml", desk.text("game/rules.toml").replace("Frostbite", "Chill"));
-    let page = include_str!("../../../docs/command-line.md");
+    assert_sessions(&desk, include_str!("../../../docs/command-line.md"), 5);
+}
+
+/// The page has at least so many.
+pub fn assert_sessions(desk: &Desk, page: &str, least: usize) {
     let sessions: Vec<_> = page.split("```text\n$ tickwright ").skip(1).collect();
-    assert!(sessions.len() >= 5);
+    assert!(sessions.len() >= least);
     for session in sessions {
         let (arguments, shown) = session.split_once('\n').unwrap();
         let printed = String::from_utf8(desk.command(arguments).output().unwrap().stdout).unwrap();

@@ -57,7 +57,9 @@ fn split(path: &str) -> Result<Vec<&str>, String> {
     let mut keys = Vec::new();
     for (place, part) in path.split(['"', '\'']).enumerate() {
         match place % 2 {
-            0 => keys.extend(part.split(['.', '[', ']']).map(str::trim).filter(|it| !it.is_empty())),
+            0 => {
+                keys.extend(part.split(['.', '[', ']']).map(str::trim).filter(|it| !it.is_empty()))
+            }
             _ => keys.push(part),
         }
     }
@@ -147,7 +149,9 @@ impl Editor<'_> {
             Value::Expression(Syntax { form: Form::Number { .. }, .. })
             | Value::Number(_)
             | Value::Whole(_) => node.value = Value::Number(number),
-            Value::Expression(_) | Value::Let(..) => return self.set_within(node, "it", &[], number),
+            Value::Expression(_) | Value::Let(..) => {
+                return self.set_within(node, "it", &[], number);
+            }
             Value::List(_) => return Err("it is a list; add the place of an item, from 0".into()),
             Value::Map(_, entries) => {
                 let names = entries.iter().map(|entry| entry.name.as_str());
@@ -163,7 +167,12 @@ impl Editor<'_> {
     }
 
     /// What `node` has under a key. If that is left to its default, it is added.
-    fn enter<'n>(&self, node: &'n mut Node, within: &str, key: &str) -> Result<&'n mut Node, String> {
+    fn enter<'n>(
+        &self,
+        node: &'n mut Node,
+        within: &str,
+        key: &str,
+    ) -> Result<&'n mut Node, String> {
         let at = node.at;
         match &mut node.value {
             Value::Table(Table { kind, fields }) => {
@@ -188,7 +197,8 @@ impl Editor<'_> {
                     let more = all.iter().filter(|_| *noun == Noun::Attribute).map(String::as_str);
                     let Some(name) = more.clone().find(|it| it.eq_ignore_ascii_case(key)) else {
                         let written = entries.iter().map(|it| it.name.as_str());
-                        let names = written.chain(more.filter(|it| position(entries, it).is_none()));
+                        let names =
+                            written.chain(more.filter(|it| position(entries, it).is_none()));
                         return Err(format!("{within} has no `{key}`; {}", offer(key, names)));
                     };
                     let node = Node { at, value: Value::Number(Num::ZERO) };

@@ -119,7 +119,8 @@ impl BalanceNamespace<'_> {
             }
             _ => return None,
         };
-        let is_measure = |it: &Syntax| it.word().is_some_and(|it| self.measures.find(&it).is_some());
+        let is_measure =
+            |it: &Syntax| it.word().is_some_and(|it| self.measures.find(&it).is_some());
         match (Statistic::from_name(function), &arguments[..]) {
             (Some(statistic), [measure]) if measure.word().is_some() => {
                 let name = measure.word()?;

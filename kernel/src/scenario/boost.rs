@@ -30,13 +30,21 @@ impl Scenario {
 
 impl Boost {
     /// `name` is the entity's.
-    pub fn give(self, play: &mut Play, entity: Entity, name: &str, at: Place) -> Result<(), Failure> {
+    pub fn give(
+        self,
+        play: &mut Play,
+        entity: Entity,
+        name: &str,
+        at: Place,
+    ) -> Result<(), Failure> {
         let Self { attribute, amount, .. } = self;
         let before = play.world().base(entity, attribute);
         _ = play.give(Command::add(attribute, entity, amount), at)?;
         let stat = play.world().rules().name(attribute);
         let message = match before.zip(play.world().base(entity, attribute)) {
-            Some((before, after)) if (after - before).on_grid() == amount.on_grid() => return Ok(()),
+            Some((before, after)) if (after - before).on_grid() == amount.on_grid() => {
+                return Ok(());
+            }
             Some((before, after)) => format!(
                 "`{name}.{stat}` cannot be weighed by a step of {amount}, which takes its base \
                  from {before} to {after}; give a step that fits, as in `{name}.{stat}=-1`"

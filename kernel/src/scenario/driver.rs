@@ -67,7 +67,13 @@ pub(super) struct Driver<'a> {
 
 impl<'a> Driver<'a> {
     /// The world must have a history of [`HISTORY`].
-    pub fn new(mut world: World, mode: Mode, budget: Budget, excuses: &'a Excuses, upkeep: Upkeep) -> Self {
+    pub fn new(
+        mut world: World,
+        mode: Mode,
+        budget: Budget,
+        excuses: &'a Excuses,
+        upkeep: Upkeep,
+    ) -> Self {
         let mut driver = Self {
             frame_start: (mode == Mode::Rewinding).then(|| world.checkpoint()),
             fault: excuses.first_fault(world.open_frame().events(), 0, &[]),

@@ -19,8 +19,9 @@ fn again(
     rules: &Rules,
 ) -> Result<(Vec<Script>, Vec<Invariant>), LoadError> {
     let report = rules.report();
-    let tests =
-        compile::compile(sources, Part::Tests, true, rules.link(&report), |at| places.contains(&at));
+    let tests = compile::compile(sources, Part::Tests, true, rules.link(&report), |at| {
+        places.contains(&at)
+    });
     report.verdict(sources).map(|()| tests)
 }
 

@@ -51,10 +51,17 @@ impl Plot {
             format!(r#"{line}<text class="up" x="{}" y="{y:.1}">{label}</text>"#, LEFT - 8.0)
         });
         let labels = ticks(self.across).map(|value| {
-            format!(r#"<text x="{:.1}" y="{}">{}</text>"#, self.x(value), BOTTOM + 18.0, number(value))
+            format!(
+                r#"<text x="{:.1}" y="{}">{}</text>"#,
+                self.x(value),
+                BOTTOM + 18.0,
+                number(value)
+            )
         });
         let (caption, axes) = (escape(caption), rules.concat() + &labels.concat());
-        let svg = format!(r#"<svg viewBox="0 0 420 220" role="img" aria-label="{caption}">{axes}{marks}</svg>"#);
+        let svg = format!(
+            r#"<svg viewBox="0 0 420 220" role="img" aria-label="{caption}">{axes}{marks}</svg>"#
+        );
         format!("<figure><figcaption>{caption}</figcaption>{svg}{legend}</figure>\n")
     }
 }
@@ -85,7 +92,8 @@ struct Point {
 pub fn curves(variants: &[&Variant], axis: usize, name: &str) -> Option<String> {
     let mut lines = Vec::<(String, Vec<Point>)>::new();
     for variant in variants {
-        let Some((measure, mean)) = variant.measure(name).and_then(|it| Some((it, it.mean?))) else {
+        let Some((measure, mean)) = variant.measure(name).and_then(|it| Some((it, it.mean?)))
+        else {
             continue;
         };
         let others = variant.values.iter().enumerate().filter(|it| it.0 != axis);

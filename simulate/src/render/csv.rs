@@ -34,7 +34,8 @@ impl Report {
         let header = [Self::CSV_COLUMNS.into()].into_iter().chain(paths.iter().map(|it| text(it)));
         let mut rows = vec![header.collect::<Vec<_>>()];
         for (place, variant) in self.variants.iter().enumerate() {
-            let value = |path: &&str| cell(variant.values.iter().find(|it| it.0 == *path).map(|it| it.1));
+            let value =
+                |path: &&str| cell(variant.values.iter().find(|it| it.0 == *path).map(|it| it.1));
             for measure in &variant.measures {
                 let mut row = self.csv_row(place, variant, measure);
                 row.extend(paths.iter().map(value));

@@ -27,7 +27,9 @@ impl Report {
 <h1>{heading}</h1>
 "#
         );
-        page.extend(self.notes().iter().map(|it| format!("<p class=\"note\">{}</p>\n", escape(it))));
+        page.extend(
+            self.notes().iter().map(|it| format!("<p class=\"note\">{}</p>\n", escape(it))),
+        );
         page.extend(self.variants.iter().map(|variant| self.verdicts(variant)));
         page += &gallery(self.curves());
         page.extend(self.overview().iter().map(Table::html));
@@ -42,11 +44,13 @@ impl Report {
     }
 
     fn verdicts(&self, variant: &Variant) -> String {
-        let whose = if self.variants.len() > 1 { format!(" for {}", variant.name) } else { String::new() };
+        let whose =
+            if self.variants.len() > 1 { format!(" for {}", variant.name) } else { String::new() };
         let lines = variant.balance.iter().map(|balance| {
             let (class, word) = if balance.ok { ("holds", "Holds") } else { ("fails", "Fails") };
             let known = balance.readings.iter().filter_map(|(text, it)| Some((text, (*it)?)));
-            let readings: String = known.map(|(text, it)| format!("; {text} is {}", number(it))).collect();
+            let readings: String =
+                known.map(|(text, it)| format!("; {text} is {}", number(it))).collect();
             let text = escape(&format!("{word}{whose}: {}{readings}", balance.condition));
             format!("<p class=\"{class}\">{text}</p>\n")
         });
@@ -78,7 +82,8 @@ impl Table {
             format!("<tr>{}</tr>\n", cells.collect::<String>())
         };
         let header = row("th", &mut self.columns.iter().copied());
-        let rows: String = self.rows.iter().map(|it| row("td", &mut it.iter().map(String::as_str))).collect();
+        let rows: String =
+            self.rows.iter().map(|it| row("td", &mut it.iter().map(String::as_str))).collect();
         format!("<h2>{}</h2>\n<table>\n{header}{rows}</table>\n", self.title)
     }
 }

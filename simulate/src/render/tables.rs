@@ -33,14 +33,20 @@ fn signed(estimate: Option<Estimate>) -> [String; 2] {
     [format!("{}{}", if mean > 0.0 { "+" } else { "" }, number(mean)), interval(low, high)]
 }
 
-fn table(title: &'static str, columns: &[&'static str], words: usize, rows: Vec<Vec<String>>) -> Table {
+fn table(
+    title: &'static str,
+    columns: &[&'static str],
+    words: usize,
+    rows: Vec<Vec<String>>,
+) -> Table {
     Table { title, columns: columns.into(), words, rows }
 }
 
 impl Report {
     /// Such as `duel: 1000 runs from seed 0`.
     pub(super) fn heading(&self) -> String {
-        let (Self { scenario, runs, seed, .. }, plural) = (self, if self.runs == 1 { "" } else { "s" });
+        let (Self { scenario, runs, seed, .. }, plural) =
+            (self, if self.runs == 1 { "" } else { "s" });
         format!("{scenario}: {runs} run{plural} from seed {seed}")
     }
 
@@ -53,10 +59,16 @@ impl Report {
                 _ => notes.push(format!("{}: {text}", variant.name)),
             };
             if variant.timeouts > 0 {
-                note(format!("{} of {} runs timed out, and are measured too", variant.timeouts, self.runs));
+                note(format!(
+                    "{} of {} runs timed out, and are measured too",
+                    variant.timeouts, self.runs
+                ));
             }
             for measure in variant.measures.iter().filter(|it| it.runs < self.runs) {
-                note(format!("only {} of {} runs measured {}", measure.runs, self.runs, measure.name));
+                note(format!(
+                    "only {} of {} runs measured {}",
+                    measure.runs, self.runs, measure.name
+                ));
             }
         }
         notes.extend((!self.complete).then(|| "not all runs have been played".into()));
@@ -73,9 +85,14 @@ impl Report {
                 let Some(it) = variant.measure(name) else { continue };
                 let row = |cells: &[String]| [&[name.into(), variant.name.clone()], cells].concat();
                 let spread = [it.min, it.q1, it.median, it.q3, it.max].map(optional);
-                figures.push(row(&[&[optional(it.mean), interval(it.low, it.high)], &spread[..]].concat()));
+                figures.push(row(
+                    &[&[optional(it.mean), interval(it.low, it.high)], &spread[..]].concat()
+                ));
                 differences.extend((place > 0).then(|| row(&signed(it.difference))));
-                seeds.extend(it.seeds.map(|it| row(&[it.worst, it.median, it.best].map(|it| it.to_string()))));
+                seeds.extend(
+                    it.seeds
+                        .map(|it| row(&[it.worst, it.median, it.best].map(|it| it.to_string()))),
+                );
             }
         }
         let weights = self.weights.iter().flat_map(|weight| {
@@ -84,12 +101,28 @@ impl Report {
                 [&words[..], &signed(Some(*estimate))].concat()
             })
         });
-        let spread = ["measure", "variant", "mean", "95% interval", "min", "q1", "median", "q3", "max"];
+        let spread =
+            ["measure", "variant", "mean", "95% interval", "min", "q1", "median", "q3", "max"];
         let mut tables = vec![
             table("Measures", &spread, 2, figures),
-            table("Differences from the first variant", &["measure", "variant", "mean", "95% interval"], 2, differences),
-            table("Weights, for one point", &["measure", "stat", "step", "weight", "95% interval"], 2, weights.collect()),
-            table("Seeds", &["measure", "variant", "worst (min)", "median", "best (max)"], 2, seeds),
+            table(
+                "Differences from the first variant",
+                &["measure", "variant", "mean", "95% interval"],
+                2,
+                differences,
+            ),
+            table(
+                "Weights, for one point",
+                &["measure", "stat", "step", "weight", "95% interval"],
+                2,
+                weights.collect(),
+            ),
+            table(
+                "Seeds",
+                &["measure", "variant", "worst (min)", "median", "best (max)"],
+                2,
+                seeds,
+            ),
         ];
         tables.retain(|table| !table.rows.is_empty());
         for table in tables.iter_mut().filter(|_| self.variants.len() == 1) {
@@ -120,20 +153,41 @@ impl Variant {
             words.chain(numbers.iter().copied().map(number)).collect()
         };
         let changes = self.changes.iter().map(|it| {
-            let words = [Some(&*it.entity), Some(&it.attribute), Some(it.cause), it.name.as_deref(), it.source.as_deref()];
+            let words = [
+                Some(&*it.entity),
+                Some(&it.attribute),
+                Some(it.cause),
+                it.name.as_deref(),
+                it.source.as_deref(),
+            ];
             row(&words, &[it.count, it.gained, it.lost])
         });
         let uptimes = self.uptimes.iter().map(|it| {
             vec![it.entity.clone(), it.effect.clone(), format!("{:.1}%", it.share * 100.0)]
         });
-        let casts = self.casts.iter().map(|it| row(&[Some(&it.entity), Some(&it.ability)], &[it.count, it.cancelled]));
-        let refusals = self.refusals.iter().map(|it| row(&[it.entity.as_deref(), it.name.as_deref(), Some(it.reason)], &[it.count]));
+        let casts = self
+            .casts
+            .iter()
+            .map(|it| row(&[Some(&it.entity), Some(&it.ability)], &[it.count, it.cancelled]));
+        let refusals = self.refusals.iter().map(|it| {
+            row(&[it.entity.as_deref(), it.name.as_deref(), Some(it.reason)], &[it.count])
+        });
         let causes = ["entity", "attribute", "cause", "name", "by", "times", "gained", "lost"];
         let mut tables = vec![
             table("Changes in a run", &causes, 5, changes.collect()),
             table("Uptimes", &["entity", "effect", "share"], 2, uptimes.collect()),
-            table("Casts in a run", &["entity", "ability", "times", "cancelled"], 2, casts.collect()),
-            table("Refusals in a run", &["entity", "name", "reason", "times"], 3, refusals.collect()),
+            table(
+                "Casts in a run",
+                &["entity", "ability", "times", "cancelled"],
+                2,
+                casts.collect(),
+            ),
+            table(
+                "Refusals in a run",
+                &["entity", "name", "reason", "times"],
+                3,
+                refusals.collect(),
+            ),
         ];
         tables.retain(|table| !table.rows.is_empty());
         tables

@@ -33,10 +33,17 @@ impl Table {
         let line = |row: &Vec<String>| {
             let cells = row.iter().zip(&widths).enumerate().map(|(column, (cell, width))| {
                 let room = " ".repeat(width - cell.chars().count());
-                if column < self.words { format!("  {cell}{room}") } else { format!("  {room}{cell}") }
+                if column < self.words {
+                    format!("  {cell}{room}")
+                } else {
+                    format!("  {room}{cell}")
+                }
             });
             cells.collect()
         };
-        [String::new(), format!("{}{whose}", self.title)].into_iter().chain(rows().map(line)).collect()
+        [String::new(), format!("{}{whose}", self.title)]
+            .into_iter()
+            .chain(rows().map(line))
+            .collect()
     }
 }

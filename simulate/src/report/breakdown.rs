@@ -19,7 +19,9 @@ pub struct Breakdown<'a> {
 impl Breakdown<'_> {
     pub fn changes(&self) -> Vec<Change> {
         let mut all: Vec<_> = self.ledger.changes.0.iter().collect();
-        all.sort_by_key(|(key, [_, gained, lost])| (key.entity, key.attribute, Reverse(gained + lost)));
+        all.sort_by_key(|(key, [_, gained, lost])| {
+            (key.entity, key.attribute, Reverse(gained + lost))
+        });
         let row = |(key, &[count, gained, lost]): (&ChangeKey, &[u128; 3])| Change {
             entity: self.entity(key.entity),
             attribute: self.name(key.attribute),
@@ -53,12 +55,13 @@ impl Breakdown<'_> {
     }
 
     pub fn refusals(&self) -> Vec<Refusal> {
-        let rows = self.ledger.refusals.0.iter().map(|(&(who, subject, reason), &[count])| Refusal {
-            entity: who.map(|it| self.entity(it)),
-            name: subject.map(|it| self.name(it)),
-            reason: reason.as_str(),
-            count: self.in_a_run(count),
-        });
+        let rows =
+            self.ledger.refusals.0.iter().map(|(&(who, subject, reason), &[count])| Refusal {
+                entity: who.map(|it| self.entity(it)),
+                name: subject.map(|it| self.name(it)),
+                reason: reason.as_str(),
+                count: self.in_a_run(count),
+            });
         rows.collect()
     }
 

@@ -47,7 +47,8 @@ impl Sample {
             return Some(proportion::interval(self.moments.ones().0, count));
         }
         let (low, high) = self.moments.interval()?;
-        let [(least, _), (most, hits)] = self.distribution.buckets().take(3).collect::<Vec<_>>()[..]
+        let [(least, _), (most, hits)] =
+            self.distribution.buckets().take(3).collect::<Vec<_>>()[..]
         else {
             return Some((low, high));
         };

@@ -90,7 +90,8 @@ mod tests {
         for runs in [1, 2, 5, 20, 100] {
             let intervals: Vec<_> = (0..=runs).map(|hits| interval(hits, runs)).collect();
             for chance in (0..=500).map(|it| f64::from(it) / 500.0) {
-                let covering = (0..).zip(&intervals).filter(|(_, it)| it.0 <= chance && chance <= it.1);
+                let covering =
+                    (0..).zip(&intervals).filter(|(_, it)| it.0 <= chance && chance <= it.1);
                 let coverage: f64 = covering.map(|(hits, _)| binomial(hits, runs, chance)).sum();
                 assert!(coverage >= 0.95, "{coverage} for {chance} in {runs} runs");
             }
@@ -105,9 +106,11 @@ mod tests {
             let intervals: Vec<_> = counts.map(|it| (it, paired_interval(it, runs))).collect();
             for (gain, loss) in chances.iter().flat_map(|&gain| chances.map(|loss| (gain, loss))) {
                 let chance = |(gains, losses)| {
-                    binomial(gains, runs, gain) * binomial(losses, runs - gains, loss / (1.0 - gain))
+                    binomial(gains, runs, gain)
+                        * binomial(losses, runs - gains, loss / (1.0 - gain))
                 };
-                let covering = intervals.iter().filter(|(_, it)| (it.0..=it.1).contains(&(gain - loss)));
+                let covering =
+                    intervals.iter().filter(|(_, it)| (it.0..=it.1).contains(&(gain - loss)));
                 let coverage: f64 = covering.map(|it| chance(it.0)).sum();
                 assert!(coverage >= 0.95, "{coverage} for {gain} - {loss} in {runs} runs");
             }

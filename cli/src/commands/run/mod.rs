@@ -110,7 +110,9 @@ impl Args {
         }
         let values = measured.iter().flat_map(|it| scenario.measures().iter().zip(&it.values));
         let values: Vec<_> = values.filter_map(|(name, it)| Some((name, (*it)?))).collect();
-        values.iter().for_each(|(name, value)| output.line(format_args!("measured {name} = {value}")));
+        values
+            .iter()
+            .for_each(|(name, value)| output.line(format_args!("measured {name} = {value}")));
         let timed_out = measured.as_ref().is_some_and(|it| it.timed_out);
         if timed_out {
             output.line("a `wait_until` timed out");

@@ -105,7 +105,8 @@ impl Args {
                 self.judge(output, &report)
             }
         };
-        let status = if is_interrupted { Status::Interrupted } else { status.max(warnings.status()) };
+        let status =
+            if is_interrupted { Status::Interrupted } else { status.max(warnings.status()) };
         if !self.outputs.takes_standard_output() {
             output.verdict(status, status.word(), gist + &warnings.reminder());
         }
@@ -177,8 +178,10 @@ impl Args {
 
     /// Shows each `balance` condition that does not hold.
     fn judge(&self, output: &mut Output, report: &Report) -> (Status, String) {
-        let all = report.variants.iter().flat_map(|it| it.balance.iter().map(move |each| (it, each)));
-        let failures = all.clone().filter_map(|(it, each)| Some((it, each, each.failure.as_ref()?)));
+        let all =
+            report.variants.iter().flat_map(|it| it.balance.iter().map(move |each| (it, each)));
+        let failures =
+            all.clone().filter_map(|(it, each)| Some((it, each, each.failure.as_ref()?)));
         for (variant, balance, failure) in failures.clone() {
             match self.outputs.takes_standard_output() {
                 true => self.outputs.say(output, failure),

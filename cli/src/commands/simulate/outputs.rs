@@ -69,7 +69,12 @@ impl Outputs {
     }
 
     /// A report that is not whole is not worth losing an older file for.
-    pub fn show(&self, output: &mut Output, report: &Report, is_whole: bool) -> Result<(), Problem> {
+    pub fn show(
+        &self,
+        output: &mut Output,
+        report: &Report,
+        is_whole: bool,
+    ) -> Result<(), Problem> {
         if !self.takes_standard_output() {
             report.to_lines().iter().for_each(|line| output.line(line));
         }

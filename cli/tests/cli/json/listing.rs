@@ -10,7 +10,17 @@ use serde_json::Value;
 /// Keys whose strings come from a fixed set.
 const WORDS: [&str; 6] = ["kind", "result", "cause", "mode", "standing", "ending"];
 /// Keys of objects whose own keys are the designer's names.
-const BY_NAME: [&str; 6] = ["attributes", "tags", "abilities", "globals", "features", "fields"];
+const BY_NAME: &[&str] = &[
+    "attributes",
+    "tags",
+    "abilities",
+    "globals",
+    "features",
+    "fields",
+    "measures",
+    "values",
+    "readings",
+];
 /// Objects that several places share are listed once: the key that holds them, and their part.
 const SHARED: [(&str, &str); 10] = [
     ("error", "<error>"),
@@ -57,7 +67,9 @@ impl Listing {
             }
             (Value::Object(fields), None) => {
                 for (name, value) in fields {
-                    let name = if BY_NAME.contains(&key) { "*" } else { name };
+                    // A list of that name holds objects with fixed keys.
+                    let is_by_name = BY_NAME.contains(&key) && !path.ends_with("[]");
+                    let name = if is_by_name { "*" } else { name };
                     self.walk(part, format!("{path}.{name}"), name, value);
                 }
                 "object".into()

@@ -15,6 +15,7 @@ use crate::{
     Desk,
     comparing::{openly, peer, secretly},
     migrating::patch,
+    simulating::duel,
     warnings::DOUBTFUL,
 };
 
@@ -74,6 +75,28 @@ impl Survey {
             self.desk.write("faulty.toml", format!("attribute.A.base = 2\n{fault}"));
             self.add(1, "fuzz faulty.toml --runs 50 --out found.toml");
         }
+    }
+
+    fn simulate(&mut self) {
+        self.desk.write("duel.toml", duel());
+        self.desk.write(
+            "cruel.toml",
+            duel().replace("timeout = 30 },", "timeout = 1 }, { expect = 'time > 1' },"),
+        );
+        self.add(0, "run duel.toml");
+        self.add(1, "simulate duel.toml --runs 1 --vary ability.Fireball.data.Damage=1,500");
+        self.add(1, "simulate duel.toml --runs 1 --weights mage.Power --until-error 1%");
+        self.desk.write(
+            "burn.toml",
+            duel().replace(
+                "Health\", add = \"-data.Amount\" }]",
+                "Health\", add = \"-data.Amount\" }]\neffect.Hit.duration = 1",
+            ),
+        );
+        self.add(1, "simulate burn.toml --runs 1");
+        self.add(0, "simulate duel.toml --runs 2 --shard 1/2 -o 1.twp");
+        self.add(1, "simulate doubtful.toml --runs 1 --deny-warnings");
+        self.add(1, "simulate cruel.toml");
     }
 
     fn inspect(&mut self) {
@@ -189,6 +212,7 @@ fn every_output_is_listed() {
     survey.desk.write("cut.twr", survey.desk.read("a.twr").split_last().unwrap().1);
     survey.rules();
     survey.fuzz();
+    survey.simulate();
     survey.inspect();
     survey.diff();
     survey.verify();

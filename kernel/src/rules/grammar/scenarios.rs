@@ -110,7 +110,11 @@ const STEPS: &[Kind] = &[
         "Plays this entity from now on, while the scenario waits.",
         &[&[
             key("every", Value, "Seconds between its turns (one tick)."),
-            required("try", Actions, "It takes the first of these that applies and is not refused."),
+            required(
+                "try",
+                Actions,
+                "It takes the first of these that applies and is not refused.",
+            ),
         ]],
     ),
     verb(
