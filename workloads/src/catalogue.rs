@@ -5,7 +5,7 @@ use super::plan::Plan;
 use super::plan::Style::{Bare, Game};
 use super::{
     Arena, Buff, Checkpoints, Crowd, Dependent, MATCH, Opening, Rollback, Serving, Verify,
-    Workload, growth, scenarios,
+    Workload, growth, lists, scenarios,
 };
 
 /// A workload, and the sizes at which it is timed.
@@ -60,6 +60,11 @@ pub const CATALOGUE: &[Entry] = entries! {
     "expiries", [10_000, 100_000], growth::expiries;
     "entity_chain", [1_000, 10_000], growth::entity_chain;
     "attribute_chain", [1_000, 10_000], growth::attribute_chain;
+    "minions", [1_000, 10_000], lists::minions;
+    "summons", [1_000, 10_000], lists::summons;
+    "relink", [1_000, 10_000], lists::relink;
+    "draw", [1_000, 10_000], lists::draw;
+    "shuffle", [1_000, 10_000], lists::shuffle;
     "run_entities", [1_000, 10_000], scenarios::run_entities;
     "test_entities", [100, 1_000], scenarios::test_entities;
     "test_tags", [100, 1_000], scenarios::test_tags;

@@ -68,7 +68,7 @@ pub fn effects_taken_at_random(size: usize) -> impl Workload {
 }
 
 /// Each number below `size` once, in no simple order.
-fn scattered(size: usize) -> impl Iterator<Item = usize> {
+pub(crate) fn scattered(size: usize) -> impl Iterator<Item = usize> {
     const PRIME: usize = 7_639;
     (0..size).map(move |place| place * PRIME % size)
 }

@@ -8,6 +8,7 @@ mod catalogue;
 mod crowd;
 mod crowd_rules;
 pub mod growth;
+mod lists;
 mod matches;
 pub mod plan;
 mod saves;

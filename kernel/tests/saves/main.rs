@@ -2,6 +2,7 @@
 
 mod gifts;
 mod kept;
+mod links;
 mod names;
 mod reload;
 mod scenarios;
