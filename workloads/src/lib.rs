@@ -9,6 +9,7 @@ mod crowd;
 mod crowd_rules;
 mod duels;
 pub mod growth;
+mod lists;
 mod matches;
 pub mod plan;
 mod saves;
