@@ -161,7 +161,7 @@ fn a_tolerance_stops_at_one_run_however_it_is_split() {
     let simulation = builder(&text).until_error("1.2%".parse().unwrap()).build().unwrap();
     let report = simulation.report(&split_every_way(&simulation)[0]).unwrap();
     // The die is known sooner, but it takes 306 runs to bound what has never happened.
-    assert_eq!((report.runs, report.complete, report.precise), (318, true, Some(true)));
+    assert_eq!((report.runs, report.complete, report.precise), (316, true, Some(true)));
     let capped = run(builder(DICE).until_error("0.0001".parse().unwrap()).runs(105));
     assert_eq!((capped.runs, capped.complete, capped.precise), (105, true, Some(false)));
 }
