@@ -1,6 +1,8 @@
 //! The arena's duel: simulated, and verified from the replays of the same runs.
 
-use tickwright::{Rules, Scenario, Suite};
+use std::io::Cursor;
+
+use tickwright::{Scenario, Suite};
 use tickwright_replay::{Player, Recorder};
 use tickwright_simulate::{Report, Simulation};
 
@@ -47,11 +49,10 @@ impl Workload for Duels {
     }
 }
 
-/// `verify_duels`: the replays of those runs, from memory and under rules that are loaded already.
+/// `verify_duels`: the frames of those runs. Their replays are in memory and open, with their rules loaded.
 pub struct RecordedDuels {
-    rules: Rules,
     /// Each with its final checksum.
-    replays: Vec<(Vec<u8>, u64)>,
+    replays: Vec<(Player<Cursor<Vec<u8>>>, u64)>,
 }
 
 impl RecordedDuels {
@@ -65,17 +66,20 @@ impl RecordedDuels {
                     None => recorder = Some(Recorder::new(Vec::new(), world).unwrap()),
                     Some(frame) => recorder.as_mut().unwrap().record(frame).unwrap(),
                 });
-            (recorder.unwrap().finish().unwrap(), played.unwrap().checksum())
+            let replay = Cursor::new(recorder.unwrap().finish().unwrap());
+            (Player::with_rules(replay, scenario.rules()).unwrap(), played.unwrap().checksum())
         };
-        Self { rules: scenario.rules().clone(), replays: (0..runs as u64).map(record).collect() }
+        Self { replays: (0..runs as u64).map(record).collect() }
     }
 }
 
 impl Workload for RecordedDuels {
     fn run(&mut self, iterations: u64) {
-        for (replay, checksum) in (0..iterations).flat_map(|_| &self.replays) {
-            let mut player = Player::with_rules(&replay[..], &self.rules).unwrap();
-            assert_eq!(player.verify().unwrap().checksum, *checksum);
+        for _ in 0..iterations {
+            for (player, checksum) in &mut self.replays {
+                assert_eq!(player.seek(0).unwrap().entity_count(), 0);
+                assert_eq!(player.verify().unwrap().checksum, *checksum);
+            }
         }
     }
 }

@@ -13,7 +13,11 @@ use alloc::{
 use super::{failure::Failure, inputs::OutsideInputs, scope::Traces, script::Invariant};
 use crate::{id::Entity, num::Num, world::World};
 
-pub(super) struct Monitor<'a>(Vec<Monitored<'a>>);
+pub(super) struct Monitor<'a> {
+    all: Vec<Monitored<'a>>,
+    /// Before this tick, only a write can break an invariant.
+    quiet_until: u64,
+}
 
 struct Monitored<'a> {
     invariant: &'a Invariant,
@@ -35,29 +39,34 @@ impl<'a> Monitor<'a> {
             retests: Retests::default(),
             readers: BTreeSet::new(),
         };
-        Self(invariants.iter().map(monitored).collect())
+        Self { all: invariants.iter().map(monitored).collect(), quiet_until: 0 }
     }
 
     /// Gives what a full check would. `written` has the entities written to since the last call.
     pub fn check(&mut self, world: &World, written: &[Entity]) -> Result<(), Failure> {
-        self.0.iter_mut().try_for_each(|monitored| monitored.check(world, written))
+        if written.is_empty() && world.tick() < self.quiet_until {
+            return Ok(());
+        }
+        self.all.iter_mut().try_for_each(|monitored| monitored.check(world, written))?;
+        self.quiet_until = self.all.iter().map(Monitored::quiet_until).min().unwrap_or(u64::MAX);
+        Ok(())
     }
 }
 
 impl Monitored<'_> {
+    fn quiet_until(&self) -> u64 {
+        let retest = self.retests.by_tick.first().map_or(u64::MAX, |&(tick, _)| tick);
+        if self.inputs.has_shared() { 0 } else { retest }
+    }
+
     fn check(&mut self, world: &World, written: &[Entity]) -> Result<(), Failure> {
-        let is_quiet = written.is_empty() && !self.inputs.has_shared();
-        if is_quiet && !self.retests.is_any_due(world.tick()) {
-            return Ok(());
-        }
         for entity in self.suspects(world, written) {
             let mut retest = None;
             if self.invariant.applies_to(world, entity) {
-                let traces = Traces::default();
+                let traces = Traces { subject: Some(entity), ..Traces::default() };
                 self.invariant.check(world, entity, &traces)?;
                 retest = self.inputs.ticks_to_change(&self.invariant.scope(world, entity, &traces));
-                let others = traces.visited.take().into_iter().filter(|&it| it != entity);
-                self.readers.extend(others.map(|other| (other, entity)));
+                self.readers.extend(traces.visited.take().into_iter().map(|other| (other, entity)));
             }
             self.retests.set(entity, retest.map(|ticks| world.tick() + ticks));
         }
@@ -103,10 +112,6 @@ impl Retests {
             old.inspect(|&old| _ = self.by_tick.remove(&(old, entity)));
             self.by_tick.extend(tick.map(|tick| (tick, entity)));
         }
-    }
-
-    fn is_any_due(&self, now: u64) -> bool {
-        self.by_tick.first().is_some_and(|&(tick, _)| tick <= now)
     }
 
     fn due(&self, now: u64) -> impl Iterator<Item = Entity> {

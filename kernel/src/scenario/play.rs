@@ -131,6 +131,7 @@ impl<'a> Play<'a> {
         // invariants are not checked after it.
         let needs_closing = self.driver.is_open && !matches!(self.purpose, Purpose::Measure(_));
         let closed = if needs_closing { self.tick(at) } else { Ok(()) };
+        self.driver.world.stop_noting_writes();
         match played.and(closed).and_then(|()| self.compare_end()) {
             Ok(()) => Ok((self.driver.world, self.measurements)),
             Err(mut failure) => {

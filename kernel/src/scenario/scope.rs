@@ -3,8 +3,6 @@
 use alloc::{format, string::String, string::ToString, vec::Vec};
 use core::cell::RefCell;
 
-use smallvec::SmallVec;
-
 use super::{
     event_counts::EventCounts,
     failure::Reading,
@@ -46,7 +44,17 @@ impl Bound {
 pub(super) struct Traces {
     pub math: Arithmetic,
     /// The entities that were looked at, some more than once.
-    pub visited: RefCell<SmallVec<[Entity; 8]>>,
+    pub visited: RefCell<Vec<Entity>>,
+    /// One that is looked at so often that it is left out of them.
+    pub subject: Option<Entity>,
+}
+
+impl Traces {
+    fn visit(&self, entity: Entity) {
+        if self.subject != Some(entity) {
+            self.visited.borrow_mut().push(entity);
+        }
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -71,8 +79,15 @@ impl TestScope<'_> {
             Who::Picked(entity) => entity,
             Who::Sender | Who::Old | Who::New | Who::Local(_) => Entity::NOBODY,
         };
+        if party.route.is_empty() {
+            // Only an invariant needs them, and it has no cast.
+            if !matches!(party.who, Who::Named(_)) {
+                self.traces.visit(first);
+            }
+            return first;
+        }
         let way = party.route.hops().map(|hop| hop.0).chain([party.route]);
-        self.traces.visited.borrow_mut().extend(way.map(|route| self.world.follow(first, route)));
+        way.for_each(|route| self.traces.visit(self.world.follow(first, route)));
         self.world.follow(first, party.route)
     }
 

@@ -17,6 +17,11 @@ pub(crate) struct Mark {
 }
 
 impl Mark {
+    /// Whether anything was written between an earlier mark and this.
+    pub fn has_writes_since(&self, earlier: &Self) -> bool {
+        self.logged != earlier.logged || self.periods_logged != earlier.periods_logged
+    }
+
     /// The number of the first entry of a kind that came after it.
     pub(super) fn number<R: Stored>(&self) -> u64 {
         self.logged[usize::from(R::KIND)]

@@ -13,12 +13,24 @@ impl World {
         written: &mut Vec<Entity>,
         work: impl FnOnce(&mut Self) -> T,
     ) -> T {
-        // The checkpoint keeps the journal from forgetting what follows the mark.
-        self.checkpoint();
+        // The checkpoint keeps a history from forgetting what follows the mark.
+        if !self.history.is_empty() {
+            self.checkpoint();
+        }
         let mark = self.state.mark();
         let result = work(self);
-        self.state.each_written_since(&mark, |entity| written.extend(entity.somebody()));
+        if self.state.mark().has_writes_since(&mark) {
+            self.state.each_written_since(&mark, |entity| written.extend(entity.somebody()));
+            self.stop_noting_writes();
+        }
         result
+    }
+
+    /// Stops the journal that [`noting_writes`](Self::noting_writes) has started, unless a checkpoint needs it.
+    pub(crate) fn stop_noting_writes(&mut self) {
+        if self.history.is_empty() {
+            self.state.forget(None);
+        }
     }
 
     /// Does `work`, and gives the places in the rules that are known of the faults that it reported,
