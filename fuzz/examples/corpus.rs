@@ -31,7 +31,8 @@ fn main() -> Result<(), Box<dyn Error>> {
 
     let mut texts: Vec<_> =
         (0..20).map(|seed| Generator::new().steps(8).case(seed).scenario()).collect();
-    for entry in WalkDir::new(here.join("../tests/conformance")).sort_by_file_name() {
+    let folders = ["../tests/conformance", "../tests/golden/format-2/rules/summons"];
+    for entry in folders.iter().flat_map(|it| WalkDir::new(here.join(it)).sort_by_file_name()) {
         let path = entry?.into_path();
         if path.extension().is_some_and(|extension| extension == "toml") {
             texts.push(fs::read_to_string(path)?);
@@ -82,9 +83,11 @@ fn expressions(texts: &[String]) -> Vec<Vec<u8>> {
         "if(has(target, T and not M), count(target, T), stacks(target, E)) * round(bonus(target.B))",
         "snapshot(random()) < level or remaining(source, T, target) >= ticks(2) and source != target",
         "min(data.D, message.F, time_left, stacks)",
-        "not (T or M)",
+        "not (T or exactly(M))",
+        "sum(linked(target.L, L), mod(target.A, 2) + exp(ln(outer.B))) + roll(2, 6) * exists(source.L)",
+        "linked(nth(linked(source, L), size(targets) - 1).L, L)",
     ];
-    let everywhere = fitting.iter().flat_map(|&text| (0..8).map(move |place| (place, text)));
-    let placed = (0..8).cycle().zip(found.take(100)).chain(everywhere);
+    let everywhere = fitting.iter().flat_map(|&text| (0..10).map(move |place| (place, text)));
+    let placed = (0..10).cycle().zip(found.take(100)).chain(everywhere);
     placed.map(|(place, text)| [&[place], text.as_bytes()].concat()).collect()
 }

@@ -217,6 +217,85 @@ fn a_function_that_is_not_pure_disagrees_under_rewind() {
     pure.scenarios()[0].test().unwrap();
 }
 
+#[test]
+fn a_fault_that_needs_a_summoned_entity_to_act() {
+    let rules = r#"
+        link.Owner.gone = "despawn"
+        attribute.Gold = {}
+        archetype = { Witch = { attributes.Gold = 1, abilities = ["Raise"] }, Zombie.abilities = ["Beg"] }
+        ability.Raise.script = [{ summon = "Zombie", links.Owner = "source" }]
+        invariant = [
+          { name = "no debt", holds = "target.Gold >= 0" },
+          { name = "owned", archetype = "Zombie", holds = "exists(target.Owner)" },
+        ]
+        [ability.Beg]
+        script = [{ set = "Gold", on = "source.Owner", add = -2 }]
+        MEND"#;
+    let mend = "require = 'source.Owner.Gold >= 2'";
+    let found = found_and_mended(rules, mend, "invariant", 4);
+    let steps = "{ find = \"zombie_2\", archetype = \"Zombie\" },\n  { activate = \"Beg\"";
+    assert!(found.scenario().contains(steps), "{}", found.scenario());
+    let mended = fuzzer(&rules.replace("MEND", mend)).runs(60).play(|_| ());
+    assert!(mended.finding().is_none(), "{:?}", mended.finding());
+}
+
+#[test]
+fn a_fault_that_needs_a_link_which_only_the_game_sets() {
+    let rules = r#"
+        link.Leader = {}
+        attribute.Share = {}
+        [effect.Split]
+        execute = [{ attribute = "Share", add = "1 / (2 - size(linked(target, Leader)))" }]
+        MEND"#;
+    let (broken, mended) = (
+        rules.replace("MEND", ""),
+        rules.replace("MEND", "require = 'size(linked(target, Leader)) < 2'"),
+    );
+    let found = finding(fuzzer(&broken));
+    assert!(found.steps() <= 5 && found.scenario().contains("Leader"), "{}", found.scenario());
+    assert_eq!((passes(&broken, &found), passes(&mended, &found)), (false, true));
+}
+
+#[test]
+fn it_spawns_with_the_links_that_the_scenarios_show() {
+    let rules = r#"
+        tick_rate = 2
+        link = { Deck.gone = "despawn", Hand.gone = "despawn" }
+        archetype = { Player.abilities = ["Draw"], Card = {} }
+        ability.Draw.script = [{ on = "linked(source, Deck)", take = 1, do = [{ unlink = "Deck" }, { link = "Hand", to = "source" }] }]
+        ability.Return.script = [{ on = "linked(source, Hand)", do = [{ unlink = "Hand" }, { link = "Deck", to = "source" }] }]
+        invariant = [
+          { name = "in one pile", archetype = "Card", holds = "exists(target.Deck) + exists(target.Hand) == 1" },
+          { name = "only players have cards", archetype = "Card", holds = "size(linked(target, Deck)) == 0" },
+          { name = "hand size", holds = "size(linked(target, Hand)) <= MOST" },
+        ]
+        [[scenario]]
+        name = "deal"
+        script = [{ spawn = "p", archetype = "Player" }, { spawn = "c", archetype = "Card", links.Deck = "p" }]"#;
+    let sound = fuzzer(&rules.replace("MOST", "99")).runs(60).play(|_| ());
+    assert!(sound.finding().is_none(), "{:?}", sound.finding());
+    let found = finding(fuzzer(&rules.replace("MOST", "2")));
+    assert_eq!(
+        (found.failure().unwrap().invariant(), found.steps()),
+        (Some("hand size"), 7),
+        "{found:?}"
+    );
+}
+
+#[test]
+fn breeding_ends_a_run_and_is_a_fault_only_if_it_is_at_once() {
+    let rules = r#"
+        tick_rate = 2
+        archetype.Rat.effects = ["Breed"]
+        invariant = [{ name = "rats", holds = "exists(target)" }]
+        effect.Breed = { duration = "infinite", period = 1, on_execute = [{ summon = "Rat" }] }"#;
+    let slow = fuzzer(rules).shard(1, NonZeroU64::MIN).runs(3).play(|_| ());
+    assert!(slow.runs() == 2 && slow.finding().is_none(), "{slow:?}");
+    let found =
+        finding(fuzzer(&rules.replace("period = 1", "period = 1, execute_on_apply = true")));
+    assert_eq!((found.fault(), found.steps()), (&Fault::ChainCut, 1));
+}
+
 /// Fifty effects, of which any two slows leave some speed.
 fn three_slows() -> String {
     let effect = |number: usize| {

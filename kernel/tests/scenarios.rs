@@ -185,3 +185,24 @@ fn allowing_refusals_excuses_only_the_steps_that_name_none() {
     assert!(!test(r#"{ apply = "Hit", on = "hero", refused = "require" }"#, true));
     assert!(!test(r#"{ apply = "Slow", on = "hero", refused = "require" }"#, true));
 }
+
+#[test]
+fn find_names_a_summoned_entity_that_has_no_name_yet() {
+    let rules = r#"
+        attribute.Age = {}
+        archetype = { Wolf.attributes.Age = 0, Bat = {} }
+        ability.Howl.script = [{ summon = "Bat" }, { repeat = 3, do = [{ summon = "Wolf", attributes.Age = "index + 1" }] }]
+        [[scenario]]
+        name = "a pack"
+        script = [
+          { spawn = "alpha", archetype = "Wolf" },
+          { grant = "Howl", on = "alpha" },
+          { activate = "Howl", by = "alpha" },
+          { find = "cub", archetype = "Wolf", nth = -1 },
+          { find = "elder", archetype = "Wolf" },
+          { find = "ghost", archetype = "Wolf", nth = 1, refused = "no_entity" },
+          { find = "other", archetype = "Wolf" },
+          { expect = ["cub.Age == 3", "elder.Age == 1", "other.Age == 2", "not exists(ghost)"] },
+        ]"#;
+    tickwright::Suite::parse(rules).unwrap().scenarios()[0].test().unwrap();
+}

@@ -8,7 +8,9 @@ pub fn difference_lines(differences: &[Difference], between: &str, most: usize) 
     let line = |difference: &Difference| {
         let owner = match (difference.entity, &difference.name) {
             (Some(entity), Some(name)) => format!("{name} ({entity})"),
-            (Some(entity), None) => format!("entity {entity}"),
+            (Some(entity), None) => {
+                format!("{}{entity}", difference.archetype.as_deref().unwrap_or("entity "))
+            }
             (None, _) => "the world".into(),
         };
         let [a, b] = difference.values.each_ref().map(|value| value.as_deref().unwrap_or("none"));
@@ -31,6 +33,7 @@ pub fn difference_json(differences: &[Difference]) -> Value {
         json!({
             "entity": difference.name.clone().or_else(numbered),
             "id": difference.entity.map(|entity| entity.to_bits()),
+            "archetype": difference.archetype,
             "field": difference.field,
             "values": difference.values,
         })

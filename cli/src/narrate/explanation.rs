@@ -57,6 +57,7 @@ fn standing(standing: Standing) -> &'static str {
         Standing::Qualified => "qualified",
         Standing::Outranked => "outranked",
         Standing::Overridden => "overridden",
+        Standing::Superseded => "superseded",
         _ => "other",
     }
 }

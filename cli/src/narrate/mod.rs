@@ -54,12 +54,19 @@ impl Narrator {
         }
         for (place, command) in frame.commands().iter().enumerate() {
             let events = &frame.events()[frame.events_of(place)];
-            let mut names = new_names(command, events, world).into_iter();
-            for event in events {
-                if let Event::Spawned { entity, archetype, .. } = *event {
-                    let archetype = archetype.map(|id| self.rules_of(event).name(id).to_owned());
-                    self.christen(entity, names.next().flatten().as_deref(), archetype.as_deref());
-                }
+            self.meet_newcomers(events, new_names(command, events, world));
+        }
+        // Those that the step itself has summoned.
+        self.meet_newcomers(frame.events(), Vec::new());
+    }
+
+    /// `names` are those of the first that spawn.
+    fn meet_newcomers(&mut self, events: &[Event], names: Vec<Option<String>>) {
+        let mut names = names.into_iter();
+        for event in events {
+            if let Event::Spawned { entity, archetype, .. } = *event {
+                let archetype = archetype.map(|id| self.name_of(id).to_owned());
+                self.christen(entity, names.next().flatten().as_deref(), archetype.as_deref());
             }
         }
     }
@@ -69,9 +76,14 @@ impl Narrator {
     }
 
     /// A frame that reloads may tell of something that only the earlier rules have.
-    fn rules_of(&self, event: &Event) -> &Rules {
-        let is_gone = event.subject().is_some_and(|id| self.rules.name(id).is_empty());
+    fn rules_of(&self, subject: Option<AnyId>) -> &Rules {
+        let is_gone = subject.is_some_and(|id| self.rules.name(id).is_empty());
         if is_gone { &self.earlier_rules } else { &self.rules }
+    }
+
+    fn name_of(&self, id: impl Into<AnyId>) -> &str {
+        let id = id.into();
+        self.rules_of(Some(id)).name(id)
     }
 
     /// A name stands alone for the first entity that has it; any other gets its number too.
@@ -96,13 +108,15 @@ pub fn reloads(frame: &Frame) -> bool {
     frame.commands().iter().any(|command| matches!(command.action(), Action::Reload { .. }))
 }
 
-/// The names of the entities that a command spawned, in order. They may have despawned since.
+/// The names of the entities that a command itself spawned, in order. They may have despawned since.
 fn new_names(command: &Command, events: &[Event], world: &World) -> Vec<Option<String>> {
     let names = |world: &World, entities: &[Entity]| {
         entities.iter().map(|&entity| world.name(entity).map(String::from)).collect()
     };
     match command.action() {
-        Action::Spawn { name, .. } => vec![name.as_deref().map(String::from)],
+        Action::Spawn { name, .. }
+        | Action::SpawnLinked { name, .. }
+        | Action::Summon { name, .. } => vec![name.as_deref().map(String::from)],
         Action::Import { export, .. } => {
             let spawns = events.iter().filter(|event| matches!(event, Event::Spawned { .. }));
             let entities: Vec<_> = spawns.filter_map(Event::entity).collect();

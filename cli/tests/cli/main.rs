@@ -18,6 +18,7 @@ mod report;
 mod rules;
 mod saves;
 mod streaming;
+mod summoning;
 mod tails;
 mod terminal;
 mod usage;

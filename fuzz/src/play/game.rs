@@ -9,6 +9,8 @@ use super::step::{Actor, Script, Step, Verb};
 
 /// A run that has reported so many events has had its share of the time.
 const MOST_EVENTS: usize = 100_000;
+/// So has one whose summoned entities have been checked so often, between them.
+const MOST_CHECKS: usize = 200_000;
 
 /// What the events so far have shown.
 #[derive(Default)]
@@ -51,6 +53,9 @@ pub struct Game<'a> {
     suite: &'a Suite,
     pub world: World,
     cast: BTreeMap<Actor, Entity>,
+    /// Those of the cast that the rules summoned.
+    found: BTreeSet<Actor>,
+    checks: usize,
     /// What has been played, with a wait cut short where the game ended.
     pub script: Script,
     pub seen: Seen,
@@ -61,7 +66,15 @@ impl<'a> Game<'a> {
         let world = World::builder(suite.rules()).seed(seed.into()).checksums(false).build();
         let (script, mut seen) = (Script { seed, steps: Vec::new() }, Seen::default());
         seen.note(world.open_frame().events());
-        Self { suite, world, cast: BTreeMap::new(), script, seen }
+        Self {
+            suite,
+            world,
+            cast: BTreeMap::new(),
+            found: BTreeSet::new(),
+            checks: 0,
+            script,
+            seen,
+        }
     }
 
     /// Plays a script as far as its first fault.
@@ -72,7 +85,7 @@ impl<'a> Game<'a> {
     }
 
     pub fn is_over(&self) -> bool {
-        self.seen.fault.is_some() || self.seen.events > MOST_EVENTS
+        self.seen.fault.is_some() || self.seen.events > MOST_EVENTS || self.checks > MOST_CHECKS
     }
 
     pub fn entity(&self, actor: Option<Actor>) -> Entity {
@@ -82,6 +95,19 @@ impl<'a> Game<'a> {
     pub fn living(&self) -> Vec<Actor> {
         let living = self.cast.iter().filter(|(_, entity)| self.world.exists(**entity));
         living.map(|(&actor, _)| actor).collect()
+    }
+
+    /// How many of the living the game made itself, and how many it found.
+    pub fn crowd(&self) -> (usize, usize) {
+        let living = self.living();
+        let found = living.iter().filter(|actor| self.found.contains(actor)).count();
+        (living.len() - found, found)
+    }
+
+    /// The living entities that are not of the cast, oldest first.
+    pub fn strangers(&self) -> impl Iterator<Item = Entity> {
+        let known: BTreeSet<_> = self.cast.values().collect();
+        self.world.entities().filter(move |entity| !known.contains(entity))
     }
 
     pub fn play(&mut self, mut step: Step) {
@@ -97,6 +123,11 @@ impl<'a> Game<'a> {
             self.check_invariants();
         } else if let Verb::Wait(ticks) = step.verb {
             step.verb = Verb::Wait(self.wait(ticks));
+        } else if let Verb::Find(archetype, place) = step.verb {
+            let fits = |&entity: &Entity| self.world.archetype(entity) == Some(archetype);
+            let entity = self.strangers().filter(fits).nth(place);
+            self.cast.extend(step.on.zip(entity));
+            self.found.extend(step.on);
         }
         self.script.steps.push(step);
     }
@@ -114,6 +145,7 @@ impl<'a> Game<'a> {
 
     /// As in a scenario, a fault in the events comes first.
     fn check_invariants(&mut self) {
+        self.checks += self.world.entity_count().saturating_sub(self.cast.len());
         if self.seen.fault.is_none()
             && let Err(failure) = self.suite.check(&self.world)
         {

@@ -5,6 +5,7 @@ mod dice;
 mod fault;
 mod finding;
 mod game;
+mod linking;
 mod player;
 mod repertoire;
 mod shrink;
@@ -101,7 +102,7 @@ impl Fuzzer {
     /// Plays, and shrinks what it finds. `progress` sees the campaign so far, again and again.
     #[must_use]
     pub fn play(&self, mut progress: impl FnMut(&Campaign)) -> Campaign {
-        let (repertoire, start) = (Repertoire::of(self.suite.rules()), Instant::now());
+        let (repertoire, start) = (Repertoire::of(&self.suite), Instant::now());
         let (end, time) = match self.budget {
             Budget::Runs(runs) => (runs, Duration::MAX),
             Budget::Time(time) => (u64::MAX, time),

@@ -3,17 +3,21 @@
 //! Each run has a style: a handful of the definitions, and its own taste for each kind of move. Some
 //! never wait or remove, so effects pile up; some know two effects, so those meet again and again.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
-use tickwright::{AbilityId, AnyId, DataId, FeatureState, Num, Rules, Suite};
+use tickwright::{AbilityId, AnyId, DataId, FeatureState, LinkId, Num, Rules, Suite};
 
 use super::dice::Dice;
 use super::fault::Fault;
 use super::game::{Game, disagrees};
+use super::linking::Kind;
 use super::repertoire::Repertoire;
 use super::step::{Actor, Script, Step, Traveller, Verb};
 
+/// Of those that the game makes, and again of those that the rules summon and it acts with.
 const MOST_LIVING: usize = 6;
+/// In place of the first, in a game that links them: a list needs members.
+const MOST_LINKED: usize = 12;
 const LONGEST_WAIT: u64 = 5_000;
 const LONGEST_RUN: u64 = 20_000;
 /// Testing with rewinds and snapshots costs many straight runs, so one run in so many has it...
@@ -70,6 +74,7 @@ impl<'a> Player<'a> {
             features: dice.handful(&all.features, 4),
             globals: all.globals.clone(),
             data: all.data.clone(),
+            linking: all.linking.clone(),
         };
         let (game, plain) = (Game::new(suite, dice.word()), dice.one_in(2));
         Self { rules: suite.rules(), game, dice, hand, plain, last_actor: 0 }
@@ -82,6 +87,7 @@ impl<'a> Player<'a> {
             if self.game.is_over() {
                 break;
             }
+            self.find().into_iter().for_each(|step| self.game.play(step));
             let Some(step) = self.dice.pick(&moves).and_then(|choose| choose(&mut self)) else {
                 continue;
             };
@@ -107,6 +113,11 @@ impl<'a> Player<'a> {
         for _ in 0..self.dice.among([1, 2, 2, 3]) {
             self.spawn().into_iter().for_each(|step| self.game.play(step));
         }
+        if self.hand.linking.is_used() {
+            for _ in 0..self.dice.among([0, 2, 4, 8]) {
+                self.spawn().into_iter().for_each(|step| self.game.play(step));
+            }
+        }
         for _ in 0..self.hand.grants.len() {
             self.grant().into_iter().for_each(|step| self.game.play(step));
         }
@@ -130,6 +141,10 @@ impl<'a> Player<'a> {
         ];
         let set_global: (Move<'a>, _) = (Self::set_global, [0, 1, 2, 6]);
         let moves = moves.into_iter().chain((!self.hand.globals.is_empty()).then_some(set_global));
+        let linking: [(Move<'a>, _); 2] =
+            [(Self::link, [0, 2, 6, 12]), (Self::unlink, [0, 0, 1, 3])];
+        let has_ties = !self.hand.linking.ties.is_empty();
+        let moves = moves.chain(linking.into_iter().filter(|_| has_ties));
         let often = |(choose, weights)| std::iter::repeat_n(choose, self.dice.among(weights));
         moves.flat_map(often).collect()
     }
@@ -159,9 +174,81 @@ impl<'a> Player<'a> {
         self.dice.pick(&effects.chain(abilities).collect::<Vec<_>>())
     }
 
+    fn kind_of(&self, actor: Actor) -> Kind {
+        self.game.world.archetype(self.game.entity(Some(actor)))
+    }
+
+    fn somebody_of(&mut self, kind: Kind) -> Option<Actor> {
+        let mut living = self.game.living();
+        living.retain(|&actor| kind.is_none() || self.kind_of(actor) == kind);
+        self.dice.pick(&living)
+    }
+
+    /// How many more entities the game may make.
+    fn room(&self) -> usize {
+        let most = if self.hand.linking.is_used() { MOST_LINKED } else { MOST_LIVING };
+        most.saturating_sub(self.game.crowd().0)
+    }
+
     fn spawn(&mut self) -> Option<Step> {
-        let (verb, actor) = (Verb::Spawn(self.dice.pick(&self.hand.archetypes)), self.fresh());
-        (self.game.living().len() < MOST_LIVING).then(|| Step::on(verb, actor))
+        let mut archetype = self.dice.pick(&self.hand.archetypes);
+        // What it needs comes first: the player before the cards.
+        for _ in 0..MOST_LIVING {
+            match self.first_links(archetype) {
+                Ok(links) => {
+                    let step = Step { links, ..Step::on(Verb::Spawn(archetype), self.fresh()) };
+                    return (self.room() > 0).then_some(step);
+                }
+                Err(needed) => archetype = needed.or_else(|| self.dice.pick(&self.hand.archetypes)),
+            }
+        }
+        None
+    }
+
+    /// As one of the scenarios spawns it; if none does, some of the game's links. The error is a kind of entity
+    /// that is needed and not there.
+    fn first_links(&mut self, archetype: Kind) -> Result<Vec<(LinkId, Actor)>, Kind> {
+        let linking = self.hand.linking.clone();
+        let kit = match linking.kits(archetype) {
+            [] => {
+                let ties = linking.ties.iter().filter(|it| it.0.is_none() || it.0 == archetype);
+                let some = ties.filter_map(|&(_, link, to)| {
+                    Some((link, self.somebody_of(to).filter(|_| self.dice.one_in(2))?))
+                });
+                return Ok(BTreeMap::from_iter(some).into_iter().collect());
+            }
+            [kit] => kit,
+            kits => &kits[self.dice.below(kits.len())],
+        };
+        kit.iter().map(|&(link, to)| Ok((link, self.somebody_of(to).ok_or(to)?))).collect()
+    }
+
+    /// Now and then, takes up an entity that the rules have summoned.
+    fn find(&mut self) -> Option<Step> {
+        let (made, found) = self.game.crowd();
+        let strangers = self.game.world.entity_count() - made - found;
+        if strangers == 0 || found >= MOST_LIVING || !self.dice.one_in(3) {
+            return None;
+        }
+        let (world, place) = (&self.game.world, self.dice.below(strangers));
+        let kinds: Vec<_> =
+            self.game.strangers().take(place + 1).map(|it| world.archetype(it)).collect();
+        let (&archetype, older) = kinds.split_last()?;
+        let place = older.iter().filter(|&&it| it == archetype).count();
+        Some(Step::on(Verb::Find(archetype?, place), self.fresh()))
+    }
+
+    fn link(&mut self) -> Option<Step> {
+        let (holder, link, to) = self.dice.pick(&self.hand.linking.ties)?;
+        let step = Step::on(Verb::Link(self.dice.one_in(4)), self.somebody_of(holder)?);
+        Some(Step { links: vec![(link, self.somebody_of(to)?)], ..step })
+    }
+
+    fn unlink(&mut self) -> Option<Step> {
+        let (holder, link, _) = self.dice.pick(&self.hand.linking.ties)?;
+        let holder = self.somebody_of(holder)?;
+        let may_lack = !self.hand.linking.is_always_set(self.kind_of(holder), link);
+        may_lack.then(|| Step::on(Verb::Unlink(link), holder))
     }
 
     /// No earlier step can have used this.
@@ -173,12 +260,17 @@ impl<'a> Player<'a> {
     /// Copies of up to three of the living, in any order.
     fn import(&mut self) -> Option<Step> {
         let (mut living, mut step) = (self.game.living(), Step::new(Verb::Import));
-        let most = living.len().min(MOST_LIVING.saturating_sub(living.len()));
+        let most = living.len().min(self.room());
         for _ in 0..self.dice.among([1, 1, 2, 3]).min(most) {
             let original = living.remove(self.dice.below(living.len()));
             step.travellers.push(Traveller { original, copy: self.fresh() });
         }
-        (!step.travellers.is_empty()).then_some(step)
+        // An export drops a link to one that stays behind, so a game takes that one along.
+        let world = &self.game.world;
+        let party: Vec<_> =
+            step.travellers.iter().map(|it| self.game.entity(Some(it.original))).collect();
+        let is_whole = party.iter().flat_map(|&it| world.links(it)).all(|it| party.contains(&it.1));
+        (!party.is_empty() && is_whole).then_some(step)
     }
 
     fn despawn(&mut self) -> Option<Step> {

@@ -4,10 +4,13 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use tickwright::{
-    AbilityId, AnyId, ArchetypeId, DataId, EffectId, FeatureId, GlobalId, Rules, TagId,
+    AbilityId, AnyId, ArchetypeId, DataId, EffectId, FeatureId, GlobalId, Suite, TagId,
 };
 
+use super::linking::Linking;
+
 pub struct Repertoire {
+    /// All but those that the rules summon with links, unless a scenario spawns them too.
     pub archetypes: Vec<ArchetypeId>,
     /// All but the cooldowns, which are for abilities to start.
     pub effects: Vec<EffectId>,
@@ -18,19 +21,25 @@ pub struct Repertoire {
     pub globals: Vec<GlobalId>,
     /// What an effect or an ability is given.
     pub data: Arc<BTreeMap<AnyId, BTreeSet<DataId>>>,
+    pub linking: Arc<Linking>,
 }
 
 impl Repertoire {
-    pub fn of(rules: &Rules) -> Self {
+    pub fn of(suite: &Suite) -> Self {
+        let (rules, linking) = (suite.rules(), Linking::of(suite));
+        let summoned = rules.linked_summons();
+        let is_the_games = |&id: &_| !summoned.contains(&id) || !linking.kits(Some(id)).is_empty();
+        let archetypes: Vec<_> = rules.ids().filter(is_the_games).collect();
         let given: BTreeSet<_> = rules.given_abilities().collect();
         Self {
-            archetypes: rules.ids().collect(),
+            archetypes: if archetypes.is_empty() { rules.ids().collect() } else { archetypes },
             effects: rules.ids().filter(|&effect| !rules.is_cooldown(effect)).collect(),
             grants: rules.ids().filter(|ability| !given.contains(ability)).collect(),
             channels: rules.heard_channels().collect(),
             features: rules.ids().collect(),
             globals: rules.outside_globals().collect(),
             data: rules.usual_data().into(),
+            linking: linking.into(),
         }
     }
 }

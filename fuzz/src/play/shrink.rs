@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use tickwright::{Num, Suite};
+use tickwright::{LinkId, Num, Suite};
 
 use super::fault::Fault;
 use super::game::{Game, disagrees};
@@ -18,7 +18,10 @@ pub fn shrink(suite: &Suite, script: Script, fault: &Fault) -> Script {
         let before = shrinker.best.clone();
         shrinker.drop_steps();
         shrinker.merge_actors();
-        shrinker.spawn_for_imports();
+        // A plain spawn would lack the links of a copy.
+        if suite.rules().ids::<LinkId>().next().is_none() {
+            shrinker.spawn_for_imports();
+        }
         shrinker.join_waits();
         shrinker.simplify_steps();
         if shrinker.best == before {
@@ -79,7 +82,16 @@ impl Shrinker<'_> {
         for &gone in cast.iter().rev() {
             for &kept in cast.iter().filter(|&&kept| kept != gone) {
                 let left = self.best.cast();
-                if left.contains(&gone) && left.contains(&kept) {
+                // A link to one archetype may make no sense with another.
+                let is_linked = || {
+                    self.best.steps.iter().any(|step| {
+                        step.links.iter().any(|it| it.1 == gone)
+                            || matches!(step.verb, Verb::Link(_) | Verb::Unlink(_))
+                                && step.on == Some(gone)
+                    })
+                };
+                let fits = self.best.archetype(gone) == self.best.archetype(kept) || !is_linked();
+                if left.contains(&gone) && left.contains(&kept) && fits {
                     self.attempt(|steps| recast(steps, gone, kept));
                 }
             }
@@ -139,6 +151,13 @@ fn plainer(step: &Step) -> Vec<Step> {
     if let Verb::SetGlobal(global, _) = step.verb {
         steps.push(Step::new(Verb::SetGlobal(global, Num::ONE)));
     }
+    if let Verb::Find(archetype, place @ 1..) = step.verb {
+        steps
+            .extend([0, place - 1].map(|place| with(&|it| it.verb = Verb::Find(archetype, place))));
+    }
+    if step.verb == Verb::Link(true) {
+        steps.push(with(&|it| it.verb = Verb::Link(false)));
+    }
     let spare = |gone: &Actor| with(&|it| it.targets.retain(|target| target != gone));
     steps.extend(step.targets.iter().map(spare));
     steps.extend(
@@ -154,6 +173,7 @@ fn recast(steps: &mut Vec<Step>, gone: Actor, kept: Actor) {
     for step in steps {
         step.travellers.retain(|it| it.copy != gone);
         let originals = step.travellers.iter_mut().map(|it| &mut it.original);
+        let originals = originals.chain(step.links.iter_mut().map(|it| &mut it.1));
         let actors =
             step.on.iter_mut().chain(&mut step.by).chain(&mut step.targets).chain(originals);
         actors.filter(|actor| **actor == gone).for_each(|actor| *actor = kept);
@@ -168,6 +188,10 @@ fn drop_the_unspawned(steps: &mut Vec<Step>) {
     let mut cast = BTreeSet::new();
     steps.retain_mut(|step| {
         step.travellers.retain(|it| cast.contains(&it.original));
+        // A spawn without its links might be one that the game never makes.
+        if !step.links.iter().all(|it| cast.contains(&it.1)) {
+            return false;
+        }
         cast.extend(step.newcomers());
         step.targets.retain(|target| cast.contains(target));
         let is_whole = step.on.iter().chain(&step.by).all(|actor| cast.contains(actor));

@@ -2,7 +2,7 @@
 
 use tickwright::{
     AbilityId, ArchetypeId, Command, DataId, EffectId, Entity, FeatureId, FeatureState, GlobalId,
-    Num, Rules, Suite, TagId, World,
+    LinkId, Num, Rules, Suite, TagId, World,
 };
 
 /// An entity of a script. Unlike its id, this stays the same when an earlier spawn is dropped.
@@ -12,7 +12,12 @@ pub type Actor = usize;
 pub enum Verb {
     Wait(u64),
     Spawn(Option<ArchetypeId>),
+    /// Names one of the entities of an archetype that the rules have summoned, as a scenario's `find` does.
+    Find(ArchetypeId, usize),
     Despawn,
+    /// With whether it goes first. Its entity is in `links`.
+    Link(bool),
+    Unlink(LinkId),
     Import,
     Apply(EffectId),
     Remove(EffectId),
@@ -46,29 +51,41 @@ pub struct Step {
     pub stacks: Option<u32>,
     pub data: Vec<(DataId, Num)>,
     pub targets: Vec<Actor>,
+    pub links: Vec<(LinkId, Actor)>,
     pub travellers: Vec<Traveller>,
 }
 
 impl Step {
     pub fn new(verb: Verb) -> Self {
-        let (data, targets, travellers) = Default::default();
-        Self { verb, on: None, by: None, level: None, stacks: None, data, targets, travellers }
+        let (data, targets, links, travellers) = Default::default();
+        Self {
+            verb,
+            on: None,
+            by: None,
+            level: None,
+            stacks: None,
+            data,
+            targets,
+            links,
+            travellers,
+        }
     }
 
     pub fn on(verb: Verb, actor: Actor) -> Self {
         Self { on: Some(actor), ..Self::new(verb) }
     }
 
+    /// Whom it spawns or finds.
     pub fn spawns(&self) -> Option<Actor> {
-        self.on.filter(|_| matches!(self.verb, Verb::Spawn(_)))
+        self.on.filter(|_| matches!(self.verb, Verb::Spawn(_) | Verb::Find(..)))
     }
 
-    /// Whom it spawns or imports, in the order of their ids.
+    /// Whom it spawns, finds or imports, in the order of their ids.
     pub fn newcomers(&self) -> impl Iterator<Item = Actor> {
         self.spawns().into_iter().chain(self.travellers.iter().map(|it| it.copy))
     }
 
-    /// The command that a scenario gives for this step. A wait has none, nor has an import whose
+    /// The command that a scenario gives for this step. A wait or a find has none, nor has an import whose
     /// export is refused.
     pub fn command(
         &self,
@@ -77,8 +94,17 @@ impl Step {
     ) -> Option<Command> {
         let (on, by) = (entity(self.on), entity(self.by.or(self.on)));
         let mut command = match self.verb {
-            Verb::Wait(_) => return None,
-            Verb::Spawn(archetype) => archetype.map_or_else(Command::spawn_plain, Command::spawn),
+            Verb::Wait(_) | Verb::Find(..) => return None,
+            Verb::Spawn(archetype) => {
+                let spawn = archetype.map_or_else(Command::spawn_plain, Command::spawn);
+                self.links.iter().fold(spawn, |spawn, it| spawn.linked(it.0, entity(Some(it.1))))
+            }
+            Verb::Link(is_first) => {
+                let &(link, to) = self.links.first()?;
+                let command = Command::link(link, on, entity(Some(to)));
+                if is_first { command.first() } else { command }
+            }
+            Verb::Unlink(link) => Command::unlink(link, on),
             Verb::Despawn => Command::despawn(on),
             Verb::Import => {
                 let originals = self.travellers.iter().map(|it| entity(Some(it.original)));
@@ -119,8 +145,17 @@ impl Step {
             Verb::Spawn(archetype) => {
                 add("spawn", on);
                 add("archetype", archetype.map(|id| format!("\"{}\"", rules.name(id))));
+                add("links", table(self.links.iter().map(|it| (rules.name(it.0), who(it.1)))));
                 return format!("{{ {} }}", keys.join(", "));
             }
+            Verb::Find(archetype, place) => {
+                add("find", on);
+                add("archetype", Some(format!("\"{}\"", rules.name(archetype))));
+                add("nth", (place > 0).then(|| place.to_string()));
+                return format!("{{ {} }}", keys.join(", "));
+            }
+            Verb::Link(_) => ("link", self.links.first().map_or("", |it| rules.name(it.0))),
+            Verb::Unlink(id) => ("unlink", rules.name(id)),
             Verb::Despawn => return format!("{{ despawn = {} }}", on.unwrap_or_default()),
             Verb::Import => {
                 add("import", one_or_list(self.travellers.iter().map(|it| who(it.original))));
@@ -148,13 +183,11 @@ impl Step {
             _ => add("on", on),
         }
         add("by", by);
+        add("to", self.links.first().map(|it| who(it.1)));
+        add("first", (self.verb == Verb::Link(true)).then(|| "true".into()));
         add("level", self.level.map(|level| level.to_string()));
         add("stacks", self.stacks.map(|stacks| stacks.to_string()));
-        let datum = |&(id, value): &(DataId, Num)| match rules.name(id) {
-            name if name.is_ascii() => format!("{name} = {value}"),
-            name => format!("\"{name}\" = {value}"),
-        };
-        add("data", joined(self.data.iter().map(datum)).map(|data| format!("{{ {data} }}")));
+        add("data", table(self.data.iter().map(|it| (rules.name(it.0), it.1.to_string()))));
         add("targets", joined(self.targets.iter().copied().map(who)).map(|all| format!("[{all}]")));
         format!("{{ {} }}", keys.join(", "))
     }
@@ -162,6 +195,14 @@ impl Step {
 
 fn joined(items: impl Iterator<Item = String>) -> Option<String> {
     items.reduce(|list, item| format!("{list}, {item}"))
+}
+
+fn table<'a>(entries: impl Iterator<Item = (&'a str, String)>) -> Option<String> {
+    let entry = |(name, value): (&str, _)| match name.is_ascii() {
+        true => format!("{name} = {value}"),
+        false => format!("\"{name}\" = {value}"),
+    };
+    joined(entries.map(entry)).map(|all| format!("{{ {all} }}"))
 }
 
 fn one_or_list(items: impl ExactSizeIterator<Item = String>) -> Option<String> {
@@ -195,10 +236,10 @@ impl Script {
     /// A copy has that of its original.
     pub fn archetype(&self, mut actor: Actor) -> Option<ArchetypeId> {
         for step in self.steps.iter().rev() {
-            if let Verb::Spawn(archetype) = step.verb
-                && step.on == Some(actor)
-            {
-                return archetype;
+            match step.verb {
+                Verb::Spawn(archetype) if step.on == Some(actor) => return archetype,
+                Verb::Find(archetype, _) if step.on == Some(actor) => return Some(archetype),
+                _ => {}
             }
             let traveller = step.travellers.iter().find(|it| it.copy == actor);
             actor = traveller.map_or(actor, |it| it.original);

@@ -48,6 +48,7 @@ fn inspect(world: &World) {
             _ = (rules.name(id), rules.is_meta(id), world.base(entity, id));
         }
         world.tags(entity).for_each(|(id, _)| _ = rules.name(id));
+        world.links(entity).for_each(|(id, to)| _ = (rules.name(id), world.linked(to, id).len()));
         world.components(entity).for_each(|id| _ = rules.name(id));
         world.abilities(entity).for_each(|it| _ = rules.name(it.ability));
         world.effects(entity).for_each(|it| _ = rules.name(it.effect));
@@ -78,12 +79,12 @@ fn imports(mut world: World, export: &[u8]) -> bool {
 
 /// Honest inputs for [`snapshot`] and [`migration`], in both formats.
 pub fn snapshots() -> Vec<Vec<u8>> {
-    let all = (0..48).step_by(3).map(|count| begun(count).snapshot());
+    let all = (0..60).step_by(3).map(|count| begun(count).snapshot());
     all.flat_map(|snapshot| [in_format_1(&snapshot), snapshot]).collect()
 }
 
 /// Honest inputs for [`import`]: an entity that leaves its sources behind, and three that go together.
 pub fn exports() -> Vec<Vec<u8>> {
     let of = |world: World| [1, 3].map(|count| world.export(world.entities().take(count)).unwrap());
-    (3..48).step_by(3).map(begun).flat_map(of).collect()
+    (3..60).step_by(3).map(begun).flat_map(of).collect()
 }

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use tickwright::{
     AbilityId, ArchetypeId, Command, DataId, EffectId, Entity, Event, FeatureId, FeatureState,
-    Rules, World,
+    LinkId, Rules, World,
 };
 use tickwright_replay::Recorder;
 
@@ -32,7 +32,7 @@ pub static HOSTS: LazyLock<[World; 3]> = LazyLock::new(|| {
 /// A little of all that a game does, to the first two entities.
 pub fn commands(rules: &Rules) -> Vec<Command> {
     let [first, second] = [0, 1].map(Entity::from_bits);
-    let mut all: Vec<_> = rules.ids::<ArchetypeId>().take(2).map(Command::spawn).collect();
+    let mut all: Vec<_> = rules.ids::<ArchetypeId>().take(1).map(Command::spawn).collect();
     all.extend([Command::spawn_plain(), Command::spawn_plain().named("last")]);
     let features = || rules.ids::<FeatureId>().take(MOST);
     all.extend(features().map(|id| Command::feature(id, FeatureState::Active)));
@@ -47,9 +47,20 @@ pub fn commands(rules: &Rules) -> Vec<Command> {
         let apply = |on, by| fed(Command::apply(id, on).by(by), &mut rules.effect_needs(id));
         all.extend([apply(first, second).stacks(2), apply(second, first)]);
     }
+    for id in rules.ids::<LinkId>().take(MOST) {
+        let last = rules.ids::<ArchetypeId>().last();
+        all.extend(last.map(|it| Command::summon(it, first).like(first).linked(id, first)));
+        all.extend([Command::spawn_plain().linked(id, second), Command::link(id, first, second).first()]);
+        all.push(Command::shuffle(id, second));
+    }
+    if let Some(id) = rules.ids::<EffectId>().last() {
+        let apply = fed(Command::apply(id, first), &mut rules.effect_needs(id));
+        all.extend([apply.duration(1), Command::copy("Debuff", first, second).max_duration(1).moving()]);
+    }
     let channels = rules.heard_channels().take(MOST);
     all.extend(channels.map(|id| fed(Command::broadcast(id).by(second), &mut rules.fields(id))));
     all.extend(features().map(Command::feature_ready));
+    all.extend(rules.ids::<LinkId>().take(1).map(|id| Command::unlink(id, first)));
     all.push(Command::despawn(second));
     all.extend(rules.ids::<EffectId>().take(MOST).map(|id| Command::remove(id, first)));
     all.extend(features().map(|id| Command::feature(id, FeatureState::Installed)));
@@ -106,6 +117,7 @@ pub fn exercise(world: &mut World) {
     for entity in world.entities().take(2) {
         world.attributes(entity).take(MOST).for_each(|(id, _)| _ = world.explain(entity, id));
         _ = (world.effects(entity).last(), world.running(entity).last());
+        world.links(entity).for_each(|(link, to)| assert!(world.linked(to, link).any(|it| it == entity)));
     }
     let (start, checksum) = (world.checkpoint(), world.checksum());
     let all = commands(world.rules());

@@ -16,7 +16,7 @@ pub fn rules(input: &[u8]) -> bool {
 
 /// The first byte chooses a place in the rules, and the rest is written there.
 pub fn expression(input: &[u8]) -> bool {
-    const PLACES: [&str; 8] = [
+    const PLACES: [&str; 10] = [
         "effect.X = { duration = 1, period = 1, let = ['x = 2'], execute = [{ attribute = 'A', add = @ }] }",
         "effect.X = { duration = 9, modifiers = [{ attribute = 'A', add = @ }] }",
         "effect.X = { duration = 9, grants = ['T.U'], while = @ }",
@@ -25,9 +25,12 @@ pub fn expression(input: &[u8]) -> bool {
         "ability.X = { cooldown = @, cost.A = @, script = [{ wait = @ }, { adjust = 'T', seconds = @ }] }",
         "effect.X = { duration = 9, removes = @, immune_to = @ }",
         "scenario = [{ name = 's', script = [{ spawn = 'target' }, { expect = @ }] }]",
+        "ability.X.script = [{ on = @, where = 'index < 2', do = [{ link = 'L', to = 'outer' }] }]",
+        "formula.X = { args = ['x'], value = @ }\nability.X.script = [{ repeat = 2, do = [{ set = 'A', add = 'X(1)' }] }]",
     ];
     const SETTING: &str = "tick_rate = 1
         global.G = 2
+        link.L = {}
         attribute = { A.base = 3, B = { base = 5, max = 'A' } }
         curve.C.points = [[-1, 10], [5, 30]]
         message.M.fields = ['F']

@@ -138,6 +138,13 @@ macro_rules! actions {
                 Ok(())
             }
 
+            pub(crate) fn renumber(&mut self, twin: Twin<'_>) -> Option<()> {
+                match self {
+                    $(Self::$action { $($field),* } => { $($field.renumber(twin)?;)* })*
+                }
+                Some(())
+            }
+
             /// The text of its query. No action has two.
             pub(crate) fn query(&self) -> Option<&str> {
                 match self {

@@ -22,6 +22,9 @@ use crate::{
     shape::{Noun, Shape},
 };
 
+/// Gives an entity's number in another world, if it is there.
+pub(crate) type Twin<'a> = &'a dyn Fn(Entity) -> Option<Entity>;
+
 pub(crate) trait FieldType: Sized {
     /// What a template holds in its place.
     type Compiled: Clone + Debug;
@@ -42,6 +45,11 @@ pub(crate) trait FieldType: Sized {
     /// Hands each name that it holds to `renamer`.
     fn rename<R: Renamer>(&mut self, _renamer: &R) -> Result<(), R::Error> {
         Ok(())
+    }
+
+    /// Replaces each entity that it holds. `None` if it cannot do without one that has no twin.
+    fn renumber(&mut self, _twin: Twin<'_>) -> Option<()> {
+        Some(())
     }
 
     /// What goes in a row's `log`. An option is empty if not given, and else begins with a space.
@@ -153,6 +161,10 @@ impl FieldType for Entity {
         Some(with.entity(whom))
     }
 
+    fn renumber(&mut self, twin: Twin<'_>) -> Option<()> {
+        twin(*self).map(|twin| *self = twin)
+    }
+
     fn describe(&self, _: &str, with: &impl Wording) -> String {
         with.entity(*self)
     }
@@ -191,6 +203,10 @@ impl<T: FieldType> FieldType for Option<T> {
 
     fn rename<R: Renamer>(&mut self, renamer: &R) -> Result<(), R::Error> {
         self.iter_mut().try_for_each(|value| value.rename(renamer))
+    }
+
+    fn renumber(&mut self, twin: Twin<'_>) -> Option<()> {
+        self.iter_mut().try_for_each(|value| value.renumber(twin))
     }
 
     fn describe(&self, field: &str, with: &impl Wording) -> String {
@@ -292,7 +308,12 @@ impl FieldType for Links {
     }
 
     fn rename<R: Renamer>(&mut self, renamer: &R) -> Result<(), R::Error> {
-        self.iter_mut().try_for_each(|(link, _)| renamer.name(link))
+        renamer.values(self)
+    }
+
+    fn renumber(&mut self, twin: Twin<'_>) -> Option<()> {
+        self.retain_mut(|(_, to)| to.renumber(twin).is_some());
+        Some(())
     }
 
     fn describe(&self, _: &str, with: &impl Wording) -> String {
@@ -351,6 +372,11 @@ impl FieldType for Box<[Entity]> {
 
     fn evaluate(list: &Self::Compiled, with: &mut impl Evaluator) -> Option<Self> {
         Some(if list.is_empty() { Self::default() } else { with.entities(list) })
+    }
+
+    fn renumber(&mut self, twin: Twin<'_>) -> Option<()> {
+        *self = self.iter().copied().filter_map(twin).collect();
+        Some(())
     }
 
     fn describe(&self, field: &str, with: &impl Wording) -> String {
@@ -474,6 +500,10 @@ impl FieldType for Box<Spec> {
     fn rename<R: Renamer>(&mut self, renamer: &R) -> Result<(), R::Error> {
         renamer.name(&mut self.effect)?;
         renamer.values(&mut self.data)
+    }
+
+    fn renumber(&mut self, twin: Twin<'_>) -> Option<()> {
+        self.source.renumber(twin)
     }
 
     fn describe(&self, field: &str, with: &impl Wording) -> String {

@@ -1,6 +1,6 @@
 //! What the fields of an action ask of the code that compiles, evaluates, renames or words them.
 
-use alloc::{boxed::Box, string::String};
+use alloc::{boxed::Box, string::String, vec::Vec};
 
 use super::parts::{DataExprs, Name, On, Spec, Values};
 use crate::{
@@ -54,7 +54,10 @@ pub(crate) trait Renamer {
     fn name<I: Id + Into<AnyId>>(&self, name: &mut Name<I>) -> Result<(), Self::Error>;
 
     #[inline]
-    fn values<I: Id + Into<AnyId>>(&self, values: &mut Values<I>) -> Result<(), Self::Error> {
+    fn values<I: Id + Into<AnyId>, V>(
+        &self,
+        values: &mut Vec<(Name<I>, V)>,
+    ) -> Result<(), Self::Error> {
         values.iter_mut().try_for_each(|(name, _)| self.name(name))
     }
 }

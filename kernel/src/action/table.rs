@@ -25,7 +25,7 @@ use serde::{Deserialize, Serialize};
 use super::{
     columns::*,
     declare::{actions, is_given},
-    field::{FieldType, RefusalSubject},
+    field::{FieldType, RefusalSubject, Twin},
     parts::{Instances, Lasting, Links, Name, Patch, Pick, Spec, Values},
     passes::{Compiler, Evaluator, Renamer, Wording},
 };

@@ -1,11 +1,11 @@
 //! How the names in a command become ids.
 
-use alloc::{format, string::String, sync::Arc};
+use alloc::{format, string::String, sync::Arc, vec::Vec};
 
 use super::Refusal;
 use crate::{
-    action::{Action, Command, Name, Renamer, Spec, Values},
-    id::{AnyId, Id, Indexed},
+    action::{Action, Command, Name, Renamer, Spec},
+    id::{AnyId, Entity, Id, Indexed},
     keyword::Reason,
     rules::{Lookup, Rules},
 };
@@ -36,9 +36,12 @@ impl Renamer for Resolve<'_> {
         look_up(name, self.0)
     }
 
-    /// A number that is stored under a name which the rules have since `removed` is left out.
+    /// A number or a link that is stored under a name which the rules have since `removed` is left out.
     #[inline]
-    fn values<I: Id + Into<AnyId>>(&self, values: &mut Values<I>) -> Result<(), Refusal> {
+    fn values<I: Id + Into<AnyId>, V>(
+        &self,
+        values: &mut Vec<(Name<I>, V)>,
+    ) -> Result<(), Refusal> {
         let mut result = Ok(());
         values.retain_mut(|(name, _)| match self.name(name) {
             Ok(()) => true,
@@ -87,7 +90,10 @@ impl Renamer for Translate<'_> {
         look_up(name, self.to)
     }
 
-    fn values<I: Id + Into<AnyId>>(&self, values: &mut Values<I>) -> Result<(), Refusal> {
+    fn values<I: Id + Into<AnyId>, V>(
+        &self,
+        values: &mut Vec<(Name<I>, V)>,
+    ) -> Result<(), Refusal> {
         values.retain_mut(|(name, _)| self.name(name).is_ok());
         Ok(())
     }
@@ -137,7 +143,7 @@ impl Command {
     }
 
     /// The same command under other rules, matched by name and by `was`. Running a command does this
-    /// by itself, but this also leaves out the data and bases that `to` lacks.
+    /// by itself, but this also leaves out the data, bases and links that `to` lacks.
     ///
     /// # Errors
     ///
@@ -156,6 +162,15 @@ impl Command {
             spec.captured = Arc::default();
         }
         bare
+    }
+
+    /// For a world that numbers its entities otherwise. An entity without a `twin` is left out of `targets`
+    /// and `links`; anywhere else, it leaves no command. Handles stay as they are.
+    #[doc(hidden)]
+    pub fn renumbered(mut self, twin: impl Fn(Entity) -> Option<Entity>) -> Option<Self> {
+        let twin = |entity: Entity| entity.somebody().map_or(Some(entity), &twin);
+        (self.on, self.by) = (twin(self.on)?, twin(self.by)?);
+        self.action.renumber(&twin).map(|()| self)
     }
 
     /// Ids that are only places are those of `own`.

@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     action::Template,
-    id::{AbilityId, AnyId, DataId, EffectId, GlobalId, TagId},
+    id::{AbilityId, AnyId, ArchetypeId, DataId, EffectId, GlobalId, LinkId, TagId},
 };
 
 impl Rules {
@@ -43,6 +43,30 @@ impl Rules {
         });
         let written: BTreeSet<_> = written.collect();
         self.ids().filter(move |global| !written.contains(global))
+    }
+
+    /// The links that no action or summons sets, by name. They are the game's to set.
+    #[doc(hidden)]
+    pub fn outside_links(&self) -> impl Iterator<Item = LinkId> + use<> {
+        let mut set = BTreeSet::new();
+        for template in self.defs().statements().filter_map(Statement::template) {
+            match template {
+                Template::Link { link, .. } => _ = set.insert(*link),
+                Template::Summon { links, .. } => set.extend(links.iter().map(|it| it.0)),
+                _ => {}
+            }
+        }
+        self.ids().filter(move |link| !set.contains(link))
+    }
+
+    /// The archetypes that some action summons with links.
+    #[doc(hidden)]
+    pub fn linked_summons(&self) -> BTreeSet<ArchetypeId> {
+        let summoned = |action: &Statement| match action.template()? {
+            Template::Summon { archetype, links, .. } if !links.is_empty() => Some(*archetype),
+            _ => None,
+        };
+        self.defs().statements().filter_map(summoned).collect()
     }
 
     /// For each effect and ability, the data without a default that it reads, or that some action of

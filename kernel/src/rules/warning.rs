@@ -31,6 +31,7 @@ keywords! {
         RollAboveOne "roll_above_one",
         SnapshotWithoutTags "snapshot_without_tags",
         StacksTwice "stacks_twice",
+        SummonsItself "summons_itself",
         TooManyTargets "too_many_targets",
         UnreadData "unread_data",
     }

@@ -104,6 +104,7 @@ impl ScriptBuilder<'_> {
         let spawns = match action {
             Some(ActionKind::Spawn | ActionKind::SpawnLinked) => self.introduce(object),
             Some(ActionKind::Summon) => node.get("as").and_then(|name| self.introduce(name)),
+            None if own_verb == Some(ScenarioVerb::Find) => self.introduce(object),
             _ => None,
         };
         let copies = (own_verb == Some(ScenarioVerb::Import)).then(|| self.copies(object, node));
@@ -134,6 +135,11 @@ impl ScriptBuilder<'_> {
             Some(ScenarioVerb::Import) => {
                 when = namespace.optional(node.get("when"));
                 copies.flatten()?
+            }
+            Some(ScenarioVerb::Find) => {
+                when = namespace.optional(node.get("when"));
+                let nth = namespace.optional(node.get("nth"));
+                StepKind::Find { archetype: link.id(node.get("archetype")?)?, nth, slot: spawns? }
             }
             None => StepKind::Act { statement: act(action)?, spawns },
         };

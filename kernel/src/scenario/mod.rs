@@ -20,6 +20,7 @@ mod play;
 mod scope;
 mod script;
 mod start;
+mod survey;
 mod trace;
 
 use alloc::{format, sync::Arc, vec::Vec};

@@ -1,6 +1,6 @@
 //! Plays one script in one mode.
 
-use alloc::{format, string::String, sync::Arc, vec::Vec};
+use alloc::{collections::BTreeSet, format, string::String, sync::Arc, vec::Vec};
 
 use super::{
     budget::Budget,
@@ -16,9 +16,10 @@ use super::{
 use crate::{
     command::{Command, Outcome, Refusal, Spec},
     event::Event,
-    expr::{Expr, Scope, parse::Place},
+    expr::{Expr, Scope, nth, parse::Place},
     frame::Frame,
-    id::Entity,
+    id::{ArchetypeId, Entity},
+    keyword::Reason,
     migration::MigrationError,
     num::Arithmetic,
     rules::{Rules, defs::Statement, report::Lines},
@@ -142,6 +143,12 @@ impl<'a> Play<'a> {
             StepKind::Import { from, into } => {
                 self.import(from, into).map_err(|defect| self.fail(at, defect))?.err()
             }
+            StepKind::Find { archetype, nth, slot } => {
+                let place = self.evaluate(step, top, |_, scope| {
+                    Ok(nth.as_ref().map_or(0, |it| it.evaluate(scope).on_grid().floor().to_int()))
+                })?;
+                self.find(*archetype, place).map(|entity| self.entities[*slot] = entity).err()
+            }
             StepKind::Act { statement, spawns } => self.act(step, statement, *spawns)?,
         };
         self.check_refusal(step, refusal)?;
@@ -186,6 +193,17 @@ impl<'a> Play<'a> {
         };
         let new = into.iter().zip(first.0..);
         Ok(outcome.map(|_| new.for_each(|(&slot, id)| self.entities[slot] = Entity(id))))
+    }
+
+    fn find(&self, archetype: ArchetypeId, place: i32) -> Result<Entity, Refusal> {
+        let (world, named) = (self.world(), BTreeSet::from_iter(&self.entities));
+        let fits = |it: &Entity| world.archetype(*it) == Some(archetype) && !named.contains(it);
+        let found: Vec<_> = world.entities().filter(fits).collect();
+        nth(found.iter().copied(), place).somebody().ok_or_else(|| {
+            let (kind, count) = (world.rules().name(archetype), found.len());
+            let cause = format!("there is no such `{kind}` among the {count} that have no name");
+            Refusal::explained(Reason::NoEntity, cause)
+        })
     }
 
     pub fn command(

@@ -50,6 +50,12 @@ pub(super) enum StepKind {
         from: Vec<usize>,
         into: Vec<usize>,
     },
+    /// Puts one of the entities of an archetype that are in no slot into this one.
+    Find {
+        archetype: ArchetypeId,
+        nth: Option<Expr>,
+        slot: usize,
+    },
     /// Gives commands. A spawn or a summons puts its entity in a slot of the cast.
     Act {
         statement: Box<Statement>,

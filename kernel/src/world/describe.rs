@@ -219,6 +219,7 @@ fn modifier(modifier: &Contribution, rules: &Rules, source: &str) -> String {
         Standing::Qualified => " (does not count: only for readers with certain tags)",
         Standing::Outranked => " (does not count: another of its group is stronger)",
         Standing::Overridden => " (does not count: overridden)",
+        Standing::Superseded => " (does not count: another bound decides)",
     };
     format!("  {operation}{magnitude} from {effect}{stacks} by {source}{excuse}")
 }

@@ -7,7 +7,7 @@ use crate::{
     aggregate::{self, Terms},
     id::{AttributeId, EffectId, Entity, Handle},
     keyword::Operation,
-    num::Num,
+    num::{Num, wide},
     rules::Lookup,
     sim::View,
     state::{Attribute, Row},
@@ -89,6 +89,8 @@ pub enum Standing {
     Outranked,
     /// An `override` decides its channel, or a later one.
     Overridden,
+    /// Another `at_least` or `at_most` of its channel is tighter, or an `at_least` wins over it.
+    Superseded,
 }
 
 impl World {
@@ -125,6 +127,7 @@ fn explain(view: View<'_>, row: Row, attribute: &Attribute) -> Explanation {
             let earlier = channels.iter_mut().flat_map(|step| &mut step.modifiers).filter(counts);
             earlier.chain(counting).for_each(|each| each.standing = Standing::Overridden);
         }
+        mark_superseded(&mut modifiers);
         let input = value;
         value = aggregate::aggregate(input, &mut terms, view.math);
         channels.push(ChannelStep { channel, input, modifiers, output: value });
@@ -142,6 +145,27 @@ fn explain(view: View<'_>, row: Row, attribute: &Attribute) -> Explanation {
         min_attribute: def.min.and_then(|bound| bound.attribute()),
         max_attribute: def.max.and_then(|bound| bound.attribute()),
         current: attribute.current,
+    }
+}
+
+/// Of equal bounds, the first counts.
+fn mark_superseded(channel: &mut [Contribution]) {
+    let tightest = |operation, sign: i128| {
+        let all = channel.iter().enumerate();
+        let bounds =
+            all.filter(|(_, it)| (it.operation, it.standing) == (operation, Standing::Counts));
+        bounds
+            .filter_map(|(place, it)| Some((place, it.magnitude?)))
+            .min_by_key(|it| sign * wide(it.1))
+    };
+    let floor = tightest(Operation::AtLeast, -1);
+    let cap =
+        tightest(Operation::AtMost, 1).filter(|cap| floor.is_none_or(|floor| floor.1 <= cap.1));
+    for (place, each) in channel.iter_mut().enumerate() {
+        let is_tightest = [floor, cap].iter().flatten().any(|it| it.0 == place);
+        if each.operation.is_bound() && each.standing == Standing::Counts && !is_tightest {
+            each.standing = Standing::Superseded;
+        }
     }
 }
 

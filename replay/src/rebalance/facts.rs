@@ -10,12 +10,13 @@ use std::{
 
 use tickwright::{
     AbilityId, AnyId, AttributeId, ComponentId, Entity, Event, EventKind, FeatureId, FeatureState,
-    Frame, GlobalId, Id, Lookup, Num, Rules, TagId, World,
+    Frame, GlobalId, Id, LinkId, Lookup, Num, Rules, TagId, World,
 };
 
+use super::twins::{NEW, OLD, Twins};
 use crate::{
     Difference,
-    difference::{NamedValues, between},
+    difference::{NamedValues, Owner, between, exists},
 };
 
 /// A name, equal to another whatever their ASCII letter case.
@@ -47,6 +48,7 @@ impl Names {
         names.pair::<TagId>();
         names.pair::<AbilityId>();
         names.pair::<ComponentId>();
+        names.pair::<LinkId>();
         names
     }
 
@@ -83,6 +85,7 @@ enum Value {
     Count(u64),
     Flag(bool),
     State(FeatureState),
+    Entity(Both),
 }
 
 impl fmt::Display for Value {
@@ -92,6 +95,21 @@ impl fmt::Display for Value {
             Self::Count(value) => value.fmt(f),
             Self::Flag(value) => value.fmt(f),
             Self::State(value) => value.fmt(f),
+            Self::Entity(value) => value.fmt(f),
+        }
+    }
+}
+
+/// An entity's number on each side.
+#[derive(Clone, Copy, PartialEq)]
+struct Both([Entity; 2]);
+
+impl fmt::Display for Both {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.0 {
+            [Entity::NOBODY, Entity::NOBODY] => f.write_str("nobody"),
+            [Entity::NOBODY, new] => write!(f, "the new {new}"),
+            [old, _] => old.fmt(f),
         }
     }
 }
@@ -103,13 +121,14 @@ struct Fact<'a>(&'static str, Name<'a>, &'static str, Value);
 pub(super) fn differences(
     worlds: [&World; 2],
     names: &Names,
-    owner: Option<Entity>,
+    twins: &Twins,
+    owner: Owner,
 ) -> Vec<Difference> {
-    let facts = worlds.map(|world| match owner {
-        Some(entity) => of_entity(world, names, entity),
-        None => of_world(world, names),
+    let facts = [OLD, NEW].map(|side| match owner {
+        Some(both) => of_entity(worlds[side], names, both[side], |it| Both(twins.both(side, it))),
+        None => of_world(worlds[side], names),
     });
-    let exists = worlds.map(|world| owner.map(|entity| world.exists(entity)));
+    let exists = exists(worlds, owner);
     if facts[0] == facts[1] && exists[0] == exists[1] {
         return Vec::new();
     }
@@ -128,7 +147,12 @@ fn of_world<'a>(world: &World, names: &'a Names) -> Vec<Fact<'a>> {
     globals.chain(features).collect()
 }
 
-fn of_entity<'a>(world: &World, names: &'a Names, entity: Entity) -> Vec<Fact<'a>> {
+fn of_entity<'a>(
+    world: &World,
+    names: &'a Names,
+    entity: Entity,
+    both: impl Fn(Entity) -> Both,
+) -> Vec<Fact<'a>> {
     let mut facts = Vec::new();
     let mut add = |before, name, after, value| facts.push(Fact(before, name, after, value));
     for (id, current) in world.attributes(entity).filter(|it| names.both_have(it.0)) {
@@ -155,6 +179,14 @@ fn of_entity<'a>(world: &World, names: &'a Names, entity: Entity) -> Vec<Fact<'a
     for component in world.components(entity) {
         add("component ", names.of(component), "", Value::Flag(true));
     }
+    for (link, to) in world.links(entity) {
+        add("link ", names.of(link), "", Value::Entity(both(to)));
+    }
+    for link in world.rules().ids::<LinkId>() {
+        for member in world.linked(entity, link) {
+            add("list ", names.of(link), "", Value::Entity(both(member)));
+        }
+    }
     facts
 }
 
@@ -172,32 +204,41 @@ fn in_words(facts: Vec<Fact<'_>>) -> NamedValues {
 #[derive(PartialEq)]
 struct Outline<'a> {
     kind: EventKind,
-    entity: Option<Entity>,
-    source: Option<Entity>,
+    entity: Option<Both>,
+    source: Option<Both>,
     subject: Option<Name<'a>>,
     details: Vec<(Name<'a>, Value)>,
 }
 
 impl<'a> Outline<'a> {
-    fn of(event: &Event, names: &'a Names) -> Option<Self> {
+    fn of(event: &Event, names: &'a Names, both: impl Fn(Entity) -> Both) -> Option<Self> {
+        let by_name = |numbers: &mut dyn Iterator<Item = (AnyId, Num)>| {
+            let mut all: Vec<_> =
+                numbers.map(|(id, it)| (names.of(id), Value::Number(it))).collect();
+            all.sort_by_key(|(Name(name), _)| name.to_ascii_lowercase());
+            all
+        };
         let details = match event {
             Event::Saturated | Event::DivideByZero | Event::Reloaded(_) => return None,
             Event::AttributeChanged { new, .. } => vec![(Name("to"), Value::Number(*new))],
             Event::FeatureState { state, .. } => vec![(Name("to"), Value::State(*state))],
             Event::Refused { reason, .. } => vec![(Name(reason.as_str()), Value::Flag(true))],
             Event::Message(message) => {
-                let field = |&(id, value)| (names.of(id), Value::Number(value));
-                let mut fields: Vec<_> = message.fields.iter().map(field).collect();
-                fields.sort_by_key(|(Name(name), _)| name.to_ascii_lowercase());
-                fields
+                by_name(&mut message.fields.iter().map(|it| (it.0.into(), it.1)))
             }
+            Event::CueExecuted { detail, .. } => {
+                let data = by_name(&mut detail.data().iter().map(|it| (it.0.into(), it.1)));
+                let level = Some(detail.level()).filter(|&level| level != Num::ONE);
+                level.map(|it| (Name("level"), Value::Number(it))).into_iter().chain(data).collect()
+            }
+            Event::LinkChanged { new, .. } => vec![(Name("to"), Value::Entity(both(*new)))],
             _ => Vec::new(),
         };
         let subject = event.subject().map(|id| names.of(id));
         Some(Self {
             kind: event.kind(),
-            entity: event.entity(),
-            source: event.source(),
+            entity: event.entity().map(&both),
+            source: event.source().map(&both),
             subject,
             details,
         })
@@ -221,10 +262,12 @@ impl fmt::Display for Outline<'_> {
 pub(super) fn first_event(
     worlds: [&World; 2],
     names: &Names,
+    twins: &Twins,
     frames: [&Frame; 2],
 ) -> Option<Difference> {
-    let mut outlines = frames.map(|frame| -> Vec<_> {
-        frame.events().iter().filter_map(|event| Outline::of(event, names)).collect()
+    let mut outlines = [OLD, NEW].map(|side| -> Vec<_> {
+        let both = |entity| Both(twins.both(side, entity));
+        frames[side].events().iter().filter_map(|event| Outline::of(event, names, both)).collect()
     });
     // Much is reported in the order of names, and a rename alone is no change.
     if names.has_renames && outlines[0] != outlines[1] {
@@ -234,8 +277,7 @@ pub(super) fn first_event(
     let [mut old, mut new] = outlines.map(Vec::into_iter);
     let pairs = std::iter::repeat_with(|| [old.next(), new.next()]);
     let pair = pairs.take_while(|pair| *pair != [None, None]).find(|[old, new]| old != new)?;
-    let entity = pair.iter().flatten().find_map(|outline| outline.entity);
-    let name = entity.and_then(|entity| worlds.iter().find_map(|world| world.name(entity)));
+    let owner = pair.iter().flatten().find_map(|outline| Some(outline.entity?.0));
     let values = pair.map(|outline| outline.map(|outline| outline.to_string()));
-    Some(Difference { entity, name: name.map(String::from), field: "event".into(), values })
+    Some(Difference::new(worlds, owner, "event".into(), values))
 }

@@ -2,15 +2,20 @@
 
 mod carry;
 mod facts;
+mod twins;
 
 use std::{collections::BTreeSet, io::Read};
 
-use tickwright::{Command, Event, Frame, Rules, World};
+use tickwright::{Command, Entity, Event, Frame, Rules, World};
 
-use self::{carry::Carried, facts::Names};
+use self::{
+    carry::Carried,
+    facts::Names,
+    twins::{NEW, OLD, Twins},
+};
 use crate::{
     Difference, Player, ReplayError, Verified,
-    difference::owners,
+    difference::Owner,
     format::{Origin, reload},
 };
 
@@ -24,7 +29,7 @@ pub struct Rebalanced {
     pub change: Option<Change>,
     /// How it ends differently. Each difference has the old value first.
     pub ending: Vec<Difference>,
-    /// How many commands were left out, because they name something that the new rules lack.
+    /// How many commands were left out, because they name something that the new rules lack, or have not summoned.
     pub dropped_commands: u64,
     /// Why the first of those was.
     pub first_dropped: Option<String>,
@@ -44,8 +49,11 @@ pub struct Change {
 /// following `was`. One that starts from a snapshot is migrated, and one that reloads stays under `rules`.
 ///
 /// It compares events, values, bases, tags, effects with their stacks and time left, running
-/// abilities, components, globals and features. An attribute, global or feature that only one rule set
+/// abilities, components, links, lists, globals and features. An attribute, global or feature that only one rule set
 /// defines counts only through its events. The players' commands stay as they were, tick for tick.
+///
+/// The new rules may summon more or fewer, and so number entities otherwise. The first that one entity summons of
+/// one archetype stands for its first in the old match, and so on. Commands follow that, but rolls go by the number.
 ///
 /// A [`Spec`](tickwright::Spec) among those commands keeps the snapshots that it was made with, since
 /// making it is no command. So a change to what a `snapshot(…)` of the source reads does not reach
@@ -77,14 +85,14 @@ pub fn rebalance<R: Read>(mut player: Player<R>, rules: &Rules) -> Result<Rebala
         };
         let run = |old: &mut World, command| new.run_beside(old, command);
         player.simulate(tick, run, |_| ());
-        new.world.step();
+        new.step_beside(player.world());
         player.note_missing();
         if change.is_none() {
             let worlds = [player.world(), &new.world];
             names.take_if(|names: &mut Names| !names.are_of(worlds));
             let names = names.get_or_insert_with(|| Names::new(worlds));
-            if let [Some(old), Some(new)] = worlds.map(World::last_frame) {
-                change = found(new.tick(), in_frames(worlds, names, [old, new]));
+            if let [Some(was), Some(is)] = worlds.map(World::last_frame) {
+                change = found(is.tick(), in_frames(worlds, names, &new.twins, [was, is]));
             }
         }
     }
@@ -93,12 +101,14 @@ pub fn rebalance<R: Read>(mut player: Player<R>, rules: &Rules) -> Result<Rebala
         if let Some(new) = &mut new {
             player.end(|old, command| new.run_beside(old, command))?;
             let worlds = [player.world(), &new.world];
-            let in_tails = || in_frames(worlds, &Names::new(worlds), worlds.map(World::open_frame));
+            let in_tails = || {
+                in_frames(worlds, &Names::new(worlds), &new.twins, worlds.map(World::open_frame))
+            };
             change = change.or_else(|| found(new.world.tick(), in_tails()));
         }
     }
     let original = player.verify()?;
-    let ending = new.as_ref().map_or_else(Vec::new, |new| in_all([player.world(), &new.world]));
+    let ending = new.as_ref().map_or_else(Vec::new, |new| in_all(player.world(), new));
     Ok(Rebalanced {
         original,
         change: change.or_else(|| found(original.last_tick, ending.clone())),
@@ -111,7 +121,7 @@ pub fn rebalance<R: Read>(mut player: Player<R>, rules: &Rules) -> Result<Rebala
 /// Under the same rules there is nothing to compare, until the match itself takes others.
 fn branch_at_reload(new: &mut Option<Carried>, old: &World, commands: &[Command]) {
     if new.is_none() && commands.iter().any(|command| reload(command).is_some()) {
-        *new = Some(Carried::new(old.clone()));
+        *new = Some(Carried::beside(old, old.clone()));
     }
 }
 
@@ -129,16 +139,16 @@ fn start<R: Read>(
             let mut opening = Origin::new_world(old.rules(), *seed, forbidden);
             let ids = forbidden.iter().filter_map(|name| old.rules().id(name));
             let builder = ids.fold(World::builder(rules).seed(*seed), |it, id| it.forbid(id));
-            let mut new = Carried::new(builder.build());
+            let mut new = Carried::from_the_start(&opening, builder.build());
             commands.iter().for_each(|command| new.run_beside(&mut opening, command.clone()));
             new
         }
         Origin::Snapshot(_) => match World::migrate(rules, &old.snapshot()) {
-            Ok((world, _)) => Carried::new(world),
+            Ok((world, _)) => Carried::beside(old, world),
             Err(cause) => return Err(ReplayError::StartsFromSnapshot { tick, cause }),
         },
     };
-    let change = found(tick, in_all([old, &new.world]));
+    let change = found(tick, in_all(old, &new));
     Ok((new, change))
 }
 
@@ -146,22 +156,33 @@ fn found(tick: u64, differences: Vec<Difference>) -> Option<Change> {
     (!differences.is_empty()).then_some(Change { tick, differences })
 }
 
-fn in_all(worlds: [&World; 2]) -> Vec<Difference> {
-    let names = &Names::new(worlds);
-    owners(worlds).flat_map(|owner| facts::differences(worlds, names, owner)).collect()
+fn in_all(old: &World, Carried { world, twins, .. }: &Carried) -> Vec<Difference> {
+    let (worlds, mut entities) = ([old, world], BTreeSet::new());
+    for side in [OLD, NEW] {
+        entities.extend(worlds[side].entities().map(|entity| twins.both(side, entity)));
+    }
+    let (names, owners) = (&Names::new(worlds), entities.into_iter().map(Some).chain([None]));
+    owners.flat_map(|owner| facts::differences(worlds, names, twins, owner)).collect()
 }
 
 /// Looks only at the entities that something happened to, so that an idle one costs nothing.
-fn in_frames(worlds: [&World; 2], names: &Names, frames: [&Frame; 2]) -> Vec<Difference> {
-    let touched = frames.into_iter().flat_map(|frame| {
-        let by_events = frame.events().iter().map(Event::entity);
-        by_events.chain(frame.commands().iter().map(Command::target))
+fn in_frames(
+    worlds: [&World; 2],
+    names: &Names,
+    twins: &Twins,
+    frames: [&Frame; 2],
+) -> Vec<Difference> {
+    let touched = [OLD, NEW].into_iter().flat_map(|side| {
+        let by_events = frames[side].events().iter().map(Event::entity);
+        let all = by_events.chain(frames[side].commands().iter().map(Command::target));
+        all.map(move |owner: Option<Entity>| owner.map(|entity| twins.both(side, entity)))
     });
-    let touched: BTreeSet<_> = touched.collect();
-    let values = touched.into_iter().flat_map(|owner| facts::differences(worlds, names, owner));
+    let touched: BTreeSet<Owner> = touched.collect();
+    let values =
+        touched.into_iter().flat_map(|owner| facts::differences(worlds, names, twins, owner));
     let values: Vec<_> = values.collect();
     if values.is_empty() {
-        facts::first_event(worlds, names, frames).into_iter().collect()
+        facts::first_event(worlds, names, twins, frames).into_iter().collect()
     } else {
         values
     }

@@ -7,6 +7,7 @@ mod integrity;
 mod playback;
 mod rebalance;
 mod reloading;
+mod summons;
 mod tail;
 
 use std::io::Cursor;

@@ -2,7 +2,7 @@
 
 use serde_json::{Map, Value, json};
 use tickwright::{
-    ActiveEffect, Entity, FeatureId, GlobalId, GrantedAbility, RunningAbility, World,
+    ActiveEffect, Entity, FeatureId, GlobalId, GrantedAbility, LinkId, RunningAbility, World,
 };
 
 use crate::{
@@ -38,6 +38,16 @@ fn show_entity(output: &mut Output, world: &World, narrator: &Narrator, entity: 
         _ => format!("{name} x{count}"),
     };
     list(output, "  tags", world.tags(entity).map(|(id, count)| counted(rules.name(id), count)));
+    list(
+        output,
+        "  own tags",
+        world.own_tags(entity).map(|(id, count)| counted(rules.name(id), count)),
+    );
+    let link = |(id, to)| format!("{} {}", rules.name(id), narrator.name(to));
+    list(output, "  links", world.links(entity).map(link));
+    for (link, members) in lists(world, narrator, entity) {
+        list(output, &format!("  {link} of"), members.into_iter());
+    }
     list(output, "  components", world.components(entity).map(|id| rules.name(id).into()));
     list(
         output,
@@ -47,16 +57,29 @@ fn show_entity(output: &mut Output, world: &World, narrator: &Narrator, entity: 
     let left = |ticks: Option<u64>| {
         ticks.map(|ticks| format!(", {} left", count(ticks, "tick"))).unwrap_or_default()
     };
-    for ActiveEffect { effect, source, stacks, inhibited, ticks_left, .. } in world.effects(entity)
-    {
+    for instance in world.effects(entity) {
+        let ActiveEffect { effect, source, stacks, inhibited, ticks_left, .. } = instance;
+        let of = instance.duration_ticks.map(|ticks| format!(" of {ticks}")).unwrap_or_default();
         let (effect, source, left) = (rules.name(effect), narrator.name(source), left(ticks_left));
         let inhibited = if inhibited { ", inhibited" } else { "" };
-        output.line(format_args!("  effect {effect} x{stacks} from {source}{left}{inhibited}"));
+        output.line(format_args!("  effect {effect} x{stacks} from {source}{left}{of}{inhibited}"));
     }
     for RunningAbility { ability, target, ticks_left, .. } in world.running(entity) {
         let (ability, target) = (rules.name(ability), narrator.name(target));
         output.line(format_args!("  running {ability} on {target}{}", left(ticks_left)));
     }
+}
+
+/// The entity's lists that are not empty: each link's name, and those that have it as that, in order.
+fn lists<'a>(
+    world: &'a World,
+    narrator: &Narrator,
+    entity: Entity,
+) -> impl Iterator<Item = (&'a str, Vec<String>)> {
+    let members =
+        move |id| world.linked(entity, id).map(|it| narrator.name(it)).collect::<Vec<_>>();
+    let lists = world.rules().ids().map(move |id: LinkId| (world.rules().name(id), members(id)));
+    lists.filter(|(_, members)| !members.is_empty())
 }
 
 /// `hero (#1, Fighter)`, without what the name says already.
@@ -101,6 +124,7 @@ fn entity_json(world: &World, narrator: &Narrator, entity: Entity) -> Value {
             "stacks": it.stacks,
             "inhibited": it.inhibited,
             "ticks_left": it.ticks_left,
+            "duration_ticks": it.duration_ticks,
         })
     };
     let run = |it: RunningAbility| {
@@ -116,6 +140,9 @@ fn entity_json(world: &World, narrator: &Narrator, entity: Entity) -> Value {
         "archetype": world.archetype(entity).map(|id| rules.name(id)),
         "attributes": object(attributes),
         "tags": object(world.tags(entity).map(|(id, count)| (rules.name(id), json!(count)))),
+        "own_tags": object(world.own_tags(entity).map(|(id, count)| (rules.name(id), json!(count)))),
+        "links": object(world.links(entity).map(|(id, to)| (rules.name(id), json!(narrator.name(to))))),
+        "lists": object(lists(world, narrator, entity).map(|(link, members)| (link, json!(members)))),
         "components": world.components(entity).map(|id| rules.name(id)).collect::<Value>(),
         "abilities": object(world.abilities(entity).map(ability)),
         "effects": world.effects(entity).map(effect).collect::<Value>(),

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Serialize;
-use tickwright::{Entity, Event, Frame, Lookup, World};
+use tickwright::{Cause, Entity, Event, Frame, Lookup, World};
 
 use super::{
     tracks::{Tracks, active_features, levels_of},
@@ -41,6 +41,8 @@ struct Log {
     entities: Vec<Word>,
     sources: Vec<Word>,
     texts: Vec<Word>,
+    /// Such as `Fireball of mage`; empty for a command.
+    causes: Vec<Word>,
 }
 
 impl Story {
@@ -70,8 +72,8 @@ impl Story {
         if reloads(frame) {
             self.follow(world, narrator);
         }
-        for event in frame.events() {
-            self.log(event, world.tick(), narrator);
+        for (event, cause) in frame.events_with_causes() {
+            self.log(event, cause, world.tick(), narrator);
             self.mark(event, world, narrator);
         }
         // Whatever else changes an entity's tracks is reported. A refusal may name one that never was.
@@ -90,7 +92,7 @@ impl Story {
         }
     }
 
-    fn log(&mut self, event: &Event, tick: u64, narrator: &Narrator) {
+    fn log(&mut self, event: &Event, cause: Cause, tick: u64, narrator: &Narrator) {
         let Self { log, words, .. } = self;
         let mut name = |entity: Option<Entity>| {
             entity.map(|entity| words.of(&narrator.name(entity))).unwrap_or_default()
@@ -100,6 +102,8 @@ impl Story {
         log.ticks.push(tick);
         log.kinds.push(words.of(event.kind().as_str()));
         log.texts.push(words.of(&narrator.event(event)));
+        let cause = (cause != Cause::Command).then(|| words.of(&narrator.cause(cause)));
+        log.causes.push(cause.unwrap_or_default());
     }
 
     /// Most abilities are over within their tick, so no sample would show them.

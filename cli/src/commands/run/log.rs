@@ -1,12 +1,23 @@
 //! The combat log: a scenario's events with their times, as lines or as JSON.
 
 use serde_json::{Value, json};
-use tickwright::{Event, Frame, World};
+use tickwright::{Cause, Event, Frame, World};
 
 use crate::narrate::Narrator;
 
 /// Stands over the lines.
 pub const HEADING: &str = "   time   tick";
+
+/// What the lines show.
+#[derive(Clone, Copy, clap::Args)]
+pub struct Detail {
+    /// Show every event, even those that only repeat another
+    #[arg(long)]
+    all: bool,
+    /// End each line with the ability, period or expiry at the root of its chain
+    #[arg(long)]
+    causes: bool,
+}
 
 /// Must be given every frame of one play, in order.
 pub struct CombatLog {
@@ -28,13 +39,15 @@ impl CombatLog {
         &mut self,
         frame: &Frame,
         world: &World,
-        all: bool,
+        Detail { all, causes }: Detail,
     ) -> impl Iterator<Item = String> {
         self.narrator.meet(frame, world);
         let (log, tick) = (&*self, frame.tick());
         let events = log.timed_events(frame).zip(log.narrator.echoes(frame));
-        events.filter(move |&(_, is_echo)| all || !is_echo).map(move |((time, event), _)| {
-            format!("{time:6.2}s {tick:6}  {}", log.narrator.event(event))
+        events.filter(move |&(_, is_echo)| all || !is_echo).map(move |((time, event, cause), _)| {
+            let cause = (causes && cause != Cause::Command).then(|| log.narrator.cause(cause));
+            let cause = cause.map(|cause| format!("  [{cause}]")).unwrap_or_default();
+            format!("{time:6.2}s {tick:6}  {}{cause}", log.narrator.event(event))
         })
     }
 
@@ -42,8 +55,8 @@ impl CombatLog {
     pub fn objects(&mut self, frame: &Frame, world: &World) -> impl Iterator<Item = Value> {
         self.narrator.meet(frame, world);
         let log = &*self;
-        log.timed_events(frame).map(|(time, event)| {
-            let mut object = log.narrator.event_json(event);
+        log.timed_events(frame).map(|(time, event, cause)| {
+            let mut object = log.narrator.event_json(event, cause);
             (object["tick"], object["time"]) = (json!(frame.tick()), json!(time));
             object
         })
@@ -51,15 +64,15 @@ impl CombatLog {
 
     /// Each event with its time in seconds. A frame's commands run before its step, so their events
     /// are a tick earlier than those of its timers.
-    fn timed_events<'a>(&self, frame: &'a Frame) -> impl Iterator<Item = (f64, &'a Event)> {
+    fn timed_events<'a>(&self, frame: &'a Frame) -> impl Iterator<Item = (f64, &'a Event, Cause)> {
         let before_step = match frame.commands().len().checked_sub(1) {
             Some(last) => frame.events_of(last).end,
             None if frame.tick() == self.first_tick + 1 => self.opening_events,
             None => 0,
         };
-        frame.events().iter().enumerate().map(move |(place, event)| {
+        frame.events_with_causes().enumerate().map(move |(place, (event, cause))| {
             let tick = frame.tick() - u64::from(place < before_step);
-            (self.narrator.clock().seconds(tick), event)
+            (self.narrator.clock().seconds(tick), event, cause)
         })
     }
 }

@@ -38,9 +38,8 @@ pub struct Args {
     /// Write the final state as a snapshot
     #[arg(long, value_name = "FILE.tws")]
     save: Option<PathBuf>,
-    /// Show every event, even those that only repeat another
-    #[arg(long)]
-    all: bool,
+    #[command(flatten)]
+    detail: log::Detail,
     #[command(flatten)]
     force: Force,
     #[command(flatten)]
@@ -83,7 +82,7 @@ impl Args {
                 Some(Extent { first_tick, last_tick: world.tick(), checksum: world.checksum() });
             let log = log.get_or_insert_with(|| CombatLog::new(world));
             if let Some(frame) = frame.filter(|_| !output.is_json() && !output.is_closed()) {
-                log.lines(frame, world, self.all).for_each(|line| output.line(line));
+                log.lines(frame, world, self.detail).for_each(|line| output.line(line));
             }
             if self.record.is_some() {
                 record(&mut recording, world, frame, replay_label);

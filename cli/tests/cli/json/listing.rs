@@ -10,7 +10,19 @@ use serde_json::Value;
 /// Keys whose strings come from a fixed set.
 const WORDS: [&str; 6] = ["kind", "result", "cause", "mode", "standing", "ending"];
 /// Keys of objects whose own keys are the designer's names.
-const BY_NAME: [&str; 6] = ["attributes", "tags", "abilities", "globals", "features", "fields"];
+const BY_NAME: [&str; 11] = [
+    "attributes",
+    "tags",
+    "own_tags",
+    "links",
+    "lists",
+    "abilities",
+    "globals",
+    "features",
+    "fields",
+    "changes",
+    "data",
+];
 /// Objects that several places share are listed once: the key that holds them, and their part.
 const SHARED: [(&str, &str); 10] = [
     ("error", "<error>"),
@@ -25,7 +37,7 @@ const SHARED: [(&str, &str); 10] = [
     ("events", "<event>"),
 ];
 /// What events of every kind have. Other keys are listed under their kind.
-const EVENT: [&str; 7] = ["tick", "time", "kind", "entity", "source", "name", "text"];
+const EVENT: [&str; 8] = ["tick", "time", "kind", "entity", "source", "name", "text", "cause"];
 
 /// For each part and each path within it, all that it was seen to hold.
 #[derive(Default)]

@@ -26,7 +26,7 @@ use crate::{
 const DEEPEST: usize = 16;
 
 #[derive(Debug)]
-pub(super) struct Formula {
+pub(crate) struct Formula {
     pub name: String,
     pub arguments: Vec<String>,
     /// How many parts its body has.
@@ -36,6 +36,15 @@ pub(super) struct Formula {
 }
 
 impl Formula {
+    pub fn body(&self) -> Option<&Syntax> {
+        self.body.as_ref()
+    }
+
+    pub fn argument(&self, syntax: &Syntax) -> Option<usize> {
+        let Form::Word(word) = &syntax.form else { return None };
+        self.arguments.iter().position(|it| it.eq_ignore_ascii_case(word))
+    }
+
     /// Its body, as if all of that were written at this place.
     pub fn body_at(&self, at: Place) -> Option<Syntax> {
         fn place(syntax: &mut Syntax, at: Place) {

@@ -44,7 +44,12 @@ pub(crate) fn position(sorted: &[String], name: &str) -> Option<usize> {
     sorted.binary_search_by(|each| Names::compare(each, name)).ok()
 }
 
-impl Linker<'_> {
+impl<'a> Linker<'a> {
+    pub fn formula(&self, name: &str) -> Option<&'a Formula> {
+        let formulas = &self.glossary.formulas;
+        Some(&formulas[formulas.binary_search_by(|it| Names::compare(&it.name, name)).ok()?])
+    }
+
     pub fn find<I: Id>(&self, name: &str, at: Place) -> Option<I> {
         self.find_among(name, at, |_| true)
     }
@@ -52,11 +57,34 @@ impl Linker<'_> {
     /// Suggests only a name that `fits` this place.
     pub fn find_among<I: Id>(&self, name: &str, at: Place, fits: impl Fn(I) -> bool) -> Option<I> {
         let found = self.defs.names.find(name);
-        if found.is_none() {
+        if found.is_none() && !self.confuses_link::<I>(name, at) {
             let valid = self.defs.names.ids().filter(|&id| fits(id)).map(|id| self.name(id));
             self.report.unknown(at, I::KIND, name, valid);
         }
         found
+    }
+
+    /// Says so, if a link stands for an attribute or an attribute for a link.
+    fn confuses_link<I: Id>(&self, name: &str, at: Place) -> bool {
+        let is_link = |name| self.defs.names.find::<LinkId>(name).is_some();
+        let message = match (I::NOUN, name.rsplit_once('.')) {
+            (Noun::Link, _) if self.defs.names.find::<AttributeId>(name).is_some() => {
+                format!("`{name}` is an attribute, and a link to an entity is needed here")
+            }
+            (Noun::Attribute, _) if is_link(name) => format!(
+                "`{name}` is a link, and an attribute is needed here; set it with \
+                 `{{ link = \"{name}\", to = … }}`, or with `links` in a summons"
+            ),
+            (Noun::Attribute, Some((links, attribute))) if links.split('.').all(is_link) => {
+                format!(
+                    "only an attribute's own name can stand here; change that of a linked entity with an \
+                 action, as in `{{ set = \"{attribute}\", on = \"target.{links}\", … }}`"
+                )
+            }
+            _ => return false,
+        };
+        self.report.error(at, message);
+        true
     }
 
     pub fn name<I: Id>(&self, id: I) -> &str {

@@ -3,7 +3,7 @@
 use alloc::{format, string::String, vec::Vec};
 use core::ops::Range;
 
-use crate::expr::parse::is_name;
+use crate::{expr::parse::is_name, shape::Kind};
 
 /// The digits on both sides of the comma at `comma`, if they could be one number.
 fn decimal_comma(text: &str, comma: usize) -> Option<Range<usize>> {
@@ -136,4 +136,32 @@ fn value_at(line: &str, from: usize) -> Option<(Range<usize>, String)> {
         _ => return None,
     };
     Some((start..start + value.len(), message))
+}
+
+/// For a verb that only another kind of step has.
+pub(super) fn misplaced_verb(verb: &str) -> Option<&'static str> {
+    Some(match &*verb.to_ascii_lowercase() {
+        "wait" | "wait_for" | "wait_until" => {
+            "a group or a hook cannot wait, so make this a step of an ability's own `script`"
+        }
+        "commit" | "end" => "it can only be a step of an ability's own `script`, outside any group",
+        "expect" | "import" | "make_spec" | "find" => {
+            "it can only be a step of a scenario's own `script`, outside any group"
+        }
+        "spawn" => "the rules make an entity with `summon = \"Archetype\"`",
+        _ => return None,
+    })
+}
+
+/// For a key that a kind of table lacks, where the language says the same in another way.
+pub(super) fn misplaced_key(kind: &'static Kind, key: &str) -> Option<&'static str> {
+    let is_action = kind.keys().any(|it| it.name == "take");
+    Some(match (kind.name, &*key.to_ascii_lowercase()) {
+        ("archetype", "links") => "give them where it is spawned or summoned",
+        (_, "repeat" | "count" | "times") if is_action && kind.name != "do" => {
+            "put the action in a group, as `{ repeat = 3, do = [{ … }] }`"
+        }
+        (_, "limit") if is_action => "keep the first so many of a list with `take`",
+        _ => return None,
+    })
 }

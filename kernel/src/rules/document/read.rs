@@ -293,6 +293,8 @@ impl<'a> DocumentReader<'a> {
                 if kind.name == "message" && value.get_ref().is_table() {
                     let advice = "a channel with dots needs quotes, as in `[message.\"A.B\"]`";
                     self.bad(name.span(), advice);
+                } else if let Some(advice) = advice::misplaced_key(kind, name.get_ref()) {
+                    self.bad(name.span(), format!("unknown key `{name}` in {called}; {advice}"));
                 } else {
                     let is_free = |key: &&Key| {
                         let is_rival =
@@ -344,7 +346,12 @@ impl<'a> DocumentReader<'a> {
                 match names.iter().find(|(name, _)| find(keys.clone(), name).is_none()) {
                     Some((name, _)) if !self.is_broken(name.span()) => {
                         let at = self.place(name.span());
-                        self.report.unknown(at, menu.name, name.get_ref(), verbs);
+                        match advice::misplaced_verb(name.get_ref()) {
+                            Some(advice) => self
+                                .report
+                                .error(at, format!("unknown {} `{name}`; {advice}", menu.name)),
+                            None => self.report.unknown(at, menu.name, name.get_ref(), verbs),
+                        }
                         Value::Bad
                     }
                     _ => {

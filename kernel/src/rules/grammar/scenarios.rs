@@ -77,6 +77,7 @@ keywords! {
         Expect "expect",
         MakeSpec "make_spec",
         Import "import",
+        Find "find",
     }
 }
 
@@ -99,5 +100,18 @@ const STEPS: &[Kind] = &[
         OneOrList(&Text),
         "Exports these entities, and imports them again as new ones.",
         &[&[required("as", OneOrList(&Text), "What later steps call the new ones.")]],
+    ),
+    verb(
+        ScenarioVerb::Find.as_str(),
+        Text,
+        "Gives this name to a living entity that has none in the script, such as a summoned one.",
+        &[&[
+            required("archetype", Name(Noun::Archetype), "The archetype that it was spawned with."),
+            key(
+                "nth",
+                Value,
+                "Which of those, from the oldest (0), or if negative the newest (-1).",
+            ),
+        ]],
     ),
 ];

@@ -2,6 +2,7 @@
 
 use alloc::format;
 
+use super::sure_actions;
 use crate::{
     id::AbilityId,
     num::Num,
@@ -27,7 +28,7 @@ pub(super) fn review(review: &Review) {
             }
         }
         let Some((_, before_last)) = node.list("script").split_last() else { continue };
-        for step in before_last.iter().filter(|step| !step.has("when")) {
+        for step in sure_actions(before_last) {
             if step.word("revoke").is_some_and(|it| it.eq_ignore_ascii_case(name)) {
                 let message = format!(
                     "taking the last grant of `{name}` cancels it, so the later steps may not \
@@ -46,8 +47,7 @@ fn too_many_targets(review: &Review, Written { owner, table, key, node }: Writte
     let (ability, most) =
         (&review.rules.map("ability")[id.index()], link.defs.abilities[id.index()].max_targets);
     // A whole list may be of any length, and only a limit of 0 is sure to be too low for it.
-    let names = node.items().iter().filter_map(|it| it.text());
-    let given = names.filter(|it| most == 0 || !it.eq_ignore_ascii_case("targets")).count();
+    let given = node.items().iter().filter(|it| most == 0 || !it.is_list()).count();
     if given > most as usize {
         let why = match ability.node.has("max_targets") {
             true => format!("has `max_targets = {most}`"),

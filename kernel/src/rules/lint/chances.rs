@@ -83,11 +83,17 @@ fn rolled_against(syntax: &Syntax) -> Option<&Syntax> {
 }
 
 /// The greatest number that the rules state for a value that stands alone: a literal, default data, a
-/// curve's highest point, or what a global or an attribute starts as.
-fn greatest(review: &Review, owner: &dyn Keyed, mut syntax: &Syntax) -> Option<Num> {
+/// curve's highest point, or what a global or an attribute starts as; also as the whole of a formula.
+fn greatest<'a>(review: &Review<'a>, owner: &dyn Keyed, mut syntax: &'a Syntax) -> Option<Num> {
     let defs = review.link.defs;
-    while let Some([inner]) = syntax.arguments_of(RuleFunction::Snapshot.name()) {
-        syntax = inner;
+    loop {
+        syntax = match (&syntax.form, syntax.arguments_of(RuleFunction::Snapshot.name())) {
+            (_, Some([inner])) => inner,
+            (Form::Call(name, _), _) if let Some(formula) = review.link.formula(name) => {
+                formula.body()?
+            }
+            _ => break,
+        };
     }
     if let Form::Number { value, .. } = syntax.form {
         Some(value)
@@ -98,6 +104,6 @@ fn greatest(review: &Review, owner: &dyn Keyed, mut syntax: &Syntax) -> Option<N
     } else if let Some(name) = name_after("global", syntax) {
         Some(defs.globals[defs.names.find::<GlobalId>(name)?.index()])
     } else {
-        Some(defs.attributes[review.attribute_read(syntax)?.index()].base)
+        Some(defs.attributes[review.any_attribute_read(syntax)?.index()].base)
     }
 }

@@ -6,6 +6,7 @@ use alloc::{
     vec::Vec,
 };
 
+use super::scenarios::actions_in;
 use crate::{
     id::DataId,
     rules::{
@@ -25,8 +26,9 @@ pub(super) fn review(review: &Review, tests: &Table) {
 fn in_scenarios(review: &Review, tests: &Table) {
     let (link, flow, mut wanting) = (review.link, Flow::of(review), BTreeMap::new());
     for scenario in tests.list("scenario") {
-        for step in scenario.list("script") {
-            let Some(to) = step.verb().and_then(|(verb, it)| flow.recipient(verb, it)) else {
+        for step in actions_in(scenario) {
+            let verb = step.kind.name;
+            let Some(to) = step.get(verb).and_then(|it| flow.recipient(verb, it)) else {
                 continue;
             };
             for entry in step.map("data") {
@@ -63,6 +65,8 @@ fn in_rules(review: &Review) {
         });
         let Written { owner, table, key, node } = written;
         match (key, &node.value) {
+            // It is for the presentation.
+            ("data", _) if table.kind.name == "cue" => {}
             ("data" | "incoming", Value::Map(_, entries)) => {
                 let is_default = table.kind.name == "effect";
                 given.extend(entries.iter().map(|it| (owner, it.name.as_str(), it.at, is_default)));

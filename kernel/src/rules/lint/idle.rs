@@ -31,9 +31,11 @@ pub(super) fn review(review: &Review) {
     instant_instances(review);
 }
 
-fn idle_keys(review: &Review, Effect { keys, .. }: &Effect) {
+fn idle_keys(review: &Review, Effect { keys, is_retimed, .. }: &Effect) {
     let stacking = |key| keys.get("stacking")?.field(key);
-    let (has_limit, ends) = (stacking("limit").is_some(), !keys.is("duration", "infinite"));
+    let has_limit = stacking("limit").is_some();
+    let ends =
+        !keys.is("duration", "infinite") || *is_retimed || stacking("max_duration").is_some();
     for (field, works, needs) in [
         (keys.field("execute_on_apply"), keys.has("period"), "a `period`"),
         (keys.field("resume"), keys.has("period"), "a `period`"),

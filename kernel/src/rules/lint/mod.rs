@@ -14,6 +14,7 @@ mod reach;
 mod readings;
 mod scenarios;
 mod stacks;
+mod summons;
 mod tags;
 
 use alloc::vec::Vec;
@@ -23,11 +24,11 @@ pub(crate) use scenarios::in_tests;
 use super::{
     Diagnostic, Rules,
     defs::Modifier,
-    document::{self, Keyed, Part},
+    document::{self, Keyed, Node, Part, Value},
     report::Report,
     review::{Effect, Review},
 };
-use crate::expr::parse::Place;
+use crate::expr::parse::{Form, Place, Syntax};
 
 impl Rules {
     /// What looks mistaken and is not allowed, by file and position. Each call works it out anew.
@@ -53,9 +54,27 @@ impl Rules {
         periods::review(&review);
         readings::review(&review, &modifiers);
         stacks::review(&review);
+        summons::review(&review);
         tags::review(&review, &tests);
         report.warnings(self.sources())
     }
+}
+
+/// The actions that always run, on the source or the target, with those in such groups.
+fn sure_actions(actions: &[Node]) -> Vec<&Node> {
+    let (mut open, mut sure) = (Vec::from_iter(actions), Vec::new());
+    while let Some(action) = open.pop() {
+        let is_computed = |it: &Node| {
+            !matches!(&it.value, Value::Expression(Syntax { form: Form::Number { .. }, .. }))
+        };
+        let may_skip = action.has("when") || action.get("repeat").is_some_and(is_computed);
+        let is_on = |word| action.word("on").is_some_and(|on| on.eq_ignore_ascii_case(word));
+        if !may_skip && (!action.has("on") || is_on("source") || is_on("target")) {
+            open.extend(action.list("do").iter().filter(|_| !action.has("summon")));
+            sure.push(action);
+        }
+    }
+    sure
 }
 
 /// A modifier, with an effect that has it and the place where it is written.

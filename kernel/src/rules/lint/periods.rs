@@ -35,7 +35,7 @@ fn below_tick(review: &Review, Effect { keys, def, .. }: &Effect) {
     }
 }
 
-fn past_duration(review: &Review, Effect { written, keys, def, .. }: &Effect) {
+fn past_duration(review: &Review, Effect { written, keys, def, is_retimed, .. }: &Effect) {
     let (link, Duration::Timed(duration), Some(period)) = (review.link, &def.duration, &def.period)
     else {
         return;
@@ -52,6 +52,7 @@ fn past_duration(review: &Review, Effect { written, keys, def, .. }: &Effect) {
     if let Some((period, duration)) = ticks(&period.seconds).zip(ticks(duration))
         && period > duration
         && !is_renewed
+        && !is_retimed
         && !executes_anyway
     {
         let own = ["period", "duration"].iter().find_map(|key| written.node.field(key));

@@ -29,6 +29,8 @@ pub(super) struct Reach {
     /// The factor and the offset of those that lower it, and of those that raise it.
     lines: [(Num, Num); 2],
     overrides: Option<Range>,
+    /// The lowest `at_most` and the highest `at_least`.
+    bounds: Range,
     /// Whether some magnitude is no constant.
     pub is_open: bool,
 }
@@ -41,7 +43,8 @@ impl Reach {
             (term.magnitude < term.operation.neutral()) != (term.operation == Operation::Divide)
         };
         let line = |down: bool| {
-            let chosen = terms().filter(|term| !is_override(term) && lowers(term) == down);
+            let chosen = terms().filter(|term| !is_override(term) && !term.operation.is_bound());
+            let chosen = chosen.filter(|term| lowers(term) == down);
             // A factor counts only down to 0, so that two minuses make no plus.
             let chosen = chosen.map(|term| match term.operation.neutral() == Num::ONE {
                 true => Term { magnitude: term.magnitude.max(Num::ZERO), ..term },
@@ -52,10 +55,16 @@ impl Reach {
             let factors = chosen.clone().filter(|term| term.operation.neutral() == Num::ONE);
             (through(Num::ONE, factors.collect()), through(Num::ZERO, chosen.collect()))
         };
-        let overrides = || terms().filter(is_override).map(|term| term.magnitude);
+        let of =
+            |operation| terms().filter(move |it| it.operation == operation).map(|it| it.magnitude);
+        let overrides = || of(Operation::Override);
         Self {
             lines: [true, false].map(line),
             overrides: overrides().min().zip(overrides().max()),
+            bounds: (
+                of(Operation::AtMost).min().unwrap_or(Num::MAX),
+                of(Operation::AtLeast).max().unwrap_or(Num::MIN),
+            ),
             is_open: pulls.iter().any(|pull| pull.1),
         }
     }
@@ -66,7 +75,8 @@ impl Reach {
             .iter()
             .flat_map(|&(factor, offset)| [bases.0, bases.1].map(|base| base * factor + offset));
         let overrides = self.overrides.into_iter().flat_map(|range| [range.0, range.1]);
-        ends.chain(overrides).fold(bases, |range, end| (range.0.min(end), range.1.max(end)))
+        let held = (bases.0.min(self.bounds.0), bases.1.max(self.bounds.1));
+        ends.chain(overrides).fold(held, |range, end| (range.0.min(end), range.1.max(end)))
     }
 }
 

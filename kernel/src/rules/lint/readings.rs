@@ -12,7 +12,7 @@ pub(super) fn review(review: &Review, modifiers: &[Placed]) {
     let link = review.link;
     review.each_key(|written| {
         written.each_value(|part| {
-            if let Some(id) = review.attribute_read(part)
+            if let Some(id) = review.any_attribute_read(part)
                 && link.defs.attributes[id.index()].meta
             {
                 let message = format!(

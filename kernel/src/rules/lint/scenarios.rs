@@ -1,6 +1,6 @@
 //! Warns of scenarios that test less than they seem to.
 
-use alloc::{collections::BTreeSet, format, string::String};
+use alloc::{collections::BTreeSet, format, string::String, vec::Vec};
 
 use crate::{
     expr::parse::Form,
@@ -8,6 +8,7 @@ use crate::{
     rules::{
         compile::Linker,
         document::{Keyed, Node, Table, Value},
+        review::each_table,
         warning::Warning,
     },
 };
@@ -28,7 +29,7 @@ pub(crate) fn in_tests(tests: &Table, has_invariants: bool, link: Linker) {
             let message = format!("`{name}` asserts nothing; add an `expect`");
             link.report.warn(Warning::NoAssertion, &[scenario], at, message);
         }
-        for entry in steps.iter().flat_map(|step| step.map("data")) {
+        for entry in actions_in(scenario).into_iter().flat_map(|step| step.map("data")) {
             if link.defs.names.find::<DataId>(&entry.name).is_none() {
                 let valid = link.defs.names.all::<DataId>().iter().map(String::as_str);
                 let near = link.report.nearest(&entry.name, valid);
@@ -43,6 +44,13 @@ pub(crate) fn in_tests(tests: &Table, has_invariants: bool, link: Linker) {
             }
         }
     }
+}
+
+/// Its steps, and the actions in their groups.
+pub(super) fn actions_in(scenario: &Node) -> Vec<&Table> {
+    let mut actions = Vec::new();
+    scenario.list("script").iter().for_each(|step| each_table(step, |it| actions.push(it)));
+    actions
 }
 
 fn asserts(step: &Node) -> bool {

@@ -8,7 +8,7 @@ use crate::{
         parse::{Form, Syntax},
     },
     rules::{
-        compile::{BuiltIn, GeneralFunction},
+        compile::{BuiltIn, GeneralFunction, Linker},
         document::{Keyed, Value},
         review::{Effect, Review, Written},
         warning::Warning,
@@ -35,7 +35,8 @@ pub(super) fn review(review: &Review) {
 }
 
 fn magnitudes(review: &Review, Effect { written, keys, .. }: &Effect, advice: &str) {
-    let mut counts = Counts { effect: &written.name, words: [String::from("stacks")].into() };
+    let mut counts =
+        Counts { link: review.link, effect: &written.name, words: [String::from("stacks")].into() };
     for node in keys.list("let") {
         if let Value::Let(name, syntax) = &node.value
             && counts.grow(syntax)
@@ -59,6 +60,7 @@ fn magnitudes(review: &Review, Effect { written, keys, .. }: &Effect, advice: &s
 
 /// The ways to read one effect's stacks.
 struct Counts<'a> {
+    link: Linker<'a>,
     effect: &'a str,
     /// `stacks`, and the `let` names that hold it.
     words: BTreeSet<String>,
@@ -85,6 +87,14 @@ impl Counts<'_> {
                     .iter()
                     .any(|((_, operator), part)| is_test(*operator) || undoes(*operator, part))
                     && (self.grow(first) || factors.any(|part| self.grow(part)))
+            }
+            Form::Call(name, given) if let Some(formula) = self.link.formula(name) => {
+                let mut words = BTreeSet::from([String::from("stacks")]);
+                for (name, value) in formula.arguments.iter().zip(given) {
+                    let name = name.to_ascii_lowercase();
+                    _ = if self.grow(value) { words.insert(name) } else { words.remove(&name) };
+                }
+                formula.body().is_some_and(|body| Counts { words, ..*self }.grow(body))
             }
             Form::Call(name, arguments) => match (GeneralFunction::named(name), &arguments[..]) {
                 (Some(GeneralFunction::Stacks), [who, effect, ..]) => {

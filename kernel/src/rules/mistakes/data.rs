@@ -226,7 +226,7 @@ impl Datum<'_> {
     fn is_read_by_inherited_key(&self, Effect { written, keys, .. }: &Effect) -> bool {
         let mut is_read = false;
         for field in keys.fields.iter().filter(|field| !written.node.has(field.key.name)) {
-            field.node.each_value(|part| {
+            field.node.each_value(self.flow.review.link, |part| {
                 is_read |=
                     name_after("data", part).is_some_and(|it| it.eq_ignore_ascii_case(self.name));
             });

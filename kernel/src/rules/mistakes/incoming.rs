@@ -78,7 +78,7 @@ impl Datum<'_> {
             // `do` runs later, and sees what the entry wrote.
             let fields = entry.written.fields().iter();
             for field in fields.filter(|field| field.key.name != "do" || written.is_none()) {
-                field.node.each_value(|part| {
+                field.node.each_value(link, |part| {
                     if name_after("incoming", part).is_some_and(|it| it.eq_ignore_ascii_case(name))
                     {
                         link.report.misspelt(part.at, &message, name, known.iter().copied());

@@ -17,7 +17,7 @@ pub(super) fn in_rules(rules: &Table, link: Linker) {
     if link.report.seeks_mistakes() && !link.report.has_errors() {
         let review = Review::new(link, rules);
         definitions::check(&review);
-        actions::check(rules, link.report);
+        actions::check(rules, link);
         tags::check(&review);
         data::check(&review);
     }
@@ -27,6 +27,6 @@ pub(super) fn in_rules(rules: &Table, link: Linker) {
 pub(crate) fn in_tests(tests: &Table, link: Linker) {
     if link.report.seeks_mistakes() {
         scenarios::check(tests, link.report);
-        actions::check(tests, link.report);
+        actions::check(tests, link);
     }
 }

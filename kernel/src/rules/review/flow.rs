@@ -151,7 +151,7 @@ impl<'a> Flow<'a> {
         // A stack's new data is its own, and is made from that of the newcomer.
         for entry in table.map("data").iter().filter(|_| verb == "stacking") {
             self.ledger_of(&entry.name).into_iter().for_each(|ledger| ledger.setters.extend(from));
-            entry.node.each_value(|part| {
+            entry.node.each_value(self.review.link, |part| {
                 let ledger = name_after("incoming", part).and_then(|name| self.ledger_of(name));
                 ledger.into_iter().for_each(|ledger| ledger.readers.extend(from));
             });
@@ -200,7 +200,7 @@ impl<'a> Flow<'a> {
     fn note_interception(&mut self, entry: Interception<'a>) {
         let mut heard = BTreeSet::new();
         let names = &self.review.link.defs.names;
-        entry.written.each_value(|part| {
+        entry.written.each_value(self.review.link, |part| {
             heard.extend(name_after("incoming", part).and_then(|name| names.find::<DataId>(name)));
         });
         heard.into_iter().for_each(|name| self.ledger(name).hearers.push(entry));

@@ -10,7 +10,7 @@ use alloc::{format, string::String, vec::Vec};
 
 pub(super) use flow::{Flow, HolderId, Interception, Ledger, Pass, Reached, Recipient};
 pub(super) use tags::{Bearer, TagUses};
-pub(super) use walk::{Written, each_key, each_table, each_value, name_after};
+pub(super) use walk::{Written, each_key, each_reached, each_table, name_after};
 
 use super::{
     compile::{Folded, Linker, fold},
@@ -18,9 +18,14 @@ use super::{
     document::{Keyed, Named, Node, Table},
 };
 use crate::{
-    expr::{Curve, parse::Syntax},
+    expr::{
+        Curve,
+        parse::{Form, Syntax},
+    },
     id::{AttributeId, EffectId},
 };
+
+const ENTITIES: [&str; 6] = ["source", "target", "sender", "outer", "old", "new"];
 
 /// Only for rules that compiled without an error.
 pub(crate) struct Review<'a> {
@@ -42,6 +47,8 @@ pub(crate) struct Effect<'a> {
     pub is_applied: bool,
     /// Whether an archetype or a component brings it.
     pub is_innate: bool,
+    /// Whether an action of the rules gives it a `duration`, in place of its own.
+    pub is_retimed: bool,
 }
 
 impl Effect<'_> {
@@ -66,6 +73,7 @@ impl<'a> Review<'a> {
                 children: Vec::new(),
                 is_applied: false,
                 is_innate: false,
+                is_retimed: false,
             })
         };
         let folded = definitions.iter().zip(fold(definitions, link).unwrap_or_default());
@@ -75,11 +83,14 @@ impl<'a> Review<'a> {
                 effects[parent].children.push(child);
             }
         }
-        each_key(rules, &[], |Written { key, node, .. }| match key {
+        each_key(rules, &[], |Written { table, key, node, .. }| match key {
             "effects" => {
                 node.items().iter().filter_map(place).for_each(|it| effects[it].is_innate = true);
             }
-            "apply" => place(node).into_iter().for_each(|it| effects[it].is_applied = true),
+            "apply" if let Some(place) = place(node) => {
+                effects[place].is_applied = true;
+                effects[place].is_retimed |= table.has("duration");
+            }
             _ => {}
         });
         Self { link, rules, effects }
@@ -110,8 +121,16 @@ impl<'a> Review<'a> {
 
     /// The attribute of `source.Name` and the like.
     pub fn attribute_read(&self, syntax: &Syntax) -> Option<AttributeId> {
-        let mut entities = ["source", "target", "sender", "outer"].iter();
-        self.link.defs.names.find(entities.find_map(|who| name_after(who, syntax))?)
+        self.link.defs.names.find(ENTITIES.iter().find_map(|who| name_after(who, syntax))?)
+    }
+
+    /// The same, or that of `source.Link.Name` or `first(list).Name`.
+    pub fn any_attribute_read(&self, syntax: &Syntax) -> Option<AttributeId> {
+        let names = match &syntax.form {
+            Form::Dotted(_, names) => names,
+            _ => ENTITIES.iter().find_map(|who| name_after(who, syntax))?,
+        };
+        self.link.defs.names.find(names.rsplit('.').next()?)
     }
 
     pub fn curve(&self, name: &str) -> Option<&'a Curve> {

@@ -87,12 +87,20 @@ impl<'a> TagUses<'a> {
                 Some((query, Tagged::Entity)) => self.query(Entity, query, written),
                 Some((query, Tagged::Effect)) => self.query(Effect, query, written),
                 Some((query, Tagged::Message)) => self.query(Message, query, written),
-                // The ability's tags then count as its source's.
-                None if syntax.arguments_of("qualified").is_some() => {
-                    written.owner.get("tags").into_iter().for_each(|it| self.gives(&[Source], it));
-                }
                 None => {}
             }),
+        }
+        // Under `qualified`, an ability's tags count as its source's.
+        if (table.kind.name, key) == ("ability", "tags") {
+            let mut qualifies = false;
+            for field in &table.fields {
+                field.node.each_value(self.link, |it| {
+                    qualifies |= it.arguments_of("qualified").is_some()
+                });
+            }
+            if qualifies {
+                self.gives(&[Source], node);
+            }
         }
     }
 

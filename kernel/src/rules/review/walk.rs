@@ -1,10 +1,12 @@
 //! Visits the keys, tables and expressions of a document. The grammar bounds the depth.
 
+use alloc::{collections::BTreeSet, vec::Vec};
+
 use super::Effect;
 use crate::{
     expr::parse::{Form, Syntax},
     rules::{
-        compile::named_argument,
+        compile::{Formula, Linker, named_argument},
         document::{Keyed, Node, Table, Value},
     },
 };
@@ -73,12 +75,38 @@ pub(crate) fn each_value<'a>(syntax: &'a Syntax, visit: &mut impl FnMut(&'a Synt
     });
 }
 
+/// As [`each_value`], and then the body of each formula that this reaches, once and without its arguments.
+pub(crate) fn each_reached<'a>(
+    link: Linker<'a>,
+    syntax: &'a Syntax,
+    visit: &mut impl FnMut(&'a Syntax),
+) {
+    let (mut open, mut seen, mut next) = (Vec::new(), BTreeSet::new(), Some((syntax, None)));
+    while let Some((syntax, within)) = next {
+        each_value(syntax, &mut |part| {
+            if let Form::Call(name, _) = &part.form
+                && let Some(formula) = link.formula(name).filter(|it| seen.insert(&it.name))
+            {
+                open.extend(formula.body().map(|body| (body, Some(formula))));
+            }
+            if within.is_none_or(|formula: &Formula| formula.argument(part).is_none()) {
+                visit(part);
+            }
+        });
+        next = open.pop();
+    }
+}
+
 impl Node {
-    /// Visits each part of each expression within it.
-    pub(in crate::rules) fn each_value<'a>(&'a self, mut visit: impl FnMut(&'a Syntax)) {
+    /// Visits each part of each expression within it, and of the formulas that those call.
+    pub(in crate::rules) fn each_value<'a>(
+        &'a self,
+        link: Linker<'a>,
+        mut visit: impl FnMut(&'a Syntax),
+    ) {
         self.walk(&mut |node| {
             if let Value::Expression(syntax) | Value::Let(_, syntax) = &node.value {
-                each_value(syntax, &mut visit);
+                each_reached(link, syntax, &mut visit);
             }
         });
     }

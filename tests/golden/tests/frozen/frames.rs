@@ -3,7 +3,7 @@
 use serde::{Serialize, de::DeserializeOwned};
 use serde_json::Value;
 use tickwright::{
-    Action, AnyId, Command, Event, EventKind, FeatureState, Instances, Pick, Reason, Rejection,
+    Action, AnyId, Cause, Command, Event, EventKind, FeatureState, Instances, Lasting, Pick, Reason, Rejection,
 };
 use tickwright_golden::verify;
 
@@ -40,6 +40,9 @@ fn note_command(variety: &mut Variety, command: &Command) {
     if let Action::Remove { instances, .. } = command.action() {
         variety.note(format!("instances {}", position(instances)), true);
     }
+    if let Action::ApplyFor { duration: Some(duration), .. } = command.action() {
+        variety.note(format!("lasting {}", position(duration)), true);
+    }
     if let Action::Remove { pick, .. } | Action::Adjust { pick, .. } = command.action() {
         variety.note(format!("pick {}", position(pick)), true);
     }
@@ -68,6 +71,8 @@ fn the_matches_verify_and_hold_every_command_and_event() {
     positions::<Action>().for_each(|it| variety.expect(format!("action {it}")));
     positions::<Instances>().for_each(|it| variety.expect(format!("instances {it}")));
     positions::<Pick>().for_each(|it| variety.expect(format!("pick {it}")));
+    positions::<Lasting>().for_each(|it| variety.expect(format!("lasting {it}")));
+    positions::<Cause>().for_each(|it| variety.expect(format!("cause {it}")));
     EventKind::ALL.iter().for_each(|it| variety.expect(format!("event {it}")));
     FeatureState::ALL.iter().for_each(|it| variety.expect(format!("state {it}")));
     (0..3).for_each(|it| variety.expect(format!("ending {it}")));
@@ -80,7 +85,10 @@ fn the_matches_verify_and_hold_every_command_and_event() {
         if frame.tick() <= 200 {
             let by_name = Command::from_bytes(frame.attachment()).ok();
             frame.commands().iter().chain(&by_name).for_each(|it| note_command(&mut variety, it));
-            frame.events().iter().for_each(|event| note_event(&mut variety, event));
+            for (event, cause) in frame.events_with_causes() {
+                note_event(&mut variety, event);
+                variety.note(format!("cause {}", position(&cause)), true);
+            }
         }
     });
     assert_eq!(verified, Ok(()));
@@ -95,7 +103,7 @@ fn variants_that_no_frame_holds_keep_their_positions() {
     assert_eq!(rejections.each_ref().map(position), [0, 1, 2, 3, 4, 5, 6]);
     assert_eq!([Reason::UnknownName, Reason::Invalid].each_ref().map(position), [19, 20]);
 
-    let kinds = "Attribute Effect Ability Tag Data Global Archetype Component Feature";
+    let kinds = "Attribute Effect Ability Tag Data Global Archetype Component Feature Link";
     for (kind, position) in kinds.split(' ').zip(0..) {
         let id: AnyId = postcard::from_bytes(&[position, 0]).unwrap();
         assert!(format!("{id:?}").starts_with(kind), "{id:?} is at {position}");

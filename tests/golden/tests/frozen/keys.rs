@@ -1,6 +1,6 @@
 //! The golden rules use every key, keyword and function of the language.
 
-use std::fs;
+use std::{collections::BTreeSet, fs};
 
 use serde_json::Value;
 use tickwright::Rules;
@@ -17,12 +17,17 @@ fn documents() -> impl Iterator<Item = Value> {
 struct Walk<'a> {
     root: &'a Value,
     variety: Variety,
+    /// The menus that have been walked alone. A group's menu holds itself.
+    listed: BTreeSet<String>,
 }
 
 impl Walk<'_> {
     fn visit(&mut self, path: &str, schema: &Value, value: Option<&Value>) {
         if let Some(menu) = schema["allOf"][0]["$ref"].as_str() {
-            return self.menu(&self.root.pointer(&menu[1..]).unwrap()["anyOf"], value);
+            if value.is_some() || self.listed.insert(menu.into()) {
+                self.menu(&self.root.pointer(&menu[1..]).unwrap()["anyOf"], value);
+            }
+            return;
         }
         let constant = schema.get("const").into_iter();
         for word in constant.chain(schema["enum"].as_array().into_iter().flatten()) {
@@ -57,14 +62,16 @@ impl Walk<'_> {
     }
 
     /// An action is the same in a hook, a script and a scenario, so it goes by its verb and that
-    /// verb's help. The keys that every step takes count once.
+    /// verb's help. The keys that every step or every list takes count once.
     fn menu(&mut self, kinds: &Value, value: Option<&Value>) {
         for kind in kinds.as_array().unwrap() {
             let (verb, keys) = (kind["required"][0].as_str().unwrap(), &kind["properties"]);
-            let value = value.filter(|value| value.get(verb).is_some());
+            // A summons has `do` too, and is no group.
+            let is_it = |it: &&Value| it.get(verb).is_some() && (verb != "do" || it.get("summon").is_none());
+            let value = value.filter(is_it);
             let path = format!("{verb} ({})", keys[verb]["description"]);
             for (key, inner) in keys.as_object().unwrap() {
-                let is_shared = ["when", "refused"].contains(&key.as_str());
+                let is_shared = ["when", "refused", "where", "sort", "take"].contains(&key.as_str());
                 self.key(if is_shared { "any step" } else { &path }, key, inner, value);
             }
         }
@@ -74,7 +81,7 @@ impl Walk<'_> {
 #[test]
 fn every_key_and_keyword_of_the_schema_is_used() {
     let root: Value = serde_json::from_str(&Rules::schema()).unwrap();
-    let mut walk = Walk { root: &root, variety: Variety::default() };
+    let mut walk = Walk { root: &root, variety: Variety::default(), listed: BTreeSet::new() };
     documents().for_each(|document| walk.visit("", &root, Some(&document)));
     walk.variety.assert_all_used(300);
 }
@@ -102,7 +109,7 @@ fn every_function_operator_and_word_is_used() {
     documents().for_each(|document| add_strings(&document, &mut text));
     let text = text.replace('(', "( ").replace([')', ','], " ").replace('.', ". ");
     let words = "+ - * / < <= > >= == != not and or true false level stacks time_left old new self \
-        source target sender targets outer source. target. data. global. message. incoming. twice(";
+        source target sender targets outer index exactly( source. target. data. global. message. incoming. twice(";
     let mut variety = Variety::default();
     for word in functions().iter().map(String::as_str).chain(words.split(' ')) {
         variety.note(word, text.contains(&format!(" {word} ")));

@@ -73,6 +73,9 @@ impl Reader<'_> {
                         self.fields(&["remainder"]);
                     }
                 }
+                if flag(5) {
+                    self.fields(&["full duration"]);
+                }
             }
             4 => {
                 self.fields(&["serial"]);
@@ -103,6 +106,7 @@ impl Reader<'_> {
             }
             10 => self.fields(&["serial", "slot", "value"]),
             11 => self.fields(&["key"; 4]),
+            12 => self.fields(&["entity", "rank"]),
             _ => panic!("this test cannot read kind {kind}"),
         }
     }

@@ -67,10 +67,10 @@ impl<'a, S: Namespace> Code<'a, S> {
                 return self
                     .apply(Op::Call { function: index as u16, arguments: count }, arguments);
             }
-        } else if let Ok(place) = formulas.binary_search_by(|it| Names::compare(&it.name, name)) {
-            let count = formulas[place].arguments.len();
+        } else if let Some(formula) = link.formula(name) {
+            let count = formula.arguments.len();
             if self.takes(name, count..=count, arguments, at) {
-                return self.expand(&formulas[place], arguments, at);
+                return self.expand(formula, arguments, at);
             }
         } else {
             let own = S::Function::ALL.iter().filter(|&&each| namespace.offers(each));

@@ -186,6 +186,10 @@ impl<'a, S: Namespace> Code<'a, S> {
                 Some(Op::Load(Load::Global(self.link.find(name, at)?)))
             }
             Some((head, _)) if self.site.entity(head).is_none() => {
+                if let Some(advice) = self.advice_for_entity(head) {
+                    report.error(at, advice);
+                    return None;
+                }
                 let heads = self.site.vocabulary().filter(|it| !self.is_number(it));
                 let has_globals = !self.link.defs.names.all::<GlobalId>().is_empty();
                 let valid = heads.chain(has_globals.then_some("global"));
@@ -219,6 +223,8 @@ impl<'a, S: Namespace> Code<'a, S> {
             "`infinite` is no number, and can only stand alone as a `duration`".into()
         } else if word.eq_ignore_ascii_case("targets") {
             "`targets` is a list, not a number; count it with `size(targets)`".into()
+        } else if let Some(formula) = self.link.formula(word) {
+            format!("`{word}` is a formula; call it, as `{word}({})`", formula.arguments.join(", "))
         } else {
             // An entity can stand alone too, in a comparison.
             let stands_alone = |it: &&str| self.is_number(it) || self.site.entity(it).is_some();

@@ -1,6 +1,6 @@
 //! Compiles the entities and the lists that an expression or an action names.
 
-use alloc::format;
+use alloc::{format, string::String};
 
 use super::Code;
 use crate::{
@@ -69,19 +69,30 @@ impl<'a, S: Namespace> Code<'a, S> {
 
     fn who(&self, word: &str, at: Place) -> Option<Who> {
         let report = self.link.report;
-        match self.site.entity(word) {
-            Some(found) => return found.map_err(|reason| report.error(at, reason)).ok(),
-            None if word.eq_ignore_ascii_case("targets")
-                && self.site.namespace.targets().is_some() =>
-            {
-                report.error(
-                    at,
-                    "`targets` is a list, and one entity is needed here, such as `first(targets)`",
-                );
-            }
-            None => report.unknown(at, "entity", word, self.entities()),
+        match (self.site.entity(word), self.advice_for_entity(word)) {
+            (Some(found), _) => return found.map_err(|reason| report.error(at, reason)).ok(),
+            (None, Some(advice)) => report.error(at, advice),
+            (None, None) => report.unknown(at, "entity", word, self.entities()),
         }
         None
+    }
+
+    /// For a word that stands where an entity should, and is something else.
+    pub(super) fn advice_for_entity(&self, word: &str) -> Option<String> {
+        let is = |other: &str| word.eq_ignore_ascii_case(other);
+        Some(if is("targets") && self.site.namespace.targets().is_some() {
+            "`targets` is a list, and one entity is needed here, such as `first(targets)`".into()
+        } else if self.link.defs.names.find::<LinkId>(word).is_some() {
+            format!("say whose `{word}` this is, as in `{}.{word}`", self.entities().next()?)
+        } else if ["nobody", "none", "null", "nil"].into_iter().any(is) {
+            format!(
+                "unknown entity `{word}`; test a link with `exists(…)`, and unset it with `unlink`"
+            )
+        } else if self.is_number(word) {
+            format!("`{word}` is a number, and an entity is needed here")
+        } else {
+            return None;
+        })
     }
 
     /// `names` are links with dots between them, or none.
@@ -93,12 +104,14 @@ impl<'a, S: Namespace> Code<'a, S> {
     fn pick(&mut self, syntax: &Syntax) -> Option<Who> {
         let report = self.link.report;
         let Some((function, arguments)) = picker(syntax) else {
-            let example = match syntax.arguments_of("linked") {
-                Some(_) => Some("first(linked(…))"),
-                None => self.entities().next(),
+            let (wanted, example) = match syntax.arguments_of("linked") {
+                Some(_) => {
+                    ("this is a list, and one entity is needed here", Some("first(linked(…))"))
+                }
+                None => ("expected an entity", self.entities().next()),
             };
             let example = example.map(|it| format!(", such as `{it}`")).unwrap_or_default();
-            report.error(syntax.at, format!("expected an entity{example}"));
+            report.error(syntax.at, format!("{wanted}{example}"));
             return None;
         };
         self.takes(function.name(), function.arguments(), arguments, syntax.at).then_some(())?;
