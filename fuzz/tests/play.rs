@@ -283,6 +283,22 @@ fn it_spawns_with_the_links_that_the_scenarios_show() {
 }
 
 #[test]
+fn a_scenarios_shortcut_does_not_overfill_a_list_that_the_rules_keep() {
+    let rules = r#"
+        tick_rate = 2
+        link.Owner = {}
+        archetype = { Witch.abilities = ["Raise"], Zombie = {} }
+        invariant = [{ name = "cap", holds = "size(linked(target, Owner)) <= 1" }]
+        scenario = [{ name = "s", script = [{ spawn = "w", archetype = "Witch" }, { spawn = "z", archetype = "Zombie", links.Owner = "w" }] }]
+        ability.Raise.script = [{ summon = "Zombie", links.Owner = "source" MEND }]"#;
+    let capped = rules.replace("MEND", ", when = 'size(linked(source, Owner)) < 1'");
+    let sound = fuzzer(&capped).runs(40).play(|_| ());
+    assert!(sound.finding().is_none(), "{:?}", sound.finding());
+    let found = finding(fuzzer(&rules.replace("MEND", "")));
+    assert!(found.steps() == 3 && found.scenario().contains("Raise"), "{found:?}");
+}
+
+#[test]
 fn breeding_ends_a_run_and_is_a_fault_only_if_it_is_at_once() {
     let rules = r#"
         tick_rate = 2

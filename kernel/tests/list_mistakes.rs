@@ -16,7 +16,9 @@ effect.Slow = { duration = 3, tags = ["Debuff"] }
 /// Its errors, or else its warnings.
 fn complaints(line: &str) -> Vec<Diagnostic> {
     match Suite::parse(&format!("{PRELUDE}{line}")) {
-        Ok(suite) => suite.rules().warnings().into_iter().chain(suite.warnings().to_vec()).collect(),
+        Ok(suite) => {
+            suite.rules().warnings().into_iter().chain(suite.warnings().to_vec()).collect()
+        }
         Err(error) => error.diagnostics().to_vec(),
     }
 }
@@ -29,7 +31,8 @@ fn are_told(cases: &[(String, &str)]) {
         matches!(&complaints(rules)[..], [it] if it.line() == Some(line) && it.to_string().contains(words))
     };
     let told = |rules| complaints(rules).iter().map(|it| format!("\n  {it}")).collect::<String>();
-    let others: Vec<_> = cases.iter().filter(|it| !is_told(it)).map(|it| it.0.clone() + &told(&it.0)).collect();
+    let others: Vec<_> =
+        cases.iter().filter(|it| !is_told(it)).map(|it| it.0.clone() + &told(&it.0)).collect();
     assert!(others.is_empty(), "{}", others.join("\n"));
 }
 
@@ -42,7 +45,9 @@ fn value(text: &str) -> String {
 }
 
 fn modifier(text: &str) -> String {
-    format!("effect.M = {{ duration = 1, stacking.limit = 3, modifiers = [{{ attribute = 'Gold', add = '{text}' }}] }}")
+    format!(
+        "effect.M = {{ duration = 1, stacking.limit = 3, modifiers = [{{ attribute = 'Gold', add = '{text}' }}] }}"
+    )
 }
 
 fn formula(body: &str, rules: &str) -> String {
@@ -50,7 +55,9 @@ fn formula(body: &str, rules: &str) -> String {
 }
 
 fn scenario(steps: &str) -> String {
-    format!("scenario = [{{ name = 's', script = [{{ spawn = 'a' }}, {steps}, {{ expect = 'a.Gold' }}] }}]")
+    format!(
+        "scenario = [{{ name = 's', script = [{{ spawn = 'a' }}, {steps}, {{ expect = 'a.Gold' }}] }}]"
+    )
 }
 
 #[test]
@@ -64,6 +71,9 @@ fn one_kind_of_thing_in_the_place_of_another() {
         (value("linked(source, Owner)"), "use it in `size`"),
         (value("linked(source, Owner).Health"), "this is a list, and one entity is needed"),
         (value("size(source.Owner)"), "expected a list"),
+        (value("len(targets)"), "a list has `size`"),
+        (value("2d6"), "`roll(2, 6)`"),
+        (value("exactly(Debuff)"), "only in a query"),
         (value("source.Owner == nobody"), "`exists(…)`"),
         (formula("n", &value("F")), "call it, as `F(n)`"),
         ("formula.F = { args = ['who'], value = 'who.Health' }".into(), "`who` is a number"),
@@ -80,6 +90,7 @@ fn steps_and_keys_that_belong_elsewhere() {
         (script("{ repeat = 3, do = [{ wait = 1 }] }"), "cannot wait"),
         (script("{ do = [{ commit = true }] }"), "outside any group"),
         (scenario("{ on = 'a', do = [{ expect = '1' }] }"), "a scenario's own `script`"),
+        (script("{ summon = 'Imp', link = { Owner = 'source' } }"), "takes `links`"),
         (script("{ spawn = 'Imp' }"), "`summon = "),
         (script("{ apply = 'Hit', repeat = 3 }"), "put the action in a group"),
         (script("{ apply = 'Hit', on = 'targets', limit = 2 }"), "with `take`"),
@@ -92,7 +103,8 @@ fn steps_and_keys_that_belong_elsewhere() {
 
 #[test]
 fn what_never_ends() {
-    let rat = |keys: &str| format!("archetype.Rat.effects = ['Breed']\neffect.Breed = {{ {keys} }}");
+    let rat =
+        |keys: &str| format!("archetype.Rat.effects = ['Breed']\neffect.Breed = {{ {keys} }}");
     are_told(&[
         ("formula.F = { args = ['x'], value = 'F(x - 1)' }".into(), "`F` calls itself"),
         (rat("on_apply = [{ summon = 'Rat' }]"), "[summons_itself]"),
@@ -118,15 +130,26 @@ fn the_older_checks_see_through_links_groups_and_formulas() {
         (scenario("{ on = 'a', do = [{ apply = 'Slow', data.Amount = 1 }] }"), "[unread_data]"),
         (formula("2 * stacks", &modifier("F(1)")), "[stacks_twice]"),
         (formula("25", &script("{ apply = 'Hit', when = 'random() < F(1)' }")), "[roll_above_one]"),
-        (format!("{}\n{}", modifier("snapshot(F(1))"), formula("time_left", "").trim()), "before the effect has any time"),
+        (
+            format!("{}\n{}", modifier("snapshot(F(1))"), formula("time_left", "").trim()),
+            "before the effect has any time",
+        ),
         (format!("{shield}\n{}", formula("incoming.Amont", "").trim()), "did you mean `Amount`"),
-        (format!("ability.B = {{}}\n{}", script("{ activate = 'B', targets = 'linked(source, Owner)' }")), "[too_many_targets]"),
+        (
+            format!(
+                "ability.B = {{}}\n{}",
+                script("{ activate = 'B', targets = 'linked(source, Owner)' }")
+            ),
+            "[too_many_targets]",
+        ),
     ]);
 }
 
 #[test]
 fn sound_uses_raise_no_alarm() {
-    let timed = |keys: &str| format!("effect.P = {{ {keys} }}\n{}", script("{ apply = 'P', duration = 10 }"));
+    let timed = |keys: &str| {
+        format!("effect.P = {{ {keys} }}\n{}", script("{ apply = 'P', duration = 10 }"))
+    };
     let capped = "attribute.Cap.base = 5\nattribute.Pace = { base = 5, max = 'Cap' }\n\
                   effect.M = { duration = 1, modifiers = [{ attribute = 'Cap', at_most = 9 }] }";
     let pierce = "effect.S = { duration = 1, intercept = [{ incoming = { Amount = 'F(1)' } }] }\n\
@@ -136,7 +159,10 @@ fn sound_uses_raise_no_alarm() {
         script("{ revoke = 'A', on = 'linked(source, Owner)' }, { wait = 1 }"),
         script("{ broadcast = 'Alarm', on = 'linked(source, Owner)', by = 'target.Owner' }"),
         script("{ set_global = 'Seen', on = 'targets', take = 1, value = 1 }"),
-        formula("target.Health", &script("{ set_global = 'Seen', on = 'targets', value = 'F(1)' }")),
+        formula(
+            "target.Health",
+            &script("{ set_global = 'Seen', on = 'targets', value = 'F(1)' }"),
+        ),
         formula("if(n > 2, 5, 0)", &modifier("F(stacks)")),
         formula("incoming.Amount * incoming.Pierce", pierce),
         timed("duration = 1, period = 2, execute = [{ attribute = 'Gold', add = 1 }]"),

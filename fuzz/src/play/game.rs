@@ -77,10 +77,15 @@ impl<'a> Game<'a> {
         }
     }
 
-    /// Plays a script as far as its first fault.
+    /// Plays a script as far as its first fault, or a step that is out of place.
     pub fn of(suite: &'a Suite, script: &Script) -> Self {
         let mut game = Self::new(suite, script.seed);
-        script.steps.iter().for_each(|step| game.play(step.clone()));
+        for step in &script.steps {
+            if game.is_out_of_place(step) {
+                break;
+            }
+            game.play(step.clone());
+        }
         game
     }
 
@@ -97,11 +102,21 @@ impl<'a> Game<'a> {
         living.map(|(&actor, _)| actor).collect()
     }
 
-    /// How many of the living the game made itself, and how many it found.
-    pub fn crowd(&self) -> (usize, usize) {
-        let living = self.living();
-        let found = living.iter().filter(|actor| self.found.contains(actor)).count();
-        (living.len() - found, found)
+    /// The living that the game made itself, and not the rules.
+    pub fn own(&self) -> Vec<Actor> {
+        self.living().into_iter().filter(|actor| !self.found.contains(actor)).collect()
+    }
+
+    /// Whether a step is a spawn into a list that the rules keep, for which the invariants leave no room.
+    /// A scenario may take that shortcut once, but a game does not overfill the list.
+    pub fn is_out_of_place(&self, step: &Step) -> bool {
+        let is_kept = |link| self.suite.rules().outside_links().all(|it| it != link);
+        if step.spawns().is_none() || self.is_over() || !step.links.iter().any(|it| is_kept(it.0)) {
+            return false;
+        }
+        let mut world = self.world.clone();
+        _ = step.command(&self.world, |actor| self.entity(actor)).map(|it| world.run(it));
+        self.suite.check(&world).is_err()
     }
 
     /// The living entities that are not of the cast, oldest first.

@@ -187,7 +187,7 @@ impl<'a> Player<'a> {
     /// How many more entities the game may make.
     fn room(&self) -> usize {
         let most = if self.hand.linking.is_used() { MOST_LINKED } else { MOST_LIVING };
-        most.saturating_sub(self.game.crowd().0)
+        most.saturating_sub(self.game.own().len())
     }
 
     fn spawn(&mut self) -> Option<Step> {
@@ -197,9 +197,10 @@ impl<'a> Player<'a> {
             match self.first_links(archetype) {
                 Ok(links) => {
                     let step = Step { links, ..Step::on(Verb::Spawn(archetype), self.fresh()) };
-                    return (self.room() > 0).then_some(step);
+                    return (self.room() > 0 && !self.game.is_out_of_place(&step)).then_some(step);
                 }
-                Err(needed) => archetype = needed.or_else(|| self.dice.pick(&self.hand.archetypes)),
+                Err(Some(id)) if self.hand.linking.archetypes.contains(&id) => archetype = Some(id),
+                Err(_) => archetype = self.dice.pick(&self.hand.archetypes),
             }
         }
         None
@@ -220,13 +221,18 @@ impl<'a> Player<'a> {
             [kit] => kit,
             kits => &kits[self.dice.below(kits.len())],
         };
-        kit.iter().map(|&(link, to)| Ok((link, self.somebody_of(to).ok_or(to)?))).collect()
+        let mut links: Vec<(LinkId, Actor)> = Vec::new();
+        for &(link, first, to) in kit {
+            let same = links.get(first).map(|it| it.1);
+            links.push((link, same.or_else(|| self.somebody_of(to)).ok_or(to)?));
+        }
+        Ok(links)
     }
 
     /// Now and then, takes up an entity that the rules have summoned.
     fn find(&mut self) -> Option<Step> {
-        let (made, found) = self.game.crowd();
-        let strangers = self.game.world.entity_count() - made - found;
+        let known = self.game.living().len();
+        let (strangers, found) = (self.game.world.entity_count() - known, known - self.game.own().len());
         if strangers == 0 || found >= MOST_LIVING || !self.dice.one_in(3) {
             return None;
         }
@@ -257,9 +263,9 @@ impl<'a> Player<'a> {
         self.last_actor
     }
 
-    /// Copies of up to three of the living, in any order.
+    /// Copies of up to three of the game's own, in any order.
     fn import(&mut self) -> Option<Step> {
-        let (mut living, mut step) = (self.game.living(), Step::new(Verb::Import));
+        let (mut living, mut step) = (self.game.own(), Step::new(Verb::Import));
         let most = living.len().min(self.room());
         for _ in 0..self.dice.among([1, 1, 2, 3]).min(most) {
             let original = living.remove(self.dice.below(living.len()));
@@ -274,7 +280,8 @@ impl<'a> Player<'a> {
     }
 
     fn despawn(&mut self) -> Option<Step> {
-        let actor = self.somebody().filter(|_| self.game.living().len() > 1)?;
+        let own = self.game.own();
+        let actor = self.dice.pick(&own).filter(|_| own.len() > 1)?;
         Some(Step::on(Verb::Despawn, actor))
     }
 

@@ -10,7 +10,6 @@ use tickwright::{
 use super::linking::Linking;
 
 pub struct Repertoire {
-    /// All but those that the rules summon with links, unless a scenario spawns them too.
     pub archetypes: Vec<ArchetypeId>,
     /// All but the cooldowns, which are for abilities to start.
     pub effects: Vec<EffectId>,
@@ -27,12 +26,9 @@ pub struct Repertoire {
 impl Repertoire {
     pub fn of(suite: &Suite) -> Self {
         let (rules, linking) = (suite.rules(), Linking::of(suite));
-        let summoned = rules.linked_summons();
-        let is_the_games = |&id: &_| !summoned.contains(&id) || !linking.kits(Some(id)).is_empty();
-        let archetypes: Vec<_> = rules.ids().filter(is_the_games).collect();
         let given: BTreeSet<_> = rules.given_abilities().collect();
         Self {
-            archetypes: if archetypes.is_empty() { rules.ids().collect() } else { archetypes },
+            archetypes: linking.archetypes.clone(),
             effects: rules.ids().filter(|&effect| !rules.is_cooldown(effect)).collect(),
             grants: rules.ids().filter(|ability| !given.contains(ability)).collect(),
             channels: rules.heard_channels().collect(),

@@ -50,12 +50,18 @@ pub fn commands(rules: &Rules) -> Vec<Command> {
     for id in rules.ids::<LinkId>().take(MOST) {
         let last = rules.ids::<ArchetypeId>().last();
         all.extend(last.map(|it| Command::summon(it, first).like(first).linked(id, first)));
-        all.extend([Command::spawn_plain().linked(id, second), Command::link(id, first, second).first()]);
+        all.extend([
+            Command::spawn_plain().linked(id, second),
+            Command::link(id, first, second).first(),
+        ]);
         all.push(Command::shuffle(id, second));
     }
     if let Some(id) = rules.ids::<EffectId>().last() {
         let apply = fed(Command::apply(id, first), &mut rules.effect_needs(id));
-        all.extend([apply.duration(1), Command::copy("Debuff", first, second).max_duration(1).moving()]);
+        all.extend([
+            apply.duration(1),
+            Command::copy("Debuff", first, second).max_duration(1).moving(),
+        ]);
     }
     let channels = rules.heard_channels().take(MOST);
     all.extend(channels.map(|id| fed(Command::broadcast(id).by(second), &mut rules.fields(id))));
@@ -117,7 +123,9 @@ pub fn exercise(world: &mut World) {
     for entity in world.entities().take(2) {
         world.attributes(entity).take(MOST).for_each(|(id, _)| _ = world.explain(entity, id));
         _ = (world.effects(entity).last(), world.running(entity).last());
-        world.links(entity).for_each(|(link, to)| assert!(world.linked(to, link).any(|it| it == entity)));
+        world
+            .links(entity)
+            .for_each(|(link, to)| assert!(world.linked(to, link).any(|it| it == entity)));
     }
     let (start, checksum) = (world.checkpoint(), world.checksum());
     let all = commands(world.rules());

@@ -17,16 +17,22 @@ use crate::{
 /// An entity's archetype, if it has one that the script tells.
 type Kind = Option<ArchetypeId>;
 
+/// A link of a spawn, the place of that spawn's first link to the same entity, and that entity's kind.
+type ShownLink = (LinkId, usize, Kind);
+
 impl Suite {
-    /// Each way in which a scenario spawns or summons an entity: its archetype, and its links with the
-    /// archetypes that they lead to.
+    /// Each way in which a scenario spawns or summons an entity: its archetype, and its links unless one
+    /// leads to an entity that is not simply named.
     #[doc(hidden)]
-    pub fn shown_spawns(&self) -> BTreeSet<(Kind, Vec<(LinkId, Kind)>)> {
+    pub fn shown_spawns(&self) -> BTreeSet<(Kind, Option<Vec<ShownLink>>)> {
         let mut spawns = BTreeSet::new();
         self.each_action(|action, kinds| {
             if let Some((archetype, links)) = birth(action) {
-                let links = links.iter().map(|(link, to)| (*link, kind_of(to, kinds)));
-                spawns.insert((archetype, links.collect()));
+                let shown = |(link, to): &(LinkId, Whom)| {
+                    let first = links.iter().position(|it| slot_of(&it.1) == slot_of(to))?;
+                    Some((*link, first, kinds[slot_of(to)?]))
+                };
+                spawns.insert((archetype, links.iter().map(shown).collect()));
             }
         });
         spawns
@@ -38,7 +44,8 @@ impl Suite {
         let mut links = BTreeSet::new();
         self.each_action(|action, kinds| {
             if let Some(Template::Link { link, to, .. }) = action.template() {
-                links.insert((kind_of(&action.on, kinds), *link, kind_of(to, kinds)));
+                let [holder, to] = [&action.on, to].map(|it| kinds[slot_of(it)?]);
+                links.insert((holder, *link, to));
             }
         });
         links
@@ -75,10 +82,10 @@ fn birth(action: &Statement) -> Option<(Kind, &[(LinkId, Whom)])> {
     }
 }
 
-fn kind_of(whom: &Whom, kinds: &[Kind]) -> Kind {
+fn slot_of(whom: &Whom) -> Option<usize> {
     match whom {
         Whom::Party(Party { who: Who::Named(slot), route }) if route.is_empty() => {
-            kinds[*slot as usize]
+            Some(*slot as usize)
         }
         _ => None,
     }

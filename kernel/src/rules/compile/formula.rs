@@ -141,7 +141,7 @@ fn check_calls(definitions: &[Named], report: &Report) {
         let (first, depth) = (&definitions[component[0] as usize], depths[component[0] as usize]);
         if graph.is_cycle(component) {
             report
-                .error(first.at, format!("`{}` calls itself, which a formula cannot", first.name));
+                .error(first.at, format!("`{}` calls itself, which a formula cannot; add up with `sum`, or `repeat` an action", first.name));
         } else if depth == DEEPEST + 1 {
             report.error(
                 first.at,

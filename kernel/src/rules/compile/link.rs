@@ -71,6 +71,9 @@ impl<'a> Linker<'a> {
             (Noun::Link, _) if self.defs.names.find::<AttributeId>(name).is_some() => {
                 format!("`{name}` is an attribute, and a link to an entity is needed here")
             }
+            (Noun::Link, _) if ["source", "target"].contains(&name) => {
+                format!("`{name}` is an entity, and the name of a link is needed here")
+            }
             (Noun::Attribute, _) if is_link(name) => format!(
                 "`{name}` is a link, and an attribute is needed here; set it with \
                  `{{ link = \"{name}\", to = … }}`, or with `links` in a summons"

@@ -339,7 +339,14 @@ impl<'a> DocumentReader<'a> {
             }
             (Some(first), Some(second)) => {
                 let (first, second, noun) = (first.name, second.name, menu.name);
-                self.bad(span, format!("one {noun} cannot be both `{first}` and `{second}`"))
+                let advice = match [first, second] {
+                    ["summon", "link"] | ["link", "summon"] => "; a summons takes `links`",
+                    _ => "",
+                };
+                self.bad(
+                    span,
+                    format!("one {noun} cannot be both `{first}` and `{second}`{advice}"),
+                )
             }
             (None, _) => {
                 let keys = menu.kinds().flat_map(Kind::keys).chain(menu.shared);

@@ -3,7 +3,8 @@
 use serde::{Serialize, de::DeserializeOwned};
 use serde_json::Value;
 use tickwright::{
-    Action, AnyId, Cause, Command, Event, EventKind, FeatureState, Instances, Lasting, Pick, Reason, Rejection,
+    Action, AnyId, Cause, Command, Event, EventKind, FeatureState, Instances, Lasting, Pick,
+    Reason, Rejection,
 };
 use tickwright_golden::verify;
 

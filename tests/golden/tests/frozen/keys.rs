@@ -67,11 +67,14 @@ impl Walk<'_> {
         for kind in kinds.as_array().unwrap() {
             let (verb, keys) = (kind["required"][0].as_str().unwrap(), &kind["properties"]);
             // A summons has `do` too, and is no group.
-            let is_it = |it: &&Value| it.get(verb).is_some() && (verb != "do" || it.get("summon").is_none());
+            let is_it = |it: &&Value| {
+                it.get(verb).is_some() && (verb != "do" || it.get("summon").is_none())
+            };
             let value = value.filter(is_it);
             let path = format!("{verb} ({})", keys[verb]["description"]);
             for (key, inner) in keys.as_object().unwrap() {
-                let is_shared = ["when", "refused", "where", "sort", "take"].contains(&key.as_str());
+                let is_shared =
+                    ["when", "refused", "where", "sort", "take"].contains(&key.as_str());
                 self.key(if is_shared { "any step" } else { &path }, key, inner, value);
             }
         }

@@ -26,6 +26,20 @@ const MOST_SUMS: u8 = 3;
 /// The most instructions that all calls of formulas in a rule set may come to.
 const MOST_EXPANDED: usize = 2_000_000;
 
+/// What to write for a call that the language says otherwise, and that cannot be one of the game's.
+fn habit(name: &str, arguments: &[Syntax]) -> Option<&'static str> {
+    let is_list = |it: &Syntax| {
+        it.arguments_of("linked").is_some() || it.word().is_some_and(|it| it == "targets")
+    };
+    match &*name.to_ascii_lowercase() {
+        "exactly" => Some("it stands only in a query, as in `has(target, exactly(Tag))`"),
+        _ if arguments.first().is_some_and(is_list) => {
+            Some("a list has `size`, `sum`, `first`, `last` and `nth`")
+        }
+        _ => None,
+    }
+}
+
 impl<'a, S: Namespace> Code<'a, S> {
     fn games(&self, name: &str) -> Option<usize> {
         self.link.defs.library.functions.binary_search_by(|it| Names::compare(&it.name, name)).ok()
@@ -72,6 +86,8 @@ impl<'a, S: Namespace> Code<'a, S> {
             if self.takes(name, count..=count, arguments, at) {
                 return self.expand(formula, arguments, at);
             }
+        } else if let Some(advice) = habit(name, arguments) {
+            link.report.error(at, format!("unknown function `{name}`; {advice}"));
         } else {
             let own = S::Function::ALL.iter().filter(|&&each| namespace.offers(each));
             let valid = (GeneralFunction::ALL.iter().map(|each| each.name()))

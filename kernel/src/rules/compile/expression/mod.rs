@@ -223,6 +223,10 @@ impl<'a, S: Namespace> Code<'a, S> {
             "`infinite` is no number, and can only stand alone as a `duration`".into()
         } else if word.eq_ignore_ascii_case("targets") {
             "`targets` is a list, not a number; count it with `size(targets)`".into()
+        } else if let Some((dice, sides)) = word.split_once(['d', 'D'])
+            && [dice, sides].iter().all(|it| it.parse::<u32>().is_ok())
+        {
+            format!("write `{word}` as `roll({dice}, {sides})`")
         } else if let Some(formula) = self.link.formula(word) {
             format!("`{word}` is a formula; call it, as `{word}({})`", formula.arguments.join(", "))
         } else {

@@ -84,7 +84,7 @@ impl<'a, S: Namespace> Code<'a, S> {
             "`targets` is a list, and one entity is needed here, such as `first(targets)`".into()
         } else if self.link.defs.names.find::<LinkId>(word).is_some() {
             format!("say whose `{word}` this is, as in `{}.{word}`", self.entities().next()?)
-        } else if ["nobody", "none", "null", "nil"].into_iter().any(is) {
+        } else if ["nobody", "none", "null", "nil", "0"].into_iter().any(is) {
             format!(
                 "unknown entity `{word}`; test a link with `exists(…)`, and unset it with `unlink`"
             )
