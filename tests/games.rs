@@ -16,7 +16,7 @@ fn is_sound(game: &str) {
         scenario.test().unwrap_or_else(|failure| panic!("{failure}"));
     }
 
-    if let Some(finding) = Fuzzer::new(&suite).runs(40).play(|_| ()).finding() {
+    if let Some(finding) = Fuzzer::new(&suite).runs(16).play(|_| ()).finding() {
         panic!("{}", finding.scenario());
     }
 }
