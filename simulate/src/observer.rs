@@ -13,6 +13,8 @@ pub struct Observer<'a> {
     ledger: &'a mut Ledger,
     /// Those that have gone stay, since what they applied may outlive them.
     entities: BTreeMap<Entity, Life>,
+    /// As it was in the last scene.
+    cast: Vec<Entity>,
     /// The entities whose effects may have changed in this scene.
     stirred: Vec<Entity>,
     /// The tick of the last scene, once there has been one.
@@ -30,13 +32,16 @@ struct Life {
 
 impl<'a> Observer<'a> {
     pub fn new(ledger: &'a mut Ledger) -> Self {
-        Self { ledger, entities: BTreeMap::new(), stirred: Vec::new(), now: None }
+        Self { ledger, entities: BTreeMap::new(), cast: Vec::new(), stirred: Vec::new(), now: None }
     }
 
     pub fn see(&mut self, scene: &Scene) {
         let world = scene.world();
         if self.now.replace(world.tick()).is_none() {
             world.entities().for_each(|entity| _ = self.who(scene, entity));
+        }
+        if self.cast != scene.cast() {
+            self.learn_names(scene);
         }
         for (event, cause, subject) in scene.events() {
             match *event {
@@ -84,6 +89,21 @@ impl<'a> Observer<'a> {
     pub fn finish(self) {
         let now = self.now.unwrap_or_default();
         self.entities.into_values().for_each(|mut life| life.end(now, self.ledger));
+    }
+
+    /// One that the script has found leaves its group from now on.
+    fn learn_names(&mut self, scene: &Scene) {
+        let now = scene.world().tick();
+        for (slot, &entity) in scene.cast().iter().enumerate() {
+            if self.cast.get(slot) != Some(&entity)
+                && let Some(life) = self.entities.get_mut(&entity)
+            {
+                life.end(now, self.ledger);
+                (life.who, life.since, life.is_living) = (Who::Named(slot), now, true);
+                self.stirred.push(entity);
+            }
+        }
+        self.cast = scene.cast().into();
     }
 
     fn known(&mut self, scene: &Scene, entity: Option<Entity>) -> Option<Who> {

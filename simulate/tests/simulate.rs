@@ -265,6 +265,23 @@ fn what_happened_is_counted_by_entity_and_cause() {
 }
 
 #[test]
+fn a_summons_leaves_its_group_when_the_script_finds_it() {
+    let text =
+        "attribute.Health = {}\narchetype.Wolf.attributes.Health = 9\n[[scenario]]\nname = 'it'
+        script = [
+          { spawn = 'mage' },
+          { summon = 'Wolf', by = 'mage', do = [{ set = 'Health', add = 1 }] },
+          { wait = 0.1 },
+          { find = 'pet', archetype = 'Wolf' },
+          { set = 'Health', on = 'pet', add = 2 },
+        ]";
+    let report = run(builder(text).runs(1));
+    let gains: Vec<_> =
+        report.variants[0].changes.iter().map(|it| (&*it.entity, it.gained)).collect();
+    assert_eq!(gains, [("pet", 2.0), ("Wolf", 1.0)]);
+}
+
+#[test]
 fn a_balance_that_lacks_its_figure_does_not_hold() {
     let text = DICE.replace("mean(Damage) < 25", "low(Damage) < 25");
     assert!(

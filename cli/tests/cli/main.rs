@@ -19,6 +19,7 @@ mod rules;
 mod saves;
 mod simulating;
 mod streaming;
+mod summoning;
 mod tails;
 mod terminal;
 mod usage;

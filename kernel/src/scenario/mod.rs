@@ -23,6 +23,7 @@ mod play;
 mod scope;
 mod script;
 mod start;
+mod survey;
 mod trace;
 mod variant;
 mod wait;

@@ -13,10 +13,15 @@ const WORDS: [&str; 6] = ["kind", "result", "cause", "mode", "standing", "ending
 const BY_NAME: &[&str] = &[
     "attributes",
     "tags",
+    "own_tags",
+    "links",
+    "lists",
     "abilities",
     "globals",
     "features",
     "fields",
+    "changes",
+    "data",
     "measures",
     "values",
     "readings",
@@ -35,7 +40,7 @@ const SHARED: [(&str, &str); 10] = [
     ("events", "<event>"),
 ];
 /// What events of every kind have. Other keys are listed under their kind.
-const EVENT: [&str; 7] = ["tick", "time", "kind", "entity", "source", "name", "text"];
+const EVENT: [&str; 8] = ["tick", "time", "kind", "entity", "source", "name", "text", "cause"];
 
 /// For each part and each path within it, all that it was seen to hold.
 #[derive(Default)]

@@ -78,6 +78,7 @@ keywords! {
         Expect "expect",
         MakeSpec "make_spec",
         Import "import",
+        Find "find",
         Bot "bot",
         WaitUntil "wait_until",
         Measure "measure",
@@ -103,6 +104,19 @@ const STEPS: &[Kind] = &[
         OneOrList(&Text),
         "Exports these entities, and imports them again as new ones.",
         &[&[required("as", OneOrList(&Text), "What later steps call the new ones.")]],
+    ),
+    verb(
+        ScenarioVerb::Find.as_str(),
+        Text,
+        "Gives this name to a living entity that has none in the script, such as a summoned one.",
+        &[&[
+            required("archetype", Name(Noun::Archetype), "The archetype that it was spawned with."),
+            key(
+                "nth",
+                Value,
+                "Which of those, from the oldest (0), or if negative the newest (-1).",
+            ),
+        ]],
     ),
     verb(
         ScenarioVerb::Bot.as_str(),
