@@ -2,21 +2,10 @@
 // With `--check` it writes nothing, and fails if that file is not what the sources give.
 
 import { readFile, writeFile } from "node:fs/promises";
-import { build, transform } from "esbuild";
+import { build } from "esbuild";
 
 const BUNDLE = new URL("../cli/src/commands/report/viewer.js", import.meta.url);
 const LICENCE = await readFile(new URL("node_modules/preact/LICENSE", import.meta.url), "utf8");
-
-/** A style sheet is imported as its text. */
-const styles = {
-  name: "styles",
-  setup({ onLoad }) {
-    onLoad({ filter: /\.css$/ }, async ({ path }) => {
-      const { code } = await transform(await readFile(path), { loader: "css", minify: true });
-      return { contents: code, loader: "text" };
-    });
-  },
-};
 
 const { outputFiles } = await build({
   absWorkingDir: import.meta.dirname,
@@ -26,7 +15,6 @@ const { outputFiles } = await build({
   format: "esm",
   target: "es2022",
   lineLimit: 500,
-  plugins: [styles],
   banner: { js: `// Built from viewer/ by \`npm run build\`. It holds Preact:\n/*\n${LICENCE}*/` },
   write: false,
 });

@@ -32,10 +32,14 @@ mod diff;
 mod difference;
 mod error;
 mod format;
+#[doc(hidden)]
+pub mod narrator;
 mod player;
 mod rebalance;
 mod recorder;
 mod shared;
+#[doc(hidden)]
+pub mod story;
 
 pub use diff::{Cause, Diff, DiffError, Parting, diff, diff_with_world, diff_worlds};
 pub use difference::Difference;

@@ -21,7 +21,10 @@ export function App({ scene, title }: { scene: Scene; title: string }) {
   const { filter, kind } = view;
   const entity = view.onlyFocus ? view.focus : undefined;
   const search = useMemo(() => new Search(match), [match]);
-  const found = useMemo(() => search.find({ filter, kind, entity }), [search, filter, kind, entity]);
+  const found = useMemo(
+    () => search.find({ filter, kind, entity }),
+    [search, filter, kind, entity],
+  );
 
   function press(event: KeyboardEvent) {
     if (isShortcut(event) || (event.target as Element).matches(TAKES_TEXT)) return;

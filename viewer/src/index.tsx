@@ -50,7 +50,10 @@ export function mount(element: Element, options: Options): Viewer {
   function draw() {
     const hadKeyboard = root.activeElement !== null;
     const scene = { match: store.match, view: store.view, change };
-    render([<style key="style">{STYLES}</style>, <App key="app" scene={scene} title={options.title} />], root);
+    render(
+      [<style key="style">{STYLES}</style>, <App key="app" scene={scene} title={options.title} />],
+      root,
+    );
     // A control that goes when it is used would take the keyboard's place with it.
     if (hadKeyboard && root.activeElement === null) focus();
   }

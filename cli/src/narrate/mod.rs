@@ -1,123 +1,19 @@
-//! The kernel's data in words, with entities and definitions under their names.
+//! The kernel's data as lines and as JSON, in the words of a [`Narrator`].
 //!
 //! The words are not yet safe for any medium: whoever prints them escapes them.
 
-mod clock;
 mod difference;
-mod echo;
 mod event;
 mod explanation;
 mod failure;
 
-use std::{
-    collections::{BTreeMap, BTreeSet},
-    mem,
-};
-
-pub use clock::Clock;
 pub use difference::{difference_json, difference_lines};
+pub use event::event_json;
+pub use explanation::{explanation_json, explanation_lines};
 pub use failure::{failure_json, show_failure};
 use serde_json::{Value, json};
-use tickwright::{Action, AnyId, Command, Entity, Event, Frame, Num, Rules, World};
-
-/// Knows each entity's name, even after it has despawned, and follows the match through reloads.
-pub struct Narrator {
-    rules: Rules,
-    /// Those before the last reload, for what it removed.
-    earlier_rules: Rules,
-    clock: Clock,
-    names: BTreeMap<Entity, String>,
-    taken: BTreeSet<String>,
-    cooldowns: BTreeSet<AnyId>,
-}
-
-impl Narrator {
-    pub fn new(world: &World) -> Self {
-        let (names, taken) = Default::default();
-        let (rules, cooldowns) = (world.rules().clone(), echo::cooldowns(world.rules()));
-        let (earlier_rules, clock) = (rules.clone(), Clock::new(rules.tick_rate()));
-        let mut narrator = Self { rules, earlier_rules, clock, names, taken, cooldowns };
-        for entity in world.entities() {
-            let archetype = world.archetype(entity).map(|id| world.rules().name(id));
-            narrator.christen(entity, world.name(entity), archetype);
-        }
-        narrator
-    }
-
-    /// Learns of the rules and the entities that a frame brings, from the world that it has led to. Call
-    /// it before putting the frame into words.
-    pub fn meet(&mut self, frame: &Frame, world: &World) {
-        if reloads(frame) {
-            self.earlier_rules = mem::replace(&mut self.rules, world.rules().clone());
-            self.cooldowns = echo::cooldowns(&self.rules);
-            self.clock.set_rate(frame.tick() - 1, self.rules.tick_rate());
-        }
-        for (place, command) in frame.commands().iter().enumerate() {
-            let events = &frame.events()[frame.events_of(place)];
-            let mut names = new_names(command, events, world).into_iter();
-            for event in events {
-                if let Event::Spawned { entity, archetype, .. } = *event {
-                    let archetype = archetype.map(|id| self.rules_of(event).name(id).to_owned());
-                    self.christen(entity, names.next().flatten().as_deref(), archetype.as_deref());
-                }
-            }
-        }
-    }
-
-    pub fn clock(&self) -> &Clock {
-        &self.clock
-    }
-
-    /// A frame that reloads may tell of something that only the earlier rules have.
-    fn rules_of(&self, event: &Event) -> &Rules {
-        let is_gone = event.subject().is_some_and(|id| self.rules.name(id).is_empty());
-        if is_gone { &self.earlier_rules } else { &self.rules }
-    }
-
-    /// A name stands alone for the first entity that has it; any other gets its number too.
-    fn christen(&mut self, entity: Entity, name: Option<&str>, archetype: Option<&str>) {
-        self.names.entry(entity).or_insert_with(|| match name {
-            Some(name) if !name.is_empty() && self.taken.insert(name.into()) => name.into(),
-            _ => format!("{}{entity}", name.or(archetype).unwrap_or_default()),
-        });
-    }
-
-    /// Such as `hero`, `Minion#12` or `#3`.
-    pub fn name(&self, entity: Entity) -> String {
-        self.names.get(&entity).cloned().unwrap_or_else(|| entity.to_string())
-    }
-
-    pub fn command(&self, command: &Command) -> String {
-        command.describe(&self.rules, |entity| self.name(entity))
-    }
-}
-
-pub fn reloads(frame: &Frame) -> bool {
-    frame.commands().iter().any(|command| matches!(command.action(), Action::Reload { .. }))
-}
-
-/// The names of the entities that a command spawned, in order. They may have despawned since.
-fn new_names(command: &Command, events: &[Event], world: &World) -> Vec<Option<String>> {
-    let names = |world: &World, entities: &[Entity]| {
-        entities.iter().map(|&entity| world.name(entity).map(String::from)).collect()
-    };
-    match command.action() {
-        Action::Spawn { name, .. } => vec![name.as_deref().map(String::from)],
-        Action::Import { export, .. } => {
-            let spawns = events.iter().filter(|event| matches!(event, Event::Spawned { .. }));
-            let entities: Vec<_> = spawns.filter_map(Event::entity).collect();
-            if entities.iter().any(|&entity| !world.exists(entity)) {
-                // Only the export still has the name, and only an import reads an export.
-                let mut empty = World::new(world.rules());
-                if let Ok((copies, _)) = empty.import(export) {
-                    return names(&empty, &copies);
-                }
-            }
-            names(world, &entities)
-        }
-        _ => Vec::new(),
-    }
-}
+use tickwright::Num;
+pub use tickwright_replay::narrator::Narrator;
 
 /// A JSON number with the digits that the text has.
 pub fn number(value: Num) -> Value {

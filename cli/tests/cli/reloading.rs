@@ -97,8 +97,9 @@ fn the_tracks_of_a_report_go_on_under_their_new_names() {
     let hero = json!([
         ["Speed", [1, 10, 19], [9.0, 6.0, 10.0]],
         ["Vigour", [1, 10, 9], [50.0, 45.0, 7.0]],
-        ["Bog", [1, 29], [1.0, null]],
-        ["Curse", [1, 10], [1.0, null]],
+        // The reload counts its time left in ticks of the new rate.
+        ["Bog", [1, 10, 19], [1, 1, null]],
+        ["Curse", [1, 10], [1, null]],
     ]);
     assert_eq!(tracks(0), hero);
     assert_eq!(tracks(1)[0], hero[0]);

@@ -1,4 +1,4 @@
-//! `report` as a command. What its page does is tested in Chromium, by `tests/browser/run`.
+//! `report` as a command. What its page does is tested in browsers, by `.ci/viewer`.
 
 use serde_json::{Value, json};
 
@@ -22,9 +22,19 @@ fn a_report_says_what_it_holds_and_is_the_same_each_time() {
 
     let events = |part: &Value| part["counts"]["events"].as_u64().unwrap();
     let before = events(&desk.json(0, "report a.twr -o a.html --to 30"));
-    let after = events(&desk.json(0, "report a.twr -o a.html --from 30"));
+    let after = events(&desk.json(0, "report a.twr -o a.html --from 31"));
     assert!(before > 0 && after > 0);
     assert_eq!(before + after, events(&whole));
+}
+
+#[test]
+fn a_part_has_the_events_of_its_first_and_last_ticks() {
+    let desk = Desk::new();
+    let events = |options: &str| {
+        desk.json(0, &format!("report a.twr -o a.html {options}"))["counts"]["events"].as_u64()
+    };
+    assert!(events("--to 1") > Some(0));
+    assert_eq!(events("--from 1 --to 1"), events("--to 1"));
 }
 
 #[test]

@@ -212,13 +212,21 @@ fn modifier(modifier: &Contribution, rules: &Rules, source: &str) -> String {
     let magnitude = magnitude.map(|magnitude| format!(" {magnitude}")).unwrap_or_default();
     let (effect, source) = (rules.name(effect), printable(source));
     let stacks = if stacks == 1 { String::new() } else { format!(" x{stacks}") };
-    let excuse = match standing {
-        Standing::Counts => "",
-        Standing::Inhibited => " (does not count: inhibited)",
-        Standing::WhenFalse => " (does not count: its `when` is false)",
-        Standing::Qualified => " (does not count: only for readers with certain tags)",
-        Standing::Outranked => " (does not count: another of its group is stronger)",
-        Standing::Overridden => " (does not count: overridden)",
-    };
+    let excuse = standing.excuse().map(|it| format!(" (does not count: {it})")).unwrap_or_default();
     format!("  {operation}{magnitude} from {effect}{stacks} by {source}{excuse}")
+}
+
+impl Standing {
+    /// Why the modifier does not count, unless it does.
+    #[doc(hidden)]
+    pub fn excuse(self) -> Option<&'static str> {
+        Some(match self {
+            Self::Counts => return None,
+            Self::Inhibited => "inhibited",
+            Self::WhenFalse => "its `when` is false",
+            Self::Qualified => "only for readers with certain tags",
+            Self::Outranked => "another of its group is stronger",
+            Self::Overridden => "overridden",
+        })
+    }
 }

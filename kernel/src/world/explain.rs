@@ -107,11 +107,11 @@ impl World {
 fn explain(view: View<'_>, row: Row, attribute: &Attribute) -> Explanation {
     let mut channels: Vec<ChannelStep> = Vec::new();
     let mut value = attribute.base.on_grid();
-    for channel in 0..=aggregate::LAST_CHANNEL {
+    let effects = view.state.instances(row).iter().map(|instance| view.effect(instance));
+    let all = effects.flat_map(|def| def.modifiers_of(attribute.id));
+    let in_use = all.fold(0_u16, |bits, modifier| bits | 1 << modifier.term.channel);
+    for channel in (0..=aggregate::LAST_CHANNEL).filter(|channel| in_use >> channel & 1 == 1) {
         let (mut modifiers, mut terms) = contributions(view, row, attribute.id, channel);
-        if modifiers.is_empty() {
-            continue;
-        }
         let counts = |each: &&mut Contribution| each.standing == Standing::Counts;
         let mut counting: Vec<_> = modifiers.iter_mut().filter(counts).collect();
         for place in aggregate::outranked(&terms) {

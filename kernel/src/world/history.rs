@@ -1,6 +1,10 @@
 //! Checkpoints, and how long they are kept.
 
-use alloc::{boxed::Box, collections::VecDeque, vec::Vec};
+use alloc::{
+    boxed::Box,
+    collections::{BTreeSet, VecDeque},
+    vec::Vec,
+};
 use core::{
     mem,
     sync::atomic::{AtomicUsize, Ordering},
@@ -9,6 +13,7 @@ use core::{
 use super::World;
 use crate::{
     frame::{Extent, Frame},
+    id::Entity,
     rules::Rules,
     state::{Mark, State},
 };
@@ -144,6 +149,21 @@ impl World {
             }
         };
         Checkpoint { world: history.world, number, tick: mark.counters.tick }
+    }
+
+    /// The entities whose records have been written since a checkpoint, with or without an event.
+    /// None if it cannot be rewound to, or if a reload has come between.
+    #[doc(hidden)]
+    pub fn written_since(&self, checkpoint: &Checkpoint) -> Option<BTreeSet<Entity>> {
+        let History { world, saved, epochs, .. } = &self.history;
+        let reloaded = epochs.back().map_or(0, |epoch| epoch.next_number);
+        if checkpoint.world != *world || checkpoint.number < reloaded {
+            return None;
+        }
+        let place = saved.binary_search_by_key(&checkpoint.number, |saved| saved.number).ok()?;
+        let mut written = BTreeSet::new();
+        self.state.each_written_since(&saved[place].mark, |it| written.extend(it.somebody()));
+        Some(written)
     }
 
     /// Goes back to a checkpoint, at a cost that follows what has changed since. Later checkpoints are

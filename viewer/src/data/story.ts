@@ -72,7 +72,8 @@ export interface Modifier {
   readonly stacks: number;
   readonly operation: string;
   readonly magnitude: number | null;
-  readonly standing: string;
+  /** Why it does not count; empty if it does. */
+  readonly excuse: Word;
 }
 
 /** An instance of an effect, with its source, or a run of an ability, with its target. */

@@ -24,7 +24,10 @@ function draw(pens: Pens, attribute: string, scale: Scale, height: number) {
   });
   if (least > most) return undefined;
   const { marks, yOf } = valueAxis(least, most, height);
-  return { marks, lines: curves.map(({ all, ...it }) => ({ ...it, d: stepPath(all, scale, yOf) })) };
+  return {
+    marks,
+    lines: curves.map(({ all, ...it }) => ({ ...it, d: stepPath(all, scale, yOf) })),
+  };
 }
 
 function Readings(props: { pens: Pens; attribute: string; tick: number }) {

@@ -44,7 +44,10 @@ export function Events({ scene, found }: { scene: Scene; found: Found }) {
   const count = found.events.length;
   const rows = useRows(count);
   const chosen = chosenRow(found, view);
-  const [start, end] = [countUpTo(found.ticks, view.cursor - 1), countUpTo(found.ticks, view.cursor)];
+  const [start, end] = [
+    countUpTo(found.ticks, view.cursor - 1),
+    countUpTo(found.ticks, view.cursor),
+  ];
 
   // Only another moment or other rows move the list. Whatever else changes, it stays.
   const lastFound = useRef<Found>();

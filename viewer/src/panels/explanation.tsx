@@ -6,14 +6,6 @@ import type { Bound, Channel, Modifier } from "../data/story.ts";
 import { EntityName, listed } from "../parts/names.tsx";
 import type { Scene } from "../state/store.ts";
 
-const EXCUSES: Readonly<Record<string, string>> = {
-  inhibited: "inhibited",
-  when_false: "its “when” is false",
-  qualified: "only for readers with certain tags",
-  outranked: "another of its group is stronger",
-  overridden: "overridden",
-};
-
 function Line(props: { class: string; value: string | number; children: ComponentChildren }) {
   return (
     <li class={props.class}>
@@ -24,8 +16,8 @@ function Line(props: { class: string; value: string | number; children: Componen
 }
 
 function ModifierLine({ scene, modifier }: { scene: Scene; modifier: Modifier }) {
-  const { effect, source, stacks, operation, magnitude, standing } = modifier;
-  const counts = standing === "counts";
+  const { effect, source, stacks, operation, magnitude, excuse } = modifier;
+  const counts = excuse === 0;
   return (
     <Line
       class={counts ? "modifier" : "modifier idle"}
@@ -34,7 +26,7 @@ function ModifierLine({ scene, modifier }: { scene: Scene; modifier: Modifier })
       <b>{scene.match.text(effect)}</b>
       {stacks > 1 && ` ×${stacks}`} <span class="faint">from</span>{" "}
       <EntityName scene={scene} name={scene.match.text(source)} />
-      {!counts && <small> does not count: {EXCUSES[standing] ?? standing}</small>}
+      {!counts && <small> does not count: {scene.match.text(excuse)}</small>}
     </Line>
   );
 }

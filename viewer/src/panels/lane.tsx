@@ -21,7 +21,9 @@ export function Lane({ track, spans, scale }: Props) {
   const all = bars(spans, scale);
   const peak = spans.reduce((most, span) => Math.max(most, Math.abs(span.value)), 1);
   const path = (some: Bar[], share: (bar: Bar) => number) =>
-    some.map((it) => `M${it.left} ${HEIGHT}h${it.width}v${-HEIGHT * share(it)}H${it.left}z`).join("");
+    some
+      .map((it) => `M${it.left} ${HEIGHT}h${it.width}v${-HEIGHT * share(it)}H${it.left}z`)
+      .join("");
   const [on, off] = [all.filter((bar) => bar.value > 0), all.filter((bar) => bar.value < 0)];
   const label = (bar: Bar) => String(Math.abs(bar.value));
   const hasRoom = (bar: Bar) => bar.width >= 3 + PIXELS_PER_DIGIT * label(bar).length;

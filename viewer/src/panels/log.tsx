@@ -75,7 +75,9 @@ export function Log({ scene, found }: { scene: Scene; found: Found }) {
         <Events scene={scene} found={found} />
       ) : (
         <div class="nothing">
-          <p>{total > 0 ? "No event matches. Words must come in the line's order." : "No events."}</p>
+          <p>
+            {total > 0 ? "No event matches. Words must come in the line's order." : "No events."}
+          </p>
           {total > 0 && (
             <button type="button" class="button" onClick={() => change(choose(NO_FILTERS))}>
               Clear the filters

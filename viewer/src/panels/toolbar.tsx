@@ -61,7 +61,13 @@ export function Toolbar({ scene, title, found }: { scene: Scene; title: string; 
         <IconButton icon="minus" label="Zoom out" shortcut="-" {...does(zoomOut)} />
         <IconButton icon="plus" label="Zoom in" shortcut="+" {...does(zoomIn)} />
         <IconButton icon="right" label="Pan on" shortcut="]" {...does(panOn)} />
-        <IconButton icon="back" label="Last range" shortcut="Backspace" isSpelt {...does(lastRange)} />
+        <IconButton
+          icon="back"
+          label="Last range"
+          shortcut="Backspace"
+          isSpelt
+          {...does(lastRange)}
+        />
         <IconButton icon="whole" label="Whole match" shortcut="0" isSpelt {...does(showWhole)} />
       </div>
       <Help />

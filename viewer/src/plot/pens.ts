@@ -16,9 +16,14 @@ export interface Pen {
  * No two are the same. An entity has the colour of its place if that is free, so it seldom changes.
  * The one in focus chooses last, so that looking around leaves the others as they are.
  */
-export function pensOf(match: Match, { curves, focus }: Pick<View, "curves" | "focus">): Map<Entity, Pen> {
+export function pensOf(
+  match: Match,
+  { curves, focus }: Pick<View, "curves" | "focus">,
+): Map<Entity, Pen> {
   const [pens, taken] = [new Map<Entity, Pen>(), new Set<number>()];
-  for (const entity of [...new Set([...curves, focus])].flatMap((it) => match.named.get(it) ?? [])) {
+  for (const entity of [...new Set([...curves, focus])].flatMap(
+    (it) => match.named.get(it) ?? [],
+  )) {
     const round = Math.floor(taken.size / COLOURS);
     let colour = entity.place % COLOURS;
     while (taken.has(round * COLOURS + colour)) colour = (colour + 1) % COLOURS;

@@ -78,7 +78,9 @@ export class Drag {
     if (!this.presses.delete(event.pointerId) || event.type === "pointercancel") return;
     if (this.mode === "click") this.change(moveCursor(tickUnder(range, shareOf(event))));
     else if (selection) {
-      this.change(showRange({ from: tickAt(range, selection[0]), to: tickAt(range, selection[1]) }));
+      this.change(
+        showRange({ from: tickAt(range, selection[0]), to: tickAt(range, selection[1]) }),
+      );
     }
   }
 

@@ -55,5 +55,8 @@ export function valueAxis(least: number, most: number, height: number): ValueAxi
   const [first, last] = [Math.floor((low - margin) / step), Math.ceil((most + margin) / step)];
   const yOf = (value: number) => Math.round(((last - value / step) / (last - first)) * height);
   const label = (value: number) => String(Number(value.toFixed(4)));
-  return { yOf, marks: multiples(step, first, last).map((it) => ({ at: yOf(it), label: label(it) })) };
+  return {
+    yOf,
+    marks: multiples(step, first, last).map((it) => ({ at: yOf(it), label: label(it) })),
+  };
 }

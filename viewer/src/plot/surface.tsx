@@ -74,7 +74,10 @@ export function Surface({ scene, label, onHover }: Props) {
           style={{ left: percent(selection[0]), right: percent(1 - selection[1]) }}
         />
       )}
-      <div class="cursor" style={{ left: percent((cursor - range.from) / (range.to - range.from)) }} />
+      <div
+        class="cursor"
+        style={{ left: percent((cursor - range.from) / (range.to - range.from)) }}
+      />
     </div>
   );
 }

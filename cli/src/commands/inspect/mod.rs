@@ -12,7 +12,7 @@ use self::moment::Moment;
 use crate::{
     files,
     input::Input,
-    narrate::Narrator,
+    narrate::{Narrator, explanation_json, explanation_lines},
     output::Output,
     problem::{About, Kind, Problem},
     product::{Force, Origin, write_product},
@@ -59,8 +59,8 @@ impl Args {
         output.line(format_args!("tick {tick} ({time:.2}s){after}, checksum {}", hex(checksum)));
         let mut object = match &explained {
             Some(it) => {
-                narrator.explanation(it).iter().for_each(|line| output.line(line));
-                json!({ "explanation": narrator.explanation_json(it) })
+                explanation_lines(&narrator, it).iter().for_each(|line| output.line(line));
+                json!({ "explanation": explanation_json(&narrator, it) })
             }
             None if output.is_json() => state::to_json(world, narrator),
             None => {

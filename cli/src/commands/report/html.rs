@@ -1,34 +1,20 @@
-//! Puts the data, the scripts and the styles into one page.
+//! Puts a story and the viewer into one page.
 
 use std::io::{self, BufWriter, Write};
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use flate2::{Compression, write::GzEncoder};
 use serde_json::json;
+use tickwright_replay::story::Story;
 
-use super::story::Story;
 use crate::content::REPORT_TITLE;
 
 /// The page can fetch nothing, whatever a match holds.
 const POLICY: &str = "default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'";
-const STYLES: &str = concat!(include_str!("uplot/uPlot.min.css"), include_str!("page/style.css"));
-const BODY: &str = include_str!("page/body.html");
-const LIBRARY: &str = concat!(
-    "/*\n",
-    include_str!("uplot/LICENSE"),
-    "\n*/\n",
-    include_str!("uplot/uPlot.iife.min.js")
-);
-const SCRIPTS: &str = concat!(
-    include_str!("page/match.js"),
-    include_str!("page/view.js"),
-    include_str!("page/plot.js"),
-    include_str!("page/curves.js"),
-    include_str!("page/timeline.js"),
-    include_str!("page/log.js"),
-    include_str!("page/lists.js"),
-    include_str!("page/main.js"),
-);
+/// The viewer brings its own styles. These give it the window, and serve until it is there.
+const STYLES: &str = "html,body,main{height:100%;margin:0;font-family:system-ui,sans-serif}";
+/// Built from `viewer/`, and committed so that installing needs no Node.js.
+const VIEWER: &str = include_str!("viewer.js");
 
 pub fn page(title: &str, story: &Story) -> io::Result<String> {
     // With no `<` in it, the data can neither end its element nor open a comment.
@@ -38,12 +24,13 @@ pub fn page(title: &str, story: &Story) -> io::Result<String> {
 <html lang="en">
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
+<meta name="color-scheme" content="light dark">
 <meta http-equiv="Content-Security-Policy" content="{POLICY}">
 {REPORT_TITLE}
 <style>{STYLES}</style>
-{BODY}<script id="match" type="application/json">{data}</script>
-<script>{LIBRARY}</script>
-<script type="module">{SCRIPTS}</script>
+<main>Loading the match…<noscript> It needs JavaScript.</noscript></main>
+<script id="match" type="application/json">{data}</script>
+<script type="module">{VIEWER}</script>
 </html>
 "#
     ))

@@ -1,21 +1,16 @@
 //! `tickwright report`
 
 mod html;
-mod story;
-mod tracks;
-mod words;
 
 use std::{path::PathBuf, slice};
 
 use indicatif::ProgressBar;
 use serde_json::json;
-use tickwright::Frame;
+use tickwright_replay::story::{Story, StoryError};
 
-use self::story::Story;
 use crate::{
     content::Content,
-    files::{self, FilePlayer, open_replay},
-    narrate::Narrator,
+    files::{self, open_replay},
     output::Output,
     problem::{About, Problem},
     product::Force,
@@ -24,8 +19,6 @@ use crate::{
     text::count,
 };
 
-/// The most events and points in one page. A browser holds them all as one string at first.
-const MOST: usize = 4_000_000;
 const TICKS_BETWEEN_MESSAGES: u64 = 256;
 
 #[derive(clap::Args)]
@@ -37,7 +30,7 @@ pub struct Args {
     out: PathBuf,
     #[command(flatten)]
     force: Force,
-    /// Begin with the state after this tick; without it, at the start
+    /// Begin with this tick and its events; without it, at the start
     #[arg(long, value_name = "TICK")]
     from: Option<u64>,
     /// End with this tick; without it, at the replay's end
@@ -60,7 +53,7 @@ impl Args {
         files::write(&self.out, page.as_bytes())?;
         drop(bar);
 
-        let Story { first_tick, last_tick, .. } = story;
+        let (first_tick, last_tick) = (story.first_tick(), story.last_tick());
         let (path, events) = (self.out.to_string_lossy(), count(story.events(), "event"));
         output.line(format_args!("wrote {path}: ticks {first_tick} to {last_tick}, {events}"));
         let object = json!({
@@ -74,42 +67,18 @@ impl Args {
     }
 
     fn gather(&self, bar: &ProgressBar) -> Result<Story, Problem> {
-        let mut player = open_replay(&self.replay)?;
-        let mut narrator = Narrator::new(player.world());
-        let step = |player: &mut FilePlayer| -> Result<Option<Frame>, Problem> {
-            let tick = player.world().tick();
+        let progress = |tick: u64| {
             if tick.is_multiple_of(TICKS_BETWEEN_MESSAGES) {
                 bar.set_message(format!("tick {tick}"));
             }
-            player.step().about(&self.replay)
         };
-        let from = self.from.unwrap_or(player.first_tick());
-        while player.world().tick() < from
-            && let Some(frame) = step(&mut player)?
-        {
-            narrator.meet(&frame, player.world());
-        }
-        let mut story = Story::new(player.play_to(from).about(&self.replay)?, &narrator);
-        while self.to.is_none_or(|to| story.last_tick < to)
-            && let Some(frame) = step(&mut player)?
-        {
-            narrator.meet(&frame, player.world());
-            story.add(&frame, player.world(), &narrator);
-            if story.size() > MOST {
-                let message = format!(
-                    "tick {} takes the page past its limit of {MOST} events and points: \
-                     choose a part with --from and --to",
-                    story.last_tick
-                );
-                return Err(Problem::usage(message).at(&self.replay));
+        let story = Story::of_replay(open_replay(&self.replay)?, self.from, self.to, progress);
+        story.map_err(|error| match error {
+            StoryError::Replay(error) => Problem::from(error).at(&self.replay),
+            StoryError::TooLong { .. } => {
+                Problem::usage(format!("{error}: choose a part with --from and --to"))
+                    .at(&self.replay)
             }
-        }
-        // This fails if the replay has no such tick.
-        self.to.map(|to| player.play_to(to)).transpose().about(&self.replay)?;
-        if let Some(tail) = player.tail() {
-            narrator.meet(tail, player.world());
-            story.add(tail, player.world(), &narrator);
-        }
-        Ok(story)
+        })
     }
 }

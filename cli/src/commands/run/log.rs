@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 use tickwright::{Event, Frame, World};
 
-use crate::narrate::Narrator;
+use crate::narrate::{Narrator, event_json};
 
 /// Stands over the lines.
 pub const HEADING: &str = "   time   tick";
@@ -43,7 +43,7 @@ impl CombatLog {
         self.narrator.meet(frame, world);
         let log = &*self;
         log.timed_events(frame).map(|(time, event)| {
-            let mut object = log.narrator.event_json(event);
+            let mut object = event_json(&log.narrator, event);
             (object["tick"], object["time"]) = (json!(frame.tick()), json!(time));
             object
         })

@@ -1,4 +1,4 @@
-//! How attributes, effects, abilities and features stood after each tick.
+//! How attributes, links, effects, abilities and features stood after each tick.
 
 use std::{
     collections::{BTreeMap, btree_map::Entry},
@@ -6,67 +6,50 @@ use std::{
 };
 
 use serde::{Serialize, Serializer};
-use tickwright::{AnyId, Entity, FeatureId, FeatureState, Lookup, Rules, World};
+use tickwright::{AnyId, Lookup, Rules, World};
 
-use super::words::{Ticks, Word, Words, decimal};
-
-/// What there is at one tick: an attribute's value, an ability's runs, 1 for an active feature, or
-/// an effect's stacks. Those are negative if all of them are inhibited.
-pub type Levels = BTreeMap<AnyId, f64>;
-
-pub fn levels_of(world: &World, entity: Entity) -> Levels {
-    let stored = world.attributes(entity).filter(|&(id, _)| !world.rules().is_meta(id));
-    let mut levels: Levels = stored.map(|(id, value)| (id.into(), decimal(value))).collect();
-    for run in world.running(entity) {
-        *levels.entry(run.ability.into()).or_default() += 1.0;
-    }
-    for on in world.effects(entity).filter(|instance| !instance.inhibited) {
-        *levels.entry(on.effect.into()).or_default() += f64::from(on.stacks);
-    }
-    for off in world.effects(entity).filter(|instance| instance.inhibited) {
-        let level = levels.entry(off.effect.into()).or_default();
-        if *level <= 0.0 {
-            *level -= f64::from(off.stacks);
-        }
-    }
-    levels
-}
-
-pub fn active_features(world: &World) -> Levels {
-    let features = world.rules().ids::<FeatureId>();
-    let active = features.filter(|&id| world.feature(id) == Some(FeatureState::Active));
-    active.map(|id| (id.into(), 1.0)).collect()
-}
+use super::{
+    details::{Details, Value},
+    readings::{Reading, Readings},
+    words::{Ticks, Word, Words},
+};
+use crate::narrator::Narrator;
 
 /// The history of one thing.
-#[derive(Default, Serialize)]
+#[derive(Debug, Default, Serialize)]
 pub struct Track {
     kind: &'static str,
     name: Word,
     ticks: Ticks,
-    values: Vec<Option<f64>>,
+    values: Vec<Option<Value>>,
+    details: Vec<u32>,
     pub activations: Ticks,
     pub cancellations: Ticks,
+    pub hits: u64,
+    /// What its last point was made from.
+    #[serde(skip)]
+    reading: Option<Reading>,
 }
 
 impl Track {
-    /// Adds a point if the level has changed, and returns how many.
-    fn note(&mut self, tick: u64, level: Option<f64>) -> usize {
+    /// Gives it a value and a detail, or none, from this tick on. Returns how many points that adds.
+    fn note(&mut self, tick: u64, point: Option<(Value, u32)>) -> usize {
         // A chart has one value for a tick, and a replay's tail brings a second.
-        if let Some(last) = self.values.last_mut().filter(|_| self.ticks.ends_with(tick)) {
-            *last = level;
-        }
-        let has_changed = level != self.values.last().copied().flatten();
-        if has_changed {
+        let is_new = !self.ticks.ends_with(tick);
+        if is_new {
             self.ticks.push(tick);
-            self.values.push(level);
+        } else {
+            self.values.pop();
+            self.details.pop();
         }
-        has_changed.into()
+        self.values.push(point.map(|it| it.0));
+        self.details.push(point.map_or(0, |it| it.1));
+        is_new.into()
     }
 }
 
 /// The tracks of one entity, or of the features.
-#[derive(Default)]
+#[derive(Debug, Default)]
 pub struct Tracks {
     /// Ids are in order only within one rule set, so these are all of the present one.
     current: BTreeMap<AnyId, Track>,
@@ -83,6 +66,7 @@ impl Tracks {
                 AnyId::Effect(_) => "effect",
                 AnyId::Ability(_) => "ability",
                 AnyId::Feature(_) => "feature",
+                AnyId::Link(_) => "link",
                 _ => "attribute",
             };
             Track { kind, name: words.of(rules.name(id)), ..Track::default() }
@@ -90,12 +74,26 @@ impl Tracks {
     }
 
     /// Adds a point to each track that has changed, and returns how many.
-    pub fn sample(&mut self, levels: &Levels, world: &World, words: &mut Words) -> usize {
-        for &id in levels.keys() {
-            self.track(id, world.rules(), words);
+    pub fn sample(
+        &mut self,
+        mut readings: Readings,
+        world: &World,
+        narrator: &Narrator,
+        details: &mut Details,
+    ) -> usize {
+        for &id in readings.keys() {
+            self.track(id, world.rules(), &mut details.words);
         }
-        let tracks = self.current.iter_mut();
-        tracks.map(|(id, track)| track.note(world.tick(), levels.get(id).copied())).sum()
+        let mut added = 0;
+        for (id, track) in &mut self.current {
+            let reading = readings.remove(id);
+            if reading != track.reading {
+                let point = reading.as_ref().map(|it| details.point(it, world, narrator));
+                added += track.note(world.tick(), point);
+                track.reading = reading;
+            }
+        }
+        added
     }
 
     /// After a reload, gives each track its new id and name, or ends it. Returns how many points that adds.
@@ -108,7 +106,7 @@ impl Tracks {
                 track.name = words.of(world.rules().name(id));
                 place.insert(track);
             } else {
-                added += track.note(world.tick(), None);
+                added += track.reading.take().map_or(0, |_| track.note(world.tick(), None));
                 self.ended.push((id, track));
             }
         }
@@ -122,6 +120,7 @@ fn follow(id: AnyId, rules: &Rules) -> Option<AnyId> {
         AnyId::Attribute(id) => id.lookup(rules).map(AnyId::from),
         AnyId::Effect(id) => id.lookup(rules).map(AnyId::from),
         AnyId::Ability(id) => id.lookup(rules).map(AnyId::from),
+        AnyId::Link(id) => id.lookup(rules).map(AnyId::from),
         AnyId::Feature(id) => id.lookup(rules).map(AnyId::from),
         _ => None,
     }

@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 /// From this tick, which is at this time, there are `rate` ticks in a second.
-#[derive(Clone, Copy, Serialize)]
+#[derive(Clone, Copy, Debug, Serialize)]
 struct Pace {
     tick: u64,
     seconds: f64,
@@ -11,7 +11,7 @@ struct Pace {
 }
 
 /// Ticks before the match is first seen count at the rate that it then has.
-#[derive(Clone, Default, Serialize)]
+#[derive(Clone, Debug, Serialize)]
 #[serde(transparent)]
 pub struct Clock(Vec<Pace>);
 
@@ -27,6 +27,7 @@ impl Clock {
         }
     }
 
+    /// The time of a tick.
     pub fn seconds(&self, tick: u64) -> f64 {
         let pace = self.0.iter().rfind(|pace| pace.tick <= tick);
         pace.map_or(0.0, |it| it.seconds + (tick - it.tick) as f64 / f64::from(it.rate))

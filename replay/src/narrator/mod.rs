@@ -1,0 +1,158 @@
+//! The kernel's data in words, with entities and definitions under their names.
+//!
+//! The words are not yet safe for any medium: whoever prints them escapes them.
+
+mod clock;
+mod echo;
+
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    mem,
+};
+
+pub use clock::Clock;
+use tickwright::{Action, AnyId, Cause, Command, Entity, Event, Frame, Rules, World};
+
+/// Knows each entity's name, even after it has despawned, and follows the match through reloads.
+#[derive(Debug)]
+pub struct Narrator {
+    rules: Rules,
+    /// Those before the last reload, for what it removed.
+    earlier_rules: Rules,
+    clock: Clock,
+    names: BTreeMap<Entity, String>,
+    taken: BTreeSet<String>,
+    summoners: BTreeMap<Entity, Entity>,
+    cooldowns: BTreeSet<AnyId>,
+}
+
+impl Narrator {
+    /// Begins with the entities and the rules that the world has.
+    pub fn new(world: &World) -> Self {
+        let (names, taken, summoners) = Default::default();
+        let (rules, cooldowns) = (world.rules().clone(), echo::cooldowns(world.rules()));
+        let (earlier_rules, clock) = (rules.clone(), Clock::new(rules.tick_rate()));
+        let mut narrator = Self { rules, earlier_rules, clock, names, taken, summoners, cooldowns };
+        for entity in world.entities() {
+            let archetype = world.archetype(entity).map(|id| world.rules().name(id));
+            narrator.christen(entity, world.name(entity), archetype);
+        }
+        narrator
+    }
+
+    /// Learns of the rules and the entities that a frame brings, from the world that it has led to. Call
+    /// it before putting the frame into words.
+    pub fn meet(&mut self, frame: &Frame, world: &World) {
+        if reloads(frame) {
+            self.earlier_rules = mem::replace(&mut self.rules, world.rules().clone());
+            self.cooldowns = echo::cooldowns(&self.rules);
+            self.clock.set_rate(frame.tick() - 1, self.rules.tick_rate());
+        }
+        for (place, command) in frame.commands().iter().enumerate() {
+            let events = &frame.events()[frame.events_of(place)];
+            let spawns = events.iter().filter(|it| matches!(it, Event::Spawned { by: None, .. }));
+            for (event, name) in spawns.zip(new_names(command, events, world)) {
+                self.welcome(event, name.as_deref());
+            }
+        }
+        // A summons has no name, and may come of a timer.
+        frame.events().iter().for_each(|event| self.welcome(event, None));
+    }
+
+    fn welcome(&mut self, event: &Event, name: Option<&str>) {
+        if let Event::Spawned { entity, by, .. } = *event {
+            let archetype = self.subject(event).map(String::from);
+            self.christen(entity, name, archetype.as_deref());
+            self.summoners.extend(by.map(|by| (entity, by)));
+        }
+    }
+
+    /// The times of the ticks so far.
+    pub fn clock(&self) -> &Clock {
+        &self.clock
+    }
+
+    /// Those of the last frame that it met.
+    pub fn rules(&self) -> &Rules {
+        &self.rules
+    }
+
+    /// A frame that reloads may tell of something that only the earlier rules have.
+    fn rules_of(&self, subject: Option<AnyId>) -> &Rules {
+        let is_gone = subject.is_some_and(|id| self.rules.name(id).is_empty());
+        if is_gone { &self.earlier_rules } else { &self.rules }
+    }
+
+    /// A name stands alone for the first entity that has it; any other gets its number too.
+    fn christen(&mut self, entity: Entity, name: Option<&str>, archetype: Option<&str>) {
+        self.names.entry(entity).or_insert_with(|| match name {
+            Some(name) if !name.is_empty() && self.taken.insert(name.into()) => name.into(),
+            _ => format!("{}{entity}", name.or(archetype).unwrap_or_default()),
+        });
+    }
+
+    /// Such as `hero`, `Minion#12` or `#3`.
+    pub fn name(&self, entity: Entity) -> String {
+        self.names.get(&entity).cloned().unwrap_or_else(|| entity.to_string())
+    }
+
+    pub(crate) fn summoner(&self, entity: Entity) -> Option<Entity> {
+        self.summoners.get(&entity).copied()
+    }
+
+    /// A phrase for a log.
+    pub fn command(&self, command: &Command) -> String {
+        command.describe(&self.rules, |entity| self.name(entity))
+    }
+
+    /// A sentence for a log.
+    pub fn event(&self, event: &Event) -> String {
+        event.describe(self.rules_of(event.subject()), |entity| self.name(entity))
+    }
+
+    /// The name of the definition that an event is about.
+    pub fn subject(&self, event: &Event) -> Option<&str> {
+        event.subject().map(|id| self.rules_of(Some(id)).name(id))
+    }
+
+    /// For each event of a frame, a phrase for what led to it. Where that is a command, it says which.
+    pub fn causes(&self, frame: &Frame) -> impl Iterator<Item = String> {
+        let mut commands = frame.commands().iter().enumerate().peekable();
+        frame.events_with_causes().enumerate().map(move |(place, (_, cause))| {
+            while commands.next_if(|it| frame.events_of(it.0).end <= place).is_some() {}
+            match commands.peek().filter(|it| frame.events_of(it.0).contains(&place)) {
+                Some((_, command)) if cause == Cause::Command => {
+                    format!("the command {}", self.command(command))
+                }
+                _ => cause.describe(self.rules_of(cause.subject()), |entity| self.name(entity)),
+            }
+        })
+    }
+}
+
+pub(crate) fn reloads(frame: &Frame) -> bool {
+    frame.commands().iter().any(|command| matches!(command.action(), Action::Reload { .. }))
+}
+
+/// The names of the entities that a command spawned, in order. They may have despawned since.
+fn new_names(command: &Command, events: &[Event], world: &World) -> Vec<Option<String>> {
+    let names = |world: &World, entities: &[Entity]| {
+        entities.iter().map(|&entity| world.name(entity).map(String::from)).collect()
+    };
+    match command.action() {
+        Action::Spawn { name, .. } => vec![name.as_deref().map(String::from)],
+        Action::Import { export, .. } => {
+            let spawns = events.iter().filter(|it| matches!(it, Event::Spawned { by: None, .. }));
+            let entities: Vec<_> = spawns.filter_map(Event::entity).collect();
+            if entities.iter().any(|&entity| !world.exists(entity)) {
+                // Only the export still has the name, and only an import reads an export.
+                let mut empty = World::new(world.rules());
+                if let Ok((copies, _)) = empty.import(export) {
+                    return names(&empty, &copies);
+                }
+            }
+            names(world, &entities)
+        }
+        _ => Vec::new(),
+    }
+}
