@@ -4,8 +4,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use tickwright::{
-    AbilityId, AnyId, ArchetypeId, DataId, EffectId, FeatureId, GlobalId, Rules, TagId,
+    AbilityId, AnyId, ArchetypeId, DataId, EffectId, FeatureId, GlobalId, Suite, TagId,
 };
+
+use super::linking::Linking;
 
 pub struct Repertoire {
     pub archetypes: Vec<ArchetypeId>,
@@ -18,19 +20,22 @@ pub struct Repertoire {
     pub globals: Vec<GlobalId>,
     /// What an effect or an ability is given.
     pub data: Arc<BTreeMap<AnyId, BTreeSet<DataId>>>,
+    pub linking: Arc<Linking>,
 }
 
 impl Repertoire {
-    pub fn of(rules: &Rules) -> Self {
+    pub fn of(suite: &Suite) -> Self {
+        let (rules, linking) = (suite.rules(), Linking::of(suite));
         let given: BTreeSet<_> = rules.given_abilities().collect();
         Self {
-            archetypes: rules.ids().collect(),
+            archetypes: linking.archetypes.clone(),
             effects: rules.ids().filter(|&effect| !rules.is_cooldown(effect)).collect(),
             grants: rules.ids().filter(|ability| !given.contains(ability)).collect(),
             channels: rules.heard_channels().collect(),
             features: rules.ids().collect(),
             globals: rules.outside_globals().collect(),
             data: rules.usual_data().into(),
+            linking: linking.into(),
         }
     }
 }

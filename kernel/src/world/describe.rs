@@ -227,6 +227,7 @@ impl Standing {
             Self::Qualified => "only for readers with certain tags",
             Self::Outranked => "another of its group is stronger",
             Self::Overridden => "overridden",
+            Self::Superseded => "another bound decides",
         })
     }
 }

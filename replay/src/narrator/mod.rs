@@ -50,20 +50,21 @@ impl Narrator {
         }
         for (place, command) in frame.commands().iter().enumerate() {
             let events = &frame.events()[frame.events_of(place)];
-            let spawns = events.iter().filter(|it| matches!(it, Event::Spawned { by: None, .. }));
-            for (event, name) in spawns.zip(new_names(command, events, world)) {
-                self.welcome(event, name.as_deref());
-            }
+            self.meet_newcomers(events, new_names(command, events, world));
         }
-        // A summons has no name, and may come of a timer.
-        frame.events().iter().for_each(|event| self.welcome(event, None));
+        // Those that the step itself has summoned.
+        self.meet_newcomers(frame.events(), Vec::new());
     }
 
-    fn welcome(&mut self, event: &Event, name: Option<&str>) {
-        if let Event::Spawned { entity, by, .. } = *event {
-            let archetype = self.subject(event).map(String::from);
-            self.christen(entity, name, archetype.as_deref());
-            self.summoners.extend(by.map(|by| (entity, by)));
+    /// `names` are those of the first that spawn.
+    fn meet_newcomers(&mut self, events: &[Event], names: Vec<Option<String>>) {
+        let mut names = names.into_iter();
+        for event in events {
+            if let Event::Spawned { entity, archetype, by, .. } = *event {
+                let archetype = archetype.map(|id| self.name_of(id).to_owned());
+                self.christen(entity, names.next().flatten().as_deref(), archetype.as_deref());
+                self.summoners.extend(by.map(|by| (entity, by)));
+            }
         }
     }
 
@@ -110,13 +111,19 @@ impl Narrator {
         event.describe(self.rules_of(event.subject()), |entity| self.name(entity))
     }
 
-    /// The name of the definition that an event is about.
-    pub fn subject(&self, event: &Event) -> Option<&str> {
-        event.subject().map(|id| self.rules_of(Some(id)).name(id))
+    /// The name of a definition, even of one that the last reload removed.
+    pub fn name_of(&self, id: impl Into<AnyId>) -> &str {
+        let id = id.into();
+        self.rules_of(Some(id)).name(id)
+    }
+
+    /// Such as `Fireball of mage`.
+    pub fn cause(&self, cause: Cause) -> String {
+        cause.describe(self.rules_of(cause.subject()), |entity| self.name(entity))
     }
 
     /// For each event of a frame, a phrase for what led to it. Where that is a command, it says which.
-    pub fn causes(&self, frame: &Frame) -> impl Iterator<Item = String> {
+    pub(crate) fn causes(&self, frame: &Frame) -> impl Iterator<Item = String> {
         let mut commands = frame.commands().iter().enumerate().peekable();
         frame.events_with_causes().enumerate().map(move |(place, (_, cause))| {
             while commands.next_if(|it| frame.events_of(it.0).end <= place).is_some() {}
@@ -124,7 +131,7 @@ impl Narrator {
                 Some((_, command)) if cause == Cause::Command => {
                     format!("the command {}", self.command(command))
                 }
-                _ => cause.describe(self.rules_of(cause.subject()), |entity| self.name(entity)),
+                _ => self.cause(cause),
             }
         })
     }
@@ -134,15 +141,17 @@ pub(crate) fn reloads(frame: &Frame) -> bool {
     frame.commands().iter().any(|command| matches!(command.action(), Action::Reload { .. }))
 }
 
-/// The names of the entities that a command spawned, in order. They may have despawned since.
+/// The names of the entities that a command itself spawned, in order. They may have despawned since.
 fn new_names(command: &Command, events: &[Event], world: &World) -> Vec<Option<String>> {
     let names = |world: &World, entities: &[Entity]| {
         entities.iter().map(|&entity| world.name(entity).map(String::from)).collect()
     };
     match command.action() {
-        Action::Spawn { name, .. } => vec![name.as_deref().map(String::from)],
+        Action::Spawn { name, .. }
+        | Action::SpawnLinked { name, .. }
+        | Action::Summon { name, .. } => vec![name.as_deref().map(String::from)],
         Action::Import { export, .. } => {
-            let spawns = events.iter().filter(|it| matches!(it, Event::Spawned { by: None, .. }));
+            let spawns = events.iter().filter(|event| matches!(event, Event::Spawned { .. }));
             let entities: Vec<_> = spawns.filter_map(Event::entity).collect();
             if entities.iter().any(|&entity| !world.exists(entity)) {
                 // Only the export still has the name, and only an import reads an export.

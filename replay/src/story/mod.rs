@@ -155,8 +155,8 @@ impl Story {
         let (tick, rules) = (world.tick(), world.rules());
         match *event {
             // What a world begins with is there before the frame that tells of it.
-            Event::Spawned { entity, .. } if !self.places.contains_key(&entity) => {
-                let archetype = self.narrator.subject(event).unwrap_or_default();
+            Event::Spawned { entity, archetype, .. } if !self.places.contains_key(&entity) => {
+                let archetype = archetype.map_or("", |id| self.narrator.name_of(id));
                 let archetype = self.details.words.of(archetype);
                 let character = self.character(entity, world);
                 (character.archetype, character.spawned) = (archetype, Some(tick));

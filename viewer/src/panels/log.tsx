@@ -14,8 +14,7 @@ function Chosen({ scene, event }: { scene: Scene; event: number }) {
   const cause = match.text(log.causes[event]);
   const names = new Set([log.entities[event], log.sources[event]].map(match.text));
   const others = [...names].filter((name) => match.named.has(name) && name !== view.focus);
-  const phrases = cause.split('"').map((part) => `"${part}"`);
-  const filter = `tick ${view.cursor} cause: ${phrases.join(" ")}`;
+  const filter = `tick ${view.cursor} cause: ${cause}`;
   return (
     <>
       <span class="name">

@@ -62,7 +62,7 @@ export function Timeline({ scene }: { scene: Scene }) {
           </div>
           <ul aria-label="Lanes">
             {listed(lanes, ({ track, drawing }) => {
-              const count = Math.abs(valueAt(track, cursor) ?? 0);
+              const count = valueAt(track, cursor) ?? 0;
               return (
                 <li key={`${track.kind} ${track.name}`} class={count > 0 ? "lane on" : "lane"}>
                   <span class="label">

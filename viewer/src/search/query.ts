@@ -19,25 +19,31 @@ export interface Query {
 
 /** The time and the tick that begin a line of `tickwright run`. */
 const RUN_HEAD = /^\d+\.\d+s (\d+) /;
+/** The cause that ends one, with `--causes`. */
+const RUN_TAIL = / \[(.*)\]$/;
 const TERM = /(tick[: ] ?\d+(?!\S))|(cause:|←)|(-?)"([^"]*)"?|\S+/g;
 const TIME = /^(\d+:)+\d+(\.\d*)?$|^\d+(\.\d+)?s$/;
 /** Neither `->` nor a negative number. */
 const EXCLUSION = /^-[\p{L}_#]/u;
 
+const MOST_WORDS = 200;
+
 export function normalise(text: string): string {
-  return text.toLowerCase().replace(/[“”]/g, '"').replace(/\s+/g, " ").trim();
+  return text.toLowerCase().replace(/[“”]/g, '"').replaceAll("→", "->").replace(/\s+/g, " ").trim();
 }
 
-/** `sentences` are those of the log, normalised. */
-export function parseQuery(text: string, match: Match, sentences: ReadonlySet<string>): Query {
+/** `lines` are the log's sentences and causes, normalised. */
+export function parseQuery(text: string, match: Match, lines: ReadonlySet<string>): Query {
   const query: Query = { sentence: [], cause: [], without: [], kinds: [], ranges: [] };
-  const typed = normalise(text).replace(RUN_HEAD, "tick $1 ");
+  const typed = normalise(text)
+    .replace(RUN_HEAD, "tick $1 ")
+    .replace(RUN_TAIL, (tail, cause) => (lines.has(cause) ? ` ${CAUSE_MARK} ${cause}` : tail));
   let words = query.sentence;
   let skipTo = 0;
   for (const found of typed.matchAll(TERM)) {
     if (found.index < skipTo) continue;
     const [term, tick, causeMark, minus, phrase] = found;
-    const line = words.length === 0 ? wholeSentence(typed.slice(found.index), sentences) : "";
+    const line = words.length === 0 ? wholeLine(typed.slice(found.index), lines) : "";
     const span = TIME.test(term) ? match.clock.span(term) : undefined;
     if (line) {
       words.push(line);
@@ -56,14 +62,14 @@ export function parseQuery(text: string, match: Match, sentences: ReadonlySet<st
 }
 
 /**
- * The longest start of a text that is a sentence of the log. It is taken as it stands, whatever its
+ * The longest start of a text that is a sentence or a cause of the log. It is taken as it stands, whatever its
  * names look like.
  */
-function wholeSentence(text: string, sentences: ReadonlySet<string>): string {
-  const words = text.split(" ");
+function wholeLine(text: string, lines: ReadonlySet<string>): string {
+  const words = text.split(" ", MOST_WORDS);
   for (let count = words.length; count > 1; count--) {
     const start = words.slice(0, count).join(" ");
-    if (sentences.has(start)) return start;
+    if (lines.has(start)) return start;
   }
   return "";
 }

@@ -18,21 +18,26 @@ export interface Found {
 }
 
 const NUMBER = /^-?[\d.]+$/;
+const WORD_START = String.raw`(?<![\p{L}\p{N}_.])`;
+const WORD_END = String.raw`(?!\.?[\p{L}\p{N}_#])`;
 
 export class Search {
   private readonly words: readonly string[];
-  private readonly sentences = new Set<string>();
+  /** The sentences and the causes. */
+  private readonly lines = new Set<string>();
   private readonly names: ReadonlySet<string>;
 
   constructor(private readonly match: Match) {
     this.words = match.words.map(normalise);
-    for (const word of new Set(match.log.texts)) this.sentences.add(this.words[word] ?? "");
+    for (const column of [match.log.texts, match.log.causes]) {
+      for (const word of new Set(column)) this.lines.add(this.words[word] ?? "");
+    }
     this.names = new Set(match.entities.map((entity) => normalise(entity.name)));
   }
 
   find({ filter, kind, entity }: Filters): Found {
     const { log, words } = this.match;
-    const query = parseQuery(filter, this.match, this.sentences);
+    const query = parseQuery(filter, this.match, this.lines);
     const tests: ((event: number) => boolean)[] = [];
     for (const { from, to } of query.ranges) {
       tests.push((event) => from <= (log.ticks[event] ?? -1) && (log.ticks[event] ?? to) < to);
@@ -85,12 +90,13 @@ export class Search {
     };
   }
 
-  /** A part of a word will do, but `hero` is not `hero2`, nor is 10 in 100. */
+  /** A part of a word will do, but `hero` is not `hero2`, 10 is not in 100, and a line is whole. */
   private pattern(term: string): RegExp {
-    const isWhole = (word = "") => this.names.has(word) || NUMBER.test(word);
+    const isLine = this.lines.has(term);
+    const isWhole = (word = "") => isLine || this.names.has(word) || NUMBER.test(word);
     const words = term.split(" ");
-    const before = isWhole(words[0]) ? String.raw`(?<![\p{L}\p{N}_.])` : "";
-    const after = isWhole(words.at(-1)) ? String.raw`(?![\p{L}\p{N}_#]|\.\d)` : "";
+    const before = isLine ? "^" : isWhole(words[0]) ? WORD_START : "";
+    const after = isWhole(words.at(-1)) ? WORD_END : "";
     return new RegExp(before + term.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&") + after, "gu");
   }
 }
