@@ -15,7 +15,8 @@ test("every line that `run` prints finds its event, and no other", () => {
   ] as const) {
     const match = readStory(storyOf(report(replay)));
     const search = new Search(match);
-    const lines = tickwright("run", rules, "--all", "--causes").match(/^ +\d+\.\d+s +\d+ .*/gm) ?? [];
+    const lines =
+      tickwright("run", rules, "--all", "--causes").match(/^ +\d+\.\d+s +\d+ .*/gm) ?? [];
     assert.equal(lines.length, match.log.ticks.length);
     lines.forEach((filter, event) => {
       const { events, ticks } = search.find({ filter, kind: "all", entity: undefined });

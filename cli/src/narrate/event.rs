@@ -37,8 +37,7 @@ fn particulars(narrator: &Narrator, event: &Event) -> Value {
         Event::Refused { reason, .. } => json!({ "reason": reason.as_str() }),
         Event::CueAdded { level, .. } => json!({ "level": number(level) }),
         Event::CueExecuted { ref detail, .. } => {
-            let changes =
-                detail.changes().iter().map(|&(id, it)| (name(id.into()), number(it)));
+            let changes = detail.changes().iter().map(|&(id, it)| (name(id.into()), number(it)));
             let data = detail.data().iter().map(|&(id, it)| (name(id.into()), number(it)));
             json!({
                 "level": number(detail.level()),
