@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { readStory } from "../src/data/match.ts";
 import { Search } from "../src/search/search.ts";
-import { read } from "./reader.ts";
+import { PHONE, read } from "./reader.ts";
 import { report, storyOf, tickwright } from "./reports.ts";
 
 test("every line that `run` prints finds its event, and no other", () => {
@@ -86,6 +86,20 @@ test("the keyboard chooses rows", () =>
     assert.deepEqual((await after("End"))[0], 80);
     assert.deepEqual(await after("Home"), [1, "mage spawns as Hero"]);
   }));
+
+test("on a phone, the chosen row stays in sight as its text takes room", () =>
+  read(
+    `${report("crypt")}#filter=speed+by`,
+    async (reader, page) => {
+      await page.press(".events", "End");
+      await reader.drawn();
+      await reader.drawn();
+      const list = await page.locator(".events").boundingBox();
+      const row = await page.locator("[aria-selected=true]").boundingBox();
+      assert.ok(list && row && row.y + row.height <= list.y + list.height);
+    },
+    PHONE,
+  ));
 
 test("the log stays where it was scrolled to, until the cursor moves", () =>
   read(report("crypt"), async (reader, page) => {

@@ -40,7 +40,7 @@ test("each event has its cause", () =>
       ["mage2 Health 100 -> 90", "Frostbolt of mage"],
       ["mage2 Mana 20 -> 21", "a period of Focus on mage2"],
       ["Root on mage2 expires", "the expiry of Root on mage2"],
-      ["mage2 gets Root", "the command apply Root x1 on mage2 by mage"],
+      ["mage2 gets Root", "a command: apply Root x1 on mage2 by mage"],
       ["spawns as Zombie", "Raise of mage"],
     ] as const) {
       await reader.search(sentence);

@@ -129,7 +129,7 @@ impl Narrator {
             while commands.next_if(|it| frame.events_of(it.0).end <= place).is_some() {}
             match commands.peek().filter(|it| frame.events_of(it.0).contains(&place)) {
                 Some((_, command)) if cause == Cause::Command => {
-                    format!("the command {}", self.command(command))
+                    format!("a command: {}", self.command(command))
                 }
                 _ => self.cause(cause),
             }

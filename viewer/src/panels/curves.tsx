@@ -54,6 +54,8 @@ export function Curves({ scene }: { scene: Scene }) {
     () => draw(pens, attribute, { ...range, width }, height),
     [pens, attribute, range, width, height],
   );
+  const focusLast = (a: { name: string }, b: { name: string }) =>
+    Number(a.name === focus) - Number(b.name === focus);
   const hovered = tickUnder(range, hover ?? 0);
 
   return (
@@ -83,7 +85,7 @@ export function Curves({ scene }: { scene: Scene }) {
                 </text>
               </g>
             ))}
-            {drawn?.lines.map(({ name, pen, d }) => (
+            {drawn?.lines.toSorted(focusLast).map(({ name, pen, d }) => (
               <path
                 key={name}
                 class={name === focus ? "curve in-focus" : "curve"}

@@ -15,12 +15,14 @@ function Row({ scene, found, row }: { scene: Scene; found: Found; row: number })
   const { log } = match;
   const [event = 0, tick = 0] = [found.events[row], found.ticks[row]];
   const kind = match.text(log.kinds[event]);
+  const [sentence, cause] = [log.texts[event], log.causes[event]].map(match.text);
   const isFirstAhead = tick > view.cursor && (found.ticks[row - 1] ?? -1) < view.cursor;
   return (
     // biome-ignore lint/a11y/useKeyWithClickEvents lint/a11y/useFocusableInteractive: the list has the focus
     <div
       id={`event-${event}`}
       class={`row ${tick === view.cursor ? "now" : isFirstAhead ? "ahead" : ""}`}
+      title={`tick ${tick}, ${kind}: ${sentence} ${CAUSE_MARK} ${cause}`}
       role="option"
       aria-selected={event === view.event}
       aria-posinset={row + 1}
@@ -30,9 +32,9 @@ function Row({ scene, found, row }: { scene: Scene; found: Found; row: number })
       <span class="time" data-family={kind.split("_")[0]}>
         {match.clock.time(tick)}
       </span>{" "}
-      <span class="sentence">{match.text(log.texts[event])}</span>{" "}
+      <span class="sentence">{sentence}</span>{" "}
       <span class="cause">
-        {CAUSE_MARK} {match.text(log.causes[event])}
+        {CAUSE_MARK} {cause}
       </span>{" "}
       <span class="kind">{kind}</span>
     </div>
@@ -48,6 +50,21 @@ export function Events({ scene, found }: { scene: Scene; found: Found }) {
     countUpTo(found.ticks, view.cursor - 1),
     countUpTo(found.ticks, view.cursor),
   ];
+
+  const inSight = Array.from({ length: rows.end - rows.first }, (_, index) => rows.first + index);
+  const isActive = chosen !== undefined && inSight.includes(chosen);
+
+  // The list gives way to the text of the chosen event, which must not push its own row out.
+  const last = useRef({ height: 0, isActive, chosen });
+  useLayoutEffect(() => {
+    const isSqueezed = rows.height < last.current.height && last.current.isActive;
+    if (isSqueezed && chosen !== undefined) rows.reveal(chosen);
+    last.current = {
+      height: rows.height,
+      isActive: isActive || chosen !== last.current.chosen,
+      chosen,
+    };
+  });
 
   // Only another moment or other rows move the list. Whatever else changes, it stays.
   const lastFound = useRef<Found>();
@@ -77,8 +94,6 @@ export function Events({ scene, found }: { scene: Scene; found: Found }) {
     change(chooseEvent(found.events[clamp(target, 0, count - 1)]), "row");
   }
 
-  const inSight = Array.from({ length: rows.end - rows.first }, (_, index) => rows.first + index);
-  const isActive = chosen !== undefined && inSight.includes(chosen);
   return (
     <div
       class="events"

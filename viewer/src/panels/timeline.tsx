@@ -16,6 +16,11 @@ import { Lane } from "./lane.tsx";
 const KINDS: readonly TrackKind[] = ["feature", "ability", "effect", "cooldown"];
 const KEY = [...KINDS, "inhibited", "cancelled"];
 
+/** A long name wraps after a dot, rather than in a word. */
+function breakable(name: string) {
+  return name.split(/(?<=\.)/).flatMap((part) => [part, <wbr key={part} />]);
+}
+
 /** Those with anything in view, by kind and then by name, whatever the range. */
 function lanesOf(match: Match, focus: string, scale: Scale) {
   const tracks = [...match.features, ...(match.named.get(focus)?.tracks ?? [])];
@@ -66,7 +71,7 @@ export function Timeline({ scene }: { scene: Scene }) {
               return (
                 <li key={`${track.kind} ${track.name}`} class={count > 0 ? "lane on" : "lane"}>
                   <span class="label">
-                    <span class="name">{track.name}</span>
+                    <span class="name">{breakable(track.name)}</span>
                     {count > 1 && <b> ×{count}</b>}
                   </span>
                   {drawing}

@@ -32,6 +32,7 @@ export function useRows(count: number) {
   return {
     scroller,
     ruler,
+    height,
     fullHeight,
     /** How many whole rows fit. */
     page: Math.floor(inSight),
