@@ -1,6 +1,6 @@
 // Lays the panels out, all on one scene.
 
-import { useMemo } from "preact/hooks";
+import { useMemo, useRef } from "preact/hooks";
 import { Curves } from "./panels/curves.tsx";
 import { Entities } from "./panels/entities.tsx";
 import { Inspector } from "./panels/inspector.tsx";
@@ -26,13 +26,17 @@ export function App({ scene, title }: { scene: Scene; title: string }) {
     [search, filter, kind, entity],
   );
 
+  /** A key that is held down is one gesture. */
+  const stroke = useRef({});
+
   function press(event: KeyboardEvent) {
     if (isShortcut(event) || (event.target as Element).matches(TAKES_TEXT)) return;
     const way = event.key === "," ? -1 : event.key === "." ? 1 : undefined;
     const move = way ? chooseEvent(neighbour(found, view.cursor, way)) : RANGE_KEYS[event.key];
     if (!move) return;
     event.preventDefault();
-    change(move, way ? "step" : undefined);
+    if (!event.repeat) stroke.current = {};
+    change(move, way ? "step" : stroke.current);
   }
 
   return (

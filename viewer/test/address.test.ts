@@ -50,6 +50,20 @@ test("a reload in the middle of typing loses none of it", () =>
     assert.equal(await reader.field("Filter the log").inputValue(), "chill");
   }));
 
+test("a long gesture is one step, and its end reaches the address", () =>
+  read(report("crypt"), async (reader, page) => {
+    await page.locator(".strip").evaluate((strip) => {
+      for (let step = 0; step < 500; step++) {
+        const key = step < 490 ? ["ArrowRight", "ArrowLeft"][step % 2] : "ArrowRight";
+        strip.dispatchEvent(new KeyboardEvent("keydown", { key }));
+      }
+    });
+    await page.waitForURL(/#tick=11$/);
+    await page.goBack();
+    await reader.drawn();
+    assert.equal(await reader.cursor(), 1);
+  }));
+
 test("what makes no sense in an address is left out", async () => {
   const nonsense = "tick=x&range=9&entity=%3Cb%3E&attribute=__proto__&kind=no&event=99999&%=%";
   await read(report("crypt"), (usual) =>
