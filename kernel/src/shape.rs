@@ -21,6 +21,8 @@ pub(crate) enum Shape {
     /// That, or one of these words.
     TrueOr(&'static [&'static str]),
     Text,
+    /// An entry of `ui`: anything. What is no list or table is read as text.
+    Free,
     /// An entity or a list of them: a name, a path of links, or a call such as `first(list)`.
     Entity,
     /// The actions of a group, which are those of a hook.
@@ -62,6 +64,8 @@ pub enum Noun {
     Tag,
     Data,
     Group,
+    /// A key of a `ui` table.
+    Ui,
 }
 
 impl Noun {
@@ -81,6 +85,7 @@ impl Noun {
             Self::Tag => "tag",
             Self::Data => "data",
             Self::Group => "group",
+            Self::Ui => "`ui` key",
         }
     }
 }

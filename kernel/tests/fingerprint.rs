@@ -35,6 +35,25 @@ fn edited(from: &str, to: &str) -> u64 {
 
 /// Stored replays and snapshots hold this number. It may change only with `BEHAVIOUR`.
 #[test]
+fn ui_makes_no_difference() {
+    let plain = r#"
+        global.Wind = 3
+        tags = ["Wet"]
+        attribute.Health = {}
+        effect.Rest = {}
+    "#;
+    let shown = r#"
+        global.Wind = { value = 3, ui.name = "Wind" }
+        tags = ["Wet"]
+        tag.Wet.ui.icon = "drop.png"
+        attribute.Health.ui = { name = "Life", order = 2, hidden = false }
+        effect.Rest.ui = { name = { en = "Rest", pt-BR = "Descanso" }, words = ["calm", "slow"] }
+    "#;
+    let [plain, shown] = [plain, shown].map(|text| Rules::parse(text).unwrap().fingerprint());
+    assert_eq!(plain, shown);
+}
+
+#[test]
 fn it_is_the_same_in_every_release() {
     assert_eq!((tickwright::BEHAVIOUR, fingerprint(RULES)), (2, 15_923_287_079_702_614_238));
 }

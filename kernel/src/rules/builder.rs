@@ -175,6 +175,7 @@ impl RulesBuilder {
         for field in &document.fields {
             field.node.walk(&mut |node| sources[node.at.file as usize].holds_rules = true);
         }
+        document::take_ui(&mut document);
         let are_stored = self.fingerprint.is_some();
         let functions = join_functions(&document, functions, unregistered, are_stored, &report);
         let written = fingerprint::hash(&document);

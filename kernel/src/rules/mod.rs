@@ -102,6 +102,7 @@ impl Rules {
         let mut document = document::read(self.sources(), document::Part::Rules, &report);
         document.forget("allow");
         table::inline(&mut document, self.sources(), &report);
+        document::take_ui(&mut document);
         document
     }
 

@@ -57,6 +57,7 @@ impl Definitions {
             Shape::Query | Shape::Text | Shape::Entity | Shape::Name(_) | Shape::TagEdit => {
                 json!({ "type": "string" })
             }
+            Shape::Free => json!({}),
             Shape::Let => json!({ "type": "string", "pattern": "=" }),
             Shape::Number => json!({ "type": "number" }),
             Shape::Bound => json!({ "type": ["number", "string"] }),

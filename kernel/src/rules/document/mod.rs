@@ -6,12 +6,14 @@ mod advice;
 mod extend;
 mod read;
 mod scalar;
+mod ui;
 mod write;
 
 use alloc::{string::String, vec::Vec};
 
 pub(crate) use extend::{bases_first, extend_abilities, place_of};
 pub(crate) use read::{Part, read};
+pub(crate) use ui::take_ui;
 pub(crate) use write::write;
 
 use crate::{

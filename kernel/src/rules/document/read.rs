@@ -226,6 +226,8 @@ impl<'a> DocumentReader<'a> {
                 Value::List(each(*item, items))
             }
             (Shape::Set(item), DeValue::Array(items)) => Value::Set(each(*item, items)),
+            (Shape::Free, DeValue::Array(items)) => Value::List(each(shape, items)),
+            (Shape::Free, DeValue::Table(table)) => self.map(Noun::Ui, shape, table),
             (Shape::OneOrList(item), _) => Value::List(vec![self.node(*item, raw)]),
             (Shape::List(_) | Shape::Set(_), _) => self.expected("a list in `[ ]`", raw),
             (Shape::Point, DeValue::Array(items)) if items.len() == 2 => {

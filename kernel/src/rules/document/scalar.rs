@@ -1,6 +1,6 @@
 //! Checks numbers, names and expressions against the grammar.
 
-use alloc::format;
+use alloc::{format, string::ToString};
 use core::ops::Range;
 
 use toml::de::DeValue;
@@ -23,6 +23,10 @@ impl DocumentReader<'_> {
             (Shape::Value | Shape::Duration, DeValue::Boolean(flag)) => {
                 Value::Expression(literal((*flag).into()))
             }
+            (Shape::Free, DeValue::Boolean(flag)) => Value::Text(flag.to_string()),
+            (Shape::Free, DeValue::Integer(integer)) => Value::Text(integer.to_string()),
+            (Shape::Free, DeValue::Float(float)) => Value::Text(float.to_string()),
+            (Shape::Free, DeValue::Datetime(date)) => Value::Text(date.to_string()),
             (Shape::Flag, DeValue::Boolean(flag)) => Value::Flag(*flag),
             (Shape::True | Shape::TrueOr(_), DeValue::Boolean(true)) => Value::Flag(true),
             (Shape::Whole(least, most), DeValue::Integer(_) | DeValue::Float(_)) => {
@@ -81,7 +85,7 @@ impl DocumentReader<'_> {
             Shape::Entity if is_formed(text) => {
                 self.syntax(text, 0, raw).map_or(Value::Bad, Value::Expression)
             }
-            Shape::Text | Shape::Entity => Value::Text(text.into()),
+            Shape::Text | Shape::Free | Shape::Entity => Value::Text(text.into()),
             // These are only looked up, so a malformed name is an unknown one.
             Shape::Bound => Value::Name(Noun::Attribute, text.into()),
             Shape::Name(noun @ (Noun::Tag | Noun::Data | Noun::Group)) => name(noun, text),
@@ -140,6 +144,8 @@ impl DocumentReader<'_> {
             Noun::Tag => {
                 format!("`{name}` is no tag; use letters, digits and `_`, with dots between names")
             }
+            Noun::Ui if !name.is_empty() && !name.contains('.') => return true,
+            Noun::Ui => "a key of `ui` cannot be empty or hold a dot".into(),
             _ if is_name(name) => return true,
             _ => format!("`{name}` is no name; use only letters, digits and `_`"),
         };

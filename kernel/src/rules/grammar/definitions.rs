@@ -44,7 +44,7 @@ pub(crate) const RULES: Kind = kind(
             Map(Noun::Global, &NumberOr(&GLOBAL)),
             "Numbers that the game sets, with first values.",
         ),
-        key("tag", Map(Noun::Tag, &Table(&kind("tag", &[&[VISIBLE]]))), "Which tags are hidden."),
+        key("tag", Map(Noun::Tag, &Table(&kind("tag", &[&[VISIBLE, UI]]))), "More about tags."),
         key("curve", Map(Noun::Curve, &Table(&CURVE)), "Curves, for `curve(Name, x)`."),
         key("function", Map(Noun::Function, &Table(&FUNCTION)), "The game's own functions."),
         key(
@@ -75,10 +75,17 @@ const WAS: Key = key("was", FORMER_NAMES, "Its former names, which saves may sti
 pub(super) const ALLOW: Key =
     key("allow", Set(&Word(&Warning::NAMES)), "The warnings about it that are meant, by name.");
 
+const UI: Key = key(
+    "ui",
+    Map(Noun::Ui, &Free),
+    "What players are shown, under any keys. A text may hold expressions in braces.",
+);
+
 const VISIBLE: Key =
     key("visible", Word(&["all", "owner", "server"]), "Which clients of a server see it (all).");
 
-const GLOBAL: Kind = kind("global", &[&[required("value", Number, "Its first value."), VISIBLE]]);
+const GLOBAL: Kind =
+    kind("global", &[&[required("value", Number, "Its first value."), VISIBLE, UI]]);
 
 const FORMER: Kind = kind(
     "`was` table",
@@ -105,6 +112,7 @@ const FUNCTION: Kind = kind(
         key("args", List(&Text), "A name for each of its arguments."),
         key("version", Whole(0, u32::MAX as u64), "The version that the game registers (0)."),
         key("stand_in", Value, "What `test`, `run` and `fuzz` take for its result."),
+        UI,
     ]],
 );
 
@@ -117,6 +125,7 @@ const CURVE: Kind = Kind {
         key("decimal", Word(&[",", "."]), "The decimal mark of its table, if no cell shows it."),
         key("interpolate", Word(&["linear", "step"]), "How it runs between points (linear)."),
         WAS,
+        UI,
         ALLOW,
     ]],
     one_of: &["points", "file"],
@@ -140,6 +149,7 @@ const ATTRIBUTE: Kind = kind(
         key("on_change", HOOK, "Actions for when the current value changes, with `old` and `new`."),
         VISIBLE,
         WAS,
+        UI,
         ALLOW,
     ]],
 );
@@ -155,6 +165,7 @@ const LINK: Kind = kind(
         ),
         VISIBLE,
         WAS,
+        UI,
         ALLOW,
     ]],
 );
@@ -164,6 +175,7 @@ const FORMULA: Kind = kind(
     &[&[
         key("args", List(&Text), "The names of its arguments, which are numbers."),
         required("value", Value, "What a call comes to."),
+        UI,
         ALLOW,
     ]],
 );
@@ -191,6 +203,7 @@ const ANY_EFFECT: &[Key] = &[
     FEATURE_KEY,
     VISIBLE,
     WAS,
+    UI,
     ALLOW,
 ];
 
@@ -356,6 +369,7 @@ const ABILITY: Kind = kind(
         FEATURE_KEY,
         VISIBLE,
         WAS,
+        UI,
         ALLOW,
     ]],
 );
@@ -370,6 +384,7 @@ const MESSAGE: Kind = kind(
         ),
         VISIBLE,
         WAS,
+        UI,
         ALLOW,
     ]],
 );
@@ -380,6 +395,7 @@ const GIFTS: &[Key] = &[
     key("abilities", ABILITIES, "The abilities that it gives."),
     key("effects", List(&Name(Noun::Effect)), "The effects that it applies, in order."),
     WAS,
+    UI,
     ALLOW,
 ];
 
@@ -419,6 +435,7 @@ const FEATURE: Kind = kind(
         key("on_unload", HOOK, "Actions for when it enters `unloading`."),
         key("on_unregister", HOOK, "Actions for when it enters `unregistering`."),
         WAS,
+        UI,
         ALLOW,
     ]],
 );

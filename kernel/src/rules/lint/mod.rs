@@ -37,6 +37,7 @@ impl Rules {
     pub fn warnings(&self) -> Vec<Diagnostic> {
         let report = Report::default();
         let mut rules = document::read(self.sources(), Part::Rules, &report);
+        document::take_ui(&mut rules);
         document::extend_abilities(&mut rules, &report);
         let tests = document::read(self.sources(), Part::Tests, &report);
         let review = Review::new(self.link(&report), &rules);
