@@ -14,6 +14,9 @@ const FIRST_BYTES: u64 = 1024;
 /// Every report has it, in every release.
 pub const REPORT_TITLE: &str = "<title>Tickwright report</title>";
 
+/// Every export as CSV begins with them, in every release.
+pub const EXPORT_COLUMNS: &str = "kind,name,caster";
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Content {
     /// No regular file is there, or an empty one.
@@ -27,6 +30,8 @@ pub enum Content {
     Junit,
     /// A page of `tickwright report`.
     Report,
+    /// What `tickwright export` writes, in either form.
+    Export,
     Other,
 }
 
@@ -52,6 +57,15 @@ impl Content {
         let text = String::from_utf8_lossy(bytes);
         if text.starts_with("<!doctype html>") && text.contains(REPORT_TITLE) {
             return Self::Report;
+        }
+        let start: String = text.split_whitespace().take(5).collect();
+        let is_json_export =
+            [r#"{"definitions":[{"caster":"#, r#"{"definitions":[]}"#].contains(&&*start);
+        let columns = text.strip_prefix(EXPORT_COLUMNS);
+        if columns.is_some_and(|rest| rest.starts_with(",ui.") || rest.starts_with(['\r', '\n']))
+            || is_json_export
+        {
+            return Self::Export;
         }
         let mut xml = Reader::from_str(&text);
         loop {

@@ -85,12 +85,15 @@ pub use prediction::{
 pub use router::{
     Extension, Fields, Heard, Inbox, Listen, Payload, Router, RouterError, Subscription,
 };
-pub use rules::{Diagnostic, LoadError, Lookup, Rules, RulesBuilder, Source, UnknownName};
+pub use rules::{
+    Definition, Diagnostic, LoadError, Lookup, Rules, RulesBuilder, Source, UnknownName,
+};
 pub use scenario::{Failure, Mode, Reading, Scenario, Suite};
 pub use state::SnapshotError;
 pub use world::{
-    ActiveEffect, ChannelStep, Checkpoint, Contribution, Cost, Explanation, FeatureError, Field,
-    GrantedAbility, InvalidWorld, RewindError, RunningAbility, Standing, World, WorldBuilder,
+    ActiveEffect, Casting, ChannelStep, Checkpoint, Contribution, Cost, Explanation, FeatureError,
+    Field, GrantedAbility, InvalidWorld, Preview, RewindError, RunningAbility, Spread, Standing,
+    Tooltip, World, WorldBuilder,
 };
 
 /// Rises with each release that changes a result. Fingerprints, snapshots and replays carry it.

@@ -25,5 +25,9 @@ struct Library;
 struct Saves;
 
 #[cfg(doctest)]
+#[doc = include_str!("../../docs/tooltips.md")]
+struct Tooltips;
+
+#[cfg(doctest)]
 #[doc = include_str!("../../README.md")]
 struct Readme;

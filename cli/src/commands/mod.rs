@@ -3,6 +3,7 @@
 mod check;
 mod completions;
 mod diff;
+mod export;
 mod fuzz;
 mod inspect;
 mod migrate;
@@ -53,6 +54,8 @@ pub enum Command {
     Migrate(migrate::Args),
     /// Write a replay as one page, with charts, a timeline and a log
     Report(report::Args),
+    /// Write the definitions with their texts filled in, as JSON or CSV
+    Export(export::Args),
     /// Print the JSON Schema of the rules, for editors
     Schema(schema::Args),
     /// Print a completion script for a shell
@@ -72,6 +75,7 @@ impl Command {
             Self::Inspect(args) => args.run(output),
             Self::Migrate(args) => args.run(output),
             Self::Report(args) => args.run(output),
+            Self::Export(args) => args.run(output),
             Self::Schema(args) => args.run(output),
             Self::Completions(args) => args.run(output),
         }

@@ -1,6 +1,7 @@
 //! The binary, as its users run it.
 
 mod comparing;
+mod exporting;
 mod functions;
 mod fuzzing;
 #[cfg(unix)]

@@ -1,4 +1,4 @@
-//! What a reload leaves for a recorder in the same process.
+//! What a reload leaves for a recorder, and for running it again, in the same process.
 
 use alloc::{sync::Arc, vec::Vec};
 use core::{
@@ -14,7 +14,11 @@ use crate::expr::Function;
 ///
 /// It is no part of a command's bytes, and any two compare as equal.
 #[derive(Clone, Default)]
-pub(crate) struct Handover(Option<Arc<Contents>>);
+pub(crate) struct Handover {
+    contents: Option<Arc<Contents>>,
+    /// The packed `ui` of the new rules, which no replay or snapshot may hold.
+    pub texts: Option<Arc<[u8]>>,
+}
 
 struct Contents {
     /// They are pure, so a command stays safe to use after a panic.
@@ -24,11 +28,12 @@ struct Contents {
 
 impl Handover {
     pub fn new(functions: Vec<Function>, snapshot: Vec<u8>) -> Self {
-        Self(Some(Arc::new(Contents { functions: AssertUnwindSafe(functions), snapshot })))
+        let contents = Contents { functions: AssertUnwindSafe(functions), snapshot };
+        Self { contents: Some(Arc::new(contents)), texts: None }
     }
 
     pub fn get(&self) -> Option<(&[Function], &[u8])> {
-        self.0.as_deref().map(|it| (&it.functions[..], &it.snapshot[..]))
+        self.contents.as_deref().map(|it| (&it.functions[..], &it.snapshot[..]))
     }
 }
 

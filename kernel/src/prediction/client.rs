@@ -10,12 +10,12 @@ use super::{
     wire::{Start, Update, Verdict, Verdicts},
 };
 use crate::{
-    command::Command,
+    command::{Command, Refusal},
     feed::{Feed, Key, Notice},
     frame::Frame,
     rules::Rules,
     state::SnapshotError,
-    world::{Checkpoint, World},
+    world::{Checkpoint, Preview, World},
 };
 
 /// What a player may see of a [`Server`](super::Server)'s world, with their own requests run in advance.
@@ -92,6 +92,24 @@ impl Client {
     /// The predicted world: the one to draw.
     pub fn world(&self) -> &World {
         &self.world
+    }
+
+    /// As [`World::preview`].
+    ///
+    /// # Errors
+    ///
+    /// As there.
+    pub fn preview(&mut self, command: &Command) -> Result<Preview, Refusal> {
+        self.world.preview(command)
+    }
+
+    /// As [`World::preview_over`].
+    ///
+    /// # Errors
+    ///
+    /// As there.
+    pub fn preview_over(&mut self, command: &Command, ticks: u32) -> Result<Preview, Refusal> {
+        self.world.preview_over(command, ticks)
     }
 
     /// The last tick that the server has vouched for.
@@ -285,8 +303,8 @@ fn restore(
     start: &Start,
     update: &Update<'_>,
 ) -> Result<(World, Mirror), MessageError> {
-    let sent = update.rules.as_ref().filter(|rules| rules.fingerprint() != own.fingerprint());
-    let sent = sent.and_then(|rules| rules.load(Some(own)).ok());
+    // Even with the same fingerprint, they may have other texts.
+    let sent = update.rules.as_ref().and_then(|rules| rules.load(Some(own)).ok());
     let rules = sent.as_ref().unwrap_or(own);
     if start.fingerprint != rules.fingerprint() {
         return Err(other_rules(start.fingerprint, start.behaviour, rules));

@@ -22,7 +22,7 @@ use crate::{
     migration::{Migration, MigrationError},
     rules::{Rules, defs::Access},
     state::Mark,
-    world::World,
+    world::{Preview, World},
 };
 
 /// Runs the match, decides its [`Client`](super::Client)s' requests, and tells each what it may see.
@@ -97,6 +97,24 @@ impl Server {
     /// The world. Nothing in it is ever rolled back.
     pub fn world(&self) -> &World {
         &self.world
+    }
+
+    /// As [`World::preview`].
+    ///
+    /// # Errors
+    ///
+    /// As there.
+    pub fn preview(&mut self, command: &Command) -> Result<Preview, Refusal> {
+        self.world.preview(command)
+    }
+
+    /// As [`World::preview_over`].
+    ///
+    /// # Errors
+    ///
+    /// As there.
+    pub fn preview_over(&mut self, command: &Command, ticks: u32) -> Result<Preview, Refusal> {
+        self.world.preview_over(command, ticks)
     }
 
     /// Admits a client, at the start or in mid-match. Its first message comes of the next step, and
@@ -241,7 +259,7 @@ impl Server {
         for event in self.world.step().events() {
             match event {
                 Event::Despawned { entity, .. } => gone.push(*entity),
-                Event::Reloaded(rules) => self.reloaded = rules.get().map(Patch::of),
+                Event::Reloaded(rules) => self.reloaded = rules.get().map(Patch::for_clients),
                 _ => {}
             }
         }

@@ -61,6 +61,7 @@ impl Rules {
         builder.functions.clone_from(&self.defs().library.functions);
         builder.sources.clone_from(&self.0.sources);
         builder.unregistered = Unregistered::Allow;
+        builder.texts = Some(self.packed_texts());
         let mut loaded = builder.compile()?.load()?;
         loaded.compiled.glossary.unregistered = self.0.compiled.glossary.unregistered;
         Ok(loaded)

@@ -11,7 +11,9 @@ use super::{
     fingerprint, mistakes, plan,
     report::{MAX_DEFINITIONS, Report},
     source::{MAX_BYTES, Source, TOO_LARGE, has_extension},
-    table, upgrade,
+    table,
+    ui::{self, Definition, Origin},
+    upgrade,
 };
 use crate::{
     BEHAVIOUR,
@@ -46,6 +48,8 @@ pub struct RulesBuilder {
     pub(super) behaviour: Option<u32>,
     /// For rules that were stored with their fingerprint, which tells their behaviour number.
     pub(super) fingerprint: Option<u64>,
+    /// Packed texts, to have in place of the files' `ui`.
+    pub(super) texts: Option<Vec<u8>>,
 }
 
 /// A rule set that has been compiled, with or without errors.
@@ -53,6 +57,7 @@ pub(crate) struct Compilation {
     pub sources: Vec<Source>,
     pub compiled: Compiled,
     pub report: Report,
+    definitions: Vec<Definition>,
     written: u64,
     hash: u64,
 }
@@ -175,7 +180,7 @@ impl RulesBuilder {
         for field in &document.fields {
             field.node.walk(&mut |node| sources[node.at.file as usize].holds_rules = true);
         }
-        document::take_ui(&mut document);
+        let tables = document::take_ui(&mut document);
         let are_stored = self.fingerprint.is_some();
         let functions = join_functions(&document, functions, unregistered, are_stored, &report);
         let written = fingerprint::hash(&document);
@@ -189,8 +194,26 @@ impl RulesBuilder {
         let Some(compiled) = compile(&document, functions, unregistered, &report) else {
             return Err(report.failure(&sources));
         };
+        let is_sound = !report.has_errors();
         mistakes::in_rules(&document, compiled.link(&report));
-        Ok(Compilation { sources, compiled, report, written, hash })
+        let definitions = match self.texts {
+            _ if !is_sound => Vec::new(),
+            Some(packed) => {
+                let unread = Report::default();
+                ui::definitions(
+                    &document,
+                    ui::unpack(&packed),
+                    Origin::Packed,
+                    compiled.link(&unread),
+                )
+            }
+            None => {
+                let (texts, link) =
+                    (ui::gather(&tables, &document, &report), compiled.link(&report));
+                ui::definitions(&document, texts, Origin::Files(&sources, &tables), link)
+            }
+        };
+        Ok(Compilation { sources, compiled, report, definitions, written, hash })
     }
 }
 
@@ -200,11 +223,11 @@ impl Compilation {
     }
 
     pub(super) fn load(self) -> Result<Loaded, LoadError> {
-        let Self { sources, mut compiled, report, written, hash } = self;
+        let Self { sources, mut compiled, report, definitions, written, hash } = self;
         report.verdict(&sources)?;
         check_names(&sources)?;
         plan::derive(&mut compiled.defs);
-        Ok(Loaded { compiled, written, hash, behaviour: report.behaviour, sources })
+        Ok(Loaded { compiled, written, hash, behaviour: report.behaviour, sources, definitions })
     }
 }
 

@@ -25,6 +25,7 @@ mod schema;
 mod source;
 mod survey;
 mod table;
+pub(crate) mod ui;
 pub(crate) mod upgrade;
 mod warning;
 
@@ -38,6 +39,7 @@ pub use diagnostic::{Diagnostic, LoadError};
 pub use lookup::{Lookup, UnknownName};
 use report::Report;
 pub use source::Source;
+pub use ui::Definition;
 
 use crate::{
     BEHAVIOUR,
@@ -58,6 +60,8 @@ struct Loaded {
     /// Set for old rules.
     behaviour: Option<u32>,
     sources: Vec<Source>,
+    /// By kind and name.
+    definitions: Vec<Definition>,
 }
 
 impl Rules {
@@ -78,7 +82,7 @@ impl Rules {
     /// Stands for what these rules do in this release. Peers compare it before they play.
     ///
     /// Comments, spacing, letter case, the names and order of files, the order of definitions and
-    /// keys, scenarios and invariants make no difference to it. The
+    /// keys, `ui`, scenarios and invariants make no difference to it. The
     /// [version](RulesBuilder::function_version) of a function that the rules call does.
     pub fn fingerprint(&self) -> u64 {
         self.0.hash.wrapping_add(self.behaviour().into())

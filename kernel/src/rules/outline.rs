@@ -10,7 +10,7 @@ impl Rules {
         plan::derive(&mut defs);
         let compiled = Compiled { defs, ..Compiled::default() };
         let hash = fingerprint.wrapping_sub(behaviour.into());
-        let (behaviour, sources) = (Some(behaviour), Vec::new());
-        Self(Arc::new(Loaded { compiled, written: hash, hash, behaviour, sources }))
+        let (behaviour, sources, definitions) = (Some(behaviour), Vec::new(), Vec::new());
+        Self(Arc::new(Loaded { compiled, written: hash, hash, behaviour, sources, definitions }))
     }
 }

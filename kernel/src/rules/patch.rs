@@ -13,6 +13,9 @@ use crate::{
     expr::Function,
 };
 
+/// The file in which a server's patch has its texts.
+const TEXTS: &str = "ui";
+
 impl Patch {
     /// What these rules do, and nothing else that their files hold.
     ///
@@ -44,6 +47,14 @@ impl Patch {
         if !patch.functions.is_empty() {
             patch.handover = Handover::new(rules.called().cloned().collect(), snapshot);
         }
+        patch.handover.texts = Some(rules.packed_texts().into());
+        patch
+    }
+
+    /// As [`of`](Self::of), with any texts, which a server's clients must show.
+    pub(crate) fn for_clients(rules: &Rules) -> Self {
+        let (mut patch, texts) = (Self::of(rules), rules.packed_texts());
+        patch.files.extend((!texts.is_empty()).then(|| (TEXTS.into(), texts)));
         patch
     }
 
@@ -60,17 +71,25 @@ impl Patch {
         self.functions.iter().map(String::as_str).filter(move |name| !is_among(&given, name))
     }
 
-    /// Loads it, with the functions that the game gave to `earlier`.
+    /// Loads it, with the functions that the game gave to `earlier`, and with their texts if it has none.
     #[doc(hidden)]
     pub fn load(&self, earlier: Option<&Rules>) -> Result<Rules, LoadError> {
-        self.load_with(earlier.map(Rules::registered).unwrap_or_default(), Unregistered::Refuse)
+        self.load_with(
+            earlier.map(Rules::registered).unwrap_or_default(),
+            earlier,
+            Unregistered::Refuse,
+        )
     }
 
     /// As [`load`](Self::load), but a function that `earlier` lacks, or has in another version, is left
     /// without a body.
     #[doc(hidden)]
     pub fn load_without_functions(&self, earlier: Option<&Rules>) -> Result<Rules, LoadError> {
-        self.load_with(earlier.map(Rules::registered).unwrap_or_default(), Unregistered::Allow)
+        self.load_with(
+            earlier.map(Rules::registered).unwrap_or_default(),
+            earlier,
+            Unregistered::Allow,
+        )
     }
 
     /// For a recorder: the rules of a reload in this process that calls the game's functions, with
@@ -78,19 +97,23 @@ impl Patch {
     #[doc(hidden)]
     pub fn handover(&self) -> Option<(Rules, &[u8])> {
         let (functions, snapshot) = self.handover.get()?;
-        Some((self.load_with(functions.to_vec(), Unregistered::Allow).ok()?, snapshot))
+        Some((self.load_with(functions.to_vec(), None, Unregistered::Allow).ok()?, snapshot))
     }
 
     fn load_with(
         &self,
         functions: Vec<Function>,
+        earlier: Option<&Rules>,
         unregistered: Unregistered,
     ) -> Result<Rules, LoadError> {
         // Only replays of behaviour 1 hold tables, and the fingerprint gives the real number.
         let mut builder = Rules::builder().behaviour(1);
         builder.fingerprint = Some(self.fingerprint);
         (builder.functions, builder.unregistered) = (functions, unregistered);
-        self.files.iter().fold(builder, |all, (name, bytes)| all.file(name, bytes)).build()
+        let (sent, files): (Vec<_>, Vec<_>) = self.files.iter().partition(|it| it.0 == TEXTS);
+        let own = self.handover.texts.as_deref().or(sent.first().map(|it| &it.1[..]));
+        builder.texts = own.map(Into::into).or_else(|| earlier.map(Rules::packed_texts));
+        files.into_iter().fold(builder, |all, (name, bytes)| all.file(name, bytes)).build()
     }
 }
 

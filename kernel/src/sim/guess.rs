@@ -39,11 +39,17 @@ impl Sim<'_> {
             self.work.queues.drop_since(jobs);
             self.work.despawns.truncate(despawns);
             self.work.moving = moving;
+            self.note_left_out();
         }
         if !was_journalling {
             self.state.forget(None);
         }
         is_known
+    }
+
+    /// Tells a preview that it is not of all that would happen.
+    pub(super) fn note_left_out(&mut self) {
+        self.state.sample.iter_mut().for_each(|sample| sample.is_partial = true);
     }
 
     /// A client cannot trust a refusal that is for want of something hidden.

@@ -185,7 +185,9 @@ impl<'a> Sim<'a> {
         #[inline(never)]
         fn spend(state: &mut State, rolls: Rolls) {
             for (entity, words) in rolls.counts() {
-                if let Some(row) = state.row(entity) {
+                if let Some(sample) = &mut state.sample {
+                    sample.spend(entity, words);
+                } else if let Some(row) = state.row(entity) {
                     state.edit(row, 0, |header: &mut Header| header.rolls += words);
                 }
             }

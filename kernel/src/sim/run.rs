@@ -12,6 +12,7 @@ use super::{
 use crate::{
     event::Event,
     id::{Entity, FeatureId},
+    num::Fault,
     rules::defs::Statement,
     state::{Delivery, Instance, Run},
 };
@@ -66,6 +67,9 @@ impl Sim<'_> {
     #[cold]
     fn report_faults(&mut self) {
         let math = core::mem::take(&mut self.math);
+        if math.has(Fault::Unknown) || math.lacks_answer() {
+            self.note_left_out();
+        }
         for (place, event) in Event::of_faults(&math) {
             self.events.push(event);
             place.into_iter().for_each(|at| self.blame(at));

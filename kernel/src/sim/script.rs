@@ -97,6 +97,7 @@ impl Sim<'_> {
     /// Has a client's run wait for as long as the server has not said how it goes on.
     #[cold]
     fn leave_to_server(&mut self, row: Row, serial: u64, begun: u32) {
+        self.note_left_out();
         self.change_run(row, serial, |run| (run.step, run.wait) = (begun, Wait::Time(NEVER - 1)));
     }
 

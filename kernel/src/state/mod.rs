@@ -12,7 +12,7 @@
 //! - `write`, `prefetch`, `read`
 //! - `store`: the `State` itself
 //! - `container`: one entity's records
-//! - `schedule` over `wake_times`; `log` over `list`; `tally`, `index`, `checksum`, `veil`
+//! - `schedule` over `wake_times`; `log` over `list`; `tally`, `index`, `checksum`, `veil`, `sample`
 //! - `records`, over `encoding`, `data` and `row`
 
 mod body;
@@ -34,6 +34,7 @@ mod read;
 mod records;
 mod replace;
 mod row;
+mod sample;
 mod save;
 mod schedule;
 mod snapshot;
@@ -58,6 +59,7 @@ pub(crate) use records::{
     Magnitude, NEVER, Offer, Parked, Record, Request, RollKey, Run, TagCount, Time, Topic, Wait,
 };
 pub(crate) use row::Row;
+pub(crate) use sample::{Luck, Sample};
 pub(crate) use save::Save;
 pub(crate) use store::{Counters, State};
 pub(crate) use veil::Veil;

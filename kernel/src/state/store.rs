@@ -7,6 +7,7 @@ use super::{
     container::{Container, KINDS, Logs},
     encoding::{Word, word},
     index::Index,
+    sample::Sample,
     schedule::Schedule,
     veil::Veil,
 };
@@ -34,6 +35,8 @@ pub(crate) struct State {
     pub counters: Counters,
     /// Only a client's world has one.
     pub veil: Option<Box<Veil>>,
+    /// Only during a preview.
+    pub sample: Option<Box<Sample>>,
     /// The entity of each row, rising. A despawned entity keeps an empty row for a while.
     pub(super) ids: Vec<Entity>,
     pub(super) containers: Vec<Container>,
@@ -64,6 +67,7 @@ impl State {
             seed,
             counters: Counters { tick: 0, next_entity: 0, next_serial: 1 },
             veil: None,
+            sample: None,
             ids: Vec::new(),
             containers: Vec::new(),
             world: Container::default(),

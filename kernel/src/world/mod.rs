@@ -9,8 +9,10 @@ mod fields;
 mod history;
 mod migrating;
 mod outline;
+mod preview;
 mod reading;
 mod serving;
+mod tooltip;
 mod written;
 
 use alloc::{boxed::Box, string::String, vec::Vec};
@@ -21,7 +23,9 @@ pub use builder::WorldBuilder;
 pub use explain::{ChannelStep, Contribution, Explanation, Standing};
 pub use fields::Field;
 pub use history::{Checkpoint, RewindError};
+pub use preview::{Preview, Spread};
 pub use reading::{ActiveEffect, FeatureError};
+pub use tooltip::{Casting, Tooltip};
 
 use self::history::History;
 use crate::{
@@ -201,10 +205,7 @@ impl World {
 
     /// Moves on one tick, and closes the frame.
     pub fn step(&mut self) -> &Frame {
-        match self.state.veil {
-            None => self.sim().step(),
-            Some(_) => self.veiled(|sim| sim.step()),
-        }
+        self.advance();
         self.open.checksum = self.state.keeps_checksum().then(|| self.state.checksum());
         mem::swap(&mut self.open, &mut self.closed);
         if !self.history.is_empty() {
@@ -213,6 +214,15 @@ impl World {
         self.open.reopen(self.state.tick() + 1, Extent::default());
         self.trim_frames();
         &self.closed
+    }
+
+    /// Moves on one tick, and leaves the frame open.
+    #[inline]
+    fn advance(&mut self) {
+        match self.state.veil {
+            None => self.sim().step(),
+            Some(_) => self.veiled(|sim| sim.step()),
+        }
     }
 
     /// A burst, such as spawning a level, should not hold its memory for the whole match.

@@ -8,4 +8,5 @@ mod permissions;
 mod recovery;
 mod secrets;
 mod sight;
+mod tooltips;
 mod views;

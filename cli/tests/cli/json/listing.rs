@@ -10,7 +10,8 @@ use serde_json::Value;
 /// Keys whose strings come from a fixed set.
 const WORDS: [&str; 6] = ["kind", "result", "cause", "mode", "standing", "ending"];
 /// Keys of objects whose own keys are the designer's names.
-const BY_NAME: [&str; 6] = ["attributes", "tags", "abilities", "globals", "features", "fields"];
+const BY_NAME: [&str; 8] =
+    ["attributes", "tags", "abilities", "globals", "features", "fields", "ui", "numbers"];
 /// Objects that several places share are listed once: the key that holds them, and their part.
 const SHARED: [(&str, &str); 10] = [
     ("error", "<error>"),

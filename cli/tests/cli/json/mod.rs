@@ -54,6 +54,9 @@ impl Survey {
         self.add(2, "test game slower typo.toml never.toml refused.toml game/rules.toml");
         self.add(0, "run everything.toml --record all.twr --save all.tws");
         self.add(1, "run slower");
+        self.desk.write("spells.toml", crate::exporting::SPELLS);
+        self.add(0, "export spells.toml");
+        self.add(0, "export everything.toml -o wiki.csv");
         self.add(0, "completions bash");
         self.refused("rules", "check typo.toml");
         self.refused("rules", "check nowhere");

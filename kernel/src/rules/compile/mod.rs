@@ -35,7 +35,7 @@ pub(crate) use game_functions::{Unregistered, join_functions};
 pub(crate) use inherit::{Folded, fold};
 pub(crate) use link::{Glossary, Linker};
 use namespace::{Owner, OwnerKind};
-pub(crate) use signatures::named_argument;
+pub(crate) use signatures::{named_argument, of_expression as signature_of};
 pub(crate) use site::{Around, Namespace, NotAllowed};
 
 use super::{

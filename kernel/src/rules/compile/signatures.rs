@@ -165,7 +165,7 @@ pub(crate) fn named_argument(syntax: &Syntax) -> Option<(&Syntax, Noun)> {
     }
 }
 
-pub(super) fn of_expression(syntax: &Syntax) -> Signature {
+pub(crate) fn of_expression(syntax: &Syntax) -> Signature {
     let mut signer = Signer::default();
     signer.syntax(syntax, None);
     signer.finish()

@@ -115,7 +115,7 @@ pub(crate) struct Around {
 
 impl Around {
     /// The same, as a snapshot sees it. Stored rules may read their own `target` there.
-    pub(super) fn in_snapshot(self, is_checked: bool) -> Self {
+    pub fn in_snapshot(self, is_checked: bool) -> Self {
         let bar = |binding| if binding == Binding::None { binding } else { Binding::Barred };
         let target = if is_checked { bar(self.target) } else { Binding::None };
         Self { target, outer: bar(self.outer), index: bar(self.index), ..Self::default() }

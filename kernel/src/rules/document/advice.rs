@@ -31,7 +31,7 @@ fn thousands(text: &str, start: usize) -> Option<Range<usize>> {
 
 /// Each comma within a number that would pass for a comma between arguments: the same call has a space
 /// after another of its commas, or the second argument would be one such as `000`.
-pub(super) fn commas_in_calls(text: &str) -> Vec<(Range<usize>, String)> {
+pub(crate) fn commas_in_calls(text: &str) -> Vec<(Range<usize>, String)> {
     #[derive(Default)]
     struct Call {
         is_doubtful: bool,

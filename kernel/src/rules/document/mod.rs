@@ -11,9 +11,10 @@ mod write;
 
 use alloc::{string::String, vec::Vec};
 
+pub(crate) use advice::commas_in_calls;
 pub(crate) use extend::{bases_first, extend_abilities, place_of};
 pub(crate) use read::{Part, read};
-pub(crate) use ui::take_ui;
+pub(crate) use ui::{UiTable, take_ui};
 pub(crate) use write::write;
 
 use crate::{

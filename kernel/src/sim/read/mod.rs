@@ -5,6 +5,7 @@ mod evaluation;
 mod facts;
 mod links;
 mod rolls;
+mod showing;
 mod values;
 
 pub(super) use ended::Ended;

@@ -12,7 +12,7 @@ use super::View;
 use crate::{
     id::Entity,
     num::Fault,
-    state::{RollKey, Row},
+    state::{Luck, RollKey, Row},
 };
 
 /// How many words have been read of each stream. Whoever owns the counts spends them, or does not.
@@ -49,12 +49,22 @@ impl Rolls {
 }
 
 /// The next words of one stream.
-pub(crate) struct Draws(ChaCha8Rng);
+#[expect(clippy::large_enum_variant, reason = "play makes only the large one")]
+pub(crate) enum Draws {
+    Real(ChaCha8Rng),
+    Sample { luck: Luck, stream: u64, place: u64 },
+}
 
 impl Draws {
     /// ⌊w × count ÷ 2³²⌋, of the next word w.
     pub fn below(&mut self, count: u32) -> u64 {
-        (u64::from(self.0.next_u32()) * u64::from(count)) >> 32
+        let word = match self {
+            Self::Real(stream) => stream.next_u32(),
+            Self::Sample { luck, stream, place } => {
+                luck.word(*stream, core::mem::replace(place, *place + 1))
+            }
+        };
+        (u64::from(word) * u64::from(count)) >> 32
     }
 }
 
@@ -62,6 +72,11 @@ impl View<'_> {
     /// Reserves so many words of a living entity's stream.
     pub fn draw(self, entity: Entity, words: u32, rolls: &Rolls) -> Option<Draws> {
         let state = self.state;
+        if let Some(sample) = &state.sample {
+            let (stream, spent) = sample.stream(state.row(entity)?.entity);
+            let place = spent + rolls.add(entity, words.into());
+            return Some(Draws::Sample { luck: sample.luck, stream, place });
+        }
         if state.veil.is_some() {
             self.math.note(Fault::Unknown);
         }
@@ -73,6 +88,6 @@ impl View<'_> {
         let mut stream = ChaCha8Rng::from_seed(key);
         stream.set_stream(entity.to_bits());
         stream.set_word_pos((state.header(row).rolls + rolls.add(entity, words.into())).into());
-        Some(Draws(stream))
+        Some(Draws::Real(stream))
     }
 }
