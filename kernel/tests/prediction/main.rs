@@ -8,5 +8,6 @@ mod permissions;
 mod recovery;
 mod secrets;
 mod sight;
+mod summons;
 mod tooltips;
 mod views;
