@@ -43,12 +43,12 @@ impl Patch {
 
     /// As [`of`](Self::of), for a reload of the world that `snapshot` holds.
     pub(crate) fn of_reload(rules: &Rules, snapshot: Vec<u8>) -> Self {
-        let mut patch = Self::of(rules);
-        if !patch.functions.is_empty() {
-            patch.handover = Handover::new(rules.called().cloned().collect(), snapshot);
-        }
-        patch.handover.texts = Some(rules.packed_texts().into());
-        patch
+        let patch = Self::of(rules);
+        let (functions, snapshot) = match patch.functions[..] {
+            [] => (Vec::new(), None),
+            _ => (rules.called().cloned().collect(), Some(snapshot)),
+        };
+        Self { handover: Handover::new(functions, snapshot, rules.packed_texts()), ..patch }
     }
 
     /// As [`of`](Self::of), with any texts, which a server's clients must show.
@@ -111,7 +111,7 @@ impl Patch {
         builder.fingerprint = Some(self.fingerprint);
         (builder.functions, builder.unregistered) = (functions, unregistered);
         let (sent, files): (Vec<_>, Vec<_>) = self.files.iter().partition(|it| it.0 == TEXTS);
-        let own = self.handover.texts.as_deref().or(sent.first().map(|it| &it.1[..]));
+        let own = self.handover.texts().or(sent.first().map(|it| &it.1[..]));
         builder.texts = own.map(Into::into).or_else(|| earlier.map(Rules::packed_texts));
         files.into_iter().fold(builder, |all, (name, bytes)| all.file(name, bytes)).build()
     }

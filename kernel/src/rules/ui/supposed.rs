@@ -35,8 +35,10 @@ pub(super) fn both(a: Shown, b: Shown) -> Result<(Num, Num), Gap> {
 #[derive(Clone, Copy)]
 pub(crate) struct Reader<'a> {
     pub defs: &'a Defs,
-    pub evaluate: &'a dyn Fn(&Expr, &Supposed, &[Shown]) -> Option<Num>,
+    pub evaluate: &'a Evaluate<'a>,
 }
+
+type Evaluate<'a> = dyn Fn(&Expr, &Supposed, &[Shown]) -> Option<Num> + 'a;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum AtHand {
