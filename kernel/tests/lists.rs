@@ -109,3 +109,21 @@ fn an_instant_effect_takes_no_duration_from_the_game() {
     let refusal = world.run(Command::apply("Zap", hero).duration(3)).unwrap_err();
     assert!(refusal.to_string().contains("`Zap` is instant"), "{refusal}");
 }
+
+#[test]
+fn an_if_chooses_between_entities() {
+    let (mut world, hero) = world(
+        r#"
+        attribute = { Gold = {}, Share.base = 5 }
+        link.Owner = {}
+        [[effect.Reward.on_apply]]
+        set = "Gold"
+        on = "if(exists(target.Owner), target.Owner, target)"
+        add = "if(exists(target.Owner), target.Owner, target).Share"
+        "#,
+    );
+    let pet =
+        world.spawn_with(Command::spawn_plain().base("Share", 1).linked("Owner", hero)).unwrap();
+    [pet, hero].into_iter().for_each(|it| _ = world.run(Command::apply("Reward", it)).unwrap());
+    assert_eq!([hero, pet].map(|it| world.get(it, "Gold").unwrap()), [10, 0]);
+}

@@ -47,7 +47,7 @@ rules.toml:12:19: expected `hero.Speed == 384 or events(effect_applied, Slow) ==
 fn a_refusal_must_be_the_one_expected() {
     let hit = |keys| text(&format!("{{ apply = \"Hit\", on = \"hero\", {keys} }}"));
     for (keys, words) in [
-        ("level = 1", "Hit for #0 was refused (missing_data)"),
+        ("level = 1", "Hit for hero was refused (missing_data)"),
         ("refused = \"require\"", "expected a refusal (require), but Hit"),
         ("refused = \"require\", data.Amount = 1", "but it succeeded"),
     ] {

@@ -95,6 +95,21 @@ impl Refusal {
 
 impl fmt::Display for Refusal {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.write(f, &|_| None)
+    }
+}
+
+impl Refusal {
+    /// As `Display`, with its entity under its `name`, if it has one.
+    pub(crate) fn naming<'a>(&self, name: impl Fn(Entity) -> Option<&'a str>) -> impl fmt::Display {
+        fmt::from_fn(move |f| self.write(f, &name))
+    }
+
+    fn write<'a>(
+        &self,
+        f: &mut fmt::Formatter<'_>,
+        name: &dyn Fn(Entity) -> Option<&'a str>,
+    ) -> fmt::Result {
         match &self.0.1 {
             Cause::Text(cause) => write!(f, "the command was refused ({}): {cause}", self.reason()),
             Cause::Unknown(name) => {
@@ -102,8 +117,10 @@ impl fmt::Display for Refusal {
             }
             Cause::Rule { rules, subject, entity, culprit } => {
                 f.write_str(subject.map_or("the command", |subject| rules.name(subject)))?;
-                if let Some(entity) = entity {
-                    write!(f, " for {entity}")?;
+                match entity.map(|entity| (entity, name(entity))) {
+                    Some((_, Some(name))) => write!(f, " for {name}")?,
+                    Some((entity, None)) => write!(f, " for {entity}")?,
+                    None => {}
                 }
                 write!(f, " was refused ({})", self.reason())?;
                 match (self.reason(), subject, culprit) {

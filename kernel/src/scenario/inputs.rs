@@ -102,7 +102,7 @@ impl<'a> OutsideInputs<'a> {
                 }
             }
         }
-        let has_members = holds.ops().iter().any(|op| matches!(op, Op::Pick(_) | Op::Sum(..)));
+        let has_members = holds.ops().iter().any(|op| matches!(op, Op::Bind(_) | Op::Sum(..)));
         Self { times_members: has_members && !countdowns.is_empty(), shared, countdowns }
     }
 

@@ -259,14 +259,16 @@ impl<'a> Play<'a> {
     }
 
     fn check_refusal(&self, step: &Step, refusal: Option<Refusal>) -> Result<(), Failure> {
+        let name =
+            |entity| Some(&*self.script.cast[self.entities.iter().position(|&it| it == entity)?]);
         let message = match (step.refused, refusal) {
             (None, None) => return Ok(()),
             (None, Some(_)) if self.script.allow_refusals => return Ok(()),
             (Some(reason), Some(refusal)) if refusal.reason() == reason => return Ok(()),
-            (None, Some(refusal)) => format!("{refusal}"),
+            (None, Some(refusal)) => format!("{}", refusal.naming(name)),
             (Some(reason), None) => format!("expected a refusal ({reason}), but it succeeded"),
             (Some(reason), Some(refusal)) => {
-                format!("expected a refusal ({reason}), but {refusal}")
+                format!("expected a refusal ({reason}), but {}", refusal.naming(name))
             }
         };
         Err(self.fail(step.at, message))

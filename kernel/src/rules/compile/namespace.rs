@@ -245,6 +245,10 @@ impl<'a> RuleNamespace<'a> {
 
     fn not_live(&self, word: &str, advice: &str) -> Result<(), NotAllowed> {
         match self.timing {
+            Timing::Live if self.is(OwnerKind::Ability) => Err(format!(
+                "a `while` or `wait_until` cannot follow `{word}`; test it in a step's `when` after a `wait`, \
+                 or to keep its value from the start, {advice}"
+            )),
             Timing::Live => {
                 Err(format!("a modifier, `while` or `until` cannot follow `{word}`; {advice}"))
             }

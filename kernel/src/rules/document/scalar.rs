@@ -151,7 +151,9 @@ impl DocumentReader<'_> {
 /// Whether it names an entity by more than a word. A scenario's entity may have any other name.
 fn is_formed(text: &str) -> bool {
     let is_picker = |name: &str| {
-        ["linked", "nth", "first", "last"].iter().any(|it| it.eq_ignore_ascii_case(name.trim()))
+        ["linked", "nth", "first", "last", "if"]
+            .iter()
+            .any(|it| it.eq_ignore_ascii_case(name.trim()))
     };
     match text.split_once('(') {
         Some((name, _)) => is_picker(name),

@@ -202,7 +202,7 @@ impl<'a, S: Namespace> Code<'a, S> {
             Round => self.apply(Op::Unary(Unary::Round), arguments),
             Sqrt => self.apply(Op::Unary(Unary::Sqrt), arguments),
             Pow => self.apply(Op::Binary(Binary::Pow), arguments),
-            If => self.choose(first, &arguments[1], &arguments[2]),
+            If => self.choose(first, [&arguments[1], &arguments[2]], Self::push),
             Ticks => self.apply(Op::Unary(Unary::Ticks), arguments),
             Curve => self.curve(first, &arguments[1]),
             Base => self.push_attribute(first, Fact::Base),

@@ -123,13 +123,20 @@ impl<'a, S: Namespace> Code<'a, S> {
         self.ops.extend((!stop_at).then_some(Op::Const(Num::ZERO)));
     }
 
-    fn choose(&mut self, condition: &Syntax, yes: &Syntax, no: &Syntax) {
+    /// `push` adds the code of either branch.
+    fn choose(
+        &mut self,
+        condition: &Syntax,
+        [yes, no]: [&Syntax; 2],
+        push: fn(&mut Self, &Syntax),
+    ) {
         self.apply(Op::SkipUnless(0), [condition]);
         let to_no = self.ops.len() - 1;
-        self.apply(Op::Skip(0), [yes]);
+        push(self, yes);
+        self.ops.push(Op::Skip(0));
         let to_end = self.ops.len() - 1;
         self.land(to_no);
-        self.push(no);
+        push(self, no);
         self.land(to_end);
     }
 

@@ -43,6 +43,7 @@ impl<'a, S: Namespace> Code<'a, S> {
                 None => self.site.entity(word).is_some() && !self.is_number(word),
             },
             Form::Dotted(_, names) => is_link(names),
+            _ if let Some([_, yes, _]) = syntax.arguments_of("if") => self.is_entity(yes),
             _ => picker(syntax)
                 .is_some_and(|(it, arguments)| !self.is_the_games(it.name(), arguments)),
         }
@@ -103,6 +104,15 @@ impl<'a, S: Namespace> Code<'a, S> {
 
     fn pick(&mut self, syntax: &Syntax) -> Option<Who> {
         let report = self.link.report;
+        if let Some([condition, yes, no]) = syntax.arguments_of("if") {
+            let once = self.site.namespace.once("if(…, entity, entity)");
+            once.map_err(|it| report.error(syntax.at, it)).ok()?;
+            self.choose(condition, [yes, no], |code, branch| {
+                let number = code.party(branch).map(|party| Op::Load(Load::Entity(party)));
+                code.push_or_stand_in(number);
+            });
+            return Some(Who::Local(self.bind()));
+        }
         let Some((function, arguments)) = picker(syntax) else {
             let (wanted, example) = match syntax.arguments_of("linked") {
                 Some(_) => {
