@@ -47,7 +47,7 @@ rules.toml:12:19: expected `hero.Speed == 384 or events(effect_applied, Slow) ==
 fn a_refusal_must_be_the_one_expected() {
     let hit = |keys| text(&format!("{{ apply = \"Hit\", on = \"hero\", {keys} }}"));
     for (keys, words) in [
-        ("level = 1", "Hit for #0 was refused (missing_data)"),
+        ("level = 1", "Hit for hero was refused (missing_data)"),
         ("refused = \"require\"", "expected a refusal (require), but Hit"),
         ("refused = \"require\", data.Amount = 1", "but it succeeded"),
     ] {
@@ -184,4 +184,25 @@ fn allowing_refusals_excuses_only_the_steps_that_name_none() {
     assert!(test(without_data, true) && !test(without_data, false));
     assert!(!test(r#"{ apply = "Hit", on = "hero", refused = "require" }"#, true));
     assert!(!test(r#"{ apply = "Slow", on = "hero", refused = "require" }"#, true));
+}
+
+#[test]
+fn find_names_a_summoned_entity_that_has_no_name_yet() {
+    let rules = r#"
+        attribute.Age = {}
+        archetype = { Wolf.attributes.Age = 0, Bat = {} }
+        ability.Howl.script = [{ summon = "Bat" }, { repeat = 3, do = [{ summon = "Wolf", attributes.Age = "index + 1" }] }]
+        [[scenario]]
+        name = "a pack"
+        script = [
+          { spawn = "alpha", archetype = "Wolf" },
+          { grant = "Howl", on = "alpha" },
+          { activate = "Howl", by = "alpha" },
+          { find = "cub", archetype = "Wolf", nth = -1 },
+          { find = "elder", archetype = "Wolf" },
+          { find = "ghost", archetype = "Wolf", nth = 1, refused = "no_entity" },
+          { find = "other", archetype = "Wolf" },
+          { expect = ["cub.Age == 3", "elder.Age == 1", "other.Age == 2", "not exists(ghost)"] },
+        ]"#;
+    tickwright::Suite::parse(rules).unwrap().scenarios()[0].test().unwrap();
 }

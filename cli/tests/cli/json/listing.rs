@@ -10,8 +10,21 @@ use serde_json::Value;
 /// Keys whose strings come from a fixed set.
 const WORDS: [&str; 6] = ["kind", "result", "cause", "mode", "standing", "ending"];
 /// Keys of objects whose own keys are the designer's names.
-const BY_NAME: [&str; 8] =
-    ["attributes", "tags", "abilities", "globals", "features", "fields", "ui", "numbers"];
+const BY_NAME: [&str; 13] = [
+    "attributes",
+    "tags",
+    "own_tags",
+    "links",
+    "lists",
+    "abilities",
+    "globals",
+    "features",
+    "fields",
+    "changes",
+    "data",
+    "ui",
+    "numbers",
+];
 /// Objects that several places share are listed once: the key that holds them, and their part.
 const SHARED: [(&str, &str); 10] = [
     ("error", "<error>"),
@@ -26,7 +39,7 @@ const SHARED: [(&str, &str); 10] = [
     ("events", "<event>"),
 ];
 /// What events of every kind have. Other keys are listed under their kind.
-const EVENT: [&str; 7] = ["tick", "time", "kind", "entity", "source", "name", "text"];
+const EVENT: [&str; 8] = ["tick", "time", "kind", "entity", "source", "name", "text", "cause"];
 
 /// For each part and each path within it, all that it was seen to hold.
 #[derive(Default)]
