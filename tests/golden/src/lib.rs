@@ -70,11 +70,15 @@ pub fn player<'a>(
 ) -> Result<Player<&'a [u8]>, Box<dyn Error>> {
     match Player::new(replay) {
         Err(ReplayError::NeedsFunctions { .. }) => {
-            let set = folder.get_dir(format!("rules/{}", name.split('-').next().unwrap_or(name)));
-            Ok(Player::with_rules(replay, &load(set.ok_or("no rule set has its name")?)?)?)
+            let set = set_of(folder, name).ok_or("no rule set has its name")?;
+            Ok(Player::with_rules(replay, &load(set)?)?)
         }
         player => Ok(player?),
     }
+}
+
+fn set_of(folder: &'static Dir<'_>, replay: &str) -> Option<&'static Dir<'static>> {
+    folder.get_dir(format!("rules/{}", replay.split('-').next().unwrap_or(replay)))
 }
 
 fn play(
@@ -85,7 +89,11 @@ fn play(
 ) -> Result<(), Box<dyn Error>> {
     let mut player = player(folder, name, replay)?;
     let snapshot = folder.get_file(format!("snapshots/{name}.tws")).ok_or("it has no snapshot")?;
-    let mut restored = World::restore(player.world().rules(), snapshot.contents())?;
+    // A reload takes the game's functions from the world, and the player's rules have only their answers.
+    let recorded = player.world().rules();
+    let games = set_of(folder, name).map(load).transpose()?;
+    let games = games.filter(|it| it.fingerprint() == recorded.fingerprint());
+    let mut restored = World::restore(games.as_ref().unwrap_or(recorded), snapshot.contents())?;
     let saved_at = restored.tick();
     while let Some(frame) = player.step()? {
         let tick = frame.tick();
