@@ -299,6 +299,19 @@ fn a_scenarios_shortcut_does_not_overfill_a_list_that_the_rules_keep() {
 }
 
 #[test]
+fn an_activation_is_aimed_at_the_one_of_many_that_it_accepts() {
+    let rules = r#"
+        tick_rate = 2
+        link.Owner = {}
+        attribute.Rank = {}
+        archetype = { Player = { effects = ["Deal"], abilities = ["Play"] }, Card.attributes.Rank = 0 }
+        effect.Deal.on_apply = [{ repeat = 20, do = [{ summon = "Card", attributes.Rank = "index", links.Owner = "target" }] }]
+        ability.Play = { accepts = "target.Rank == 13", script = [{ set = "Rank", value = "1 / (target.Rank - 13)" }] }"#;
+    let found = finding(fuzzer(rules).shard(1, NonZeroU64::MIN).runs(8));
+    assert!(found.steps() == 3 && found.scenario().contains("nth = 13"), "{found:?}");
+}
+
+#[test]
 fn breeding_ends_a_run_and_is_a_fault_only_if_it_is_at_once() {
     let rules = r#"
         tick_rate = 2

@@ -5,7 +5,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use tickwright::{AbilityId, AnyId, DataId, FeatureState, LinkId, Num, Rules, Suite};
+use tickwright::{AbilityId, AnyId, DataId, Entity, FeatureState, LinkId, Num, Rules, Suite};
 
 use super::dice::Dice;
 use super::fault::Fault;
@@ -18,6 +18,8 @@ use super::step::{Actor, Script, Step, Traveller, Verb};
 const MOST_LIVING: usize = 6;
 /// In place of the first, in a game that links them: a list needs members.
 const MOST_LINKED: usize = 12;
+/// How many targets are tried for one activation.
+const MOST_TRIED: usize = 48;
 const LONGEST_WAIT: u64 = 5_000;
 const LONGEST_RUN: u64 = 20_000;
 /// Testing with rewinds and snapshots costs many straight runs, so one run in so many has it...
@@ -237,12 +239,42 @@ impl<'a> Player<'a> {
         if strangers == 0 || found >= MOST_LIVING || !self.dice.one_in(3) {
             return None;
         }
-        let (world, place) = (&self.game.world, self.dice.below(strangers));
-        let kinds: Vec<_> =
-            self.game.strangers().take(place + 1).map(|it| world.archetype(it)).collect();
-        let (&archetype, older) = kinds.split_last()?;
-        let place = older.iter().filter(|&&it| it == archetype).count();
-        Some(Step::on(Verb::Find(archetype?, place), self.fresh()))
+        let stranger = self.game.strangers().nth(self.dice.below(strangers))?;
+        self.finding(stranger)
+    }
+
+    fn finding(&mut self, stranger: Entity) -> Option<Step> {
+        let world = &self.game.world;
+        let archetype = world.archetype(stranger)?;
+        let older = self.game.strangers().take_while(|&it| it != stranger);
+        let place = older.filter(|&it| world.archetype(it) == Some(archetype)).count();
+        Some(Step::on(Verb::Find(archetype, place), self.fresh()))
+    }
+
+    /// Turns an activation to a target that it accepts, as a player picks a card from the hand. Among
+    /// many entities, chance alone would seldom do that.
+    fn aim_better(&mut self, step: &Step) -> Option<Step> {
+        let world = &self.game.world;
+        let first = self.dice.below(world.entity_count());
+        let candidates =
+            || world.entities().skip(first).chain(world.entities().take(first)).take(MOST_TRIED);
+        let accepted = |step: Step| {
+            let command = step.command(world, |actor| self.game.entity(actor))?;
+            let accepts = |&it: &Entity| world.can_activate(&command.clone().on(it)).is_ok();
+            Some((candidates().find(accepts)?, step))
+        };
+        let alone = Step { targets: Vec::new(), ..step.clone() };
+        let (entity, step) = accepted(step.clone()).or_else(|| accepted(alone))?;
+        let target =
+            match self.game.living().into_iter().find(|&it| self.game.entity(Some(it)) == entity) {
+                Some(actor) => actor,
+                None => {
+                    let find = self.finding(entity)?;
+                    self.game.play(find.clone());
+                    find.on?
+                }
+            };
+        Some(Step { by: step.by.or(step.on).filter(|&it| it != target), on: Some(target), ..step })
     }
 
     fn link(&mut self) -> Option<Step> {
@@ -324,7 +356,9 @@ impl<'a> Player<'a> {
         let step = self.aimed(Verb::Activate(ability), owner, self.data_for(ability.into()))?;
         let mut targets = self.targets();
         targets.truncate(rules.max_targets(ability) as usize);
-        Some(Step { targets, ..step })
+        let step = Step { targets, ..step };
+        let takes_care = rules.ids::<LinkId>().next().is_some() && !self.dice.one_in(4);
+        takes_care.then(|| self.aim_better(&step)).flatten().or(Some(step))
     }
 
     fn message(&mut self) -> Option<Step> {
