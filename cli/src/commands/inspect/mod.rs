@@ -59,8 +59,8 @@ impl Args {
         output.line(format_args!("tick {tick} ({time:.2}s){after}, checksum {}", hex(checksum)));
         let mut object = match &explained {
             Some(it) => {
-                explanation_lines(&narrator, it).iter().for_each(|line| output.line(line));
-                json!({ "explanation": explanation_json(&narrator, it) })
+                explanation_lines(narrator, it).iter().for_each(|line| output.line(line));
+                json!({ "explanation": explanation_json(narrator, it) })
             }
             None if output.is_json() => state::to_json(world, narrator),
             None => {
