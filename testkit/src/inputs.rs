@@ -216,7 +216,7 @@ impl StepReader {
         let command =
             options.try_fold(command, |command, (key, value)| self.option(command, key, value))?;
         let command = command.resolve(&rules).ok()?;
-        if let Some(name) = step.get("as") {
+        if let Some(name) = step.get("as").filter(|_| step.contains_key("make_spec")) {
             self.specs.insert(name.as_str()?.to_owned(), self.world.make_spec(command).ok()?);
             return Some(Vec::new());
         }
@@ -296,6 +296,9 @@ impl StepReader {
             "links" => entries.try_fold(command, |command, (link, to)| {
                 Some(command.linked(link, self.entity(to)?))
             })?,
+            "as" if matches!(command.action(), Action::Summon { .. }) => {
+                command.named(value.as_str()?)
+            }
             "like" => command.like(self.entity(value)?),
             "first" => command.first(),
             "move" => command.moving(),

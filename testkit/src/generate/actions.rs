@@ -65,6 +65,12 @@ impl Swarm {
             .when(self.odds(40), "move", || true)
     }
 
+    pub fn cue(&self, level: impl FnOnce() -> String, value: impl Fn() -> String) -> Keys {
+        Keys::of("cue", quoted("Cue.Flash"))
+            .when(self.maybe(Part::CueDetails, 50), "level", level)
+            .when(self.maybe(Part::CueDetails, 50), "data", || self.data(value))
+    }
+
     /// An attribute that may be written, which a meta attribute may.
     pub fn written_attribute(&self) -> String {
         if self.maybe(Part::Meta, 25) { quoted("Harm") } else { quoted(self.any(Kind::Attribute)) }
@@ -171,9 +177,14 @@ impl Swarm {
                 || self.value(place),
             ))
             .when(self.odds(30), "targets", targets),
-            22 if self.uses(Part::Cues) => Keys::of("cue", quoted("Cue.Flash")),
+            22 if self.uses(Part::Cues) => {
+                by(self.cue(|| self.small(place), || self.value(place)))
+            }
             23 if alone && self.maybe(Part::Despawns, 25) => {
                 return Some(Keys::of("despawn", entity()));
+            }
+            23 if self.uses(Part::Lists) && self.maybe(Part::Despawns, 60) && listed => {
+                Keys::of("despawn", quoted("target"))
             }
             24..=26 if self.has(Kind::Link) => self.linking(entity),
             27 | 28 if self.uses(Part::Copies) => self.copying(entity, || self.time(place, 4)),

@@ -46,10 +46,7 @@ impl Swarm {
         if place.live || self.odds(60) {
             return Some(format!("size({list})"));
         }
-        Some(format!(
-            "sum({list}, {})",
-            self.expression(Place { index: false, ..place.moved() }, 1)
-        ))
+        Some(format!("sum({list}, {})", self.expression(place.moved(), 1)))
     }
 
     /// The keys that put an action on a list, and what its other keys then see. `None` for no list.
@@ -58,7 +55,7 @@ impl Swarm {
             let keys = Keys::of("on", quoted("targets"));
             return place.targets.then_some((keys, Place { on_targets: true, ..place }));
         };
-        let member = Place { index: false, ..place.moved() };
+        let member = Place { index: true, ..place.moved() };
         let order = || match self.between(0..=3) {
             0 | 1 => {
                 quoted(format!("{}target.{}", self.pick(&["", "-"]), self.any(Kind::Attribute)))
@@ -70,7 +67,7 @@ impl Swarm {
             .when(self.odds(25), "where", || self.condition(member))
             .when(self.odds(55), "sort", order)
             .when(self.odds(30), "take", || self.small(place));
-        Some((keys, Place { index: true, ..member }))
+        Some((keys, member))
     }
 
     /// The value of the key `targets`.

@@ -44,6 +44,7 @@ const NEW_KEYS: &[Part] = &[
     Part::AtLeast,
     Part::Copies,
     Part::CostChecks,
+    Part::CueDetails,
     Part::Durations,
     Part::Exactly,
     Part::Formulas,

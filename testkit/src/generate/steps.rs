@@ -12,6 +12,7 @@ struct Cast {
     /// The entities that no step has despawned. A hook may have.
     standing: Vec<usize>,
     specs: usize,
+    summoned: usize,
 }
 
 impl Swarm {
@@ -39,10 +40,11 @@ impl Swarm {
             steps.extend(self.step(&mut cast));
         }
         // These change nothing, so one of each is enough.
-        for verb in ["cue", "extension_event"].into_iter().filter(|_| self.uses(Part::Cues)) {
+        let number = || self.number().to_owned();
+        let told = [self.cue(number, number), Keys::of("extension_event", quoted("Cue.Flash"))];
+        for keys in told.into_iter().filter(|_| self.uses(Part::Cues)) {
             let on = quoted(format!("e{}", self.between(0..=self.entities - 1)));
-            let step = Keys::of(verb, quoted("Cue.Flash")).with("on", on).inline();
-            steps.insert(self.between(spawned..=steps.len()), step);
+            steps.insert(self.between(spawned..=steps.len()), keys.with("on", on).inline());
         }
         if self.maybe(Part::RollKeys, 60) {
             let key = format!("{:?}", self.several(32..=32, || self.between(0..=255)));
@@ -88,7 +90,10 @@ impl Swarm {
         match self.between(0..=39) {
             0..=6 => Some(Keys::of("wait", self.seconds(4)).inline()),
             7 if self.summons() && self.odds(50) => {
-                let keys = self.summon(|| self.someone(cast), || self.bases(30));
+                cast.summoned += 1;
+                let keys = self
+                    .summon(|| self.someone(cast), || self.bases(30))
+                    .when(self.odds(30), "as", || quoted(format!("m{}", cast.summoned)));
                 Some(keys.with("by", self.someone(cast)).inline())
             }
             7 if cast.standing.len() < 5 && self.odds(50) => Some(self.spawn(cast)),

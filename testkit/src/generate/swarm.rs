@@ -26,6 +26,7 @@ pub enum Part {
     Copies,
     CostChecks,
     Costs,
+    CueDetails,
     Cues,
     Curves,
     Data,

@@ -298,7 +298,7 @@ impl Swarm {
         quoted(format!(
             "{}has({}, {})",
             self.pick(&["", "not "]),
-            self.entity(place),
+            self.entity(place.live()),
             self.pick(&["State", "Mark"])
         ))
     }

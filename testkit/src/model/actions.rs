@@ -3,6 +3,7 @@
 use super::abilities::{Cause, Ending};
 use super::entities::Origin;
 use super::expr::Expr;
+use super::jobs::Job;
 use super::number::{self, Num, ONE};
 use super::paths::Path;
 use super::rules::{Effect, Operation};
@@ -15,8 +16,8 @@ use super::turns::Turn;
 impl<'r> Model<'r> {
     /// Takes one turn of an action that is no group, and reports its refusal.
     pub(super) fn act(&mut self, action: &'r Action, turn: &Turn<'r>) -> Result<(), Reason> {
-        let Turn { on, by, ref scope } = *turn;
-        if self.test(&action.when, scope) == Some(false) {
+        let Turn { on, by, ref scope, is_skipped } = *turn;
+        if is_skipped {
             return Ok(());
         }
         if let Verb::Copy(query) = &action.verb {
@@ -46,7 +47,7 @@ impl<'r> Model<'r> {
             | Verb::Feature(name) => (on, name.as_str()),
             Verb::Broadcast(name) => (on.filter(|_| scope.owner != Owner::Scenario), name.as_str()),
             Verb::Spawn(_) => (None, action.archetype.as_deref().unwrap_or("")),
-            Verb::Summon(name) => (on.filter(|_| outcome == Err("no_entity")), name.as_str()),
+            Verb::Summon(name) => (by, name.as_str()),
             Verb::Despawn(name) => (self.who(name, scope), ""),
             Verb::ApplySpec(name) => (on, self.specs[name.as_str()].effect.name.as_str()),
             Verb::Activate(name) => (by, name.as_str()),
@@ -68,7 +69,7 @@ impl<'r> Model<'r> {
     }
 
     fn perform(&mut self, action: &'r Action, turn: &Turn<'r>) -> Result<(), Reason> {
-        let (rules, &Turn { on, by, ref scope }) = (self.rules, turn);
+        let (rules, &Turn { on, by, ref scope, .. }) = (self.rules, turn);
         match &action.verb {
             Verb::Apply(name) => self.apply_action(action, name, turn)?,
             Verb::MakeSpec(name) => {
@@ -101,6 +102,9 @@ impl<'r> Model<'r> {
                 self.settle(None);
             }
             Verb::Activate(name) => {
+                if scope.owner == Owner::Scenario {
+                    self.root = by.map(|owner| ("ability", owner, name.as_str()));
+                }
                 let (data, targets) = (self.data_of(action, scope), self.targets_of(action, scope));
                 self.activate(&rules.ability[name], by, on, Cause::Action { data, targets })?;
             }
@@ -129,10 +133,10 @@ impl<'r> Model<'r> {
             }
             Verb::Summon(_) if !self.may_summon() => {}
             Verb::Summon(archetype) => {
-                let origin = self.origin(action, Some(archetype), by, scope);
-                self.check_written_on(action, turn)?;
-                let id = self.spawn(origin)?;
+                let id = self.spawn(self.origin(action, Some(archetype), by, scope))?;
                 self.names.extend(action.alias.as_deref().map(|name| (name, id)));
+                self.note_if(!action.then.is_empty(), Path::Summoned);
+                self.enqueue(Job::hook(&action.then, turn.inside(scope.on(Some(id)))));
             }
             Verb::Link(link) => {
                 let (holder, to) = (self.living(on)?, self.living(self.who(action.to(), scope))?);
@@ -178,9 +182,9 @@ impl<'r> Model<'r> {
         };
         let level = self.eval_key(&action.level, scope).unwrap_or(level);
         let stacks = self.count(&action.stacks, scope).unwrap_or(terms.stacks);
-        data.extend(self.eval_all(&action.data, scope));
         let duration =
             action.duration.as_ref().map(|it| self.duration(it, scope)).or(terms.duration);
+        data.extend(self.eval_all(&action.data, scope));
         if stacks > 0 {
             let spec = self.make_spec(effect, turn.by, level, data);
             self.apply(spec, turn.on, Terms { stacks, duration, ..terms })?;
@@ -210,6 +214,7 @@ impl<'r> Model<'r> {
                     let instance = self.instance_mut(handle);
                     instance.expires =
                         instance.expires.map(|expires| (expires + ticks).max(now + 1));
+                    instance.full = instance.full.max(instance.expires.map(|it| it - now));
                 }
             }
             Verb::Set(attribute) => {
@@ -245,7 +250,10 @@ impl<'r> Model<'r> {
             Verb::Unlink(link) => self.unlink(id, link),
             Verb::Shuffle(link) => self.shuffle(id, link),
             Verb::Cue(cue) => {
-                self.report("cue_executed", Some(id), cue);
+                let (level, data) =
+                    (self.level_of(action, scope), self.eval_all(&action.data, scope));
+                let event = self.report("cue_executed", Some(id), cue);
+                (event.numbers, event.carried) = (vec![level], data.into_iter().collect());
             }
             Verb::ExtensionEvent(tag) => {
                 self.report("extension_event", Some(id), tag);

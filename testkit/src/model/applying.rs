@@ -66,6 +66,7 @@ impl<'r> Model<'r> {
             on: false,
             reported_on: None,
             duration: None,
+            full: None,
             expires: None,
             next_period: None,
             remainder: 0,
@@ -220,13 +221,15 @@ impl<'r> Model<'r> {
         let (now, duration) = (self.tick, ticks.map(|ticks| ticks.max(1)));
         let instance = self.instance_mut(handle);
         instance.duration = duration;
-        instance.expires = duration.map(|duration| now + duration);
+        instance.set_time(now, duration);
         let target = instance.target.expect("an application has a target");
-        let effect = instance.spec.effect;
+        let Spec { effect, level, .. } = instance.spec;
         // Only an effect with a `while` waits for the settling to say whether it is on.
         if effect.r#while.is_none() {
             instance.reported_on = Some(true);
-            effect.cues.iter().for_each(|cue| _ = self.report("cue_added", Some(target), cue));
+            for cue in &effect.cues {
+                self.report("cue_added", Some(target), cue).numbers = vec![level];
+            }
         }
         self.entity_mut(target).effects.push(handle);
     }

@@ -162,7 +162,7 @@ impl<'r> Model<'r> {
         grid(self.bound(id, attribute, rounded, off))
     }
 
-    fn bound(&self, id: Option<Id>, attribute: &str, x: Num, off: &[&str]) -> Num {
+    pub(super) fn bound(&self, id: Option<Id>, attribute: &str, x: Num, off: &[&str]) -> Num {
         let limit = |key: &Option<Expr>| match key.as_ref()? {
             Expr::Word(name) if off.contains(&name.as_str()) => None,
             Expr::Word(name) => Some(self.slot(id, name)?.value),

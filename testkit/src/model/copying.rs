@@ -15,7 +15,7 @@ impl<'r> Model<'r> {
         query: &Expr,
         turn: &Turn<'r>,
     ) -> Result<(), Reason> {
-        let Turn { on, by, ref scope } = *turn;
+        let Turn { on, by, ref scope, .. } = *turn;
         let to = self.who(action.to(), scope);
         let chosen = self.choose(action, on, scope, |it, _| !it.is_cooldown && it.matches(query));
         let cap = self.eval_key(&action.value, scope).map(|seconds| self.ticks(seconds));

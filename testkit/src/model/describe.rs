@@ -31,13 +31,13 @@ impl Model<'_> {
             *counts.entry(tag).or_insert(0) += 1;
         }
         facts.extend(counts.iter().map(|(tag, count)| format!("tag {tag} {count}")));
-        for (_, Instance { spec, stacks, on, expires, next_period, .. }) in
+        for (_, Instance { spec, stacks, on, full, expires, next_period, .. }) in
             self.effects_on(Some(id))
         {
             let (name, timers) = (&spec.effect.name, [*expires, *next_period].map(left));
             let (source, level, data) = (number_of(spec.source), spec.level, &spec.data);
             facts.push(format!(
-                "effect {name} by {source} level {level} x{stacks} on {on} {timers:?} {data:?}"
+                "effect {name} by {source} level {level} x{stacks} on {on} {timers:?} of {full:?} {data:?}"
             ));
         }
         for name in self.rules.ability.keys() {

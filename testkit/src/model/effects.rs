@@ -52,9 +52,16 @@ impl<'r> Model<'r> {
         self.bind(&effect.r#let, &mut scope);
         let magnitudes: Vec<_> =
             effect.execute.iter().map(|entry| self.magnitude(entry, &scope)).collect();
+        let mut written = Vec::new();
         for (entry, magnitude) in effect.execute.iter().zip(magnitudes) {
             let id = self.named(entry.on.as_deref().unwrap_or("target"), &scope);
             if let Some((id, magnitude)) = id.zip(magnitude) {
+                let name = entry.attribute.as_str();
+                if let Some(slot) = self.slot(Some(id), name).filter(|_| Some(id) == scope.target)
+                    && written.iter().all(|&(earlier, _)| earlier != name)
+                {
+                    written.push((name, grid(slot.written)));
+                }
                 self.write(
                     id,
                     &entry.attribute,
@@ -63,6 +70,7 @@ impl<'r> Model<'r> {
                 );
             }
         }
+        let changes = self.changes(scope.target, written);
         for slot in self.entities.values_mut().flat_map(|it| it.attributes.values_mut()) {
             slot.meta_earlier.extend(slot.meta_written.take());
         }
@@ -70,10 +78,31 @@ impl<'r> Model<'r> {
         for cue in
             effect.cues.iter().filter(|_| effect.duration.is_none() || effect.period.is_some())
         {
-            self.report("cue_executed", scope.target, cue);
+            let level = self.level(&scope);
+            let event = self.report("cue_executed", scope.target, cue);
+            (event.numbers, event.carried) = (vec![level], changes.clone());
         }
         self.settle(scope.source);
         self.enqueue(Job::hook(&effect.on_execute, scope));
+    }
+
+    /// What a cue tells of the attributes that have just been written, given their bases before.
+    fn changes(&mut self, id: Option<Id>, before: Vec<(&'r str, Num)>) -> Vec<(&'r str, Num)> {
+        let change = |(name, old): (&'r str, Num)| {
+            let slot = self.slot(id, name).expect("it was written");
+            match slot.meta_written {
+                Some(written) => (name, self.finish(id, name, written, &[])),
+                None => {
+                    let new = grid(self.bound(id, name, slot.written, &[]));
+                    (name, grid(self.math.sub(new, old)))
+                }
+            }
+        };
+        // Telling of a change is no fault.
+        let faults = self.math.clone();
+        let changes = before.into_iter().map(change).collect();
+        self.math = faults;
+        changes
     }
 
     /// Changes a base, if the entity has the attribute.
@@ -119,7 +148,7 @@ impl<'r> Model<'r> {
         let now = self.tick;
         let instance = self.instance_mut(handle);
         let (stacks, source) = (instance.stacks, instance.spec.source);
-        instance.expires = instance.duration.map(|duration| now + duration);
+        instance.set_time(now, instance.duration);
         match instance.spec.effect.stacking.as_ref().map(|stacking| stacking.expiry.as_str()) {
             Some("refresh") => {}
             Some("drop_one") if stacks > 1 => self.set_stacks(handle, stacks - 1),

@@ -52,7 +52,7 @@ impl<'r> Model<'r> {
         entity.own_grants.extend(abilities.into_iter().map(|name| (name, ONE)));
 
         let lent = self.entity(like).into_iter().flat_map(|like| &like.attributes);
-        let lent: Data<'r> = lent.map(|(name, slot)| (*name, slot.base())).collect();
+        let lent: Data<'r> = lent.map(|(name, slot)| (*name, slot.bounded)).collect();
         for (name, base) in lent.into_iter().filter(|(name, _)| !bases.contains_key(name)) {
             self.take_base(id, name, base);
         }

@@ -85,6 +85,7 @@ impl<'r> Model<'r> {
         let now = Some(self.tick);
         for handle in self.find_effects(|_, instance| instance.next_period == now) {
             if self.is_active(handle) && self.instances[&handle].next_period == now {
+                self.begin_timer("period", handle);
                 self.schedule_period(handle);
                 if self.is_on(handle) {
                     self.execute(handle);
@@ -94,16 +95,25 @@ impl<'r> Model<'r> {
         }
         for handle in self.find_effects(|_, instance| instance.expires == now) {
             if self.is_active(handle) && self.instances[&handle].expires == now {
+                self.begin_timer("expiry", handle);
                 self.expire(handle);
                 self.conclude();
             }
         }
         for handle in self.find_runs(|_, run| run.wakes == now) {
             if self.is_running(handle) && self.runs[&handle].wakes == now {
+                let run = &self.runs[&handle];
+                self.root = Some(("ability", run.owner, &run.ability.name));
                 self.wake(handle);
                 self.conclude();
             }
         }
+    }
+
+    fn begin_timer(&mut self, kind: &'static str, handle: Handle) {
+        let instance = &self.instances[&handle];
+        let effect = instance.spec.effect;
+        self.root = instance.target.map(|holder| (kind, holder, effect.name.as_str()));
     }
 
     fn postpone_paused(&mut self) {

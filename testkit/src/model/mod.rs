@@ -42,4 +42,4 @@ pub use paths::PATHS;
 pub use player::Failure;
 pub use rules::{ReadError, Rules};
 pub use script::{Action, Scenario};
-pub use state::{Event, Model};
+pub use state::{Event, Model, Root};

@@ -27,6 +27,7 @@ impl<'r> Model<'r> {
             tick: 0,
             math: Default::default(),
             events: Default::default(),
+            root: None,
             globals: Default::default(),
             entities: Default::default(),
             spawned: 0,

@@ -174,5 +174,6 @@ impl<'r> Model<'r> {
         if self.math.divided_by_zero.take() {
             self.report("divide_by_zero", None, "");
         }
+        self.root = None;
     }
 }

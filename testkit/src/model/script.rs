@@ -190,7 +190,7 @@ impl Action {
     /// The numbers that one turn evaluates, once `when` holds.
     pub(super) fn numbers(&self) -> impl Iterator<Item = &Expr> {
         let keys = [&self.level, &self.stacks, &self.oldest, &self.newest, &self.value, &self.add];
-        keys.into_iter().flatten().chain(self.data.values()).chain(&self.duration)
+        keys.into_iter().flatten().chain(&self.duration).chain(self.data.values())
     }
 
     /// Every value, entity and list that it or an action inside it names.

@@ -82,7 +82,9 @@ impl<'r> Model<'r> {
                 );
             }
             for cue in effect.cues.iter().filter(|_| on || !landing) {
-                self.report(if on { "cue_added" } else { "cue_removed" }, target, cue);
+                let level = on.then_some(self.instances[&handle].spec.level);
+                let kind = if on { "cue_added" } else { "cue_removed" };
+                self.report(kind, target, cue).numbers.extend(level);
             }
             if on
                 && !landing

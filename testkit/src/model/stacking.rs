@@ -68,22 +68,25 @@ impl<'r> Model<'r> {
         let stack = self.instance_mut(handle);
         stack.spec = spec;
         stack.duration = duration;
-        stack.expires = match effect.stacking.as_ref().map(|stacking| stacking.duration.as_str()) {
-            Some("keep") => stack.expires,
+        match effect.stacking.as_ref().map(|stacking| stacking.duration.as_str()) {
+            Some("keep") => {}
             Some("extend") => {
-                stack.expires.zip(ticks).map(|(expires, ticks)| expires + ticks.max(0))
+                let both = stack.expires.zip(ticks);
+                stack.set_time(now, both.map(|(expires, ticks)| expires - now + ticks.max(0)));
             }
-            _ => duration.map(|duration| now + duration),
-        };
+            _ => stack.set_time(now, duration),
+        }
         let stacks = (stack.stacks + added).min(stack_limit(effect));
         self.set_stacks(handle, stacks);
     }
 
     /// Caps the time left, and the duration that an expiry would restart.
     pub(super) fn cap_time(&mut self, handle: Handle, ticks: i64) {
-        let latest = self.tick + ticks;
+        let now = self.tick;
         let instance = self.instance_mut(handle);
         instance.duration = Some(instance.duration.unwrap_or(ticks).min(ticks));
-        instance.expires = Some(instance.expires.unwrap_or(latest).min(latest));
+        if instance.expires.is_none_or(|expires| expires > now + ticks) {
+            instance.set_time(now, Some(ticks));
+        }
     }
 }

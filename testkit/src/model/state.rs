@@ -43,9 +43,16 @@ pub struct Event<'r> {
     /// or nothing.
     pub detail: &'static str,
     /// An attribute's old and new value as Q32.32 bits, an instance's new stacks, a link's old and
-    /// new entity, or a summoner.
+    /// new entity, a summoner, or a cue's level.
     pub numbers: Vec<i64>,
+    /// The changes or the data that a cue carries.
+    pub carried: Vec<(&'r str, i64)>,
+    /// The root of its chain.
+    pub cause: Root<'r>,
 }
+
+/// `"ability"`, `"period"` or `"expiry"`, with the entity and the name; none for any other command.
+pub type Root<'r> = Option<(&'static str, u64, &'r str)>;
 
 /// A world of the reference model.
 #[derive(Debug)]
@@ -56,6 +63,8 @@ pub struct Model<'r> {
     pub(super) tick: i64,
     pub(super) math: Arithmetic,
     pub(super) events: Vec<Event<'r>>,
+    /// Of the command or the timer at hand.
+    pub(super) root: Root<'r>,
     pub(super) globals: Data<'r>,
     pub(super) entities: BTreeMap<Id, Entity<'r>>,
     pub(super) spawned: Id,
@@ -192,10 +201,18 @@ pub struct Instance<'r> {
     pub magnitudes: Vec<Option<Num>>,
     /// As last evaluated.
     pub duration: Span,
+    /// The time that it had when that was last set, or raised past that.
+    pub full: Span,
     pub expires: Option<i64>,
     pub next_period: Option<i64>,
     /// The part of a tick by which the periods so far have been rounded down.
     pub remainder: Num,
+}
+
+impl Instance<'_> {
+    pub fn set_time(&mut self, now: i64, left: Span) {
+        (self.expires, self.full) = (left.map(|left| now + left), left);
+    }
 }
 
 #[derive(Debug)]
@@ -271,6 +288,11 @@ impl Scope<'_> {
         Self { target, outer: self.target, ..self.clone() }
     }
 
+    /// Whether it is that of a scenario's own step.
+    pub fn is_of_step(&self) -> bool {
+        self.owner == Owner::Scenario && !self.in_group
+    }
+
     pub fn at(mut self, index: usize) -> Self {
         self.given.insert("index", whole(index as i64));
         self
@@ -289,7 +311,8 @@ impl<'r> Model<'r> {
         entity: Option<Id>,
         name: &'r str,
     ) -> &mut Event<'r> {
-        self.events.push_mut(Event { kind, entity, name, detail: "", numbers: Vec::new() })
+        let (numbers, carried, cause) = (Vec::new(), Vec::new(), self.root);
+        self.events.push_mut(Event { kind, entity, name, detail: "", numbers, carried, cause })
     }
 
     pub(super) fn new_handle(&mut self) -> Handle {

@@ -2,25 +2,24 @@
 
 use super::abilities::Step;
 use super::expr::Expr;
-use super::jobs::Job;
 use super::number::steps;
 use super::paths::Path;
-use super::rules::Order;
 use super::script::{Action, Verb};
-use super::state::{Id, Model, Owner, Reason, Scope};
+use super::state::{Id, Model, Reason, Scope};
 
 /// Who acts on whom, and what the action's keys see.
 pub struct Turn<'r> {
     pub on: Option<Id>,
     pub by: Option<Id>,
     pub scope: Scope<'r>,
+    /// Whether its `when` is false.
+    pub is_skipped: bool,
 }
 
 impl<'r> Turn<'r> {
     /// What the actions in a `do` see, if they are `around` this.
-    fn inside(&self, action: &Action, around: Scope<'r>) -> Scope<'r> {
-        let source = if action.by.is_some() { self.by } else { around.source };
-        Scope { source, actor: self.by, in_group: true, ..around }
+    pub fn inside(&self, around: Scope<'r>) -> Scope<'r> {
+        Scope { source: self.by, actor: self.by, in_group: true, ..around }
     }
 }
 
@@ -47,20 +46,48 @@ impl<'r> Model<'r> {
 
     /// `member` stands in for an `on` that is a list.
     pub(super) fn turn(&self, action: &Action, member: Option<Id>, scope: Scope<'r>) -> Turn<'r> {
-        let on = action.on.as_ref().map(|on| member.or_else(|| self.who(on, &scope)));
-        let by = action.by.as_ref().map(|by| self.who(by, &scope));
-        if scope.owner != Owner::Scenario || scope.in_group {
-            return Turn { on: on.unwrap_or(scope.target), by: by.unwrap_or(scope.actor), scope };
+        let scope = self.seen_by_keys(action, member, scope);
+        if self.test(&action.when, &scope) == Some(false) {
+            return Turn { on: None, by: None, scope, is_skipped: true };
         }
+        let [on, by] = match scope.is_of_step() {
+            true => [scope.target, scope.source],
+            false => {
+                let [on, by] = self.written_parties(action, member, &scope);
+                [on.unwrap_or(scope.target), by.unwrap_or(scope.actor)]
+            }
+        };
+        Turn { on, by, scope, is_skipped: false }
+    }
+
+    /// Its `on` and its `by`, if it has them.
+    fn written_parties(
+        &self,
+        action: &Action,
+        member: Option<Id>,
+        scope: &Scope<'r>,
+    ) -> [Option<Option<Id>>; 2] {
+        let on = action.on.as_ref().map(|on| member.or_else(|| self.who(on, scope)));
+        [on, action.by.as_ref().map(|by| self.who(by, scope))]
+    }
+
+    /// In a scenario's own step, `on` and `by` stand in for each other, and are `target` and `source`.
+    fn seen_by_keys(&self, action: &Action, member: Option<Id>, scope: Scope<'r>) -> Scope<'r> {
+        if !scope.is_of_step() {
+            return scope;
+        }
+        let [on, by] = self.written_parties(action, member, &scope);
         let (on, by) = (on.or(by).flatten(), by.or(on).flatten());
-        Turn { on, by, scope: Scope { source: by, target: on, actor: by, ..scope } }
+        Scope { source: by, target: on, actor: by, ..scope }
     }
 
     fn narrowed(&self, list: &Expr, action: &Action, scope: &Scope<'r>) -> Vec<Id> {
-        let seeing = |id: &Id| self.turn(action, Some(*id), scope.on(Some(*id))).scope;
-        let mut members = self.list(list, scope);
-        members.retain(|id| self.test(&action.r#where, &seeing(id)) != Some(false));
-        let key = |id: Id| (self.eval_key(&action.sort, &seeing(&id)).map(steps), id);
+        let seeing =
+            |(index, id): (usize, Id)| self.seen_by_keys(action, Some(id), scope.on(Some(id)).at(index));
+        let members = self.list(list, scope).into_iter().enumerate();
+        let kept = members.filter(|it| self.test(&action.r#where, &seeing(*it)) != Some(false));
+        let members: Vec<_> = kept.map(|(_, id)| id).enumerate().collect();
+        let key = |it: (usize, Id)| (self.eval_key(&action.sort, &seeing(it)).map(steps), it.1);
         let mut keyed: Vec<_> = members.into_iter().map(key).collect();
         self.note_if(!keyed.is_sorted_by_key(|(key, _)| *key), Path::Sorted);
         keyed.sort_by_key(|(key, _)| *key);
@@ -93,24 +120,37 @@ impl<'r> Model<'r> {
         scope: &Scope<'r>,
         step: Option<Step>,
     ) -> Result<(), Reason> {
-        let (mut turn, mut outcome) = (self.turn(group, None, scope.clone()), Ok(()));
-        for index in 0..self.count(&group.repeat, &turn.scope).unwrap_or(1) {
+        let scope = self.seen_by_keys(group, None, scope.clone());
+        let (mut parties, mut outcome) = (None, Ok(()));
+        for index in 0..self.count(&group.repeat, &scope).unwrap_or(1) {
             if !self.begin_round() {
                 break;
             }
-            if group.repeat.is_some() {
-                turn.scope = turn.scope.at(index as usize);
+            let round =
+                if group.repeat.is_some() { scope.clone().at(index as usize) } else { scope.clone() };
+            // The first round that runs settles `on` and `by` for all.
+            let turn = match parties {
+                None => self.turn(group, None, round),
+                Some((on, by)) => {
+                    let is_skipped = self.test(&group.when, &round) == Some(false);
+                    Turn { on, by, scope: round, is_skipped }
+                }
+            };
+            if turn.is_skipped {
+                continue;
             }
+            parties = Some((turn.on, turn.by));
+            let is_gone = self.check_written_on(group, &turn).is_err();
             outcome = self.take(group, &turn, step).and(outcome);
-            if outcome.is_err() && self.check_written_on(group, &turn).is_err() {
+            if is_gone {
                 break;
             }
         }
         outcome
     }
 
-    /// A group and a summons need no target, unless they name one.
-    pub(super) fn check_written_on(&self, action: &Action, turn: &Turn<'r>) -> Result<(), Reason> {
+    /// A group needs no target, unless it names one.
+    fn check_written_on(&self, action: &Action, turn: &Turn<'r>) -> Result<(), Reason> {
         action.on.iter().try_for_each(|_| self.living(turn.on).map(drop))
     }
 
@@ -122,7 +162,7 @@ impl<'r> Model<'r> {
         step: Option<Step>,
     ) -> Result<(), Reason> {
         if let Verb::Do(actions) = &action.verb {
-            if self.test(&action.when, &turn.scope) == Some(false) {
+            if turn.is_skipped {
                 return Ok(());
             }
             let is_there = self.check_written_on(action, turn);
@@ -130,23 +170,10 @@ impl<'r> Model<'r> {
             is_there?;
             let moves = action.on.is_some() && action.list().is_none();
             let around = if moves { turn.scope.on(turn.on) } else { turn.scope.clone() };
-            return self.carry_out(actions, &turn.inside(action, around), step);
+            return self.carry_out(actions, &turn.inside(around), step);
         }
-        let (newcomer, mut outcome) = (self.spawned, Ok(()));
-        let mut has_summoned = false;
-        self.finish_in_step(step, |model| {
-            outcome = model.act(action, turn);
-            has_summoned = model.spawned > newcomer;
-        });
-        if !has_summoned || action.then.is_empty() {
-            return outcome;
-        }
-        self.note_if(true, Path::Summoned);
-        let scope = turn.inside(action, turn.scope.on(Some(newcomer)));
-        if self.rules.order == Order::Queued {
-            self.enqueue(Job::hook(&action.then, scope));
-            return Ok(());
-        }
-        self.carry_out(&action.then, &scope, step)
+        let mut outcome = Ok(());
+        self.finish_in_step(step, |model| outcome = model.act(action, turn));
+        outcome
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use tickwright::{EventId, Frame, Notice, Status, World};
+use tickwright::{Entity, Event, EventId, Frame, Notice, Status, World};
 
 use super::{Checked, PeerTally, ensure};
 
@@ -21,7 +21,7 @@ impl Audit {
         tally: &mut PeerTally,
     ) -> Checked {
         let mut due =
-            frames.iter().flat_map(|it| it.events().iter().map(|event| (it.tick(), event)));
+            frames.iter().flat_map(|it| it.events_with_causes().map(|told| (it.tick(), told)));
         for notice in notices {
             if notice.status == Status::Predicted {
                 ensure(self.seen.insert(notice.id), || format!("{notice:?} was told twice"))?;
@@ -29,13 +29,25 @@ impl Audit {
                 continue;
             }
             let outline = |Notice { event, key, tick, .. }: &Notice| {
-                (key.ok_or(*tick), event.kind(), event.entity(), event.source(), event.subject())
+                (key.ok_or(*tick), event.kind(), event.subject())
+            };
+            // A client makes up the id of a summons that it predicts.
+            let is_summoned = |entity: Entity| {
+                let mut events = frames.iter().flat_map(Frame::events);
+                events.any(|it| matches!(*it, Event::Spawned { entity: new, by: Some(_), .. } if new == entity))
+            };
+            let fits = |guess: Option<Entity>, real: Option<Entity>| {
+                guess == real || guess.is_some_and(Entity::is_provisional) && real.is_some_and(is_summoned)
             };
             let predicted = self.undecided.remove(&notice.id);
-            let predicted = predicted.filter(|predicted| outline(predicted) == outline(&notice));
+            let predicted = predicted.filter(|predicted| {
+                outline(predicted) == outline(&notice)
+                    && fits(predicted.event.entity(), notice.event.entity())
+                    && fits(predicted.event.source(), notice.event.source())
+            });
             let predicted = predicted.ok_or_else(|| format!("{notice:?} answers no prediction"))?;
             if notice.status == Status::Confirmed {
-                let is_next = due.next() == Some((notice.tick, &notice.event));
+                let is_next = due.next() == Some((notice.tick, (&notice.event, notice.cause)));
                 ensure(is_next, || format!("{notice:?} is not the next event that happened"))?;
                 tally.confirmed += 1;
                 tally.late_events += u64::from(notice.tick > predicted.tick);

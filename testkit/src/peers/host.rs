@@ -166,9 +166,9 @@ impl Host {
         let [one, other] = commands.map(|command| {
             let (mut after, mut origins) = (before.clone(), CueOrigins::default());
             command.into_iter().for_each(|it| _ = after.run(it.clone()));
-            let events = after.open_frame().events()[before.open_frame().events().len()..].to_vec();
+            let events = after.open_frame().events().to_vec();
             origins.note(before, &events, levels);
-            (told(viewer, (&events, &[]), &origins, &Turns::default()), events, after)
+            (told(viewer, (after.open_frame(), &[]), &origins, &Turns::default()), events, after)
         });
         one.0 == other.0
             && (one.1 != other.1 || one.2.checksum() != other.2.checksum())
@@ -222,7 +222,7 @@ impl Host {
             levels: self.levels.clone(),
             view: viewer.view(world),
             details: viewer.details(world, with_past),
-            events: told(viewer, (frame.events(), marks), &self.origins, &turns),
+            events: told(viewer, (frame, marks), &self.origins, &turns),
             turns,
             has_import,
             judged: judged.clone(),

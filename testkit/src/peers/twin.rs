@@ -1,7 +1,7 @@
 //! Plays a match again with other secrets. While a client may see the same, it must get the same bytes.
 
 use tickwright::{
-    AbilityId, Action, AttributeId, ClientId, Command, DataId, EffectId, Entity, GlobalId, Rules,
+    AbilityId, Action, AttributeId, ClientId, Command, DataId, EffectId, Entity, GlobalId, LinkId, Rules,
     TagId,
 };
 
@@ -91,11 +91,11 @@ fn visible(report: &Report, names: &mut Names) -> impl PartialEq + use<> {
 
 /// Entity ids show how many have spawned, and every client sees a reload and a request for a component.
 fn is_secret(host: &Host, client: ClientId, command: &Command) -> bool {
-    use Action::{Import, Release, Reload, Request, Spawn};
+    use Action::{Import, Release, Reload, Request, Spawn, SpawnLinked, Summon};
     let action = command.action();
     !matches!(
         action,
-        Spawn { .. } | Import { .. } | Reload { .. } | Request { .. } | Release { .. }
+        Spawn { .. } | SpawnLinked { .. } | Summon { .. } | Import { .. } | Reload { .. } | Request { .. } | Release { .. }
     ) && host.differ_in_secret(client, [Some(command), None])
 }
 
@@ -108,7 +108,7 @@ fn varied(command: &Command, host: &Host, dice: &mut Dice) -> Option<Command> {
     let (command, entity) = (command.clone(), dice.pick(host.world().entities())?);
     let has_targets = match command.action() {
         Action::Activate { .. } | Action::Send { .. } | Action::Broadcast { .. } => true,
-        Action::Apply { .. } => false,
+        Action::Apply { .. } | Action::ApplyFor { .. } | Action::CueWith { .. } => false,
         _ => return None,
     };
     Some(match dice.below(3) {
@@ -125,7 +125,8 @@ fn stray(host: &Host, script: &[Command], dice: &mut Dice) -> Option<Command> {
     let number = dice.below(60) as i32 - 10;
     let with_data = |command| with_data(command, rules, number);
     let (tag, ability) = (dice.pick(rules.ids::<TagId>()), dice.pick(rules.ids::<AbilityId>()));
-    Some(match dice.below(16) {
+    let link = dice.pick(rules.ids::<LinkId>());
+    Some(match dice.below(22) {
         0..=2 => Command::set(dice.pick(rules.ids::<AttributeId>())?, on, number).by(by),
         3..=5 => with_data(Command::apply(dice.pick(rules.ids::<EffectId>())?, on).by(by)),
         6 | 13 => Command::set_global(dice.pick(rules.ids::<GlobalId>())?, number),
@@ -138,6 +139,11 @@ fn stray(host: &Host, script: &[Command], dice: &mut Dice) -> Option<Command> {
             let handle = dice.pick(world.effects(on))?.handle;
             Command::set_data(handle, dice.pick(rules.ids::<DataId>())?, number)
         }
+        14 | 15 => Command::link(link?, on, by),
+        16 => Command::link(link?, on, by).first(),
+        17 => Command::unlink(link?, on),
+        18 => Command::shuffle(link?, on),
+        19 => with_data(Command::cue(tag?, on).level(number)),
         _ => dice.pick(script)?.clone(),
     })
 }

@@ -64,7 +64,7 @@ impl Witness {
         let events = frame.map(|frame| {
             let spans = (0..frame.commands().len()).map(|place| frame.events_of(place));
             let marks = Vec::from_iter(spans.flat_map(|span| [span.start, span.end]));
-            heard(levels, (frame.events(), &marks), &report.turns)
+            heard(levels, (frame, &marks), &report.turns)
         });
         let view = Viewer { levels, sight: None }.view(world);
         let [mut view, events] = self.names[0].number(&view, &events.unwrap_or_default());

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use tickwright::{AnyId, EffectId, Entity, Event, EventKind, Handle, World};
+use tickwright::{AnyId, Cause, EffectId, Entity, Event, EventKind, Frame, Handle, Num, World};
 
 use super::{Level, Levels, Line, Viewer};
 
@@ -82,7 +82,7 @@ fn handle(event: &Event) -> Option<Handle> {
 /// requests begin and end.
 pub fn told(
     viewer: Viewer<'_>,
-    (events, marks): (&[Event], &[usize]),
+    frame: (&Frame, &[usize]),
     origins: &CueOrigins,
     turns: &Turns,
 ) -> Vec<Line> {
@@ -99,35 +99,38 @@ pub fn told(
             {
                 Level::Server
             }
+            Event::LinkChanged { old, new, .. } if !viewer.sees(old) && !viewer.sees(new) => {
+                Level::Server
+            }
             _ => event.subject().map_or(Level::All, |it| levels.of(it)),
         };
         let party = event.entity().or(event.source());
         viewer.reaches(party, level.max(origins.level(place, event, levels)))
             && !event.entity().is_some_and(|it| turns.missed.contains(&it))
     };
-    lines(viewer, (events, marks), |place, event| is_told(place, event) && !turns.replaces(event))
+    lines(viewer, frame, |place, event| is_told(place, event) && !turns.replaces(event))
 }
 
 /// The events of a client's frame, in the same form.
-pub fn heard(levels: &Levels, frame: (&[Event], &[usize]), turns: &Turns) -> Vec<Line> {
+pub fn heard(levels: &Levels, frame: (&Frame, &[usize]), turns: &Turns) -> Vec<Line> {
     lines(Viewer { levels, sight: None }, frame, |_, event| !turns.replaces(event))
 }
 
 fn lines(
     viewer: Viewer<'_>,
-    (events, marks): (&[Event], &[usize]),
+    (frame, marks): (&Frame, &[usize]),
     keeps: impl Fn(usize, &Event) -> bool,
 ) -> Vec<Line> {
-    let mut lines = Vec::new();
+    let (events, mut lines) = (frame.events(), Vec::new());
     for place in 0..=events.len() {
         lines.extend(marks.iter().filter(|&&it| it == place).map(|_| (None, "|".into())));
         let event = events.get(place).filter(|event| keeps(place, event));
-        lines.extend(event.map(|event| (handle(event), text(viewer, event))));
+        lines.extend(event.map(|event| (handle(event), text(viewer, event, frame.cause_of(place)))));
     }
     lines
 }
 
-fn text(viewer: Viewer<'_>, event: &Event) -> String {
+fn text(viewer: Viewer<'_>, event: &Event, cause: Cause) -> String {
     let rules = &viewer.levels.rules;
     let mut source = event.source().filter(|&it| viewer.sees(it));
     let name = |id: Option<AnyId>| id.map_or("", |it| rules.name(it));
@@ -150,6 +153,16 @@ fn text(viewer: Viewer<'_>, event: &Event) -> String {
             let targets = Vec::from_iter(message.targets.iter().filter(|&&it| viewer.sees(it)));
             format!("{fields:?} {targets:?}")
         }
+        Event::LinkChanged { old, new, .. } => {
+            format!("{} to {}", viewer.or_nobody(old), viewer.or_nobody(new))
+        }
+        Event::CueAdded { level, .. } => format!("{level:?}"),
+        Event::CueExecuted { entity, ref detail, .. } => {
+            let changes = detail.changes().iter().map(|it| (it.0.into(), it.1));
+            let all = changes.chain(detail.data().iter().map(|it| (it.0.into(), it.1)));
+            let shown = all.filter(|it: &(AnyId, Num)| viewer.reaches(entity, viewer.levels.of(it.0)));
+            format!("{:?} {:?}", detail.level(), Vec::from_iter(shown.map(|it| (rules.name(it.0), it.1))))
+        }
         Event::FeatureState { state, .. } => state.to_string(),
         Event::FeatureFailed { step, dependency, .. } => {
             format!("{step} {}", name(dependency.map(Into::into)))
@@ -159,5 +172,8 @@ fn text(viewer: Viewer<'_>, event: &Event) -> String {
         _ => String::new(),
     };
     let (kind, entity) = (event.kind(), event.entity());
-    format!("{kind:?} {} on {entity:?} by {source:?} {rest}", name(event.subject()))
+    let root = cause.entity().zip(cause.subject());
+    let root = root.filter(|&(entity, id)| viewer.reaches(Some(entity), viewer.levels.of(id)));
+    let root = root.map(|(entity, id)| (cause.kind(), entity, rules.name(id)));
+    format!("{kind:?} {} on {entity:?} by {source:?} {rest} for {root:?}", name(event.subject()))
 }

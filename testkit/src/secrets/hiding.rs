@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use crate::{Case, dice::Dice, load};
 
-const KINDS: [&str; 5] = ["attribute", "effect", "ability", "message", "global"];
+const KINDS: [&str; 6] = ["attribute", "effect", "ability", "message", "global", "link"];
 const TAGS: [&str; 7] =
     ["State.Wet", "State.Hot", "State.Hot.Very", "Mark", "Cue.Flash", "Kind.Fire", "Other"];
 
@@ -99,6 +99,7 @@ fn written(rules: &str, keys: &Keys) -> String {
         let path = global.map(|it| format!("global.{}", it.0)).or(header(line).map(String::from));
         text += &match (path.and_then(|it| keys.get(&it)), global) {
             (Some(key), Some((name, value))) => {
+                let value = value.trim_start_matches("{ value = ").trim_end_matches(" }");
                 format!("{name} = {{ value = {value}, visible = {key:?} }}\n")
             }
             (Some(key), None) => format!("{line}\nvisible = {key:?}\n"),

@@ -59,7 +59,7 @@ impl Levels {
             |kind| document.get(kind).and_then(Value::as_table).into_iter().flat_map(Table::keys);
         let (things, takes, effect_cues, triggers) = Default::default();
         let mut all = Self { rules: rules.clone(), things, takes, effect_cues, triggers };
-        for kind in ["attribute", "effect", "ability", "global", "tag", "message"] {
+        for kind in ["attribute", "effect", "ability", "global", "link", "tag", "message"] {
             for name in names(kind) {
                 let table = if kind == "message" { "tag" } else { kind };
                 all.hide(table, name, level(key(kind, name, "visible")));
@@ -139,6 +139,7 @@ impl Levels {
             AnyId::Effect(_) => "effect",
             AnyId::Ability(_) => "ability",
             AnyId::Global(_) => "global",
+            AnyId::Link(_) => "link",
             AnyId::Tag(_) => "tag",
             AnyId::Data(_) => "data",
             _ => "",

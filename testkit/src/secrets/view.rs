@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use tickwright::{AnyId, DataId, Entity, FeatureId, GlobalId, TagId, World};
+use tickwright::{AnyId, DataId, Entity, FeatureId, GlobalId, LinkId, TagId, World};
 
 use super::{Level, Levels, Line};
 
@@ -93,9 +93,14 @@ impl Viewer<'_> {
             let data = Vec::from_iter(data.map(|data| (rules.name(data.0), data.1)));
             let cues = world.cues(entity).filter(|cue| cue.1 == it.handle).count();
             let state =
-                (it.level, it.stacks, it.inhibited, it.ticks_left, it.ticks_to_period, cues);
+                (it.level, it.stacks, it.inhibited, (it.ticks_left, it.duration_ticks), it.ticks_to_period, cues);
             let (name, source) = (rules.name(it.effect), self.or_nobody(it.source));
             add(Some(it.handle), format!("bears {name} from {source}: {state:?} {data:?}"));
+        }
+        for link in rules.ids::<LinkId>() {
+            let to = world.link(entity, link).filter(|&to| self.sees(to) && self.shows(entity, link));
+            let list = Vec::from_iter(world.linked(entity, link).filter(|&it| self.shows(it, link)));
+            add(None, format!("{} is {to:?}, and is that of {list:?}", rules.name(link)));
         }
         for it in world.abilities(entity).filter(|it| self.shows(entity, it.ability)) {
             add(None, format!("can {} x{} at {:?}", rules.name(it.ability), it.grants, it.level));

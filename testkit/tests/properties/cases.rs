@@ -52,6 +52,9 @@ pub fn check(case: &Case, property: impl Fn(&Case) -> Verdict) {
         if let Err(error) = load(case.rules()) {
             panic!("TICKWRIGHT_SEED={}: the rules do not load: {error}", case.seed());
         }
+        if number_from_env("TICKWRIGHT_SHRINK") == Some(0) {
+            panic!("TICKWRIGHT_SEED={}: {fault}\n\n{}", case.seed(), case.text());
+        }
         // Shrinking can end at another fault.
         println!(
             "seed {}, before shrinking: {}",

@@ -1,6 +1,7 @@
 //! The kernel's promises, one to a file, each checked on random rule sets and scripts.
 //!
 //! `TICKWRIGHT_CASES` sets how many cases each test plays, and `TICKWRIGHT_SEED` the first seed.
+//! With `TICKWRIGHT_SHRINK=0`, a case that fails is printed whole, at once.
 
 mod additive_bias;
 mod agrees_with_model;

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use tickwright::{AnyId, Entity, Event, FeatureId, GlobalId, LinkId, RequestEnding, Rules, World};
+use tickwright::{AnyId, Cause, Entity, Event, FeatureId, GlobalId, LinkId, RequestEnding, Rules, World};
 use tickwright_testkit::model;
 
 fn name(rules: &Rules, id: impl Into<AnyId>) -> String {
@@ -34,8 +34,9 @@ pub fn entity(world: &World, id: Entity) -> Vec<String> {
         let (source, level, stacks, on) =
             (it.source.to_bits(), it.level.to_bits(), it.stacks, !it.inhibited);
         let (name, timers) = (name(rules, it.effect), [it.ticks_left, it.ticks_to_period]);
+        let full = it.duration_ticks;
         facts.push(format!(
-            "effect {name} by {source} level {level} x{stacks} on {on} {timers:?} {data:?}"
+            "effect {name} by {source} level {level} x{stacks} on {on} {timers:?} of {full:?} {data:?}"
         ));
     }
     for tickwright::GrantedAbility { ability, level, .. } in world.abilities(id) {
@@ -66,10 +67,13 @@ pub struct Report {
     pub name: String,
     pub detail: &'static str,
     pub numbers: Vec<i64>,
+    pub carried: Vec<(String, i64)>,
+    pub cause: Option<(&'static str, u64, String)>,
 }
 
 impl Report {
-    pub fn of_kernel(rules: &Rules, event: &Event) -> Self {
+    pub fn of_kernel(rules: &Rules, event: &Event, cause: Cause) -> Self {
+        let mut carried = Vec::new();
         let (detail, numbers) = match *event {
             Event::Refused { reason, .. } => (reason.as_str(), vec![]),
             Event::FeatureState { state, .. } => (state.as_str(), vec![]),
@@ -85,8 +89,16 @@ impl Report {
                 ("", vec![old.to_bits() as i64, new.to_bits() as i64])
             }
             Event::Spawned { by, .. } => ("", vec![by.unwrap_or(Entity::NOBODY).to_bits() as i64]),
+            Event::CueAdded { level, .. } => ("", vec![level.to_bits()]),
+            Event::CueExecuted { ref detail, .. } => {
+                carried.extend(detail.changes().iter().map(|it| (name(rules, it.0), it.1.to_bits())));
+                carried.extend(detail.data().iter().map(|it| (name(rules, it.0), it.1.to_bits())));
+                ("", vec![detail.level().to_bits()])
+            }
             _ => ("", vec![]),
         };
+        let root = cause.entity().zip(cause.subject());
+        let cause = root.map(|(entity, id)| (cause.kind(), entity.to_bits(), name(rules, id)));
         let name = event.subject().map(|id| name(rules, id)).unwrap_or_default();
         Self {
             kind: event.kind().as_str(),
@@ -94,11 +106,15 @@ impl Report {
             name,
             detail,
             numbers,
+            carried,
+            cause,
         }
     }
 
     pub fn of_model(event: &model::Event<'_>) -> Self {
         let model::Event { kind, entity, name, detail, ref numbers, .. } = *event;
-        Self { kind, entity, name: name.to_owned(), detail, numbers: numbers.clone() }
+        let carried = event.carried.iter().map(|&(name, x)| (name.to_owned(), x)).collect();
+        let cause = event.cause.map(|(kind, entity, name)| (kind, entity, name.to_owned()));
+        Self { kind, entity, name: name.to_owned(), detail, numbers: numbers.clone(), carried, cause }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use tickwright::{Event, World};
+use tickwright::{Cause, Event, Frame, World};
 use tickwright_testkit::model::{Model, ONLY_BASES, Rules};
 use tickwright_testkit::{Input, Playable};
 
@@ -31,7 +31,7 @@ pub fn play(playable: &Playable, rules: &Rules, to_make: &[usize]) -> Result<Pat
     let (world, mut model) = (playable.world(), Model::new(rules, playable.seed));
     model.optional_settlings.to_make = to_make.to_vec();
     let mut pair = Pair { world, model, agreed: 0, had_cut_cycle: false, reached: Paths::new() };
-    let start = pair.world.open_frame().events().to_vec();
+    let start = events_from(0, pair.world.open_frame());
     pair.compare(&start, [None; 2], 0)?;
     let script = rules.scenarios()[0].script.iter().zip(&playable.steps);
     for (number, (step, inputs)) in (1..).zip(script) {
@@ -68,17 +68,17 @@ struct Pair<'r> {
 
 impl Pair<'_> {
     /// Returns the refusal and the events.
-    fn feed_kernel(&mut self, input: &Input) -> (Option<&'static str>, Vec<Event>) {
+    fn feed_kernel(&mut self, input: &Input) -> (Option<&'static str>, Vec<(Event, Cause)>) {
         let world = &mut self.world;
         let seen = world.open_frame().events().len();
         match input {
             Input::Command(command) => {
                 let refusal = world.run(command.clone()).err().map(|it| it.reason().as_str());
-                (refusal, world.open_frame().events()[seen..].to_vec())
+                (refusal, events_from(seen, world.open_frame()))
             }
             Input::Step => {
                 let before = timers(world);
-                let events = world.step().events()[seen..].to_vec();
+                let events = events_from(seen, world.step());
                 if events.is_empty() && !before.is_empty() && before == timers(world) {
                     self.reached.insert("a paused timer");
                 }
@@ -90,7 +90,7 @@ impl Pair<'_> {
     /// `events` are the kernel's since the last call, and `refusals` the kernel's and the model's.
     fn compare(
         &mut self,
-        events: &[Event],
+        events: &[(Event, Cause)],
         refusals: [Option<&str>; 2],
         step: usize,
     ) -> Result<(), Mismatch> {
@@ -101,7 +101,7 @@ impl Pair<'_> {
             optional_settlings: 0,
         })?;
         let kernel: Vec<_> =
-            events.iter().map(|event| Report::of_kernel(self.world.rules(), event)).collect();
+            events.iter().map(|it| Report::of_kernel(self.world.rules(), &it.0, it.1)).collect();
         let model: Vec<_> =
             self.model.events()[self.agreed..].iter().map(Report::of_model).collect();
         self.reached.extend(kernel.iter().flat_map(|report| [report.kind, report.detail]));
@@ -166,6 +166,10 @@ impl Pair<'_> {
         }
         Ok(())
     }
+}
+
+fn events_from(first: usize, frame: &Frame) -> Vec<(Event, Cause)> {
+    frame.events_with_causes().skip(first).map(|(event, cause)| (event.clone(), cause)).collect()
 }
 
 fn has(reports: &[Report], kind: &str) -> bool {
