@@ -1,8 +1,8 @@
 //! What a game can read for its HUD and tooltips, and what it is told when a command is refused.
 
 use tickwright::{
-    AbilityId, AnyId, AttributeId, Command, EffectId, Entity, FeatureId, FeatureState, Num, Reason,
-    Rules, Standing, World,
+    AbilityId, AnyId, AttributeId, Command, EffectId, Entity, Event, FeatureId, FeatureState, Num,
+    Reason, Rules, Standing, World,
 };
 
 fn world() -> (World, Entity) {
@@ -236,4 +236,21 @@ fn a_misspelt_name_is_told_with_the_nearest_one() {
     assert_eq!(world.rules().require::<AttributeId>("Sped").unwrap_err().to_string(), words);
     let refusal = world.run(Command::set("Sped", bird, 1)).unwrap_err();
     assert!(format!("{refusal:?}").ends_with(words), "{refusal:?}");
+}
+
+#[test]
+fn a_cue_in_a_spawn_tells_the_change_that_its_execution_really_makes() {
+    let rules = r#"
+        attribute = { Health = { max = "Cap" }, Cap = {} }
+        archetype.Giant = { attributes = { Health = 50, Cap = 20 }, effects = ["Hit", "Hit"] }
+        effect.Hit = { execute = [{ attribute = "Health", add = -18 }], cues = ["Ouch"] }"#;
+    let mut world = World::new(&Rules::parse(rules).unwrap());
+    let giant = world.spawn_with(Command::spawn("Giant")).unwrap();
+    let changes = world.open_frame().events().iter().filter_map(|event| match event {
+        Event::CueExecuted { detail, .. } => Some(detail.change()),
+        _ => None,
+    });
+    assert_eq!(Vec::from_iter(changes), [0, -6].map(Num::from));
+    let health = world.rules().require::<AttributeId>("Health").unwrap();
+    assert_eq!(world.base(giant, health), Some(14.into()));
 }

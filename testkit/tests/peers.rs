@@ -33,6 +33,8 @@ fn a_client_gets_all_that_it_may_see_and_not_a_bit_more() {
     let tally = simulate(simulate_secrets, 0..12);
     let PeerTally { late_joins, reloads, restores, turns, accepted, .. } = tally;
     assert!([late_joins, reloads, restores, turns, accepted].iter().all(|&count| count >= 2));
+    let PeerTally { partial_lists, partial_cues, hidden_causes, summons, .. } = tally;
+    assert!([partial_lists, partial_cues, hidden_causes, summons].iter().all(|&count| count >= 2));
     assert!(3 * tally.filtered > tally.views, "many views must lack something");
     assert!(3 * tally.secret_twins > tally.twins, "many twins must differ in a secret");
     assert!(tally.secret_ticks > 3 * tally.twins, "and go on so for a while");

@@ -177,9 +177,7 @@ impl Swarm {
                 || self.value(place),
             ))
             .when(self.odds(30), "targets", targets),
-            22 if self.uses(Part::Cues) => {
-                by(self.cue(|| self.small(place), || self.value(place)))
-            }
+            22 if self.uses(Part::Cues) => by(self.cue(|| self.small(place), || self.value(place))),
             23 if alone && self.maybe(Part::Despawns, 25) => {
                 return Some(Keys::of("despawn", entity()));
             }

@@ -91,9 +91,11 @@ impl Swarm {
             0..=6 => Some(Keys::of("wait", self.seconds(4)).inline()),
             7 if self.summons() && self.odds(50) => {
                 cast.summoned += 1;
-                let keys = self
-                    .summon(|| self.someone(cast), || self.bases(30))
-                    .when(self.odds(30), "as", || quoted(format!("m{}", cast.summoned)));
+                let keys = self.summon(|| self.someone(cast), || self.bases(30)).when(
+                    self.odds(30),
+                    "as",
+                    || quoted(format!("m{}", cast.summoned)),
+                );
                 Some(keys.with("by", self.someone(cast)).inline())
             }
             7 if cast.standing.len() < 5 && self.odds(50) => Some(self.spawn(cast)),

@@ -60,7 +60,7 @@ impl<'r> Model<'r> {
                 if let Some(slot) = self.slot(Some(id), name).filter(|_| Some(id) == scope.target)
                     && written.iter().all(|&(earlier, _)| earlier != name)
                 {
-                    written.push((name, grid(slot.written)));
+                    written.push((name, slot.written));
                 }
                 self.write(
                     id,
@@ -93,7 +93,8 @@ impl<'r> Model<'r> {
             match slot.meta_written {
                 Some(written) => (name, self.finish(id, name, written, &[])),
                 None => {
-                    let new = grid(self.bound(id, name, slot.written, &[]));
+                    let [new, old] =
+                        [slot.written, old].map(|it| grid(self.bound(id, name, it, &[])));
                     (name, grid(self.math.sub(new, old)))
                 }
             }

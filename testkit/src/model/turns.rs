@@ -82,8 +82,9 @@ impl<'r> Model<'r> {
     }
 
     fn narrowed(&self, list: &Expr, action: &Action, scope: &Scope<'r>) -> Vec<Id> {
-        let seeing =
-            |(index, id): (usize, Id)| self.seen_by_keys(action, Some(id), scope.on(Some(id)).at(index));
+        let seeing = |(index, id): (usize, Id)| {
+            self.seen_by_keys(action, Some(id), scope.on(Some(id)).at(index))
+        };
         let members = self.list(list, scope).into_iter().enumerate();
         let kept = members.filter(|it| self.test(&action.r#where, &seeing(*it)) != Some(false));
         let members: Vec<_> = kept.map(|(_, id)| id).enumerate().collect();
@@ -126,8 +127,11 @@ impl<'r> Model<'r> {
             if !self.begin_round() {
                 break;
             }
-            let round =
-                if group.repeat.is_some() { scope.clone().at(index as usize) } else { scope.clone() };
+            let round = if group.repeat.is_some() {
+                scope.clone().at(index as usize)
+            } else {
+                scope.clone()
+            };
             // The first round that runs settles `on` and `by` for all.
             let turn = match parties {
                 None => self.turn(group, None, round),

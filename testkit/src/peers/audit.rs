@@ -37,7 +37,8 @@ impl Audit {
                 events.any(|it| matches!(*it, Event::Spawned { entity: new, by: Some(_), .. } if new == entity))
             };
             let fits = |guess: Option<Entity>, real: Option<Entity>| {
-                guess == real || guess.is_some_and(Entity::is_provisional) && real.is_some_and(is_summoned)
+                guess == real
+                    || guess.is_some_and(Entity::is_provisional) && real.is_some_and(is_summoned)
             };
             let predicted = self.undecided.remove(&notice.id);
             let predicted = predicted.filter(|predicted| {

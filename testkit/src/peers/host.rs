@@ -95,6 +95,10 @@ impl Host {
         self.seats.keys().copied()
     }
 
+    pub fn viewer(&self, client: ClientId) -> Viewer<'_> {
+        Viewer { levels: &self.levels, sight: Some(&self.seats[&client].sight) }
+    }
+
     fn sight(&mut self, client: ClientId) -> &mut Sight {
         &mut self.seats.entry(client).or_default().sight
     }

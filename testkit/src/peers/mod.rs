@@ -48,6 +48,14 @@ pub struct PeerTally {
     pub views: u64,
     /// Views that lacked something of the server's world.
     pub filtered: u64,
+    /// Lists of which a view had only some members.
+    pub partial_lists: u64,
+    /// Cues in view that carried something hidden.
+    pub partial_cues: u64,
+    /// Events in view whose cause was hidden.
+    pub hidden_causes: u64,
+    /// Summonses in view.
+    pub summons: u64,
     /// Entities that a client saw come into view, leave it or change hands.
     pub turns: u64,
     /// Reloads that a client followed.

@@ -84,6 +84,7 @@ pub(super) fn simulate(
         })?;
         let reports = BTreeMap::from_iter(reports.into_iter().map(|it| (it.0, Rc::new(it.1))));
         for (id, connection) in &mut connections {
+            host.viewer(*id).count_partial(host.world(), &frame, tally);
             connection.carry(reports[id].clone(), now, is_calm, dice);
             let received = connection.receive(&playable.rules, now, tally);
             received.map_err(|cause| format!("{id:?} at time {now}: {cause}"))?;

@@ -1,8 +1,8 @@
 //! Plays a match again with other secrets. While a client may see the same, it must get the same bytes.
 
 use tickwright::{
-    AbilityId, Action, AttributeId, ClientId, Command, DataId, EffectId, Entity, GlobalId, LinkId, Rules,
-    TagId,
+    AbilityId, Action, AttributeId, ClientId, Command, DataId, EffectId, Entity, GlobalId, LinkId,
+    Rules, TagId,
 };
 
 use super::{
@@ -95,7 +95,13 @@ fn is_secret(host: &Host, client: ClientId, command: &Command) -> bool {
     let action = command.action();
     !matches!(
         action,
-        Spawn { .. } | SpawnLinked { .. } | Summon { .. } | Import { .. } | Reload { .. } | Request { .. } | Release { .. }
+        Spawn { .. }
+            | SpawnLinked { .. }
+            | Summon { .. }
+            | Import { .. }
+            | Reload { .. }
+            | Request { .. }
+            | Release { .. }
     ) && host.differ_in_secret(client, [Some(command), None])
 }
 

@@ -125,7 +125,8 @@ fn lines(
     for place in 0..=events.len() {
         lines.extend(marks.iter().filter(|&&it| it == place).map(|_| (None, "|".into())));
         let event = events.get(place).filter(|event| keeps(place, event));
-        lines.extend(event.map(|event| (handle(event), text(viewer, event, frame.cause_of(place)))));
+        lines
+            .extend(event.map(|event| (handle(event), text(viewer, event, frame.cause_of(place)))));
     }
     lines
 }
@@ -160,8 +161,13 @@ fn text(viewer: Viewer<'_>, event: &Event, cause: Cause) -> String {
         Event::CueExecuted { entity, ref detail, .. } => {
             let changes = detail.changes().iter().map(|it| (it.0.into(), it.1));
             let all = changes.chain(detail.data().iter().map(|it| (it.0.into(), it.1)));
-            let shown = all.filter(|it: &(AnyId, Num)| viewer.reaches(entity, viewer.levels.of(it.0)));
-            format!("{:?} {:?}", detail.level(), Vec::from_iter(shown.map(|it| (rules.name(it.0), it.1))))
+            let shown =
+                all.filter(|it: &(AnyId, Num)| viewer.reaches(entity, viewer.levels.of(it.0)));
+            format!(
+                "{:?} {:?}",
+                detail.level(),
+                Vec::from_iter(shown.map(|it| (rules.name(it.0), it.1)))
+            )
         }
         Event::FeatureState { state, .. } => state.to_string(),
         Event::FeatureFailed { step, dependency, .. } => {

@@ -8,15 +8,26 @@ const KINDS: [&str; 6] = ["attribute", "effect", "ability", "message", "global",
 const TAGS: [&str; 7] =
     ["State.Wet", "State.Hot", "State.Hot.Very", "Mark", "Cue.Flash", "Kind.Fire", "Other"];
 
-/// Visible things that capture hidden numbers and messages, as generated ones seldom do without showing
-/// them at once.
+/// Visible things that capture hidden numbers, lists and messages, or have hidden causes, as generated
+/// ones seldom do without showing them at once.
 const BAIT: &str = r#"
 [effect.Lure]
 duration = 3
 period = "1 + global.Bait / 100000"
 period_remainder = "carry"
 modifiers = [{ attribute = "A0", add = "global.Bait / 10000000" }]
-on_execute = [{ set_global = "Bait", value = "snapshot(global.Bait) + 1" }]
+on_execute = [
+  { set_global = "Bait", value = "snapshot(global.Bait) + snapshot(size(linked(target, Deck))) + 1" },
+  { cue = "Cue.Flash", data = { Word = "global.Bait" } },
+]
+
+[effect.Hush]
+visible = "server"
+duration = "ticks(2)"
+on_expire = [{ cue = "Cue.Flash" }]
+
+[link.Deck]
+visible = "owner"
 
 [ability.Lured]
 trigger = { message = "Whisper" }
@@ -27,7 +38,9 @@ script = [{ wait = 1 }]
 visible = "server"
 fields = ["Word"]
 "#;
-const BAIT_STEPS: [&str; 3] = [
+const BAIT_STEPS: [&str; 5] = [
+    r#"{ shuffle = "Deck", on = "e0" }"#,
+    r#"{ apply = "Hush", on = "e0" }"#,
     r#"{ apply = "Lure", on = "e0" }"#,
     r#"{ grant = "Lured", on = "e0" }"#,
     r#"{ send = "Whisper", on = "e0", by = "e0", data = { Word = 1 } }"#,
@@ -42,6 +55,15 @@ type Keys = BTreeMap<String, &'static str>;
 pub fn with_bait(case: &Case, dice: &mut Dice) -> Case {
     let global = "[global]\nBait = { value = 1, visible = \"server\" }\n";
     let mut steps = case.steps().to_vec();
+    // A step names only an entity whose spawn cannot be refused.
+    let is_sure = |name: &String| {
+        steps[..SPAWNED].iter().any(|it| it.contains(&format!("spawn = {name}")))
+            && steps.iter().any(|it| it.contains(&format!("on = {name}")))
+    };
+    let cards = (0..SPAWNED).map(|number| format!("\"e{number}\"")).filter(is_sure);
+    let deals =
+        Vec::from_iter(cards.map(|on| format!(r#"{{ link = "Deck", on = {on}, to = "e0" }}"#)));
+    steps.splice(SPAWNED..SPAWNED, deals);
     for _ in 0..3 {
         let place = SPAWNED + dice.below(steps.len() - SPAWNED);
         steps.splice(place..place, BAIT_STEPS.map(String::from));

@@ -4,6 +4,7 @@ mod events;
 mod hiding;
 mod levels;
 mod lines;
+mod partial;
 mod view;
 
 pub use events::{CueOrigins, Turns, heard, told};

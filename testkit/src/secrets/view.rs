@@ -45,7 +45,7 @@ impl Viewer<'_> {
         if self.sees(entity) { entity } else { Entity::NOBODY }
     }
 
-    fn shows(self, entity: Entity, id: impl Into<AnyId>) -> bool {
+    pub(super) fn shows(self, entity: Entity, id: impl Into<AnyId>) -> bool {
         self.reaches(Some(entity), self.levels.of(id))
     }
 
@@ -92,14 +92,22 @@ impl Viewer<'_> {
             let data = it.data.iter().filter(|data| self.shows_data(it.effect, data.0));
             let data = Vec::from_iter(data.map(|data| (rules.name(data.0), data.1)));
             let cues = world.cues(entity).filter(|cue| cue.1 == it.handle).count();
-            let state =
-                (it.level, it.stacks, it.inhibited, (it.ticks_left, it.duration_ticks), it.ticks_to_period, cues);
+            let state = (
+                it.level,
+                it.stacks,
+                it.inhibited,
+                (it.ticks_left, it.duration_ticks),
+                it.ticks_to_period,
+                cues,
+            );
             let (name, source) = (rules.name(it.effect), self.or_nobody(it.source));
             add(Some(it.handle), format!("bears {name} from {source}: {state:?} {data:?}"));
         }
         for link in rules.ids::<LinkId>() {
-            let to = world.link(entity, link).filter(|&to| self.sees(to) && self.shows(entity, link));
-            let list = Vec::from_iter(world.linked(entity, link).filter(|&it| self.shows(it, link)));
+            let to =
+                world.link(entity, link).filter(|&to| self.sees(to) && self.shows(entity, link));
+            let list =
+                Vec::from_iter(world.linked(entity, link).filter(|&it| self.shows(it, link)));
             add(None, format!("{} is {to:?}, and is that of {list:?}", rules.name(link)));
         }
         for it in world.abilities(entity).filter(|it| self.shows(entity, it.ability)) {

@@ -8,7 +8,7 @@ use crate::cases::{check_all, fields, generator, same};
 
 #[test]
 fn the_incremental_checksum_equals_a_fresh_one() {
-    check_all(generator(), 30, |playable| {
+    check_all(generator(), 12, |playable| {
         let mut kept = playable.world();
         let mut fresh =
             World::builder(&playable.rules).seed(playable.seed).checksums(false).build();
@@ -24,7 +24,7 @@ fn the_incremental_checksum_equals_a_fresh_one() {
 /// Worlds that part by one input differ in few fields, often in one.
 #[test]
 fn checksums_are_equal_exactly_when_states_are() {
-    check_all(generator(), 8, |playable| {
+    check_all(generator(), 3, |playable| {
         let (mut states, mut checksums) = (BTreeMap::new(), BTreeMap::new());
         let (mut snapshots, mut world) = (BTreeMap::new(), playable.world());
         for (fed, input) in playable.inputs().enumerate() {

@@ -16,7 +16,10 @@ fn applying_and_removing_leaves_no_trace() {
             for input in playable.inputs() {
                 input.feed(&mut world);
                 let applies = |command: &Command| {
-                    matches!(command.action(), Action::Apply { .. } | Action::ApplySpec { .. })
+                    matches!(
+                        command.action(),
+                        Action::Apply { .. } | Action::ApplyFor { .. } | Action::ApplySpec { .. }
+                    )
                 };
                 if !matches!(input, Input::Command(command) if applies(command)) {
                     input.feed(&mut untouched);

@@ -2,7 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use tickwright::{AnyId, Cause, Entity, Event, FeatureId, GlobalId, LinkId, RequestEnding, Rules, World};
+use tickwright::{
+    AnyId, Cause, Entity, Event, FeatureId, GlobalId, LinkId, RequestEnding, Rules, World,
+};
 use tickwright_testkit::model;
 
 fn name(rules: &Rules, id: impl Into<AnyId>) -> String {
@@ -91,7 +93,8 @@ impl Report {
             Event::Spawned { by, .. } => ("", vec![by.unwrap_or(Entity::NOBODY).to_bits() as i64]),
             Event::CueAdded { level, .. } => ("", vec![level.to_bits()]),
             Event::CueExecuted { ref detail, .. } => {
-                carried.extend(detail.changes().iter().map(|it| (name(rules, it.0), it.1.to_bits())));
+                carried
+                    .extend(detail.changes().iter().map(|it| (name(rules, it.0), it.1.to_bits())));
                 carried.extend(detail.data().iter().map(|it| (name(rules, it.0), it.1.to_bits())));
                 ("", vec![detail.level().to_bits()])
             }
@@ -115,6 +118,14 @@ impl Report {
         let model::Event { kind, entity, name, detail, ref numbers, .. } = *event;
         let carried = event.carried.iter().map(|&(name, x)| (name.to_owned(), x)).collect();
         let cause = event.cause.map(|(kind, entity, name)| (kind, entity, name.to_owned()));
-        Self { kind, entity, name: name.to_owned(), detail, numbers: numbers.clone(), carried, cause }
+        Self {
+            kind,
+            entity,
+            name: name.to_owned(),
+            detail,
+            numbers: numbers.clone(),
+            carried,
+            cause,
+        }
     }
 }

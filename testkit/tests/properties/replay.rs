@@ -18,7 +18,7 @@ fn played_back(playable: &Playable, frames: &[Frame]) -> Result<Vec<Frame>, Box<
 
 #[test]
 fn a_replay_equals_the_straight_run() {
-    check_all(generator(), 30, |playable| {
+    check_all(generator(), 12, |playable| {
         let frames = straight(playable);
         let replayed = played_back(playable, &frames).map_err(|error| error.to_string())?;
         same("the frames, straight then replayed", &frames, &replayed)

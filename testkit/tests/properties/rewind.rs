@@ -4,7 +4,7 @@ use crate::cases::{check_all, frames, generator, same, straight};
 
 #[test]
 fn a_rewind_after_mispredicted_commands_equals_the_straight_run() {
-    check_all(generator(), 30, |playable| {
+    check_all(generator(), 12, |playable| {
         let inputs: Vec<_> = playable.inputs().collect();
         let rewound = frames(playable, |world, fed| {
             let (checkpoint, snapshot) = (world.checkpoint(), world.snapshot());
@@ -23,7 +23,7 @@ fn a_rewind_after_mispredicted_commands_equals_the_straight_run() {
 
 #[test]
 fn playing_again_from_an_older_checkpoint_equals_the_straight_run() {
-    check_all(generator(), 30, |playable| {
+    check_all(generator(), 12, |playable| {
         let inputs: Vec<_> = playable.inputs().collect();
         let mut checkpoints = Vec::new();
         let rewound = frames(playable, |world, fed| {

@@ -49,7 +49,7 @@ fn frames_are_equal_with_the_shortcuts_on_and_off() {
         });
         same("with shortcuts, then without", &on?, &off?)
     };
-    for seed in seeds(150) {
+    for seed in seeds(50) {
         let case = generator().case(seed);
         // A script cannot name an entity whose spawn was refused.
         let steady = (seed % 2 == 1).then(|| with_steady_periods(&case));

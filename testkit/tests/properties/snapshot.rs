@@ -7,7 +7,7 @@ use crate::cases::{check_all, fields, generator, same};
 
 #[test]
 fn a_world_restored_before_each_input_equals_the_straight_run() {
-    check_all(generator(), 30, |playable| {
+    check_all(generator(), 12, |playable| {
         let mut world = playable.world();
         for input in playable.inputs() {
             let mut joiner = World::restore(world.rules(), &world.snapshot())

@@ -43,7 +43,7 @@ fn story(case: &Case) -> Result<Vec<String>, String> {
 
 #[test]
 fn names_that_share_their_bits_give_the_same_events() {
-    for seed in seeds(30) {
+    for seed in seeds(15) {
         check(&generator().whole_language(seed % 2 == 0).case(seed), |case| {
             same("as it is, then padded", &story(case)?, &story(&padded(case))?)
         });

@@ -108,25 +108,29 @@ impl Sim<'_> {
     fn foresee(&self, row: Row, changes: &[BaseChange]) -> Changes {
         // The changes themselves report any fault.
         let view = View { math: &Arithmetic::default(), ..self.view() };
+        // Within a spawn, an execution builds on what was written before the bounds.
+        let before = |id| {
+            let record = self.state.attribute(row, id)?;
+            let touched = self.work.settling.touched.get(record.touch as usize);
+            Some(touched.filter(|it| it.is(row, id)).map_or(record.base, |it| it.written))
+        };
         let mut all = Changes::new();
         for change in changes.iter().filter(|it| it.row == row) {
-            let Some(record) = self.state.attribute(row, change.attribute) else { continue };
-            let place = all.iter().position(|it| it.0 == record.id).unwrap_or_else(|| {
-                all.push((record.id, record.base));
+            let id = change.attribute;
+            let Some(base) = before(id) else { continue };
+            let place = all.iter().position(|it| it.0 == id).unwrap_or_else(|| {
+                all.push((id, base));
                 all.len() - 1
             });
             let written = change.operation.execute(all[place].1, change.magnitude, view.math);
-            all[place].1 = self.defs.attributes[record.id.index()].written(written);
+            all[place].1 = self.defs.attributes[id.index()].written(written);
         }
         for (id, value) in &mut all {
             let (def, values) = (&self.defs.attributes[id.index()], view.values(row));
-            let old = self.state.attribute(row, *id).map_or(Num::ZERO, |it| it.base.on_grid());
+            let held = |base| values.bounds(def, |_| false).hold(base).on_grid();
             *value = match def.meta {
                 true => values.meta_result(def, *value),
-                false => view
-                    .math
-                    .sub(values.bounds(def, |_| false).hold(*value).on_grid(), old)
-                    .on_grid(),
+                false => view.math.sub(held(*value), before(*id).map_or(Num::ZERO, held)).on_grid(),
             };
         }
         all

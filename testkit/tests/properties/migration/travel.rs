@@ -9,6 +9,8 @@ use crate::cases::{check, generator, same, seeds};
 /// The same world without its entities: its globals, features and requests stay.
 fn emptied(world: &World) -> World {
     let mut empty = world.clone();
+    // Generated rules summon only while this is set, and a despawn could make them.
+    _ = empty.run(Command::set_global("Open", 0));
     world.entities().for_each(|entity| _ = empty.run(Command::despawn(entity)));
     // Timers must not depend on the tick.
     empty.step();
@@ -35,7 +37,7 @@ fn readings(world: &World, entities: &[Entity]) -> Vec<String> {
             format!("{:?} {list:?}", world.link(entity, link).map(place))
         }));
         all.extend(world.effects(entity).map(|it| {
-            let times = (it.ticks_left, it.ticks_to_period);
+            let times = (it.ticks_left, it.duration_ticks, it.ticks_to_period);
             format!(
                 "{:?}",
                 (it.effect, place(it.source), it.level, it.stacks, it.inhibited, times, it.data)
