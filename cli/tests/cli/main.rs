@@ -1,6 +1,7 @@
 //! The binary, as its users run it.
 
 mod comparing;
+mod exporting;
 mod functions;
 mod fuzzing;
 #[cfg(unix)]
@@ -18,6 +19,7 @@ mod report;
 mod rules;
 mod saves;
 mod streaming;
+mod summoning;
 mod tails;
 mod terminal;
 mod usage;

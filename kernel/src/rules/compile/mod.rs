@@ -28,6 +28,7 @@ pub(crate) use action::{
 };
 use declare::{Mentions, cooldown_name, defined};
 pub(crate) use declare::{cooldown_name_if_taken, declared_tags, each_tag};
+pub(crate) use formula::Formula;
 pub(crate) use functions::{
     BuiltIn, GeneralFunction, RuleFunction, ScenarioFunction, Tagged, is_built_in, query_within,
 };
@@ -35,7 +36,7 @@ pub(crate) use game_functions::{Unregistered, join_functions};
 pub(crate) use inherit::{Folded, fold};
 pub(crate) use link::{Glossary, Linker};
 use namespace::{Owner, OwnerKind};
-pub(crate) use signatures::named_argument;
+pub(crate) use signatures::{named_argument, of_expression as signature_of};
 pub(crate) use site::{Around, Namespace, NotAllowed};
 
 use super::{
