@@ -21,7 +21,10 @@ pub(crate) type Changes = SmallVec<[(AttributeId, Num); 2]>;
 /// The numbers that come with a [`CueExecuted`](super::Event::CueExecuted).
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(from = "Stored", into = "Stored")]
-pub struct CueDetail(Option<Box<(Num, Changes, Box<[(DataId, Num)]>)>>);
+pub struct CueDetail(Option<Box<Numbers>>);
+
+/// The level, the changes and the data.
+type Numbers = (Num, Changes, Box<[(DataId, Num)]>);
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename = "CueDetail")]

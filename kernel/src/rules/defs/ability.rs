@@ -109,6 +109,7 @@ pub(crate) struct ScriptStep {
 }
 
 #[derive(Debug)]
+#[expect(clippy::large_enum_variant, reason = "most steps are actions")]
 pub(crate) enum StepKind {
     Act(Statement),
     Wait(Expr),
