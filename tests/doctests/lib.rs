@@ -25,6 +25,10 @@ struct Library;
 struct Saves;
 
 #[cfg(doctest)]
+#[doc = include_str!("../../docs/tooltips.md")]
+struct Tooltips;
+
+#[cfg(doctest)]
 #[doc = include_str!("../../docs/simulating.md")]
 struct Simulating;
 

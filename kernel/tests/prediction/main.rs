@@ -9,4 +9,5 @@ mod recovery;
 mod secrets;
 mod sight;
 mod summons;
+mod tooltips;
 mod views;

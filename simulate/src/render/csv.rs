@@ -7,6 +7,8 @@ fn text(name: &str) -> String {
     let is_truth = ["true", "false"].iter().any(|it| it.eq_ignore_ascii_case(name));
     let is_plain = name.starts_with(|it: char| it.is_alphabetic() || it == '_') && !is_truth;
     let mark = if is_plain { "" } else { "'" };
+    // A spreadsheet that parts cells at semicolons or tabs begins one there, whatever the quotes say.
+    let name = name.replace(';', ";'").replace('\t', "\t'");
     match name.contains([',', ';', '"', '\t', '\r', '\n']) {
         true => format!("\"{mark}{}\"", name.replace('"', "\"\"")),
         false => format!("{mark}{name}"),

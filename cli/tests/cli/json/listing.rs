@@ -22,6 +22,8 @@ const BY_NAME: &[&str] = &[
     "fields",
     "changes",
     "data",
+    "ui",
+    "numbers",
     "measures",
     "values",
     "readings",
