@@ -78,8 +78,7 @@ impl Outputs {
         if !self.takes_standard_output() {
             report.to_lines().iter().for_each(|line| output.line(line));
         }
-        let forms: [(_, fn(&Report) -> String); 2] =
-            [(&self.csv, Report::to_csv), (&self.html, Report::to_html)];
+        let forms = [(&self.csv, Report::to_csv as fn(_) -> _), (&self.html, Report::to_html)];
         for (place, form) in forms.into_iter().filter(|_| is_whole) {
             match place {
                 Some(Some(path)) => self.write(output, path, form(report).as_bytes())?,
