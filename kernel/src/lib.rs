@@ -88,7 +88,9 @@ pub use router::{
 pub use rules::{
     Definition, Diagnostic, LoadError, Lookup, Rules, RulesBuilder, Source, UnknownName,
 };
-pub use scenario::{Failure, Mode, Reading, Scenario, Suite};
+#[doc(hidden)]
+pub use scenario::{Balance, Figure, Scene, Statistic};
+pub use scenario::{Failure, Measurements, Mode, Reading, Scenario, Suite};
 pub use state::SnapshotError;
 pub use world::{
     ActiveEffect, Casting, ChannelStep, Checkpoint, Contribution, Cost, Explanation, FeatureError,

@@ -66,6 +66,8 @@ pub enum Noun {
     Group,
     /// A key of a `ui` table.
     Ui,
+    /// What a scenario measures.
+    Measure,
 }
 
 impl Noun {
@@ -86,6 +88,7 @@ impl Noun {
             Self::Data => "data",
             Self::Group => "group",
             Self::Ui => "`ui` key",
+            Self::Measure => "measure",
         }
     }
 }

@@ -29,5 +29,9 @@ struct Saves;
 struct Tooltips;
 
 #[cfg(doctest)]
+#[doc = include_str!("../../docs/simulating.md")]
+struct Simulating;
+
+#[cfg(doctest)]
 #[doc = include_str!("../../README.md")]
 struct Readme;

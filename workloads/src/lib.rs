@@ -7,6 +7,7 @@ mod bench;
 mod catalogue;
 mod crowd;
 mod crowd_rules;
+mod duels;
 pub mod growth;
 mod lists;
 mod matches;
@@ -18,6 +19,7 @@ mod single;
 
 pub use catalogue::{CATALOGUE, Entry};
 pub use crowd::{Checkpoints, Crowd, Rollback};
+pub use duels::{Duels, RecordedDuels};
 pub use matches::{Arena, MATCH, Verify};
 pub use saves::Opening;
 pub use serving::Serving;
