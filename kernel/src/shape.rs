@@ -41,6 +41,10 @@ pub(crate) enum Shape {
     Table(&'static Kind),
     /// A number, or a table that says more.
     NumberOr(&'static Kind),
+    /// A name, or a table that says more.
+    NameOr(Noun, &'static Kind),
+    /// What a cell of a table may hold: a number, a boolean or a text.
+    Cell,
     Choice(&'static Menu),
 }
 
@@ -58,6 +62,8 @@ pub enum Noun {
     Formula,
     Curve,
     Function,
+    /// The heading of a table's column, which may be any text.
+    Column,
     /// Declared by being mentioned, like `Data` and `Group`.
     Tag,
     Data,
@@ -77,6 +83,7 @@ impl Noun {
             Self::Formula => "formula",
             Self::Global => "global",
             Self::Curve => "curve",
+            Self::Column => "column",
             Self::Function => "function",
             Self::Tag => "tag",
             Self::Data => "data",

@@ -12,5 +12,5 @@ pub(crate) use code::{Binary, Fact, Load, Op, Read, Unary};
 pub(crate) use evaluate::{Code, Expr, MOST_DICE, Operand, Scope, Sum};
 pub(crate) use function::StandIn;
 pub use function::{Function, FunctionBody};
-pub(crate) use library::{Curve, Library};
+pub(crate) use library::{Curve, Interpolation, Library};
 pub(crate) use party::{List, Party, Route, Who, Whom, nth};

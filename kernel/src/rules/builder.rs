@@ -7,7 +7,7 @@ use super::{
     compile::{Compiled, Unregistered, compile, is_built_in, join_functions},
     defs::Names,
     diagnostic::{Diagnostic, LoadError},
-    document::{self, Part},
+    document::{self, Keyed, Part},
     fingerprint, mistakes, plan,
     report::{MAX_DEFINITIONS, Report},
     source::{MAX_BYTES, Source, TOO_LARGE, has_extension},
@@ -58,10 +58,10 @@ pub(crate) struct Compilation {
 }
 
 impl RulesBuilder {
-    /// Adds a file: rules if its name ends in `.toml`, else a table for curves to name, or a save
-    /// for a scenario to `start` from.
+    /// Adds a file: rules if its name ends in `.toml`, else a table for curves and imports to
+    /// name, or a save for a scenario to `start` from.
     ///
-    /// The bytes are UTF-8, or UTF-16 with a byte-order mark.
+    /// Text is UTF-8, or UTF-16 with a byte-order mark.
     #[must_use]
     pub fn file(mut self, name: &str, bytes: impl AsRef<[u8]>) -> Self {
         // Stored rules have their curves as points, which take more room than a table.
@@ -166,15 +166,21 @@ impl RulesBuilder {
         }
         let mut report = Report::for_rules_of(self.behaviour);
         let mut document = document::read(&self.sources, Part::Rules, &report);
-        // It says nothing of what the rules do, so it is no part of the fingerprint.
-        document.forget("allow");
         #[cfg(feature = "std")]
         self.fetch_tables(&document, &report);
+        table::open_workbooks(&document, &mut self.sources, &report);
+        if document.has("import") {
+            table::transcribe(&document, &mut self.sources, &report);
+            document = document::read(&self.sources, Part::Rules, &report);
+        }
+        // It says nothing of what the rules do, so it is no part of the fingerprint.
+        document.forget("allow");
         table::inline(&mut document, &self.sources, &report);
         let Self { mut sources, functions, unregistered, .. } = self;
         for field in &document.fields {
             field.node.walk(&mut |node| sources[node.at.file as usize].holds_rules = true);
         }
+        document.forget("import");
         let are_stored = self.fingerprint.is_some();
         let functions = join_functions(&document, functions, unregistered, are_stored, &report);
         let written = fingerprint::hash(&document);
@@ -211,11 +217,12 @@ impl Compilation {
 fn check_names(sources: &[Source]) -> Result<(), LoadError> {
     let mut tables = BTreeSet::new();
     let problem = |source: &Source| {
-        let is_known = ["csv", "tsv", "tws"].iter().any(|each| has_extension(&source.name, each));
+        let known = ["csv", "tsv", "json", "xlsx", "xlsm", "ods", "ini", "tws"];
+        let is_known = known.iter().any(|each| has_extension(&source.name, each));
         let message = match tables.insert(source.name.clone()) {
             false => "two tables have this name",
             true if is_known || source.holds_rules => return None,
-            true => "no curve names this table; a file of rules needs a name that ends in `.toml`",
+            true => "nothing names this table; a file of rules needs a name that ends in `.toml`",
         };
         Some(Diagnostic::about(&source.label, message))
     };

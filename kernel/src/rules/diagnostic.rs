@@ -54,7 +54,8 @@ impl Diagnostic {
         self.position.as_ref().map(|position| position.span.clone())
     }
 
-    /// The whole file, decoded to UTF-8; empty if there is no span.
+    /// The whole file, decoded to UTF-8; empty if there is no span. For a workbook it is one sheet, with
+    /// a line for each row.
     pub fn source_text(&self) -> &str {
         &self.text
     }

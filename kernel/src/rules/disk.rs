@@ -20,12 +20,12 @@ use walkdir::WalkDir;
 use super::{
     builder::RulesBuilder,
     diagnostic::{Diagnostic, LoadError},
-    document::{Keyed, Table},
+    document::Table,
     report::Report,
     source::{MAX_BYTES, Source, TOO_LARGE, choose, fold_case, has_extension, resolve},
     table,
 };
-use crate::{Rules, expr::parse::Place};
+use crate::Rules;
 
 impl Rules {
     /// Loads one `.toml` file, or every one under a folder, with the tables that they name.
@@ -82,7 +82,7 @@ impl RulesBuilder {
         let known = self.sources.iter().enumerate().map(|(index, each)| (each.name.clone(), index));
         let mut known: BTreeMap<String, usize> = known.collect();
         let mut fetched = BTreeSet::new();
-        for (at, written) in requests(document) {
+        for (at, written) in table::requests(document) {
             let naming = &self.sources[at.file as usize];
             let Some(folder) = naming.path.as_deref().and_then(Path::parent) else { continue };
             let name = resolve(&naming.name, written);
@@ -183,12 +183,6 @@ fn is_stray_link(path: &Path) -> bool {
     let is_other = |extension: &OsStr| !extension.eq_ignore_ascii_case("toml");
     path.file_name().is_some_and(is_hidden)
         || !path.exists() && path.extension().is_some_and(is_other)
-}
-
-/// Each curve's `file`: the place that says it, and the path.
-fn requests(document: &Table) -> impl Iterator<Item = (Place, &str)> {
-    let files = document.map("curve").iter().filter_map(|curve| curve.node.get("file"));
-    files.filter_map(|file| Some((file.at, file.text()?)))
 }
 
 fn cannot_read(error: &io::Error) -> String {

@@ -22,9 +22,11 @@ pub(crate) mod report;
 mod review;
 #[cfg(feature = "schema")]
 mod schema;
+mod sheet;
 mod source;
 mod survey;
 mod table;
+mod transcript;
 pub(crate) mod upgrade;
 mod warning;
 
@@ -96,11 +98,12 @@ impl Rules {
         fingerprint.wrapping_sub(behaviour.into()) == self.0.hash
     }
 
-    /// What they say, read again from their files, with curves as points.
+    /// What they say, read again from their files, with curves as points and imports as definitions.
     fn document(&self) -> document::Table {
         let report = self.report();
         let mut document = document::read(self.sources(), document::Part::Rules, &report);
         document.forget("allow");
+        document.forget("import");
         table::inline(&mut document, self.sources(), &report);
         document
     }

@@ -50,7 +50,7 @@ impl Definitions {
 
     fn shape(&mut self, shape: Shape) -> Value {
         match shape {
-            Shape::Value => json!({ "type": ["number", "boolean", "string"] }),
+            Shape::Value | Shape::Cell => json!({ "type": ["number", "boolean", "string"] }),
             Shape::Duration => {
                 json!({ "anyOf": [{ "const": "infinite" }, self.shape(Shape::Value)] })
             }
@@ -85,6 +85,9 @@ impl Definitions {
             Shape::Table(kind) => self.table(kind, [].iter()),
             Shape::NumberOr(kind) => {
                 json!({ "anyOf": [self.shape(Shape::Number), self.shape(Shape::Table(kind))] })
+            }
+            Shape::NameOr(noun, kind) => {
+                json!({ "anyOf": [self.shape(Shape::Name(noun)), self.shape(Shape::Table(kind))] })
             }
             Shape::Choice(menu) => {
                 let name = menu.name.replace(' ', "_");

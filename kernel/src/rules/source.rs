@@ -1,15 +1,19 @@
 //! The files of a rule set.
 
 use alloc::{string::String, sync::Arc, vec::Vec};
-use core::fmt;
+use core::{fmt, ops::Range};
 
-use super::diagnostic::{Diagnostic, LoadError};
+use super::{
+    diagnostic::{Diagnostic, LoadError},
+    sheet::{Format, Sheet},
+    transcript::Transcript,
+};
 
 /// The most bytes that the files of one rule set may hold together.
 pub(crate) const MAX_BYTES: usize = 32 << 20;
 pub(super) const TOO_LARGE: &str = "the rule set is past the limit of 32 MiB";
 
-/// One file of a rule set: TOML, or a table that a curve names.
+/// One file of a rule set: TOML, or a table that a curve or an import names.
 ///
 /// Giving each one's name and bytes to [`RulesBuilder::file`](crate::RulesBuilder::file) makes the
 /// same rules again.
@@ -21,10 +25,15 @@ pub struct Source {
     #[cfg(feature = "std")]
     pub(crate) path: Option<std::path::PathBuf>,
     pub(crate) bytes: Arc<[u8]>,
+    /// What it says, and then its transcripts.
     pub(crate) text: Arc<str>,
     /// Whether some bytes were not text, and stand in `text` as U+FFFD.
     pub(crate) garbled: bool,
     pub(crate) holds_rules: bool,
+    /// Those of a workbook, once it has been read.
+    pub(super) sheets: Option<Arc<[Sheet]>>,
+    /// One for each import of it, in order.
+    pub(super) transcripts: Arc<[Transcript]>,
 }
 
 impl Source {
@@ -39,6 +48,8 @@ impl Source {
             text: text.into(),
             garbled,
             holds_rules: false,
+            sheets: None,
+            transcripts: Arc::default(),
         }
     }
 
@@ -81,6 +92,45 @@ impl Source {
 
     pub(crate) fn is_toml(&self) -> bool {
         has_extension(&self.name, "toml")
+    }
+
+    /// Its text, without the transcripts.
+    pub(super) fn written(&self) -> &str {
+        &self.text[..self.transcripts.first().map_or(self.text.len(), |first| first.span.start)]
+    }
+
+    /// The parts of its text that are TOML.
+    pub(super) fn toml_parts(&self) -> impl Iterator<Item = Range<usize>> {
+        let whole = self.is_toml().then_some(0..self.text.len());
+        whole.into_iter().chain(self.transcripts.iter().map(|it| it.span.clone()))
+    }
+
+    /// The part of its text that a message about this byte shows, and the name of that sheet.
+    pub(super) fn page(&self, byte: usize) -> (Range<usize>, Option<&str>) {
+        let mut sheets = self.sheets.iter().flat_map(|all| all.iter());
+        let sheet = sheets.find_map(|sheet| match &sheet.format {
+            Format::Workbook { name, span } if span.contains(&byte) => Some((span.clone(), Some(&**name))),
+            _ => None,
+        });
+        sheet.unwrap_or((0..self.written().len(), None))
+    }
+
+    /// Makes it a workbook, with a text that shows its sheets.
+    pub(super) fn set_sheets(&mut self, text: String, sheets: Vec<Sheet>) {
+        (self.text, self.sheets) = (text.into(), Some(sheets.into()));
+        (self.garbled, self.transcripts) = (false, Arc::default());
+    }
+
+    /// Each comes with its text.
+    pub(super) fn set_transcripts(&mut self, all: Vec<(String, Transcript)>) {
+        // The line end keeps the table's last place apart from the first of a transcript.
+        let mut text = String::from(self.written()) + "\n";
+        let append = |(toml, transcript): (String, Transcript)| {
+            text += &toml;
+            Transcript { span: text.len() - toml.len()..text.len(), ..transcript }
+        };
+        self.transcripts = all.into_iter().map(append).collect();
+        (self.text, self.holds_rules) = (text.into(), true);
     }
 }
 

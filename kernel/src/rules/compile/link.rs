@@ -133,7 +133,7 @@ impl Linker<'_> {
             Noun::Tag => self.argument(syntax).map(AnyId::Tag),
             Noun::Data => self.argument(syntax).map(AnyId::Data),
             Noun::Link => self.argument(syntax).map(AnyId::Link),
-            Noun::Curve | Noun::Formula | Noun::Function | Noun::Group => None,
+            Noun::Column | Noun::Curve | Noun::Formula | Noun::Function | Noun::Group => None,
         }
     }
 

@@ -44,7 +44,7 @@ use super::{
     report::Report,
 };
 use crate::{
-    expr::{Curve, Function, Library},
+    expr::{Curve, Function, Interpolation, Library},
     id::{
         AbilityId, ArchetypeId, AttributeId, ComponentId, DataId, EffectId, FeatureId, GlobalId,
         LinkId, TagId,
@@ -222,5 +222,10 @@ fn curve(node: &Node, report: &Report) -> Curve {
     if points.is_empty() {
         points.push(Default::default());
     }
-    Curve { points: points.into(), step: node.is("interpolate", "step") }
+    let interpolation = match node.word("interpolate") {
+        Some("step") => Interpolation::Step,
+        Some("cubic") => Interpolation::Cubic,
+        _ => Interpolation::Linear,
+    };
+    Curve { points: points.into(), interpolation }
 }

@@ -5,6 +5,7 @@
 mod advice;
 mod extend;
 mod read;
+mod rows;
 mod scalar;
 mod write;
 

@@ -8,7 +8,7 @@ use toml::{
     de::{DeTable, DeValue},
 };
 
-use super::{Field, Keyed, Named, Node, Table, Value, advice};
+use super::{Field, Keyed, Named, Node, Table, Value, advice, rows::complete_rows};
 use crate::{
     expr::parse::{Place, is_name},
     rules::{
@@ -34,14 +34,17 @@ pub(crate) enum Part {
 pub(super) type Raw<'a> = Spanned<DeValue<'a>>;
 type RawKey<'a> = Spanned<Cow<'a, str>>;
 
-/// Reads one part of all the TOML files, and joins their top levels.
+/// Reads one part of all the TOML files and transcripts, and joins their top levels.
 pub(crate) fn read(sources: &[Source], part: Part, report: &Report) -> Table {
     let (kind, other) = if part == Part::Rules { (&RULES, &TESTS) } else { (&TESTS, &RULES) };
     let mut root = Table { kind, fields: Vec::new() };
-    for (file, source) in sources.iter().enumerate().filter(|(_, source)| source.is_toml()) {
+    let files = sources.iter().enumerate().filter(|(_, it)| it.is_toml() || part == Part::Rules);
+    let texts = files.flat_map(|(file, it)| it.toml_parts().map(move |span| (file, it, span)));
+    for (file, source, span) in texts {
         let mut reader = DocumentReader {
             file,
-            text: &source.text,
+            start: span.start,
+            text: &source.text[span],
             report,
             size: Cell::new(0),
             broken: Vec::new(),
@@ -58,6 +61,9 @@ pub(crate) fn read(sources: &[Source], part: Part, report: &Report) -> Table {
         }
     }
     sort_joined(&mut root, report);
+    if root.has("import") {
+        complete_rows(&mut root, sources, report);
+    }
     root
 }
 
@@ -117,6 +123,8 @@ pub(super) fn quoted<'a>(words: impl IntoIterator<Item = &'a str>) -> String {
 
 pub(super) struct DocumentReader<'a> {
     file: usize,
+    /// Where `text` starts in that of the file.
+    start: usize,
     pub text: &'a str,
     pub report: &'a Report,
     /// Grows by about the bytes of each value that is read.
@@ -127,7 +135,7 @@ pub(super) struct DocumentReader<'a> {
 
 impl<'a> DocumentReader<'a> {
     fn parse(&mut self, source: &Source, complain: bool) -> Option<DeTable<'a>> {
-        if source.garbled || self.text.contains('\0') {
+        if source.garbled && source.is_toml() || self.text.contains('\0') {
             if complain {
                 let start = self.text.find(['\0', char::REPLACEMENT_CHARACTER]).unwrap_or(0);
                 let message = "this is not UTF-8 text; save the file as UTF-8";
@@ -176,7 +184,7 @@ impl<'a> DocumentReader<'a> {
     }
 
     pub fn place(&self, span: Range<usize>) -> Place {
-        Place::new(self.file, span)
+        Place::new(self.file, self.start + span.start..self.start + span.end)
     }
 
     fn is_broken(&self, span: Range<usize>) -> bool {
@@ -233,7 +241,7 @@ impl<'a> DocumentReader<'a> {
             }
             (Shape::Point, _) => self.bad(raw.span(), "expected a point, as `[x, y]`"),
             (Shape::Map(noun, shape), DeValue::Table(table)) => self.map(noun, *shape, table),
-            (Shape::Table(kind) | Shape::NumberOr(kind), DeValue::Table(table)) => {
+            (Shape::Table(kind) | Shape::NumberOr(kind) | Shape::NameOr(_, kind), DeValue::Table(table)) => {
                 self.table(kind, &[], &format!("this {}", kind.name), table, raw.span())
             }
             (Shape::Choice(menu), DeValue::Table(table)) => self.choice(menu, table, raw.span()),
@@ -244,6 +252,10 @@ impl<'a> DocumentReader<'a> {
             (Shape::Map(..) | Shape::Choice(_), _) => self.expected("a table", raw),
             _ if self.is_broken(raw.span()) => Value::Bad,
             (Shape::NumberOr(_), _) => self.scalar(Shape::Number, raw),
+            (Shape::NameOr(noun, _), _) => self.scalar(Shape::Name(noun), raw),
+            (Shape::Cell, DeValue::Boolean(flag)) => Value::Text(format!("{flag}")),
+            (Shape::Cell, DeValue::Integer(_) | DeValue::Float(_)) => self.scalar(Shape::Number, raw),
+            (Shape::Cell, _) => self.scalar(Shape::Text, raw),
             _ => self.scalar(shape, raw),
         };
         Node { at: self.place(raw.span()), value }

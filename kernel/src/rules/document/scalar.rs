@@ -133,6 +133,7 @@ impl DocumentReader<'_> {
     /// Whether `name` is well formed. If not, that is reported.
     pub(super) fn check_name(&self, noun: Noun, name: &str, span: Range<usize>) -> bool {
         let message = match noun {
+            Noun::Column => return true,
             Noun::Tag if name.split('.').count() > MAX_NESTING => {
                 format!("this tag is past the limit of {MAX_NESTING} levels of nesting")
             }

@@ -64,6 +64,7 @@ pub(crate) const RULES: Kind = kind(
         key("archetype", Map(Noun::Archetype, &Table(&ARCHETYPE)), "Kinds of entity."),
         key("component", Map(Noun::Component, &Table(&COMPONENT)), "Parts that entities can gain."),
         key("feature", Map(Noun::Feature, &Table(&FEATURE)), "Parts of the game that come and go."),
+        key("import", List(&Table(&IMPORT)), "Tables whose rows are definitions, or tags."),
         key("was", Table(&FORMER), "The former names of tags, data and globals."),
         key("removed", Set(&Text), "What a save may lose, such as \"Burn\" or \"Hero.Gold\"."),
         ALLOW,
@@ -108,14 +109,46 @@ const FUNCTION: Kind = kind(
     ]],
 );
 
+const WHERE: Key =
+    key("where", Map(Noun::Column, &Cell), "Reads only the rows that have these values.");
+const SHEET: Key = key("sheet", Text, "The sheet of a workbook that has several.");
+const HEADER: Key = key("header", COUNT, "The number of the header's row, if that is in doubt.");
+const SEPARATOR: Key =
+    key("separator", Word(&[",", ";", "tab"]), "What parts the cells, if that is in doubt.");
+const DECIMAL: Key =
+    key("decimal", Word(&[",", "."]), "The decimal mark of the table, if no cell shows it.");
+
+const IMPORT: Kind = kind(
+    "import",
+    &[&[
+        required("file", Text, "A table with a header, and a name in the first cell of each row."),
+        required("into", Word(&["archetype", "effect", "ability", "tags"]), "What each row is."),
+        key("extends", Text, "The definition that each row builds on."),
+        key("columns", Map(Noun::Column, &Text), "What some columns set, by their headings."),
+        key("ignore", OneOrList(&Text), "The columns to pass over; or \"others\", for all unknown."),
+        WHERE,
+        SHEET,
+        HEADER,
+        SEPARATOR,
+        DECIMAL,
+    ]],
+);
+
 const CURVE: Kind = Kind {
     name: "curve",
     verb: None,
     groups: &[&[
         key("points", List(&Point), "Pairs `[x, y]`, with x rising."),
-        key("file", Text, "A table with x values in its header and a row named as the curve."),
-        key("decimal", Word(&[",", "."]), "The decimal mark of its table, if no cell shows it."),
-        key("interpolate", Word(&["linear", "step"]), "How it runs between points (linear)."),
+        key("file", Text, "A table with the curve in a row, or in a `column`."),
+        key("row", Text, "The row that holds it, under a header of x values (the curve's name)."),
+        key("column", Text, "The column that holds it, where the x values run down the side."),
+        key("x", Text, "With `column`: the column of x values (the first)."),
+        WHERE,
+        SHEET,
+        HEADER,
+        SEPARATOR,
+        DECIMAL,
+        key("interpolate", Word(&["linear", "step", "cubic"]), "How it runs between points (linear)."),
         WAS,
         ALLOW,
     ]],

@@ -1,0 +1,114 @@
+//! Finds out which data an imported effect or ability reads, before anything is compiled.
+
+use alloc::{collections::BTreeSet, string::String, vec::Vec};
+
+use crate::{
+    expr::parse::is_name_part,
+    rules::{
+        document::{Keyed, Named, Node, Table, Value},
+        review::{each_table, name_after, place_of},
+        source::Source,
+    },
+    shape::Noun,
+};
+
+pub(super) struct DataReaders<'a> {
+    document: &'a Table,
+    /// All that the rules mention. These three are lowercased.
+    mentioned: BTreeSet<String>,
+    /// What any interception reads of an incoming effect.
+    intercepted: BTreeSet<String>,
+    /// What follows `data.` in any table.
+    in_cells: BTreeSet<String>,
+}
+
+impl<'a> DataReaders<'a> {
+    pub fn new(document: &'a Table, sources: &[Source]) -> Self {
+        let [mut mentioned, mut intercepted, mut in_cells] = [const { BTreeSet::new() }; 3];
+        for field in &document.fields {
+            field.node.each_value(|part| {
+                mentioned.extend(name_after("data", part).map(str::to_ascii_lowercase));
+                intercepted.extend(name_after("incoming", part).map(str::to_ascii_lowercase));
+            });
+            field.node.walk(&mut |node| match &node.value {
+                Value::Name(Noun::Data, name) => _ = mentioned.insert(name.to_ascii_lowercase()),
+                Value::Map(Noun::Data, entries) => {
+                    mentioned.extend(entries.iter().map(|it| it.name.to_ascii_lowercase()));
+                }
+                _ => {}
+            });
+        }
+        for table in sources.iter().filter(|source| !source.is_toml()) {
+            let text = table.written().to_ascii_lowercase();
+            let names = text.split("data.").skip(1).filter_map(|it| it.split(|it| !is_name_part(it)).next());
+            in_cells.extend(names.filter(|name| !name.is_empty()).map(String::from));
+        }
+        mentioned.extend(intercepted.iter().chain(&in_cells).cloned());
+        Self { document, mentioned, intercepted, in_cells }
+    }
+
+    pub fn is_mentioned(&self, name: &str) -> bool {
+        self.mentioned.contains(&name.to_ascii_lowercase())
+    }
+
+    pub fn is_read_by_a_cell(&self, name: &str) -> bool {
+        self.in_cells.contains(&name.to_ascii_lowercase())
+    }
+
+    pub fn mentioned(&self) -> impl Iterator<Item = &str> {
+        self.mentioned.iter().map(String::as_str)
+    }
+
+    /// The definition of this kind that a file of rules has.
+    pub fn written(&self, kind: &str, name: &str) -> Option<&'a Named> {
+        let all = self.document.map(kind);
+        place_of(all, name).map(|place| &all[place])
+    }
+
+    /// Whether a row of this kind that extends any of `parents` reads the data, or passes it to
+    /// something that does.
+    pub fn reads(&self, kind: &'static str, parents: &BTreeSet<&'a str>, name: &str) -> bool {
+        if !self.is_mentioned(name) {
+            return false;
+        }
+        let is_intercepted = self.intercepted.contains(&name.to_ascii_lowercase());
+        let has = |entries: &[Named]| place_of(entries, name).is_some();
+        let mut open: Vec<_> = parents.iter().map(|&parent| (kind, Some(parent))).collect();
+        let (mut seen, mut is_read) = (BTreeSet::new(), is_intercepted && kind == "effect");
+        while let Some((kind, holder)) = open.pop().filter(|_| !is_read) {
+            if !seen.insert((kind, holder)) {
+                continue;
+            }
+            // `None` stands for any imported one, which reads what its parent does.
+            let Some(holder) = holder else {
+                let imports = self.document.list("import").iter().filter(|it| it.is("into", kind));
+                open.extend(imports.map(|import| (kind, import.word("extends"))));
+                continue;
+            };
+            let Some(Named { node, .. }) = self.written(kind, holder) else {
+                open.push((kind, None));
+                continue;
+            };
+            is_read |= has(node.map("data")) || is_intercepted && kind == "effect";
+            node.each_value(|part| {
+                is_read |= name_after("data", part).is_some_and(|it| it.eq_ignore_ascii_case(name));
+            });
+            open.extend(node.word("extends").map(|parent| (kind, Some(parent))));
+            each_table(node, |action| match (action.kind.name, action.word(action.kind.name)) {
+                _ if has(action.map("data")) => {}
+                ("apply" | "make_spec", Some(effect)) => open.push(("effect", Some(effect))),
+                ("activate", Some(ability)) => open.push(("ability", Some(ability))),
+                ("send" | "broadcast", Some(channel)) => is_read |= self.carries(channel, name),
+                _ => {}
+            });
+        }
+        is_read
+    }
+
+    fn carries(&self, channel: &str, name: &str) -> bool {
+        let lineage = channel.match_indices('.').map(|(end, _)| &channel[..end]).chain([channel]);
+        let messages = lineage.filter_map(|tag| self.written("message", tag));
+        let mut fields = messages.flat_map(|it| it.node.list("fields")).filter_map(Node::text);
+        fields.any(|field| field.eq_ignore_ascii_case(name))
+    }
+}
