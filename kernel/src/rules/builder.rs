@@ -181,6 +181,7 @@ impl RulesBuilder {
             field.node.walk(&mut |node| sources[node.at.file as usize].holds_rules = true);
         }
         document.forget("import");
+        document::take_ui(&mut document);
         let are_stored = self.fingerprint.is_some();
         let functions = join_functions(&document, functions, unregistered, are_stored, &report);
         let written = fingerprint::hash(&document);

@@ -105,6 +105,7 @@ impl Rules {
         document.forget("allow");
         document.forget("import");
         table::inline(&mut document, self.sources(), &report);
+        document::take_ui(&mut document);
         document
     }
 
