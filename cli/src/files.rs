@@ -78,7 +78,7 @@ pub fn has_extension(path: &Path, extensions: &[&str]) -> bool {
 
 /// Whether it has the extension of a kind of file that commands read.
 pub fn is_named_as_input(path: &Path) -> bool {
-    has_extension(path, &["toml", "csv", "tsv", "twr", "tws"])
+    has_extension(path, &["toml", "csv", "tsv", "xlsx", "xlsm", "ods", "ini", "twr", "tws"])
 }
 
 pub fn is_named_as_folder(path: &Path) -> bool {

@@ -1,14 +1,15 @@
 //! The files that a rule set is read from, by their whole paths. They may lie outside its folder.
 
 use std::{
+    collections::BTreeSet,
     fs,
     path::{Path, PathBuf},
 };
 
-use tickwright::Rules;
+use tickwright::{Diagnostic, Rules, RulesBuilder};
 use toml::de::DeTable;
 
-use crate::files::has_extension;
+use crate::files::{has_extension, without_functions};
 
 /// The files that the rules were loaded from.
 pub fn sources_of(rules: &Rules) -> Vec<PathBuf> {
@@ -25,9 +26,16 @@ pub fn inputs_of(rules: &Rules) -> Vec<PathBuf> {
     inputs
 }
 
-/// The same, of the rules at a path. None if they do not load.
+/// The same, of the rules at a path. If they do not load, the files that are at fault.
 pub fn inputs_at(root: &Path) -> Vec<PathBuf> {
-    crate::files::load_rules(root).as_ref().map(inputs_of).unwrap_or_default()
+    match without_functions(root).map(RulesBuilder::build) {
+        Ok(Ok(rules)) => inputs_of(&rules),
+        Ok(Err(error)) => {
+            let files: BTreeSet<_> = error.diagnostics().iter().map(Diagnostic::file).collect();
+            files.into_iter().flat_map(fs::canonicalize).filter(|it| it.is_file()).collect()
+        }
+        Err(_) => Vec::new(),
+    }
 }
 
 /// Rules are UTF-8, unless a byte order mark says UTF-16.

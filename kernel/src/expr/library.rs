@@ -58,7 +58,9 @@ impl Curve {
         let [(x0, y0), (x1, y1)] = [from, from + 1].map(|it| point(it).unwrap_or_default());
         // What the slope at a point would rise by over this whole segment.
         let rise = |place: usize| match place.checked_sub(1).and_then(point).zip(point(place + 1)) {
-            Some((left, right)) => times(right.1 - left.1, ((x1 - x0) << BITS) / (right.0 - left.0)),
+            Some((left, right)) => {
+                times(right.1 - left.1, ((x1 - x0) << BITS) / (right.0 - left.0))
+            }
             None => 0,
         };
         let (d0, d1, dy) = (rise(from), rise(from + 1), y1 - y0);

@@ -1,16 +1,21 @@
 //! Translates one entity, and gives or takes what its archetype and components have gained or lost.
 
-use alloc::{collections::BTreeMap, rc::Rc, vec::Vec};
+use alloc::{
+    collections::{BTreeMap, BTreeSet},
+    rc::Rc,
+    vec::Vec,
+};
 
 use super::{
-    gifts::{GIVEN, GiftChanges, TAKEN, take_one},
+    gifts::{GIVEN, GiftChanges, RETUNED, TAKEN},
+    given_effects::{Fate, Gift},
     instances::Instances,
     report::{MigrationKind as Kind, Who},
     translator::Translator,
 };
 use crate::{
-    id::{ArchetypeId, ComponentId, EffectId, Entity, TagId},
-    num::Num,
+    id::{ArchetypeId, ComponentId, Entity, TagId},
+    rules::defs::GivenEffect,
     sim::{Arrival, Task, View},
     state::{Component, Container, Gifts, Grant, Header, Instance, Link, Run, TagCount},
 };
@@ -34,9 +39,14 @@ impl Translator<'_> {
         let links = self.links(old.list());
         let runs = if self.is_leaving { &[] } else { old.list::<Run>() };
         let runs = runs.iter().filter_map(|run| self.run(view, run, &mut tasks)).collect();
-        let instances = self.instances(view, old.list(), &mut tasks);
-        self.take_lost_effects(id, old.list(), &changes, &instances, &mut tasks);
-        let mut gains: Vec<_> = changes.effects.gained.iter().map(|&it| (it, None)).collect();
+        let claims = self.archetype_claims(id, old.list(), &changes);
+        let retuned = self.retuned(old, &claims, &components);
+        let instances = self.instances(view, old.list(), &retuned, &mut tasks);
+        for (instance, _) in claims.iter().filter(|(_, gift)| gift.fate == Fate::Lost) {
+            self.take_stack(instance, &instances, &mut tasks);
+        }
+        let mut gains: Vec<_> =
+            changes.effects.gained.iter().map(|it| (it.clone(), None)).collect();
         let components = self.components(old, &components, &instances, &mut tasks, &mut gains);
         tasks.extend(gains.into_iter().map(|(effect, from)| Task::GiveEffect(effect, from)));
         if self.is_leaving {
@@ -106,50 +116,78 @@ impl Translator<'_> {
         kept
     }
 
-    /// An archetype's grant is the oldest of level 1.
+    /// An archetype's grant is the oldest of the level that it gave.
     fn grants(
         &mut self,
         old: &[Grant],
         changes: &GiftChanges,
         tasks: &mut Vec<Task>,
     ) -> Vec<Grant> {
-        let (mut kept, mut lost) = (Vec::with_capacity(old.len()), changes.abilities.lost.clone());
+        let (mut kept, mut found) = (Vec::with_capacity(old.len()), BTreeSet::new());
         for grant in old {
             let Some(ability) = self.keep(grant.ability) else { continue };
-            if grant.level == Num::ONE && take_one(&mut lost, grant.ability) {
-                self.note(Kind::Dropped, ability, TAKEN);
-            } else {
-                kept.push(Grant { serial: self.serial(grant.serial), ability, level: grant.level });
+            let mut level = grant.level;
+            if changes.old_levels.get(&grant.ability) == Some(&level) && found.insert(grant.ability)
+            {
+                if changes.abilities.lost.contains_key(&grant.ability) {
+                    self.note(Kind::Dropped, ability, TAKEN);
+                    continue;
+                }
+                level = changes.levels.get(&ability).copied().unwrap_or(level);
             }
+            if level != grant.level {
+                self.note(Kind::Added, ability, RETUNED);
+            }
+            kept.push(Grant { serial: self.serial(grant.serial), ability, level });
         }
         kept.sort_unstable_by_key(|grant| (grant.ability, grant.serial));
         for &ability in &changes.abilities.gained {
             self.note(Kind::Added, ability, GIVEN);
-            tasks.push(Task::GiveAbility(ability));
+            tasks.push(Task::GiveAbility(ability, changes.levels[&ability]));
         }
         kept
     }
 
-    /// An archetype's instance is the oldest that the entity gave itself, or else the stack that it is in.
-    fn take_lost_effects(
-        &mut self,
+    /// An archetype's instance is one that the entity gave itself, or else the stack that it is in.
+    fn archetype_claims<'c>(
+        &self,
         entity: Entity,
-        old: &[Instance],
-        changes: &GiftChanges,
-        instances: &Instances,
-        tasks: &mut Vec<Task>,
-    ) {
-        let mut lost = changes.effects.lost.clone();
-        for instance in old.iter().take_while(|_| !changes.effects.lost.is_empty()) {
+        old: &'c [Instance],
+        changes: &'c GiftChanges,
+    ) -> Vec<(&'c Instance, &'c Gift)> {
+        let is_own = |instance: &&Instance| {
             let def = self.successor(instance.effect).map(|it| &self.defs.effects[it.index()]);
-            let is_shared = def.and_then(|def| def.stacking).is_some_and(|it| !it.by_source);
-            let mut stacks =
-                if instance.source == entity || is_shared { instance.stacks } else { 0 };
-            while stacks > 0 && take_one(&mut lost, instance.effect) {
-                self.take_stack(instance, instances, tasks);
-                stacks -= 1;
-            }
+            instance.source == entity
+                || def.and_then(|it| it.stacking).is_some_and(|it| !it.by_source)
+        };
+        let own = old.iter().take_while(|_| !changes.effects.is_empty()).filter(is_own);
+        let own: Vec<_> = own.map(|instance| (instance, instance.stacks)).collect();
+        changes.effects.claims(&own).into_iter().map(|(place, gift)| (own[place].0, gift)).collect()
+    }
+
+    /// The gift of each instance that its archetype, or a component that it is `due`, has retuned.
+    fn retuned(
+        &mut self,
+        old: &Container,
+        of_archetype: &[(&Instance, &Gift)],
+        due: &[ComponentId],
+    ) -> BTreeMap<u64, Gift> {
+        let mut all: Vec<_> =
+            of_archetype.iter().map(|&(it, gift)| (it.serial, gift.clone())).collect();
+        for component in old.list::<Component>() {
+            let new = self.successor(component.id).filter(|new| due.binary_search(new).is_ok());
+            let changes = new.and_then(|new| self.component_changes(component.id, new));
+            let Some(changes) = changes.filter(|it| !it.effects.is_empty()) else { continue };
+            let landed = landed_instances(old, component);
+            let claims = changes.effects.claims(&landed).into_iter();
+            all.extend(claims.map(|(place, gift)| (landed[place].0.serial, gift.clone())));
         }
+        all.into_iter().filter(|(_, gift)| gift.fate != Fate::Lost).collect()
+    }
+
+    fn component_changes(&mut self, old: ComponentId, new: ComponentId) -> Option<Rc<GiftChanges>> {
+        let (gave, defs) = (self.legend.components.get(&old)?, self.defs);
+        Some(self.gift_changes(old.into(), gave, || Gifts::of_component(defs, new)))
     }
 
     fn take_stack(&mut self, old: &Instance, instances: &Instances, tasks: &mut Vec<Task>) {
@@ -166,29 +204,31 @@ impl Translator<'_> {
         due: &[ComponentId],
         instances: &Instances,
         tasks: &mut Vec<Task>,
-        gains: &mut Vec<(EffectId, Option<ComponentId>)>,
+        gains: &mut Vec<(GivenEffect, Option<ComponentId>)>,
     ) -> Vec<Component> {
         let (defs, mut kept) = (self.defs, BTreeMap::new());
         for component in old.list::<Component>() {
-            let Some(gave) = self.expect(self.legend.components.get(&component.id)) else {
+            if self.expect(self.legend.components.get(&component.id)).is_none() {
                 continue;
-            };
+            }
             let new = self.keep(component.id);
             let stays = new.filter(|new| due.binary_search(new).is_ok() && !kept.contains_key(new));
-            let changes = stays.map(|new| {
-                self.gift_changes(component.id.into(), gave, || Gifts::of_component(defs, new))
-            });
-            let mut lost = changes.as_ref().map(|changes| changes.effects.lost.clone());
-            let mut landed = Vec::new();
-            for &serial in &component.landed {
-                let instance = old.place::<Instance>(serial).map(|it| &old.list::<Instance>()[it]);
-                match instance
-                    .filter(|it| lost.as_mut().is_none_or(|lost| take_one(lost, it.effect)))
-                {
-                    Some(instance) => self.take_stack(instance, instances, tasks),
-                    None => landed.push(instances.serial_now(self.serial(serial))),
+            let changes = stays.and_then(|new| self.component_changes(component.id, new));
+            let (mut landed, candidates) =
+                (component.landed.clone(), landed_instances(old, component));
+            let lost: Vec<_> = match &changes {
+                Some(changes) => {
+                    let claims = changes.effects.claims(&candidates).into_iter();
+                    claims.filter(|(_, gift)| gift.fate == Fate::Lost).map(|it| it.0).collect()
                 }
+                None => (0..candidates.len()).collect(),
+            };
+            for (instance, _) in lost.into_iter().map(|place| candidates[place]) {
+                self.take_stack(instance, instances, tasks);
+                let place = landed.iter().position(|&serial| serial == instance.serial);
+                place.into_iter().for_each(|place| _ = landed.remove(place));
             }
+            landed.iter_mut().for_each(|it| *it = instances.serial_now(self.serial(*it)));
             match (stays.zip(changes), new) {
                 (Some((id, changes)), _) => {
                     self.note_grants(&changes);
@@ -200,8 +240,9 @@ impl Translator<'_> {
         }
         let mut components = Vec::new();
         for &id in due {
-            let mut gain =
-                |effects: &[EffectId]| gains.extend(effects.iter().map(|&it| (it, Some(id))));
+            let mut gain = |effects: &[GivenEffect]| {
+                gains.extend(effects.iter().map(|it| (it.clone(), Some(id))))
+            };
             match kept.remove(&id) {
                 Some((landed, changes)) => {
                     gain(&changes.effects.gained);
@@ -227,7 +268,22 @@ impl Translator<'_> {
                 self.note(Kind::Dropped, ability, TAKEN);
             }
         }
+        for (&old, level) in &changes.old_levels {
+            if self
+                .successor(old)
+                .and_then(|it| changes.levels.get(&it))
+                .is_some_and(|it| it != level)
+            {
+                self.note(Kind::Added, old, RETUNED);
+            }
+        }
         changes.tags.gained.iter().for_each(|&tag| self.note(Kind::Added, tag, GIVEN));
         changes.abilities.gained.iter().for_each(|&it| self.note(Kind::Added, it, GIVEN));
     }
+}
+
+/// The instances that are left of a component's effects, each for one stack.
+fn landed_instances<'a>(own: &'a Container, component: &Component) -> Vec<(&'a Instance, u32)> {
+    let places = component.landed.iter().filter_map(|&serial| own.place::<Instance>(serial));
+    places.map(|place| (&own.list::<Instance>()[place], 1)).collect()
 }

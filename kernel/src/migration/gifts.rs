@@ -2,21 +2,26 @@
 
 use alloc::{collections::BTreeMap, rc::Rc, vec::Vec};
 
-use super::translator::Translator;
+use super::{given_effects::EffectChanges, translator::Translator};
 use crate::{
-    id::{AbilityId, AnyId, AttributeId, EffectId, Id, TagId},
+    id::{AbilityId, AnyId, AttributeId, Id, TagId},
+    num::Num,
     state::Gifts,
 };
 
 pub(super) const GIVEN: &str = "its archetype or a component now gives it";
 pub(super) const TAKEN: &str = "its archetype or component no longer gives it";
+pub(super) const RETUNED: &str = "its archetype or a component now gives it another level or data";
 
 #[derive(Default)]
 pub(super) struct GiftChanges {
     pub attributes: Changes<AttributeId>,
     pub tags: Changes<TagId>,
     pub abilities: Changes<AbilityId>,
-    pub effects: Changes<EffectId>,
+    /// The level of each ability that it gave, by old id, and of each that it gives.
+    pub old_levels: BTreeMap<AbilityId, Num>,
+    pub levels: BTreeMap<AbilityId, Num>,
+    pub effects: EffectChanges,
 }
 
 pub(super) struct Changes<I> {
@@ -47,7 +52,7 @@ fn compare<I: Id>(old: &[I], new: &[I], successor: impl Fn(I) -> Option<I>) -> C
 }
 
 /// Counts one off, if there is one.
-pub(super) fn take_one<I: Ord>(counts: &mut BTreeMap<I, usize>, id: I) -> bool {
+fn take_one<I: Ord>(counts: &mut BTreeMap<I, usize>, id: I) -> bool {
     counts.get_mut(&id).filter(|count| **count > 0).map(|count| *count -= 1).is_some()
 }
 
@@ -62,17 +67,15 @@ impl Translator<'_> {
         if let Some(changes) = self.gift_changes.get(&giver) {
             return changes.clone();
         }
-        // An effect that was instant left no instance, so one that now lasts has yet to be given.
-        let effect = |old: EffectId| {
-            let lasted = self.legend.effects.get(&old)?.lasts;
-            self.successor(old).filter(|&new| lasted || !self.rules.is_lasting(new))
-        };
         let new = new();
+        let ids = |gifts: &Gifts| gifts.abilities.keys().copied().collect::<Vec<_>>();
         let changes = Rc::new(GiftChanges {
             attributes: compare(&old.attributes, &new.attributes, |id| self.successor(id)),
             tags: compare(&old.tags, &new.tags, |id| self.successor(id)),
-            abilities: compare(&old.abilities, &new.abilities, |id| self.successor(id)),
-            effects: compare(&old.effects, &new.effects, effect),
+            abilities: compare(&ids(old), &ids(&new), |id| self.successor(id)),
+            old_levels: old.abilities.clone(),
+            levels: new.abilities,
+            effects: self.effect_changes(&old.effects, new.effects),
         });
         self.gift_changes.insert(giver, changes.clone());
         changes

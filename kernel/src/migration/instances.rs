@@ -4,7 +4,9 @@ use alloc::{boxed::Box, collections::BTreeMap, format, rc::Rc, vec::Vec};
 
 use core::num::NonZeroU64;
 
-use super::{report::MigrationKind as Kind, snapshots::Origins, translator::Translator};
+use super::{
+    given_effects::Gift, report::MigrationKind as Kind, snapshots::Origins, translator::Translator,
+};
 use crate::{
     id::{AbilityId, EffectId, Entity, TagId},
     num::Num,
@@ -35,17 +37,21 @@ impl Instances {
 }
 
 impl Translator<'_> {
+    /// `retuned` are by serial.
     pub fn instances(
         &mut self,
         view: View<'_>,
         old: &[Instance],
+        retuned: &BTreeMap<u64, Gift>,
         tasks: &mut Vec<Task>,
     ) -> Instances {
         let mut instances =
             Instances { all: Vec::with_capacity(old.len()), ..Instances::default() };
         let mut stacks = BTreeMap::<(EffectId, Option<Entity>), usize>::new();
         for instance in old {
-            let Some(new) = self.instance(instance) else { continue };
+            let Some(new) = self.instance(instance, retuned.get(&instance.serial)) else {
+                continue;
+            };
             let Instance { effect, source, .. } = new.record;
             let next = instances.all.len();
             let place = self.defs.effects[effect.index()].stacking.map_or(next, |stacking| {
@@ -75,7 +81,7 @@ impl Translator<'_> {
         instances
     }
 
-    fn instance(&mut self, old: &Instance) -> Option<Carried<Instance>> {
+    fn instance(&mut self, old: &Instance, gift: Option<&Gift>) -> Option<Carried<Instance>> {
         let legend = self.expect(self.legend.effects.get(&old.effect))?;
         let effect = self.keep_effect(old.effect, legend)?;
         let (def, layout) =
@@ -85,7 +91,8 @@ impl Translator<'_> {
         let tags = old.vars().get(first_tag..).filter(|tags| old.frozen || tags.is_empty());
         let tags = self.expect(tags)?;
 
-        let data = self.inputs(old.data(), effect.into(), &def.inputs);
+        let (level, data) = self.level_and_data(old, gift);
+        let data = self.inputs(data, effect.into(), &def.inputs);
         let (mut vars, new_snapshots) =
             self.snapshots(old.vars(), &layout.snapshots, (effect.into(), &def.inputs));
         if def.plan.duration_var.is_some() {
@@ -114,6 +121,7 @@ impl Translator<'_> {
             serial: self.serial(old.serial),
             effect,
             source: self.entity_id(old.source),
+            level,
             expires: if keeps_time { self.timer(old.expires) } else { NEVER },
             next_period: if def.period.is_some() { self.timer(old.next_period) } else { NEVER },
             on: old.on || def.condition.is_none(),

@@ -13,6 +13,7 @@ mod attributes;
 mod entities;
 mod export;
 mod gifts;
+mod given_effects;
 mod instances;
 mod names;
 mod report;

@@ -85,9 +85,8 @@ impl<'a> Translator<'a> {
         new
     }
 
-    /// The data of an instance or a run, with all that its definition, `owner`, now reads.
-    pub fn inputs(&mut self, old: Option<&Data>, owner: AnyId, inputs: &Inputs) -> Data {
-        let mut data = self.data(old);
+    /// The translated data of an instance or a run, with all that its definition, `owner`, now reads.
+    pub fn inputs(&mut self, mut data: Data, owner: AnyId, inputs: &Inputs) -> Data {
         let renamed: Vec<_> = self.defs.renamed_data(inputs, |name| data.get(name)).collect();
         for (name, former, value) in renamed {
             let former = self.rules.name(former);

@@ -56,6 +56,7 @@ impl Translator<'_> {
         }
         let (snapshots, new_snapshots) =
             self.snapshots(&old.snapshots, &layout.snapshots, (ability.into(), &def.inputs));
+        let data = self.data(Some(&old.data));
         let record = Run {
             serial,
             ability,
@@ -63,7 +64,7 @@ impl Translator<'_> {
             level: old.level,
             step: old.step,
             wait: old.wait.moved(|tick| self.timer(tick)),
-            data: self.inputs(Some(&old.data), ability.into(), &def.inputs),
+            data: self.inputs(data, ability.into(), &def.inputs),
             snapshots,
             targets: old.targets.iter().map(|&target| self.entity_id(target)).collect(),
             heard: heard.flatten(),

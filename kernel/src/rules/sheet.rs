@@ -92,7 +92,10 @@ impl Sheet {
 impl Fault {
     pub fn of_row(row: &Row, message: &str) -> Self {
         let end = row.cells.iter().map(|cell| cell.span.end).max().unwrap_or_default();
-        Self { span: row.cells[0].span.start..end, message: format!("row {}: {message}", row.number) }
+        Self {
+            span: row.cells[0].span.start..end,
+            message: format!("row {}: {message}", row.number),
+        }
     }
 }
 

@@ -109,7 +109,9 @@ impl Source {
     pub(super) fn page(&self, byte: usize) -> (Range<usize>, Option<&str>) {
         let mut sheets = self.sheets.iter().flat_map(|all| all.iter());
         let sheet = sheets.find_map(|sheet| match &sheet.format {
-            Format::Workbook { name, span } if span.contains(&byte) => Some((span.clone(), Some(&**name))),
+            Format::Workbook { name, span } if span.contains(&byte) => {
+                Some((span.clone(), Some(&**name)))
+            }
             _ => None,
         });
         sheet.unwrap_or((0..self.written().len(), None))

@@ -25,13 +25,13 @@ impl Rules {
         let components: BTreeSet<_> = listed.chain(added).collect();
         let components = components.iter().map(|id| &defs.components[id.index()]);
         let givers = defs.archetypes.iter().map(|def| &def.gives).chain(components);
-        let lists = givers.map(|def| &def.abilities);
-        let lists = lists.chain(defs.effects.iter().map(|def| &def.abilities));
+        let given = givers.flat_map(|def| &def.abilities).map(|it| &it.0);
+        let given = given.chain(defs.effects.iter().flat_map(|def| &def.abilities));
         let granted = defs.statements().filter_map(|action| match *action.template()? {
             Template::Grant { ability, .. } => Some(ability),
             _ => None,
         });
-        lists.flatten().copied().chain(granted).collect::<BTreeSet<_>>().into_iter()
+        given.copied().chain(granted).collect::<BTreeSet<_>>().into_iter()
     }
 
     /// The globals that no action writes, by name. They are the game's to set.

@@ -11,7 +11,7 @@ use crate::{
     event::Event,
     id::{AbilityId, AttributeId, ComponentId, EffectId, Entity, TagId},
     num::Num,
-    rules::defs::{Duration, StepKind, Trigger},
+    rules::defs::{Duration, GivenEffect, StepKind, Trigger},
     state::{
         Attribute, Component, Counters, Grant, Header, Instance, Link, NEVER, Row, Run, TagCount,
         Wait,
@@ -46,10 +46,10 @@ pub(crate) struct Carried<R> {
 /// What the new rules give to an entity or take from it. The numbers are serials.
 pub(crate) enum Task {
     GiveTag(TagId),
-    GiveAbility(AbilityId),
+    GiveAbility(AbilityId, Num),
     /// All of it but its effects.
     GiveComponent(ComponentId),
-    GiveEffect(EffectId, Option<ComponentId>),
+    GiveEffect(GivenEffect, Option<ComponentId>),
     TakeStacks(u64, u32),
     Cancel(u64),
     Despawn,
@@ -241,16 +241,16 @@ impl Sim<'_> {
     fn carry_out_task(&mut self, row: Row, task: &Task) -> Option<EffectId> {
         match *task {
             Task::GiveTag(tag) => self.count_own_tag(row, tag, true),
-            Task::GiveAbility(ability) => _ = self.grant(row.entity, ability, Num::ONE),
+            Task::GiveAbility(ability, level) => _ = self.grant(row.entity, ability, level),
             Task::GiveComponent(component) => self.add_component(row, component),
-            Task::GiveEffect(effect, component) => {
-                let handle = self.apply_own(row, effect)?.handle();
+            Task::GiveEffect(ref given, component) => {
+                let handle = self.apply_own(row, given)?.handle();
                 let place = component.and_then(|it| self.state.place::<Component>(row, it));
                 if let Some((place, handle)) = place.zip(handle) {
                     self.state
                         .edit(row, place, |it: &mut Component| it.landed.push(handle.serial()));
                 }
-                return Some(effect);
+                return Some(given.effect);
             }
             Task::TakeStacks(serial, count) => {
                 self.take_stacks(row, self.state.place::<Instance>(row, serial)?, count);

@@ -6,8 +6,9 @@ use super::{Sim, View, effects::Manner};
 use crate::{
     command::Outcome,
     event::Event,
-    id::{ArchetypeId, AttributeId, ComponentId, EffectId, Entity, Handle},
+    id::{ArchetypeId, AttributeId, ComponentId, Entity, Handle},
     num::Num,
+    rules::defs::GivenEffect,
     state::{Attribute, Component, Instance, Request, Row, Topic},
 };
 
@@ -176,7 +177,7 @@ impl Sim<'_> {
 
     pub(super) fn apply_component_effects(&mut self, row: Row, component: ComponentId) {
         let effects = self.defs.components[component.index()].effects.iter();
-        let handles = effects.filter_map(|&effect| self.apply_own(row, effect)?.handle());
+        let handles = effects.filter_map(|effect| self.apply_own(row, effect)?.handle());
         let landed: Vec<_> = handles.map(Handle::serial).collect();
         if let Some(place) = self.state.place::<Component>(row, component) {
             self.state.edit(row, place, |record: &mut Component| record.landed = landed);
@@ -184,10 +185,11 @@ impl Sim<'_> {
     }
 
     /// Applies an effect of the entity's archetype or components. `None` if it is refused.
-    pub(super) fn apply_own(&mut self, row: Row, effect: EffectId) -> Option<Outcome> {
+    pub(super) fn apply_own(&mut self, row: Row, given: &GivenEffect) -> Option<Outcome> {
         self.propagate();
-        let entity = row.entity;
-        let spec = &mut self.defs.bare_application(effect, entity);
+        let (entity, &GivenEffect { effect, level, ref data }) = (row.entity, given);
+        let (head, spares) = ((effect, entity, level), &mut self.work.spare_extras);
+        let spec = &mut self.defs.application(head, data.iter().copied(), &[], spares);
         let outcome = self.apply(spec, &Manner::PLAIN, entity, 1);
         outcome.map_err(|it| self.report_refusal(it, Some(effect.into()), entity, entity)).ok()
     }

@@ -71,7 +71,7 @@ impl Sim<'_> {
             links.iter().for_each(|&(link, to)| sim.set_link(row, link, to, false, true));
             sim.inherit(row, &ancestry);
             components.iter().for_each(|&component| sim.add_component(row, component));
-            for &effect in ancestry.iter().rev().flat_map(|gives| &gives.effects) {
+            for effect in ancestry.iter().rev().flat_map(|gives| &gives.effects) {
                 sim.apply_own(row, effect);
             }
             components.iter().for_each(|&component| sim.apply_component_effects(row, component));
@@ -79,7 +79,7 @@ impl Sim<'_> {
         Ok(row.entity)
     }
 
-    /// Makes each tag and ability of the archetypes the entity's own, once.
+    /// Makes each tag and ability of the archetypes the entity's own, once. The nearest gives the level.
     fn inherit(&mut self, row: Row, ancestry: &[&ComponentDef]) {
         for &tag in ancestry.iter().flat_map(|gives| &gives.tags) {
             if self.state.get::<TagCount>(row, tag).is_none_or(|count| count.own == 0) {
@@ -87,11 +87,11 @@ impl Sim<'_> {
             }
         }
         let mut abilities: Vec<_> = ancestry.iter().flat_map(|gives| &gives.abilities).collect();
-        abilities.sort_unstable();
-        abilities.dedup();
-        for &ability in abilities {
+        abilities.sort_by_key(|given| given.0);
+        abilities.dedup_by_key(|given| given.0);
+        for &(ability, level) in abilities {
             let serial = self.state.take_serial();
-            self.state.insert(row, Grant { serial, ability, level: Num::ONE });
+            self.state.insert(row, Grant { serial, ability, level });
         }
     }
 

@@ -18,7 +18,7 @@ use crate::{
         RawId, TABLES, TagId,
     },
     num::Num,
-    rules::defs::{ComponentDef, Defs, Duration},
+    rules::defs::{ComponentDef, Defs, Duration, GivenEffect},
     signature::Signature,
 };
 
@@ -66,12 +66,13 @@ pub(crate) struct Capture {
 /// What a component gives, or an archetype with its ancestors.
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Gifts {
-    /// Sorted and distinct, like `tags` and `abilities`.
+    /// Sorted and distinct, like `tags`.
     pub attributes: Vec<AttributeId>,
     pub tags: Vec<TagId>,
-    pub abilities: Vec<AbilityId>,
+    /// With their levels.
+    pub abilities: BTreeMap<AbilityId, Num>,
     /// In the order in which they are applied.
-    pub effects: Vec<EffectId>,
+    pub effects: Vec<GivenEffect>,
     /// The name of an archetype, and of each that it extends.
     pub ancestry: Vec<String>,
 }
@@ -88,6 +89,7 @@ impl Gifts {
         Self::of([&defs.components[id.index()]].into_iter())
     }
 
+    /// Of two levels for one ability, the later stands.
     fn of<'a>(parts: impl Iterator<Item = &'a ComponentDef> + Clone) -> Self {
         fn set<T: Ord>(items: impl Iterator<Item = T>) -> Vec<T> {
             items.collect::<BTreeSet<_>>().into_iter().collect()
@@ -95,8 +97,8 @@ impl Gifts {
         Self {
             attributes: set(parts.clone().flat_map(|it| &it.attributes).map(|it| it.0)),
             tags: set(parts.clone().flat_map(|it| &it.tags).copied()),
-            abilities: set(parts.clone().flat_map(|it| &it.abilities).copied()),
-            effects: parts.flat_map(|it| &it.effects).copied().collect(),
+            abilities: parts.clone().flat_map(|it| &it.abilities).copied().collect(),
+            effects: parts.flat_map(|it| &it.effects).cloned().collect(),
             ancestry: Vec::new(),
         }
     }
@@ -153,8 +155,17 @@ impl<'a> LegendBuilder<'a> {
 
     /// Mentions each, and gives their places.
     fn all<I: Id + Into<AnyId>>(&mut self, ids: &[I]) -> Vec<I> {
-        ids.iter().for_each(|&id| self.mention(id.into()));
-        ids.iter().map(|id| id.bare()).collect()
+        ids.iter().map(|&id| self.one(id)).collect()
+    }
+
+    fn one<I: Id + Into<AnyId>>(&mut self, id: I) -> I {
+        self.mention(id.into());
+        id.bare()
+    }
+
+    fn given_effect(&mut self, GivenEffect { effect, level, data }: GivenEffect) -> GivenEffect {
+        let data = data.iter().map(|&(name, value)| (self.one(name), value)).collect();
+        GivenEffect { effect: self.one(effect), level, data }
     }
 
     fn effect(&mut self, id: EffectId) -> EffectLegend {
@@ -180,8 +191,8 @@ impl<'a> LegendBuilder<'a> {
         Gifts {
             attributes: self.all(&gifts.attributes),
             tags: self.all(&gifts.tags),
-            abilities: self.all(&gifts.abilities),
-            effects: self.all(&gifts.effects),
+            abilities: gifts.abilities.iter().map(|(&id, &level)| (self.one(id), level)).collect(),
+            effects: gifts.effects.into_iter().map(|it| self.given_effect(it)).collect(),
             ancestry: gifts.ancestry,
         }
     }

@@ -69,7 +69,9 @@ fn outline(legend: &Legend) -> Defs {
     }
     for (id, gifts) in legend.components.iter().filter_map(|it| Some((names.current(*it.0)?, it.1)))
     {
-        defs.components[id.index()].abilities = abilities(&gifts.abilities);
+        let given =
+            gifts.abilities.iter().filter_map(|(&id, &level)| Some((names.current(id)?, level)));
+        defs.components[id.index()].abilities = given.collect();
     }
     defs
 }

@@ -1,6 +1,7 @@
 //! Saves outlive patches: migration, imports, reloads, and what a game stores beside them.
 
 mod gifts;
+mod given_levels;
 mod kept;
 mod links;
 mod names;

@@ -24,6 +24,9 @@ use crate::{
 /// An editor saves in several steps. They are one change if they come closer together than this.
 const QUIET: Duration = Duration::from_millis(100);
 
+/// The extensions of rules, tables and saves. A new file of these kinds may be one that was missing.
+const KINDS: [&str; 9] = ["toml", "csv", "tsv", "json", "xlsx", "xlsm", "ods", "ini", "tws"];
+
 /// Calls `run` now and after each change, until the user interrupts or the output is closed.
 pub fn watch(
     roots: &[PathBuf],
@@ -117,7 +120,7 @@ impl Sight {
             let is_near = is_within || path.parent().is_some_and(|up| self.has_file_in(up));
             self.files.contains(path)
                 || comes_or_goes && (holds_ours || is_within && path.is_dir())
-                || is_near && has_extension(path, &["toml", "csv", "tsv", "tws"])
+                || is_near && has_extension(path, &KINDS)
         };
         change.need_rescan() || !change.kind.is_access() && change.paths.iter().any(matters)
     }

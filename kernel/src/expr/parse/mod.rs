@@ -11,8 +11,8 @@ use alloc::{
 };
 use core::ops::Range;
 
-pub(crate) use syntax::{Form, Syntax, is_name, is_name_part};
 use syntax::Operator;
+pub(crate) use syntax::{Form, Syntax, is_name, is_name_part};
 
 use super::Binary;
 use crate::num::{Num, ParseNumError};

@@ -1,6 +1,6 @@
 //! Compiles attributes, components, archetypes and features.
 
-use alloc::vec::Vec;
+use alloc::{collections::BTreeMap, vec::Vec};
 use core::num::NonZeroU64;
 
 use super::{
@@ -13,8 +13,8 @@ use crate::{
     num::Num,
     rules::{
         defs::{
-            ArchetypeDef, AttributeDef, Bound, ComponentDef, FeatureDef, FollowMax, LinkDef,
-            Rounding,
+            ArchetypeDef, AttributeDef, Bound, ComponentDef, FeatureDef, FollowMax, GivenEffect,
+            LinkDef, Rounding,
         },
         document::{Keyed, Named, Node, Value, bases_first},
     },
@@ -71,11 +71,20 @@ pub(super) fn link(namespace: RuleNamespace, node: &Node) -> LinkDef {
 }
 
 pub(super) fn component(link: Linker, node: &Node) -> ComponentDef {
+    let level = |given: &Node| given.get("level").map_or(Num::ONE, Node::number);
+    let ability = |it: &Node| Some((link.id(it.get("ability").unwrap_or(it))?, level(it)));
+    let effect = |given: &Node| {
+        let data = link.map(given.map("data"), Node::number);
+        let effect = link.applied(given.get("effect").unwrap_or(given))?;
+        Some(GivenEffect { effect, level: level(given), data })
+    };
+    // Of two levels for one ability the higher stands, as it does of two grants.
+    let abilities = sorted(node.list("abilities").iter().filter_map(ability));
     ComponentDef {
         attributes: link.bases(node.map("attributes")),
         tags: link.set(node.list("tags")),
-        abilities: link.set(node.list("abilities")),
-        effects: node.list("effects").iter().filter_map(|name| link.applied(name)).collect(),
+        abilities: BTreeMap::from_iter(abilities).into_iter().collect(),
+        effects: node.list("effects").iter().filter_map(effect).collect(),
     }
 }
 

@@ -133,7 +133,12 @@ impl Linker<'_> {
             Noun::Tag => self.argument(syntax).map(AnyId::Tag),
             Noun::Data => self.argument(syntax).map(AnyId::Data),
             Noun::Link => self.argument(syntax).map(AnyId::Link),
-            Noun::Column | Noun::Curve | Noun::Formula | Noun::Function | Noun::Group | Noun::Ui => None,
+            Noun::Column
+            | Noun::Curve
+            | Noun::Formula
+            | Noun::Function
+            | Noun::Group
+            | Noun::Ui => None,
         }
     }
 

@@ -3,12 +3,14 @@
 use alloc::boxed::Box;
 use core::num::NonZeroU64;
 
+use serde::{Deserialize, Serialize};
+
 use super::{
     action::HookId,
     plan::{AttributePlan, LinkPlan},
 };
 use crate::{
-    id::{AbilityId, ArchetypeId, AttributeId, ComponentId, EffectId, FeatureId, TagId},
+    id::{AbilityId, ArchetypeId, AttributeId, ComponentId, DataId, EffectId, FeatureId, TagId},
     keyword::FeatureState,
     num::Num,
 };
@@ -79,11 +81,30 @@ pub(crate) struct LinkDef {
 pub(crate) struct ComponentDef {
     /// Sorted by attribute.
     pub attributes: Box<[(AttributeId, Num)]>,
-    /// Sorted and distinct, like `abilities`.
+    /// Sorted and distinct.
     pub tags: Box<[TagId]>,
-    pub abilities: Box<[AbilityId]>,
+    /// Sorted, each once, with its level.
+    pub abilities: Box<[(AbilityId, Num)]>,
     /// In the order written.
-    pub effects: Box<[EffectId]>,
+    pub effects: Box<[GivenEffect]>,
+}
+
+impl ComponentDef {
+    /// The level at which it gives an ability.
+    #[inline]
+    pub fn level_of(&self, ability: AbilityId) -> Option<Num> {
+        let place = self.abilities.binary_search_by_key(&ability, |each| each.0);
+        place.ok().map(|place| self.abilities[place].1)
+    }
+}
+
+/// An effect as an archetype or a component applies it. A snapshot's legend stores it by position.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub(crate) struct GivenEffect {
+    pub effect: EffectId,
+    pub level: Num,
+    /// Sorted by id.
+    pub data: Box<[(DataId, Num)]>,
 }
 
 /// An archetype's own keys; a spawn walks up `parent` for the rest. There is no cycle.

@@ -23,7 +23,8 @@ pub(crate) use effect::{
     Resume, SourceGone, Stacking,
 };
 pub(crate) use entity::{
-    ArchetypeDef, AttributeDef, Bound, ComponentDef, FeatureDef, FollowMax, LinkDef, Rounding,
+    ArchetypeDef, AttributeDef, Bound, ComponentDef, FeatureDef, FollowMax, GivenEffect, LinkDef,
+    Rounding,
 };
 pub(crate) use former::Former;
 pub(crate) use inputs::{Channel, Inputs, Snapshot};

@@ -243,9 +243,10 @@ impl<'a> DocumentReader<'a> {
             }
             (Shape::Point, _) => self.bad(raw.span(), "expected a point, as `[x, y]`"),
             (Shape::Map(noun, shape), DeValue::Table(table)) => self.map(noun, *shape, table),
-            (Shape::Table(kind) | Shape::NumberOr(kind) | Shape::NameOr(_, kind), DeValue::Table(table)) => {
-                self.table(kind, &[], &format!("this {}", kind.name), table, raw.span())
-            }
+            (
+                Shape::Table(kind) | Shape::NumberOr(kind) | Shape::NameOr(_, kind),
+                DeValue::Table(table),
+            ) => self.table(kind, &[], &format!("this {}", kind.name), table, raw.span()),
             (Shape::Choice(menu), DeValue::Table(table)) => self.choice(menu, table, raw.span()),
             (Shape::Table(kind), _) => {
                 let keys = quoted(kind.keys().take(3).map(|key| key.name));
@@ -256,7 +257,9 @@ impl<'a> DocumentReader<'a> {
             (Shape::NumberOr(_), _) => self.scalar(Shape::Number, raw),
             (Shape::NameOr(noun, _), _) => self.scalar(Shape::Name(noun), raw),
             (Shape::Cell, DeValue::Boolean(flag)) => Value::Text(format!("{flag}")),
-            (Shape::Cell, DeValue::Integer(_) | DeValue::Float(_)) => self.scalar(Shape::Number, raw),
+            (Shape::Cell, DeValue::Integer(_) | DeValue::Float(_)) => {
+                self.scalar(Shape::Number, raw)
+            }
             (Shape::Cell, _) => self.scalar(Shape::Text, raw),
             _ => self.scalar(shape, raw),
         };

@@ -28,13 +28,15 @@ pub(super) fn complete_rows(document: &mut Table, sources: &[Source], report: &R
             let mut tables = parent.map(|parent| holders[parent].clone()).unwrap_or_default();
             let is_row = !sources[all[index].at.file as usize].is_toml();
             for &(key, holder) in tables.iter().filter(|_| is_row) {
-                let Some(inherited) = all[holder].node.field(key).filter(|_| all[index].node.has(key))
+                let Some(inherited) =
+                    all[holder].node.field(key).filter(|_| all[index].node.has(key))
                 else {
                     continue;
                 };
                 size += inherited.size;
                 if size > MAX_BYTES {
-                    let message = "with what rows inherit, the rule set is past the limit of 32 MiB";
+                    let message =
+                        "with what rows inherit, the rule set is past the limit of 32 MiB";
                     return report.error(all[index].at, message);
                 }
                 let inherited = inherited.clone();

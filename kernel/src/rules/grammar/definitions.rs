@@ -133,7 +133,11 @@ const IMPORT: Kind = kind(
         required("into", Word(&["archetype", "effect", "ability", "tags"]), "What each row is."),
         key("extends", Text, "The definition that each row builds on."),
         key("columns", Map(Noun::Column, &Text), "What some columns set, by their headings."),
-        key("ignore", OneOrList(&Text), "The columns to pass over; or \"others\", for all unknown."),
+        key(
+            "ignore",
+            OneOrList(&Text),
+            "The columns to pass over; or \"others\", for all unknown.",
+        ),
         WHERE,
         SHEET,
         HEADER,
@@ -156,7 +160,11 @@ const CURVE: Kind = Kind {
         HEADER,
         SEPARATOR,
         DECIMAL,
-        key("interpolate", Word(&["linear", "step", "cubic"]), "How it runs between points (linear)."),
+        key(
+            "interpolate",
+            Word(&["linear", "step", "cubic"]),
+            "How it runs between points (linear).",
+        ),
         WAS,
         UI,
         ALLOW,
@@ -422,11 +430,32 @@ const MESSAGE: Kind = kind(
     ]],
 );
 
+const GIVEN_ABILITY: Kind = kind(
+    "given ability",
+    &[&[
+        required("ability", Name(Noun::Ability), "The ability to give."),
+        key("level", Number, "The level at which it is granted (1)."),
+    ]],
+);
+
+const GIVEN_EFFECT: Kind = kind(
+    "given effect",
+    &[&[
+        required("effect", Name(Noun::Effect), "The effect to apply."),
+        key("level", Number, "The level at which it is applied (1)."),
+        key("data", Map(Noun::Data, &Number), "Its data, over its defaults."),
+    ]],
+);
+
 const GIFTS: &[Key] = &[
     key("attributes", BASES, "The attributes that it gives, with their bases."),
     key("tags", TAGS, "The tags that it gives."),
-    key("abilities", ABILITIES, "The abilities that it gives."),
-    key("effects", List(&Name(Noun::Effect)), "The effects that it applies, in order."),
+    key("abilities", Set(&NameOr(Noun::Ability, &GIVEN_ABILITY)), "The abilities that it gives."),
+    key(
+        "effects",
+        List(&NameOr(Noun::Effect, &GIVEN_EFFECT)),
+        "The effects that it applies, in order.",
+    ),
     WAS,
     UI,
     ALLOW,

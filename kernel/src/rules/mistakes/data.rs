@@ -166,7 +166,7 @@ impl Datum<'_> {
         let in_action = format!("give it here, as `data = {{ {name} = … }}`");
         let messages = || ledger.messages.iter().map(|&pass| &flow.passes[pass]);
         for pass in messages().filter(|pass| pass.from.is_none()) {
-            refuse(pass.at, "this hook", pass.to, &in_action);
+            refuse(pass.at, pass.called, pass.to, &in_action);
         }
         let senders =
             messages().filter_map(|it| Some((it.from.filter(|&it| !supplies(it))?, it.to)));
@@ -182,7 +182,7 @@ impl Datum<'_> {
             }
             let passes = holder.inward.iter().map(|&pass| &flow.passes[pass]);
             for pass in passes.filter(|pass| pass.from.is_none() && !pass.gives(name)) {
-                refuse(pass.at, "this hook", needs, &in_action);
+                refuse(pass.at, pass.called, needs, &in_action);
             }
         }
         Some(())

@@ -49,8 +49,11 @@ impl Holder<'_> {
 
 /// One action that carries data.
 pub(crate) struct Pass<'a> {
-    /// `None` in the hook of an attribute or a feature, which has no data.
+    /// `None` in the hook of an attribute or a feature, or in an archetype or a component, which have no
+    /// data of their own.
     pub from: Option<HolderId>,
+    /// What messages call it then.
+    pub called: &'static str,
     pub to: Recipient,
     /// Where it names its recipient.
     pub at: Place,
@@ -122,8 +125,9 @@ impl<'a> Flow<'a> {
                 None => written.node.fields().iter().for_each(note),
             }
         }
-        for definition in
-            ["attribute", "link", "feature"].iter().flat_map(|key| review.rules.map(key))
+        for definition in ["attribute", "link", "feature", "archetype", "component"]
+            .iter()
+            .flat_map(|key| review.rules.map(key))
         {
             each_table(&definition.node, |table| flow.note(None, table));
         }
@@ -156,13 +160,15 @@ impl<'a> Flow<'a> {
                 ledger.into_iter().for_each(|ledger| ledger.readers.extend(from));
             });
         }
-        let Some((object, to)) =
-            table.get(verb).and_then(|it| Some((it, self.recipient(verb, it)?)))
-        else {
+        let (verb, object, called) = match verb {
+            "given effect" => ("apply", table.get("effect"), "this entry"),
+            _ => (verb, table.get(verb), "this hook"),
+        };
+        let Some((object, to)) = object.and_then(|it| Some((it, self.recipient(verb, it)?))) else {
             return;
         };
         let (place, pass) =
-            (self.passes.len(), Pass { from, to, at: object.at, data: table.map("data") });
+            (self.passes.len(), Pass { from, called, to, at: object.at, data: table.map("data") });
         for entry in pass.data {
             self.ledger_of(&entry.name).into_iter().for_each(|ledger| ledger.gifts.push(place));
         }

@@ -77,7 +77,8 @@ impl<'a> Review<'a> {
         }
         each_key(rules, &[], |Written { key, node, .. }| match key {
             "effects" => {
-                node.items().iter().filter_map(place).for_each(|it| effects[it].is_innate = true);
+                let names = node.items().iter().map(|given| given.get("effect").unwrap_or(given));
+                names.filter_map(place).for_each(|it| effects[it].is_innate = true);
             }
             "apply" => place(node).into_iter().for_each(|it| effects[it].is_applied = true),
             _ => {}

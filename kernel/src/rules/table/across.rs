@@ -76,7 +76,8 @@ impl<'a> Across<'a> {
         for (index, row) in named.filter(|(_, row)| row.cells.len() > 1) {
             names.entry(row.name()).or_default().push(index);
         }
-        let mut across = Self { sheet, names, header: stated, doubt: None, decimal: Decimal::Unknown };
+        let mut across =
+            Self { sheet, names, header: stated, doubt: None, decimal: Decimal::Unknown };
         if stated.is_none() {
             across.find_header(curves, behaviour.is_some());
         }
@@ -144,7 +145,8 @@ impl<'a> Across<'a> {
                 || !is_old && row.cells[1..].iter().any(|cell| label(&cell.text).is_some());
             row.corner() == corner && has_x && row.texts().ne(rows[header].texts())
         });
-        let after_gap = if is_old { None } else { header_after_gap(rows, header, curves, self.decimal) };
+        let after_gap =
+            if is_old { None } else { header_after_gap(rows, header, curves, self.decimal) };
         let second = repeat.into_iter().chain(after_gap).min()?;
         let message = format!(
             "the row that starts with `{}` looks like a second header; \
@@ -189,7 +191,8 @@ impl<'a> Across<'a> {
     }
 
     fn read(&self, header: &Row, row: &Row, decimal: Decimal) -> Result<Vec<(Num, Num)>, Fault> {
-        let fault = |row: &Row, cell: &Cell, why: &str| self.sheet.fault(Some(header), row, cell, why);
+        let fault =
+            |row: &Row, cell: &Cell, why: &str| self.sheet.fault(Some(header), row, cell, why);
         let (mut points, mut axis) = (Vec::new(), Axis::default());
         for cell in &row.cells[1..] {
             let above = header.cell(cell.column);
@@ -230,7 +233,8 @@ impl<'a> Across<'a> {
 fn decimal(table: &[Row], format: &Format, behaviour: Option<u32>) -> Decimal {
     let has_labels = table[0].numbers().next().is_none();
     let is_x = |it: &Cell| it.numeral().is_some() || has_labels && label(&it.text).is_some();
-    let columns: BTreeSet<_> = table[0].cells.iter().filter(|it| is_x(it)).map(|it| it.column).collect();
+    let columns: BTreeSet<_> =
+        table[0].cells.iter().filter(|it| is_x(it)).map(|it| it.column).collect();
     let cells = table.iter().flat_map(|row| &row.cells).filter(|it| columns.contains(&it.column));
     let marks = cells.filter_map(Cell::numeral).map(|numeral| numeral.mark());
     let marks = marks.fold(Marks::default(), |all, mark: Mark| all.with(mark));

@@ -73,7 +73,8 @@ pub(super) fn find_header<'a>(
     let mut found = None::<(Reading, usize)>;
     // The readings go in step, so that the wrong ones are not searched to their ends.
     loop {
-        let rows = (0..readings.len()).filter_map(|it| Some((it, readings[it].sheet.rows.get(next[it])?)));
+        let rows =
+            (0..readings.len()).filter_map(|it| Some((it, readings[it].sheet.rows.get(next[it])?)));
         let Some((which, row)) = rows.min_by_key(|(_, row)| row.number) else { return Ok(found) };
         match found.map(|(reading, place)| &reading.sheet.rows[place]) {
             Some(first) if first.number < row.number => return Ok(found),
@@ -173,7 +174,9 @@ impl<'a> Columns<'a> {
         let is_in_all = |place: &usize| others.iter().all(|it| it.binary_search(place).is_ok());
         let picked: Vec<_> = fewest.iter().copied().filter(is_in_all).collect();
         if picked.is_empty() {
-            self.shelf.report.error(request.field("where")?.at, "`where` picks no row of the table");
+            self.shelf
+                .report
+                .error(request.field("where")?.at, "`where` picks no row of the table");
             return None;
         }
         Some(picked)
@@ -192,7 +195,8 @@ impl<'a> Columns<'a> {
         let Some(contents) = self.contents.get(&column) else { return Some(&[]) };
         let slot = stated_decimal(request).map_or(0, |mark| 1 + usize::from(mark == ','));
         let index = contents.index[slot].get_or_init(|| {
-            let (mut index, decimal) = (BTreeMap::<_, Vec<_>>::new(), self.decimal(request, [column]));
+            let (mut index, decimal) =
+                (BTreeMap::<_, Vec<_>>::new(), self.decimal(request, [column]));
             for &(place, cell) in &contents.cells {
                 // A number too large for the rules may still be an id.
                 let is_number = cell.numeral().is_some_and(|it| it.likely_value(decimal).is_some());
@@ -200,7 +204,8 @@ impl<'a> Columns<'a> {
                     true => cell.number(decimal).map(Match::Number),
                     false => cell.usable().map(|text| Match::Text(text.to_ascii_lowercase())),
                 };
-                let found = found.map_err(|why| self.complain(&self.body[place], cell, &why)).ok()?;
+                let found =
+                    found.map_err(|why| self.complain(&self.body[place], cell, &why)).ok()?;
                 index.entry(found).or_default().push(place);
             }
             Some(index)

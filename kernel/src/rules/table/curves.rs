@@ -25,7 +25,8 @@ use crate::{
 };
 
 /// The keys that say how to read a `file`.
-const READING: [&str; 8] = ["row", "column", "x", "where", "sheet", "header", "separator", "decimal"];
+const READING: [&str; 8] =
+    ["row", "column", "x", "where", "sheet", "header", "separator", "decimal"];
 /// Any number of curves may read one long row.
 const MAX_POINTS: usize = 1_000_000;
 
@@ -42,7 +43,8 @@ pub(in crate::rules) fn inline(document: &mut Table, sources: &[Source], report:
         let is_sound = keys_agree(node, report) && count <= MAX_POINTS;
         let at = node.get("file").map(|it| it.at).filter(|at| is_sound && !unreadable.contains(at));
         let points = at.and_then(|_| reader.points(name, node));
-        if let Some((at, (_, points))) = at.zip(points.as_ref()).filter(|_| report.seeks_mistakes()) {
+        if let Some((at, (_, points))) = at.zip(points.as_ref()).filter(|_| report.seeks_mistakes())
+        {
             count += points.len();
             if count > MAX_POINTS {
                 report.error(at, "the curves read more points than the limit of 1,000,000");
@@ -97,7 +99,8 @@ impl<'a> CurveReader<'a> {
         for Named { name, node, .. } in curves.iter().filter(|it| !it.node.has("column")) {
             let file = node.get("file").and_then(|it| shelf.lookup(it.text()?, it.at).ok());
             let row = node.word("row").unwrap_or(name).trim().to_ascii_lowercase();
-            file.into_iter().for_each(|file| _ = named.entry(file).or_default().insert(row.clone()));
+            file.into_iter()
+                .for_each(|file| _ = named.entry(file).or_default().insert(row.clone()));
         }
         Self { shelf, named, across: BTreeMap::new(), down: BTreeMap::new() }
     }
@@ -137,7 +140,8 @@ impl<'a> CurveReader<'a> {
         let near = shelf.report.nearest(row, names);
         let (path, advice) = (curve.word("file")?, shelf.encoding_advice(file));
         let mut message = format!("`{path}` has no row of values named `{row}`{advice}");
-        let heads = |it: &Reading| it.sheet.rows.iter().take(20).any(|header| has_heading(header, row));
+        let heads =
+            |it: &Reading| it.sheet.rows.iter().take(20).any(|header| has_heading(header, row));
         if readings.iter().any(heads) {
             message += &format!("; to read the column of that name, write `column = \"{row}\"`");
         } else if !curve.has("row") {
@@ -145,14 +149,24 @@ impl<'a> CurveReader<'a> {
             message += &format!("; `row = \"{example}\"` reads a row of another name");
         }
         let at = curve.get("row").or(curve.get("file"))?.at;
-        shelf.report.suggest(at, message, near.filter(|it| !named.contains(&it.to_ascii_lowercase())));
+        shelf.report.suggest(
+            at,
+            message,
+            near.filter(|it| !named.contains(&it.to_ascii_lowercase())),
+        );
         None
     }
 
-    fn in_column(&mut self, readings: &[Reading<'a>], curve: &Node, column: &Node) -> Option<Points> {
+    fn in_column(
+        &mut self,
+        readings: &[Reading<'a>],
+        curve: &Node,
+        column: &Node,
+    ) -> Option<Points> {
         let (shelf, file, name) = (self.shelf, readings[0].file, column.text()?);
         let found = find_header(readings, curve, |row| has_heading(row, name));
-        let Some((reading, header)) = found.map_err(|fault| shelf.complain(file, fault)).ok()? else {
+        let Some((reading, header)) = found.map_err(|fault| shelf.complain(file, fault)).ok()?
+        else {
             let (path, advice) = (curve.word("file")?, shelf.encoding_advice(file));
             let cells = readings.iter().flat_map(|it| &it.sheet.rows).flat_map(|row| &row.cells);
             let message = format!("`{path}` has no column `{name}` beside one of x values{advice}");

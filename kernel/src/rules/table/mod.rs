@@ -18,6 +18,6 @@ mod shelf;
 
 pub(super) use curves::inline;
 pub(super) use import::transcribe;
+pub(super) use shelf::open_workbooks;
 #[cfg(feature = "std")]
 pub(super) use shelf::{is_relative, requests};
-pub(super) use shelf::open_workbooks;

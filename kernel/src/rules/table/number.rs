@@ -84,7 +84,9 @@ impl Cell {
     pub(super) fn number(&self, decimal: Decimal) -> Result<Num, String> {
         let text = self.usable()?;
         let numeral = self.numeral().ok_or_else(|| String::from("it is not a number"));
-        numeral.and_then(|it| it.value(decimal)).map_err(|why| format!("cannot read `{text}`: {why}"))
+        numeral
+            .and_then(|it| it.value(decimal))
+            .map_err(|why| format!("cannot read `{text}`: {why}"))
     }
 }
 
@@ -123,13 +125,19 @@ pub(super) fn label(text: &str) -> Option<(String, &str)> {
     let (before, rest) = text.split_at(text.find(|it: char| it.is_ascii_digit())?);
     let (digits, after) = rest.split_at(rest.bytes().take_while(u8::is_ascii_digit).count());
     let is_ordinal = ["st", "nd", "rd", "th"].iter().any(|it| it.eq_ignore_ascii_case(after));
-    let is_signed = before.strip_suffix(['-', '−']).is_some_and(|it| !it.ends_with(char::is_alphabetic));
+    let is_signed =
+        before.strip_suffix(['-', '−']).is_some_and(|it| !it.ends_with(char::is_alphabetic));
     let is_worded = before.starts_with(char::is_alphabetic) && !is_signed;
-    if after.contains(|it: char| it.is_ascii_digit()) || !(is_worded || before.is_empty() && is_ordinal) {
+    if after.contains(|it: char| it.is_ascii_digit())
+        || !(is_worded || before.is_empty() && is_ordinal)
+    {
         return None;
     }
     let letters = before.chars().filter(|it| it.is_alphabetic()).flat_map(char::to_lowercase);
-    Some((letters.chain(['#']).chain(if is_ordinal { "" } else { after }.chars()).collect(), digits))
+    Some((
+        letters.chain(['#']).chain(if is_ordinal { "" } else { after }.chars()).collect(),
+        digits,
+    ))
 }
 
 impl Numeral {

@@ -38,7 +38,8 @@ const WORKBOOKS: &[&str] = &["xlsx", "xlsm", "ods"];
 /// Reads the workbooks that the rules name, once and for all.
 pub(in crate::rules) fn open_workbooks(document: &Table, sources: &mut [Source], report: &Report) {
     let shelf = Shelf::new(sources, report);
-    let files = requests(document).filter_map(|(at, path)| Some((shelf.lookup(path, at).ok()?, at)));
+    let files =
+        requests(document).filter_map(|(at, path)| Some((shelf.lookup(path, at).ok()?, at)));
     let mut files: BTreeMap<_, _> = files.collect();
     files.retain(|&file, _| is_named(&sources[file], WORKBOOKS, report));
     #[cfg(feature = "spreadsheets")]
@@ -48,8 +49,9 @@ pub(in crate::rules) fn open_workbooks(document: &Table, sources: &mut [Source],
         #[cfg(feature = "spreadsheets")]
         let read = reader.read(&source.bytes, has_extension(&source.name, "ods"));
         #[cfg(not(feature = "spreadsheets"))]
-        let read: Result<(String, Vec<Sheet>), _> =
-            Err("this build lacks the `spreadsheets` feature; turn it on, or save the sheet as CSV");
+        let read: Result<(String, Vec<Sheet>), _> = Err(
+            "this build lacks the `spreadsheets` feature; turn it on, or save the sheet as CSV",
+        );
         match read {
             Ok((text, sheets)) => source.set_sheets(text, sheets),
             Err(cause) => report.error(at, format!("cannot read `{}`: {cause}", source.name)),
@@ -148,7 +150,8 @@ impl<'a> Shelf<'a> {
         let (source, is_old) = (&self.sources[file], self.report.behaviour.is_some());
         let text = source.written();
         if text.contains('\0') && !is_old {
-            let message = "this is not UTF-8 text; save the table as CSV in UTF-8, `.xlsx` or `.ods`";
+            let message =
+                "this is not UTF-8 text; save the table as CSV in UTF-8, `.xlsx` or `.ods`";
             return Err(Fault { span: 0..0, message: message.into() });
         }
         match is_named(source, &["json"], self.report) {

@@ -121,7 +121,7 @@ impl<'a> View<'a> {
     pub fn grants(self, row: Row) -> impl Iterator<Item = (AbilityId, Num)> {
         let own = self.state.list::<Grant>(row).iter().map(|grant| (grant.ability, grant.level));
         let by_components = self.state.list::<Component>(row).iter().flat_map(move |component| {
-            self.defs.components[component.id.index()].abilities.iter().map(|&id| (id, Num::ONE))
+            self.defs.components[component.id.index()].abilities.iter().copied()
         });
         let by_effects = self
             .effects_with(row, Traits::GRANTS_ABILITIES)
@@ -138,10 +138,7 @@ impl<'a> View<'a> {
             level = level.max(Some(grant.level));
         }
         for component in own.list::<Component>() {
-            if self.defs.components[component.id.index()].abilities.binary_search(&ability).is_ok()
-            {
-                level = level.max(Some(Num::ONE));
-            }
+            level = level.max(self.defs.components[component.id.index()].level_of(ability));
         }
         if own.summary.grants & Summary::granting(ability) != 0 {
             for (instance, def) in self.effects_with(row, Traits::GRANTS_ABILITIES) {

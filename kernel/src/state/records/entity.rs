@@ -195,13 +195,14 @@ impl Record for Component {
     }
 
     fn hears(&self, defs: &Defs) -> u16 {
-        defs.hearing_of(&defs.components[self.id.index()].abilities)
+        let given = &defs.components[self.id.index()].abilities;
+        given.iter().fold(0, |bits, &(ability, _)| bits | defs.hearing_of(&[ability]))
     }
 
     fn topics(&self, _: Entity, defs: &Defs, mut visit: impl FnMut(Topic, u64)) {
         // Counted down from the top, where no serial reaches.
         let number = u64::MAX - u64::from(self.id.place());
-        for &ability in &defs.components[self.id.index()].abilities {
+        for &(ability, _) in &defs.components[self.id.index()].abilities {
             defs.trigger_channel(ability)
                 .into_iter()
                 .for_each(|tag| visit(Topic::Channel(tag), number));

@@ -92,7 +92,8 @@ impl Reader<'_> {
                 return Err(Fault { span: self.span(key), message: TOO_MANY_CELLS.into() });
             }
             if let Some(inner) = entries(value).filter(|_| depth < MAX_DEPTH) {
-                let tags = inner.iter().find(|(name, ..)| ["GameplayTags", "TagName"].contains(&&**name));
+                let tags =
+                    inner.iter().find(|(name, ..)| ["GameplayTags", "TagName"].contains(&&**name));
                 match tags {
                     Some(tags) => value = tags.2,
                     None => {
@@ -103,7 +104,12 @@ impl Reader<'_> {
             }
             let column = self.column(heading, key);
             let span = self.span(value);
-            cells.extend(content(value).map(|(text, content)| Cell { column, span, text, content }));
+            cells.extend(content(value).map(|(text, content)| Cell {
+                column,
+                span,
+                text,
+                content,
+            }));
         }
         Ok(())
     }

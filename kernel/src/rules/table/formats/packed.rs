@@ -63,7 +63,9 @@ fn measure_grids(content: impl Read, room: &mut u64) -> Result<(), String> {
         buffer.clear();
         let start = reader.buffer_position();
         match (reader.read_event_into(&mut buffer).map_err(damaged)?, &mut grid) {
-            (Event::Start(tag), None) if tag.name().0 == "table:table" => grid = Some(Grid::default()),
+            (Event::Start(tag), None) if tag.name().0 == "table:table" => {
+                grid = Some(Grid::default())
+            }
             (Event::Start(tag), Some(grid)) => match (tag.name().0, &mut cell) {
                 ("table:table-row", None) => {
                     grid.repeats = count(&tag, "table:number-rows-repeated");
@@ -85,7 +87,13 @@ fn measure_grids(content: impl Read, room: &mut u64) -> Result<(), String> {
                 ("text:s", Some((_, spaces, _))) => {
                     *spaces = spaces.saturating_add(count(&tag, "text:c"));
                 }
-                ("table:table" | "table:table-row" | "table:table-cell" | "table:covered-table-cell", _) => {
+                (
+                    "table:table"
+                    | "table:table-row"
+                    | "table:table-cell"
+                    | "table:covered-table-cell",
+                    _,
+                ) => {
                     return Err(damaged("a table within a table"));
                 }
                 _ => {}

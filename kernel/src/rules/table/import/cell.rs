@@ -29,6 +29,7 @@ pub(super) fn value(cell: &Cell, shape: Shape, decimal: Decimal) -> Result<Optio
     let is = |words: &[&str]| words.iter().any(|word| word.eq_ignore_ascii_case(text));
     Ok(Some(match shape {
         Shape::List(item) | Shape::Set(item) | Shape::OneOrList(item) => return list(cell, *item),
+        Shape::Free if matches!(cell.content, Content::List(_)) => return list(cell, shape),
         _ if matches!(cell.content, Content::List(_)) => return refuse("this key takes no list"),
         Shape::Flag if is(&["true", "yes", "1"]) => "true".into(),
         Shape::Flag if is(&["false", "no", "0"]) => "false".into(),
@@ -38,7 +39,9 @@ pub(super) fn value(cell: &Cell, shape: Shape, decimal: Decimal) -> Result<Optio
         Shape::Value | Shape::Duration if cell.numeral().is_none() => {
             // `3/4`, `1-5` and `(20)` would all pass for arithmetic.
             if text.bytes().all(|it| it.is_ascii_digit() || b"-/.,:()".contains(&it)) {
-                return refuse("it is not a number; if it is arithmetic, put spaces round its signs");
+                return refuse(
+                    "it is not a number; if it is arithmetic, put spaces round its signs",
+                );
             }
             quoted(text)
         }

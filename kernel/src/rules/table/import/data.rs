@@ -40,7 +40,10 @@ impl<'a> DataReaders<'a> {
         }
         for table in sources.iter().filter(|source| !source.is_toml()) {
             let text = table.written().to_ascii_lowercase();
-            let names = text.split("data.").skip(1).filter_map(|it| it.split(|it| !is_name_part(it)).next());
+            let names = text
+                .split("data.")
+                .skip(1)
+                .filter_map(|it| it.split(|it| !is_name_part(it)).next());
             in_cells.extend(names.filter(|name| !name.is_empty()).map(String::from));
         }
         mentioned.extend(intercepted.iter().chain(&in_cells).cloned());

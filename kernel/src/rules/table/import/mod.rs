@@ -35,7 +35,8 @@ pub(in crate::rules) fn transcribe(document: &Table, sources: &mut [Source], rep
     for import in document.list("import") {
         let mut is_sound = true;
         import.walk(&mut |it| is_sound &= !matches!(it.value, Value::Bad));
-        let at = import.get("file").map(|it| it.at).filter(|it| is_sound && !unreadable.contains(it));
+        let at =
+            import.get("file").map(|it| it.at).filter(|it| is_sound && !unreadable.contains(it));
         let Some((at, into)) = at.zip(import.word("into")) else { continue };
         let Some(file) = shelf.file(import) else { continue };
         let mut scribe = Scribe::new(file, room);
@@ -47,7 +48,10 @@ pub(in crate::rules) fn transcribe(document: &Table, sources: &mut [Source], rep
             }),
         };
         let Some((text, transcript)) = scribe.finish() else {
-            report.error(at, "with the rows that it imports, the rule set is past the limit of 32 MiB");
+            report.error(
+                at,
+                "with the rows that it imports, the rule set is past the limit of 32 MiB",
+            );
             break;
         };
         room -= text.len();
@@ -74,7 +78,12 @@ fn write_rows(columns: &Columns, plan: &Plan, import: &Node, scribe: &mut Scribe
             match cell::value(cell, target.shape, decimal) {
                 Ok(Some(value)) => {
                     let path: Vec<_> = target.path.iter().map(|part| quoted(part)).collect();
-                    scribe.cell(columns, row, cell, &format!("{comma}{}={value}", path.join(".")))?;
+                    scribe.cell(
+                        columns,
+                        row,
+                        cell,
+                        &format!("{comma}{}={value}", path.join(".")),
+                    )?;
                     (comma, parent) = (",", parent.filter(|_| target.path != ["extends"]));
                 }
                 Ok(None) => {}

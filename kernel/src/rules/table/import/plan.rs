@@ -90,7 +90,8 @@ impl<'a> Planner<'a> {
         let found = search(&|cell| cell.column > 0 && self.knows(&cell.text))
             .and_then(|it| it.map_or_else(|| search(&|cell| cell.column > 0), |it| Ok(Some(it))))
             .and_then(|it| it.map_or_else(|| search(&|_| true), |it| Ok(Some(it))));
-        let Some((reading, place)) = found.map_err(|fault| shelf.complain(file, fault)).ok()? else {
+        let Some((reading, place)) = found.map_err(|fault| shelf.complain(file, fault)).ok()?
+        else {
             match import.get("header") {
                 Some(header) => shelf.report.error(header.at, "this row of the table is empty"),
                 None => shelf.report.error(import.get("file")?.at, "this table is empty"),
@@ -99,7 +100,8 @@ impl<'a> Planner<'a> {
         };
         let (above, header) = (&reading.sheet.rows[..place], &reading.sheet.rows[place]);
         let last = |row: &Row| row.cells[row.cells.len() - 1].column;
-        let is_full = |row: &&Row| row.cells.len() >= header.cells.len() && last(row) >= last(header);
+        let is_full =
+            |row: &&Row| row.cells.len() >= header.cells.len() && last(row) >= last(header);
         if let Some(rival) = above.iter().find(is_full).filter(|_| !import.has("header")) {
             let (first, second) = (rival.number, header.number);
             let message = format!(
@@ -136,12 +138,14 @@ impl<'a> Planner<'a> {
         };
         let all: BTreeMap<_, _> = names.iter().map(|it| (name_of(it), it.0.column)).collect();
         let own_parents = all.get("extends").into_iter().flat_map(|&it| columns.cells(it));
-        let parents = own_parents.map(|cell| &*cell.text).chain(self.import.word("extends")).collect();
+        let parents =
+            own_parents.map(|cell| &*cell.text).chain(self.import.word("extends")).collect();
 
         let (mut targets, mut paths) = (BTreeMap::new(), BTreeMap::new());
         for (cell, renamed) in &names {
             let name = renamed.as_ref().map_or(&cell.text, |it| &it.1);
-            let is_taken = all.contains_key(&format!("{}.{name}", self.own_map()).to_ascii_lowercase());
+            let is_taken =
+                all.contains_key(&format!("{}.{name}", self.own_map()).to_ascii_lowercase());
             match self.target(name, renamed.is_some(), is_taken, &parents) {
                 Ok(target) => {
                     let path = target.path.join(".");
@@ -171,7 +175,8 @@ impl<'a> Planner<'a> {
                 columns.find(name, *at);
             }
         }
-        let is_unnamed = |it: &Cell| it.column != columns.first && columns.header.cell(it.column).is_none();
+        let is_unnamed =
+            |it: &Cell| it.column != columns.first && columns.header.cell(it.column).is_none();
         if !self.ignores_others {
             for (row, cell) in columns.used().filter(|(_, cell)| is_unnamed(cell)) {
                 let why = "this column has no heading; give it one, or write `ignore = \"others\"`";
@@ -184,7 +189,14 @@ impl<'a> Planner<'a> {
         }
     }
 
-    fn explain(&self, columns: &Columns, cell: &Cell, name: &str, rename: Option<Place>, problem: Problem) {
+    fn explain(
+        &self,
+        columns: &Columns,
+        cell: &Cell,
+        name: &str,
+        rename: Option<Place>,
+        problem: Problem,
+    ) {
         let (kind, map, heading) = (self.kind.name, self.own_map(), &cell.text);
         let own = if map == "data" { "data that it reads" } else { "an attribute" };
         let is_unknown = matches!(problem, Problem::Unknown);
@@ -194,7 +206,9 @@ impl<'a> Planner<'a> {
                  `columns = {{ \"{heading}\" = \"{key}\" }}` or `\"{map}.{name}\"`"
             ),
             Problem::Unknown if self.kind.keys().any(|key| key.name.eq_ignore_ascii_case(name)) => {
-                format!("`{name}` is a table, so a column must name one of its keys, as `{name}.Name`")
+                format!(
+                    "`{name}` is a table, so a column must name one of its keys, as `{name}.Name`"
+                )
             }
             Problem::Unknown => format!(
                 "`{name}` is neither a key of an {kind} nor {own}; \
@@ -209,7 +223,8 @@ impl<'a> Planner<'a> {
         };
         let attributes = self.document.map("attribute").iter().filter(|_| map != "data");
         let data = self.readers.mentioned().filter(|_| map == "data");
-        let valid = attributes.map(|it| &*it.name).chain(data).chain(self.kind.keys().map(|it| it.name));
+        let valid =
+            attributes.map(|it| &*it.name).chain(data).chain(self.kind.keys().map(|it| it.name));
         self.shelf.report.misspelt(at, message, name, valid.filter(|_| is_unknown));
     }
 
@@ -238,7 +253,9 @@ impl<'a> Planner<'a> {
 
     /// Whether each parent says just `key = "data.Key"`, so that setting the data sets both.
     fn is_only_data(&self, key: &str, parents: &BTreeSet<&str>) -> bool {
-        let value = |parent: &&str| Some(&self.readers.written(self.kind.name, parent)?.node.get(key)?.value);
+        let value = |parent: &&str| {
+            Some(&self.readers.written(self.kind.name, parent)?.node.get(key)?.value)
+        };
         !parents.is_empty()
             && parents.iter().all(|parent| {
                 matches!(value(parent), Some(Value::Expression(syntax))
@@ -265,6 +282,10 @@ impl<'a> Planner<'a> {
                     let key = kind.keys().find(|key| key.name.eq_ignore_ascii_case(part.trim()))?;
                     path.push(key.name.into());
                     (shape, rest) = (key.shape, after);
+                }
+                Shape::Map(_, &Shape::Free) | Shape::Free => {
+                    path.push(part.trim().into());
+                    (shape, rest) = (Shape::Free, after);
                 }
                 Shape::Map(_, inner) => {
                     path.push(name.trim().into());

@@ -48,7 +48,8 @@ fn from_ini(shelf: &Shelf, import: &Node, scribe: &mut Scribe, item: Item) -> Op
     let tags = ini::tags(text).map_err(|fault| shelf.complain(file, fault)).ok()?;
     if tags.is_empty() {
         let advice = shelf.encoding_advice(file);
-        let message = format!("this file has no line such as `+GameplayTagList=(Tag=\"…\")`{advice}");
+        let message =
+            format!("this file has no line such as `+GameplayTagList=(Tag=\"…\")`{advice}");
         shelf.report.error(import.get("file")?.at, message);
     }
     let mut items = tags.into_iter().filter_map(|span| Some((item(&text[span.clone()])?, span)));
