@@ -56,6 +56,18 @@ fn blocks(text: &str, language: &str) -> Vec<(usize, String)> {
     })
 }
 
+/// The files that a page shows, in blocks marked as `csv,units.csv`.
+fn tables(text: &str) -> Vec<(String, String)> {
+    let name = |tag: &Tag| match tag {
+        Tag::CodeBlock(CodeBlockKind::Fenced(info)) => {
+            info.split_once(',').map(|it| it.1.to_owned()).filter(|name| name.contains('.'))
+        }
+        _ => None,
+    };
+    let names = parse(text).filter_map(|it| if let Event::Start(tag) = it { name(&tag) } else { None });
+    names.zip(elements(text, |tag| name(tag).is_some())).map(|(name, it)| (name, it.1)).collect()
+}
+
 /// The pages whose code is quoted from the files of a folder. On any other, each block stands alone.
 const QUOTING: [(&str, &str); 2] =
     [("docs/tutorial.md", "examples/cards"), ("docs/cookbook.md", "examples/cookbook")];
@@ -70,16 +82,17 @@ fn every_rule_set_loads_without_warnings_and_passes_its_scenarios() {
     let mut sets = Vec::new();
     for (file, text) in files(&QUOTING.map(|(_, folder)| folder), "toml") {
         assert!(text.contains("[[scenario]]"), "{} has no scenario", file.display());
-        sets.push((file.display().to_string(), text));
+        sets.push((file.display().to_string(), text, Vec::new()));
     }
     for (page, text) in pages_that_stand_alone() {
-        let place = |(line, block)| (format!("{}:{line}", page.display()), block);
+        let place = |(line, block)| (format!("{}:{line}", page.display()), block, tables(&text));
         sets.extend(blocks(&text, "toml").into_iter().map(place));
     }
     let (mut played, mut faults) = (0, Vec::new());
-    for (place, text) in sets {
+    for (place, text, tables) in sets {
+        let files = tables.iter().fold(Rules::builder(), |all, (name, table)| all.file(name, table));
         let mut fault = |fault| faults.push(format!("{place}: {fault}"));
-        match Suite::build(Rules::builder().file("rules.toml", &text).stand_ins()) {
+        match Suite::build(files.file("rules.toml", &text).stand_ins()) {
             Err(error) => fault(error.to_string()),
             Ok(suite) => {
                 played += suite.scenarios().len();

@@ -29,7 +29,8 @@
 //! [`World::migrate`], [`World::import`] and [`World::reload`] carry a world over to other rules.
 //!
 //! The crate is `no_std` with `alloc`. The default feature `std` adds loading from a path, a server's
-//! own key, and the nearest valid spelling in errors; `schema` adds the JSON Schema of the rules.
+//! own key, and the nearest valid spelling in errors. `spreadsheets`, also a default, reads `.xlsx` and
+//! `.ods` files; `schema` adds the JSON Schema of the rules.
 
 #![no_std]
 #![forbid(unsafe_code)]

@@ -5,7 +5,7 @@ use super::plan::Plan;
 use super::plan::Style::{Bare, Game};
 use super::{
     Arena, Buff, Checkpoints, Crowd, Dependent, MATCH, Opening, Rollback, Serving, Verify,
-    Workload, growth, lists, scenarios,
+    Workload, growth, lists, scenarios, tables,
 };
 
 /// A workload, and the sizes at which it is timed.
@@ -51,6 +51,7 @@ pub const CATALOGUE: &[Entry] = entries! {
     "spawns", [1_000, 100_000], growth::spawns;
     "wide_rules", [500, 5_000], growth::wide_rules;
     "load", [1_000, 10_000], growth::load;
+    "import", [500, 5_000], tables::import;
     "effects_on_one", [100, 1_000], growth::effects_on_one;
     "live_effects_on_one", [100, 1_000], growth::live_effects_on_one;
     "grouped_effects_on_one", [100, 1_000], growth::grouped_effects_on_one;

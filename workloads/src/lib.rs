@@ -15,6 +15,7 @@ mod saves;
 mod scenarios;
 mod serving;
 mod single;
+mod tables;
 
 pub use catalogue::{CATALOGUE, Entry};
 pub use crowd::{Checkpoints, Crowd, Rollback};

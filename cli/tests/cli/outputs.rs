@@ -15,9 +15,14 @@ fn an_output_never_replaces_an_input() {
     desk.write("game/levels.CSV", "x,1\nA,2");
     desk.write("game/levels.txt", "x,1\nA,2");
     desk.write("game/curves.toml", "curve.A.file = 'levels.txt'");
+    desk.write("book.xlsx", "mine");
+    desk.write("units.json", r#"[{ "Name": "Imported" }]"#);
+    desk.write("game/units.toml", "import = [{ file = '../units.json', into = 'archetype' }]");
     for (command, file) in [
         ("run game --record", "game/rules.toml"),
         ("run game --record", "game/levels.txt"),
+        ("run game --force --record", "units.json"),
+        ("report a.twr --force -o", "book.xlsx"),
         ("report match.bin -o", "a.twr"),
         ("report match.bin -o", "./match.bin"),
         ("verify match.bin --junit", "match.bin"),

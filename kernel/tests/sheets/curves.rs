@@ -99,7 +99,7 @@ fn old_rules_keep_the_guesses_of_their_release() {
     let expected = old().file("a.toml", "curve.C.points = [[1, 3], [2, 4]]").build().unwrap();
     for (file, table) in [
         ("t.csv", "Spells, 2024\nLevel,1,2\nC,3,4"),
-        ("t.csv", "Level,1,2\nA,1,1\n\nB,9\nC,3,4"),
+        ("t.csv", "Level,1,2\nA,1,1\n\nB,9\nD,1\nC,3,4"),
         ("t.csv", "Level,1,2\nC,3,4\nA,\"not closed\nB"),
         ("t.json", "Level,1,2\nC,3,4"),
         ("t.xlsx", "Level,1,2\nC,3,4"),
