@@ -64,7 +64,8 @@ fn tables(text: &str) -> Vec<(String, String)> {
         }
         _ => None,
     };
-    let names = parse(text).filter_map(|it| if let Event::Start(tag) = it { name(&tag) } else { None });
+    let names =
+        parse(text).filter_map(|it| if let Event::Start(tag) = it { name(&tag) } else { None });
     names.zip(elements(text, |tag| name(tag).is_some())).map(|(name, it)| (name, it.1)).collect()
 }
 
@@ -90,7 +91,8 @@ fn every_rule_set_loads_without_warnings_and_passes_its_scenarios() {
     }
     let (mut played, mut faults) = (0, Vec::new());
     for (place, text, tables) in sets {
-        let files = tables.iter().fold(Rules::builder(), |all, (name, table)| all.file(name, table));
+        let files =
+            tables.iter().fold(Rules::builder(), |all, (name, table)| all.file(name, table));
         let mut fault = |fault| faults.push(format!("{place}: {fault}"));
         match Suite::build(files.file("rules.toml", &text).stand_ins()) {
             Err(error) => fault(error.to_string()),

@@ -22,7 +22,9 @@ pub fn import(size: usize) -> impl Workload {
     let items = lines(size, |n| format!(r#",{{"Name":"I{n}","Bonus":{n},"duration":30}}"#));
     let levels = lines(size, |n| format!("{},LV{},{n}\n", n / 10, n % 10));
     let curve = |n| {
-        format!("curve.C{n} = {{ file = 'levels.csv', column = 'xp', x = 'level', where.pace = {n} }}\n")
+        format!(
+            "curve.C{n} = {{ file = 'levels.csv', column = 'xp', x = 'level', where.pace = {n} }}\n"
+        )
     };
     let files = Rules::builder()
         .file("rules.toml", RULES.to_owned() + &lines(size / 10, curve))

@@ -130,7 +130,10 @@ fn it_sees_an_imported_file_that_has_never_loaded() {
     let desk = Desk::new();
     desk.write("tables/units.json", r#"[{ "Name": "Imported", "Nonsense": 1 }]"#);
     let watch = Watch::start(&mut desk.command("test game"));
-    desk.write("game/units.toml", "import = [{ file = '../tables/units.json', into = 'archetype' }]");
+    desk.write(
+        "game/units.toml",
+        "import = [{ file = '../tables/units.json', into = 'archetype' }]",
+    );
     watch.assert_sees("Nonsense");
     desk.write("tables/units.json", r#"[{ "Name": "Imported" }]"#);
     watch.assert_sees(r#""passed":1"#);

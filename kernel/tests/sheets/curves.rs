@@ -36,6 +36,7 @@ fn a_column() {
         ("", "Level,Xp\n1,0\n2,1200.5\n5,\n10,0.125\n"),
         ("", ",xp\nLV1,0\nLv 2,\"1,200.5\"\nlv_010,12.5%"),
         ("", "Xp\n\n;Level;Notes;Xp\n;10th;1.2;0,125\n;;\n;2nd;;1.200,5\n;1st;a, b;0"),
+        ("x = 'l'", "l,Xp,Icon\n1,0,Star1\n2,1200.5,Star2\n10,0.125,Star3"),
         ("x = 'Level'", "Xp\tLevel\n0\t1\n1200.5\t2\n0.125\t10"),
         ("x = 'l', where = { pace = 2 }", "pace,l,Xp\n1,1,9\n2,1,0\n2.0,2,1200.5\n02,10,0.125"),
         (
@@ -68,6 +69,7 @@ fn what_can_mean_two_things_is_refused_with_the_key_that_settles_it() {
         (xp, "l,Xp\r1,0\r\r1,5", &["row 4, column 1 (`l`)", "in row 2 too", "`where`"]),
         (xp, "l,Xp\n1,0\n,5", &["row 3", "no x value"]),
         (xp, "l,Xp\n1,0\nTotal,5", &["row 3", "`Total`"]),
+        (xp, "Might,Xp,Name\n4,80,LV1\n6,95,LV2", &["row 1, column 3", "the curve's `x`"]),
         (xp, "l,Xp\n1k,0", &["`1k`"]),
         (xp, "l,Xp\nTier -1,0", &["`Tier -1`"]),
         (xp, "l,Xp\nBronze1,0\nSilver2,5", &["not labelled like `Bronze1`"]),

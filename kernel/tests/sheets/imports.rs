@@ -131,6 +131,8 @@ fn an_error_names_the_file_the_row_and_the_column() {
         ("", "Id,Life\nRat,1\nRAT,2", &["row 3, column 1 (`Id`)", "first in row 2"]),
         ("", "Id,Life\nUnit,1", &["row 2, column 1", "defined twice; first at rules.toml:3"]),
         ("", "Id,Life\nGiant rat,1", &["row 2, column 1", "`Giant rat` is no name"]),
+        ("", "Id,Life\nRat,1\nTotal,1", &["row 3, column 1", "list `Total` in `ignore`"]),
+        ("", "Life,Might\n8,1", &["row 1, column 1", "must name the rows"]),
         ("", "Id,Life\n,1", &["row 2, column 2", "no name"]),
         ("", "Id,Life,life\nRat,1,1", &["row 1, column 3", "already"]),
         ("", "Id,abilities\nRat,Spel", &["t.csv:2:5: row 2, column 2 (`abilities`)", "`Spell`?"]),

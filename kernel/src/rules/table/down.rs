@@ -2,7 +2,10 @@
 
 use alloc::{format, vec::Vec};
 
-use super::{columns::Columns, number::Axis};
+use super::{
+    columns::Columns,
+    number::{Axis, label},
+};
 use crate::{
     num::Num,
     rules::{
@@ -22,6 +25,9 @@ pub(super) fn points(columns: &Columns, curve: &Node, report: &Report) -> Option
     }
     let picked = columns.picked(curve)?;
     check_filled(columns, curve, &picked, y)?;
+    if !curve.has("x") {
+        check_first(columns, &picked)?;
+    }
     let decimal = columns.decimal(curve, [x, y]);
     let (mut points, mut axis) = (Vec::new(), Axis::default());
     for row in picked.into_iter().map(|place| &columns.body[place]) {
@@ -68,4 +74,28 @@ fn check_filled(columns: &Columns, curve: &Node, picked: &[usize], y: usize) -> 
         }
     }
     Some(())
+}
+
+/// Refuses to take x from a first column of other numbers, when a later one counts `LV1`, `LV2` and so on.
+fn check_first(columns: &Columns, picked: &[usize]) -> Option<()> {
+    let rows = || picked.iter().map(|&place| &columns.body[place]);
+    let counts = |column: usize, digits: fn(&str) -> Option<&str>| {
+        let mut numbers = rows().map(|row| digits(&row.cell(column)?.text)?.parse::<u32>().ok());
+        let first = numbers.next().flatten();
+        first.is_some_and(|first| {
+            numbers.zip(u64::from(first) + 1..).all(|it| it.0.map(u64::from) == Some(it.1))
+        })
+    };
+    let is_plain =
+        rows().all(|row| row.cell(columns.first).is_some_and(|it| it.numeral().is_some()));
+    if picked.len() < 2 || !is_plain || counts(columns.first, |text| Some(text)) {
+        return Some(());
+    }
+    let mut headings = columns.header.cells.iter();
+    let Some(rival) = headings.find(|it| counts(it.column, |text| Some(label(text)?.1))) else {
+        return Some(());
+    };
+    let why = "the x values may be in this column or in the first; name one as the curve's `x`";
+    columns.complain(columns.header, rival, why);
+    None
 }

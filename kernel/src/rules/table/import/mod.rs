@@ -64,7 +64,7 @@ pub(in crate::rules) fn transcribe(document: &Table, sources: &mut [Source], rep
 fn write_rows(columns: &Columns, plan: &Plan, import: &Node, scribe: &mut Scribe) -> Option<()> {
     let (into, decimal) = (import.word("into")?, columns.decimal(import, plan.numeric()));
     let mut seen = BTreeMap::new();
-    for row in columns.picked(import)?.into_iter().map(|place| &columns.body[place]) {
+    for row in plan.rows.iter().map(|&place| &columns.body[place]) {
         let Some(name) = row_name(columns, plan, row) else { continue };
         if let Some(first) = seen.insert(name.text.to_ascii_lowercase(), row.number) {
             let why = format!("{into} `{}` is defined twice; first in row {first}", name.text);

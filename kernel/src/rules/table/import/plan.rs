@@ -24,7 +24,11 @@ use crate::{
     shape::{Kind, Shape},
 };
 
+const TOTALS: [&str; 6] = ["total", "totals", "subtotal", "grand total", "sum", "average"];
+
 pub(super) struct Plan {
+    /// The places in the body of those that are read.
+    pub rows: Vec<usize>,
     /// By column. The names and what is passed over have none.
     pub targets: BTreeMap<usize, Target>,
 }
@@ -163,7 +167,46 @@ impl<'a> Planner<'a> {
             }
         }
         self.check_coverage(columns, targets.is_empty() && !names.is_empty());
-        (report.error_count() == before).then_some(Plan { targets })
+        self.check_names(columns, &parents);
+        let rows = self.rows(columns)?;
+        (report.error_count() == before).then_some(Plan { targets, rows })
+    }
+
+    /// Refuses a table that seems to have lost its column of names, or to have it elsewhere.
+    fn check_names(&self, columns: &Columns, parents: &BTreeSet<&'a str>) {
+        if let Some(cell) = columns.header.cell(columns.first)
+            && columns.cells(columns.first).any(|name| name.numeral().is_some())
+            && !self.is_ignored(&cell.text)
+            && (self.renamed(&cell.text).is_some()
+                || self.target(&cell.text, false, false, parents).is_ok())
+        {
+            let why = format!(
+                "the first column must name the rows, but `{}` seems to hold values; \
+                 put the names first, or if these are names, list this heading in `ignore`",
+                cell.text
+            );
+            columns.complain(columns.header, cell, &why);
+        }
+    }
+
+    /// Those that `where` picks. A last row of totals would pass for one more definition.
+    fn rows(&self, columns: &Columns) -> Option<Vec<usize>> {
+        let mut rows = columns.picked(self.import)?;
+        let is_total = |name: &&Cell| TOTALS.iter().any(|it| it.eq_ignore_ascii_case(&name.text));
+        while let Some(row) = rows.last().map(|&place| &columns.body[place])
+            && let Some(name) = row.cell(columns.first).filter(is_total)
+        {
+            if !self.is_ignored(&name.text) {
+                let why = format!(
+                    "this row seems to sum up the others; list `{}` in `ignore`, \
+                     or if it is an {}, move it up",
+                    name.text, self.kind.name
+                );
+                columns.complain(row, name, &why);
+            }
+            rows.pop();
+        }
+        Some(rows)
     }
 
     /// Refuses a rename of no column, a cell under no heading, and a table of which nothing is read.
