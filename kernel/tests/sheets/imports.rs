@@ -35,6 +35,7 @@ archetype.Ogre = { extends = 'Unit', attributes = { Life = 1200.5 } }";
 fn archetypes_however_they_are_saved() {
     let written = format!("{UNITS}{BASE}");
     for (keys, table) in [
+        ("ignore = ['Mana', 'Sum']", "Mana,Life,Might,tags\nRat,8,1.5,Beast Size.Small\nOgre,1200.5\nSum,1208.5"),
         ("", "Unit,Life,Might,tags\nRat,8,1.5,Beast Size.Small\nOgre,1200.5,,"),
         (
             "",
