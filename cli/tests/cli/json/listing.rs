@@ -10,7 +10,7 @@ use serde_json::Value;
 /// Keys whose strings come from a fixed set.
 const WORDS: [&str; 6] = ["kind", "result", "cause", "mode", "standing", "ending"];
 /// Keys of objects whose own keys are the designer's names.
-const BY_NAME: [&str; 11] = [
+const BY_NAME: [&str; 13] = [
     "attributes",
     "tags",
     "own_tags",
@@ -22,6 +22,8 @@ const BY_NAME: [&str; 11] = [
     "fields",
     "changes",
     "data",
+    "ui",
+    "numbers",
 ];
 /// Objects that several places share are listed once: the key that holds them, and their part.
 const SHARED: [(&str, &str); 10] = [
