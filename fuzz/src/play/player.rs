@@ -232,7 +232,8 @@ impl<'a> Player<'a> {
     /// Now and then, takes up an entity that the rules have summoned.
     fn find(&mut self) -> Option<Step> {
         let known = self.game.living().len();
-        let (strangers, found) = (self.game.world.entity_count() - known, known - self.game.own().len());
+        let (strangers, found) =
+            (self.game.world.entity_count() - known, known - self.game.own().len());
         if strangers == 0 || found >= MOST_LIVING || !self.dice.one_in(3) {
             return None;
         }

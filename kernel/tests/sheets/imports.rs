@@ -35,7 +35,10 @@ archetype.Ogre = { extends = 'Unit', attributes = { Life = 1200.5 } }";
 fn archetypes_however_they_are_saved() {
     let written = format!("{UNITS}{BASE}");
     for (keys, table) in [
-        ("ignore = ['Mana', 'Sum']", "Mana,Life,Might,tags\nRat,8,1.5,Beast Size.Small\nOgre,1200.5\nSum,1208.5"),
+        (
+            "ignore = ['Mana', 'Sum']",
+            "Mana,Life,Might,tags\nRat,8,1.5,Beast Size.Small\nOgre,1200.5\nSum,1208.5",
+        ),
         ("", "Unit,Life,Might,tags\nRat,8,1.5,Beast Size.Small\nOgre,1200.5,,"),
         (
             "",
@@ -217,4 +220,21 @@ fn tables_past_a_limit_are_refused() {
     assert_refused(&import("t.csv", "effect", ""), long, &["32 MiB"]);
     let error = load(&units(""), "1,".repeat(2_000_001)).unwrap_err().to_string();
     assert!(error.contains("2,000,000 cells"), "{error}");
+}
+
+#[test]
+fn texts_come_as_they_are_written_and_are_checked_at_their_cells() {
+    let rules = "import = [{ file = 't.csv', into = 'effect', extends = 'Potion' }]
+        effect.Potion = { duration = 1, ui = { icon = 'flask', name.en = 'Potion' } }";
+    let table = "Id,ui.name.de,ui.code,ui.text\r\n\
+        A,\"NSLOCTEXT(\"\"a\"\", \"\"b\"\", \"\"Trank\"\")\",007,\"\"\"Drink,\r\nfriend\\\"\"\"";
+    let loaded = load(rules, table).unwrap();
+    let row = loaded.definition("effect", "A").unwrap();
+    let texts = ["icon", "name.en", "name.de", "code", "text"].map(|key| row.text(key).unwrap());
+    assert_eq!(texts, ["flask", "Potion", "Trank", "007", "\"Drink,\nfriend\\\""]);
+    assert_refused(
+        rules,
+        "Id,ui.text\nA,Lasts {levle}",
+        &["t.csv:2:3: row 2, column 2 (`ui.text`)"],
+    );
 }

@@ -49,7 +49,9 @@ pub(super) fn complete_rows(document: &mut Table, sources: &[Source], report: &R
             let own = &all[index].node;
             tables.retain(|&(key, _)| !own.has(key));
             let is_table = |shape| matches!(shape, Shape::Map(..) | Shape::Table(_));
-            let own = own.fields().iter().filter(|it| is_table(it.key.shape));
+            // Every heir merges `ui`.
+            let own =
+                own.fields().iter().filter(|it| is_table(it.key.shape) && it.key.name != "ui");
             tables.extend(own.map(|it| (it.key.name, index)));
             holders[index] = tables;
         }

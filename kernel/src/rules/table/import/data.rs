@@ -32,20 +32,15 @@ impl<'a> DataReaders<'a> {
             });
             field.node.walk(&mut |node| match &node.value {
                 Value::Name(Noun::Data, name) => _ = mentioned.insert(name.to_ascii_lowercase()),
+                Value::Text(text) => mentioned.extend(names_in(text)),
                 Value::Map(Noun::Data, entries) => {
                     mentioned.extend(entries.iter().map(|it| it.name.to_ascii_lowercase()));
                 }
                 _ => {}
             });
         }
-        for table in sources.iter().filter(|source| !source.is_toml()) {
-            let text = table.written().to_ascii_lowercase();
-            let names = text
-                .split("data.")
-                .skip(1)
-                .filter_map(|it| it.split(|it| !is_name_part(it)).next());
-            in_cells.extend(names.filter(|name| !name.is_empty()).map(String::from));
-        }
+        let tables = sources.iter().filter(|source| !source.is_toml());
+        in_cells.extend(tables.flat_map(|table| names_in(table.written())));
         mentioned.extend(intercepted.iter().chain(&in_cells).cloned());
         Self { document, mentioned, intercepted, in_cells }
     }
@@ -96,6 +91,12 @@ impl<'a> DataReaders<'a> {
             node.each_value(|part| {
                 is_read |= name_after("data", part).is_some_and(|it| it.eq_ignore_ascii_case(name));
             });
+            for entry in node.map("ui") {
+                entry.node.walk(&mut |it| {
+                    let shown = it.text().map(names_in).unwrap_or_default();
+                    is_read |= shown.iter().any(|it| it.eq_ignore_ascii_case(name));
+                });
+            }
             open.extend(node.word("extends").map(|parent| (kind, Some(parent))));
             each_table(node, |action| match (action.kind.name, action.word(action.kind.name)) {
                 _ if has(action.map("data")) => {}
@@ -114,4 +115,12 @@ impl<'a> DataReaders<'a> {
         let mut fields = messages.flat_map(|it| it.node.list("fields")).filter_map(Node::text);
         fields.any(|field| field.eq_ignore_ascii_case(name))
     }
+}
+
+/// What follows each `data.` in a text that has not been parsed, lowercased.
+fn names_in(text: &str) -> Vec<String> {
+    let text = text.to_ascii_lowercase();
+    let names =
+        text.split("data.").skip(1).filter_map(|it| it.split(|it| !is_name_part(it)).next());
+    names.filter(|name| !name.is_empty()).map(String::from).collect()
 }
