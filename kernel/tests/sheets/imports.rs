@@ -9,7 +9,8 @@ attribute = { Life = {}, Might = {}, Mana = {} }
 archetype.Unit.attributes = { Life = 1, Might = 3 }
 ability.Spell = { cost = { Mana = 5, Life = 1 }, script = [{ apply = 'Hit' }] }
 ability.Fixed.script = [{ apply = 'Hit', data = { Amount = 1 } }]
-effect.Hit.execute = [{ attribute = 'Life', add = '-data.Amount' }]
+effect.Hit.execute = [{ attribute = 'Life', add = '-Harm()' }]
+formula.Harm.value = 'data.Amount'
 effect.Timed = { duration = 'data.Duration' }
 effect.Doubled = { duration = '2 * data.Duration' }
 [effect.Potion]

@@ -34,7 +34,7 @@ pub(super) fn review(review: &Review) {
     for def in &defs.archetypes {
         let component = |id: &ComponentId| -> &ComponentDef { &defs.components[id.index()] };
         let givers = def.components.iter().map(component).chain([&def.gives]);
-        let effects = givers.flat_map(|it| it.effects.iter().copied().map(of_effect));
+        let effects = givers.flat_map(|it| it.effects.iter().map(|given| of_effect(given.effect)));
         graph.push(effects.chain(def.parent.map(of_archetype)));
     }
     let mut cycles = vec![0; defs.effects.len() + defs.archetypes.len()];

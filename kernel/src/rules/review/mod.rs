@@ -10,7 +10,7 @@ use alloc::{format, string::String, vec::Vec};
 
 pub(super) use flow::{Flow, HolderId, Interception, Ledger, Pass, Reached, Recipient};
 pub(super) use tags::{Bearer, TagUses};
-pub(super) use walk::{Written, each_key, each_reached, each_table, name_after};
+pub(super) use walk::{Written, each_key, each_reached, each_table, each_value, name_after};
 
 use super::{
     compile::{Folded, Linker, fold},

@@ -3,10 +3,10 @@
 use alloc::{collections::BTreeSet, string::String, vec::Vec};
 
 use crate::{
-    expr::parse::is_name_part,
+    expr::parse::{Form, Syntax, is_name_part},
     rules::{
         document::{Keyed, Named, Node, Table, Value},
-        review::{each_table, name_after, place_of},
+        review::{each_table, each_value, name_after, place_of},
         source::Source,
     },
     shape::Noun,
@@ -26,7 +26,7 @@ impl<'a> DataReaders<'a> {
     pub fn new(document: &'a Table, sources: &[Source]) -> Self {
         let [mut mentioned, mut intercepted, mut in_cells] = [const { BTreeSet::new() }; 3];
         for field in &document.fields {
-            field.node.each_value(|part| {
+            each_part(&field.node, |part| {
                 mentioned.extend(name_after("data", part).map(str::to_ascii_lowercase));
                 intercepted.extend(name_after("incoming", part).map(str::to_ascii_lowercase));
             });
@@ -88,7 +88,12 @@ impl<'a> DataReaders<'a> {
                 continue;
             };
             is_read |= has(node.map("data")) || is_intercepted && kind == "effect";
-            node.each_value(|part| {
+            each_part(node, |part| {
+                if let Form::Call(called, _) = &part.form {
+                    open.extend(
+                        self.written("formula", called).map(|_| ("formula", Some(&**called))),
+                    );
+                }
                 is_read |= name_after("data", part).is_some_and(|it| it.eq_ignore_ascii_case(name));
             });
             for entry in node.map("ui") {
@@ -123,4 +128,13 @@ fn names_in(text: &str) -> Vec<String> {
     let names =
         text.split("data.").skip(1).filter_map(|it| it.split(|it| !is_name_part(it)).next());
     names.filter(|name| !name.is_empty()).map(String::from).collect()
+}
+
+/// Visits each part of each expression within a node.
+fn each_part<'a>(within: &'a Node, mut visit: impl FnMut(&'a Syntax)) {
+    within.walk(&mut |node| {
+        if let Value::Expression(syntax) | Value::Let(_, syntax) = &node.value {
+            each_value(syntax, &mut visit);
+        }
+    });
 }
