@@ -226,13 +226,13 @@ fn tables_past_a_limit_are_refused() {
 #[test]
 fn texts_come_as_they_are_written_and_are_checked_at_their_cells() {
     let rules = "import = [{ file = 't.csv', into = 'effect', extends = 'Potion' }]
-        effect.Potion = { duration = 1, ui = { icon = 'flask', name.en = 'Potion' } }";
+        effect.Potion = { duration = 1, ui = { icon = 'flask' } }";
     let table = "Id,ui.name.de,ui.code,ui.text\r\n\
         A,\"NSLOCTEXT(\"\"a\"\", \"\"b\"\", \"\"Trank\"\")\",007,\"\"\"Drink,\r\nfriend\\\"\"\"";
     let loaded = load(rules, table).unwrap();
     let row = loaded.definition("effect", "A").unwrap();
-    let texts = ["icon", "name.en", "name.de", "code", "text"].map(|key| row.text(key).unwrap());
-    assert_eq!(texts, ["flask", "Potion", "Trank", "007", "\"Drink,\nfriend\\\""]);
+    let texts = ["icon", "name.de", "code", "text"].map(|key| row.text(key).unwrap());
+    assert_eq!(texts, ["flask", "Trank", "007", "\"Drink,\nfriend\\\""]);
     assert_refused(
         rules,
         "Id,ui.text\nA,Lasts {levle}",

@@ -34,9 +34,12 @@ struct Contents<'a> {
     /// Each with its place in the body.
     cells: Vec<(usize, &'a Cell)>,
     marks: OnceCell<Marks>,
-    /// The places of the rows that hold each value, for no stated decimal mark and for each.
-    index: [OnceCell<Option<BTreeMap<Match, Vec<usize>>>>; 3],
+    /// For no stated decimal mark, and for each.
+    index: [OnceCell<Option<Index>>; 3],
 }
+
+/// The places of the rows that hold each value.
+type Index = BTreeMap<Match, Vec<usize>>;
 
 /// What `where` compares.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
@@ -196,7 +199,7 @@ impl<'a> Columns<'a> {
         let slot = stated_decimal(request).map_or(0, |mark| 1 + usize::from(mark == ','));
         let index = contents.index[slot].get_or_init(|| {
             let (mut index, decimal) =
-                (BTreeMap::<_, Vec<_>>::new(), self.decimal(request, [column]));
+                (Index::new(), self.decimal(request, [column]));
             for &(place, cell) in &contents.cells {
                 // A number too large for the rules may still be an id.
                 let is_number = cell.numeral().is_some_and(|it| it.likely_value(decimal).is_some());
