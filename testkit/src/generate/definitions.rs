@@ -129,8 +129,20 @@ impl Swarm {
     fn bundle(&self, attributes: usize) -> Keys {
         Keys::of("attributes", self.bases(attributes))
             .when(self.odds(35), "tags", || names([self.pick(STATES)]))
-            .when(self.has(Kind::Ability), "abilities", || names(self.subset(Kind::Ability, 40)))
-            .with("effects", names(self.subset(Kind::Effect, 20)))
+            .when(self.has(Kind::Ability), "abilities", || self.gifts(Kind::Ability, 40))
+            .with("effects", self.gifts(Kind::Effect, 20))
+    }
+
+    /// Each of a kind at these odds, some with a level or data.
+    fn gifts(&self, kind: Kind, percent: usize) -> String {
+        let gift = |name: String| match self.maybe(Part::Data, 40) {
+            false => quoted(name),
+            true => Keys::of(kind.table(), quoted(name))
+                .when(self.odds(70), "level", || self.between(1..=3))
+                .when(kind == Kind::Effect && self.odds(60), "data", || self.data(|| self.number()))
+                .inline(),
+        };
+        format!("[{}]", Vec::from_iter(self.subset(kind, percent).into_iter().map(gift)).join(", "))
     }
 
     fn archetype(&self, index: usize) -> Keys {

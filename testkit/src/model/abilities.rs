@@ -36,11 +36,12 @@ impl<'r> Model<'r> {
         let entity = self.entities.get(&id)?;
         let lists = |abilities: &[String]| abilities.iter().any(|name| name == ability);
         let own = entity.own_grants.iter().filter(|grant| grant.0 == ability).map(|grant| grant.1);
-        let components =
-            entity.components.keys().filter(|name| lists(&self.rules.component[**name].abilities));
+        let given =
+            entity.components.keys().flat_map(|name| &self.rules.component[*name].abilities);
+        let components = given.map(|gift| self.unwrap_gift(gift)).filter(|it| it.0 == ability);
         let effects =
             self.effects_on(Some(id)).filter(|(_, it)| it.on && lists(&it.spec.effect.abilities));
-        own.chain(components.map(|_| ONE)).chain(effects.map(|(_, it)| it.spec.level)).max()
+        own.chain(components.map(|it| it.1)).chain(effects.map(|(_, it)| it.spec.level)).max()
     }
 
     pub(super) fn activate(

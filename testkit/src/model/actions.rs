@@ -6,7 +6,7 @@ use super::expr::Expr;
 use super::jobs::Job;
 use super::number::{self, Num, ONE};
 use super::paths::Path;
-use super::rules::{Effect, Operation};
+use super::rules::{Effect, Gift, Operation};
 use super::script::{Action, Several, Verb};
 use super::state::{
     Data, Handle, Id, Model, Offer, Owner, Reason, Received, Request, Scope, Terms,
@@ -276,8 +276,9 @@ impl<'r> Model<'r> {
     }
 
     /// Applies an effect of an archetype or a component.
-    pub(super) fn apply_own(&mut self, id: Id, name: &'r str) -> Option<Handle> {
-        let spec = self.make_spec(&self.rules.effect[name], Some(id), ONE, Data::new());
+    pub(super) fn apply_own(&mut self, id: Id, gift: &'r Gift) -> Option<Handle> {
+        let (name, level, data) = self.unwrap_gift(gift);
+        let spec = self.make_spec(&self.rules.effect[name], Some(id), level, data);
         let outcome = self.apply(spec, Some(id), Terms::stacks(1));
         self.report_refusal(outcome, Some(id), name);
         outcome.ok().flatten()

@@ -1,12 +1,12 @@
 //! Spawning, despawning, and components that come and go.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::actions::remove_newest;
 use super::applying::refuse_if;
 use super::number::{Num, ONE};
 use super::paths::Path;
-use super::rules::{Requests, as_strs};
+use super::rules::{Gift, Requests, as_strs};
 use super::script::Values;
 use super::state::{
     Constants, Data, Entity, Handle, Id, LastSeen, Model, Reason, Request, Slot, number_of,
@@ -43,13 +43,16 @@ impl<'r> Model<'r> {
                 attribute.base.as_ref().map_or(0, |base| self.literal(base)),
             );
         }
+        let given = ancestry.iter().rev().flat_map(|bundle| &bundle.abilities);
+        let abilities: BTreeMap<_, _> = given
+            .map(|gift| self.unwrap_gift(gift))
+            .map(|(name, level, _)| (name, level))
+            .collect();
         let entity = self.entity_mut(id);
         entity.own_attributes = entity.attributes.keys().copied().collect();
         let tags: BTreeSet<_> = ancestry.iter().flat_map(|bundle| as_strs(&bundle.tags)).collect();
-        let abilities: BTreeSet<_> =
-            ancestry.iter().flat_map(|bundle| as_strs(&bundle.abilities)).collect();
         entity.own_tags.extend(tags);
-        entity.own_grants.extend(abilities.into_iter().map(|name| (name, ONE)));
+        entity.own_grants.extend(abilities);
 
         let lent = self.entity(like).into_iter().flat_map(|like| &like.attributes);
         let lent: Data<'r> = lent.map(|(name, slot)| (*name, slot.bounded)).collect();
@@ -90,13 +93,24 @@ impl<'r> Model<'r> {
     }
 
     /// Attaches the components that an entity lacks, by name. Then applies `effects`, and theirs.
-    fn gain_components(&mut self, id: Id, effects: impl IntoIterator<Item = &'r String>) {
+    fn gain_components(&mut self, id: Id, effects: impl IntoIterator<Item = &'r Gift>) {
         let components = self.lacking_components(id);
         components.iter().for_each(|name| self.attach(id, name));
         self.assemble(|model| {
             effects.into_iter().for_each(|effect| _ = model.apply_own(id, effect));
             components.iter().for_each(|name| model.apply_component(id, name));
         });
+    }
+
+    /// Its name, level and data.
+    pub(super) fn unwrap_gift(&self, gift: &'r Gift) -> (&'r str, Num, Data<'r>) {
+        match gift {
+            Gift::Plain(name) => (name, ONE, Data::new()),
+            Gift::Tuned { name, level, data } => {
+                let data = data.iter().map(|(name, value)| (name.as_str(), self.literal(value)));
+                (name, level.as_ref().map_or(ONE, |it| self.literal(it)), data.collect())
+            }
+        }
     }
 
     /// Runs several applications as one settling.

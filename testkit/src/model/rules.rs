@@ -417,14 +417,28 @@ pub struct Channel {
     pub fields: Vec<String>,
 }
 
+/// An ability or an effect that a bundle gives.
+#[derive(Debug, Deserialize)]
+#[serde(untagged)]
+pub enum Gift {
+    Plain(String),
+    Tuned {
+        #[serde(alias = "ability", alias = "effect")]
+        name: String,
+        level: Option<Expr>,
+        #[serde(default)]
+        data: Values,
+    },
+}
+
 /// A component or an archetype.
 #[derive(Debug, Default, Deserialize)]
 #[serde(default)]
 pub struct Bundle {
     pub attributes: Values,
     pub tags: Vec<String>,
-    pub abilities: Vec<String>,
-    pub effects: Vec<String>,
+    pub abilities: Vec<Gift>,
+    pub effects: Vec<Gift>,
     pub extends: Option<String>,
     pub components: Vec<String>,
     pub receiver: Option<bool>,

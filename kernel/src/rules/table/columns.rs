@@ -198,8 +198,7 @@ impl<'a> Columns<'a> {
         let Some(contents) = self.contents.get(&column) else { return Some(&[]) };
         let slot = stated_decimal(request).map_or(0, |mark| 1 + usize::from(mark == ','));
         let index = contents.index[slot].get_or_init(|| {
-            let (mut index, decimal) =
-                (Index::new(), self.decimal(request, [column]));
+            let (mut index, decimal) = (Index::new(), self.decimal(request, [column]));
             for &(place, cell) in &contents.cells {
                 // A number too large for the rules may still be an id.
                 let is_number = cell.numeral().is_some_and(|it| it.likely_value(decimal).is_some());

@@ -37,11 +37,12 @@ impl Comparison<'_> {
         Ok(())
     }
 
-    /// Whether the report says that this was dropped or cut.
+    /// Whether the report says that this was dropped or cut, or is given with other numbers.
     fn is_reported(&self, entity: Entity, name: &str) -> bool {
         self.report.entries().iter().any(|entry| {
             let is_loss = matches!(entry.kind, MigrationKind::Dropped | MigrationKind::Cut);
-            is_loss && entry.name == name && entry.entities.contains(&entity)
+            let is_retuned = entry.detail.contains("another level or data");
+            (is_loss || is_retuned) && entry.name == name && entry.entities.contains(&entity)
         })
     }
 
