@@ -10,7 +10,7 @@ use alloc::{format, string::String, vec::Vec};
 
 pub(super) use flow::{Flow, HolderId, Interception, Ledger, Pass, Reached, Recipient};
 pub(super) use tags::{Bearer, TagUses};
-pub(super) use walk::{Written, each_key, each_reached, each_table, name_after};
+pub(super) use walk::{Written, each_key, each_reached, each_table, each_value, name_after};
 
 use super::{
     compile::{Folded, Linker, fold},
@@ -85,7 +85,8 @@ impl<'a> Review<'a> {
         }
         each_key(rules, &[], |Written { table, key, node, .. }| match key {
             "effects" => {
-                node.items().iter().filter_map(place).for_each(|it| effects[it].is_innate = true);
+                let names = node.items().iter().map(|given| given.get("effect").unwrap_or(given));
+                names.filter_map(place).for_each(|it| effects[it].is_innate = true);
             }
             "apply" if let Some(place) = place(node) => {
                 effects[place].is_applied = true;
