@@ -139,7 +139,9 @@ impl Swarm {
             false => quoted(name),
             true => Keys::of(kind.table(), quoted(name))
                 .when(self.odds(70), "level", || self.between(1..=3))
-                .when(kind == Kind::Effect && self.odds(60), "data", || self.data(|| self.number()))
+                .when(matches!(kind, Kind::Effect) && self.odds(60), "data", || {
+                    self.data(|| self.number())
+                })
                 .inline(),
         };
         format!("[{}]", Vec::from_iter(self.subset(kind, percent).into_iter().map(gift)).join(", "))

@@ -3,7 +3,7 @@
 use super::applying::{lacks_data, refuse_if};
 use super::expr::{Expr, is_within};
 use super::jobs::Job;
-use super::number::{Num, ONE, steps};
+use super::number::{Num, steps};
 use super::paths::Path;
 use super::rules::Ability;
 use super::script::{Halves, Verb};

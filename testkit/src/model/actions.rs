@@ -4,7 +4,7 @@ use super::abilities::{Cause, Ending};
 use super::entities::Origin;
 use super::expr::Expr;
 use super::jobs::Job;
-use super::number::{self, Num, ONE};
+use super::number::{self, Num};
 use super::paths::Path;
 use super::rules::{Effect, Gift, Operation};
 use super::script::{Action, Several, Verb};
