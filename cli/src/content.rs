@@ -5,6 +5,7 @@ use std::{fs::File, io::Read, path::Path};
 use quick_xml::{Reader, events::Event};
 use tickwright::World;
 use tickwright_replay::ReplayError;
+use tickwright_simulate::{Report, Tally};
 
 use crate::problem::{About, Problem};
 
@@ -32,6 +33,10 @@ pub enum Content {
     Report,
     /// What `tickwright export` writes, in either form.
     Export,
+    /// What `tickwright simulate` writes for `--csv`, `--html` and `--shard`.
+    SimulationTable,
+    SimulationPage,
+    SimulationPart,
     Other,
 }
 
@@ -66,6 +71,15 @@ impl Content {
             || is_json_export
         {
             return Self::Export;
+        }
+        if text.starts_with("<!doctype html>") && text.contains(Report::HTML_TITLE) {
+            return Self::SimulationPage;
+        }
+        if text.starts_with(Report::CSV_COLUMNS) {
+            return Self::SimulationTable;
+        }
+        if bytes.starts_with(Tally::MAGIC) {
+            return Self::SimulationPart;
         }
         let mut xml = Reader::from_str(&text);
         loop {

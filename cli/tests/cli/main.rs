@@ -18,6 +18,7 @@ mod replays;
 mod report;
 mod rules;
 mod saves;
+mod simulating;
 mod streaming;
 mod summoning;
 mod tails;

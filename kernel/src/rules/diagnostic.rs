@@ -23,7 +23,7 @@ pub(super) struct Position {
 
 impl Diagnostic {
     /// A problem with a file or a folder as a whole.
-    pub(super) fn about(file: &str, message: &str) -> Self {
+    pub(crate) fn about(file: &str, message: &str) -> Self {
         Self {
             file: file.into(),
             text: "".into(),
@@ -54,7 +54,8 @@ impl Diagnostic {
         self.position.as_ref().map(|position| position.span.clone())
     }
 
-    /// The whole file, decoded to UTF-8; empty if there is no span.
+    /// The whole file, decoded to UTF-8; empty if there is no span. For a workbook it is one sheet, with
+    /// a line for each row.
     pub fn source_text(&self) -> &str {
         &self.text
     }

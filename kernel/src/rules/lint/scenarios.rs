@@ -53,6 +53,7 @@ pub(super) fn actions_in(scenario: &Node) -> Vec<&Table> {
     actions
 }
 
+/// A scenario that measures is there for `simulate`, and need not assert.
 fn asserts(step: &Node) -> bool {
     let always_holds = |condition: &Node| match &condition.value {
         Value::Expression(syntax) => {
@@ -60,5 +61,5 @@ fn asserts(step: &Node) -> bool {
         }
         _ => false,
     };
-    step.has("refused") || !step.list("expect").iter().all(always_holds)
+    step.has("refused") || step.has("measure") || !step.list("expect").iter().all(always_holds)
 }
