@@ -3,7 +3,7 @@
 use super::applying::{lacks_data, refuse_if};
 use super::expr::{Expr, is_within};
 use super::jobs::Job;
-use super::number::{Num, ONE, steps};
+use super::number::{Num, steps};
 use super::paths::Path;
 use super::rules::Ability;
 use super::script::{Halves, Verb};
@@ -36,11 +36,12 @@ impl<'r> Model<'r> {
         let entity = self.entities.get(&id)?;
         let lists = |abilities: &[String]| abilities.iter().any(|name| name == ability);
         let own = entity.own_grants.iter().filter(|grant| grant.0 == ability).map(|grant| grant.1);
-        let components =
-            entity.components.keys().filter(|name| lists(&self.rules.component[**name].abilities));
+        let given =
+            entity.components.keys().flat_map(|name| &self.rules.component[*name].abilities);
+        let components = given.map(|gift| self.unwrap_gift(gift)).filter(|it| it.0 == ability);
         let effects =
             self.effects_on(Some(id)).filter(|(_, it)| it.on && lists(&it.spec.effect.abilities));
-        own.chain(components.map(|_| ONE)).chain(effects.map(|(_, it)| it.spec.level)).max()
+        own.chain(components.map(|it| it.1)).chain(effects.map(|(_, it)| it.spec.level)).max()
     }
 
     pub(super) fn activate(

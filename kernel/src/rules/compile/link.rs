@@ -164,12 +164,13 @@ impl<'a> Linker<'a> {
             Noun::Tag => self.argument(syntax).map(AnyId::Tag),
             Noun::Data => self.argument(syntax).map(AnyId::Data),
             Noun::Link => self.argument(syntax).map(AnyId::Link),
-            Noun::Curve
+            Noun::Column
+            | Noun::Measure
+            | Noun::Curve
             | Noun::Formula
             | Noun::Function
             | Noun::Group
-            | Noun::Ui
-            | Noun::Measure => None,
+            | Noun::Ui => None,
         }
     }
 
