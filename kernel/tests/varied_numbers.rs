@@ -15,6 +15,7 @@ effect.Burn = { duration = 3, period = 1, let = ["heat = 11 - source.Power * 12"
 ability.Bolt = { cost = { "Owner.Power" = 8 }, script = [{ apply = "Hit", data = { Amount = 9 } }] }
 ability.Spark = { extends = "Bolt" }
 archetype.Hero = { attributes = { Health = 90, Power = 1 } }
+component.Wand.abilities = ["Spark"]
 archetype.Mage = { extends = "Hero" }
 invariant = [{ name = "alive", holds = "target.Health > 0" }]
 scenario = [{ name = "it", script = [{ spawn = "a" }, { apply = "Hit", on = "a" }] }]
@@ -58,6 +59,12 @@ fn each_kind_of_path_gives_the_fingerprint_of_the_edited_file() {
         // Left to their defaults.
         ("attribute.Power.base", "5", "Power = {}", "Power = { base = 5 }"),
         ("ability.Spark.cooldown", "5", "\"Bolt\" }", "'Bolt', cooldown = 5 }"),
+        (
+            "component.Wand.abilities.0.level",
+            "2",
+            "[\"Spark\"]",
+            "[{ ability = 'Spark', level = 2 }]",
+        ),
         ("tick_rate", "30", "global =", "tick_rate = 30\nglobal ="),
         ("limits.chain_depth", "9", "global =", "limits.chain_depth = 9\nglobal ="),
     ] {
@@ -74,6 +81,18 @@ fn two_numbers_of_one_expression_can_both_change() {
     let found = varied(&[("effect.Burn.let.0.1", "3"), ("effect.Burn.let.0.0", "1000")]).unwrap();
     let wanted = scenario(&RULES.replace("11 - source.Power * 12", "1000 - source.Power * 3"));
     assert_eq!(found.rules().fingerprint(), wanted.rules().fingerprint());
+}
+
+#[test]
+fn a_cell_of_an_imported_row_can_change() {
+    let load = |power: &str| {
+        let rules = format!("{RULES}import = [{{ file = 'units.csv', into = 'archetype' }}]");
+        let files = Rules::builder().file("rules.toml", rules).stand_ins();
+        let files = files.file("units.csv", format!("Unit,Power\nRat,{power}\nOgre,9\n"));
+        Suite::build(files).unwrap().scenarios()[0].clone()
+    };
+    let found = load("1").with_numbers(&[("archetype.Rat.attributes.Power", 4.into())]).unwrap();
+    assert_eq!(found.rules().fingerprint(), load("4").rules().fingerprint());
 }
 
 #[test]

@@ -20,7 +20,7 @@ use crate::{
     id::AttributeId,
     num::Num,
     place::Place,
-    shape::{Key, Noun, Shape},
+    shape::{Key, Kind, Noun, Shape},
 };
 
 /// How many names an error offers in place of one that is not there.
@@ -107,6 +107,14 @@ fn blank(shape: Shape) -> Option<Value> {
     }
 }
 
+/// Turns a bare name, such as an archetype's effect, into the table that can say more of it.
+fn spell_out(node: &mut Node, kind: &'static Kind) {
+    if let (Value::Name(..), Some(key)) = (&node.value, kind.keys().find(|key| key.required)) {
+        let field = Field { key, at: node.at, node: node.clone(), size: 0 };
+        node.value = Value::Table(Table { kind, fields: [field].into() });
+    }
+}
+
 fn offer<'a>(word: &str, valid: impl Iterator<Item = &'a str> + Clone) -> String {
     if let Some(near) = Report::default().nearest(word, valid.clone()) {
         return format!("did you mean `{near}`?");
@@ -132,7 +140,15 @@ struct Editor<'a> {
 
 impl Editor<'_> {
     fn set(&mut self, mut node: &mut Node, keys: &[&str], number: Num) -> Result<(), String> {
+        let mut long_form = None;
         for (depth, key) in keys.iter().enumerate() {
+            long_form.into_iter().for_each(|kind| spell_out(node, kind));
+            let shape = node.field(&key.to_ascii_lowercase()).map(|field| field.key.shape);
+            if let Some(Shape::List(Shape::NameOr(_, kind)) | Shape::Set(Shape::NameOr(_, kind))) =
+                shape
+            {
+                long_form = Some(*kind);
+            }
             let within = match depth {
                 0 => "the top level".into(),
                 _ => format!("`{}`", keys[..depth].join(".")),
@@ -152,7 +168,9 @@ impl Editor<'_> {
             Value::Expression(_) | Value::Let(..) => {
                 return self.set_within(node, "it", &[], number);
             }
-            Value::List(_) => return Err("it is a list; add the place of an item, from 0".into()),
+            Value::List(_) | Value::Set(_) => {
+                return Err("it is a list; add the place of an item, from 0".into());
+            }
             Value::Map(_, entries) => {
                 let names = entries.iter().map(|entry| entry.name.as_str());
                 return Err(format!("it is a table; add a name: {}", offer("", names)));
@@ -206,7 +224,7 @@ impl Editor<'_> {
                 }
                 Ok(&mut entries[place].node)
             }
-            Value::List(items) => {
+            Value::List(items) | Value::Set(items) => {
                 let count = items.len();
                 let item = key.parse().ok().and_then(|place: usize| items.get_mut(place));
                 item.ok_or_else(|| {
