@@ -39,7 +39,6 @@ fn what_is_far_or_would_be_refused_is_not_offered() {
         "invariant = [{ name = 'a', holds = 'event(refused)' }]",
         &curve("Levels"),
         &curve("Note"),
-        &curve("MaxMana"),
         &(curve("Armor") + &curve("Armour")),
     ] {
         assert!(!error(rules).contains("did you mean"), "{rules}\n{}", error(rules));
@@ -73,7 +72,7 @@ fn the_advice_fits_what_was_written() {
         ("effect.A.duration = “5”", "typographic"),
         ("effect.A.allow = ['does_nothin']", "did you mean `does_nothing`?"),
         ("curve.Armor.file = '../tables/level.csv'", "did you mean `../tables/levels.csv`?"),
-        ("curve.MaxMana.file = '../tables/levels.csv'", "if `Max Mana` is meant, rename that row"),
+        ("curve.MaxMana.file = '../tables/levels.csv'", "`row = \"Max Mana\"`"),
         (
             "scenario = [{ name = 'a', script = [{ spawn = 'elf' }, { expect = 'Health' }] }]",
             "`elf.Health`",
