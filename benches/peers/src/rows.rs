@@ -199,8 +199,9 @@ fn traffic(_: u16) -> Vec<Row> {
         Row::new(name, (format!("bytes ÷ {limit}"), most / limit), AtMost(1.0), figures)
     };
     let (join, all) = Serving::new(1_000).traffic(None);
-    let some = [("of 1,000", 1_000), ("of 100,000", 100_000)]
-        .map(|(label, size)| Figure::new(label, Serving::new(size).traffic(Some(50)).1 as f64, "B/s"));
+    let some = [("of 1,000", 1_000), ("of 100,000", 100_000)].map(|(label, size)| {
+        Figure::new(label, Serving::new(size).traffic(Some(50)).1 as f64, "B/s")
+    });
     vec![
         row("traffic_all", 30_000.0, vec![Figure::new("sees 1,000", all as f64, "B/s")]),
         row("traffic_50", 2_000.0, some.into()),
@@ -209,8 +210,10 @@ fn traffic(_: u16) -> Vec<Row> {
 }
 
 fn serve(rounds: u16) -> Vec<Row> {
-    let contestants =
-        [enter("no client", Serving::new(1_000)), enter("64 clients", Serving::with_clients(1_000))];
+    let contestants = [
+        enter("no client", Serving::new(1_000)),
+        enter("64 clients", Serving::with_clients(1_000)),
+    ];
     vec![contest("serve", AtMost(4.0), rounds, contestants)]
 }
 
