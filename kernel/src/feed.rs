@@ -68,10 +68,32 @@ pub enum Status {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct EventId(u64);
 
+impl EventId {
+    /// For the bindings.
+    #[doc(hidden)]
+    pub const fn to_bits(self) -> u64 {
+        self.0
+    }
+}
+
 /// Names one request of one [`Client`](crate::Client). Keys rise, and are no part of the state.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(transparent)]
 pub struct Key(pub(crate) u64);
+
+impl Key {
+    /// For the bindings.
+    #[doc(hidden)]
+    pub const fn to_bits(self) -> u64 {
+        self.0
+    }
+
+    /// For the bindings.
+    #[doc(hidden)]
+    pub const fn from_bits(bits: u64) -> Self {
+        Self(bits)
+    }
+}
 
 /// What a [`Feed`] says of one event.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -71,6 +71,18 @@ impl Handle {
         self.serial.get()
     }
 
+    /// For the bindings: its serial, which is never 0.
+    #[doc(hidden)]
+    pub const fn to_bits(self) -> u64 {
+        self.serial()
+    }
+
+    /// For the bindings. A serial of 0 names no instance.
+    #[doc(hidden)]
+    pub fn from_bits(entity: Entity, serial: u64) -> Self {
+        Self::new(entity, serial)
+    }
+
     /// The entity that the effect is on.
     pub const fn entity(self) -> Entity {
         self.entity
@@ -147,6 +159,19 @@ pub(crate) mod sealed {
             Some(self.0 << 16 >> 16).filter(|&stamp| stamp >= 1 << 16)
         }
 
+        /// The stamp, with its table counted from 1 above it.
+        #[inline]
+        pub const fn to_bits(self, table: u64) -> u64 {
+            (table + 1) << 48 | self.0 << 16 >> 16
+        }
+
+        /// A number of another table, or without a stamp, gets a stamp that no name has.
+        #[inline]
+        pub const fn from_bits(bits: u64, table: u64) -> Self {
+            let stamp = bits << 16 >> 16;
+            Self(if bits >> 48 == table + 1 && stamp >= 1 << 16 { stamp } else { 3 << 46 })
+        }
+
         /// Whether they agree in their places too.
         #[inline]
         pub const fn is(self, other: Self) -> bool {
@@ -198,6 +223,19 @@ macro_rules! ids {
             pub struct $id(RawId);
 
             impl $id {
+                /// A number below 2⁵³ that stands for its kind and its name under any rules. It is never 0.
+                #[inline]
+                pub const fn to_bits(self) -> u64 {
+                    self.0.to_bits($table)
+                }
+
+                /// The id with this number, as `tickwright generate` writes it. A number that stands for
+                /// no name of this kind names nothing.
+                #[inline]
+                pub const fn from_bits(bits: u64) -> Self {
+                    Self(RawId::from_bits(bits, $table))
+                }
+
                 #[inline]
                 pub(crate) const fn place(self) -> u16 {
                     self.0.place()
@@ -244,6 +282,22 @@ macro_rules! ids {
         }
 
         impl AnyId {
+            /// As [`EffectId::to_bits`].
+            #[inline]
+            pub const fn to_bits(self) -> u64 {
+                match self {
+                    $(Self::$variant(id) => id.to_bits(),)*
+                }
+            }
+
+            /// As [`EffectId::from_bits`]; none if the number is of no kind.
+            pub const fn from_bits(bits: u64) -> Option<Self> {
+                match (bits >> 48).wrapping_sub(1) {
+                    $($table => Some(Self::$variant($id::from_bits(bits))),)*
+                    _ => None,
+                }
+            }
+
             /// The table of names that holds it, and the id within that.
             pub(crate) fn split(self) -> (usize, RawId) {
                 match self {

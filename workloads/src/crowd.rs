@@ -74,7 +74,8 @@ impl Crowd {
         Self { ticks: 0, losses: 0, ..crowd }
     }
 
-    pub(super) fn into_world(self) -> World {
+    /// Its world, as it is now.
+    pub fn into_world(self) -> World {
         self.world
     }
 

@@ -17,6 +17,20 @@ use crate::{
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct ClientId(pub(super) u64);
 
+impl ClientId {
+    /// For the bindings.
+    #[doc(hidden)]
+    pub const fn to_bits(self) -> u64 {
+        self.0
+    }
+
+    /// For the bindings.
+    #[doc(hidden)]
+    pub const fn from_bits(bits: u64) -> Self {
+        Self(bits)
+    }
+}
+
 /// A client's command, put to the game just before it would run.
 #[derive(Clone, Copy, Debug)]
 pub struct Request<'a> {

@@ -26,6 +26,18 @@ impl Checkpoint {
     pub fn tick(&self) -> u64 {
         self.tick
     }
+
+    /// For the bindings: its world, its number and its tick.
+    #[doc(hidden)]
+    pub fn to_bits(self) -> [u64; 3] {
+        [self.world as u64, self.number, self.tick]
+    }
+
+    /// For the bindings.
+    #[doc(hidden)]
+    pub fn from_bits([world, number, tick]: [u64; 3]) -> Self {
+        Self { world: usize::try_from(world).unwrap_or(usize::MAX), number, tick }
+    }
 }
 
 /// Why a world cannot go back to a checkpoint. The world is unchanged.

@@ -1,0 +1,42 @@
+# Gives `tickwright::shared` and `tickwright::static`, as far as this package has them. It can be moved.
+
+function(_tickwright_import)
+  get_filename_component(root "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/../../.." ABSOLUTE)
+  set(static "${root}/lib/libtickwright_c.a")
+  # What Rust's standard library needs.
+  set(needs "")
+  if(WIN32)
+    set(shared "${root}/bin/tickwright_c.dll")
+    set(imports "${root}/lib/libtickwright_c.dll.a")
+    set(needs ntdll userenv ws2_32 dbghelp bcrypt)
+    if(MSVC)
+      set(static "${root}/lib/tickwright_c.lib")
+      set(imports "${root}/lib/tickwright_c.dll.lib")
+    endif()
+  elseif(APPLE)
+    set(shared "${root}/lib/libtickwright_c.dylib")
+  else()
+    set(shared "${root}/lib/libtickwright_c.so")
+    set(needs dl m)
+    if(NOT ANDROID)
+      list(APPEND needs pthread)
+    endif()
+  endif()
+
+  if(EXISTS "${shared}" AND NOT TARGET tickwright::shared)
+    add_library(tickwright::shared SHARED IMPORTED)
+    set_target_properties(tickwright::shared PROPERTIES
+      IMPORTED_LOCATION "${shared}" IMPORTED_IMPLIB "${imports}" INTERFACE_INCLUDE_DIRECTORIES "${root}/include")
+  endif()
+  if(EXISTS "${static}" AND NOT TARGET tickwright::static)
+    add_library(tickwright::static STATIC IMPORTED)
+    set_target_properties(tickwright::static PROPERTIES
+      IMPORTED_LOCATION "${static}" INTERFACE_LINK_LIBRARIES "${needs}" INTERFACE_INCLUDE_DIRECTORIES "${root}/include")
+  endif()
+endfunction()
+
+_tickwright_import()
+if(NOT TARGET tickwright::shared AND NOT TARGET tickwright::static)
+  set(tickwright_FOUND FALSE)
+  set(tickwright_NOT_FOUND_MESSAGE "the package has no library for this platform")
+endif()

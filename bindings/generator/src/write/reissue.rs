@@ -1,0 +1,170 @@
+//! For the proofs: in each language, code that reads a command from a script and builds it again through
+//! that language's own constructors, and code that reads every field of an event through its own type.
+
+use heck::{ToShoutySnakeCase, ToSnakeCase, ToUpperCamelCase};
+
+use super::{NOTICE, emit, header::c_type, joined};
+use crate::{
+    Result,
+    api::{Api, EventField, Type},
+};
+
+/// The words of a field, in the order in which a script has hashed them.
+fn words(
+    field: &EventField,
+    bits: &'static str,
+    num: &'static str,
+) -> Vec<(&'static str, &'static str)> {
+    match field.r#type {
+        Type::Num => vec![("", num)],
+        Type::Newtype(_) | Type::Id(_) => vec![("", bits)],
+        Type::Record(_) => vec![(".serial", ""), (".entity", bits)],
+        _ => vec![("", "")],
+    }
+}
+
+/// The script's reader for an argument.
+fn reader(r#type: &Type) -> &'static str {
+    match r#type {
+        Type::Id(_) => "word",
+        Type::Num => "num",
+        Type::Record(_) => "handle",
+        Type::Text => "text",
+        Type::List(_) if *r#type == Type::bytes() => "bytes",
+        Type::List(_) => "entities",
+        _ => "count",
+    }
+}
+
+pub fn c(api: &Api) -> Result<String> {
+    let mut to = format!("// {NOTICE}\n\nstatic void read_call(Script *from, TwCommand *to) {{\n");
+    emit!(to, "  switch (read_count(from)) {{");
+    for call in &api.calls {
+        emit!(to, "    case {:#010x}u: {{", call.number);
+        let mut passed = String::new();
+        for it in &call.params {
+            let (name, read) = (format!("{}_", it.name), reader(&it.r#type));
+            let (r#type, pass) = match &it.r#type {
+                Type::List(_) => ("List".into(), format!("{name}.items, {name}.count")),
+                Type::Text => ("const char *".into(), name.clone()),
+                Type::Record(_) => (c_type(&it.r#type), format!("&{name}")),
+                Type::Enum(_) => ("uint32_t".into(), format!("(uint8_t){name}")),
+                other => (c_type(other), name.clone()),
+            };
+            emit!(to, "      {type} {name} = read_{read}(from);");
+            passed += &format!(", {pass}");
+        }
+        emit!(to, "      OK(tw_command_{}(to{passed}));\n      return;\n    }}", call.name);
+    }
+    emit!(to, "  }}\n  EXPECT(!\"a known call\");\n}}\n");
+    emit!(
+        to,
+        "static void hash_fields(const TwEvent *event, uint64_t *hash) {{\n  switch (event->kind) {{"
+    );
+    for event in api.events.iter().filter(|it| !it.fields.is_empty()) {
+        let name = &event.name;
+        emit!(
+            to,
+            "    case TW_EVENT_KIND_{}: {{\n      Tw{name}Event it;",
+            name.to_shouty_snake_case()
+        );
+        emit!(to, "      EXPECT(tw_as_{}(event, &it));", name.to_snake_case());
+        for field in &event.fields {
+            for (part, bits) in words(field, "", ".bits") {
+                emit!(to, "      mix(hash, (uint64_t)it.{}{part}{bits});", field.name);
+            }
+        }
+        emit!(to, "      return;\n    }}");
+    }
+    Ok(to + "  }\n}\n")
+}
+
+pub fn cpp(api: &Api) -> Result<String> {
+    let mut to = format!(
+        "// {NOTICE}\n\nstatic Command read_call(Script *from, const Command &command) {{\n"
+    );
+    emit!(to, "  switch (read_count(from)) {{");
+    for call in &api.calls {
+        emit!(to, "    case {:#010x}u: {{", call.number);
+        for it in &call.params {
+            let read = format!("read_{}(from)", reader(&it.r#type));
+            let value = match &it.r#type {
+                Type::Id(it) | Type::Newtype(it) => format!("{it}{{{read}}}"),
+                Type::Enum(it) => format!("static_cast<{it}>({read})"),
+                Type::List(item) => {
+                    format!("span_of<{}>({read})", item.name().replace("u8", "uint8_t"))
+                }
+                Type::Num | Type::Record(_) => format!("wrap({read})"),
+                _ => read,
+            };
+            emit!(to, "      auto {}_ = {value};", it.name);
+        }
+        let on = if call.is_option { "command." } else { "Command::" };
+        let passed = joined(&call.params, |it| format!("{}_", it.name));
+        emit!(to, "      return {on}{}({passed});\n    }}", call.name);
+    }
+    emit!(
+        to,
+        "  }}\n  std::abort();\n}}\n\nstatic void hash_fields(const Event &event, uint64_t *hash) {{"
+    );
+    for event in api.events.iter().filter(|it| !it.fields.is_empty()) {
+        emit!(to, "  if (auto it = event.as<{}Event>()) {{", event.name);
+        for field in &event.fields {
+            for (part, bits) in words(field, ".bits", ".bits()") {
+                emit!(to, "    mix(hash, static_cast<uint64_t>(it->{}{part}{bits}));", field.name);
+            }
+        }
+        emit!(to, "  }}");
+    }
+    Ok(to + "}\n")
+}
+
+pub fn csharp(api: &Api) -> Result<String> {
+    let mut to = format!(
+        "// <auto-generated/>\n// {NOTICE}\nusing Tickwright;\n\nstatic partial class Reissue\n{{\n"
+    );
+    emit!(
+        to,
+        "    static Command ReadCall(Script from, in Command command) => from.Count() switch\n    {{"
+    );
+    for call in &api.calls {
+        let passed = joined(&call.params, |it| {
+            let read = format!("from.{}()", reader(&it.r#type).to_upper_camel_case());
+            match &it.r#type {
+                Type::Id(it) | Type::Newtype(it) => format!("new {it}({read})"),
+                Type::Enum(it) => format!("({it}){read}"),
+                _ => read,
+            }
+        });
+        let on = if call.is_option { "command" } else { "Command" };
+        emit!(
+            to,
+            "        {:#010x}u => {on}.{}({passed}),",
+            call.number,
+            call.name.to_upper_camel_case()
+        );
+    }
+    emit!(to, "        _ => throw new System.Exception(\"an unknown call\"),\n    }};\n");
+    emit!(to, "    static void HashFields(in Event happened, ref ulong hash)\n    {{");
+    for event in api.events.iter().filter(|it| !it.fields.is_empty()) {
+        let (name, it) = (&event.name, format!("as{}", event.name));
+        emit!(to, "        if (happened.Is(out {name}Event {it}))\n        {{");
+        for field in &event.fields {
+            for (part, bits) in words(field, ".Bits", ".Bits") {
+                let part =
+                    part.strip_prefix('.').map(|it| format!(".{}", it.to_upper_camel_case()));
+                let value = format!(
+                    "{it}.{}{}{bits}",
+                    field.name.to_upper_camel_case(),
+                    part.unwrap_or_default()
+                );
+                match field.r#type == Type::plain("bool") {
+                    true => emit!(to, "            Mix(ref hash, {value} ? 1ul : 0ul);"),
+                    false => emit!(to, "            Mix(ref hash, (ulong){value});"),
+                }
+            }
+        }
+        emit!(to, "        }}");
+    }
+    Ok(to + "    }\n}\n")
+}
