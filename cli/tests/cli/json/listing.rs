@@ -10,6 +10,7 @@ use serde_json::Value;
 /// Keys whose strings come from a fixed set.
 const WORDS: [&str; 6] = ["kind", "result", "cause", "mode", "standing", "ending"];
 /// Keys of objects whose own keys are the designer's names.
+<<<<<<< HEAD
 const BY_NAME: [&str; 11] = [
     "attributes",
     "tags",
@@ -23,6 +24,10 @@ const BY_NAME: [&str; 11] = [
     "changes",
     "data",
 ];
+=======
+const BY_NAME: [&str; 8] =
+    ["attributes", "tags", "abilities", "globals", "features", "fields", "ui", "numbers"];
+>>>>>>> h-tips
 /// Objects that several places share are listed once: the key that holds them, and their part.
 const SHARED: [(&str, &str); 10] = [
     ("error", "<error>"),
