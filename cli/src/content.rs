@@ -17,6 +17,9 @@ pub const REPORT_TITLE: &str = "<title>Tickwright report</title>";
 /// Every export as CSV begins with them, in every release.
 pub const EXPORT_COLUMNS: &str = "kind,name,caster";
 
+/// Every file of constants begins with a comment of these words, in every release.
+pub const CONSTANTS_NOTICE: &str = "Written by `tickwright generate`. Do not edit.";
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Content {
     /// No regular file is there, or an empty one.
@@ -32,6 +35,8 @@ pub enum Content {
     Report,
     /// What `tickwright export` writes, in either form.
     Export,
+    /// What `tickwright generate` writes, in any language.
+    Constants,
     Other,
 }
 
@@ -57,6 +62,9 @@ impl Content {
         let text = String::from_utf8_lossy(bytes);
         if text.starts_with("<!doctype html>") && text.contains(REPORT_TITLE) {
             return Self::Report;
+        }
+        if text.lines().next().is_some_and(|line| line.ends_with(CONSTANTS_NOTICE)) {
+            return Self::Constants;
         }
         let start: String = text.split_whitespace().take(5).collect();
         let is_json_export =

@@ -69,7 +69,7 @@ impl Origin {
             Content::Nothing => return Ok(()),
             Content::Stored { label, .. } if label == Some(self.label()) => return Ok(()),
             Content::Stored { noun, .. } => noun,
-            Content::Junit | Content::Report | Content::Export | Content::Other => "file",
+            Content::Junit | Content::Report | Content::Export | Content::Constants | Content::Other => "file",
         };
         let Self { option, name } = self;
         Err(needs_force(

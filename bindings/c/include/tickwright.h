@@ -411,6 +411,31 @@ typedef uint8_t TwFeatureState;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
+// What an entry of a preview is about.
+enum TwChangeKind
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint8_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  // By how much an attribute's current value would change.
+  TW_CHANGE_KIND_ATTRIBUTE = 0,
+  // The chance that a lasting effect would land or be renewed.
+  TW_CHANGE_KIND_GAINED = 1,
+  // The chance that an effect which is on now would end sooner.
+  TW_CHANGE_KIND_LOST = 2,
+  // How many entities of an archetype would be spawned.
+  TW_CHANGE_KIND_SPAWNED = 3,
+  // The chance that an entity would be despawned.
+  TW_CHANGE_KIND_DESPAWNED = 4,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum TwChangeKind TwChangeKind;
+#else
+typedef uint8_t TwChangeKind;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
 // How sure an event is.
 enum TwNoticeStatus
 #if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
@@ -867,6 +892,17 @@ typedef struct TwFeatureError {
   TwFeatureState step;
 } TwFeatureError;
 
+// How the thing that a tooltip is for would be cast. All zero gives the defaults.
+typedef struct TwCasting {
+  // Its level; 0 for the one at which the caster has the ability, or else 1.
+  struct TwNum level;
+  // The stacks of an effect; 0 for 1.
+  uint32_t stacks;
+} TwCasting;
+
+// A definition's `ui`, with a number for each expression in braces. One that cannot be known shows as `?`.
+typedef uint64_t TwTooltip;
+
 // The options of a world. All zero gives the defaults.
 typedef struct TwWorldOptions {
   // Seeds every roll. A snapshot brings its own.
@@ -877,6 +913,9 @@ typedef struct TwWorldOptions {
   bool without_checksums;
 } TwWorldOptions;
 
+// What a command would change. A chance runs from 0 to 1.
+typedef uint64_t TwPreview;
+
 // A moment that its world can be rewound to, any number of times. It needs no freeing.
 typedef struct TwCheckpoint {
   // Tells worlds apart, and is 0 for none.
@@ -886,6 +925,22 @@ typedef struct TwCheckpoint {
   // The world's tick when it was taken.
   uint64_t tick;
 } TwCheckpoint;
+
+// One entry of a preview. Its three numbers are the same for a chance, and where nothing rolls.
+typedef struct TwChange {
+  // What it is about.
+  TwChangeKind kind;
+  // Its entity, or nobody.
+  TwEntity entity;
+  // Its attribute, effect or archetype, or none.
+  TwAnyId subject;
+  // The least that it came to.
+  struct TwNum least;
+  // Its mean.
+  struct TwNum mean;
+  // The greatest that it came to.
+  struct TwNum greatest;
+} TwChange;
 
 // For lockstep and rollback: turns frames, some of them simulated many times, into notices. Each event is
 // told as predicted, and once more as confirmed or cancelled. A feed is never rolled back.
@@ -1347,6 +1402,19 @@ TwStatus tw_rules_describe(TwRules rules,
                            size_t capacity,
                            size_t *count);
 
+// Everything that the files define, with its `ui` as it is written: a JSON array.
+TwStatus tw_rules_definitions(TwRules rules, char *out, size_t capacity, size_t *count);
+
+// One entry of a definition's `ui` as it is written, such as an icon; empty if it has none.
+// A kind is a word such as `ability`.
+TwStatus tw_rules_text(TwRules rules,
+                       const char *kind,
+                       const char *name,
+                       const char *key,
+                       char *out,
+                       size_t capacity,
+                       size_t *count);
+
 // Its rules, as an object of the caller's own.
 TwStatus tw_world_rules(TwWorldView world, TwRules *out);
 
@@ -1598,6 +1666,22 @@ TwStatus tw_world_is_forbidden(TwWorldView world, TwFeatureId feature, bool *out
 // Why a feature fell back, until its next request.
 TwStatus tw_world_feature_error(TwWorldView world, TwFeatureId feature, struct TwFeatureError *out);
 
+// The texts of a definition, with the numbers that it would have if it were cast now. A kind is a word
+// such as `ability`. The caster and the target may be nobody.
+TwStatus tw_world_tooltip(TwWorldView world,
+                          const char *kind,
+                          const char *name,
+                          TwEntity caster,
+                          TwEntity target,
+                          const struct TwCasting *casting,
+                          const struct TwDataValue *data,
+                          size_t data_count,
+                          TwTooltip *out);
+
+// The texts of an instance, with its own source, level, stacks, data and snapshots. It has none once
+// the instance has ended.
+TwStatus tw_world_tooltip_of(TwWorldView world, const struct TwHandle *instance, TwTooltip *out);
+
 // A world at tick 0. Requests for the forbidden features are refused.
 TwStatus tw_world_new(TwRules rules,
                       const struct TwWorldOptions *options,
@@ -1632,6 +1716,10 @@ TwStatus tw_world_refusal(TwWorld world, char *out, size_t capacity, size_t *cou
 // Runs `tw_command_spawn`, and gives the entity. Here a refusal is an error.
 TwStatus tw_world_spawn(TwWorld world, TwArchetypeId archetype, TwEntity *out);
 
+// What a command would change, at once or within so many ticks. The world is left as it was, and
+// nothing is learnt of its next rolls.
+TwStatus tw_world_preview(TwWorld world, const struct TwCommand *command, uint32_t ticks, TwPreview *out);
+
 // Adds bytes of the game's own to the open frame, such as its inputs. They are no part of the state.
 TwStatus tw_world_attach(TwWorld world, const uint8_t *bytes, size_t bytes_count);
 
@@ -1657,6 +1745,33 @@ TwStatus tw_world_imported(TwWorld world, TwEntity *out, size_t capacity, size_t
 
 // What the latest migration, reload or import changed, as a JSON array.
 TwStatus tw_world_migration(TwWorld world, char *out, size_t capacity, size_t *count);
+
+// The text of one key; empty if it has none.
+TwStatus tw_tooltip_text(TwTooltip tooltip, const char *key, char *out, size_t capacity, size_t *count);
+
+// The value of one expression, if the texts have it and it is known.
+TwStatus tw_tooltip_value(TwTooltip tooltip, const char *expression, struct TwNum *out);
+
+// Fills in another text, such as a translation, with the expressions that its own texts have.
+TwStatus tw_tooltip_fill(TwTooltip tooltip, const char *text, char *out, size_t capacity, size_t *count);
+
+// All of it, as a JSON object with `texts` by key and `values` by expression.
+TwStatus tw_tooltip_json(TwTooltip tooltip, char *out, size_t capacity, size_t *count);
+
+// Whether anything rolled. The numbers then come from a fixed sample; otherwise they are exact.
+TwStatus tw_preview_is_estimate(TwPreview preview, bool *out);
+
+// Whether a client's world left out something that needs what is hidden from it.
+TwStatus tw_preview_is_partial(TwPreview preview, bool *out);
+
+// Refused, for the most common reason, if the command can be.
+TwStatus tw_preview_outcome(TwPreview preview, struct TwOutcome *out);
+
+// The chance that the command is refused.
+TwStatus tw_preview_refusal_chance(TwPreview preview, struct TwNum *out);
+
+// Its entries: by kind, then by entity, then by name.
+TwStatus tw_preview_changes(TwPreview preview, struct TwChange *out, size_t capacity, size_t *count);
 
 // A feed that has heard nothing.
 TwStatus tw_feed_new(TwFeed *out);
@@ -1771,6 +1886,9 @@ TwStatus tw_client_predict_after(TwClient client,
 // Asks the server to run a command, without predicting it.
 TwStatus tw_client_request(TwClient client, const struct TwCommand *command, struct TwVerdict *out);
 
+// As `tw_world_preview`.
+TwStatus tw_client_preview(TwClient client, const struct TwCommand *command, uint32_t ticks, TwPreview *out);
+
 // How many times to `tw_client_step` now. Call it once for each tick of the game's own clock.
 TwStatus tw_client_ticks_due(TwClient client, uint32_t *out);
 
@@ -1843,6 +1961,9 @@ TwStatus tw_server_hide(TwServer server, TwClientId client, TwEntity entity);
 
 // As `tw_world_run`. Clients get what comes of it with the tick's update.
 TwStatus tw_server_run(TwServer server, const struct TwCommand *command, struct TwOutcome *out);
+
+// As `tw_world_preview`.
+TwStatus tw_server_preview(TwServer server, const struct TwCommand *command, uint32_t ticks, TwPreview *out);
 
 // As `tw_world_refusal`.
 TwStatus tw_server_refusal(TwServer server, char *out, size_t capacity, size_t *count);

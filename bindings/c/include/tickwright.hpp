@@ -384,6 +384,20 @@ enum class NoticeStatus : uint8_t {
   Cancelled = 2,
 };
 
+/// What an entry of a preview is about.
+enum class ChangeKind : uint8_t {
+  /// By how much an attribute's current value would change.
+  Attribute = 0,
+  /// The chance that a lasting effect would land or be renewed.
+  Gained = 1,
+  /// The chance that an effect which is on now would end sooner.
+  Lost = 2,
+  /// How many entities of an archetype would be spawned.
+  Spawned = 3,
+  /// The chance that an entity would be despawned.
+  Despawned = 4,
+};
+
 /// What came of a message from the server.
 enum class Received : uint8_t {
   /// One more tick is final.
@@ -695,6 +709,8 @@ struct DataValue {
   Num value{};
 };
 static_assert(sizeof(DataValue) == sizeof(TwDataValue));
+constexpr bool operator==(const DataValue &a, const DataValue &b) { return a.name == b.name && a.value == b.value; }
+constexpr bool operator!=(const DataValue &a, const DataValue &b) { return !(a == b); }
 
 /// A tag that an entity has.
 struct TagCount {
@@ -808,6 +824,32 @@ struct FeatureError {
   FeatureState step{};
 };
 static_assert(sizeof(FeatureError) == sizeof(TwFeatureError));
+
+/// How the thing that a tooltip is for would be cast. All zero gives the defaults.
+struct Casting {
+  /// Its level; 0 for the one at which the caster has the ability, or else 1.
+  Num level{};
+  /// The stacks of an effect; 0 for 1.
+  uint32_t stacks{};
+};
+static_assert(sizeof(Casting) == sizeof(TwCasting));
+
+/// One entry of a preview. Its three numbers are the same for a chance, and where nothing rolls.
+struct Change {
+  /// What it is about.
+  ChangeKind kind{};
+  /// Its entity, or nobody.
+  Entity entity{};
+  /// Its attribute, effect or archetype, or none.
+  AnyId subject{};
+  /// The least that it came to.
+  Num least{};
+  /// Its mean.
+  Num mean{};
+  /// The greatest that it came to.
+  Num greatest{};
+};
+static_assert(sizeof(Change) == sizeof(TwChange));
 
 /// A replay that played to its end as it was recorded.
 struct Verified {
@@ -1494,6 +1536,8 @@ class RulesBuilder;
 class Rules;
 class WorldView;
 class World;
+class Tooltip;
+class Preview;
 class Feed;
 class Recorder;
 class Player;
@@ -1594,6 +1638,11 @@ class Rules : public detail::Object {
   Result<void> command_bytes(const Command &command, std::vector<uint8_t> &into) const;
   /// A command as a phrase for a log. The wording may change.
   Result<std::string> describe(const Command &command) const;
+  /// Everything that the files define, with its `ui` as it is written: a JSON array.
+  Result<std::string> definitions() const;
+  /// One entry of a definition's `ui` as it is written, such as an icon; empty if it has none.
+  /// A kind is a word such as `ability`.
+  Result<std::string> text(Text kind, Text name, Text key) const;
 };
 
 /// A world to read: the game's own, or that of a client, a server or a player. Reading changes nothing.
@@ -1758,6 +1807,12 @@ class WorldView : public detail::Object {
   Result<bool> is_forbidden(Name<FeatureId> feature) const;
   /// Why a feature fell back, until its next request.
   Result<std::optional<FeatureError>> feature_error(Name<FeatureId> feature) const;
+  /// The texts of a definition, with the numbers that it would have if it were cast now. A kind is a word
+  /// such as `ability`. The caster and the target may be nobody.
+  Result<Tooltip> tooltip(Text kind, Text name, Entity caster, Entity target, const Casting &casting = {}, Span<DataValue> data = {}) const;
+  /// The texts of an instance, with its own source, level, stacks, data and snapshots. It has none once
+  /// the instance has ended.
+  Result<Tooltip> tooltip_of(const Handle &instance) const;
 
  protected:
   using Object::Object;
@@ -1784,6 +1839,9 @@ class World : public WorldView {
   Result<std::string> refusal() const;
   /// Runs `Command::spawn`, and gives the entity. Here a refusal is an error.
   Result<Entity> spawn(Name<ArchetypeId> archetype);
+  /// What a command would change, at once or within so many ticks. The world is left as it was, and
+  /// nothing is learnt of its next rolls.
+  Result<Preview> preview(const Command &command, uint32_t ticks);
   /// Adds bytes of the game's own to the open frame, such as its inputs. They are no part of the state.
   Result<void> attach(Span<uint8_t> bytes);
   /// Moves on one tick, and closes the frame. `events` then has what happened in it.
@@ -1802,6 +1860,44 @@ class World : public WorldView {
   Result<void> imported(std::vector<Entity> &into) const;
   /// What the latest migration, reload or import changed, as a JSON array.
   Result<std::string> migration() const;
+};
+
+/// A definition's `ui`, with a number for each expression in braces. One that cannot be known shows as `?`.
+class Tooltip : public detail::Object {
+ public:
+  /// Holds nothing, until one is moved into it.
+  Tooltip() = default;
+  /// Takes over a handle of the C library's.
+  explicit Tooltip(uint64_t owned) : Object(owned, true) {}
+  /// The text of one key; empty if it has none.
+  Result<std::string> text(Text key) const;
+  /// The value of one expression, if the texts have it and it is known.
+  Result<std::optional<Num>> value(Text expression) const;
+  /// Fills in another text, such as a translation, with the expressions that its own texts have.
+  Result<std::string> fill(Text text) const;
+  /// All of it, as a JSON object with `texts` by key and `values` by expression.
+  Result<std::string> json() const;
+};
+
+/// What a command would change. A chance runs from 0 to 1.
+class Preview : public detail::Object {
+ public:
+  /// Holds nothing, until one is moved into it.
+  Preview() = default;
+  /// Takes over a handle of the C library's.
+  explicit Preview(uint64_t owned) : Object(owned, true) {}
+  /// Whether anything rolled. The numbers then come from a fixed sample; otherwise they are exact.
+  Result<bool> is_estimate() const;
+  /// Whether a client's world left out something that needs what is hidden from it.
+  Result<bool> is_partial() const;
+  /// Refused, for the most common reason, if the command can be.
+  Result<Outcome> outcome() const;
+  /// The chance that the command is refused.
+  Result<Num> refusal_chance() const;
+  /// Its entries: by kind, then by entity, then by name.
+  Result<std::vector<Change>> changes() const;
+  /// The same, in a vector that is used again.
+  Result<void> changes(std::vector<Change> &into) const;
 };
 
 /// For lockstep and rollback: turns frames, some of them simulated many times, into notices. Each event is
@@ -1920,6 +2016,8 @@ class Client : public detail::Object {
   Result<Verdict> predict_after(Key parent, const Command &command);
   /// Asks the server to run a command, without predicting it.
   Result<Verdict> request(const Command &command);
+  /// As `World::preview`.
+  Result<Preview> preview(const Command &command, uint32_t ticks);
   /// How many times to `step` now. Call it once for each tick of the game's own clock.
   Result<uint32_t> ticks_due();
   /// Moves the predicted world on one tick.
@@ -1980,6 +2078,8 @@ class Server : public detail::Object {
   Result<void> hide(ClientId client, Entity entity);
   /// As `World::run`. Clients get what comes of it with the tick's update.
   Result<Outcome> run(const Command &command);
+  /// As `World::preview`.
+  Result<Preview> preview(const Command &command, uint32_t ticks);
   /// As `World::refusal`.
   Result<std::string> refusal() const;
   /// As `World::reload`. Clients get the rules with the tick's update.
@@ -2332,6 +2432,14 @@ inline Result<std::string> Rules::describe(const Command &command) const {
   return detail::text([&](auto out, size_t room, size_t *count) { return tw_rules_describe(handle(), &command_raw, out, room, count); });
 }
 
+inline Result<std::string> Rules::definitions() const {
+  return detail::text([&](auto out, size_t room, size_t *count) { return tw_rules_definitions(handle(), out, room, count); });
+}
+
+inline Result<std::string> Rules::text(Text kind, Text name, Text key) const {
+  return detail::text([&](auto out, size_t room, size_t *count) { return tw_rules_text(handle(), kind.c_str(), name.c_str(), key.c_str(), out, room, count); });
+}
+
 inline Result<Rules> WorldView::rules() const {
   return detail::object<Rules, TwRules>([&](auto out) { return tw_world_rules(handle(), out); });
 }
@@ -2682,6 +2790,14 @@ inline Result<std::optional<FeatureError>> WorldView::feature_error(Name<Feature
   return detail::maybe<FeatureError, TwFeatureError>([&](auto out) { return tw_world_feature_error(handle(), feature_id->bits, out); });
 }
 
+inline Result<Tooltip> WorldView::tooltip(Text kind, Text name, Entity caster, Entity target, const Casting &casting, Span<DataValue> data) const {
+  return detail::object<Tooltip, TwTooltip>([&](auto out) { return tw_world_tooltip(handle(), kind.c_str(), name.c_str(), caster.bits, target.bits, reinterpret_cast<const TwCasting *>(&casting), reinterpret_cast<const TwDataValue *>(data.data()), data.size(), out); });
+}
+
+inline Result<Tooltip> WorldView::tooltip_of(const Handle &instance) const {
+  return detail::object<Tooltip, TwTooltip>([&](auto out) { return tw_world_tooltip_of(handle(), reinterpret_cast<const TwHandle *>(&instance), out); });
+}
+
 inline Result<World> World::create(const Rules &rules, const WorldOptions &options, Span<FeatureId> forbidden) {
   return detail::object<World, TwWorld>([&](auto out) { return tw_world_new(rules.handle(), reinterpret_cast<const TwWorldOptions *>(&options), reinterpret_cast<const uint64_t *>(forbidden.data()), forbidden.size(), out); });
 }
@@ -2707,6 +2823,11 @@ inline Result<Entity> World::spawn(Name<ArchetypeId> archetype) {
   auto archetype_id = archetype.resolve(*this);
   if (!archetype_id) return archetype_id.error();
   return detail::value<Entity, TwEntity>([&](auto out) { return tw_world_spawn(handle(), archetype_id->bits, out); });
+}
+
+inline Result<Preview> World::preview(const Command &command, uint32_t ticks) {
+  const TwCommand command_raw = command.raw();
+  return detail::object<Preview, TwPreview>([&](auto out) { return tw_world_preview(handle(), &command_raw, ticks, out); });
 }
 
 inline Result<void> World::attach(Span<uint8_t> bytes) {
@@ -2743,6 +2864,46 @@ inline Result<void> World::imported(std::vector<Entity> &into) const {
 
 inline Result<std::string> World::migration() const {
   return detail::text([&](auto out, size_t room, size_t *count) { return tw_world_migration(handle(), out, room, count); });
+}
+
+inline Result<std::string> Tooltip::text(Text key) const {
+  return detail::text([&](auto out, size_t room, size_t *count) { return tw_tooltip_text(handle(), key.c_str(), out, room, count); });
+}
+
+inline Result<std::optional<Num>> Tooltip::value(Text expression) const {
+  return detail::maybe<Num, TwNum>([&](auto out) { return tw_tooltip_value(handle(), expression.c_str(), out); });
+}
+
+inline Result<std::string> Tooltip::fill(Text text) const {
+  return detail::text([&](auto out, size_t room, size_t *count) { return tw_tooltip_fill(handle(), text.c_str(), out, room, count); });
+}
+
+inline Result<std::string> Tooltip::json() const {
+  return detail::text([&](auto out, size_t room, size_t *count) { return tw_tooltip_json(handle(), out, room, count); });
+}
+
+inline Result<bool> Preview::is_estimate() const {
+  return detail::value<bool, bool>([&](auto out) { return tw_preview_is_estimate(handle(), out); });
+}
+
+inline Result<bool> Preview::is_partial() const {
+  return detail::value<bool, bool>([&](auto out) { return tw_preview_is_partial(handle(), out); });
+}
+
+inline Result<Outcome> Preview::outcome() const {
+  return detail::value<Outcome, TwOutcome>([&](auto out) { return tw_preview_outcome(handle(), out); });
+}
+
+inline Result<Num> Preview::refusal_chance() const {
+  return detail::value<Num, TwNum>([&](auto out) { return tw_preview_refusal_chance(handle(), out); });
+}
+
+inline Result<std::vector<Change>> Preview::changes() const {
+  return detail::list<Change, TwChange>([&](auto out, size_t room, size_t *count) { return tw_preview_changes(handle(), out, room, count); });
+}
+
+inline Result<void> Preview::changes(std::vector<Change> &into) const {
+  return detail::fill<TwChange>(into, [&](auto out, size_t room, size_t *count) { return tw_preview_changes(handle(), out, room, count); });
 }
 
 inline Result<Feed> Feed::create() {
@@ -2888,6 +3049,11 @@ inline Result<Verdict> Client::request(const Command &command) {
   return detail::value<Verdict, TwVerdict>([&](auto out) { return tw_client_request(handle(), &command_raw, out); });
 }
 
+inline Result<Preview> Client::preview(const Command &command, uint32_t ticks) {
+  const TwCommand command_raw = command.raw();
+  return detail::object<Preview, TwPreview>([&](auto out) { return tw_client_preview(handle(), &command_raw, ticks, out); });
+}
+
 inline Result<uint32_t> Client::ticks_due() {
   return detail::value<uint32_t, uint32_t>([&](auto out) { return tw_client_ticks_due(handle(), out); });
 }
@@ -2979,6 +3145,11 @@ inline Result<void> Server::hide(ClientId client, Entity entity) {
 inline Result<Outcome> Server::run(const Command &command) {
   const TwCommand command_raw = command.raw();
   return detail::value<Outcome, TwOutcome>([&](auto out) { return tw_server_run(handle(), &command_raw, out); });
+}
+
+inline Result<Preview> Server::preview(const Command &command, uint32_t ticks) {
+  const TwCommand command_raw = command.raw();
+  return detail::object<Preview, TwPreview>([&](auto out) { return tw_server_preview(handle(), &command_raw, ticks, out); });
 }
 
 inline Result<std::string> Server::refusal() const {

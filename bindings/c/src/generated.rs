@@ -22,6 +22,12 @@ pub type WorldView = u64;
 /// One match: its entities and all that is on them. Every change is a command, and a step closes a frame.
 pub type World = u64;
 
+/// A definition's `ui`, with a number for each expression in braces. One that cannot be known shows as `?`.
+pub type Tooltip = u64;
+
+/// What a command would change. A chance runs from 0 to 1.
+pub type Preview = u64;
+
 /// For lockstep and rollback: turns frames, some of them simulated many times, into notices. Each event is
 /// told as predicted, and once more as confirmed or cancelled. A feed is never rolled back.
 pub type Feed = u64;
@@ -43,16 +49,18 @@ pub type Client = u64;
 pub type Server = u64;
 
 /// By kind.
-pub(crate) const CLASSES: &[&str] = &["RulesBuilder", "Rules", "World", "Feed", "Recorder", "Player", "Client", "Server"];
+pub(crate) const CLASSES: &[&str] = &["RulesBuilder", "Rules", "World", "Tooltip", "Preview", "Feed", "Recorder", "Player", "Client", "Server"];
 
 impl table::Object for flat::RulesBuilder { const KIND: usize = 0; }
 impl table::Object for flat::Rules { const KIND: usize = 1; }
 impl table::Object for flat::World { const KIND: usize = 2; }
-impl table::Object for flat::Feed { const KIND: usize = 3; }
-impl table::Object for flat::Recorder { const KIND: usize = 4; }
-impl table::Object for flat::Player { const KIND: usize = 5; }
-impl table::Object for flat::Client { const KIND: usize = 6; }
-impl table::Object for flat::Server { const KIND: usize = 7; }
+impl table::Object for flat::Tooltip { const KIND: usize = 3; }
+impl table::Object for flat::Preview { const KIND: usize = 4; }
+impl table::Object for flat::Feed { const KIND: usize = 5; }
+impl table::Object for flat::Recorder { const KIND: usize = 6; }
+impl table::Object for flat::Player { const KIND: usize = 7; }
+impl table::Object for flat::Client { const KIND: usize = 8; }
+impl table::Object for flat::Server { const KIND: usize = 9; }
 
 pub(crate) fn view_of(object: &dyn Any) -> Option<View<'_>> {
     None
@@ -1199,6 +1207,32 @@ pub unsafe extern "C" fn tw_rules_describe(rules: Rules, command: *const Command
     })
 }
 
+/// Everything that the files define, with its `ui` as it is written: a JSON array.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tw_rules_definitions(rules: Rules, out: *mut c_char, capacity: usize, count: *mut usize) -> Status {
+    guard(|| unsafe {
+        let out = Buffer::new(out, capacity, count)?;
+        let rules = table::read::<flat::Rules>(rules)?;
+        let result = rules.definitions();
+        Ok(out.text(&result.to_string()))
+    })
+}
+
+/// One entry of a definition's `ui` as it is written, such as an icon; empty if it has none.
+/// A kind is a word such as `ability`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tw_rules_text(rules: Rules, kind: *const c_char, name: *const c_char, key: *const c_char, out: *mut c_char, capacity: usize, count: *mut usize) -> Status {
+    guard(|| unsafe {
+        let out = Buffer::new(out, capacity, count)?;
+        let kind = input::text(kind, "kind")?;
+        let name = input::text(name, "name")?;
+        let key = input::text(key, "key")?;
+        let rules = table::read::<flat::Rules>(rules)?;
+        let result = rules.text(kind, name, key)?;
+        Ok(out.text(&result))
+    })
+}
+
 /// Its rules, as an object of the caller's own.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tw_world_rules(world: WorldView, out: *mut Rules) -> Status {
@@ -1880,6 +1914,37 @@ pub unsafe extern "C" fn tw_world_feature_error(world: WorldView, feature: Featu
     })
 }
 
+/// The texts of a definition, with the numbers that it would have if it were cast now. A kind is a word
+/// such as `ability`. The caster and the target may be nobody.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tw_world_tooltip(world: WorldView, kind: *const c_char, name: *const c_char, caster: Entity, target: Entity, casting: *const Casting, data: *const DataValue, data_count: usize, out: *mut Tooltip) -> Status {
+    guard(|| unsafe {
+        let out = Out::new(out)?;
+        let kind = input::text(kind, "kind")?;
+        let name = input::text(name, "name")?;
+        let casting = input::options(casting, "casting")?;
+        let data = input::list(data, data_count, "data")?;
+        let world = table::view(world)?;
+        let world = world.view();
+        let result = world.tooltip(kind, name, caster, target, casting, data)?;
+        Ok(out.put(table::insert(result)?))
+    })
+}
+
+/// The texts of an instance, with its own source, level, stacks, data and snapshots. It has none once
+/// the instance has ended.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tw_world_tooltip_of(world: WorldView, instance: *const Handle, out: *mut Tooltip) -> Status {
+    guard(|| unsafe {
+        let out = Out::new(out)?;
+        let instance = input::record(instance, "instance")?;
+        let world = table::view(world)?;
+        let world = world.view();
+        let result = world.tooltip_of(instance);
+        Ok(out.put(table::insert(result)?))
+    })
+}
+
 /// A world at tick 0. Requests for the forbidden features are refused.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tw_world_new(rules: Rules, options: *const WorldOptions, forbidden: *const FeatureId, forbidden_count: usize, out: *mut World) -> Status {
@@ -1953,6 +2018,19 @@ pub unsafe extern "C" fn tw_world_spawn(world: World, archetype: ArchetypeId, ou
         let mut world = table::write::<flat::World>(world)?;
         let result = world.spawn(archetype)?;
         Ok(out.put(result))
+    })
+}
+
+/// What a command would change, at once or within so many ticks. The world is left as it was, and
+/// nothing is learnt of its next rolls.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tw_world_preview(world: World, command: *const Command, ticks: u32, out: *mut Preview) -> Status {
+    guard(|| unsafe {
+        let out = Out::new(out)?;
+        let command = command::read(command)?;
+        let mut world = table::write::<flat::World>(world)?;
+        let result = world.preview(command, ticks)?;
+        Ok(out.put(table::insert(result)?))
     })
 }
 
@@ -2040,6 +2118,108 @@ pub unsafe extern "C" fn tw_world_migration(world: World, out: *mut c_char, capa
         let world = table::read::<flat::World>(world)?;
         let result = world.migration();
         Ok(out.text(&result.to_string()))
+    })
+}
+
+/// The text of one key; empty if it has none.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tw_tooltip_text(tooltip: Tooltip, key: *const c_char, out: *mut c_char, capacity: usize, count: *mut usize) -> Status {
+    guard(|| unsafe {
+        let out = Buffer::new(out, capacity, count)?;
+        let key = input::text(key, "key")?;
+        let tooltip = table::read::<flat::Tooltip>(tooltip)?;
+        let result = tooltip.text(key);
+        Ok(out.text(&result))
+    })
+}
+
+/// The value of one expression, if the texts have it and it is known.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tw_tooltip_value(tooltip: Tooltip, expression: *const c_char, out: *mut Num) -> Status {
+    guard(|| unsafe {
+        let out = Out::new(out)?;
+        let expression = input::text(expression, "expression")?;
+        let tooltip = table::read::<flat::Tooltip>(tooltip)?;
+        let result = tooltip.value(expression);
+        Ok(out.put_some(result))
+    })
+}
+
+/// Fills in another text, such as a translation, with the expressions that its own texts have.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tw_tooltip_fill(tooltip: Tooltip, text: *const c_char, out: *mut c_char, capacity: usize, count: *mut usize) -> Status {
+    guard(|| unsafe {
+        let out = Buffer::new(out, capacity, count)?;
+        let text = input::text(text, "text")?;
+        let tooltip = table::read::<flat::Tooltip>(tooltip)?;
+        let result = tooltip.fill(text)?;
+        Ok(out.text(&result))
+    })
+}
+
+/// All of it, as a JSON object with `texts` by key and `values` by expression.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tw_tooltip_json(tooltip: Tooltip, out: *mut c_char, capacity: usize, count: *mut usize) -> Status {
+    guard(|| unsafe {
+        let out = Buffer::new(out, capacity, count)?;
+        let tooltip = table::read::<flat::Tooltip>(tooltip)?;
+        let result = tooltip.json();
+        Ok(out.text(&result.to_string()))
+    })
+}
+
+/// Whether anything rolled. The numbers then come from a fixed sample; otherwise they are exact.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tw_preview_is_estimate(preview: Preview, out: *mut bool) -> Status {
+    guard(|| unsafe {
+        let out = Out::new(out)?;
+        let preview = table::read::<flat::Preview>(preview)?;
+        let result = preview.is_estimate();
+        Ok(out.put(result))
+    })
+}
+
+/// Whether a client's world left out something that needs what is hidden from it.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tw_preview_is_partial(preview: Preview, out: *mut bool) -> Status {
+    guard(|| unsafe {
+        let out = Out::new(out)?;
+        let preview = table::read::<flat::Preview>(preview)?;
+        let result = preview.is_partial();
+        Ok(out.put(result))
+    })
+}
+
+/// Refused, for the most common reason, if the command can be.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tw_preview_outcome(preview: Preview, out: *mut Outcome) -> Status {
+    guard(|| unsafe {
+        let out = Out::new(out)?;
+        let preview = table::read::<flat::Preview>(preview)?;
+        let result = preview.outcome();
+        Ok(out.put(result))
+    })
+}
+
+/// The chance that the command is refused.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tw_preview_refusal_chance(preview: Preview, out: *mut Num) -> Status {
+    guard(|| unsafe {
+        let out = Out::new(out)?;
+        let preview = table::read::<flat::Preview>(preview)?;
+        let result = preview.refusal_chance();
+        Ok(out.put(result))
+    })
+}
+
+/// Its entries: by kind, then by entity, then by name.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tw_preview_changes(preview: Preview, out: *mut Change, capacity: usize, count: *mut usize) -> Status {
+    guard(|| unsafe {
+        let out = Buffer::new(out, capacity, count)?;
+        let preview = table::read::<flat::Preview>(preview)?;
+        let result = preview.changes();
+        Ok(out.fill(result))
     })
 }
 
@@ -2388,6 +2568,18 @@ pub unsafe extern "C" fn tw_client_request(client: Client, command: *const Comma
     })
 }
 
+/// As `tw_world_preview`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tw_client_preview(client: Client, command: *const Command, ticks: u32, out: *mut Preview) -> Status {
+    guard(|| unsafe {
+        let out = Out::new(out)?;
+        let command = command::read(command)?;
+        let mut client = table::write::<flat::Client>(client)?;
+        let result = client.preview(command, ticks)?;
+        Ok(out.put(table::insert(result)?))
+    })
+}
+
 /// How many times to `tw_client_step` now. Call it once for each tick of the game's own clock.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tw_client_ticks_due(client: Client, out: *mut u32) -> Status {
@@ -2590,6 +2782,18 @@ pub unsafe extern "C" fn tw_server_run(server: Server, command: *const Command, 
         let mut server = table::write::<flat::Server>(server)?;
         let result = server.run(command)?;
         Ok(out.put(result))
+    })
+}
+
+/// As `tw_world_preview`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tw_server_preview(server: Server, command: *const Command, ticks: u32, out: *mut Preview) -> Status {
+    guard(|| unsafe {
+        let out = Out::new(out)?;
+        let command = command::read(command)?;
+        let mut server = table::write::<flat::Server>(server)?;
+        let result = server.preview(command, ticks)?;
+        Ok(out.put(table::insert(result)?))
     })
 }
 

@@ -1,4 +1,5 @@
-// What C++ adds to C: ownership, results, names, callbacks and exceptions. `names.hpp` is generated from the rules.
+// What C++ adds to C: ownership, results, names, callbacks and exceptions. `names.hpp` is generated from the
+// rules.
 
 #include <stdexcept>
 #include <tickwright.hpp>
@@ -49,7 +50,8 @@ static void a_function_that_throws() {
   auto kept = std::make_shared<int>();
   {
     RulesBuilder builder = RulesBuilder::create().value();
-    const char *text = "attribute.Health = {}\neffect.Hit.execute = [{ attribute = 'Health', add = 'odd(1)' }]";
+    const char *text =
+        "attribute.Health = {}\neffect.Hit.execute = [{ attribute = 'Health', add = 'odd(1)' }]";
     builder.add_file("rules.toml", bytes_of(text)).value();
     builder.add_function("odd", 1, 0, [kept](Span<Num>) -> Num { throw std::runtime_error("no"); }).value();
     World world = World::create(builder.build().value()).value();
@@ -62,7 +64,8 @@ static void a_function_that_throws() {
 
 static void a_client_and_a_server(const Rules &rules) {
   World world = World::create(rules).value();
-  Entity hero = world.spawn("Mage").value(), near = world.spawn("Mage").value(), far = world.spawn("Mage").value();
+  Entity hero = world.spawn("Mage").value(), near = world.spawn("Mage").value(),
+         far = world.spawn("Mage").value();
   Server server = Server::create(std::move(world)).value();
   ClientId id = server.join().value();
   server.set_owner(hero, id).value();
@@ -82,7 +85,8 @@ static void a_client_and_a_server(const Rules &rules) {
     return request.allowed_by_default && request.target != far;
   };
   server.step_with(allows).value();
-  EXPECT(server.poll().value() == 1 && client.receive(server.message(0).value()).value() == Received::Confirmed);
+  EXPECT(server.poll().value() == 1 &&
+         client.receive(server.message(0).value()).value() == Received::Confirmed);
   client.poll().value();
   std::vector<Verdict> verdicts = client.verdicts().value();
   EXPECT(verdicts.size() == 2 && verdicts[0].key == first && verdicts[0]);

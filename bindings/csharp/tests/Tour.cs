@@ -17,6 +17,7 @@ static class Tour
         effect.Arrow = { cues = ['Thud'], execute = [{ attribute = 'Health', add = '-half(snapshot(source.Mana))' }] }
         ability.Bolt = { cost = { Mana = 20 }, cooldown = 1, script = [{ wait = 0.5 }] }
         [effect.Chill]
+        ui = { icon = 'ice.png', text = 'Slows to {data.Factor} at level {level}.' }
         duration = 2
         grants = ['State.Slow']
         cues = ['Frost']
@@ -69,6 +70,27 @@ static class Tour
         world.Run(loud);
         Detail[] details = world.OpenEventDetails(0);
         Expect(details.Length == 101 && details[0].Value == 9 && details[100].Kind == DetailKind.Target);
+    }
+
+    static void Showing(Rules rules)
+    {
+        using var world = new World(rules);
+        Entity mage = world.Spawn("Mage");
+        DataValue[] data = { new DataValue(rules.DataId("Factor"), (Num)0.5) };
+        using Tooltip tooltip = world.Tooltip("effect", "Chill", mage, Entity.Nobody, new Casting { Level = 3 }, data);
+        Expect(tooltip.Text("text") == "Slows to 0.5 at level 3." && tooltip.Value("level") == 3);
+        Expect(tooltip.Fill("Stufe {level}") == "Stufe 3" && tooltip.Json().Contains("\"level\":\"3\""));
+        Expect(rules.Text("effect", "Chill", "icon") == "ice.png" && rules.Definitions().Contains("ice.png"));
+        Fails(Status.UnknownName, () => world.Tooltip("effect", "Chil", mage, mage));
+
+        Command chill = Command.Apply("Chill", mage).Data("Factor", (Num)0.5);
+        using Preview preview = world.Preview(chill, 0);
+        Change[] changes = preview.Changes();
+        Expect(!preview.IsEstimate && !preview.Outcome().Refused && world.Get(mage, "Speed") == 600);
+        Expect(changes[0].Subject == rules.AttributeId("Speed") && changes[0].Mean == -300);
+        Expect(changes.Length == 2 && changes[1].Kind == ChangeKind.Gained && changes[1].Least == 1);
+        using Tooltip held = world.TooltipOf(world.Run(chill).Handle);
+        Expect(held.Text("text") == "Slows to 0.5 at level 1.");
     }
 
     static void Saves(Rules rules)
@@ -203,6 +225,7 @@ static class Tour
     {
         using Rules rules = Load(Text);
         Reading(rules);
+        Showing(rules);
         Saves(rules);
         Rollback(rules);
         Mistakes(rules);

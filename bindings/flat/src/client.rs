@@ -3,7 +3,7 @@
 use tickwright as kernel;
 
 use crate::{
-    Command, Detail, Key, Notice, Reason, Received, Rejection, Result, Rules, Verdict, View,
+    Preview,    Command, Detail, Key, Notice, Reason, Received, Rejection, Result, Rules, Verdict, View,
     feed::Polled,
 };
 
@@ -92,6 +92,12 @@ impl Client {
     pub fn request(&mut self, command: Command<'_>) -> Result<Verdict> {
         let command = command.build(self.client.world().rules())?;
         Ok(asked(self.client.request(command)))
+    }
+
+    /// As [`World::preview`].
+    pub fn preview(&mut self, command: Command<'_>, ticks: u32) -> Result<Preview> {
+        let command = command.build(self.client.world().rules())?;
+        Ok(Preview(self.client.preview_over(&command, ticks)?))
     }
 
     /// How many times to [`step`] now. Call it once for each tick of the game's own clock.

@@ -205,7 +205,7 @@ pub struct AttributeValue {
 
 /// One number of an effect's data.
 #[repr(C)]
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct DataValue {
     /// Its name.
     pub name: DataId,
@@ -333,6 +333,50 @@ pub struct FeatureError {
     pub dependency: FeatureId,
     /// The step that failed.
     pub step: FeatureState,
+}
+
+/// How the thing that a tooltip is for would be cast. All zero gives the defaults.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Casting {
+    /// Its level; 0 for the one at which the caster has the ability, or else 1.
+    pub level: Num,
+    /// The stacks of an effect; 0 for 1.
+    pub stacks: u32,
+}
+
+/// What an entry of a preview is about.
+#[repr(u8)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ChangeKind {
+    /// By how much an attribute's current value would change.
+    Attribute = 0,
+    /// The chance that a lasting effect would land or be renewed.
+    Gained = 1,
+    /// The chance that an effect which is on now would end sooner.
+    Lost = 2,
+    /// How many entities of an archetype would be spawned.
+    Spawned = 3,
+    /// The chance that an entity would be despawned.
+    Despawned = 4,
+}
+
+/// One entry of a preview. Its three numbers are the same for a chance, and where nothing rolls.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Change {
+    /// What it is about.
+    pub kind: ChangeKind,
+    /// Its entity, or nobody.
+    pub entity: Entity,
+    /// Its attribute, effect or archetype, or none.
+    pub subject: AnyId,
+    /// The least that it came to.
+    pub least: Num,
+    /// Its mean.
+    pub mean: Num,
+    /// The greatest that it came to.
+    pub greatest: Num,
 }
 
 /// A replay that played to its end as it was recorded.

@@ -3,7 +3,7 @@
 use tickwright as kernel;
 
 use crate::{
-    ClientId, Command, Entity, Json, Outcome, Request, Result, Rules, ServerLimits, View, World,
+    Preview,    ClientId, Command, Entity, Json, Outcome, Request, Result, Rules, ServerLimits, View, World,
     command::Aftermath, error::at, generated::commands, json,
 };
 
@@ -102,6 +102,12 @@ impl Server {
     pub fn run(&mut self, command: Command<'_>) -> Result<Outcome> {
         let command = command.build(self.server.world().rules())?;
         Ok(self.aftermath.of_run(self.server.run(command)))
+    }
+
+    /// As [`World::preview`].
+    pub fn preview(&mut self, command: Command<'_>, ticks: u32) -> Result<Preview> {
+        let command = command.build(self.server.world().rules())?;
+        Ok(Preview(self.server.preview_over(&command, ticks)?))
     }
 
     /// As [`World::refusal`].

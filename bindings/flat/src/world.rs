@@ -3,7 +3,7 @@
 use tickwright as kernel;
 
 use crate::{
-    ArchetypeId, Checkpoint, Command, Entity, FeatureId, Json, Outcome, Result, Rules, View,
+    Preview,    ArchetypeId, Checkpoint, Command, Entity, FeatureId, Json, Outcome, Result, Rules, View,
     WorldOptions, command::Aftermath, json,
 };
 
@@ -80,6 +80,13 @@ impl World {
     /// Runs [`Command::spawn`], and gives the entity. Here a refusal is an error.
     pub fn spawn(&mut self, archetype: ArchetypeId) -> Result<Entity> {
         Ok(self.world.spawn(archetype.known(self.world.rules())?)?.into())
+    }
+
+    /// What a command would change, at once or within so many ticks. The world is left as it was, and
+    /// nothing is learnt of its next rolls.
+    pub fn preview(&mut self, command: Command<'_>, ticks: u32) -> Result<Preview> {
+        let command = command.build(self.world.rules())?;
+        Ok(Preview(self.world.preview_over(&command, ticks)?))
     }
 
     /// Adds bytes of the game's own to the open frame, such as its inputs. They are no part of the state.

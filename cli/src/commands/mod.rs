@@ -5,6 +5,7 @@ mod completions;
 mod diff;
 mod export;
 mod fuzz;
+mod generate;
 mod inspect;
 mod migrate;
 mod new;
@@ -56,6 +57,8 @@ pub enum Command {
     Report(report::Args),
     /// Write the definitions with their texts filled in, as JSON or CSV
     Export(export::Args),
+    /// Write a rule set's names as constants, so that a typo does not compile
+    Generate(generate::Args),
     /// Print the JSON Schema of the rules, for editors
     Schema(schema::Args),
     /// Print a completion script for a shell
@@ -76,6 +79,7 @@ impl Command {
             Self::Migrate(args) => args.run(output),
             Self::Report(args) => args.run(output),
             Self::Export(args) => args.run(output),
+            Self::Generate(args) => args.run(output),
             Self::Schema(args) => args.run(output),
             Self::Completions(args) => args.run(output),
         }

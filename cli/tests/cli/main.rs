@@ -4,6 +4,7 @@ mod comparing;
 mod exporting;
 mod functions;
 mod fuzzing;
+mod generating;
 #[cfg(unix)]
 mod interrupting;
 mod json;

@@ -5,7 +5,8 @@
 
 namespace tickwright {
 
-inline Result<void> RulesBuilder::add_function(Text name, uint8_t arguments, uint32_t version, Function body) {
+inline Result<void> RulesBuilder::add_function(Text name, uint8_t arguments, uint32_t version,
+                                               Function body) {
   auto call = [](void *context, const TwNum *given, size_t count, TwNum *out) noexcept {
 #if TICKWRIGHT_EXCEPTIONS
     try {
@@ -43,7 +44,8 @@ inline Result<void> Server::step_with(Permission allows) {
     }
 #endif
   };
-  auto done = detail::done(tw_server_step_with(handle(), allows ? static_cast<TwPermission>(call) : nullptr, &asking));
+  auto done = detail::done(
+      tw_server_step_with(handle(), allows ? static_cast<TwPermission>(call) : nullptr, &asking));
   if (asking.thrown) std::rethrow_exception(asking.thrown);
   return done;
 }

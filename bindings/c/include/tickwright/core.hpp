@@ -292,7 +292,8 @@ class Calls {
   template <class Word>
   void put_word(Word word) {
     uint8_t bytes[sizeof word];
-    for (size_t place = 0; place < sizeof word; place++) bytes[place] = static_cast<uint8_t>(word >> 8 * place);
+    for (size_t place = 0; place < sizeof word; place++)
+      bytes[place] = static_cast<uint8_t>(word >> 8 * place);
     append(bytes, sizeof word);
   }
 
@@ -367,7 +368,8 @@ Result<void> fill(Items &into, Call call) {
   size_t count = 0;
   into.resize(into.capacity());
   TwStatus status;
-  while ((status = call(reinterpret_cast<Raw *>(into.data()), into.size(), &count)) == TW_STATUS_SHORT_BUFFER) {
+  while ((status = call(reinterpret_cast<Raw *>(into.data()), into.size(), &count)) ==
+         TW_STATUS_SHORT_BUFFER) {
     into.resize(count + 1);
   }
   into.resize(status == TW_STATUS_OK ? count : 0);

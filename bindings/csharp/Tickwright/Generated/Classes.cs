@@ -629,6 +629,38 @@ namespace Tickwright
             GC.KeepAlive(this);
             return Utf8.Decode(into.Filled(status, count));
         }
+
+        /// <summary>Everything that the files define, with its <c>ui</c> as it is written: a JSON array.</summary>
+        public string Definitions()
+        {
+            Status status;
+            Buffer<byte> into = Buffer<byte>.Scratch;
+            nuint count;
+            do
+                fixed (byte* items = into.Items)
+                    status = Native.tw_rules_definitions(handle, items, (nuint)into.Items.Length, &count);
+            while (into.Grows(status, count));
+            GC.KeepAlive(this);
+            return Utf8.Decode(into.Filled(status, count));
+        }
+
+        /// <summary>One entry of a definition's <c>ui</c> as it is written, such as an icon; empty if it has none.
+        /// A kind is a word such as <c>ability</c>.</summary>
+        public string Text(string kind, string name, string key)
+        {
+            Status status;
+            Buffer<byte> into = Buffer<byte>.Scratch;
+            nuint count;
+            do
+                fixed (byte* kindPinned = Utf8.Terminated(kind, stackalloc byte[Utf8.Room]))
+                fixed (byte* namePinned = Utf8.Terminated(name, stackalloc byte[Utf8.Room]))
+                fixed (byte* keyPinned = Utf8.Terminated(key, stackalloc byte[Utf8.Room]))
+                fixed (byte* items = into.Items)
+                    status = Native.tw_rules_text(handle, kindPinned, namePinned, keyPinned, items, (nuint)into.Items.Length, &count);
+            while (into.Grows(status, count));
+            GC.KeepAlive(this);
+            return Utf8.Decode(into.Filled(status, count));
+        }
     }
 
     /// <summary>A world to read: the game's own, or that of a client, a server or a player. Reading changes nothing.
@@ -1437,6 +1469,37 @@ namespace Tickwright
             Native.Check(status);
             return result;
         }
+
+        /// <summary>The texts of a definition, with the numbers that it would have if it were cast now. A kind is a word
+        /// such as <c>ability</c>. The caster and the target may be nobody.</summary>
+        public Tooltip Tooltip(string kind, string name, Entity caster, Entity target, Casting casting = default, ReadOnlySpan<DataValue> data = default) => new Tooltip(CallTooltip(kind, name, caster, target, casting, data));
+
+        private ulong CallTooltip(string kind, string name, Entity caster, Entity target, Casting casting = default, ReadOnlySpan<DataValue> data = default)
+        {
+            Status status;
+            ulong result;
+            fixed (byte* kindPinned = Utf8.Terminated(kind, stackalloc byte[Utf8.Room]))
+            fixed (byte* namePinned = Utf8.Terminated(name, stackalloc byte[Utf8.Room]))
+            fixed (DataValue* dataPinned = data)
+                status = Native.tw_world_tooltip(handle, kindPinned, namePinned, caster.Bits, target.Bits, &casting, dataPinned, (nuint)data.Length, &result);
+            GC.KeepAlive(this);
+            Native.Check(status);
+            return result;
+        }
+
+        /// <summary>The texts of an instance, with its own source, level, stacks, data and snapshots. It has none once
+        /// the instance has ended.</summary>
+        public Tooltip TooltipOf(Handle instance) => new Tooltip(CallTooltipOf(instance));
+
+        private ulong CallTooltipOf(Handle instance)
+        {
+            Status status;
+            ulong result;
+            status = Native.tw_world_tooltip_of(handle, &instance, &result);
+            GC.KeepAlive(this);
+            Native.Check(status);
+            return result;
+        }
     }
 
     /// <summary>One match: its entities and all that is on them. Every change is a command, and a step closes a frame.</summary>
@@ -1532,6 +1595,21 @@ namespace Tickwright
             return result;
         }
 
+        /// <summary>What a command would change, at once or within so many ticks. The world is left as it was, and
+        /// nothing is learnt of its next rolls.</summary>
+        public Preview Preview(in Command command, uint ticks) => new Preview(CallPreview(command, ticks));
+
+        private ulong CallPreview(in Command command, uint ticks)
+        {
+            Status status;
+            ulong result;
+            fixed (void* room = &command.room, spill = command.spill)
+                { var raw = new Native.RawCommand(room, spill, command.size); status = Native.tw_world_preview(handle, &raw, ticks, &result); }
+            GC.KeepAlive(this);
+            Native.Check(status);
+            return result;
+        }
+
         /// <summary>Adds bytes of the game's own to the open frame, such as its inputs. They are no part of the state.</summary>
         public void Attach(ReadOnlySpan<byte> bytes)
         {
@@ -1619,6 +1697,153 @@ namespace Tickwright
             while (into.Grows(status, count));
             GC.KeepAlive(this);
             return Utf8.Decode(into.Filled(status, count));
+        }
+    }
+
+    /// <summary>A definition's <c>ui</c>, with a number for each expression in braces. One that cannot be known shows as <c>?</c>.</summary>
+    public sealed unsafe partial class Tooltip : NativeObject, IDisposable
+    {
+        internal Tooltip(ulong handle) : base(handle) { }
+
+        /// <summary>Frees it, if it was not disposed.</summary>
+        ~Tooltip() => Native.tw_free(handle);
+
+        /// <summary>Frees it. Any later use throws <c>ObjectDisposedException</c>.</summary>
+        public void Dispose() => Free();
+
+        /// <summary>The text of one key; empty if it has none.</summary>
+        public string Text(string key)
+        {
+            Status status;
+            Buffer<byte> into = Buffer<byte>.Scratch;
+            nuint count;
+            do
+                fixed (byte* keyPinned = Utf8.Terminated(key, stackalloc byte[Utf8.Room]))
+                fixed (byte* items = into.Items)
+                    status = Native.tw_tooltip_text(handle, keyPinned, items, (nuint)into.Items.Length, &count);
+            while (into.Grows(status, count));
+            GC.KeepAlive(this);
+            return Utf8.Decode(into.Filled(status, count));
+        }
+
+        /// <summary>The value of one expression, if the texts have it and it is known.</summary>
+        public Num? Value(string expression)
+        {
+            Status status;
+            Num result;
+            fixed (byte* expressionPinned = Utf8.Terminated(expression, stackalloc byte[Utf8.Room]))
+                status = Native.tw_tooltip_value(handle, expressionPinned, &result);
+            GC.KeepAlive(this);
+            if (status == Status.Nothing) return null;
+            Native.Check(status);
+            return result;
+        }
+
+        /// <summary>Fills in another text, such as a translation, with the expressions that its own texts have.</summary>
+        public string Fill(string text)
+        {
+            Status status;
+            Buffer<byte> into = Buffer<byte>.Scratch;
+            nuint count;
+            do
+                fixed (byte* textPinned = Utf8.Terminated(text, stackalloc byte[Utf8.Room]))
+                fixed (byte* items = into.Items)
+                    status = Native.tw_tooltip_fill(handle, textPinned, items, (nuint)into.Items.Length, &count);
+            while (into.Grows(status, count));
+            GC.KeepAlive(this);
+            return Utf8.Decode(into.Filled(status, count));
+        }
+
+        /// <summary>All of it, as a JSON object with <c>texts</c> by key and <c>values</c> by expression.</summary>
+        public string Json()
+        {
+            Status status;
+            Buffer<byte> into = Buffer<byte>.Scratch;
+            nuint count;
+            do
+                fixed (byte* items = into.Items)
+                    status = Native.tw_tooltip_json(handle, items, (nuint)into.Items.Length, &count);
+            while (into.Grows(status, count));
+            GC.KeepAlive(this);
+            return Utf8.Decode(into.Filled(status, count));
+        }
+    }
+
+    /// <summary>What a command would change. A chance runs from 0 to 1.</summary>
+    public sealed unsafe partial class Preview : NativeObject, IDisposable
+    {
+        internal Preview(ulong handle) : base(handle) { }
+
+        /// <summary>Frees it, if it was not disposed.</summary>
+        ~Preview() => Native.tw_free(handle);
+
+        /// <summary>Frees it. Any later use throws <c>ObjectDisposedException</c>.</summary>
+        public void Dispose() => Free();
+
+        /// <summary>Whether anything rolled. The numbers then come from a fixed sample; otherwise they are exact.</summary>
+        public bool IsEstimate
+        {
+            get
+            {
+                Status status;
+                bool result;
+                status = Native.tw_preview_is_estimate(handle, &result);
+                GC.KeepAlive(this);
+                Native.Check(status);
+                return result;
+            }
+        }
+
+        /// <summary>Whether a client's world left out something that needs what is hidden from it.</summary>
+        public bool IsPartial
+        {
+            get
+            {
+                Status status;
+                bool result;
+                status = Native.tw_preview_is_partial(handle, &result);
+                GC.KeepAlive(this);
+                Native.Check(status);
+                return result;
+            }
+        }
+
+        /// <summary>Refused, for the most common reason, if the command can be.</summary>
+        public Outcome Outcome()
+        {
+            Status status;
+            Outcome result;
+            status = Native.tw_preview_outcome(handle, &result);
+            GC.KeepAlive(this);
+            Native.Check(status);
+            return result;
+        }
+
+        /// <summary>The chance that the command is refused.</summary>
+        public Num RefusalChance()
+        {
+            Status status;
+            Num result;
+            status = Native.tw_preview_refusal_chance(handle, &result);
+            GC.KeepAlive(this);
+            Native.Check(status);
+            return result;
+        }
+
+        /// <summary>Its entries: by kind, then by entity, then by name.</summary>
+        public Change[] Changes() => Changes(Buffer<Change>.Scratch).ToArray();
+
+        /// <summary>The same without garbage: it lasts until the buffer is used again.</summary>
+        public ReadOnlySpan<Change> Changes(Buffer<Change> into)
+        {
+            Status status;
+            nuint count;
+            do
+                fixed (Change* items = into.Items)
+                    status = Native.tw_preview_changes(handle, items, (nuint)into.Items.Length, &count);
+            while (into.Grows(status, count));
+            GC.KeepAlive(this);
+            return into.Filled(status, count);
         }
     }
 
@@ -2057,6 +2282,20 @@ namespace Tickwright
             return result;
         }
 
+        /// <summary>As <c>World.Preview</c>.</summary>
+        public Preview Preview(in Command command, uint ticks) => new Preview(CallPreview(command, ticks));
+
+        private ulong CallPreview(in Command command, uint ticks)
+        {
+            Status status;
+            ulong result;
+            fixed (void* room = &command.room, spill = command.spill)
+                { var raw = new Native.RawCommand(room, spill, command.size); status = Native.tw_client_preview(handle, &raw, ticks, &result); }
+            GC.KeepAlive(this);
+            Native.Check(status);
+            return result;
+        }
+
         /// <summary>How many times to <c>Step</c> now. Call it once for each tick of the game's own clock.</summary>
         public uint TicksDue()
         {
@@ -2293,6 +2532,20 @@ namespace Tickwright
             Outcome result;
             fixed (void* room = &command.room, spill = command.spill)
                 { var raw = new Native.RawCommand(room, spill, command.size); status = Native.tw_server_run(handle, &raw, &result); }
+            GC.KeepAlive(this);
+            Native.Check(status);
+            return result;
+        }
+
+        /// <summary>As <c>World.Preview</c>.</summary>
+        public Preview Preview(in Command command, uint ticks) => new Preview(CallPreview(command, ticks));
+
+        private ulong CallPreview(in Command command, uint ticks)
+        {
+            Status status;
+            ulong result;
+            fixed (void* room = &command.room, spill = command.spill)
+                { var raw = new Native.RawCommand(room, spill, command.size); status = Native.tw_server_preview(handle, &raw, ticks, &result); }
             GC.KeepAlive(this);
             Native.Check(status);
             return result;

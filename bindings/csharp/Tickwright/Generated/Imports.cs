@@ -102,6 +102,10 @@ namespace Tickwright
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status tw_rules_describe(ulong self, void* command, void* items, nuint capacity, nuint* count);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_rules_definitions(ulong self, void* items, nuint capacity, nuint* count);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_rules_text(ulong self, void* kind, void* name, void* key, void* items, nuint capacity, nuint* count);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status tw_world_rules(ulong self, void* result);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status tw_world_id(ulong self, IdKind kind, void* name, void* result);
@@ -214,6 +218,10 @@ namespace Tickwright
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status tw_world_feature_error(ulong self, ulong feature, void* result);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_world_tooltip(ulong self, void* kind, void* name, uint caster, uint target, void* casting, void* data, nuint dataCount, void* result);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_world_tooltip_of(ulong self, void* instance, void* result);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status tw_world_new(ulong rules, void* options, void* forbidden, nuint forbiddenCount, void* result);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status tw_world_restore(ulong rules, void* snapshot, nuint snapshotCount, void* options, void* result);
@@ -225,6 +233,8 @@ namespace Tickwright
         internal static extern Status tw_world_refusal(ulong self, void* items, nuint capacity, nuint* count);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status tw_world_spawn(ulong self, ulong archetype, void* result);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_world_preview(ulong self, void* command, uint ticks, void* result);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status tw_world_attach(ulong self, void* bytes, nuint bytesCount);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -241,6 +251,24 @@ namespace Tickwright
         internal static extern Status tw_world_imported(ulong self, void* items, nuint capacity, nuint* count);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status tw_world_migration(ulong self, void* items, nuint capacity, nuint* count);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_tooltip_text(ulong self, void* key, void* items, nuint capacity, nuint* count);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_tooltip_value(ulong self, void* expression, void* result);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_tooltip_fill(ulong self, void* text, void* items, nuint capacity, nuint* count);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_tooltip_json(ulong self, void* items, nuint capacity, nuint* count);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_preview_is_estimate(ulong self, void* result);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_preview_is_partial(ulong self, void* result);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_preview_outcome(ulong self, void* result);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_preview_refusal_chance(ulong self, void* result);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_preview_changes(ulong self, void* items, nuint capacity, nuint* count);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status tw_feed_new(void* result);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -304,6 +332,8 @@ namespace Tickwright
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status tw_client_request(ulong self, void* command, void* result);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_client_preview(ulong self, void* command, uint ticks, void* result);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status tw_client_ticks_due(ulong self, void* result);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status tw_client_step(ulong self);
@@ -341,6 +371,8 @@ namespace Tickwright
         internal static extern Status tw_server_hide(ulong self, ulong client, uint entity);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status tw_server_run(ulong self, void* command, void* result);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_server_preview(ulong self, void* command, uint ticks, void* result);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status tw_server_refusal(ulong self, void* items, nuint capacity, nuint* count);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]

@@ -394,6 +394,21 @@ namespace Tickwright
         Cancelled = 2,
     }
 
+    /// <summary>What an entry of a preview is about.</summary>
+    public enum ChangeKind : byte
+    {
+        /// <summary>By how much an attribute's current value would change.</summary>
+        Attribute = 0,
+        /// <summary>The chance that a lasting effect would land or be renewed.</summary>
+        Gained = 1,
+        /// <summary>The chance that an effect which is on now would end sooner.</summary>
+        Lost = 2,
+        /// <summary>How many entities of an archetype would be spawned.</summary>
+        Spawned = 3,
+        /// <summary>The chance that an entity would be despawned.</summary>
+        Despawned = 4,
+    }
+
     /// <summary>What came of a message from the server.</summary>
     public enum Received : byte
     {
@@ -952,12 +967,24 @@ namespace Tickwright
     }
 
     /// <summary>One number of an effect's data.</summary>
-    public readonly partial struct DataValue
+    public readonly partial struct DataValue : IEquatable<DataValue>
     {
         /// <summary>Its name.</summary>
         public readonly DataId Name;
         /// <summary>Its value.</summary>
         public readonly Num Value;
+        /// <summary>The one with these fields.</summary>
+        public DataValue(DataId name, Num value) { Name = name; Value = value; }
+        /// <inheritdoc/>
+        public bool Equals(DataValue other) => Name == other.Name && Value == other.Value;
+        /// <inheritdoc/>
+        public override bool Equals(object? other) => other is DataValue it && Equals(it);
+        /// <inheritdoc/>
+        public override int GetHashCode() => Name.GetHashCode() ^ Value.GetHashCode();
+        /// <inheritdoc/>
+        public static bool operator ==(DataValue left, DataValue right) => left.Equals(right);
+        /// <inheritdoc/>
+        public static bool operator !=(DataValue left, DataValue right) => !left.Equals(right);
     }
 
     /// <summary>A tag that an entity has.</summary>
@@ -1071,6 +1098,32 @@ namespace Tickwright
         public readonly FeatureId Dependency;
         /// <summary>The step that failed.</summary>
         public readonly FeatureState Step;
+    }
+
+    /// <summary>How the thing that a tooltip is for would be cast. All zero gives the defaults.</summary>
+    public partial struct Casting
+    {
+        /// <summary>Its level; 0 for the one at which the caster has the ability, or else 1.</summary>
+        public Num Level;
+        /// <summary>The stacks of an effect; 0 for 1.</summary>
+        public uint Stacks;
+    }
+
+    /// <summary>One entry of a preview. Its three numbers are the same for a chance, and where nothing rolls.</summary>
+    public readonly partial struct Change
+    {
+        /// <summary>What it is about.</summary>
+        public readonly ChangeKind Kind;
+        /// <summary>Its entity, or nobody.</summary>
+        public readonly Entity Entity;
+        /// <summary>Its attribute, effect or archetype, or none.</summary>
+        public readonly AnyId Subject;
+        /// <summary>The least that it came to.</summary>
+        public readonly Num Least;
+        /// <summary>Its mean.</summary>
+        public readonly Num Mean;
+        /// <summary>The greatest that it came to.</summary>
+        public readonly Num Greatest;
     }
 
     /// <summary>A replay that played to its end as it was recorded.</summary>

@@ -103,6 +103,16 @@ const _: () = {
     assert!(size_of::<crate::FeatureError>() == 16);
     assert!(std::mem::offset_of!(crate::FeatureError, dependency) == 0);
     assert!(std::mem::offset_of!(crate::FeatureError, step) == 8);
+    assert!(size_of::<crate::Casting>() == 16);
+    assert!(std::mem::offset_of!(crate::Casting, level) == 0);
+    assert!(std::mem::offset_of!(crate::Casting, stacks) == 8);
+    assert!(size_of::<crate::Change>() == 40);
+    assert!(std::mem::offset_of!(crate::Change, kind) == 0);
+    assert!(std::mem::offset_of!(crate::Change, entity) == 4);
+    assert!(std::mem::offset_of!(crate::Change, subject) == 8);
+    assert!(std::mem::offset_of!(crate::Change, least) == 16);
+    assert!(std::mem::offset_of!(crate::Change, mean) == 24);
+    assert!(std::mem::offset_of!(crate::Change, greatest) == 32);
     assert!(size_of::<crate::Verified>() == 32);
     assert!(std::mem::offset_of!(crate::Verified, first_tick) == 0);
     assert!(std::mem::offset_of!(crate::Verified, last_tick) == 8);

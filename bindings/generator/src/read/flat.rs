@@ -11,7 +11,7 @@ use crate::{
 };
 
 /// The files that hold classes.
-const CLASSES: [&str; 7] = ["rules", "view", "world", "feed", "replay", "client", "server"];
+const CLASSES: [&str; 8] = ["rules", "view", "world", "showing", "feed", "replay", "client", "server"];
 
 fn file(name: &str) -> Result<Vec<Item>> {
     items(&format!("flat/src/{name}.rs"))

@@ -57,6 +57,8 @@ impl Survey {
         self.desk.write("spells.toml", crate::exporting::SPELLS);
         self.add(0, "export spells.toml");
         self.add(0, "export everything.toml -o wiki.csv");
+        self.add(0, "generate game --lang rust");
+        self.add(0, "generate game --lang rust -o names.rs");
         self.add(0, "completions bash");
         self.refused("rules", "check typo.toml");
         self.refused("rules", "check nowhere");
