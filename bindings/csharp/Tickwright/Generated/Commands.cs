@@ -112,11 +112,11 @@ namespace Tickwright
         }
 
         /// <summary>Sets a global.</summary>
-        public static Command SetGlobal(Name<GlobalId> global, Num value)
+        public static Command SetGlobal(Name<GlobalId> @global, Num value)
         {
             Command command = default;
             command.Put(0xfdc85dfbu);
-            command.Put(global.Bits, global.Text);
+            command.Put(@global.Bits, @global.Text);
             command.Put(value);
             return command;
         }

@@ -37,7 +37,7 @@ fn call(to: &mut Vec<u8>, name: &str, mut argument: impl FnMut(&str) -> Value) {
     let call = item("calls", name);
     put(to, &(call["number"].as_u64().unwrap() as u32));
     for param in items(&call["params"]) {
-        put_value(to, &param["type"], &argument(param["name"].as_str().unwrap()));
+        put_value(to, &param["type"], &argument(param["name"].as_str().unwrap().trim_end_matches('_')));
     }
 }
 

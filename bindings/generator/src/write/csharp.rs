@@ -50,6 +50,12 @@ fn value_type(r#type: &Type) -> String {
     }
 }
 
+/// A name that ends with `_` is a keyword in some language.
+fn local(param: &Param) -> String {
+    let escape = if param.name.ends_with('_') { "@" } else { "" };
+    escape.to_owned() + &param.name.to_lower_camel_case()
+}
+
 fn declared(params: &[Param]) -> String {
     joined(params, |it| {
         let r#type = match &it.r#type {
@@ -59,7 +65,7 @@ fn declared(params: &[Param]) -> String {
         };
         format!(
             "{type} {}{}",
-            it.name.to_lower_camel_case(),
+            local(it),
             if it.is_optional { " = default" } else { "" }
         )
     })
@@ -214,7 +220,7 @@ fn call(to: &mut String, Call { name, number, doc: about, is_option, params, .. 
     );
     emit!(to, "        Command command = {start};\n        command.Put({number:#010x}u);");
     for it in params {
-        let name = it.name.to_lower_camel_case();
+        let name = local(it);
         let value = match &it.r#type {
             Type::Id(_) => format!("{name}.Bits, {name}.Text"),
             Type::Newtype(_) => format!("{name}.Bits"),
@@ -234,7 +240,7 @@ pub fn commands(api: &Api) -> Result<String> {
 
 /// What one argument is in the import, what pins it, and what is then passed.
 fn crossing(api: &Api, param: &Param) -> (String, Option<String>, String) {
-    let name = param.name.to_lower_camel_case();
+    let name = local(param);
     let pin = |r#type: &str, what: String| Some(format!("fixed ({type}* {name}Pinned = {what})"));
     let (imported, pinned, passed) = match &param.r#type {
         Type::Id(id) => {
@@ -359,7 +365,7 @@ fn body(api: &Api, method: &Method) -> Vec<String> {
         .iter()
         .filter(|it| matches!(it.r#type, Type::Object(_) | Type::Taken(_) | Type::Maybe(_)));
     let this = (*receiver != Receiver::None).then(|| "this".to_owned());
-    let alive = this.into_iter().chain(lent.map(|it| it.name.to_lower_camel_case()));
+    let alive = this.into_iter().chain(lent.map(local));
     lines.extend(alive.map(|it| format!("GC.KeepAlive({it});")));
     lines.extend(last.lines().map(Into::into));
     lines
@@ -368,7 +374,7 @@ fn body(api: &Api, method: &Method) -> Vec<String> {
 fn method(to: &mut String, api: &Api, method: &Method) {
     let Method { result, receiver, .. } = method;
     let (name, params) = (method.name.to_upper_camel_case(), declared(&method.params));
-    let names = joined(&method.params, |it| it.name.to_lower_camel_case());
+    let names = joined(&method.params, local);
     let (returned, comma) = (value_type(result), if params.is_empty() { "" } else { ", " });
     let kind = if *receiver == Receiver::None { "static " } else { "" };
     let mut lines = body(api, method);
