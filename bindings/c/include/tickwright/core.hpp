@@ -114,8 +114,8 @@ class [[nodiscard]] Result : Result<void> {
   T &value() & { return Result<void>::value(), *value_; }
   const T &value() const & { return Result<void>::value(), *value_; }
   T value() && { return Result<void>::value(), std::move(*value_); }
-  T *operator->() { return &value(); }
-  const T *operator->() const { return &value(); }
+  T *operator->() { return Result<void>::value(), &*value_; }
+  const T *operator->() const { return Result<void>::value(), &*value_; }
 
  private:
   std::optional<T> value_;
