@@ -14,12 +14,14 @@ static class Program
             case "tour":
                 Tour.Run();
                 return 0;
+#if NET
             case "duel":
                 Duel.Run(arguments[1], arguments[2], arguments[3]);
                 return 0;
             case "churn":
                 new Churn(uint.Parse(arguments[1]), arguments[3]).Run(int.Parse(arguments[2]));
                 return 0;
+#endif
             default:
                 return 2;
         }
