@@ -29,7 +29,8 @@
 //! [`World::migrate`], [`World::import`] and [`World::reload`] carry a world over to other rules.
 //!
 //! The crate is `no_std` with `alloc`. The default feature `std` adds loading from a path, a server's
-//! own key, and the nearest valid spelling in errors; `schema` adds the JSON Schema of the rules.
+//! own key, and the nearest valid spelling in errors. `spreadsheets`, also a default, reads `.xlsx` and
+//! `.ods` files; `schema` adds the JSON Schema of the rules.
 
 #![no_std]
 #![forbid(unsafe_code)]
@@ -88,7 +89,9 @@ pub use router::{
 pub use rules::{
     Definition, Diagnostic, LoadError, Lookup, Rules, RulesBuilder, Source, UnknownName,
 };
-pub use scenario::{Failure, Mode, Reading, Scenario, Suite};
+#[doc(hidden)]
+pub use scenario::{Balance, Figure, Scene, Statistic};
+pub use scenario::{Failure, Measurements, Mode, Reading, Scenario, Suite};
 pub use state::SnapshotError;
 pub use world::{
     ActiveEffect, Casting, ChannelStep, Checkpoint, Contribution, Cost, Explanation, FeatureError,

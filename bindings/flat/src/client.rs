@@ -3,8 +3,8 @@
 use tickwright as kernel;
 
 use crate::{
-    Preview,    Command, Detail, Key, Notice, Reason, Received, Rejection, Result, Rules, Verdict, View,
-    feed::Polled,
+    Command, Detail, Key, Notice, Preview, Reason, Received, Rejection, Result, Rules, Verdict,
+    View, feed::Polled,
 };
 
 /// What a player may see of a server's world, with their own requests run in advance.

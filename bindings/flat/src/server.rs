@@ -3,8 +3,8 @@
 use tickwright as kernel;
 
 use crate::{
-    Preview,    ClientId, Command, Entity, Json, Outcome, Request, Result, Rules, ServerLimits, View, World,
-    command::Aftermath, error::at, generated::commands, json,
+    ClientId, Command, Entity, Json, Outcome, Preview, Request, Result, Rules, ServerLimits, View,
+    World, command::Aftermath, error::at, generated::commands, json,
 };
 
 /// Says whether a request may run. It is given the request's further targets, and the world.

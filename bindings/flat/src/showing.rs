@@ -4,28 +4,31 @@ use serde_json::json;
 use tickwright as kernel;
 
 use crate::{
-    AnyId, Casting, Change, ChangeKind, DataValue, Entity, Error, Handle, Json, Num, Outcome, Result,
-    Rules, Status, View,
+    AnyId, Casting, Change, ChangeKind, DataValue, Entity, Error, Handle, Json, Num, Outcome,
+    Result, Rules, Status, View,
 };
 
 impl Rules {
     /// Everything that the files define, with its `ui` as it is written: a JSON array.
     pub fn definitions(&self) -> Json {
-        let one = |it: &kernel::Definition| {
-            json!({ "kind": it.kind(), "name": it.name(), "ui": it.texts().collect::<Json>() })
-        };
+        let one = |it: &kernel::Definition| json!({ "kind": it.kind(), "name": it.name(), "ui": it.texts().collect::<Json>() });
         self.0.definitions().iter().map(one).collect()
     }
 
     /// One entry of a definition's `ui` as it is written, such as an icon; empty if it has none.
     /// A kind is a word such as `ability`.
     pub fn text(&self, kind: &str, name: &str, key: &str) -> Result<String> {
-        let unknown = || Error::new(Status::UnknownName, format!("the rules define no {kind} {name:?}"));
+        let unknown =
+            || Error::new(Status::UnknownName, format!("the rules define no {kind} {name:?}"));
         match self.0.definition(kind, name) {
             Some(definition) => Ok(definition.text(key).unwrap_or_default().into()),
             // Cooldowns, and tags without a table, have no definition.
-            None if kind == "effect" && self.0.id::<kernel::EffectId>(name).is_some() => Ok(String::new()),
-            None if kind == "tag" && self.0.id::<kernel::TagId>(name).is_some() => Ok(String::new()),
+            None if kind == "effect" && self.0.id::<kernel::EffectId>(name).is_some() => {
+                Ok(String::new())
+            }
+            None if kind == "tag" && self.0.id::<kernel::TagId>(name).is_some() => {
+                Ok(String::new())
+            }
             None => Err(unknown()),
         }
     }
@@ -43,7 +46,8 @@ impl View<'_> {
         casting: Casting,
         data: &[DataValue],
     ) -> Result<Tooltip> {
-        let (rules, mut cast) = (self.0.rules(), kernel::Casting::by(caster.into()).on(target.into()));
+        let (rules, mut cast) =
+            (self.0.rules(), kernel::Casting::by(caster.into()).on(target.into()));
         if casting.level != Num::default() {
             cast = cast.level(casting.level);
         }
@@ -126,14 +130,22 @@ impl Preview {
         let spread = |it: kernel::Spread| [it.least, it.mean, it.greatest];
         let kernel::Preview { attributes, gained, lost, spawned, despawned, .. } = &self.0;
         let mut all = Vec::new();
-        all.extend(attributes.iter().map(|it| entry(ChangeKind::Attribute, it.0, AnyId::of(it.1), spread(it.2))));
-        all.extend(gained.iter().map(|it| entry(ChangeKind::Gained, it.0, AnyId::of(it.1), [it.2; 3])));
+        all.extend(
+            attributes
+                .iter()
+                .map(|it| entry(ChangeKind::Attribute, it.0, AnyId::of(it.1), spread(it.2))),
+        );
+        all.extend(
+            gained.iter().map(|it| entry(ChangeKind::Gained, it.0, AnyId::of(it.1), [it.2; 3])),
+        );
         all.extend(lost.iter().map(|it| entry(ChangeKind::Lost, it.0, AnyId::of(it.1), [it.2; 3])));
         all.extend(spawned.iter().map(|it| {
             let archetype = it.0.map(AnyId::of).unwrap_or_default();
             entry(ChangeKind::Spawned, kernel::Entity::NOBODY, archetype, spread(it.1))
         }));
-        all.extend(despawned.iter().map(|it| entry(ChangeKind::Despawned, it.0, AnyId(0), [it.1; 3])));
+        all.extend(
+            despawned.iter().map(|it| entry(ChangeKind::Despawned, it.0, AnyId(0), [it.1; 3])),
+        );
         all
     }
 }

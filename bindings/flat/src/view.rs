@@ -1,5 +1,7 @@
 //! Reading a world, whoever holds it.
 
+use std::sync::LazyLock;
+
 use tickwright as kernel;
 
 use crate::{
@@ -67,9 +69,8 @@ impl View<'_> {
     }
 }
 
-fn records(frame: Option<&kernel::Frame>) -> impl Iterator<Item = Event> {
-    let events = frame.into_iter().flat_map(kernel::Frame::events_with_causes);
-    events.map(|(event, cause)| Event::of(event, cause))
+fn records(frame: &kernel::Frame) -> impl Iterator<Item = Event> {
+    frame.events_with_causes().map(|(event, cause)| Event::of(event, cause))
 }
 
 /// Its frames.
@@ -85,7 +86,9 @@ impl View<'_> {
 
     /// The events of the last frame, in order: those of its commands, and then of its step.
     pub fn events(&self) -> impl Iterator<Item = Event> {
-        records(self.0.last_frame())
+        // Flattening an `Option` instead would keep each event's conversion out of the caller's loop.
+        static NONE: LazyLock<kernel::Frame> = LazyLock::new(Default::default);
+        records(self.0.last_frame().unwrap_or_else(|| &NONE))
     }
 
     /// The lists that one of the [`events`] carries: a message's fields and targets, or a cue's numbers.
@@ -100,7 +103,7 @@ impl View<'_> {
 
     /// The events since the last step. The next frame begins with them.
     pub fn open_events(&self) -> impl Iterator<Item = Event> {
-        records(Some(self.0.open_frame()))
+        records(self.0.open_frame())
     }
 
     /// As [`event_details`], for one of the [`open_events`].

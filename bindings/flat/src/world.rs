@@ -3,8 +3,8 @@
 use tickwright as kernel;
 
 use crate::{
-    Preview,    ArchetypeId, Checkpoint, Command, Entity, FeatureId, Json, Outcome, Result, Rules, View,
-    WorldOptions, command::Aftermath, json,
+    ArchetypeId, Checkpoint, Command, Entity, FeatureId, Json, Outcome, Preview, Result, Rules,
+    View, WorldOptions, command::Aftermath, json,
 };
 
 /// One match: its entities and all that is on them. Every change is a command, and a step closes a frame.

@@ -21,7 +21,10 @@ fn each_language_gets_a_constant_for_each_name() {
     let code = |language: &str| desk.run(0, &format!("generate rules.toml --lang {language}"));
     let bits = Rules::parse(RULES).unwrap().require::<TagId>("State.Stunned").unwrap().to_bits();
     let made = format!("State_Stunned => new global::Tickwright.TagId({bits:#x});");
-    assert_has(&code("csharp --namespace My.Game"), &["namespace My.Game", &made, " Class ", " Attributes_ "]);
+    assert_has(
+        &code("csharp --namespace My.Game"),
+        &["namespace My.Game", &made, " Class ", " Attributes_ "],
+    );
     assert_has(&code("cpp"), &["namespace names {", &format!("TagId State_Stunned{{{bits:#x}}};")]);
     assert_has(&code("typescript"), &["  MaxHealth: \"maxHealth\",", "export type TagName ="]);
     assert_has(&code("python"), &["class Tags:", "    STATE_STUNNED: Final = \"State.Stunned\""]);

@@ -45,6 +45,16 @@ pub(super) struct Traces {
     pub math: Arithmetic,
     /// The entities that were looked at, some more than once.
     pub visited: RefCell<Vec<Entity>>,
+    /// One that is looked at so often that it is left out of them.
+    pub subject: Option<Entity>,
+}
+
+impl Traces {
+    fn visit(&self, entity: Entity) {
+        if self.subject != Some(entity) {
+            self.visited.borrow_mut().push(entity);
+        }
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -54,6 +64,8 @@ pub(super) struct TestScope<'a> {
     pub bound: Bound,
     pub probes: &'a [Probe],
     pub event_counts: &'a EventCounts,
+    /// The tick at which `time` is 0.
+    pub first_tick: u64,
     pub traces: &'a Traces,
 }
 
@@ -67,8 +79,15 @@ impl TestScope<'_> {
             Who::Picked(entity) => entity,
             Who::Sender | Who::Old | Who::New | Who::Local(_) => Entity::NOBODY,
         };
+        if party.route.is_empty() {
+            // Only an invariant needs them, and it has no cast.
+            if !matches!(party.who, Who::Named(_)) {
+                self.traces.visit(first);
+            }
+            return first;
+        }
         let way = party.route.hops().map(|hop| hop.0).chain([party.route]);
-        self.traces.visited.borrow_mut().extend(way.map(|route| self.world.follow(first, route)));
+        way.for_each(|route| self.traces.visit(self.world.follow(first, route)));
         self.world.follow(first, party.route)
     }
 
@@ -221,6 +240,9 @@ impl Scope for TestScope<'_> {
             Load::Entity(party) => self.party(party).to_number(),
             Load::Index => Num::from_count(self.bound.index.into()),
             Load::Probe(probe) => self.probe(&self.probes[usize::from(probe)]),
+            Load::Time => {
+                self.math().seconds(self.world.tick() - self.first_tick, self.library().tick_rate)
+            }
             _ => Num::ZERO,
         }
     }
@@ -266,6 +288,7 @@ impl Scope for NotingScope<'_> {
         let (scope, value) = (self.scope, self.scope.load(load));
         let (text, shown) = match *load {
             Load::Global(global) => (format!("global.{}", scope.world.rules().name(global)), value),
+            Load::Time => ("time".into(), value),
             Load::Exists(party) => (format!("exists({})", scope.name(party)), value),
             Load::Same(a, b) if a.is_indirect() || b.is_indirect() => {
                 let [a, b] = [a, b].map(|it| scope.name_of(scope.party(it)));

@@ -11,7 +11,8 @@ use crate::{
 };
 
 /// The files that hold classes.
-const CLASSES: [&str; 8] = ["rules", "view", "world", "showing", "feed", "replay", "client", "server"];
+const CLASSES: [&str; 8] =
+    ["rules", "view", "world", "showing", "feed", "replay", "client", "server"];
 
 fn file(name: &str) -> Result<Vec<Item>> {
     items(&format!("flat/src/{name}.rs"))

@@ -63,11 +63,7 @@ fn declared(params: &[Param]) -> String {
             Type::Command => "in Command".into(),
             other => value_type(other),
         };
-        format!(
-            "{type} {}{}",
-            local(it),
-            if it.is_optional { " = default" } else { "" }
-        )
+        format!("{type} {}{}", local(it), if it.is_optional { " = default" } else { "" })
     })
 }
 

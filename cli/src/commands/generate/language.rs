@@ -43,7 +43,8 @@ impl Language {
             Self::Csharp => ("Names", "."),
             Self::Cpp => ("names", "::"),
             Self::Typescript | Self::Python | Self::Rust => {
-                let why = "--namespace is for csharp and cpp: in this language the file is the module";
+                let why =
+                    "--namespace is for csharp and cpp: in this language the file is the module";
                 return given.map_or(Ok(""), |_| Err(why.into()));
             }
         };
@@ -53,7 +54,9 @@ impl Language {
         };
         match given.unwrap_or(default) {
             name if name.split(separator).all(is_word) => Ok(name),
-            name => Err(format!("--namespace {name:?} is not words with `{separator}` between them")),
+            name => {
+                Err(format!("--namespace {name:?} is not words with `{separator}` between them"))
+            }
         }
     }
 
@@ -62,7 +65,8 @@ impl Language {
         let words = match self {
             Self::Python | Self::Rust => name.to_shouty_snake_case(),
             Self::Csharp | Self::Cpp | Self::Typescript => {
-                let mut letters = name.chars().map(|it| if it.is_alphanumeric() { it } else { '_' });
+                let mut letters =
+                    name.chars().map(|it| if it.is_alphanumeric() { it } else { '_' });
                 letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
             }
         };
@@ -81,7 +85,9 @@ impl Language {
             Self::Cpp => format!("namespace {lower} {{"),
             Self::Typescript => format!("export const {many} = {{"),
             Self::Python => format!("\nclass {many}:"),
-            Self::Rust => format!("#[allow(dead_code, missing_docs)]\n#[rustfmt::skip]\npub mod {lower} {{"),
+            Self::Rust => {
+                format!("#[allow(dead_code, missing_docs)]\n#[rustfmt::skip]\npub mod {lower} {{")
+            }
         }
     }
 
@@ -92,7 +98,9 @@ impl Language {
                 let id = format!("global::Tickwright.{one}Id");
                 format!("        public static {id} {identifier} => new {id}({bits:#x});")
             }
-            Self::Cpp => format!("inline constexpr ::tickwright::{one}Id {identifier}{{{bits:#x}}};"),
+            Self::Cpp => {
+                format!("inline constexpr ::tickwright::{one}Id {identifier}{{{bits:#x}}};")
+            }
             Self::Typescript => format!("  {identifier}: {text},"),
             Self::Python => format!("    {identifier}: Final = {text}"),
             Self::Rust => {
@@ -107,7 +115,9 @@ impl Language {
             Self::Csharp => "    }".into(),
             Self::Cpp | Self::Rust => "}".into(),
             Self::Typescript => {
-                format!("}} as const;\nexport type {one}Name = (typeof {many})[keyof typeof {many}];")
+                format!(
+                    "}} as const;\nexport type {one}Name = (typeof {many})[keyof typeof {many}];"
+                )
             }
             Self::Python => return None,
         })
@@ -123,7 +133,9 @@ impl Language {
             ),
             Self::Cpp => (
                 "//",
-                format!("#pragma once\n\n#include <tickwright.hpp>\n\nnamespace {namespace} {{\n\n"),
+                format!(
+                    "#pragma once\n\n#include <tickwright.hpp>\n\nnamespace {namespace} {{\n\n"
+                ),
                 "\n}\n",
             ),
             Self::Typescript | Self::Rust => ("//", "\n".into(), ""),
@@ -134,7 +146,8 @@ impl Language {
             let lines = [self.open(group)].into_iter().chain(constants).chain(self.close(group));
             lines.map(|line| line + "\n").collect::<String>()
         };
-        let groups: Vec<_> = groups.iter().filter(|it| !it.constants.is_empty()).map(group).collect();
+        let groups: Vec<_> =
+            groups.iter().filter(|it| !it.constants.is_empty()).map(group).collect();
         format!("{comment} {CONSTANTS_NOTICE}\n{head}{}{foot}", groups.join("\n"))
     }
 }

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 use tickwright::{Cause, Event, Frame, World};
 
-use crate::narrate::Narrator;
+use crate::narrate::{Narrator, event_json};
 
 /// Stands over the lines.
 pub const HEADING: &str = "   time   tick";
@@ -56,7 +56,7 @@ impl CombatLog {
         self.narrator.meet(frame, world);
         let log = &*self;
         log.timed_events(frame).map(|(time, event, cause)| {
-            let mut object = log.narrator.event_json(event, cause);
+            let mut object = event_json(&log.narrator, event, cause);
             (object["tick"], object["time"]) = (json!(frame.tick()), json!(time));
             object
         })

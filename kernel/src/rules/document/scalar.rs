@@ -137,6 +137,7 @@ impl DocumentReader<'_> {
     /// Whether `name` is well formed. If not, that is reported.
     pub(super) fn check_name(&self, noun: Noun, name: &str, span: Range<usize>) -> bool {
         let message = match noun {
+            Noun::Column => return true,
             Noun::Tag if name.split('.').count() > MAX_NESTING => {
                 format!("this tag is past the limit of {MAX_NESTING} levels of nesting")
             }
@@ -157,7 +158,9 @@ impl DocumentReader<'_> {
 /// Whether it names an entity by more than a word. A scenario's entity may have any other name.
 fn is_formed(text: &str) -> bool {
     let is_picker = |name: &str| {
-        ["linked", "nth", "first", "last"].iter().any(|it| it.eq_ignore_ascii_case(name.trim()))
+        ["linked", "nth", "first", "last", "if"]
+            .iter()
+            .any(|it| it.eq_ignore_ascii_case(name.trim()))
     };
     match text.split_once('(') {
         Some((name, _)) => is_picker(name),
