@@ -1191,7 +1191,7 @@ pub unsafe extern "C" fn tw_rules_command_bytes(rules: Rules, command: *const Co
         let command = command::read(command)?;
         let rules = table::read::<flat::Rules>(rules)?;
         let result = rules.command_bytes(command)?;
-        Ok(out.bytes(&result[..]))
+        Ok(out.bytes(result))
     })
 }
 
@@ -1303,7 +1303,7 @@ pub unsafe extern "C" fn tw_world_snapshot(world: WorldView, out: *mut u8, capac
         let world = table::view(world)?;
         let world = world.view();
         let result = world.snapshot();
-        Ok(out.bytes(&result[..]))
+        Ok(out.bytes(result))
     })
 }
 
@@ -1316,7 +1316,7 @@ pub unsafe extern "C" fn tw_world_export_entities(world: WorldView, entities: *c
         let world = table::view(world)?;
         let world = world.view();
         let result = world.export_entities(entities)?;
-        Ok(out.bytes(&result[..]))
+        Ok(out.bytes(result))
     })
 }
 
@@ -1435,7 +1435,7 @@ pub unsafe extern "C" fn tw_world_attachment(world: WorldView, out: *mut u8, cap
         let world = table::view(world)?;
         let world = world.view();
         let result = world.attachment();
-        Ok(out.bytes(&result[..]))
+        Ok(out.bytes(result))
     })
 }
 
@@ -1459,7 +1459,7 @@ pub unsafe extern "C" fn tw_world_command_bytes(world: WorldView, index: u32, ou
         let world = table::view(world)?;
         let world = world.view();
         let result = world.command_bytes(index)?;
-        Ok(out.bytes(&result[..]))
+        Ok(out.bytes(result))
     })
 }
 
@@ -1763,7 +1763,7 @@ pub unsafe extern "C" fn tw_world_make_spec(world: WorldView, command: *const Co
         let world = table::view(world)?;
         let world = world.view();
         let result = world.make_spec(command)?;
-        Ok(out.bytes(&result[..]))
+        Ok(out.bytes(result))
     })
 }
 
@@ -2414,7 +2414,7 @@ pub unsafe extern "C" fn tw_recorder_bytes(recorder: Recorder, out: *mut u8, cap
         let out = Buffer::new(out, capacity, count)?;
         let recorder = table::read::<flat::Recorder>(recorder)?;
         let result = recorder.bytes();
-        Ok(out.bytes(&result[..]))
+        Ok(out.bytes(result))
     })
 }
 
@@ -2527,7 +2527,7 @@ pub unsafe extern "C" fn tw_client_confirmed_attachment(client: Client, out: *mu
         let out = Buffer::new(out, capacity, count)?;
         let client = table::read::<flat::Client>(client)?;
         let result = client.confirmed_attachment();
-        Ok(out.bytes(&result[..]))
+        Ok(out.bytes(result))
     })
 }
 
@@ -2608,7 +2608,7 @@ pub unsafe extern "C" fn tw_client_message(client: Client, out: *mut u8, capacit
         let out = Buffer::new(out, capacity, count)?;
         let client = table::read::<flat::Client>(client)?;
         let result = client.message();
-        Ok(out.bytes(&result[..]))
+        Ok(out.bytes(result))
     })
 }
 
@@ -2926,6 +2926,6 @@ pub unsafe extern "C" fn tw_server_message(server: Server, index: u32, out: *mut
         let out = Buffer::new(out, capacity, count)?;
         let server = table::read::<flat::Server>(server)?;
         let result = server.message(index)?;
-        Ok(out.bytes(&result[..]))
+        Ok(out.bytes(result))
     })
 }

@@ -63,7 +63,8 @@ impl<T: Copy> Buffer<T> {
 }
 
 impl Buffer<u8> {
-    pub fn bytes(self, bytes: &[u8]) -> Status {
+    pub fn bytes(self, bytes: impl AsRef<[u8]>) -> Status {
+        let bytes = bytes.as_ref();
         let fits = bytes.len() <= self.capacity;
         if fits && !bytes.is_empty() {
             // SAFETY: `new` was promised the room.

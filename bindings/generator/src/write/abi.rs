@@ -74,7 +74,7 @@ fn output(result: &Type) -> (Option<String>, Option<&'static str>, &'static str)
         Type::Object(_) => one(result, "out.put(table::insert(result)?)"),
         Type::Text => many("c_char", "out.text(&result)"),
         Type::Json => many("c_char", "out.text(&result.to_string())"),
-        Type::List(_) if *result == Type::bytes() => many("u8", "out.bytes(&result[..])"),
+        Type::List(_) if *result == Type::bytes() => many("u8", "out.bytes(result)"),
         Type::List(it) => many(it.name(), "out.fill(result)"),
         _ => one(result, "out.put(result)"),
     }
