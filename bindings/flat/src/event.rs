@@ -98,7 +98,8 @@ pub(crate) type Row = (EventKind, [u64; 5]);
 
 impl Event {
     /// The record of one of the kernel's events.
-    #[inline]
+    // Out of line, each record is built on the stack and then copied, which stalls the processor.
+    #[inline(always)]
     pub fn of(event: &kernel::Event, cause: kernel::Cause) -> Self {
         let (kind, [entity, source, subject, word0, word1]) = events::row(event);
         let (cause, cause_entity, cause_subject) = match cause {

@@ -86,7 +86,6 @@ impl View<'_> {
 
     /// The events of the last frame, in order: those of its commands, and then of its step.
     pub fn events(&self) -> impl Iterator<Item = Event> {
-        // Flattening an `Option` instead would keep each event's conversion out of the caller's loop.
         static NONE: LazyLock<kernel::Frame> = LazyLock::new(Default::default);
         records(self.0.last_frame().unwrap_or_else(|| &NONE))
     }

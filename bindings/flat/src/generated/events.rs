@@ -8,7 +8,7 @@ use crate::{Detail, EventKind, event::{Lists, Row, Word}};
 
 const NOBODY: u64 = kernel::Entity::NONE;
 
-#[inline]
+#[inline(always)]
 pub fn row(event: &kernel::Event) -> Row {
     match event {
         kernel::Event::Spawned { entity, archetype, by, .. } => (EventKind::Spawned, [entity.word(), by.word(), archetype.word(), 0, 0]),

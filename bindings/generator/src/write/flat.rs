@@ -170,7 +170,7 @@ pub fn events(api: &Api) -> Result<String> {
         "use tickwright as kernel;\n\nuse crate::{{Detail, EventKind, event::{{Lists, Row, Word}}}};\n"
     );
     emit!(to, "const NOBODY: u64 = kernel::Entity::NONE;\n");
-    emit!(to, "#[inline]\npub fn row(event: &kernel::Event) -> Row {{\n    match event {{");
+    emit!(to, "#[inline(always)]\npub fn row(event: &kernel::Event) -> Row {{\n    match event {{");
     for event in &api.events {
         let words = joined(event.row.iter().zip(PLACES), |word| match word {
             (Some(value), _) => format!("{value}.word()"),
