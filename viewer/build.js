@@ -5,7 +5,7 @@ import { readFile, writeFile } from "node:fs/promises";
 import { build } from "esbuild";
 
 const BUNDLE = new URL("../cli/src/commands/report/viewer.js", import.meta.url);
-const LICENCE = await readFile(new URL("node_modules/preact/LICENSE", import.meta.url), "utf8");
+const LICENCE = await readFile(new URL("../node_modules/preact/LICENSE", import.meta.url), "utf8");
 
 const { outputFiles } = await build({
   absWorkingDir: import.meta.dirname,

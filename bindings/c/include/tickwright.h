@@ -68,6 +68,8 @@ enum TwStatus
   TW_STATUS_BAD_MESSAGE = 19,
   // A world's caches disagree with its state.
   TW_STATUS_INVALID_WORLD = 20,
+  // A run of a simulation failed. The details have its `seed` and its `failure`.
+  TW_STATUS_SCENARIO_FAILED = 21,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L

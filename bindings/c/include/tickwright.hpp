@@ -348,6 +348,8 @@ enum class Status : uint8_t {
   BadMessage = 19,
   /// A world's caches disagree with its state.
   InvalidWorld = 20,
+  /// A run of a simulation failed. The details have its `seed` and its `failure`.
+  ScenarioFailed = 21,
 };
 
 /// What is at the root of an event's chain.

@@ -8,59 +8,8 @@ use tickwright_flat::{self as flat, *};
 
 use crate::{command::{self, Command, Writer}, errors::guard, input, output::{Buffer, Out}, table};
 
-/// Makes rules from several files, or with functions of the game's.
-pub type RulesBuilder = u64;
-
-/// A checked and compiled rule set. It never changes, and any number of threads may share it.
-/// Whatever is made from it keeps it alive.
-pub type Rules = u64;
-
-/// A world to read: the game's own, or that of a client, a server or a player. Reading changes nothing.
-/// An entity that is gone has nothing, and a name that the rules lack is an error.
-pub type WorldView = u64;
-
-/// One match: its entities and all that is on them. Every change is a command, and a step closes a frame.
-pub type World = u64;
-
-/// A definition's `ui`, with a number for each expression in braces. One that cannot be known shows as `?`.
-pub type Tooltip = u64;
-
-/// What a command would change. A chance runs from 0 to 1.
-pub type Preview = u64;
-
-/// For lockstep and rollback: turns frames, some of them simulated many times, into notices. Each event is
-/// told as predicted, and once more as confirmed or cancelled. A feed is never rolled back.
-pub type Feed = u64;
-
-/// Writes a replay as the match goes on. Give it each frame once, in order, when that can no longer be rewound.
-pub type Recorder = u64;
-
-/// Simulates a replay again, and checks each tick against the recording.
-pub type Player = u64;
-
-/// What a player may see of a server's world, with their own requests run in advance.
-/// Each tick: `tw_client_receive` what has arrived, `tw_client_predict` what the player does, `tw_client_step` as often as
-/// `tw_client_ticks_due` says, send the `tw_client_message`, and `tw_client_poll`.
-pub type Client = u64;
-
-/// Runs the match, decides its clients' requests, and tells each what it may see.
-/// Each tick: `tw_server_receive` what has arrived, `tw_server_run` the game's own commands, `tw_server_step`, and `tw_server_poll` for the
-/// messages to send.
-pub type Server = u64;
-
 /// By kind.
-pub(crate) const CLASSES: &[&str] = &["RulesBuilder", "Rules", "World", "Tooltip", "Preview", "Feed", "Recorder", "Player", "Client", "Server"];
-
-impl table::Object for flat::RulesBuilder { const KIND: usize = 0; }
-impl table::Object for flat::Rules { const KIND: usize = 1; }
-impl table::Object for flat::World { const KIND: usize = 2; }
-impl table::Object for flat::Tooltip { const KIND: usize = 3; }
-impl table::Object for flat::Preview { const KIND: usize = 4; }
-impl table::Object for flat::Feed { const KIND: usize = 5; }
-impl table::Object for flat::Recorder { const KIND: usize = 6; }
-impl table::Object for flat::Player { const KIND: usize = 7; }
-impl table::Object for flat::Client { const KIND: usize = 8; }
-impl table::Object for flat::Server { const KIND: usize = 9; }
+pub(crate) const CLASSES: &[&str] = &["RulesBuilder", "Rules", "World", "Tooltip", "Preview", "Feed", "Recorder", "Player", "Client", "Server", "Suite", "Simulation", "Story"];
 
 pub(crate) fn view_of(object: &dyn Any) -> Option<View<'_>> {
     None
@@ -874,6 +823,11 @@ pub unsafe extern "C" fn tw_command_moving(command: *mut Command) -> Status {
     })
 }
 
+/// Makes rules from several files, or with functions of the game's.
+pub type RulesBuilder = u64;
+
+impl table::Object for flat::RulesBuilder { const KIND: usize = 0; }
+
 /// A builder without files.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tw_rules_builder_new(out: *mut RulesBuilder) -> Status {
@@ -937,6 +891,12 @@ pub unsafe extern "C" fn tw_rules_builder_build(rules_builder: RulesBuilder, out
         Ok(out.put(table::insert(result)?))
     })
 }
+
+/// A checked and compiled rule set. It never changes, and any number of threads may share it.
+/// Whatever is made from it keeps it alive.
+pub type Rules = u64;
+
+impl table::Object for flat::Rules { const KIND: usize = 1; }
 
 /// Loads a rule set that is one TOML text. The error lists every fault, with its line.
 #[unsafe(no_mangle)]
@@ -1232,6 +1192,10 @@ pub unsafe extern "C" fn tw_rules_text(rules: Rules, kind: *const c_char, name: 
         Ok(out.text(&result))
     })
 }
+
+/// A world to read: the game's own, or that of a client, a server or a player. Reading changes nothing.
+/// An entity that is gone has nothing, and a name that the rules lack is an error.
+pub type WorldView = u64;
 
 /// Its rules, as an object of the caller's own.
 #[unsafe(no_mangle)]
@@ -1945,6 +1909,11 @@ pub unsafe extern "C" fn tw_world_tooltip_of(world: WorldView, instance: *const 
     })
 }
 
+/// One match: its entities and all that is on them. Every change is a command, and a step closes a frame.
+pub type World = u64;
+
+impl table::Object for flat::World { const KIND: usize = 2; }
+
 /// A world at tick 0. Requests for the forbidden features are refused.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tw_world_new(rules: Rules, options: *const WorldOptions, forbidden: *const FeatureId, forbidden_count: usize, out: *mut World) -> Status {
@@ -2121,6 +2090,11 @@ pub unsafe extern "C" fn tw_world_migration(world: World, out: *mut c_char, capa
     })
 }
 
+/// A definition's `ui`, with a number for each expression in braces. One that cannot be known shows as `?`.
+pub type Tooltip = u64;
+
+impl table::Object for flat::Tooltip { const KIND: usize = 3; }
+
 /// The text of one key; empty if it has none.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tw_tooltip_text(tooltip: Tooltip, key: *const c_char, out: *mut c_char, capacity: usize, count: *mut usize) -> Status {
@@ -2167,6 +2141,11 @@ pub unsafe extern "C" fn tw_tooltip_json(tooltip: Tooltip, out: *mut c_char, cap
         Ok(out.text(&result.to_string()))
     })
 }
+
+/// What a command would change. A chance runs from 0 to 1.
+pub type Preview = u64;
+
+impl table::Object for flat::Preview { const KIND: usize = 4; }
 
 /// Whether anything rolled. The numbers then come from a fixed sample; otherwise they are exact.
 #[unsafe(no_mangle)]
@@ -2222,6 +2201,12 @@ pub unsafe extern "C" fn tw_preview_changes(preview: Preview, out: *mut Change, 
         Ok(out.fill(result))
     })
 }
+
+/// For lockstep and rollback: turns frames, some of them simulated many times, into notices. Each event is
+/// told as predicted, and once more as confirmed or cancelled. A feed is never rolled back.
+pub type Feed = u64;
+
+impl table::Object for flat::Feed { const KIND: usize = 5; }
 
 /// A feed that has heard nothing.
 #[unsafe(no_mangle)]
@@ -2319,6 +2304,11 @@ pub unsafe extern "C" fn tw_feed_describe_notice(feed: Feed, index: u32, world: 
         Ok(out.text(&result))
     })
 }
+
+/// Writes a replay as the match goes on. Give it each frame once, in order, when that can no longer be rewound.
+pub type Recorder = u64;
+
+impl table::Object for flat::Recorder { const KIND: usize = 6; }
 
 /// Begins with the rules, and the world as it is now: best before its first step.
 #[unsafe(no_mangle)]
@@ -2428,6 +2418,11 @@ pub unsafe extern "C" fn tw_recorder_clear(recorder: Recorder) -> Status {
     })
 }
 
+/// Simulates a replay again, and checks each tick against the recording.
+pub type Player = u64;
+
+impl table::Object for flat::Player { const KIND: usize = 7; }
+
 /// Opens a replay at its start. Without rules, the replay answers for the game's functions; with the
 /// game's own rules, those functions are put to the test too.
 #[unsafe(no_mangle)]
@@ -2483,6 +2478,13 @@ pub unsafe extern "C" fn tw_player_verify_to_end(player: Player, out: *mut Verif
         Ok(out.put(result))
     })
 }
+
+/// What a player may see of a server's world, with their own requests run in advance.
+/// Each tick: `tw_client_receive` what has arrived, `tw_client_predict` what the player does, `tw_client_step` as often as
+/// `tw_client_ticks_due` says, send the `tw_client_message`, and `tw_client_poll`.
+pub type Client = u64;
+
+impl table::Object for flat::Client { const KIND: usize = 8; }
 
 /// Starts from the server's first message, at the server's tick.
 #[unsafe(no_mangle)]
@@ -2665,6 +2667,13 @@ pub unsafe extern "C" fn tw_client_verdicts(client: Client, out: *mut Verdict, c
         Ok(out.fill(result))
     })
 }
+
+/// Runs the match, decides its clients' requests, and tells each what it may see.
+/// Each tick: `tw_server_receive` what has arrived, `tw_server_run` the game's own commands, `tw_server_step`, and `tw_server_poll` for the
+/// messages to send.
+pub type Server = u64;
+
+impl table::Object for flat::Server { const KIND: usize = 9; }
 
 /// Takes a world over, which the caller can then no longer use. From now on it rolls by a key that is
 /// drawn from the system, and that no client learns.

@@ -21,5 +21,9 @@ mod table;
 #[cfg(test)]
 mod tests;
 /// cbindgen:ignore
-#[cfg(target_family = "wasm")]
+#[cfg(feature = "tools")]
+#[rustfmt::skip]
+mod tools;
+/// cbindgen:ignore
+#[cfg(any(target_family = "wasm", clippy))]
 mod wasm;

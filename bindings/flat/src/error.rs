@@ -22,7 +22,7 @@ impl Error {
         Self(Box::new((status, message.to_string(), json!({}))))
     }
 
-    fn with(mut self, details: Json) -> Self {
+    pub(crate) fn with(mut self, details: Json) -> Self {
         self.0.2 = details;
         self
     }

@@ -14,19 +14,20 @@ fn entity(entity: kernel::Entity) -> Json {
     json!((!entity.is_nobody()).then(|| entity.to_bits()))
 }
 
+pub(crate) fn diagnostic(it: &kernel::Diagnostic) -> Json {
+    json!({
+        "file": it.file(),
+        "line": it.line(),
+        "column": it.column(),
+        "span": it.span().map(|span| [span.start, span.end]),
+        "message": it.message(),
+        "suggestion": it.suggestion(),
+        "name": it.name(),
+    })
+}
+
 pub(crate) fn diagnostics(diagnostics: &[kernel::Diagnostic]) -> Json {
-    let one = |it: &kernel::Diagnostic| {
-        json!({
-            "file": it.file(),
-            "line": it.line(),
-            "column": it.column(),
-            "span": it.span().map(|span| [span.start, span.end]),
-            "message": it.message(),
-            "suggestion": it.suggestion(),
-            "name": it.name(),
-        })
-    };
-    diagnostics.iter().map(one).collect()
+    diagnostics.iter().map(diagnostic).collect()
 }
 
 pub(crate) fn migration(migration: &kernel::Migration) -> Json {

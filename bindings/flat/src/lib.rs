@@ -21,6 +21,8 @@ mod replay;
 mod rules;
 mod server;
 mod showing;
+#[cfg(feature = "tools")]
+mod tools;
 mod values;
 mod view;
 mod world;
@@ -37,6 +39,8 @@ pub use replay::{Player, Recorder};
 pub use rules::{Function, Rules, RulesBuilder};
 pub use server::{Permission, Server};
 pub use showing::{Preview, Tooltip};
+#[cfg(feature = "tools")]
+pub use tools::{Simulation, Story, Suite};
 pub use values::*;
 pub use view::View;
 pub use world::World;

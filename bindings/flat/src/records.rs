@@ -51,6 +51,8 @@ pub enum Status {
     BadMessage = 19,
     /// A world's caches disagree with its state.
     InvalidWorld = 20,
+    /// A run of a simulation failed. The details have its `seed` and its `failure`.
+    ScenarioFailed = 21,
 }
 
 /// The options of a world. All zero gives the defaults.

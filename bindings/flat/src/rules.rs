@@ -14,7 +14,7 @@ pub type Function = Box<dyn Fn(&[Num]) -> Num + Send + Sync>;
 
 /// Makes rules from several files, or with functions of the game's.
 #[derive(Debug, Default)]
-pub struct RulesBuilder(kernel::RulesBuilder);
+pub struct RulesBuilder(pub(crate) kernel::RulesBuilder);
 
 impl RulesBuilder {
     /// A builder without files.

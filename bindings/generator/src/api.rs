@@ -14,6 +14,8 @@ pub struct Api {
     pub events: Vec<EventType>,
     pub classes: Vec<Class>,
     pub functions: Vec<Method>,
+    /// The classes that only JavaScript is given.
+    pub tools: Vec<Class>,
     #[serde(skip)]
     pub actions: Vec<Action>,
 }
@@ -236,6 +238,30 @@ impl Api {
     /// The variant of `IdKind` for an id's type.
     pub fn kind_of(&self, id: &str) -> &str {
         self.ids().find(|it| it.0.name == id).map(|it| it.1).expect("the reader knew this id")
+    }
+
+    /// Every function, and every method of every class.
+    pub fn methods(&self) -> impl Iterator<Item = &Method> {
+        let classes = self.classes.iter().chain(&self.tools);
+        self.functions.iter().chain(classes.flat_map(|it| &it.methods))
+    }
+
+    /// The size and the alignment of what fits in a record.
+    pub fn layout(&self, r#type: &Type) -> (usize, usize) {
+        let size = match r#type {
+            Type::Newtype(name) | Type::Id(name) => return self.layout(self.held_by(name)),
+            Type::Plain(name) => name[1..].parse().map_or(1, |bits: usize| bits / 8),
+            Type::Enum(_) => 1,
+            _ => {
+                let record = self.records.iter().find(|it| it.name == r#type.name());
+                return record.map(|it| (it.size, it.alignment)).expect("a field is plain data");
+            }
+        };
+        (size, size)
+    }
+
+    pub fn size_of(&self, r#type: &Type) -> usize {
+        self.layout(r#type).0
     }
 
     /// The number that a newtype or an id holds.

@@ -6,18 +6,21 @@ use serde_json::{Map, Value, json};
 
 use super::{
     Rules,
+    compile::built_in_names,
     grammar::{HOOK, RULES, TESTS},
 };
-use crate::shape::{Key, Kind, Shape};
+use crate::shape::{Key, Kind, Noun, Shape};
 
 impl Rules {
     /// The JSON Schema (draft 7) of a file of rules and scenarios, which gives editors completion and
     /// help. It spells keys and keywords in lower case, and does not check names or expressions.
+    /// Where a name is wanted, the `title` says of what; and `definitions` lists each built-in `function`.
     pub fn schema() -> String {
         let mut definitions = Definitions::default();
         let mut schema = definitions.table(&RULES, TESTS.keys());
         schema["$schema"] = "http://json-schema.org/draft-07/schema#".into();
         schema["title"] = "Tickwright rules".into();
+        definitions.0.insert("function".into(), json!({ "enum": built_in_names() }));
         schema["definitions"] = definitions.0.into();
         format!("{schema:#}")
     }
@@ -54,9 +57,9 @@ impl Definitions {
             Shape::Duration => {
                 json!({ "anyOf": [{ "const": "infinite" }, self.shape(Shape::Value)] })
             }
-            Shape::Query | Shape::Text | Shape::Entity | Shape::Name(_) | Shape::TagEdit => {
-                json!({ "type": "string" })
-            }
+            Shape::Text | Shape::Entity => json!({ "type": "string" }),
+            Shape::Name(noun) => json!({ "type": "string", "title": noun.as_str() }),
+            Shape::Query | Shape::TagEdit => self.shape(Shape::Name(Noun::Tag)),
             Shape::Free => json!({}),
             Shape::Let => json!({ "type": "string", "pattern": "=" }),
             Shape::Number => json!({ "type": "number" }),
@@ -80,9 +83,11 @@ impl Definitions {
             Shape::OneOrList(item) => {
                 json!({ "anyOf": [self.shape(*item), self.shape(Shape::List(item))] })
             }
-            Shape::Map(_, value) => {
-                json!({ "type": "object", "additionalProperties": self.shape(*value) })
-            }
+            Shape::Map(noun, value) => json!({
+                "type": "object",
+                "propertyNames": self.shape(Shape::Name(noun)),
+                "additionalProperties": self.shape(*value),
+            }),
             Shape::Table(kind) => self.table(kind, [].iter()),
             Shape::NumberOr(kind) => {
                 json!({ "anyOf": [self.shape(Shape::Number), self.shape(Shape::Table(kind))] })

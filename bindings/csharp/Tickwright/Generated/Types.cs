@@ -355,6 +355,8 @@ namespace Tickwright
         BadMessage = 19,
         /// <summary>A world's caches disagree with its state.</summary>
         InvalidWorld = 20,
+        /// <summary>A run of a simulation failed. The details have its <c>seed</c> and its <c>failure</c>.</summary>
+        ScenarioFailed = 21,
     }
 
     /// <summary>What is at the root of an event's chain.</summary>

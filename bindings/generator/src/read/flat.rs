@@ -48,25 +48,11 @@ fn resolve(api: &Api, rust: &str) -> Result<Type> {
     })
 }
 
-/// Its size and its alignment.
-fn layout(api: &Api, r#type: &Type) -> (usize, usize) {
-    let size = match r#type {
-        Type::Newtype(name) | Type::Id(name) => return layout(api, api.held_by(name)),
-        Type::Plain(name) => name[1..].parse().map_or(1, |bits: usize| bits / 8),
-        Type::Enum(_) => 1,
-        _ => {
-            let record = api.records.iter().find(|it| it.name == r#type.name());
-            return record.map(|it| (it.size, it.alignment)).expect("a field is plain data");
-        }
-    };
-    (size, size)
-}
-
 fn record(api: &Api, item: &ItemStruct) -> Result<Record> {
     let (mut fields, mut end, mut alignment) = (Vec::new(), 0_usize, 1);
     for field in &item.fields {
         let r#type = resolve(api, &text(&field.ty))?;
-        let (size, aligned) = layout(api, &r#type);
+        let (size, aligned) = api.layout(&r#type);
         let offset = end.next_multiple_of(aligned);
         (end, alignment) = (offset + size, alignment.max(aligned));
         fields.push(Field { name: text(&field.ident), doc: doc(&field.attrs), r#type, offset });
@@ -188,6 +174,9 @@ fn read_classes(api: &mut Api, items: &[Item]) -> Result<()> {
 pub fn read(api: &mut Api) -> Result<()> {
     read_types(api, &[file("values")?, file("records")?].concat())?;
     read_classes(api, &CLASSES.into_iter().map(file).collect::<Result<Vec<_>>>()?.concat())?;
+    let common = api.classes.len();
+    read_classes(api, &file("tools")?)?;
+    api.tools = api.classes.split_off(common);
     for item in file("library")? {
         if let Item::Fn(it) = item
             && is_public(&it.vis)

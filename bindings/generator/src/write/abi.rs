@@ -5,7 +5,7 @@ use heck::ToShoutySnakeCase;
 use super::{NOTICE, c_prefix, comment, emit, joined, reworded};
 use crate::{
     Result,
-    api::{Api, Call, Method, Param, Receiver, Type, VIEW},
+    api::{Api, Call, Class, Method, Param, Receiver, Type, VIEW},
 };
 
 fn doc(to: &mut String, class: &str, doc: &str) {
@@ -151,43 +151,61 @@ fn call(to: &mut String, Call { name, number, doc: about, is_option, params, .. 
     emit!(to, "        Ok(writer.finish())\n    }})\n}}\n");
 }
 
-pub fn functions(api: &Api) -> Result<String> {
-    let mut to = format!(
+fn objects(api: &Api) -> impl Iterator<Item = &Class> {
+    api.classes.iter().chain(&api.tools).filter(|it| it.name != VIEW)
+}
+
+fn classes(to: &mut String, api: &Api, classes: &[Class]) {
+    for Class { name, doc: about, methods, .. } in classes {
+        doc(to, name, about);
+        emit!(to, "pub type {name} = u64;\n");
+        if let Some(kind) = objects(api).position(|it| it.name == *name) {
+            emit!(to, "impl table::Object for flat::{name} {{ const KIND: usize = {kind}; }}\n");
+        }
+        methods.iter().filter(|it| !it.is_by_hand()).for_each(|it| method(to, name, it));
+    }
+}
+
+fn file(imports: &str, body: &str) -> Result<String> {
+    Ok(format!(
         "// {NOTICE}
 
 #![allow(unused_mut, unused_unsafe, clippy::too_many_arguments, reason = \"every function has one shape\")]
 
-use std::{{any::Any, ffi::c_char}};
+{imports}
 
-use tickwright_flat::{{self as flat, *}};
+{}
+",
+        body.trim_end()
+    ))
+}
 
-use crate::{{command::{{self, Command, Writer}}, errors::guard, input, output::{{Buffer, Out}}, table}};
+pub fn functions(api: &Api) -> Result<String> {
+    let imports = "use std::{any::Any, ffi::c_char};
 
-"
-    );
-    let objects: Vec<_> = api.classes.iter().filter(|it| it.name != VIEW).collect();
-    for class in &api.classes {
-        doc(&mut to, &class.name, &class.doc);
-        emit!(to, "pub type {} = u64;\n", class.name);
-    }
-    emit!(
-        to,
-        "/// By kind.\npub(crate) const CLASSES: &[&str] = &[{}];\n",
-        joined(&objects, |it| format!("{:?}", it.name))
-    );
-    for (kind, class) in objects.iter().enumerate() {
-        emit!(to, "impl table::Object for flat::{} {{ const KIND: usize = {kind}; }}", class.name);
-    }
+use tickwright_flat::{self as flat, *};
+
+use crate::{command::{self, Command, Writer}, errors::guard, input, output::{Buffer, Out}, table};";
+    let names = joined(objects(api), |it| format!("{:?}", it.name));
+    let mut to = format!("/// By kind.\npub(crate) const CLASSES: &[&str] = &[{names}];\n");
     emit!(to, "\npub(crate) fn view_of(object: &dyn Any) -> Option<View<'_>> {{\n    None");
-    for class in objects.iter().filter(|it| it.has_world) {
+    for class in objects(api).filter(|it| it.has_world) {
         emit!(to, "        .or_else(|| object.downcast_ref().map(flat::{}::view))", class.name);
     }
     emit!(to, "}}\n");
     api.functions.iter().for_each(|it| method(&mut to, "", it));
     api.calls.iter().for_each(|it| call(&mut to, it));
-    for class in &api.classes {
-        let methods = class.methods.iter().filter(|it| !it.is_by_hand());
-        methods.for_each(|it| method(&mut to, &class.name, it));
-    }
-    Ok(to.trim_end().to_owned() + "\n")
+    classes(&mut to, api, &api.classes);
+    file(imports, &to)
+}
+
+pub fn tools(api: &Api) -> Result<String> {
+    let imports = "use std::ffi::c_char;
+
+use tickwright_flat::{self as flat, Status};
+
+use crate::{errors::guard, generated::*, input, output::{Buffer, Out}, table};";
+    let mut to = String::new();
+    classes(&mut to, api, &api.tools);
+    file(imports, &to)
 }

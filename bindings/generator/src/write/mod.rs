@@ -5,6 +5,7 @@ mod cpp;
 mod csharp;
 mod flat;
 mod header;
+mod javascript;
 mod reissue;
 
 use heck::ToSnakeCase;
@@ -24,10 +25,17 @@ pub const FILES: &[(&str, Write)] = &[
     ("flat/src/generated/events.rs", flat::events),
     ("flat/src/generated/mod.rs", flat::modules),
     ("c/src/generated.rs", abi::functions),
+    ("c/src/tools.rs", abi::tools),
     ("c/include/tickwright.h", header::header),
     ("c/include/tickwright.hpp", cpp::header),
     ("c/tests/generated/reissue.h", reissue::c),
     ("c/tests/generated/reissue.hpp", reissue::cpp),
+    ("js/src/generated/types.ts", javascript::types),
+    ("js/src/generated/records.ts", javascript::records),
+    ("js/src/generated/exports.ts", javascript::exports),
+    ("js/src/generated/command.ts", javascript::command),
+    ("js/src/generated/classes.ts", javascript::classes),
+    ("js/src/generated/tools.ts", javascript::tools),
     ("csharp/Tickwright/Generated/Classes.cs", csharp::classes),
     ("csharp/Tickwright/Generated/Commands.cs", csharp::commands),
     ("csharp/Tickwright/Generated/Events.cs", csharp::events),

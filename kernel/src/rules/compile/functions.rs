@@ -135,6 +135,16 @@ pub(crate) fn is_built_in(name: &str) -> bool {
     GeneralFunction::named(name).is_some() || RuleFunction::named(name).is_some()
 }
 
+/// The name of every function of the language.
+#[cfg(feature = "schema")]
+pub(crate) fn built_in_names() -> alloc::vec::Vec<&'static str> {
+    fn names<T: BuiltIn>() -> impl Iterator<Item = &'static str> {
+        T::ALL.iter().map(|each| each.name())
+    }
+    let everywhere = names::<GeneralFunction>().chain(names::<LaterFunction>());
+    everywhere.chain(names::<RuleFunction>()).chain(names::<ScenarioFunction>()).collect()
+}
+
 /// The argument of a call in the rules that is a query or a tag.
 pub(crate) fn query_within(syntax: &Syntax) -> Option<(&Syntax, Tagged)> {
     let Form::Call(name, arguments) = &syntax.form else { return None };

@@ -29,6 +29,8 @@ pub(crate) use action::{
 use declare::{Mentions, cooldown_name, defined};
 pub(crate) use declare::{cooldown_name_if_taken, declared_tags, each_tag};
 pub(crate) use formula::Formula;
+#[cfg(feature = "schema")]
+pub(crate) use functions::built_in_names;
 pub(crate) use functions::{
     BuiltIn, GeneralFunction, RuleFunction, ScenarioFunction, Tagged, is_built_in, query_within,
 };

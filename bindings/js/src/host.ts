@@ -1,0 +1,126 @@
+// Starts the module, and answers when it calls back.
+
+import { flag, text, whole, wrong } from "./arguments.js";
+import { call, callBack, notePanic, noteStackFloor, readText, succeeds } from "./border.js";
+import { TickwrightError } from "./error.js";
+import { readRequest } from "./generated/records.js";
+import type { Entity, Request } from "./generated/types.js";
+import { begin, memory, put64, refresh, wasm } from "./module.js";
+import { handleOf, type Native, namesOf } from "./native.js";
+import { Num, type NumLike } from "./num.js";
+import { putText } from "./scratch.js";
+
+/** Takes the addresses and counts that the module passes, and gives 1 for true. */
+type Callback = (first: number, second: number, third: number) => number;
+
+const callbacks = new Map<number, Callback>();
+let lastNumber = 0;
+
+function numbered(callback: Callback): number {
+  callbacks.set(++lastNumber, callback);
+  return lastNumber;
+}
+
+function answer(number: number, first: number, second: number, third: number): number {
+  return callbacks.get(number)?.(first >>> 0, second >>> 0, third >>> 0) ?? 0;
+}
+
+const host = {
+  answer,
+  allows: answer,
+  release: (number: number) => callbacks.delete(number),
+  panicked(at: number, size: number) {
+    refresh();
+    notePanic(readText(at >>> 0, size));
+  },
+};
+
+/** The module, compiled or as the bytes of its file. */
+export type Source = WebAssembly.Module | BufferSource;
+
+type Packed = () => Promise<{ default: string }>;
+
+/** It is gzipped, in Base64. */
+async function unpack(packed: Packed): Promise<ArrayBuffer> {
+  const letters = atob((await packed()).default);
+  const bytes = new Uint8Array(letters.length).map((_, place) => letters.charCodeAt(place));
+  const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"));
+  return new Response(stream).arrayBuffer();
+}
+
+let started: Promise<void> | undefined;
+
+/** @internal */
+export function start(source: Source | undefined, packed: Packed): Promise<void> {
+  const instantiate = async () => {
+    const given = source ?? (await unpack(packed));
+    const module =
+      given instanceof WebAssembly.Module
+        ? given
+        : await WebAssembly.compile(given as BufferSource);
+    begin(await WebAssembly.instantiate(module, { host }));
+    noteStackFloor();
+  };
+  started ??= instantiate().catch((error) => {
+    started = undefined;
+    throw error;
+  });
+  return started;
+}
+
+function itemsAt<T>(at: number, count: number, size: number, read: (at: number) => T): T[] {
+  return Array.from({ length: count }, (_, place) => read(at + place * size));
+}
+
+/** @internal */
+export function addFunction(
+  builder: Native,
+  name: string,
+  count: number,
+  version: number,
+  body: (...given: Num[]) => NumLike,
+): void {
+  if (typeof body !== "function") throw wrong("body", "a function", body);
+  const blame = (cause: unknown) => {
+    const message = `the game's function \`${name}\` failed: ${cause}`;
+    return { error: new TickwrightError("function_failed", message, {}, { cause }), poisons: true };
+  };
+  const callback: Callback = (given, count, out) => {
+    callBack(
+      () => put64(out, Num.from(body(...itemsAt(given, count, 8, Num.read))).bits),
+      undefined,
+      blame,
+    );
+    return 1;
+  };
+  call(builder, true, () => {
+    const [handle, at] = [handleOf(builder, "this"), putText(text(name, "name"))];
+    const numbers = [whole(count, "count", 8), whole(version, "version", 32)] as const;
+    succeeds(wasm.tw_host_add_function(handle, at, ...numbers, numbered(callback)));
+  });
+}
+
+/** @internal If `allows` throws, that request and the step's later ones are not allowed. */
+export function stepWith(
+  server: Native,
+  allows: (it: Request, targets: Entity[]) => boolean,
+): void {
+  const entity = (at: number) => memory.getUint32(at, true) as Entity;
+  call(server, true, () => {
+    if (typeof allows !== "function") throw wrong("allows", "a function", allows);
+    const names = namesOf(server);
+    const number = numbered((request, targets, count) => {
+      const ask = () => allows(readRequest(request, names), itemsAt(targets, count, 4, entity));
+      return callBack(
+        () => flag(ask(), "the answer"),
+        0,
+        (error) => ({ error, poisons: false }),
+      );
+    });
+    try {
+      succeeds(wasm.tw_host_step_with(handleOf(server, "this"), number));
+    } finally {
+      callbacks.delete(number);
+    }
+  });
+}
