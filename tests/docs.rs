@@ -70,8 +70,11 @@ fn tables(text: &str) -> Vec<(String, String)> {
 }
 
 /// The pages whose code is quoted from the files of a folder. On any other, each block stands alone.
-const QUOTING: [(&str, &str); 2] =
-    [("docs/tutorial.md", "examples/cards"), ("docs/cookbook.md", "examples/cookbook")];
+const QUOTING: [(&str, &str); 3] = [
+    ("docs/tutorial.md", "examples/cards"),
+    ("docs/cookbook.md", "examples/cookbook"),
+    ("docs/engines/bevy.md", "bindings/bevy/examples"),
+];
 
 fn pages_that_stand_alone() -> impl Iterator<Item = (PathBuf, String)> {
     let pages = pages(&["README.md", "docs"]).into_iter();
@@ -115,7 +118,8 @@ fn quoted_code_is_in_its_example() {
     };
     for (page, folder) in QUOTING {
         let text = fs::read_to_string(root().join(page)).unwrap();
-        assert!(!blocks(&text, "toml").is_empty(), "{page} quotes nothing");
+        let quotes = blocks(&text, "toml").len() + blocks(&text, "rust").len();
+        assert!(quotes > 0, "{page} quotes nothing");
         for (language, extension) in [("toml", "toml"), ("rust", "rs")] {
             let files = files(&[folder], extension);
             for (line, block) in blocks(&text, language) {

@@ -20,7 +20,7 @@ use walkdir::WalkDir;
 use super::{
     builder::RulesBuilder,
     diagnostic::{Diagnostic, LoadError},
-    document::Table,
+    document::{self, Part, Table},
     report::Report,
     source::{MAX_BYTES, Source, TOO_LARGE, choose, fold_case, has_extension, resolve},
     table,
@@ -75,6 +75,18 @@ impl RulesBuilder {
             self.complain(root, "expected a `.toml` file, or a folder with one in it");
         }
         self
+    }
+
+    /// For the Bevy plugin, which reads files its own way: the most bytes that a rule set may have.
+    #[doc(hidden)]
+    pub const MAX_BYTES: usize = MAX_BYTES;
+
+    /// For the Bevy plugin: the tables that the files so far name, as [`file`](Self::file) takes them.
+    #[doc(hidden)]
+    pub fn tables_named(&self) -> BTreeSet<String> {
+        let document = document::read(&self.sources, Part::Rules, &Report::default());
+        let relative = table::requests(&document).filter(|it| table::is_relative(it.1));
+        relative.map(|(at, path)| resolve(&self.sources[at.file as usize].name, path)).collect()
     }
 
     /// Adds the tables that the files from disk name.

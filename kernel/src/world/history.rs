@@ -147,6 +147,12 @@ impl World {
         self.history.ticks
     }
 
+    /// For the Bevy plugin: makes the history at least so many ticks long.
+    #[doc(hidden)]
+    pub fn lengthen_history(&mut self, ticks: u64) {
+        self.history.ticks = self.history.ticks.max(ticks);
+    }
+
     /// Marks the present, open frame included. From here on each change is journalled, for as long
     /// as a checkpoint is within the world's history.
     pub fn checkpoint(&mut self) -> Checkpoint {

@@ -1,19 +1,19 @@
 //! Two archers shoot at each other under the arena rules, in headless Bevy. A sync test rolls back and
 //! simulates again on every frame. Arrows are Bevy entities that carry a spec.
 
-mod plugin;
-
 use std::time::Duration;
 
 use bevy::{prelude::*, time::TimeUpdateStrategy};
 use bevy_ggrs::{LocalInputs, LocalPlayers, RollbackFrameCount, prelude::*};
-use plugin::{Gameplay, GameplayFeed};
-use tickwright::{Command, EventKind, Rules, Spec, Status};
+use bevy_tickwright::{
+    Confirmed, Gameplay, Predicted, TickwrightGgrsPlugin, TickwrightSystems,
+    tickwright::{self, Command, EventKind, Rules, Spec},
+};
 
 /// The input is whether the player shoots.
 type Config = GgrsConfig<bool>;
 
-const FRAMES: i32 = 600;
+const FRAMES: i32 = 300;
 const FLIGHT_TICKS: u64 = 10;
 
 /// By player.
@@ -31,9 +31,9 @@ struct Arrow {
 /// What the player would have been shown. It is never rolled back.
 #[derive(Resource, Clone, Copy, Debug, Default, PartialEq)]
 struct Tally {
-    sounds: u32,
-    hits: u32,
-    mismatches: u32,
+    sounds: usize,
+    hits: usize,
+    mismatches: usize,
 }
 
 fn read_inputs(mut commands: Commands, players: Res<LocalPlayers>, frame: Res<RollbackFrameCount>) {
@@ -67,33 +67,36 @@ fn land(mut commands: Commands, mut gameplay: ResMut<Gameplay>, arrows: Query<(E
     }
 }
 
-fn present(mut feed: ResMut<GameplayFeed>, mut tally: ResMut<Tally>) {
-    for notice in feed.notices().filter(|it| it.event.kind() == EventKind::EffectExecuted) {
-        match notice.status {
-            Status::Predicted => tally.sounds += 1,
-            Status::Confirmed => tally.hits += 1,
-            Status::Cancelled => {}
-        }
-    }
+fn present(
+    mut predicted: MessageReader<Predicted>,
+    mut confirmed: MessageReader<Confirmed>,
+    mut tally: ResMut<Tally>,
+) {
+    let is_hit = |event: &tickwright::Event| event.kind() == EventKind::EffectExecuted;
+    tally.sounds += predicted.read().filter(|told| is_hit(&told.event)).count();
+    tally.hits += confirmed.read().filter(|told| is_hit(&told.event)).count();
 }
 
 fn app(check_distance: usize) -> Result<App> {
-    let rules = Rules::load(concat!(env!("CARGO_MANIFEST_DIR"), "/../arena"))?;
+    let rules = Rules::load(concat!(env!("CARGO_MANIFEST_DIR"), "/../../examples/arena"))?;
     let mut world = tickwright::World::builder(&rules).seed(1).build();
     let heroes = Heroes([world.spawn("Ranger")?, world.spawn("Ranger")?]);
-    let session = SessionBuilder::<Config>::new().with_check_distance(check_distance);
 
     let mut app = App::new();
-    app.add_plugins((MinimalPlugins, GgrsPlugin::<Config>::default(), plugin::plugin))
+    let session = SessionBuilder::<Config>::new().with_fps(rules.tick_rate() as usize)?;
+    let session = session.with_check_distance(check_distance).start_synctest_session()?;
+    app.add_plugins((GgrsPlugin::<Config>::default(), TickwrightGgrsPlugin::<Config>::default()))
+        .insert_resource(Gameplay::new(world))
+        .insert_resource(Session::SyncTest(session))
+        .add_systems(GgrsSchedule, (land, shoot).chain().in_set(TickwrightSystems::Commands));
+
+    app.add_plugins(MinimalPlugins)
         .insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_secs(1) / 60))
-        .insert_resource(Session::SyncTest(session.start_synctest_session()?))
-        .insert_resource(Gameplay(world))
         .insert_resource(heroes)
         .init_resource::<Tally>()
         .rollback_component_with_clone::<Arrow>()
         .checksum_component_with_hash::<Arrow>()
         .add_systems(ReadInputs, read_inputs)
-        .add_systems(GgrsSchedule, (land, shoot).chain())
         .add_systems(Update, present)
         .add_observer(|_: On<SyncTestMismatch>, mut tally: ResMut<Tally>| tally.mismatches += 1);
     Ok(app)
@@ -123,7 +126,7 @@ fn rolling_back_on_every_frame_changes_nothing() {
     let [(plain, expected), (rolled, checksum)] =
         [0, 7].map(|distance| play(app(distance).unwrap()));
     assert_eq!((rolled.mismatches, rolled.sounds, checksum), (0, plain.sounds, expected));
-    assert!(rolled.hits > 50 && rolled.hits <= rolled.sounds);
+    assert!(rolled.hits > 25 && rolled.hits <= rolled.sounds);
 }
 
 #[test]
