@@ -2,7 +2,7 @@
 
 use std::{fs, path::Path};
 
-use bevy_tickwright::{Confirmed, ConfirmedFrame, Gameplay};
+use bevy_tickwright::{Confirmed, ConfirmedFrame, Gameplay, tickwright::Rules};
 use tickwright_replay::{Player, Recorder};
 
 use crate::game::{self, Game};
@@ -10,14 +10,17 @@ use crate::game::{self, Game};
 /// It leaves its recordings in the target folder's `tmp/replays`, for the command line to verify.
 #[test]
 fn each_gives_its_checksums_and_events_and_can_be_recorded() {
-    let golden = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../tests/golden/format-2/replays");
+    let golden = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../tests/golden/format-2");
     let out = Path::new(env!("CARGO_TARGET_TMPDIR")).join("replays");
     _ = fs::remove_dir_all(&out);
     fs::create_dir_all(&out).unwrap();
     for name in ["bots-duel", "before-reloaded", "summons-minions", "summons-copies", "cull-culled"]
     {
         let file = format!("{name}.twr");
-        let mut player = Player::new(fs::File::open(golden.join(&file)).unwrap()).unwrap();
+        let replay = fs::read(golden.join("replays").join(&file)).unwrap();
+        let rules = Rules::builder().behaviour(2).function("twice", 1, |x| x[0] + x[0]);
+        let rules = rules.path(golden.join("rules").join(name.split('-').next().unwrap()));
+        let mut player = Player::with_rules(&replay[..], &rules.build().unwrap()).unwrap();
         let mut recorder = Recorder::new(Vec::new(), player.world()).unwrap();
         let mut app = game::stepping();
         app.insert_resource(Gameplay::new(player.world().clone()));
@@ -30,8 +33,9 @@ fn each_gives_its_checksums_and_events_and_can_be_recorded() {
             app.update();
             app.check_links();
             let told = app.told::<Confirmed>();
-            let told = told.iter().map(|told| (&told.event, told.cause));
-            assert!(told.eq(frame.events_with_causes()), "{name}, tick {}", frame.tick());
+            let told: Vec<_> = told.iter().map(|told| (&told.event, told.cause)).collect();
+            let expected: Vec<_> = frame.events_with_causes().collect();
+            assert_eq!(told, expected, "{name}, tick {}", frame.tick());
             let [ConfirmedFrame(ours)] = &app.told()[..] else { panic!("{name}") };
             assert_eq!((ours.tick(), ours.checksum()), (frame.tick(), frame.checksum()), "{name}");
             recorder.record(ours).unwrap();
