@@ -93,6 +93,15 @@ jobs:
             libraries+=("${folder#tickwright-c-}=$folder/$part")
           done
           bindings/csharp/package packages "${libraries[@]}"
+      - uses: actions/setup-node@v6
+        with:
+          node-version: 22
+      - name: Pack for npm
+        run: |
+          rustup update --no-self-update stable && rustup default stable
+          npm ci --ignore-scripts
+          npm run build -w tickwright
+          npm pack -w tickwright --pack-destination packages
       - uses: actions/upload-artifact@v7
         with:
           name: packages

@@ -1,21 +1,12 @@
-// One walk through a report in Firefox. Playwright drives only its own build, so Puppeteer does this.
+// One walk through a report in Firefox.
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { launch } from "puppeteer-core";
+import { withFirefox } from "./firefox.ts";
 import { report } from "./reports.ts";
 
-test("a report works in Firefox", async () => {
-  const browser = await launch({
-    browser: "firefox",
-    executablePath: process.env.FIREFOX,
-    defaultViewport: { width: 1440, height: 900 },
-    timeout: 300_000,
-  });
-  try {
-    const page = await browser.newPage();
-    const faults: unknown[] = [];
-    page.on("pageerror", (error) => faults.push(error));
+test("a report works in Firefox", () =>
+  withFirefox(async (page) => {
     const find = async (selector: string) => {
       const element = await page.waitForSelector(`>>> ${selector}`);
       assert.ok(element, selector);
@@ -41,8 +32,4 @@ test("a report works in Firefox", async () => {
     await page.setViewport({ width: 390, height: 844 });
     const log = await (await find(".log")).boundingBox();
     assert.ok(log && log.width > 350 && log.x + log.width <= 390);
-    assert.deepEqual(faults, []);
-  } finally {
-    await browser.close();
-  }
-});
+  }));

@@ -4,7 +4,8 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { readStory } from "../src/data/match.ts";
 import { Search } from "../src/search/search.ts";
-import { PHONE, read } from "./reader.ts";
+import { PHONE } from "./chromium.ts";
+import { read } from "./reader.ts";
 import { report, storyOf, tickwright } from "./reports.ts";
 
 test("every line that `run` prints finds its event, and no other", () => {

@@ -2,23 +2,12 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import axe from "axe-core";
 import type { Page } from "playwright-core";
-import { DESKTOP, PHONE, read } from "./reader.ts";
+import { DESKTOP, PHONE, violations } from "./chromium.ts";
+import { read } from "./reader.ts";
 import { report } from "./reports.ts";
 
 const SIZES = { DESKTOP, PHONE, HALF: { viewport: { width: 960, height: 1000 } } };
-
-async function violations(page: Page): Promise<string[]> {
-  await page.evaluate(axe.source);
-  const results: axe.AxeResults = await page.evaluate(
-    "axe.run({ rules: { 'target-size': { enabled: true } } })",
-  );
-  assert.ok(results.passes.some((rule) => rule.id === "color-contrast"));
-  return results.violations.flatMap(({ id, nodes }) =>
-    nodes.map((node) => `${id}: ${node.target} ${node.failureSummary}`),
-  );
-}
 
 /** Whatever reaches past the window's side, or past that of a box which cuts it off. */
 function overflows(page: Page): Promise<string[]> {

@@ -2,7 +2,8 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { PHONE, type Reader, read } from "./reader.ts";
+import { PHONE } from "./chromium.ts";
+import { type Reader, read } from "./reader.ts";
 import { report } from "./reports.ts";
 
 const TICKS = 81;

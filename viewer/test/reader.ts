@@ -1,18 +1,8 @@
 // Uses a page in Chromium as a reader would.
 
 import assert from "node:assert/strict";
-import { after } from "node:test";
-import { type BrowserContextOptions, chromium, type Page } from "playwright-core";
-
-const browser = await chromium.launch({
-  executablePath: process.env.CHROMIUM,
-  chromiumSandbox: process.getuid?.() !== 0,
-  ignoreDefaultArgs: ["--hide-scrollbars"],
-});
-after(() => browser.close());
-
-export const DESKTOP = { viewport: { width: 1440, height: 900 } };
-export const PHONE = { viewport: { width: 390, height: 844 }, hasTouch: true, isMobile: true };
+import type { BrowserContextOptions, Page } from "playwright-core";
+import { browser, DESKTOP } from "./chromium.ts";
 
 export class Reader {
   constructor(readonly page: Page) {}

@@ -1,13 +1,14 @@
-// Bundles the tests, since Node.js 20 does not read TypeScript, and runs them. Options go to `node`.
+// Bundles the tests of the package that it is run in, since Node.js 20 does not read TypeScript, and runs
+// them. Options go to `node`.
 
 import { spawnSync } from "node:child_process";
 import { buildSync } from "esbuild";
 
-const shared = { bundle: true, outdir: "build", sourcemap: "inline" };
-buildSync({ ...shared, entryPoints: { component: "src/index.tsx" }, globalName: "Component" });
 buildSync({
-  ...shared,
   entryPoints: ["test/all.ts"],
+  bundle: true,
+  outdir: "build",
+  sourcemap: "inline",
   platform: "node",
   format: "esm",
   packages: "external",

@@ -128,9 +128,10 @@ test("reading, tooltips and previews", () => {
 test("the feed takes back what a rewind undid", () => {
   const { world, hero } = duel();
   const feed = new Feed();
-  const heard = () => {
+  const heard = (isFinal) => {
     world.step();
     feed.push(world);
+    feed.confirm(isFinal ? world.tick : 1);
     feed.poll();
     const wards = feed.notices().filter((it) => it.event.kind === "effect_applied");
     return wards.map((it) => `${it.status} ${it.event.effect}`);
@@ -140,7 +141,7 @@ test("the feed takes back what a rewind undid", () => {
   world.run(Command.apply("Ward", hero));
   assert.deepEqual(heard(), ["predicted Ward"]);
   world.rewind(saved);
-  assert.deepEqual(heard(), ["cancelled Ward"]);
+  assert.deepEqual(heard(true), ["cancelled Ward"]);
 });
 
 test("saves outlive a patch, and names are each world's own", () => {

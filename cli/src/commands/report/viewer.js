@@ -1103,7 +1103,9 @@ input[type="checkbox"] {
 }
 `;var In=`/* Colours and type. Each colour of text meets WCAG AA on each ground, in the light and the dark. */
 
-:host {
+/* The playground gives its page the same. */
+:host,
+body {
   --ground: light-dark(#eceff4, #0b0e14);
   --panel: light-dark(#fff, #141922);
   --raised: light-dark(#f5f7fa, #1c2330);

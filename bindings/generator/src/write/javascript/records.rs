@@ -51,7 +51,9 @@ pub fn types(api: &Api) -> Result<String> {
         let told = told.map(|it| format!("\n- `{}`: {}", it.word, it.doc.replace('\n', " ")));
         doc(&mut to, "", &(it.doc.clone() + &told.collect::<String>()));
         emit!(to, "export type {name} = {};", words.replace(',', " |"));
-        emit!(to, "/** @internal */\nexport const {name}Words: readonly {name}[] = [{words}];\n");
+        let by_number = joined(&it.variants, |it| format!("{}: {:?}", it.number, it.word));
+        emit!(to, "/** @internal By number. */");
+        emit!(to, "export const {name}Words: readonly {name}[] = Object.assign([], {{ {by_number} }});\n");
     }
     for it in api.newtypes.iter().filter(|it| it.kind.is_none() && it.name != "AnyId") {
         doc(&mut to, "", &it.doc);
