@@ -1,5 +1,5 @@
-# For a version's tag, builds the native libraries for every platform, packs them for C, NuGet and Unity, and
-# attaches all that to a draft release. It publishes to no registry.
+# For a version's tag, builds the native libraries for every platform, packs them for C, NuGet and Unity, builds
+# Python's wheels, and attaches all that to a draft release. It publishes to no registry.
 name: Release
 
 on:
@@ -66,8 +66,38 @@ jobs:
           name: c-${{ matrix.platform }}
           path: tickwright-c-*.tar.gz
 
+  wheels:
+    strategy:
+      fail-fast: false
+      matrix:
+        include:
+          - { runner: windows-latest, target: x86_64-pc-windows-msvc }
+          - { runner: ubuntu-22.04, target: x86_64-unknown-linux-gnu }
+          - { runner: ubuntu-22.04-arm, target: aarch64-unknown-linux-gnu }
+          - { runner: macos-latest, target: universal2-apple-darwin }
+    runs-on: ${{ matrix.runner }}
+    steps:
+      - uses: actions/checkout@v6
+      - uses: actions/setup-python@v6
+        with:
+          python-version: "3.12"
+      - uses: PyO3/maturin-action@v1
+        with:
+          target: ${{ matrix.target }}
+          rust-toolchain: stable
+          manylinux: "2_28"
+          args: --locked --release --manifest-path bindings/python/Cargo.toml --out wheels
+      - name: Try it
+        run: |
+          pip install --no-index --find-links wheels tickwright
+          python -c "import tickwright; assert all(tickwright.Suite.load('examples/arena').test())"
+      - uses: actions/upload-artifact@v7
+        with:
+          name: wheel-${{ matrix.target }}
+          path: wheels/*.whl
+
   packages:
-    needs: native
+    needs: [native, wheels]
     runs-on: ubuntu-latest
     permissions:
       contents: write
@@ -76,6 +106,11 @@ jobs:
       - uses: actions/download-artifact@v8
         with:
           pattern: c-*
+          merge-multiple: true
+          path: packages
+      - uses: actions/download-artifact@v8
+        with:
+          pattern: wheel-*
           merge-multiple: true
           path: packages
       - uses: actions/setup-dotnet@v5

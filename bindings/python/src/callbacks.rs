@@ -29,7 +29,8 @@ pub fn add_function(
         Err(error) => resume_unwind(Box::new(error)),
     };
     guard(|| {
-        let (arguments, version) = (u8::read(arguments, "arguments")?, u32::read(version, "version")?);
+        let (arguments, version) =
+            (u8::read(arguments, "arguments")?, u32::read(version, "version")?);
         builder.write::<RulesBuilder>()?.add_function(name, arguments, version, Box::new(call));
         Ok(())
     })

@@ -91,7 +91,9 @@ impl<G: DerefMut<Target = Slot>, T: Held> DerefMut for Lock<'_, G, T> {
 /// Any change may have been a reload.
 impl<G: Deref<Target = Slot>, T> Drop for Lock<'_, G, T> {
     fn drop(&mut self) {
-        if let Some(rules) = self.guard.as_deref().filter(|_| !thread::panicking()).and_then(Held::rules) {
+        if let Some(rules) =
+            self.guard.as_deref().filter(|_| !thread::panicking()).and_then(Held::rules)
+        {
             self.object.follow(rules);
         }
     }

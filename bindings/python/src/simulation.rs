@@ -70,7 +70,9 @@ impl Simulation {
         threads.py().detach(move || {
             thread::scope(|scope| {
                 let (worker, mut signal) = (scope.spawn(work), Ok(()));
-                while signal.is_ok() && ended.recv_timeout(PATIENCE) == Err(RecvTimeoutError::Timeout) {
+                while signal.is_ok()
+                    && ended.recv_timeout(PATIENCE) == Err(RecvTimeoutError::Timeout)
+                {
                     signal = Python::attach(|py| py.check_signals());
                 }
                 stop.store(true, Relaxed);
@@ -129,7 +131,12 @@ impl Simulation {
         guard(|| self.report(&self.play(threads, |tally| self.0.pending(tally))?))
     }
 
-    fn shard(&self, index: &Value<'_>, count: &Value<'_>, threads: &Value<'_>) -> PyResult<Vec<u8>> {
+    fn shard(
+        &self,
+        index: &Value<'_>,
+        count: &Value<'_>,
+        threads: &Value<'_>,
+    ) -> PyResult<Vec<u8>> {
         guard(|| {
             let (index, count) = (u32::read(index, "index")?, u32::read(count, "count")?);
             let mut runs = Some(self.0.shard(index, count)?);
@@ -144,7 +151,8 @@ impl Simulation {
                 tally.merge(&Tally::from_bytes(&part)?)?;
             }
             if let Some(Range { start, end }) = self.0.pending(&tally) {
-                let message = format!("a shard is missing: no part has runs {start} to {}", end - 1);
+                let message =
+                    format!("a shard is missing: no part has runs {start} to {}", end - 1);
                 return Err(Fault::bad_argument(message));
             }
             self.report(&tally)

@@ -45,7 +45,8 @@ impl Suite {
     /// Under this seed, or else its own.
     pub fn scenario(&self, place: usize, seed: &Value<'_>) -> Result<Scenario> {
         let scenario = &self.0.scenarios()[place];
-        Ok(Option::read(seed, "seed")?.map_or_else(|| scenario.clone(), |it| scenario.with_seed(it)))
+        Ok(Option::read(seed, "seed")?
+            .map_or_else(|| scenario.clone(), |it| scenario.with_seed(it)))
     }
 }
 
@@ -74,7 +75,9 @@ impl Suite {
     /// Each one's name, file and line, and whether it measures.
     fn scenarios(&self) -> PyResult<Vec<(&str, &str, u32, bool)>> {
         let all = self.0.scenarios().iter();
-        guard(|| Ok(all.map(|it| (it.name(), it.file(), it.line(), !it.measures().is_empty())).collect()))
+        guard(|| {
+            Ok(all.map(|it| (it.name(), it.file(), it.line(), !it.measures().is_empty())).collect())
+        })
     }
 
     /// Gives the checksum at its end.

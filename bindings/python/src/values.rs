@@ -98,7 +98,8 @@ pub fn variant<T: Copy>(all: &[T], value: &Value<'_>, name: &str) -> Result<T> {
 }
 
 pub fn array<'a, const N: usize>(bytes: &'a [u8], name: &str) -> Result<&'a [u8; N]> {
-    let wrong = |_| Fault::bad_argument(format!("`{name}` must have {N} bytes, not {}", bytes.len()));
+    let wrong =
+        |_| Fault::bad_argument(format!("`{name}` must have {N} bytes, not {}", bytes.len()));
     bytes.try_into().map_err(wrong)
 }
 

@@ -16,7 +16,9 @@ from ._values import Entity, check
 class RulesBuilderByHand(Native):
     __slots__ = ()
 
-    def add_function(self, name: str, arguments: int, body: Callable[..., Number], *, version: int = 0) -> None:
+    def add_function(
+        self, name: str, arguments: int, body: Callable[..., Number], *, version: int = 0
+    ) -> None:
         """Lets expressions call a function, which is given so many `Num`s.
 
         It must be pure, and use no floats. Raise its version when its results change. If it raises, the call

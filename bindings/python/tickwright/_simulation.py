@@ -145,6 +145,13 @@ def simulate(
 ) -> Report:
     """Plays a scenario under many seeds, as `tickwright simulate` does. `Simulation` explains the options."""
     simulation = Simulation(
-        rules, scenario, runs=runs, seed=seed, vary=vary, against=against, weights=weights, until_error=until_error
+        rules,
+        scenario,
+        runs=runs,
+        seed=seed,
+        vary=vary,
+        against=against,
+        weights=weights,
+        until_error=until_error,
     )
     return simulation.run(threads=threads)

@@ -50,7 +50,7 @@ class Suite:
     _recipe: tuple[Callable[[str], Suite], tuple[str]] | None
 
     def __init__(self, rules: Rules) -> None:
-        """Compiles the scenarios in the files that the rules were made from. They call the game's functions."""
+        """Compiles the scenarios in the files that the rules were made from, with the game's functions."""
         self._held = _native.Suite.of(check(rules, Rules, "rules")._object)
         self._recipe = None
 
@@ -87,7 +87,9 @@ class Suite:
         """Those of a name, whatever its ASCII letter case, or else all; each with its place."""
         chosen = scenarios = list(enumerate(self.scenarios()))
         if not scenarios:
-            raise UnknownNameError("these rules have no scenario: add a [[scenario]] with a name and a script")
+            raise UnknownNameError(
+                "these rules have no scenario: add a [[scenario]] with a name and a script"
+            )
         if name is not None:
             wanted = check(name, str, "scenario").encode().lower()
             chosen = [it for it in scenarios if it[1].name.encode().lower() == wanted]

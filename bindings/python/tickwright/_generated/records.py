@@ -472,6 +472,9 @@ class Request:
         )
 
 
+_Shared = tuple[EventKind, Cause, Entity, Entity, Entity, Id, Id]
+
+
 @dataclass(frozen=True, slots=True)
 class SpawnedEvent(Event):
     """An entity came to be, `by` whoever summoned it. Its tags, components and effects are reported next."""
@@ -480,7 +483,7 @@ class SpawnedEvent(Event):
     by: Entity
 
 
-def _read_spawned(shared: Any, raw: Any, name: Namer) -> Event:
+def _read_spawned(shared: _Shared, raw: Any, name: Namer) -> Event:
     return SpawnedEvent(*shared, archetype=name(raw[5]), by=Entity(raw[3]))
 
 
@@ -491,7 +494,7 @@ class DespawnedEvent(Event):
     archetype: Id
 
 
-def _read_despawned(shared: Any, raw: Any, name: Namer) -> Event:
+def _read_despawned(shared: _Shared, raw: Any, name: Namer) -> Event:
     return DespawnedEvent(*shared, archetype=name(raw[5]))
 
 
@@ -506,7 +509,7 @@ class AttributeChangedEvent(Event):
     _own: ClassVar[tuple[str, ...]] = ("old_value", "new_value")
 
 
-def _read_attribute_changed(shared: Any, raw: Any, name: Namer) -> Event:
+def _read_attribute_changed(shared: _Shared, raw: Any, name: Namer) -> Event:
     return AttributeChangedEvent(
         *shared,
         attribute=name(raw[5]),
@@ -522,7 +525,7 @@ class TagAddedEvent(Event):
     tag: Id
 
 
-def _read_tag_added(shared: Any, raw: Any, name: Namer) -> Event:
+def _read_tag_added(shared: _Shared, raw: Any, name: Namer) -> Event:
     return TagAddedEvent(*shared, tag=name(raw[5]))
 
 
@@ -533,7 +536,7 @@ class TagRemovedEvent(Event):
     tag: Id
 
 
-def _read_tag_removed(shared: Any, raw: Any, name: Namer) -> Event:
+def _read_tag_removed(shared: _Shared, raw: Any, name: Namer) -> Event:
     return TagRemovedEvent(*shared, tag=name(raw[5]))
 
 
@@ -548,7 +551,7 @@ class EffectAppliedEvent(Event):
     _own: ClassVar[tuple[str, ...]] = ("stacks", "handle")
 
 
-def _read_effect_applied(shared: Any, raw: Any, name: Namer) -> Event:
+def _read_effect_applied(shared: _Shared, raw: Any, name: Namer) -> Event:
     return EffectAppliedEvent(
         *shared,
         effect=name(raw[5]),
@@ -564,7 +567,7 @@ class EffectExecutedEvent(Event):
     effect: Id
 
 
-def _read_effect_executed(shared: Any, raw: Any, name: Namer) -> Event:
+def _read_effect_executed(shared: _Shared, raw: Any, name: Namer) -> Event:
     return EffectExecutedEvent(*shared, effect=name(raw[5]))
 
 
@@ -579,7 +582,7 @@ class EffectStacksChangedEvent(Event):
     _own: ClassVar[tuple[str, ...]] = ("handle", "stacks")
 
 
-def _read_effect_stacks_changed(shared: Any, raw: Any, name: Namer) -> Event:
+def _read_effect_stacks_changed(shared: _Shared, raw: Any, name: Namer) -> Event:
     return EffectStacksChangedEvent(
         *shared,
         handle=Handle(raw[7], Entity(raw[2])),
@@ -598,7 +601,7 @@ class EffectInhibitedEvent(Event):
     _own: ClassVar[tuple[str, ...]] = ("handle",)
 
 
-def _read_effect_inhibited(shared: Any, raw: Any, name: Namer) -> Event:
+def _read_effect_inhibited(shared: _Shared, raw: Any, name: Namer) -> Event:
     return EffectInhibitedEvent(*shared, handle=Handle(raw[7], Entity(raw[2])), effect=name(raw[5]))
 
 
@@ -612,7 +615,7 @@ class EffectResumedEvent(Event):
     _own: ClassVar[tuple[str, ...]] = ("handle",)
 
 
-def _read_effect_resumed(shared: Any, raw: Any, name: Namer) -> Event:
+def _read_effect_resumed(shared: _Shared, raw: Any, name: Namer) -> Event:
     return EffectResumedEvent(*shared, handle=Handle(raw[7], Entity(raw[2])), effect=name(raw[5]))
 
 
@@ -627,7 +630,7 @@ class EffectRemovedEvent(Event):
     _own: ClassVar[tuple[str, ...]] = ("handle", "expired")
 
 
-def _read_effect_removed(shared: Any, raw: Any, name: Namer) -> Event:
+def _read_effect_removed(shared: _Shared, raw: Any, name: Namer) -> Event:
     return EffectRemovedEvent(
         *shared,
         handle=Handle(raw[7], Entity(raw[2])),
@@ -646,7 +649,7 @@ class AbilityActivatedEvent(Event):
     _own: ClassVar[tuple[str, ...]] = ("target",)
 
 
-def _read_ability_activated(shared: Any, raw: Any, name: Namer) -> Event:
+def _read_ability_activated(shared: _Shared, raw: Any, name: Namer) -> Event:
     return AbilityActivatedEvent(*shared, target=Entity(raw[7]), ability=name(raw[5]))
 
 
@@ -660,7 +663,7 @@ class AbilityEndedEvent(Event):
     _own: ClassVar[tuple[str, ...]] = ("target",)
 
 
-def _read_ability_ended(shared: Any, raw: Any, name: Namer) -> Event:
+def _read_ability_ended(shared: _Shared, raw: Any, name: Namer) -> Event:
     return AbilityEndedEvent(*shared, target=Entity(raw[7]), ability=name(raw[5]))
 
 
@@ -674,7 +677,7 @@ class AbilityCancelledEvent(Event):
     _own: ClassVar[tuple[str, ...]] = ("target",)
 
 
-def _read_ability_cancelled(shared: Any, raw: Any, name: Namer) -> Event:
+def _read_ability_cancelled(shared: _Shared, raw: Any, name: Namer) -> Event:
     return AbilityCancelledEvent(*shared, target=Entity(raw[7]), ability=name(raw[5]))
 
 
@@ -687,7 +690,7 @@ class RefusedEvent(Event):
     _own: ClassVar[tuple[str, ...]] = ("reason",)
 
 
-def _read_refused(shared: Any, raw: Any, name: Namer) -> Event:
+def _read_refused(shared: _Shared, raw: Any, name: Namer) -> Event:
     return RefusedEvent(*shared, reason=Reason(raw[7]))
 
 
@@ -702,7 +705,7 @@ class CueAddedEvent(Event):
     _own: ClassVar[tuple[str, ...]] = ("handle", "level")
 
 
-def _read_cue_added(shared: Any, raw: Any, name: Namer) -> Event:
+def _read_cue_added(shared: _Shared, raw: Any, name: Namer) -> Event:
     return CueAddedEvent(
         *shared,
         handle=Handle(raw[7], Entity(raw[2])),
@@ -721,7 +724,7 @@ class CueRemovedEvent(Event):
     _own: ClassVar[tuple[str, ...]] = ("handle",)
 
 
-def _read_cue_removed(shared: Any, raw: Any, name: Namer) -> Event:
+def _read_cue_removed(shared: _Shared, raw: Any, name: Namer) -> Event:
     return CueRemovedEvent(*shared, handle=Handle(raw[7], Entity(raw[2])), cue=name(raw[5]))
 
 
@@ -736,7 +739,7 @@ class CueExecutedEvent(Event):
     _own: ClassVar[tuple[str, ...]] = ("level", "change")
 
 
-def _read_cue_executed(shared: Any, raw: Any, name: Namer) -> Event:
+def _read_cue_executed(shared: _Shared, raw: Any, name: Namer) -> Event:
     return CueExecutedEvent(
         *shared,
         cue=name(raw[5]),
@@ -754,7 +757,7 @@ class MessageEvent(Event):
     channel: Id
 
 
-def _read_message(shared: Any, raw: Any, name: Namer) -> Event:
+def _read_message(shared: _Shared, raw: Any, name: Namer) -> Event:
     return MessageEvent(*shared, recipient=Entity(raw[2]), sender=Entity(raw[3]), channel=name(raw[5]))
 
 
@@ -768,7 +771,7 @@ class FeatureStateEvent(Event):
     _own: ClassVar[tuple[str, ...]] = ("state",)
 
 
-def _read_feature_state(shared: Any, raw: Any, name: Namer) -> Event:
+def _read_feature_state(shared: _Shared, raw: Any, name: Namer) -> Event:
     return FeatureStateEvent(*shared, feature=name(raw[5]), state=FeatureState(raw[7]))
 
 
@@ -783,7 +786,7 @@ class FeatureFailedEvent(Event):
     _own: ClassVar[tuple[str, ...]] = ("step", "dependency")
 
 
-def _read_feature_failed(shared: Any, raw: Any, name: Namer) -> Event:
+def _read_feature_failed(shared: _Shared, raw: Any, name: Namer) -> Event:
     return FeatureFailedEvent(
         *shared,
         feature=name(raw[5]),
@@ -803,7 +806,7 @@ class FeatureRequestEndedEvent(Event):
     _own: ClassVar[tuple[str, ...]] = ("state", "ending")
 
 
-def _read_feature_request_ended(shared: Any, raw: Any, name: Namer) -> Event:
+def _read_feature_request_ended(shared: _Shared, raw: Any, name: Namer) -> Event:
     return FeatureRequestEndedEvent(
         *shared,
         feature=name(raw[5]),
@@ -819,7 +822,7 @@ class ComponentAddedEvent(Event):
     component: Id
 
 
-def _read_component_added(shared: Any, raw: Any, name: Namer) -> Event:
+def _read_component_added(shared: _Shared, raw: Any, name: Namer) -> Event:
     return ComponentAddedEvent(*shared, component=name(raw[5]))
 
 
@@ -830,7 +833,7 @@ class ComponentRemovedEvent(Event):
     component: Id
 
 
-def _read_component_removed(shared: Any, raw: Any, name: Namer) -> Event:
+def _read_component_removed(shared: _Shared, raw: Any, name: Namer) -> Event:
     return ComponentRemovedEvent(*shared, component=name(raw[5]))
 
 
@@ -844,7 +847,7 @@ class ExtensionEvent(Event):
     _own: ClassVar[tuple[str, ...]] = ("archetype",)
 
 
-def _read_extension(shared: Any, raw: Any, name: Namer) -> Event:
+def _read_extension(shared: _Shared, raw: Any, name: Namer) -> Event:
     return ExtensionEvent(*shared, archetype=name(raw[7]), tag=name(raw[5]))
 
 
@@ -853,7 +856,7 @@ class CycleCutEvent(Event):
     """A cycle of these attributes and effects still changed in its tenth pass."""
 
 
-def _read_cycle_cut(shared: Any, raw: Any, name: Namer) -> Event:
+def _read_cycle_cut(shared: _Shared, raw: Any, name: Namer) -> Event:
     return CycleCutEvent(*shared)
 
 
@@ -862,7 +865,7 @@ class ChainCutEvent(Event):
     """Jobs were dropped. `chain` is what led to the first of them, from the start."""
 
 
-def _read_chain_cut(shared: Any, raw: Any, name: Namer) -> Event:
+def _read_chain_cut(shared: _Shared, raw: Any, name: Namer) -> Event:
     return ChainCutEvent(*shared)
 
 
@@ -871,7 +874,7 @@ class SaturatedEvent(Event):
     """A result was too large for a number. Only whether this is reported is fixed, not how often."""
 
 
-def _read_saturated(shared: Any, raw: Any, name: Namer) -> Event:
+def _read_saturated(shared: _Shared, raw: Any, name: Namer) -> Event:
     return SaturatedEvent(*shared)
 
 
@@ -880,7 +883,7 @@ class DivideByZeroEvent(Event):
     """Something was divided by zero. Only whether this is reported is fixed, not how often."""
 
 
-def _read_divide_by_zero(shared: Any, raw: Any, name: Namer) -> Event:
+def _read_divide_by_zero(shared: _Shared, raw: Any, name: Namer) -> Event:
     return DivideByZeroEvent(*shared)
 
 
@@ -889,7 +892,7 @@ class ReloadedEvent(Event):
     """The world took new rules. What that changed in place has no events: show the world anew."""
 
 
-def _read_reloaded(shared: Any, raw: Any, name: Namer) -> Event:
+def _read_reloaded(shared: _Shared, raw: Any, name: Namer) -> Event:
     return ReloadedEvent(*shared)
 
 
@@ -904,40 +907,40 @@ class LinkChangedEvent(Event):
     _own: ClassVar[tuple[str, ...]] = ("old_value", "new_value")
 
 
-def _read_link_changed(shared: Any, raw: Any, name: Namer) -> Event:
+def _read_link_changed(shared: _Shared, raw: Any, name: Namer) -> Event:
     return LinkChangedEvent(*shared, link=name(raw[5]), old_value=Entity(raw[7]), new_value=Entity(raw[8]))
 
 
-_READERS: dict[int, Callable[[Any, Any, Namer], Event]] = {
-    EventKind.SPAWNED.value: _read_spawned,
-    EventKind.DESPAWNED.value: _read_despawned,
-    EventKind.ATTRIBUTE_CHANGED.value: _read_attribute_changed,
-    EventKind.TAG_ADDED.value: _read_tag_added,
-    EventKind.TAG_REMOVED.value: _read_tag_removed,
-    EventKind.EFFECT_APPLIED.value: _read_effect_applied,
-    EventKind.EFFECT_EXECUTED.value: _read_effect_executed,
-    EventKind.EFFECT_STACKS_CHANGED.value: _read_effect_stacks_changed,
-    EventKind.EFFECT_INHIBITED.value: _read_effect_inhibited,
-    EventKind.EFFECT_RESUMED.value: _read_effect_resumed,
-    EventKind.EFFECT_REMOVED.value: _read_effect_removed,
-    EventKind.ABILITY_ACTIVATED.value: _read_ability_activated,
-    EventKind.ABILITY_ENDED.value: _read_ability_ended,
-    EventKind.ABILITY_CANCELLED.value: _read_ability_cancelled,
-    EventKind.REFUSED.value: _read_refused,
-    EventKind.CUE_ADDED.value: _read_cue_added,
-    EventKind.CUE_REMOVED.value: _read_cue_removed,
-    EventKind.CUE_EXECUTED.value: _read_cue_executed,
-    EventKind.MESSAGE.value: _read_message,
-    EventKind.FEATURE_STATE.value: _read_feature_state,
-    EventKind.FEATURE_FAILED.value: _read_feature_failed,
-    EventKind.FEATURE_REQUEST_ENDED.value: _read_feature_request_ended,
-    EventKind.COMPONENT_ADDED.value: _read_component_added,
-    EventKind.COMPONENT_REMOVED.value: _read_component_removed,
-    EventKind.EXTENSION.value: _read_extension,
-    EventKind.CYCLE_CUT.value: _read_cycle_cut,
-    EventKind.CHAIN_CUT.value: _read_chain_cut,
-    EventKind.SATURATED.value: _read_saturated,
-    EventKind.DIVIDE_BY_ZERO.value: _read_divide_by_zero,
-    EventKind.RELOADED.value: _read_reloaded,
-    EventKind.LINK_CHANGED.value: _read_link_changed,
+_READERS: dict[int, Callable[[_Shared, Any, Namer], Event]] = {
+    0: _read_spawned,
+    1: _read_despawned,
+    2: _read_attribute_changed,
+    3: _read_tag_added,
+    4: _read_tag_removed,
+    5: _read_effect_applied,
+    6: _read_effect_executed,
+    7: _read_effect_stacks_changed,
+    8: _read_effect_inhibited,
+    9: _read_effect_resumed,
+    10: _read_effect_removed,
+    11: _read_ability_activated,
+    12: _read_ability_ended,
+    13: _read_ability_cancelled,
+    14: _read_refused,
+    15: _read_cue_added,
+    16: _read_cue_removed,
+    17: _read_cue_executed,
+    18: _read_message,
+    19: _read_feature_state,
+    20: _read_feature_failed,
+    21: _read_feature_request_ended,
+    22: _read_component_added,
+    23: _read_component_removed,
+    24: _read_extension,
+    25: _read_cycle_cut,
+    26: _read_chain_cut,
+    27: _read_saturated,
+    28: _read_divide_by_zero,
+    29: _read_reloaded,
+    30: _read_link_changed,
 }

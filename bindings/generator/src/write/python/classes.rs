@@ -43,7 +43,9 @@ impl Arguments<'_> {
         };
         if let Some(options) = self.record(r#type).filter(|it| it.is_options) {
             let fields = options.fields.iter();
-            return fields.map(|it| format!("{}: {} = {}", it.name, taken(&it.r#type), default(&it.r#type))).collect();
+            return fields
+                .map(|it| format!("{}: {} = {}", it.name, taken(&it.r#type), default(&it.r#type)))
+                .collect();
         }
         vec![match self.pairs(r#type) {
             Some(pair) => format!("{name}: Mapping[{}] | None = None", joined(pair, taken)),
@@ -81,7 +83,9 @@ impl Arguments<'_> {
             Type::Command => checked("Command") + "._calls",
             Type::Object(it) | Type::Taken(it) => checked(it) + "._object",
             Type::Text if is_path(name, r#type) => format!("os.fspath({value})"),
-            Type::Maybe(it) => format!("None if {value} is None else {}", self.encoded(it, value, name)),
+            Type::Maybe(it) => {
+                format!("None if {value} is None else {}", self.encoded(it, value, name))
+            }
             Type::List(it) if self.encoded(it, "it", name) != "it" => {
                 format!("[{} for it in {value}]", self.encoded(it, "it", name))
             }
@@ -111,7 +115,8 @@ fn method(to: &mut String, api: &Api, indent: usize, method: &Method) {
     let (margin, has_receiver) = (" ".repeat(indent), method.receiver != Receiver::None);
     let is_constructor = !has_receiver && method.name == "new";
     let arguments = Arguments { api, namer: if has_receiver { "self" } else { "rules" } };
-    let mut declared: Vec<_> = (has_receiver || is_constructor).then(|| "self".into()).into_iter().collect();
+    let mut declared: Vec<_> =
+        (has_receiver || is_constructor).then(|| "self".into()).into_iter().collect();
     let mut are_keywords = false;
     for it in &method.params {
         if it.is_optional && !std::mem::replace(&mut are_keywords, true) {

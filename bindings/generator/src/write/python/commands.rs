@@ -57,7 +57,8 @@ fn call(to: &mut String, api: &Api, call: &Call) {
         (option.is_option && !call.is_option && (option.name == "by" || takes(api, call, option)))
             && call.params.iter().all(|it| it.name != option.name)
     };
-    let (keywords, lines): (Vec<_>, Vec<_>) = api.calls.iter().filter(is_keyword).map(keyword).unzip();
+    let (keywords, lines): (Vec<_>, Vec<_>) =
+        api.calls.iter().filter(is_keyword).map(keyword).unzip();
     let mut declared: Vec<_> = call.is_option.then(|| "self".to_owned()).into_iter().collect();
     declared.extend(call.params.iter().map(|it| format!("{}: {}", it.name, taken(&it.r#type))));
     declared.extend((!keywords.is_empty()).then(|| "*".into()).into_iter().chain(keywords));

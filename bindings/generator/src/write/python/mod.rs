@@ -13,7 +13,7 @@ pub use commands::commands;
 pub use native::module;
 pub use types::{arithmetic, enums, errors, records_and_events};
 
-use self::text::{bracketed, file, sort};
+use self::text::{bracketed, file};
 use crate::{
     Result,
     api::{Api, Class, Method, Record, Type},
@@ -23,7 +23,11 @@ use crate::{
 const BY_HAND: [(&str, &str, &str); 10] = [
     ("._callbacks", "", "RulesBuilderByHand ServerByHand"),
     ("._columns", "attribute_columns event_columns", ""),
-    ("._command", "", "Calls pack_bytes pack_count pack_entities pack_handle pack_name pack_num pack_text"),
+    (
+        "._command",
+        "",
+        "Calls pack_bytes pack_count pack_entities pack_handle pack_name pack_num pack_text",
+    ),
     ("._error", "ScenarioError TickwrightError", ""),
     ("._native", "", "call"),
     ("._num", "Num Number", "bits_of"),
@@ -43,7 +47,8 @@ fn symbol(method: &Method) -> &str {
 
 /// Every function and method that needs no hand.
 fn methods(api: &Api) -> impl Iterator<Item = (Option<&Class>, &Method)> {
-    let of_classes = api.classes.iter().flat_map(|class| class.methods.iter().map(move |it| (Some(class), it)));
+    let of_classes =
+        api.classes.iter().flat_map(|class| class.methods.iter().map(move |it| (Some(class), it)));
     api.functions.iter().map(|it| (None, it)).chain(of_classes).filter(|it| !it.1.is_by_hand())
 }
 
@@ -113,7 +118,10 @@ fn generated(api: &Api) -> [(&'static str, Vec<String>); 5] {
         ("._generated.classes", classes.cloned().collect()),
         ("._generated.commands", words("Command")),
         ("._generated.enums", types::words_of(api).map(|it| it.name.clone()).collect()),
-        ("._generated.errors", types::failures(api).map(|it| format!("{}Error", it.name)).collect()),
+        (
+            "._generated.errors",
+            types::failures(api).map(|it| format!("{}Error", it.name)).collect(),
+        ),
         ("._generated.records", records.chain(events).collect()),
     ]
 }
@@ -141,10 +149,11 @@ fn module_file(api: &Api, own: &str, doc: &str, body: &str) -> String {
 
 /// The package's `__init__.py`.
 pub fn package(api: &Api) -> Result<String> {
-    let mut offers: Vec<_> = BY_HAND.iter().map(|it| (it.0, words(it.1))).chain(generated(api)).collect();
+    let mut offers: Vec<_> =
+        BY_HAND.iter().map(|it| (it.0, words(it.1))).chain(generated(api)).collect();
     offers.sort();
     let mut names: Vec<_> = offers.iter().flat_map(|it| it.1.clone()).collect();
-    sort(&mut names);
+    names.sort();
     let (mut body, names) = ("\n".to_owned(), names.iter().map(|it| format!("{it:?}")));
     bracketed(&mut body, 0, "__all__ = [", &names.collect::<Vec<_>>(), "]");
     let doc = "Deterministic gameplay rules for lockstep and rollback games.

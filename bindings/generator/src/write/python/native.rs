@@ -77,7 +77,9 @@ fn method(to: &mut String, class: Option<&Class>, method: &Method) {
         (joined(&method.params, |it| passed(it).1), if method.can_fail { "?" } else { "" });
     emit!(to, "    let result = {callee}{}({arguments}){question};", method.name);
     match &method.result {
-        Type::List(_) if method.result == Type::bytes() => emit!(to, "    binary(given.py(), result)"),
+        Type::List(_) if method.result == Type::bytes() => {
+            emit!(to, "    binary(given.py(), result)")
+        }
         Type::List(_) => emit!(to, "    list(given.py(), result)"),
         Type::Object(_) => emit!(to, "    Object::new(result, {maker}).give(given.py())"),
         _ => emit!(to, "    result.give(given.py())"),

@@ -60,15 +60,18 @@ pub fn docstring(to: &mut String, indent: usize, doc: &str) {
 pub type Offer = (String, Vec<String>);
 
 /// In the order of isort: constants, classes, and then the rest.
-pub fn sort(names: &mut [String]) {
+fn sort(names: &mut [String]) {
     let is_constant = |it: &str| !it.contains(char::is_lowercase);
-    names.sort_by_key(|it| (!is_constant(it), it.starts_with(char::is_lowercase), it.to_lowercase()));
+    names.sort_by_key(|it| {
+        (!is_constant(it), it.starts_with(char::is_lowercase), it.to_lowercase())
+    });
 }
 
 /// A file, which imports whatever its code uses of these sections of offers.
 pub fn file(doc: &str, sections: &[Vec<Offer>], body: &str) -> String {
     let code = body.split("\"\"\"").step_by(2);
-    let words = code.flat_map(|it| it.split(|it: char| !it.is_alphanumeric() && !"_.".contains(it)));
+    let words =
+        code.flat_map(|it| it.split(|it: char| !it.is_alphanumeric() && !"_.".contains(it)));
     let used: BTreeSet<_> = words.filter_map(|it| it.split('.').next()).collect();
     let mut to = format!("# {NOTICE}\n");
     docstring(&mut to, 0, doc);
@@ -76,11 +79,14 @@ pub fn file(doc: &str, sections: &[Vec<Offer>], body: &str) -> String {
     for section in sections {
         let mut imports = String::new();
         for (module, names) in section {
-            let mut wanted: Vec<_> = names.iter().filter(|it| used.contains(&it[..])).cloned().collect();
+            let mut wanted: Vec<_> =
+                names.iter().filter(|it| used.contains(&it[..])).cloned().collect();
             sort(&mut wanted);
             let line = format!("from {module} import {}", wanted.join(", "));
             match wanted.len() {
-                0 if names.is_empty() && used.contains(&module[..]) => emit!(imports, "import {module}"),
+                0 if names.is_empty() && used.contains(&module[..]) => {
+                    emit!(imports, "import {module}")
+                }
                 0 => {}
                 _ if line.len() <= WIDTH => emit!(imports, "{line}"),
                 _ => bracketed(&mut imports, 0, &format!("from {module} import ("), &wanted, ")"),

@@ -1,6 +1,6 @@
 //! Enums, exceptions, records and events, and the methods of `Num`.
 
-use heck::{ToShoutySnakeCase, ToSnakeCase};
+use heck::ToSnakeCase;
 
 use super::{
     decoded, given, module_file, records, symbol,
@@ -32,7 +32,9 @@ pub fn failures(api: &Api) -> impl Iterator<Item = &Variant> {
 
 /// The newtypes that are neither names nor written by hand.
 pub fn serials(api: &Api) -> impl Iterator<Item = &Newtype> {
-    api.newtypes.iter().filter(|it| it.kind.is_none() && !["Entity", "AnyId"].contains(&&it.name[..]))
+    api.newtypes
+        .iter()
+        .filter(|it| it.kind.is_none() && !["Entity", "AnyId"].contains(&&it.name[..]))
 }
 
 /// The records that are classes. Options are keyword arguments instead.
@@ -133,11 +135,16 @@ fn record(to: &mut String, record: &Record) {
     for truth in TRUTHS.iter().filter(|truth| record.fields.iter().any(|it| it.name == truth.0)) {
         emit!(to, "\n    def __bool__(self) -> bool:\n        return {}", truth.1);
     }
-    let field = |(place, it): (usize, &Field)| decoded(&it.r#type, &format!("raw[{place}]"), "name");
+    let field =
+        |(place, it): (usize, &Field)| decoded(&it.r#type, &format!("raw[{place}]"), "name");
     let fields: Vec<_> = shown(record).map(field).collect();
     if name == "Event" {
         emit!(to, "\n    _own: ClassVar[tuple[str, ...]] = ()");
-        docstring(to, 4, "The fields of its kind that are not another name for one of those above.");
+        docstring(
+            to,
+            4,
+            "The fields of its kind that are not another name for one of those above.",
+        );
     }
     emit!(to, "\n    @staticmethod\n    def _of(raw: Any, name: Namer) -> {name}:");
     if name == "Event" {
@@ -150,7 +157,10 @@ fn record(to: &mut String, record: &Record) {
 
 fn event(to: &mut String, base: &Record, EventType { name, doc, fields, .. }: &EventType) {
     let raw = |place: &str| {
-        format!("raw[{}]", base.fields.iter().position(|it| it.name == place).expect("it is a place"))
+        format!(
+            "raw[{}]",
+            base.fields.iter().position(|it| it.name == place).expect("it is a place")
+        )
     };
     let value = |it: &EventField| match &it.r#type {
         Type::Num => format!("Num.from_bits(signed({}))", raw(it.place)),
@@ -170,7 +180,11 @@ fn event(to: &mut String, base: &Record, EventType { name, doc, fields, .. }: &E
         let comma = if own.len() == 1 { "," } else { "" };
         emit!(to, "\n    _own: ClassVar[tuple[str, ...]] = ({names}{comma})");
     }
-    emit!(to, "\n\ndef _read_{}(shared: Any, raw: Any, name: Namer) -> Event:", name.to_snake_case());
+    emit!(
+        to,
+        "\n\ndef _read_{}(shared: _Shared, raw: Any, name: Namer) -> Event:",
+        name.to_snake_case()
+    );
     let added = added.iter().map(|it| format!("{}={}", identifier(&it.name), value(it)));
     let arguments: Vec<_> = ["*shared".into()].into_iter().chain(added).collect();
     bracketed(to, 4, &format!("return {name}Event("), &arguments, ")");
@@ -188,11 +202,18 @@ pub fn records_and_events(api: &Api) -> Result<String> {
     }
     values(api).for_each(|it| record(&mut to, it));
     let base = values(api).find(|it| it.name == "Event").ok_or("there is no record Event")?;
+    let shared: Vec<_> = shown(base).map(|it| given(&it.1.r#type)).collect();
+    emit!(to, "\n");
+    bracketed(&mut to, 0, "_Shared = tuple[", &shared, "]");
     api.events.iter().for_each(|it| event(&mut to, base, it));
-    emit!(to, "\n\n_READERS: dict[int, Callable[[Any, Any, Namer], Event]] = {{");
-    for EventType { name, .. } in &api.events {
-        let (kind, reader) = (name.to_shouty_snake_case(), name.to_snake_case());
-        emit!(to, "    EventKind.{kind}.value: _read_{reader},");
+    emit!(to, "\n\n_READERS: dict[int, Callable[[_Shared, Any, Namer], Event]] = {{");
+    for kind in api.enums.iter().filter(|it| it.name == "EventKind").flat_map(|it| &it.variants) {
+        emit!(to, "    {}: _read_{},", kind.number, kind.name.to_snake_case());
     }
-    Ok(module_file(api, "records", "The records, and a class for each kind of event.", &(to + "}\n")))
+    Ok(module_file(
+        api,
+        "records",
+        "The records, and a class for each kind of event.",
+        &(to + "}\n"),
+    ))
 }
