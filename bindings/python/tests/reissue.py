@@ -11,7 +11,7 @@ from enum import Enum
 from pathlib import Path
 
 import tickwright
-from tickwright import Command, Entity, Handle, Id, IdKind, Num, Recorder, RulesBuilder, World
+from tickwright import Command, Entity, Handle, Id, IdKind, Num, Recorder, Rules, RulesBuilder, World
 
 API = json.loads(Path(sys.argv[1]).read_text(encoding="utf-8"))
 CALLS = {it["number"]: it for it in API["calls"]}
@@ -57,6 +57,10 @@ def argument(script: Script, described: object, names: dict[int, Id]) -> object:
             return script.count()
 
 
+def names_of(rules: Rules) -> dict[int, Id]:
+    return {0: Id("")} | {it.bits: it for kind in IdKind for it in rules.ids(kind)}
+
+
 def run_commands(script: Script, world: World, names: dict[int, Id]) -> None:
     for _ in range(script.count()):
         calls, made = Script(script.part()), Command
@@ -66,6 +70,9 @@ def run_commands(script: Script, world: World, names: dict[int, Id]) -> None:
             made = method(**{it["name"]: argument(calls, it["type"], names) for it in call["params"]})
         assert isinstance(made, Command)
         world.run(made)
+        # A reload comes as bytes.
+        if call["name"] == "from_bytes":
+            names |= names_of(world.rules())
 
 
 def words(value: object, names: dict[int, Id]) -> Iterator[int]:
@@ -106,7 +113,7 @@ def reissue(path: str) -> None:
         builder.add_file(script.part().decode(), script.part())
     rules = builder.build()
     assert rules.fingerprint == script.word()
-    names = {0: Id("")} | {it.bits: it for kind in IdKind for it in rules.ids(kind)}
+    names = names_of(rules)
     world = World.restore(rules, script.part())
     recorder = Recorder(world)
     for _ in range(script.count()):

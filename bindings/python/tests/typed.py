@@ -1,4 +1,4 @@
-"""For `mypy --strict`, under which each `ignore` must hide an error. `names` is generated from `duel.toml`."""
+"""For `mypy --strict`, where each `ignore` must hide an error. `names` is generated from `duel.toml`."""
 
 import sys
 from typing import TYPE_CHECKING
