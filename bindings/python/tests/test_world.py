@@ -1,3 +1,5 @@
+import importlib.metadata
+
 import pytest
 
 from tickwright import (
@@ -18,7 +20,12 @@ from tickwright import (
     Rules,
     Server,
     World,
+    version,
 )
+
+
+def test_the_wheel_has_the_version_of_its_kernel():
+    assert importlib.metadata.version("tickwright") == version()
 
 
 def test_rules_that_do_not_load_say_where(tmp_path):

@@ -55,7 +55,8 @@ class Num(Arithmetic):
     It is made of an int, a `Decimal`, a `Fraction` or a text, as the rules would read that. A float counts as
     its shortest decimal, so `0.1` is the rules' `0.1`. Its arithmetic is the rules' too, and saturates.
 
-    To Python's other numbers it is worth the decimal that it prints as.
+    To Python's other numbers it is worth the decimal that it prints as. So it equals the float `0.1`, but
+    as a key it has the hash of `Decimal("0.1")`.
     """
 
     __slots__ = ("_bits",)
