@@ -31,7 +31,7 @@ impl Fault {
         let at = failure.diagnostic();
         let details =
             json!({ "file": at.file(), "line": at.line(), "tick": failure.tick(), "seed": seed });
-        Self::Own { class: "ScenarioError".into(), message: message.to_string(), details }
+        Self::Own { class: "ScenarioFailedError".into(), message: message.to_string(), details }
     }
 
     /// A failed function of the game's unwinds with its exception.

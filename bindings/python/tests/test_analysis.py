@@ -33,7 +33,7 @@ def test_a_scenario_that_fails_says_where():
     [result] = suite.test()
     assert not result and result.failure.details["line"] == 5 and "it.A" in str(result.failure)
     for play in lambda: suite.record("wrong", seed=9), lambda: simulate(suite, seed=9):
-        with pytest.raises(tw.ScenarioError) as caught:
+        with pytest.raises(tw.ScenarioFailedError) as caught:
             play()
         assert caught.value.details["seed"] == 9
 

@@ -8,7 +8,7 @@ Load `Rules`, make a `World`, run a `Command` in it, and step it. For analysis t
 from __future__ import annotations
 
 from ._columns import attribute_columns, event_columns
-from ._error import ScenarioError, TickwrightError
+from ._error import ScenarioFailedError, TickwrightError
 from ._generated.classes import (
     Client,
     Feed,
@@ -213,7 +213,7 @@ __all__ = [
     "RunningAbility",
     "SaturatedEvent",
     "Scenario",
-    "ScenarioError",
+    "ScenarioFailedError",
     "ScenarioResult",
     "Server",
     "Simulation",

@@ -14,7 +14,7 @@ class TickwrightError(Exception):
         self.details = details or {}
 
 
-class ScenarioError(TickwrightError):
+class ScenarioFailedError(TickwrightError):
     """A scenario faulted, or broke an `expect` or an invariant.
 
     The details have the `file`, the `line`, the `tick`, and the `seed` under which it fails again.

@@ -115,7 +115,7 @@ class Simulation:
     def run(self, *, threads: int | None = None) -> Report:
         """Plays every run, on every core or on so many threads. Python's other threads go on meanwhile.
 
-        If a run fails, this raises `ScenarioError`.
+        If a run fails, this raises `ScenarioFailedError`.
         """
         return Report._of(self._held.run(threads))
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from . import _native
-from ._error import ScenarioError
+from ._error import ScenarioFailedError
 from ._generated.classes import Rules
 from ._generated.errors import UnknownNameError
 from ._values import check
@@ -32,7 +32,7 @@ class ScenarioResult:
     scenario: Scenario
     checksum: int | None
     """Of the world at its end, if it passed."""
-    failure: ScenarioError | None
+    failure: ScenarioFailedError | None
     """What went wrong and where, if it failed."""
 
     def __bool__(self) -> bool:
@@ -105,10 +105,10 @@ class Suite:
         for place, each in self._chosen(scenario):
             try:
                 results.append(ScenarioResult(each, self._held.test(place, seed), None))
-            except ScenarioError as failure:
+            except ScenarioFailedError as failure:
                 results.append(ScenarioResult(each, None, failure))
         return results
 
     def record(self, scenario: str, *, seed: int | None = None) -> bytes:
-        """Plays a scenario once, and gives its replay. If it fails, this raises `ScenarioError`."""
+        """Plays a scenario once, and gives its replay. If it fails, this raises `ScenarioFailedError`."""
         return self._held.record(self._chosen(scenario)[0][0], seed)
