@@ -14,8 +14,8 @@ import type { Num, NumLike } from "../num.js";
  * - `feature`: A feature.
  * - `link`: A link. */
 export type IdKind = "attribute" | "effect" | "ability" | "tag" | "data" | "global" | "archetype" | "component" | "feature" | "link";
-/** @internal */
-export const IdKindWords: readonly IdKind[] = ["attribute", "effect", "ability", "tag", "data", "global", "archetype", "component", "feature", "link"];
+/** @internal By number. */
+export const IdKindWords: readonly IdKind[] = Object.assign([], { 0: "attribute", 1: "effect", 2: "ability", 3: "tag", 4: "data", 5: "global", 6: "archetype", 7: "component", 8: "feature", 9: "link" });
 
 /** How a modifier or an execution changes an attribute.
  * - `add`: Added before any factor.
@@ -27,8 +27,8 @@ export const IdKindWords: readonly IdKind[] = ["attribute", "effect", "ability",
  * - `at_least`: The least that the channel's result may be.
  * - `at_most`: The most that the channel's result may be. */
 export type Operation = "add" | "multiply" | "divide" | "compound" | "add_final" | "override" | "at_least" | "at_most";
-/** @internal */
-export const OperationWords: readonly Operation[] = ["add", "multiply", "divide", "compound", "add_final", "override", "at_least", "at_most"];
+/** @internal By number. */
+export const OperationWords: readonly Operation[] = Object.assign([], { 0: "add", 1: "multiply", 2: "divide", 3: "compound", 4: "add_final", 5: "override", 6: "at_least", 7: "at_most" });
 
 /** Where a feature is: at rest, or in a step between two resting states.
  * - `terminal`: At rest: given up.
@@ -53,8 +53,8 @@ export const OperationWords: readonly Operation[] = ["add", "multiply", "divide"
  * - `releasing`: Down to `status_known`.
  * - `uninstalling`: Down to `uninstalled`. */
 export type FeatureState = "terminal" | "uninstalled" | "status_known" | "installed" | "registered" | "loaded" | "active" | "unknown_status" | "checking_status" | "downloading" | "mounting" | "waiting_for_dependencies" | "registering" | "loading" | "activating" | "deactivating" | "unloading" | "unregistering" | "unmounting" | "releasing" | "uninstalling";
-/** @internal */
-export const FeatureStateWords: readonly FeatureState[] = ["terminal", "uninstalled", "status_known", "installed", "registered", "loaded", "active", "unknown_status", "checking_status", "downloading", "mounting", "waiting_for_dependencies", "registering", "loading", "activating", "deactivating", "unloading", "unregistering", "unmounting", "releasing", "uninstalling"];
+/** @internal By number. */
+export const FeatureStateWords: readonly FeatureState[] = Object.assign([], { 0: "terminal", 1: "uninstalled", 2: "status_known", 3: "installed", 4: "registered", 5: "loaded", 6: "active", 7: "unknown_status", 8: "checking_status", 9: "downloading", 10: "mounting", 11: "waiting_for_dependencies", 12: "registering", 13: "loading", 14: "activating", 15: "deactivating", 16: "unloading", 17: "unregistering", 18: "unmounting", 19: "releasing", 20: "uninstalling" });
 
 /** Why a command or an action was refused.
  * - `no_entity`: The entity has despawned, or never was.
@@ -82,16 +82,16 @@ export const FeatureStateWords: readonly FeatureState[] = ["terminal", "uninstal
  * - `weaker`: The stack that it would join is stronger.
  * - `none`: It was not refused. */
 export type Reason = "no_entity" | "feature_off" | "missing_data" | "immune" | "require" | "until" | "chance" | "intercepted" | "overflow" | "limit" | "not_granted" | "cooldown" | "cost" | "blocked" | "running" | "busy" | "needed" | "forbidden" | "no_effect" | "unknown_name" | "invalid" | "bad_target" | "weaker" | "none";
-/** @internal */
-export const ReasonWords: readonly Reason[] = ["no_entity", "feature_off", "missing_data", "immune", "require", "until", "chance", "intercepted", "overflow", "limit", "not_granted", "cooldown", "cost", "blocked", "running", "busy", "needed", "forbidden", "no_effect", "unknown_name", "invalid", "bad_target", "weaker", "none"];
+/** @internal By number. */
+export const ReasonWords: readonly Reason[] = Object.assign([], { 0: "no_entity", 1: "feature_off", 2: "missing_data", 3: "immune", 4: "require", 5: "until", 6: "chance", 7: "intercepted", 8: "overflow", 9: "limit", 10: "not_granted", 11: "cooldown", 12: "cost", 13: "blocked", 14: "running", 15: "busy", 16: "needed", 17: "forbidden", 18: "no_effect", 19: "unknown_name", 20: "invalid", 21: "bad_target", 22: "weaker", 255: "none" });
 
 /** How the requests for a feature ended.
  * - `reached`: The feature reached its destination.
  * - `failed`: A step failed.
  * - `cancelled`: The game cancelled it. */
 export type RequestEnding = "reached" | "failed" | "cancelled";
-/** @internal */
-export const RequestEndingWords: readonly RequestEnding[] = ["reached", "failed", "cancelled"];
+/** @internal By number. */
+export const RequestEndingWords: readonly RequestEnding[] = Object.assign([], { 0: "reached", 1: "failed", 2: "cancelled" });
 
 /** What a command does.
  * - `spawn`: What `spawn_plain` makes.
@@ -131,8 +131,8 @@ export const RequestEndingWords: readonly RequestEnding[] = ["reached", "failed"
  * - `shuffle`: What `shuffle` makes.
  * - `copy`: What `copy` makes. */
 export type ActionKind = "spawn" | "despawn" | "apply" | "apply_spec" | "remove" | "adjust" | "set" | "add" | "set_data" | "add_tag" | "remove_tag" | "set_global" | "grant" | "revoke" | "activate" | "cancel" | "send" | "broadcast" | "cue" | "feature" | "feature_ready" | "feature_failed" | "feature_cancel" | "request" | "release" | "extension_event" | "malformed" | "import" | "reload" | "key_rolls" | "spawn_linked" | "apply_for" | "cue_with" | "summon" | "link" | "unlink" | "shuffle" | "copy";
-/** @internal */
-export const ActionKindWords: readonly ActionKind[] = ["spawn", "despawn", "apply", "apply_spec", "remove", "adjust", "set", "add", "set_data", "add_tag", "remove_tag", "set_global", "grant", "revoke", "activate", "cancel", "send", "broadcast", "cue", "feature", "feature_ready", "feature_failed", "feature_cancel", "request", "release", "extension_event", "malformed", "import", "reload", "key_rolls", "spawn_linked", "apply_for", "cue_with", "summon", "link", "unlink", "shuffle", "copy"];
+/** @internal By number. */
+export const ActionKindWords: readonly ActionKind[] = Object.assign([], { 0: "spawn", 1: "despawn", 2: "apply", 3: "apply_spec", 4: "remove", 5: "adjust", 6: "set", 7: "add", 8: "set_data", 9: "add_tag", 10: "remove_tag", 11: "set_global", 12: "grant", 13: "revoke", 14: "activate", 15: "cancel", 16: "send", 17: "broadcast", 18: "cue", 19: "feature", 20: "feature_ready", 21: "feature_failed", 22: "feature_cancel", 23: "request", 24: "release", 25: "extension_event", 26: "malformed", 27: "import", 28: "reload", 29: "key_rolls", 30: "spawn_linked", 31: "apply_for", 32: "cue_with", 33: "summon", 34: "link", 35: "unlink", 36: "shuffle", 37: "copy" });
 
 /** The kind of an event.
  * - `spawned`: An entity came to be, `by` whoever summoned it. Its tags, components and effects are reported next.
@@ -167,8 +167,8 @@ export const ActionKindWords: readonly ActionKind[] = ["spawn", "despawn", "appl
  * - `reloaded`: The world took new rules. What that changed in place has no events: show the world anew.
  * - `link_changed`: A link of `entity` has come to differ. An unset one is `NOBODY`. */
 export type EventKind = "spawned" | "despawned" | "attribute_changed" | "tag_added" | "tag_removed" | "effect_applied" | "effect_executed" | "effect_stacks_changed" | "effect_inhibited" | "effect_resumed" | "effect_removed" | "ability_activated" | "ability_ended" | "ability_cancelled" | "refused" | "cue_added" | "cue_removed" | "cue_executed" | "message" | "feature_state" | "feature_failed" | "feature_request_ended" | "component_added" | "component_removed" | "extension_event" | "cycle_cut" | "chain_cut" | "saturated" | "divide_by_zero" | "reloaded" | "link_changed";
-/** @internal */
-export const EventKindWords: readonly EventKind[] = ["spawned", "despawned", "attribute_changed", "tag_added", "tag_removed", "effect_applied", "effect_executed", "effect_stacks_changed", "effect_inhibited", "effect_resumed", "effect_removed", "ability_activated", "ability_ended", "ability_cancelled", "refused", "cue_added", "cue_removed", "cue_executed", "message", "feature_state", "feature_failed", "feature_request_ended", "component_added", "component_removed", "extension_event", "cycle_cut", "chain_cut", "saturated", "divide_by_zero", "reloaded", "link_changed"];
+/** @internal By number. */
+export const EventKindWords: readonly EventKind[] = Object.assign([], { 0: "spawned", 1: "despawned", 2: "attribute_changed", 3: "tag_added", 4: "tag_removed", 5: "effect_applied", 6: "effect_executed", 7: "effect_stacks_changed", 8: "effect_inhibited", 9: "effect_resumed", 10: "effect_removed", 11: "ability_activated", 12: "ability_ended", 13: "ability_cancelled", 14: "refused", 15: "cue_added", 16: "cue_removed", 17: "cue_executed", 18: "message", 19: "feature_state", 20: "feature_failed", 21: "feature_request_ended", 22: "component_added", 23: "component_removed", 24: "extension_event", 25: "cycle_cut", 26: "chain_cut", 27: "saturated", 28: "divide_by_zero", 29: "reloaded", 30: "link_changed" });
 
 /** How a call ended. Unless it says otherwise, a call that fails has changed nothing.
  * - `ok`: It worked.
@@ -194,8 +194,8 @@ export const EventKindWords: readonly EventKind[] = ["spawned", "despawned", "at
  * - `invalid_world`: A world's caches disagree with its state.
  * - `scenario_failed`: A run of a simulation failed. The details have its `seed` and its `failure`. */
 export type Status = "ok" | "nothing" | "short_buffer" | "bad_argument" | "bad_handle" | "busy" | "panic" | "function_failed" | "poisoned" | "bad_rules" | "unknown_name" | "bad_command" | "refused" | "bad_checkpoint" | "bad_snapshot" | "not_migrated" | "not_recorded" | "bad_replay" | "mismatch" | "bad_message" | "invalid_world" | "scenario_failed";
-/** @internal */
-export const StatusWords: readonly Status[] = ["ok", "nothing", "short_buffer", "bad_argument", "bad_handle", "busy", "panic", "function_failed", "poisoned", "bad_rules", "unknown_name", "bad_command", "refused", "bad_checkpoint", "bad_snapshot", "not_migrated", "not_recorded", "bad_replay", "mismatch", "bad_message", "invalid_world", "scenario_failed"];
+/** @internal By number. */
+export const StatusWords: readonly Status[] = Object.assign([], { 0: "ok", 1: "nothing", 2: "short_buffer", 3: "bad_argument", 4: "bad_handle", 5: "busy", 6: "panic", 7: "function_failed", 8: "poisoned", 9: "bad_rules", 10: "unknown_name", 11: "bad_command", 12: "refused", 13: "bad_checkpoint", 14: "bad_snapshot", 15: "not_migrated", 16: "not_recorded", 17: "bad_replay", 18: "mismatch", 19: "bad_message", 20: "invalid_world", 21: "scenario_failed" });
 
 /** What is at the root of an event's chain.
  * - `command`: A command other than an activation. On a client, also whatever it may not see.
@@ -203,8 +203,8 @@ export const StatusWords: readonly Status[] = ["ok", "nothing", "short_buffer", 
  * - `period`: A period of an effect came round.
  * - `expiry`: An effect's time ran out. */
 export type Cause = "command" | "ability" | "period" | "expiry";
-/** @internal */
-export const CauseWords: readonly Cause[] = ["command", "ability", "period", "expiry"];
+/** @internal By number. */
+export const CauseWords: readonly Cause[] = Object.assign([], { 0: "command", 1: "ability", 2: "period", 3: "expiry" });
 
 /** What a detail of an event is.
  * - `data`: A field of a message, or data of a cue: an id and a value.
@@ -212,16 +212,16 @@ export const CauseWords: readonly Cause[] = ["command", "ability", "period", "ex
  * - `target`: An entity that came with a message.
  * - `member`: A part of a cycle or a chain that was cut: an id, and in a cycle an entity. */
 export type DetailKind = "data" | "change" | "target" | "member";
-/** @internal */
-export const DetailKindWords: readonly DetailKind[] = ["data", "change", "target", "member"];
+/** @internal By number. */
+export const DetailKindWords: readonly DetailKind[] = Object.assign([], { 0: "data", 1: "change", 2: "target", 3: "member" });
 
 /** How sure an event is.
  * - `predicted`: It has appeared, and may yet be taken back. Start sounds and visuals here.
  * - `confirmed`: It is final, with these values. Keep score here.
  * - `cancelled`: It never happened. Take down what its prediction put up. */
 export type NoticeStatus = "predicted" | "confirmed" | "cancelled";
-/** @internal */
-export const NoticeStatusWords: readonly NoticeStatus[] = ["predicted", "confirmed", "cancelled"];
+/** @internal By number. */
+export const NoticeStatusWords: readonly NoticeStatus[] = Object.assign([], { 0: "predicted", 1: "confirmed", 2: "cancelled" });
 
 /** What an entry of a preview is about.
  * - `attribute`: By how much an attribute's current value would change.
@@ -230,8 +230,8 @@ export const NoticeStatusWords: readonly NoticeStatus[] = ["predicted", "confirm
  * - `spawned`: How many entities of an archetype would be spawned.
  * - `despawned`: The chance that an entity would be despawned. */
 export type ChangeKind = "attribute" | "gained" | "lost" | "spawned" | "despawned";
-/** @internal */
-export const ChangeKindWords: readonly ChangeKind[] = ["attribute", "gained", "lost", "spawned", "despawned"];
+/** @internal By number. */
+export const ChangeKindWords: readonly ChangeKind[] = Object.assign([], { 0: "attribute", 1: "gained", 2: "lost", 3: "spawned", 4: "despawned" });
 
 /** What came of a message from the server.
  * - `confirmed`: One more tick is final.
@@ -240,8 +240,8 @@ export const ChangeKindWords: readonly ChangeKind[] = ["attribute", "gained", "l
  * - `restored`: The client goes on from a snapshot. The events in between are lost: rebuild what is shown.
  * - `duplicate`: Its tick was final already. */
 export type Received = "confirmed" | "mismatch" | "waiting" | "restored" | "duplicate";
-/** @internal */
-export const ReceivedWords: readonly Received[] = ["confirmed", "mismatch", "waiting", "restored", "duplicate"];
+/** @internal By number. */
+export const ReceivedWords: readonly Received[] = Object.assign([], { 0: "confirmed", 1: "mismatch", 2: "waiting", 3: "restored", 4: "duplicate" });
 
 /** Why a client's request did not run.
  * - `none`: It was not rejected.
@@ -253,8 +253,8 @@ export const ReceivedWords: readonly Received[] = ["confirmed", "mismatch", "wai
  * - `too_many`: Too many requests are undecided.
  * - `malformed`: Its bytes are not a command. */
 export type Rejection = "none" | "not_allowed" | "refused" | "parent" | "too_early" | "too_large" | "too_many" | "malformed";
-/** @internal */
-export const RejectionWords: readonly Rejection[] = ["none", "not_allowed", "refused", "parent", "too_early", "too_large", "too_many", "malformed"];
+/** @internal By number. */
+export const RejectionWords: readonly Rejection[] = Object.assign([], { 0: "none", 1: "not_allowed", 2: "refused", 3: "parent", 4: "too_early", 5: "too_large", 6: "too_many", 7: "malformed" });
 
 /** One thing in a world that has attributes, tags, effects and abilities. A world's first is 0.
  * Nobody has every bit set, and stands wherever there is no entity. */
