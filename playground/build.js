@@ -42,7 +42,13 @@ function licences(...builds) {
     .join("\n\n");
 }
 
-const shared = { bundle: true, minify: true, target: "es2022", metafile: true };
+const shared = {
+  absWorkingDir: import.meta.dirname,
+  bundle: true,
+  minify: true,
+  target: "es2022",
+  metafile: true,
+};
 // The page holds its workers' code, so that it can start another without the server.
 const worker = await build({ ...shared, entryPoints: ["src/kernel/worker.ts"], write: false });
 const page = await build({

@@ -21,6 +21,7 @@ for (const licence of ["LICENSE-MIT", "LICENSE-APACHE"]) {
   copyFileSync(`../../${licence}`, `dist/${licence}`);
 }
 await build({
+  absWorkingDir: import.meta.dirname,
   entryPoints: ["src/index.ts", "src/tools.ts"],
   outdir: "dist",
   bundle: true,

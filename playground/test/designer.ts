@@ -20,7 +20,7 @@ await new Promise<void>((done) => server.listen(0, "127.0.0.1", done).unref());
 after(() => server.closeAllConnections());
 
 export const SITE = `http://127.0.0.1:${(server.address() as AddressInfo).port}/`;
-const PATIENCE = 60_000;
+const PATIENCE = 12_000;
 
 /** The address of some rules. */
 export function rules(text: string, title = "Test"): string {
@@ -109,6 +109,9 @@ export async function use(
     await page.goto(address.startsWith(SITE) ? address : `${SITE}#${address}`);
     await page.waitForSelector("main");
     await act(new Designer(page), page);
+  } catch (error) {
+    await context.pages()[0]?.screenshot({ path: "build/failure.png" });
+    throw error;
   } finally {
     await context.close();
   }

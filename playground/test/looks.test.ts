@@ -51,7 +51,7 @@ for (const [name, colorScheme, size] of LOOKS) {
         await designer.press("Frost Nova");
         await designer.waitSeconds(1);
         await designer.sees(".now", /tick \d*[1-9]0$/);
-        await page.getByLabel(/^Burn, /).hover();
+        await page.getByLabel(/^Burn/).hover();
         await inspect("sandbox");
 
         await designer.press("Watch");

@@ -1,6 +1,7 @@
 // Small rules, whose numbers can be checked by eye.
 
-export const DUEL = `attribute = { Health = { min = 0, max = "MaxHealth" }, MaxHealth = {}, Mana = {} }
+export const DUEL = `tick_rate = 30
+attribute = { Health = { min = 0, max = "MaxHealth" }, MaxHealth = {}, Mana = {} }
 archetype.Mage = { attributes = { MaxHealth = 100, Health = 100, Mana = 50 }, abilities = ["Bolt", "Call"] }
 archetype.Wolf.attributes = { MaxHealth = 30, Health = 30 }
 effect.Hit.execute = [{ attribute = "Health", add = "-data.Amount" }]

@@ -35,6 +35,18 @@ const host = {
   },
 };
 
+/** The reader of workbooks links in wasm-bindgen, for random numbers that reading never asks for. */
+function importsOf(module: WebAssembly.Module): WebAssembly.Imports {
+  const imports: WebAssembly.Imports = {};
+  for (const { module: from, name } of WebAssembly.Module.imports(module)) {
+    const absent = () => {
+      throw new Error(`the host has no ${name}`);
+    };
+    imports[from] = { ...imports[from], [name]: absent };
+  }
+  return { ...imports, host };
+}
+
 /** The module, compiled or as the bytes of its file. */
 export type Source = WebAssembly.Module | BufferSource;
 
@@ -58,7 +70,7 @@ export function start(source: Source | undefined, packed: Packed): Promise<void>
       given instanceof WebAssembly.Module
         ? given
         : await WebAssembly.compile(given as BufferSource);
-    begin(await WebAssembly.instantiate(module, { host }));
+    begin(await WebAssembly.instantiate(module, importsOf(module)));
     noteStackFloor();
   };
   started ??= instantiate().catch((error) => {

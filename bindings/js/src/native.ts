@@ -77,9 +77,8 @@ export function handleOf(object: Native, name: string): bigint {
   const state = object?.[STATE];
   if (state === undefined) throw wrong(name, "an object of this copy of Tickwright", object);
   if (state.handle !== 0n && !state.isPoisoned) return state.handle;
-  const type = object.constructor.name;
-  if (state.handle === 0n) throw new TickwrightError("bad_handle", `the ${type} has been freed`);
-  const why = `the ${type} can only be freed: an earlier call stopped half way`;
+  if (state.handle === 0n) throw new TickwrightError("bad_handle", `\`${name}\` has been freed`);
+  const why = `\`${name}\` can only be freed: an earlier call stopped half way`;
   throw new TickwrightError("poisoned", why);
 }
 

@@ -63,7 +63,7 @@ test("a freed or mistaken object, and damaged bytes", () => {
   assert.equal(world.run(Command.apply("Hit", hero)).refused, false);
   world.free();
   world.free();
-  assert.throws(() => world.step(), { status: "bad_handle", message: "the World has been freed" });
+  assert.throws(() => world.step(), { status: "bad_handle", message: "`this` has been freed" });
 });
 
 test("a function that throws, or calls back in, poisons only its world", () => {

@@ -34,7 +34,7 @@ test("a failure has its values, and fails a simulation", () => {
   const suite = suiteOf((it) => it.addFile("rules.toml", text));
   const { step, readings } = suite.test(0);
   assert.deepEqual([step, readings], [3, [{ text: "hero.Health", value: "3" }]]);
-  assert.equal(new Player(suite.record(0)).verifyToEnd().lastTick, 30);
+  assert.equal(new Player(suite.record(0)).verifyToEnd().lastTick, 60);
   const simulation = new Simulation(suite, 0, 5);
   assert.equal(simulation.play(5), false);
   assert.throws(() => simulation.report(), { status: "scenario_failed" });

@@ -11,7 +11,7 @@ function initials(title: string): string {
   return (capitals.length > 1 ? capitals : [...title]).slice(0, 2).join("");
 }
 
-/** With `onClick` it is an ability, and is spelt out. */
+/** With `onClick` it is an ability. */
 export function Tile({ badge, onClick }: { badge: Badge; onClick?: () => void }) {
   const { name, title, text, notes, stacks = 1, secondsLeft, share = 0, isIdle } = badge;
   const [anchor, setAnchor] = useState<DOMRect>();
@@ -29,8 +29,8 @@ export function Tile({ badge, onClick }: { badge: Badge; onClick?: () => void })
     <li>
       <button
         type="button"
-        class={`tile ${onClick ? "ability" : "effect"} ${isIdle ? "idle" : ""}`}
-        style={{ "--pen": colourOf(name), "--share": onClick || time ? share : 1 }}
+        class={`tile ${onClick ? "ability" : time ? "effect" : "effect passive"} ${isIdle ? "idle" : ""}`}
+        style={{ "--pen": colourOf(name), "--share": share }}
         aria-label={[title, ...facts].join(", ")}
         aria-describedby={anchor && id}
         onClick={onClick ?? show}
@@ -45,7 +45,7 @@ export function Tile({ badge, onClick }: { badge: Badge; onClick?: () => void })
           data-initials={initials(title)}
           data-stacks={stacks > 1 ? stacks : undefined}
         />
-        {onClick && <span class="name">{title}</span>}
+        <span class="name">{title}</span>
         {time && <span class="left" data-time={time} />}
       </button>
       {anchor && (
