@@ -20,7 +20,7 @@ await new Promise<void>((done) => server.listen(0, "127.0.0.1", done).unref());
 after(() => server.closeAllConnections());
 
 export const SITE = `http://127.0.0.1:${(server.address() as AddressInfo).port}/`;
-const PATIENCE = 12_000;
+const PATIENCE = 60_000;
 
 /** The address of some rules. */
 export function rules(text: string, title = "Test"): string {

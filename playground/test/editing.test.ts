@@ -35,9 +35,9 @@ test("errors and warnings stand in their places, past letters of several bytes",
     await page.keyboard.type("x");
     await designer.sees(".cm-lintRange-error", "xduraton");
     await designer.write(
-      'attribute.A = {}\neffect.E = { chance = 5, execute = [{ attribute = "A", add = 1 }] }',
+      'attribute.A = {}\neffect.E = { duration = 1, period = 5, execute = [{ attribute = "A", add = 1 }] }',
     );
-    await designer.sees(".cm-lintRange-warning", "5");
+    await designer.sees(".cm-lintRange-warning", "period");
     await designer.sees(".problems p", "1 warning");
   }));
 

@@ -11,7 +11,7 @@ test("a scenario that runs away is stopped, without the network, and the page go
     await page.context().setOffline(true);
     await designer.press("Run");
     await designer.press("Stop");
-    await designer.sees(".failure", /stopped/);
+    await designer.sees(".simulate", /stopped/i);
     await designer.press(/^Scenarios/);
     await designer.sees(".failure", "It was stopped after 10 seconds.");
     await designer.write(`${RUNAWAY}\n`);

@@ -1,6 +1,6 @@
 //! The public API of each published library is as `snapshots/` lists it, so a change shows in review.
 //!
-//! A released line may not change or go. After adding to the API, run:
+//! A line that the manual shows changes only with an upgrade step in the changelog. After adding to the API, run:
 //!
 //! ```sh
 //! INSTA_UPDATE=always cargo test -p tickwright-api -- --ignored

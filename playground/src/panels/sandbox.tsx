@@ -107,23 +107,25 @@ export function Sandbox({ state: { shown, work, isPlaying } }: { state: State })
   return (
     <div class="sandbox">
       <Transport play={work.play ?? shown.play} tickRate={tickRate} isPlaying={isPlaying} />
-      <Moves scene={shown} />
-      <div class="field-of-play">
-        <ul class="cards">
-          {cards.map((card) => (
-            <EntityCard key={card.entity} card={card} caster={caster} target={target} />
-          ))}
-          {unshown > 0 && <li class="faint">And {unshown.toLocaleString("en")} more.</li>}
-        </ul>
-        <Remarks shown={shown} />
-        <ol class="happenings" aria-label="The latest events">
-          {log.toReversed().map(({ tick, kind, text }, at) => (
-            <li key={at} class={kind}>
-              <span class="time faint">{clock(tick, tickRate)}</span>{" "}
-              <span class="name">{text}</span>
-            </li>
-          ))}
-        </ol>
+      <div class="stage">
+        <Moves scene={shown} />
+        <div class="field-of-play">
+          <ul class="cards">
+            {cards.map((card) => (
+              <EntityCard key={card.entity} card={card} caster={caster} target={target} />
+            ))}
+            {unshown > 0 && <li class="faint">And {unshown.toLocaleString("en")} more.</li>}
+          </ul>
+          <Remarks shown={shown} />
+          <ol class="happenings" aria-label="The latest events">
+            {log.toReversed().map(({ tick, kind, text }, at) => (
+              <li key={at} class={kind}>
+                <span class="time faint">{clock(tick, tickRate)}</span>{" "}
+                <span class="name">{text}</span>
+              </li>
+            ))}
+          </ol>
+        </div>
       </div>
       <div class="ending bar">
         {undoer}

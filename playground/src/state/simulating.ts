@@ -13,10 +13,13 @@ export async function simulate(scenario: number, runs: number, sweeps: string[])
   };
   const isWanted = () => opening === state.opening && state.simulating?.status === "running";
   change({ simulating: { files, runs, status: "running" } });
+  // One of another work may still be in a run.
+  lane.hurry();
   try {
     await lane.ask(files, "begin", scenario, runs, sweeps);
-    do note({ report: await lane.ask(files, "proceed") });
-    while (isWanted() && !state.simulating?.report?.complete);
+    while (isWanted() && !state.simulating?.report?.complete) {
+      note({ report: await lane.ask(files, "proceed") });
+    }
     note({ page: await lane.ask(files, "page"), status: "over" });
   } catch (error) {
     note({ error: messageOf(error), report: undefined, status: "over" });

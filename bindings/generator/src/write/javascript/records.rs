@@ -53,7 +53,10 @@ pub fn types(api: &Api) -> Result<String> {
         emit!(to, "export type {name} = {};", words.replace(',', " |"));
         let by_number = joined(&it.variants, |it| format!("{}: {:?}", it.number, it.word));
         emit!(to, "/** @internal By number. */");
-        emit!(to, "export const {name}Words: readonly {name}[] = Object.assign([], {{ {by_number} }});\n");
+        emit!(
+            to,
+            "export const {name}Words: readonly {name}[] = Object.assign([], {{ {by_number} }});\n"
+        );
     }
     for it in api.newtypes.iter().filter(|it| it.kind.is_none() && it.name != "AnyId") {
         doc(&mut to, "", &it.doc);
