@@ -82,3 +82,42 @@ test("a play with summons, data and a refusal is kept as a scenario that passes"
       assert.ok(kept.includes(part), `${part} is not in ${kept}`);
     }
   }));
+
+test("a card of the deckbuilder is played at a rat", () =>
+  use("example=deckbuilder", async (designer, page) => {
+    await designer.press("Climb");
+    const rat = page.locator(".card", { hasText: "14 / 14" }).first();
+    const name = (await rat.getAttribute("aria-label")) as string;
+    await rat.locator(".role.listed").click();
+    const hand = await page.locator('[aria-label="hero"] .links').innerText();
+    const pile = /Hand: (\w+)/.exec(hand)?.[1];
+    await page
+      .locator('.card[aria-label^="strike"]', { hasText: `Pile: ${pile}` })
+      .first()
+      .locator(".role.target")
+      .click();
+    await designer.sees(".moves h2", /acts on strike_\d+, with the targets rat/);
+    await page.locator(".tile.ability", { hasText: "Play" }).click();
+    await designer.sees(`[aria-label="${name}"] .meter .value`, "8 / 14");
+  }));
+
+test("a rename is told of and can be taken back, and so can a move that dropped the later ones", () =>
+  use(rules(DUEL), async (designer, page) => {
+    await designer.waitSeconds(1);
+    await designer.sees(".now", /tick 30$/);
+    await designer.press("Bolt");
+    await designer.waitSeconds(1);
+    await designer.write(DUEL.replaceAll("Bolt", "Zap"));
+    await designer.sees(".remarks", "The rules lack a name in 1 move of this play.");
+    await designer.press("Keep as a scenario");
+    await designer.sees(".notice", /cannot be a scenario: unknown ability `Bolt`/);
+    await designer.write(DUEL);
+    await designer.seesBar("blue", "Health", "79 / 100");
+
+    await designer.press("Rewind to the start");
+    await designer.seesBar("blue", "Health", "100 / 100");
+    await designer.press("Despawn blue");
+    await designer.press("Undo");
+    await page.getByLabel("Tick", { exact: true }).fill("60");
+    await designer.seesBar("blue", "Health", "79 / 100");
+  }));

@@ -10,6 +10,7 @@ test("a sweep ends with its charts, and a long one shows progress and stops", ()
     const vary = (values: string) =>
       page.getByLabel("Vary").fill(`ability.Bolt.script.0.data.Amount=${values}`);
     await vary("20,30");
+    for (const tab of ["Sandbox", "Simulate"]) await designer.press(tab);
     await designer.press("Run");
     await designer.sees(".progress .value", "1,000 of 1,000 runs");
     const findings = page.frameLocator("iframe");

@@ -10,6 +10,20 @@ type File = [name: string, bytes: Uint8Array];
 
 /** One file of rules or every one under a folder, and the tables and saves that they name. */
 export function filesAt(path: string): File[] {
+  try {
+    return gather(path);
+  } catch (cause) {
+    if (!(cause instanceof Error && "syscall" in cause)) throw cause;
+    throw new TickwrightError(
+      "bad_rules",
+      `cannot read the rules: ${cause.message}`,
+      {},
+      { cause },
+    );
+  }
+}
+
+function gather(path: string): File[] {
   // Asked for this way, Node's modules do not trouble a bundler.
   const fs = globalThis.process?.getBuiltinModule?.("node:fs");
   if (!fs) throw new TickwrightError("bad_rules", "there are no files here: use `addFile`");

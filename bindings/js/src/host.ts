@@ -47,8 +47,8 @@ function importsOf(module: WebAssembly.Module): WebAssembly.Imports {
   return { ...imports, host };
 }
 
-/** The module, compiled or as the bytes of its file. */
-export type Source = WebAssembly.Module | BufferSource;
+/** A `WebAssembly.Module`, or the bytes of one. Its type would need those of a browser. */
+export type Source = object;
 
 type Packed = () => Promise<{ default: string }>;
 

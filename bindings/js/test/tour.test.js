@@ -57,6 +57,7 @@ test("a folder loads with the tables that it names, in any letter case", () => {
   world.run(Command.apply("Grow", entity));
   assert.equal(`${world.get(entity, "Health")}`, "150");
   assert.throws(() => Rules.load(`${folder}/Data`), /expected a `.toml` file/);
+  assert.throws(() => Rules.load("nowhere"), { status: "bad_rules", message: /nowhere/ });
 });
 
 test("a float is the rules' decimal", () => {

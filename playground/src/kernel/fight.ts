@@ -10,6 +10,8 @@ export interface Line {
 }
 
 const LINES = 60;
+/** On the way to a far tick, only so many of the last are put into words. */
+const TOLD_TICKS = 3000;
 const UNTOLD = /^(cue_|tag_|effect_executed|ability_ended)/;
 
 function withData(command: Command, data: Numbers = {}): Command {
@@ -26,6 +28,7 @@ export class Fight {
   /** Why the last move was refused, until the next tick. */
   refusal = "";
   private readonly recorder?: Recorder;
+  private readonly names = new Map<Entity, string>();
   private readonly told: Line[] = [];
 
   constructor(rules: Rules, save: Content | undefined, isRecorded = false) {
@@ -33,7 +36,7 @@ export class Fight {
     if (isRecorded) this.recorder = new Recorder(this.world);
     for (const entity of this.world.entities()) {
       const name = this.world.name(entity);
-      if (name && !this.named.has(name)) this.named.set(name, entity);
+      if (name && !this.named.has(name)) this.christen(name, entity);
     }
   }
 
@@ -41,10 +44,10 @@ export class Fight {
   playTo(tick: number, moves: readonly Move[]): void {
     for (const move of moves.slice(this.made.length)) {
       if (move.tick > tick) break;
-      this.waitUntil(move.tick);
+      this.waitUntil(move.tick, tick);
       this.made.push({ move, refused: this.make(move.step) });
     }
-    this.waitUntil(tick);
+    this.waitUntil(tick, tick);
   }
 
   /** The latest events, oldest first. */
@@ -53,12 +56,19 @@ export class Fight {
     return [...this.told, ...open].slice(-LINES);
   }
 
+  /** One that has none goes by its archetype and its number. */
+  nameOf(entity: Entity): string {
+    return (
+      this.names.get(entity) ??
+      `${this.world.archetype(entity)?.toLowerCase() ?? "entity"}_${entity}`
+    );
+  }
+
   /** Those without a name, as a scenario's `find` counts them. */
   unnamed(archetype: string): Entity[] {
-    const named = new Set(this.named.values());
     return this.world
       .entities()
-      .filter((it) => !named.has(it) && this.world.archetype(it) === archetype);
+      .filter((it) => !this.names.has(it) && this.world.archetype(it) === archetype);
   }
 
   replay(): Uint8Array<ArrayBuffer> | undefined {
@@ -71,6 +81,11 @@ export class Fight {
     this.recorder?.free();
   }
 
+  private christen(name: string, entity: Entity): void {
+    this.named.set(name, entity);
+    this.names.set(entity, name);
+  }
+
   private lines(events: readonly { kind: string }[], describe: (at: number) => string): Line[] {
     const wanted = [...events.entries()].filter(([, { kind }]) => !UNTOLD.test(kind));
     return wanted
@@ -78,7 +93,11 @@ export class Fight {
       .map(([at, { kind }]) => ({ tick: this.tick, kind, text: describe(at) }));
   }
 
-  private waitUntil(tick: number): void {
+  private waitUntil(tick: number, goal: number): void {
+    for (; this.tick < Math.min(tick, goal - TOLD_TICKS); this.tick++) {
+      this.world.step();
+      this.recorder?.record(this.world);
+    }
     while (this.tick < tick) {
       const log = this.log();
       const opened = this.world.openEvents().length;
@@ -96,17 +115,20 @@ export class Fight {
   private make(step: Step): string | undefined {
     if ("find" in step) {
       const entity = this.unnamed(step.archetype)[step.nth];
-      this.named.set(step.find, entity ?? NOBODY);
+      this.christen(step.find, entity ?? NOBODY);
       return entity === undefined ? "no_entity" : undefined;
     }
     const outcome = this.world.run(this.commandOf(step));
-    if ("spawn" in step) this.named.set(step.spawn, outcome.entity);
+    if ("spawn" in step) this.christen(step.spawn, outcome.entity);
     this.refusal = outcome.refused ? this.world.refusal() : "";
     return outcome.refused ? outcome.reason : undefined;
   }
 
   private commandOf(step: Exclude<Step, { find: string }>): Command {
-    const entity = (name: string) => this.named.get(name) ?? NOBODY;
+    // No step can find one of a save's that has neither a name nor an archetype.
+    const numbered = (name: string) =>
+      Number(/^entity_(\d{1,9})$/.exec(name)?.[1] ?? NOBODY) as Entity;
+    const entity = (name: string) => this.named.get(name) ?? numbered(name);
     if ("despawn" in step) return Command.despawn(entity(step.despawn));
     if ("grant" in step) return Command.grant(step.grant, entity(step.on));
     if ("apply" in step) {

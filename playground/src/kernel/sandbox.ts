@@ -1,7 +1,7 @@
 // Brings a fight to wherever the page's play is, under the rules as they are edited.
 // To go back, it plays again from the start.
 
-import { type Rules, TickwrightError } from "tickwright/tools";
+import { type Rules, Suite, TickwrightError } from "tickwright/tools";
 import type { Files, Play } from "../work/work.ts";
 import { Fight } from "./fight.ts";
 import { builder, files } from "./loaded.ts";
@@ -22,7 +22,12 @@ export interface Shown extends Scene {
   readonly isBehind: boolean;
   /** The tick of the latest change of rules since the start. */
   readonly reloadedAt?: number;
+  /** How many moves name something that the rules lack. */
+  readonly strays: number;
 }
+
+/** The file in which a scenario is loaded before it is kept. */
+const TRIAL = ".trial.toml";
 
 let source: { files: Files; rules?: Rules; opening?: Play; isBehind: boolean } | undefined;
 /** The first is what the fight began with. */
@@ -63,6 +68,10 @@ function standing({ made }: Fight, { moves, tick }: Play): number {
   return first < 0 ? made.length : first;
 }
 
+function straysOf({ made }: Fight): number {
+  return made.filter((it) => it.refused === "unknown_name").length;
+}
+
 function restart(play: Play, kept: Reload[], take: number): Fight {
   current?.fight[Symbol.dispose]();
   [current, reloads] = [undefined, kept];
@@ -89,6 +98,8 @@ function follow(play: Play, rules: Rules, take: number): Fight {
   }
   fight.playTo(play.tick, play.moves);
   if (!hasChanged()) return fight;
+  // The new rules may have what those moves name.
+  if (straysOf(fight) > 0) return anew();
   try {
     fight.world.reload(rules);
     reloads.push({ tick: fight.tick, moves: fight.made.length, rules });
@@ -107,7 +118,13 @@ export function show(given: Play | undefined, take: number, focus: Focus): Shown
   const fight = follow(play, rules, take);
   fight.playTo(play.tick, play.moves);
   const reloadedAt = reloads.slice(1).at(-1)?.tick;
-  return { ...sceneOf(fight, rules, focus), play, isBehind: source?.isBehind ?? false, reloadedAt };
+  return {
+    ...sceneOf(fight, rules, focus),
+    play,
+    isBehind: source?.isBehind ?? false,
+    reloadedAt,
+    strays: straysOf(fight),
+  };
 }
 
 /** The fight as it was shown. */
@@ -122,5 +139,14 @@ export function keep(play: Play, name: string): string {
   const rules = latestRules(false);
   using fight = begun(play, [{ tick: 0, moves: 0, rules }]);
   fight.playTo(play.tick, play.moves);
-  return scenarioOf(fight, rules.tickRate, name, play.start);
+  const text = scenarioOf(fight, rules.tickRate, name, play.start);
+  using gathered = builder();
+  gathered.addFile(TRIAL, text);
+  try {
+    new Suite(gathered).free();
+  } catch (error) {
+    const own = (error as TickwrightError).details?.diagnostics?.find((it) => it.file === TRIAL);
+    if (own) throw new Error(`This play cannot be a scenario: ${own.message}.`);
+  }
+  return text;
 }

@@ -1,8 +1,8 @@
 // A fight as a scenario, which expects what the fight came to.
 
 import type { Entity, WorldView } from "tickwright/tools";
+import { barsOf } from "./card.ts";
 import type { Fight } from "./fight.ts";
-import { barsOf } from "./scene.ts";
 
 /** As an inline value of TOML. What is absent or empty is left out. */
 function inline(value: unknown): string {
@@ -43,6 +43,8 @@ export function scenarioOf(fight: Fight, tickRate: number, name: string, start?:
   }
   waitUntil(fight.tick);
   for (const [name, entity] of fight.named) {
+    // A save may have names that no expression can spell.
+    if (!/^[\p{L}_][\p{L}\p{N}_]*$/u.test(name)) continue;
     const expect = expectations(fight.world, name, entity);
     if (expect.length > 0) steps.push({ expect });
   }

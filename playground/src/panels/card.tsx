@@ -1,7 +1,8 @@
 // One entity in the sandbox.
 
 import { useRef } from "preact/hooks";
-import type { Bar, Card } from "../kernel/scene.ts";
+import type { Bar, Card } from "../kernel/card.ts";
+import type { Focus, Scene } from "../kernel/scene.ts";
 import { Button } from "../parts/button.tsx";
 import { colourOf, short } from "../parts/format.ts";
 import { Tile } from "../parts/tile.tsx";
@@ -31,12 +32,20 @@ function Meter({ bar: { name, value, most } }: { bar: Bar }) {
   );
 }
 
-export function EntityCard({ card, caster, target }: { card: Card; caster?: Card; target?: Card }) {
-  const { entity, name, archetype, bars, values, effects, running } = card;
-  const roles = { caster: caster?.entity, target: target?.entity };
+export function EntityCard({ card, scene, focus }: { card: Card; scene: Scene; focus: Focus }) {
+  const { entity, name, archetype, bars, values, effects, running, links } = card;
+  const element = useRef<HTMLLIElement>(null);
+  const roles = { ...focus, caster: scene.caster?.entity, target: scene.target?.entity };
+  const isListed = focus.listed.includes(entity);
+  const listed = isListed ? focus.listed.filter((it) => it !== entity) : [...focus.listed, entity];
+  const despawn = () => {
+    // Or the keyboard's place would go with the card.
+    element.current?.parentElement?.focus({ preventScroll: true });
+    act({ despawn: name }, card);
+  };
   const others = values.filter((it) => !bars.some((bar) => bar.name === it.name));
   return (
-    <li class="card" aria-label={name}>
+    <li class="card" aria-label={name} ref={element}>
       <div class="bar">
         <h2>
           {name}
@@ -57,17 +66,21 @@ export function EntityCard({ card, caster, target }: { card: Card; caster?: Card
             {role}
           </button>
         ))}
-        <Button
-          icon="cross"
-          label={`Despawn ${name}`}
-          class="quiet"
-          onClick={() => act({ despawn: name }, card)}
-        />
+        <button
+          type="button"
+          class="role listed"
+          title="Give it to abilities as one of their `targets`"
+          aria-pressed={isListed}
+          onClick={() => look({ focus: { ...roles, listed } })}
+        >
+          list
+        </button>
+        <Button icon="cross" label={`Despawn ${name}`} class="quiet" onClick={despawn} />
       </div>
       {bars.map((bar) => (
         <Meter key={bar.name} bar={bar} />
       ))}
-      <ul class="tiles" aria-label="Effects">
+      <ul class={`tiles ${bars.length > 0 ? "roomy" : ""}`} aria-label="Effects">
         {effects.map((badge, at) => (
           <Tile
             key={`${badge.name} ${effects.slice(0, at).filter((it) => it.name === badge.name).length}`}
@@ -75,6 +88,13 @@ export function EntityCard({ card, caster, target }: { card: Card; caster?: Card
           />
         ))}
       </ul>
+      {links.length > 0 && (
+        <ul class="links faint">
+          {links.map((it) => (
+            <li key={it}>{it}</li>
+          ))}
+        </ul>
+      )}
       {others.length > 0 && (
         <details open={others.length <= 6}>
           <summary>Attributes</summary>

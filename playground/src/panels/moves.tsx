@@ -69,7 +69,7 @@ function Chooser({ noun, verb, choices, onChoose }: Props) {
   );
 }
 
-export function Moves({ scene: { caster, target, abilities, choices } }: { scene: Scene }) {
+export function Moves({ scene: { caster, target, listed, abilities, choices } }: { scene: Scene }) {
   const data = useData();
   const archetypes = [...choices.archetype, { name: "", needs: [] }];
   const spawner = (
@@ -83,17 +83,25 @@ export function Moves({ scene: { caster, target, abilities, choices } }: { scene
   if (!caster || !target) return <div class="moves">{spawner}</div>;
 
   const [by, on] = [caster.name, target.name];
+  const targets = listed.length > 0 ? listed.map((it) => it.name) : [on];
   const cast = ({ name, needs, takesTargets }: Scene["abilities"][0]) =>
     act(
-      { activate: name, by, on, targets: takesTargets ? [on] : [], data: data.numbers(needs) },
+      { activate: name, by, on, targets: takesTargets ? targets : [], data: data.numbers(needs) },
       caster,
       target,
+      ...listed,
     );
   return (
     <div class="moves">
       <h2>
         <span class="caster">{by}</span> <span class="faint">acts on</span>{" "}
         <span class="target">{on}</span>
+        {listed.length > 0 && (
+          <>
+            <span class="faint">, with the targets</span>{" "}
+            <span class="listed">{targets.join(", ")}</span>
+          </>
+        )}
       </h2>
       <ul class="tiles" aria-label="Abilities">
         {abilities.map((it) => (

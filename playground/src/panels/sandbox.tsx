@@ -2,9 +2,9 @@
 
 import type { Shown } from "../kernel/sandbox.ts";
 import { Button } from "../parts/button.tsx";
-import { clock } from "../parts/format.ts";
+import { clock, count } from "../parts/format.ts";
 import { clear, keepAsScenario, playAgain, seek, undo } from "../state/sandbox.ts";
-import { change, type State } from "../state/store.ts";
+import { change, look, type State } from "../state/store.ts";
 import { watchThis } from "../state/watching.ts";
 import type { Play } from "../work/work.ts";
 import { EntityCard } from "./card.tsx";
@@ -60,10 +60,13 @@ function Transport({
   );
 }
 
-function Remarks({ shown: { isBehind, reloadedAt, refusal, tickRate } }: { shown: Shown }) {
+function Remarks({ shown: { isBehind, reloadedAt, refusal, strays, tickRate } }: { shown: Shown }) {
   return (
     <div class="remarks" role="status">
       {refusal && <p class="error">Refused: {refusal}</p>}
+      {strays > 0 && (
+        <p class="warning">The rules lack a name in {count(strays, "move")} of this play.</p>
+      )}
       {isBehind && (
         <p class="warning">
           The rules have an error, so the fight goes on under their last good version.
@@ -82,7 +85,17 @@ function Remarks({ shown: { isBehind, reloadedAt, refusal, tickRate } }: { shown
   );
 }
 
-export function Sandbox({ state: { shown, work, isPlaying } }: { state: State }) {
+export function Sandbox({
+  state: {
+    shown,
+    work,
+    isPlaying,
+    undoable,
+    view: { focus },
+  },
+}: {
+  state: State;
+}) {
   const startOver = () =>
     (work.play?.moves.length ?? 0) === 0 || confirm("Clear every move of this play?");
   const clearer = (
@@ -91,7 +104,7 @@ export function Sandbox({ state: { shown, work, isPlaying } }: { state: State })
     </Button>
   );
   const undoer = (
-    <Button icon="undo" onClick={undo}>
+    <Button icon="undo" isIdle={undoable.length === 0} onClick={undo}>
       Undo
     </Button>
   );
@@ -103,20 +116,27 @@ export function Sandbox({ state: { shown, work, isPlaying } }: { state: State })
       </div>
     );
   }
-  const { cards, caster, target, unshown, log, tickRate } = shown;
+  const { cards, unshown, log, tickRate } = shown;
   return (
     <div class="sandbox">
       <Transport play={work.play ?? shown.play} tickRate={tickRate} isPlaying={isPlaying} />
       <div class="stage">
         <Moves scene={shown} />
         <div class="field-of-play">
-          <ul class="cards">
+          {(unshown > 0 || focus.sought) && (
+            <input
+              type="search"
+              aria-label="Find an entity"
+              placeholder={`Find among ${unshown.toLocaleString("en")} more`}
+              value={focus.sought}
+              onInput={(event) => look({ focus: { ...focus, sought: event.currentTarget.value } })}
+            />
+          )}
+          <ul class="cards" aria-label="Entities" tabIndex={-1}>
             {cards.map((card) => (
-              <EntityCard key={card.entity} card={card} caster={caster} target={target} />
+              <EntityCard key={card.entity} card={card} scene={shown} focus={focus} />
             ))}
-            {unshown > 0 && <li class="faint">And {unshown.toLocaleString("en")} more.</li>}
           </ul>
-          <Remarks shown={shown} />
           <ol class="happenings" aria-label="The latest events">
             {log.toReversed().map(({ tick, kind, text }, at) => (
               <li key={at} class={kind}>
@@ -127,6 +147,7 @@ export function Sandbox({ state: { shown, work, isPlaying } }: { state: State })
           </ol>
         </div>
       </div>
+      <Remarks shown={shown} />
       <div class="ending bar">
         {undoer}
         {clearer}

@@ -5,7 +5,7 @@ import { Button } from "../parts/button.tsx";
 import { download } from "../parts/download.ts";
 import { count, short } from "../parts/format.ts";
 import { simulate, stopSimulating } from "../state/simulating.ts";
-import type { Simulating, State } from "../state/store.ts";
+import { look, type Simulating, type State } from "../state/store.ts";
 
 const MOST_ROWS = 40;
 
@@ -74,7 +74,7 @@ function Findings({ simulating, isOld }: { simulating: Simulating; isOld: boolea
   );
 }
 
-export function Simulate({ state: { check, simulating, work } }: { state: State }) {
+export function Simulate({ state: { check, simulating, work, view } }: { state: State }) {
   const { scenarios } = check;
   if (scenarios.length === 0 && !simulating)
     return <p class="nothing">A simulation plays a scenario, and there is none yet.</p>;
@@ -82,24 +82,28 @@ export function Simulate({ state: { check, simulating, work } }: { state: State 
   const measuresFirst = [...scenarios.entries()].sort(
     ([, a], [, b]) => Math.sign(b.measures.length) - Math.sign(a.measures.length),
   );
+  const [index = 0, scenario] =
+    measuresFirst.find(([, it]) => it.name === view.scenario) ?? measuresFirst[0] ?? [];
   const submit = (event: SubmitEvent) => {
     event.preventDefault();
-    const form = new FormData(event.target as HTMLFormElement);
-    const sweeps = String(form.get("vary"))
+    const sweeps = view.vary
       .split(";")
       .map((it) => it.trim())
       .filter(Boolean);
     if (isRunning) stopSimulating();
-    else simulate(Number(form.get("scenario")), Number(form.get("runs")), sweeps);
+    else simulate(index, Number(view.runs), sweeps);
   };
   return (
     <div class="simulate">
       <form class="options" noValidate={isRunning} onSubmit={submit}>
         <label>
           Scenario
-          <select name="scenario">
-            {measuresFirst.map(([at, it]) => (
-              <option key={it.name} value={at}>
+          <select
+            value={scenario?.name}
+            onChange={(event) => look({ scenario: event.currentTarget.value })}
+          >
+            {measuresFirst.map(([, it]) => (
+              <option key={it.name} value={it.name}>
                 {it.name}
               </option>
             ))}
@@ -107,12 +111,20 @@ export function Simulate({ state: { check, simulating, work } }: { state: State 
         </label>
         <label class="runs">
           Runs
-          <input name="runs" type="number" min={1} max={1e9} required defaultValue="1000" />
+          <input
+            type="number"
+            min={1}
+            max={1e9}
+            required
+            value={view.runs}
+            onInput={(event) => look({ runs: event.currentTarget.value })}
+          />
         </label>
         <label class="vary">
           Vary
           <input
-            name="vary"
+            value={view.vary}
+            onInput={(event) => look({ vary: event.currentTarget.value })}
             placeholder="ability.Fireball.cost.Mana=40..80:20"
             spellcheck={false}
           />

@@ -1,7 +1,7 @@
 // An effect or an ability: its icon, the time that it has left, and its tooltip.
 
 import { useId, useState } from "preact/hooks";
-import type { Badge } from "../kernel/scene.ts";
+import type { Badge } from "../kernel/card.ts";
 import { colourOf, short } from "./format.ts";
 
 const TIP_WIDTH = 260;

@@ -6,6 +6,8 @@ import { TABS, type View } from "./store.ts";
 /** The file that an example opens on, where that is not its first. */
 const SHOWCASES = ["heroes/mage.toml", "skills.toml", "cards.toml", "army.toml"];
 
+const RUNS = "1000";
+
 export function viewOf(address: URLSearchParams, files: Files): View {
   const among = <T extends string>(key: string, words: readonly T[]) =>
     words.find((it) => it === address.get(key));
@@ -18,13 +20,23 @@ export function viewOf(address: URLSearchParams, files: Files): View {
     pane: among("pane", ["rules", "tab"]) ?? "both",
     watched: address.get("watched") ?? "",
     moment: address.get("moment") ?? "",
-    focus: { caster: entity("caster"), target: entity("target") },
+    focus: {
+      caster: entity("caster"),
+      target: entity("target"),
+      listed: address.get("listed")?.split(",").slice(0, 100).map(Number) ?? [],
+      sought: address.get("sought") ?? "",
+    },
+    scenario: address.get("scenario") ?? "",
+    runs: address.get("runs") ?? RUNS,
+    vary: address.get("vary") ?? "",
   };
 }
 
 export function addressOf(view: View, work: Record<string, string | undefined>): string {
-  const { focus, pane, ...rest } = view;
-  const parts = Object.entries({ ...rest, ...focus, pane: pane === "both" ? "" : pane, ...work });
-  const given = parts.filter(([, value]) => value !== undefined && value !== "");
-  return new URLSearchParams(given.map(([key, value]) => [key, String(value)])).toString();
+  const { focus, pane, runs, ...rest } = view;
+  const unusual = { pane: pane === "both" ? "" : pane, runs: runs === RUNS ? "" : runs };
+  const parts = Object.entries({ ...rest, ...focus, ...unusual, ...work });
+  return new URLSearchParams(
+    parts.map(([key, it]) => [key, String(it ?? "")]).filter(([, it]) => it),
+  ).toString();
 }

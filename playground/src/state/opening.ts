@@ -39,7 +39,7 @@ async function open(work: Work, origin: Origin, address = new URLSearchParams())
       notice: undefined,
     },
     ...{ work, view: viewOf(address, work.files), check: NO_CHECK },
-    ...{ opening: state.opening + 1, take: state.take + 1, isPlaying: false },
+    ...{ opening: state.opening + 1, take: state.take + 1, isPlaying: false, undoable: [] },
   });
   return true;
 }

@@ -1,12 +1,14 @@
 // The sandbox's moves and its clock.
 
-import type { Card } from "../kernel/scene.ts";
+import type { Card } from "../kernel/card.ts";
 import { MOST_TICKS, type Play, type Step } from "../work/work.ts";
 import { appendTo } from "./editing.ts";
 import { Lane } from "./lane.ts";
 import { change, complain, inTurn, look, messageOf, state, tell, watch } from "./store.ts";
 
 export const KEPT_IN = "kept.toml";
+
+const MOST_UNDOABLE = 200;
 
 const lane = new Lane(10);
 
@@ -29,6 +31,11 @@ function replay(make: (play: Play) => Play | undefined): void {
   if (play) change({ work: { ...state.work, play: make(play) } });
 }
 
+function remember(): void {
+  const play = state.work.play ?? shownPlay();
+  if (play) change({ undoable: [...state.undoable.slice(-MOST_UNDOABLE), play] });
+}
+
 export function seek(to: (tick: number) => number): void {
   replay((play) => {
     const tick = Math.max(0, Math.min(MOST_TICKS, to(play.tick)));
@@ -39,6 +46,7 @@ export function seek(to: (tick: number) => number): void {
 /** Makes a move in the scene that is on the screen. Whatever was to come after it is dropped. */
 export function act(step: Step, ...parties: Card[]): void {
   const tick = shownPlay()?.tick ?? 0;
+  remember();
   replay((play) => {
     const before = play.moves.filter((it) => it.tick <= tick);
     const isKnown = (name: string) =>
@@ -71,17 +79,13 @@ export function spawn(archetype: string | undefined): void {
   act({ spawn: stem + number, archetype });
 }
 
-/** Takes back the last move, and goes to where it was made. */
 export function undo(): void {
-  change({ isPlaying: false });
-  replay((play) => {
-    const moves = play.moves.filter((it) => it.tick <= play.tick);
-    const tick = moves.pop()?.tick ?? 0;
-    return { ...play, moves, tick, end: tick };
-  });
+  const [play, undoable] = [state.undoable.at(-1), state.undoable.slice(0, -1)];
+  if (play) change({ work: { ...state.work, play }, undoable, isPlaying: false });
 }
 
 export function clear(): void {
+  remember();
   change({ work: { ...state.work, play: undefined }, isPlaying: false, take: state.take + 1 });
 }
 

@@ -6,7 +6,7 @@ import type { Problem, test } from "../kernel/checking.ts";
 import type { Shown } from "../kernel/sandbox.ts";
 import type { Focus } from "../kernel/scene.ts";
 import type { Label } from "../work/shelf.ts";
-import type { Files, Work } from "../work/work.ts";
+import type { Files, Play, Work } from "../work/work.ts";
 
 export const TABS = ["sandbox", "scenarios", "simulate", "viewer"] as const;
 
@@ -21,6 +21,10 @@ export interface View {
   /** The viewer's own address. */
   readonly moment: string;
   readonly focus: Focus;
+  /** The options of a simulation, as they are typed. */
+  readonly scenario: string;
+  readonly runs: string;
+  readonly vary: string;
 }
 
 /** `null` if it passes, and text if it could not be played to its end. */
@@ -64,6 +68,8 @@ export interface State {
   /** Rises when the sandbox is to play from the start under the latest rules. */
   readonly take: number;
   readonly isPlaying: boolean;
+  /** The play as it was before each move, the latest last. */
+  readonly undoable: readonly Play[];
   /** Text, if the sandbox cannot be shown. */
   readonly shown?: Shown | string;
   readonly simulating?: Simulating;
@@ -77,10 +83,21 @@ export const NO_CHECK: Check = { problems: [], unlisted: 0, scenarios: [], resul
 export let state: State = {
   work: { title: "", files: new Map() },
   opening: 0,
-  view: { file: "", tab: "sandbox", pane: "both", watched: "", moment: "", focus: {} },
+  view: {
+    file: "",
+    tab: "sandbox",
+    pane: "both",
+    watched: "",
+    moment: "",
+    focus: { listed: [], sought: "" },
+    scenario: "",
+    runs: "",
+    vary: "",
+  },
   check: NO_CHECK,
   take: 0,
   isPlaying: false,
+  undoable: [],
 };
 
 const watchers: (() => void)[] = [];

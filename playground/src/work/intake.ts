@@ -1,7 +1,15 @@
 // Reads what is dropped on the page, or chosen in a dialog.
 
 import { unzipped } from "./archive.ts";
-import { type Content, contentOf, isWanted, MOST_BYTES, MOST_FILES, tooLarge } from "./work.ts";
+import {
+  type Content,
+  contentOf,
+  isWanted,
+  kindOf,
+  MOST_BYTES,
+  MOST_FILES,
+  tooLarge,
+} from "./work.ts";
 
 type Given = [path: string, file: File];
 
@@ -37,7 +45,7 @@ export function dropped({ items, files }: DataTransfer): Promise<Given[]> {
   return entries.some((it) => it.isDirectory) ? walk(entries) : chosen(files);
 }
 
-/** The files that the playground can use, without a folder that holds them all. */
+/** The files that the playground can use, without a folder of rules that holds them all. */
 export async function read(
   given: Given[],
 ): Promise<{ title: string; files: Map<string, Content> }> {
@@ -55,7 +63,10 @@ export async function read(
   }
   if (all.length === 0) throw new Error(`${first} holds no rules, sheet, replay or save.`);
   const folder = `${all[0]?.[0].split("/")[0]}/`;
-  const cut = all.every(([path]) => path.startsWith(folder)) ? folder.length : 0;
+  const isRoot =
+    all.every(([path]) => path.startsWith(folder)) &&
+    all.some(([path]) => kindOf(path) === "rules");
+  const cut = isRoot ? folder.length : 0;
   const files = new Map(all.map(([path, content]) => [path.slice(cut), content]));
   return { title: first.replace(/\.(zip|toml)$/i, ""), files };
 }
