@@ -3,6 +3,7 @@
 import _thread
 import json
 import pickle
+import signal
 import threading
 
 import pandas
@@ -92,6 +93,8 @@ def test_a_simulation_calls_the_games_functions():
 
 
 def test_python_goes_on_during_a_simulation_and_can_interrupt_it():
+    # A process that was started in the background ignores Ctrl-C, and so would `interrupt_main`.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     has_begun = threading.Event()
     suite = suite_that_calls(lambda x: has_begun.set() or 0)
     threading.Thread(target=lambda: has_begun.wait() and _thread.interrupt_main(), daemon=True).start()
