@@ -85,7 +85,8 @@ pub(super) fn review(review: &Review, modifiers: &[Placed], tests: &Table) {
             };
             let tightens = tightens(starts.0) || tightens(starts.1);
             let (stat, bound) = (link.name(stat), review.attribute(modifier.attribute));
-            let (key, function) = if side == Side::Min { ("min", "max") } else { ("max", "min") };
+            let (key, operation) =
+                if side == Side::Min { ("min", "at_least") } else { ("max", "at_most") };
             let (is_to_blame, why) = match harm {
                 Harm::StartsPast => (true, "nothing moves it back"),
                 Harm::Pushed => (tightens || alone.is_open, "nothing moves it back"),
@@ -98,7 +99,7 @@ pub(super) fn review(review: &Review, modifiers: &[Placed], tests: &Table) {
                 let name = &bound.name;
                 let message = format!(
                     "`{name}` bounds the base of `{stat}` too, and {why}; drop the `{key}` of \
-                     `{stat}`, and take `{function}(…)` of the two where it is read"
+                     `{stat}`, and bound it with an `{operation}` modifier, which leaves its base alone"
                 );
                 link.report.warn(side.warning(), &[&effect.keys, &bound.node], at, message);
             }
