@@ -14,6 +14,33 @@ fn each_session_prints_the_lines_that_the_manual_shows() {
     assert_sessions(&desk, include_str!("../../../docs/command-line.md"), 5);
 }
 
+#[test]
+fn the_designers_duel_goes_as_its_page_says() {
+    let (desk, page) = (Desk::new(), include_str!("../../../docs/for-designers.md"));
+    desk.write("duel.toml", page.split("```toml\n").nth(1).unwrap().split("```").next().unwrap());
+    desk.run(0, "test duel.toml");
+
+    let sweep = "simulate duel.toml --vary ability.Fireball.data.Damage=15,20,25";
+    let report = desk.json(1, sweep);
+    let wins = [0, 1, 2].map(|it| &report["variants"][it]["measures"]["MageWins"]["mean"]);
+    let wins = wins.map(|it| it.as_f64().unwrap());
+    let [weak, fair, strong] = wins.map(|it| format!("{:.0}%", it * 100.0));
+    for claim in [
+        sweep,
+        &format!("`MageWins` is {}: the mage wins {strong} of them", wins[2]),
+        &format!("she wins {weak}, {fair} and {strong}."),
+    ] {
+        assert!(page.contains(claim), "the page does not say {claim:?}");
+    }
+
+    desk.edit("duel.toml", "Damage = 25", "Damage = 20");
+    desk.run(0, "simulate duel.toml");
+    desk.run(1, "test duel.toml");
+    desk.edit("duel.toml", "== 75", "== 80");
+    desk.edit("duel.toml", "== 63", "== 68");
+    desk.run(0, "test duel.toml");
+}
+
 /// The page has at least so many.
 pub fn assert_sessions(desk: &Desk, page: &str, least: usize) {
     let sessions: Vec<_> = page.split("```text\n$ tickwright ").skip(1).collect();
