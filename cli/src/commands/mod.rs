@@ -24,7 +24,7 @@ use crate::{output::Output, problem::Problem, status::Status};
 #[derive(Parser)]
 #[command(name = "tickwright", version)]
 #[command(
-    after_help = "Exit 0: all is well. 1: a check failed. 2: bad usage, or unreadable input."
+    after_help = "Exit 0: all is well. 1: a check failed. 2: bad usage, or unreadable input. 130: Ctrl-C."
 )]
 pub struct Cli {
     /// Print one JSON object, even for an error
