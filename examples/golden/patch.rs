@@ -16,14 +16,14 @@ pub fn add(files: &mut Files, before: &Rules, after: &Rules) -> Result<()> {
     take.step(&mut world)?;
 
     let hit = Command::apply_spec(world.make_spec(Command::spec("Hit", knight))?, knight);
-    let export = world.export([knight])?;
+    let export = world.export_entities([knight])?;
     files.insert("kept/command.bin".into(), burn.to_bytes());
     files.insert("kept/spec.bin".into(), hit.to_bytes());
     files.insert("kept/export.bin".into(), export.clone());
     world.run(hit.clone())?;
     world.reload(after)?;
     world.run(hit)?;
-    world.import(&export)?;
+    world.import_entities(&export)?;
     (0..50).try_for_each(|_| take.step(&mut world))?;
     take.finish(files, "before-reloaded")?;
     labelled_with_tail(files, world, knight)

@@ -26,7 +26,7 @@
 //! [`Rules`] never change. A [`World`] takes [`Command`]s and gives [`Frame`]s of [`Event`]s. Under
 //! prediction, a [`Feed`] tells the game of each event once, and a [`Router`] listens behind it.
 //! [`Client`] and [`Server`] add prediction keys, and a [`Suite`] plays designers' scenarios.
-//! [`World::migrate`], [`World::import`] and [`World::reload`] carry a world over to other rules.
+//! [`World::migrate`], [`World::import_entities`] and [`World::reload`] carry a world over to other rules.
 //!
 //! The crate is `no_std` with `alloc`. The default feature `std` adds loading from a path, a server's
 //! own key, and the nearest valid spelling in errors. `spreadsheets`, also a default, reads `.xlsx` and
@@ -90,8 +90,8 @@ pub use rules::{
     Definition, Diagnostic, LoadError, Lookup, Rules, RulesBuilder, Source, UnknownName,
 };
 #[doc(hidden)]
-pub use scenario::{Balance, Figure, Scene, Statistic};
-pub use scenario::{Failure, Measurements, Mode, Reading, Scenario, Suite};
+pub use scenario::{Balance, Figure, Measurements, Scene, Statistic};
+pub use scenario::{Failure, Mode, Reading, Scenario, Suite};
 pub use state::SnapshotError;
 pub use world::{
     ActiveEffect, Casting, ChannelStep, Checkpoint, Contribution, Cost, Explanation, FeatureError,

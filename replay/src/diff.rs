@@ -44,7 +44,7 @@ pub struct Parting {
     /// The tick at which those were seen: that of the parting, or of a snapshot after it.
     pub seen_at: u64,
     /// Whether they part only after that tick, which is their last: in their [tails](Player::tail).
-    pub is_in_tail: bool,
+    pub in_tail: bool,
 }
 
 /// What parted first. Within one tick, the earliest of these that applies.
@@ -196,7 +196,7 @@ pub fn diff_worlds(a: &World, b: &World) -> Diff {
 }
 
 fn bare(tick: u64, cause: Cause) -> Parting {
-    Parting { tick, cause, differences: Vec::new(), seen_at: tick, is_in_tail: false }
+    Parting { tick, cause, differences: Vec::new(), seen_at: tick, in_tail: false }
 }
 
 /// Plays both to their ends. The commands and events can be compared only if both tails `begin_alike`.
@@ -210,7 +210,7 @@ fn in_tails<R: Read>(players: &mut [Player<R>; 2], begin_alike: bool) -> Option<
         .or((end_a != end_b).then_some(Cause::State))
         .or((begin_alike && a.digest != b.digest).then_some(Cause::Events))?;
     let differences = in_state(players.each_ref().map(Player::world));
-    Some(Parting { differences, is_in_tail: true, ..bare(tick, cause) })
+    Some(Parting { differences, in_tail: true, ..bare(tick, cause) })
 }
 
 fn each<R, T>(

@@ -23,7 +23,7 @@ pub struct Sweep {
 }
 
 impl Sweep {
-    /// The path is one that [`Scenario::with_numbers`](tickwright::Scenario::with_numbers) takes.
+    /// The path is as for `--vary`: the keys that lead to a number, such as `effect.Burn.modifiers.0.add`.
     pub fn new(path: &str, values: impl IntoIterator<Item = Num>) -> Self {
         Self { path: path.trim().into(), values: values.into_iter().collect() }
     }

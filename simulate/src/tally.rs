@@ -63,6 +63,7 @@ impl VariantTally {
 
 impl Tally {
     /// How its bytes begin.
+    #[doc(hidden)]
     pub const MAGIC: &[u8] = b"Tickwright tally\n";
 
     pub(crate) fn new(simulation: u64, variants: Vec<VariantTally>) -> Self {

@@ -101,9 +101,9 @@ impl Playable {
         for (index, inputs) in self.steps.iter_mut().enumerate() {
             inputs.iter().for_each(|input| input.feed(&mut world));
             if index % 20 == 5 {
-                export = world.export(world.entities().skip(index / 20).take(2)).ok();
+                export = world.export_entities(world.entities().skip(index / 20).take(2)).ok();
             } else if index % 20 == 15 && Some(index) >= last_spawn {
-                let import = export.as_deref().map(Command::import);
+                let import = export.as_deref().map(Command::import_entities);
                 let import = import.filter(|import| world.run(import.clone()).is_ok());
                 inputs.extend(import.map(Input::Command));
             }

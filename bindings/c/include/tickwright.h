@@ -139,11 +139,11 @@ enum TwActionKind
   TW_ACTION_KIND_EXTENSION_EVENT = 25,
   // A command that was given an option that it does not take.
   TW_ACTION_KIND_MALFORMED = 26,
-  // What `import` makes.
+  // What `import_entities` makes.
   TW_ACTION_KIND_IMPORT = 27,
   // What `reload` leaves in the frame.
   TW_ACTION_KIND_RELOAD = 28,
-  // What `key_rolls` makes.
+  // `key_rolls`.
   TW_ACTION_KIND_KEY_ROLLS = 29,
   // A `Spawn` that was given links.
   TW_ACTION_KIND_SPAWN_LINKED = 30,
@@ -1183,13 +1183,9 @@ TwStatus tw_command_release(struct TwCommand *command, TwComponentId component, 
 // Tells the game's extension handlers of something that happened to an entity.
 TwStatus tw_command_extension_event(struct TwCommand *command, TwTagId tag, TwEntity target);
 
-// Brings in the entities that `tw_world_export_entities` wrote, as
-// `tw_world_import_entities` does. Its outcome names the first of them.
-TwStatus tw_command_import(struct TwCommand *command, const uint8_t *bytes, size_t bytes_count);
-
-// Makes every later roll follow this secret key, and not the seed. A
-// `TwServer` runs it as it starts.
-TwStatus tw_command_key_rolls(struct TwCommand *command, const uint8_t *key, size_t key_count);
+// Brings in what `tw_world_export_entities` wrote, as
+// `tw_world_import_entities` does. Its outcome names the first entity.
+TwStatus tw_command_import_entities(struct TwCommand *command, const uint8_t *bytes, size_t bytes_count);
 
 // Spawns an entity, and says by whom. Takes `tw_command_base`, `tw_command_like`,
 // `tw_command_linked` and `tw_command_named`.
@@ -1220,10 +1216,10 @@ TwStatus tw_command_spec(struct TwCommand *command, TwEffectId effect, TwEntity 
 // Removes every instance of an effect; finding none is no refusal. Takes
 // `tw_command_stacks`, `tw_command_from_source`, `tw_command_oldest` and
 // `tw_command_newest`.
-TwStatus tw_command_remove(struct TwCommand *command, TwEffectId effect, TwEntity on);
+TwStatus tw_command_remove(struct TwCommand *command, TwEffectId effect, TwEntity target);
 
 // As `tw_command_remove`, for the effects that match a query such as `"Debuff and not Curse"`.
-TwStatus tw_command_remove_matching(struct TwCommand *command, const char *query, TwEntity on);
+TwStatus tw_command_remove_matching(struct TwCommand *command, const char *query, TwEntity target);
 
 // Removes one instance, and is refused if it has ended. Takes `tw_command_stacks`.
 TwStatus tw_command_remove_instance(struct TwCommand *command, const struct TwHandle *handle);

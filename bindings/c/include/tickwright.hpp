@@ -214,11 +214,10 @@ enum class ActionKind : uint8_t {
   ExtensionEvent = 25,
   /// A command that was given an option that it does not take.
   Malformed = 26,
-  /// What `import` makes.
+  /// What `import_entities` makes.
   Import = 27,
   /// What `World::reload` leaves in the frame.
   Reload = 28,
-  /// What `key_rolls` makes.
   KeyRolls = 29,
   /// A `Spawn` that was given links.
   SpawnLinked = 30,
@@ -1324,18 +1323,11 @@ class Command : public detail::Calls {
     command.add_call(0x98dc707du, tag, target);
     return command;
   }
-  /// Brings in the entities that `World::export_entities` wrote, as
-  /// `World::import_entities` does. Its outcome names the first of them.
-  [[nodiscard]] static Command import(Span<uint8_t> bytes) {
+  /// Brings in what `World::export_entities` wrote, as
+  /// `World::import_entities` does. Its outcome names the first entity.
+  [[nodiscard]] static Command import_entities(Span<uint8_t> bytes) {
     Command command;
-    command.add_call(0x112a90d4u, bytes);
-    return command;
-  }
-  /// Makes every later roll follow this secret key, and not the seed. A
-  /// `Server` runs it as it starts.
-  [[nodiscard]] static Command key_rolls(Span<uint8_t> key) {
-    Command command;
-    command.add_call(0x85bd558bu, key);
+    command.add_call(0xcb22d89eu, bytes);
     return command;
   }
   /// Spawns an entity, and says by whom. Takes `base`, `like`,
@@ -1388,15 +1380,15 @@ class Command : public detail::Calls {
   /// Removes every instance of an effect; finding none is no refusal. Takes
   /// `stacks`, `from_source`, `oldest` and
   /// `newest`.
-  [[nodiscard]] static Command remove(Name<EffectId> effect, Entity on) {
+  [[nodiscard]] static Command remove(Name<EffectId> effect, Entity target) {
     Command command;
-    command.add_call(0xdb9215fdu, effect, on);
+    command.add_call(0xdb9215fdu, effect, target);
     return command;
   }
   /// As `remove`, for the effects that match a query such as `"Debuff and not Curse"`.
-  [[nodiscard]] static Command remove_matching(Text query, Entity on) {
+  [[nodiscard]] static Command remove_matching(Text query, Entity target) {
     Command command;
-    command.add_call(0xcbea8a69u, query, on);
+    command.add_call(0xcbea8a69u, query, target);
     return command;
   }
   /// Removes one instance, and is refused if it has ended. Takes `stacks`.

@@ -459,26 +459,14 @@ pub unsafe extern "C" fn tw_command_extension_event(command: *mut Command, tag: 
     })
 }
 
-/// Brings in the entities that `tw_world_export_entities` wrote, as
-/// `tw_world_import_entities` does. Its outcome names the first of them.
+/// Brings in what `tw_world_export_entities` wrote, as
+/// `tw_world_import_entities` does. Its outcome names the first entity.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn tw_command_import(command: *mut Command, bytes: *const u8, bytes_count: usize) -> Status {
+pub unsafe extern "C" fn tw_command_import_entities(command: *mut Command, bytes: *const u8, bytes_count: usize) -> Status {
     guard(|| unsafe {
-        let mut writer = Writer::begin(command, 0x112a90d4)?;
+        let mut writer = Writer::begin(command, 0xcb22d89e)?;
         let bytes = input::list(bytes, bytes_count, "bytes")?;
         writer.put(bytes);
-        Ok(writer.finish())
-    })
-}
-
-/// Makes every later roll follow this secret key, and not the seed. A
-/// `TwServer` runs it as it starts.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn tw_command_key_rolls(command: *mut Command, key: *const u8, key_count: usize) -> Status {
-    guard(|| unsafe {
-        let mut writer = Writer::begin(command, 0x85bd558b)?;
-        let key = input::list(key, key_count, "key")?;
-        writer.put(key);
         Ok(writer.finish())
     })
 }
@@ -571,23 +559,23 @@ pub unsafe extern "C" fn tw_command_spec(command: *mut Command, effect: EffectId
 /// `tw_command_stacks`, `tw_command_from_source`, `tw_command_oldest` and
 /// `tw_command_newest`.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn tw_command_remove(command: *mut Command, effect: EffectId, on: Entity) -> Status {
+pub unsafe extern "C" fn tw_command_remove(command: *mut Command, effect: EffectId, target: Entity) -> Status {
     guard(|| unsafe {
         let mut writer = Writer::begin(command, 0xdb9215fd)?;
         writer.put(&effect);
-        writer.put(&on);
+        writer.put(&target);
         Ok(writer.finish())
     })
 }
 
 /// As `tw_command_remove`, for the effects that match a query such as `"Debuff and not Curse"`.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn tw_command_remove_matching(command: *mut Command, query: *const c_char, on: Entity) -> Status {
+pub unsafe extern "C" fn tw_command_remove_matching(command: *mut Command, query: *const c_char, target: Entity) -> Status {
     guard(|| unsafe {
         let mut writer = Writer::begin(command, 0xcbea8a69)?;
         let query = input::text(query, "query")?;
         writer.put(query);
-        writer.put(&on);
+        writer.put(&target);
         Ok(writer.finish())
     })
 }

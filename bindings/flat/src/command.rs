@@ -146,10 +146,6 @@ impl<'a> Reader<'a> {
         str::from_utf8(self.bytes()?).map_err(|_| bad("its text is not UTF-8"))
     }
 
-    pub fn key(&mut self) -> Result<[u8; 32]> {
-        self.bytes()?.try_into().map_err(|_| bad("a key has 32 bytes"))
-    }
-
     pub fn spec(&mut self) -> Result<kernel::Spec> {
         match postcard::take_from_bytes(self.bytes()?) {
             Ok((spec, [])) => Ok(spec),

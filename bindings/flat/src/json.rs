@@ -44,18 +44,6 @@ pub(crate) fn migration(migration: &kernel::Migration) -> Json {
     migration.entries().iter().map(one).collect()
 }
 
-fn standing(standing: kernel::Standing) -> &'static str {
-    match standing {
-        kernel::Standing::Counts => "counts",
-        kernel::Standing::Inhibited => "inhibited",
-        kernel::Standing::WhenFalse => "when_false",
-        kernel::Standing::Qualified => "qualified",
-        kernel::Standing::Outranked => "outranked",
-        kernel::Standing::Overridden => "overridden",
-        _ => "other",
-    }
-}
-
 pub(crate) fn explanation(it: &kernel::Explanation, rules: &kernel::Rules) -> Json {
     let modifier = |it: &kernel::Contribution| {
         json!({
@@ -65,7 +53,7 @@ pub(crate) fn explanation(it: &kernel::Explanation, rules: &kernel::Rules) -> Js
             "stacks": it.stacks,
             "operation": it.operation.as_str(),
             "magnitude": it.magnitude.map(number),
-            "standing": standing(it.standing),
+            "standing": it.standing.as_str(),
         })
     };
     let channel = |it: &kernel::ChannelStep| {

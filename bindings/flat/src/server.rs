@@ -123,7 +123,7 @@ impl Server {
 
     /// As [`World::import_entities`].
     pub fn import_entities(&mut self, bytes: &[u8]) -> Result<()> {
-        (self.aftermath.imported, self.aftermath.migration) = self.server.import(bytes)?;
+        (self.aftermath.imported, self.aftermath.migration) = self.server.import_entities(bytes)?;
         Ok(())
     }
 

@@ -50,7 +50,7 @@ impl View<'_> {
 
     /// These entities as portable bytes, to import into any world. They stay in this one.
     pub fn export_entities(&self, entities: &[Entity]) -> Result<Vec<u8>> {
-        Ok(self.0.export(entities.iter().map(|&it| it.into()))?)
+        Ok(self.0.export_entities(entities.iter().map(|&it| it.into()))?)
     }
 
     /// A world of the caller's own in the same state, without the history.

@@ -117,7 +117,7 @@ impl World {
 
     /// Brings in what [`export_entities`] wrote; [`imported`] and [`migration`] say what came of it.
     pub fn import_entities(&mut self, bytes: &[u8]) -> Result<()> {
-        (self.aftermath.imported, self.aftermath.migration) = self.world.import(bytes)?;
+        (self.aftermath.imported, self.aftermath.migration) = self.world.import_entities(bytes)?;
         Ok(())
     }
 

@@ -83,7 +83,7 @@ impl Args {
     }
 
     fn show(&self, output: &mut Output, parting: &Parting, paths: &[String; 2]) -> Value {
-        let Parting { tick, seen_at, differences, is_in_tail, .. } = parting;
+        let Parting { tick, seen_at, differences, in_tail, .. } = parting;
         let (cause, gist) = match parting.cause {
             Cause::Rules => ("rules", "they were played under different rules".into()),
             Cause::Commands { .. } => ("commands", "the commands part first".into()),
@@ -94,7 +94,7 @@ impl Args {
             Cause::Length { shorter, .. } => ("length", format!("{} has ended", paths[shorter])),
             _ => ("state", "the state parts first".to_string()),
         };
-        let at = if *is_in_tail { "after" } else { "at" };
+        let at = if *in_tail { "after" } else { "at" };
         output.verdict(Status::Failed, "DIFFERENT", format_args!("{at} tick {tick}: {gist}"));
         let commands = self.commands(parting);
         for (path, command) in paths.iter().zip(commands.iter().flatten()) {
@@ -111,7 +111,7 @@ impl Args {
         }
         json!({
             "tick": tick,
-            "in_tail": is_in_tail,
+            "in_tail": in_tail,
             "cause": cause,
             "commands": commands,
             "seen_at": seen_at,
@@ -124,7 +124,7 @@ impl Args {
         let Cause::Commands { first, .. } = &parting.cause else { return None };
         let mut player = open_replay(&self.a).ok()?;
         // This is only for the entities' names, so however far it gets will do.
-        _ = player.play_to(parting.tick - u64::from(!parting.is_in_tail));
+        _ = player.play_to(parting.tick - u64::from(!parting.in_tail));
         let narrator = Narrator::new(player.world());
         let words = first.each_ref().map(|it| it.as_ref().map(|it| narrator.command(it)));
         let fuller = || first.each_ref().map(|it| it.as_ref().map(in_full));

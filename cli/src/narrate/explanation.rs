@@ -1,7 +1,7 @@
 //! How a value comes about.
 
 use serde_json::{Value, json};
-use tickwright::{ChannelStep, Contribution, Explanation, Standing};
+use tickwright::{ChannelStep, Contribution, Explanation};
 
 use super::{Narrator, number};
 
@@ -20,7 +20,7 @@ pub fn explanation_json(narrator: &Narrator, it: &Explanation) -> Value {
             "stacks": it.stacks,
             "operation": it.operation.as_str(),
             "magnitude": it.magnitude.map(number),
-            "standing": standing(it.standing),
+            "standing": it.standing.as_str(),
         })
     };
     let channel = |step: &ChannelStep| {
@@ -45,17 +45,4 @@ pub fn explanation_json(narrator: &Narrator, it: &Explanation) -> Value {
         object[format!("{key}_attribute")] = json!(attribute.map(|id| narrator.rules().name(id)));
     }
     object
-}
-
-fn standing(standing: Standing) -> &'static str {
-    match standing {
-        Standing::Counts => "counts",
-        Standing::Inhibited => "inhibited",
-        Standing::WhenFalse => "when_false",
-        Standing::Qualified => "qualified",
-        Standing::Outranked => "outranked",
-        Standing::Overridden => "overridden",
-        Standing::Superseded => "superseded",
-        _ => "other",
-    }
 }

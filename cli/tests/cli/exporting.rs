@@ -26,7 +26,7 @@ fn texts_are_filled_in_for_a_caster_a_target_and_a_level() {
     assert_eq!(plain["definitions"], export["definitions"]);
     let hit = json!({
         "kind": "effect", "name": "Hit", "caster": null, "ui": { "text": "1 and ?" },
-        "numbers": { "source.Power": 1, "data.Amount": null },
+        "values": { "source.Power": 1, "data.Amount": null },
     });
     assert_eq!(named(&export, "Hit"), hit);
     let bolt = named(&export, "Bolt");

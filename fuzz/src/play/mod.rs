@@ -95,6 +95,7 @@ impl Fuzzer {
     }
 
     /// Starts no more runs once another thread has set this flag, as at Ctrl-C.
+    #[doc(hidden)]
     pub fn stop_on(self, flag: Arc<AtomicBool>) -> Self {
         Self { stop: flag, ..self }
     }

@@ -108,7 +108,7 @@ impl Step {
             Verb::Despawn => Command::despawn(on),
             Verb::Import => {
                 let originals = self.travellers.iter().map(|it| entity(Some(it.original)));
-                Command::import(&world.export(originals).ok()?)
+                Command::import_entities(&world.export_entities(originals).ok()?)
             }
             Verb::Apply(effect) => Command::apply(effect, on).by(by),
             Verb::Remove(effect) => Command::remove(effect, on),

@@ -110,7 +110,7 @@ pub fn patch_day(late: bool) -> Vec<u8> {
     let (mut server, mut id, welcome) = serve();
     let mut down = Vec::new();
     add(&mut down, &welcome);
-    server.import(&START.export([Entity::from_bits(0)]).unwrap()).unwrap();
+    server.import_entities(&START.export_entities([Entity::from_bits(0)]).unwrap()).unwrap();
     server.reload(&PATCHED).unwrap();
     for turn in 0..3 {
         if late && turn == 1 {

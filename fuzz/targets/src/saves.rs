@@ -66,9 +66,9 @@ pub fn import(input: &[u8]) -> bool {
 fn imports(mut world: World, export: &[u8]) -> bool {
     let (start, snapshot, frame) =
         (world.checkpoint(), world.snapshot(), world.open_frame().clone());
-    let imported = world.import(export).map_err(|error| error.to_string());
+    let imported = world.import_entities(export).map_err(|error| error.to_string());
     if let Ok((entities, report)) = &imported {
-        _ = (report.to_string(), world.export(entities.iter().copied()));
+        _ = (report.to_string(), world.export_entities(entities.iter().copied()));
         exercise(&mut world);
         world.rewind(&start).unwrap();
     }
@@ -85,6 +85,8 @@ pub fn snapshots() -> Vec<Vec<u8>> {
 
 /// Honest inputs for [`import`]: an entity that leaves its sources behind, and three that go together.
 pub fn exports() -> Vec<Vec<u8>> {
-    let of = |world: World| [1, 3].map(|count| world.export(world.entities().take(count)).unwrap());
+    let of = |world: World| {
+        [1, 3].map(|count| world.export_entities(world.entities().take(count)).unwrap())
+    };
     (3..60).step_by(3).map(begun).flat_map(of).collect()
 }

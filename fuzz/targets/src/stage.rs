@@ -100,7 +100,7 @@ pub fn recording(mut world: World) -> Vec<u8> {
 /// A replay of a match that has an import and a reload.
 pub fn patched_recording(mut world: World) -> Vec<u8> {
     let mut recorder = Recorder::new(Vec::new(), &world).unwrap();
-    world.import(&begun(28).export([Entity::from_bits(0)]).unwrap()).unwrap();
+    world.import_entities(&begun(28).export_entities([Entity::from_bits(0)]).unwrap()).unwrap();
     recorder.record(world.step()).unwrap();
     world.reload(&PATCHED).unwrap();
     for some in commands(&PATCHED).chunks(16).take(2) {

@@ -28,7 +28,7 @@ pub fn stored_commands() -> Vec<Vec<u8>> {
     all.extend([
         Command::apply("Curse", first).by(second).data("Slow", 3),
         Command::set("Mana", first, 7),
-        Command::import(&world.export([second]).unwrap()),
+        Command::import_entities(&world.export_entities([second]).unwrap()),
     ]);
     for id in RULES.ids::<EffectId>() {
         let spec = world.make_spec(Command::apply(id, first).by(second).data("Slow", 3));

@@ -295,9 +295,9 @@ actions! {
     27 Import { export: Box<[u8]>, }
     verbs [] Nowhere, Neither;
     log "import {export}";
-    /// Brings in the entities that [`World::export`](crate::World::export) wrote, as
-    /// [`World::import`](crate::World::import) does. Its outcome names the first of them.
-    pub fn import(export: &[u8]) on Entity::NOBODY;
+    /// Brings in what [`World::export_entities`](crate::World::export_entities) wrote, as
+    /// [`World::import_entities`](crate::World::import_entities) does. Its outcome names the first entity.
+    pub fn import_entities(export: &[u8]) on Entity::NOBODY;
 
     /// What [`World::reload`](crate::World::reload) leaves in the frame.
     28 Reload { patch: Box<Patch>, }
@@ -310,6 +310,7 @@ actions! {
     log "roll by {key} from now on";
     /// Makes every later roll follow this secret key, and not the seed. A
     /// [`Server`](crate::Server) runs it as it starts.
+    #[doc(hidden)]
     pub fn key_rolls(key: [u8; 32]) on Entity::NOBODY;
 
     /// A `Spawn` that was given links.

@@ -28,13 +28,13 @@ impl Command {
     /// [`stacks`](Self::stacks), [`from_source`](Self::from_source), [`oldest`](Self::oldest) and
     /// [`newest`](Self::newest).
     #[inline]
-    pub fn remove(effect: impl Into<Name<EffectId>>, on: Entity) -> Self {
-        Self::removal(Instances::Of(effect.into()), on)
+    pub fn remove(effect: impl Into<Name<EffectId>>, target: Entity) -> Self {
+        Self::removal(Instances::Of(effect.into()), target)
     }
 
     /// As [`remove`](Self::remove), for the effects that match a query such as `"Debuff and not Curse"`.
-    pub fn remove_matching(query: impl Into<String>, on: Entity) -> Self {
-        Self::removal(Instances::Matching(query.into()), on)
+    pub fn remove_matching(query: impl Into<String>, target: Entity) -> Self {
+        Self::removal(Instances::Matching(query.into()), target)
     }
 
     /// Removes one instance, and is refused if it has ended. Takes [`stacks`](Self::stacks).

@@ -103,7 +103,7 @@ pub enum MigrationError {
         behaviour: u32,
     },
     /// The bytes that were to be imported do not begin as an export does.
-    #[error("this is not what `World::export` writes")]
+    #[error("this is not what `World::export_entities` writes")]
     NotAnExport,
     /// An import would bring more entities than the world may have.
     #[error("there is no room for these entities: `entities` under [limits] is {limit}")]

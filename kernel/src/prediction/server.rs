@@ -193,13 +193,16 @@ impl Server {
         self.world.run(command)
     }
 
-    /// As [`World::import`]. Clients get the entities with the tick's update.
+    /// As [`World::import_entities`]. Clients get the entities with the tick's update.
     ///
     /// # Errors
     ///
-    /// As [`World::import`].
-    pub fn import(&mut self, export: &[u8]) -> Result<(Vec<Entity>, Migration), MigrationError> {
-        self.world.import(export)
+    /// As [`World::import_entities`].
+    pub fn import_entities(
+        &mut self,
+        export: &[u8],
+    ) -> Result<(Vec<Entity>, Migration), MigrationError> {
+        self.world.import_entities(export)
     }
 
     /// As [`World::reload`]. Clients get the rules with the tick's update, and with any later snapshot, so

@@ -19,6 +19,7 @@ pub trait Lookup<I: Id> {
     fn lookup(&self, rules: &Rules) -> Option<I>;
 
     /// The name as text, for an error to quote.
+    #[doc(hidden)]
     fn text(&self) -> Option<&str> {
         None
     }

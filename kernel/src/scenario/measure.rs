@@ -81,6 +81,7 @@ impl Scenario {
     /// # Errors
     ///
     /// The first step or invariant that fails.
+    #[doc(hidden)]
     pub fn play_and_measure(
         &self,
         mut watch: impl FnMut(&World, Option<&Frame>),

@@ -222,10 +222,11 @@ impl<'a> Play<'a> {
 
     fn import(&mut self, from: &[usize], into: &[usize]) -> Result<Result<(), Refusal>, Defect> {
         let first = self.driver.world.next_entity();
-        let outcome = match self.driver.world.export(from.iter().map(|&slot| self.entities[slot])) {
-            Ok(export) => self.driver.run(Command::import(&export))?,
-            Err(refusal) => Err(refusal),
-        };
+        let outcome =
+            match self.driver.world.export_entities(from.iter().map(|&slot| self.entities[slot])) {
+                Ok(export) => self.driver.run(Command::import_entities(&export))?,
+                Err(refusal) => Err(refusal),
+            };
         let new = into.iter().zip(first.0..);
         Ok(outcome.map(|_| new.for_each(|(&slot, id)| self.entities[slot] = Entity(id))))
     }

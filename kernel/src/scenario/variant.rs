@@ -35,6 +35,7 @@ impl Scenario {
     /// # Errors
     ///
     /// A path leads to no number, or the rules do not load with these values.
+    #[doc(hidden)]
     pub fn with_numbers(&self, numbers: &[(&str, Num)]) -> Result<Self, LoadError> {
         if numbers.is_empty() {
             return Ok(self.clone());

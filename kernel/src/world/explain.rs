@@ -93,6 +93,21 @@ pub enum Standing {
     Superseded,
 }
 
+impl Standing {
+    /// The word for it in JSON.
+    pub const fn as_str(self) -> &'static str {
+        match self {
+            Self::Counts => "counts",
+            Self::Inhibited => "inhibited",
+            Self::WhenFalse => "when_false",
+            Self::Qualified => "qualified",
+            Self::Outranked => "outranked",
+            Self::Overridden => "overridden",
+            Self::Superseded => "superseded",
+        }
+    }
+}
+
 impl World {
     /// How an attribute's current value comes about, modifier by modifier.
     pub fn explain(

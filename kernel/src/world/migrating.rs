@@ -61,7 +61,7 @@ impl World {
         Ok(report)
     }
 
-    /// These entities as portable bytes, to [`import`](Self::import) into any world, under any later rules.
+    /// These entities as portable bytes, to [import](Self::import_entities) into any world, under any later rules.
     /// They stay in this one.
     ///
     /// What they have to do with one another is kept. Any other entity counts as having despawned now.
@@ -69,18 +69,24 @@ impl World {
     /// # Errors
     ///
     /// There is no entity, or one of them is gone or is given twice.
-    pub fn export(&self, entities: impl IntoIterator<Item = Entity>) -> Result<Vec<u8>, Refusal> {
+    pub fn export_entities(
+        &self,
+        entities: impl IntoIterator<Item = Entity>,
+    ) -> Result<Vec<u8>, Refusal> {
         self.viewing(|view| migration::export(&self.rules, view, entities.into_iter()))
     }
 
-    /// Runs [`Command::import`]. Gives the new entities, in the order in which they were exported, and a
+    /// Runs [`Command::import_entities`]. Gives the new entities, in the order in which they were exported, and a
     /// report as [`migrate`](Self::migrate) does.
     ///
     /// # Errors
     ///
     /// The bytes cannot be read; the entities would lose something that the rules do not list as
     /// `removed`; or there is no room for them. The world is then unchanged.
-    pub fn import(&mut self, export: &[u8]) -> Result<(Vec<Entity>, Migration), MigrationError> {
+    pub fn import_entities(
+        &mut self,
+        export: &[u8],
+    ) -> Result<(Vec<Entity>, Migration), MigrationError> {
         let envelope = Envelope::of_export(export).map_err(|error| match error {
             SnapshotError::NotASnapshot => MigrationError::NotAnExport,
             error => error.into(),
@@ -91,7 +97,8 @@ impl World {
         let (save, rules) = (Save::read_export(&envelope)?, self.rules.clone());
         let plan = migration::plan_import(&rules, &save, &self.state)?;
         let entities = plan.entities().collect();
-        let report = self.record(Command::import(export), |world| plan.carry_out(&mut world.sim()));
+        let report =
+            self.record(Command::import_entities(export), |world| plan.carry_out(&mut world.sim()));
         Ok((entities, report))
     }
 
@@ -106,7 +113,7 @@ impl World {
 
     #[cold]
     pub(super) fn run_import(&mut self, export: &[u8]) -> Result<Outcome, Refusal> {
-        let (entities, _) = self.import(export).map_err(refusal)?;
+        let (entities, _) = self.import_entities(export).map_err(refusal)?;
         Ok(entities.first().map_or(Outcome::Done, |&first| Outcome::Spawned(first)))
     }
 

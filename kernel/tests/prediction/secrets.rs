@@ -60,7 +60,10 @@ fn each_server_rolls_by_a_key_of_its_own_which_only_its_saves_hold() {
     let patch = Rules::parse(&format!("tags = ['New']\n{RULES}")).unwrap();
     let migrated = World::migrate(&patch, &world.snapshot()).unwrap().0;
     assert_eq!([draws(&restored, hero), draws(&migrated, hero)], [draws(world, hero); 2]);
-    assert_eq!(world.export([hero]).unwrap(), two.server.world().export([hero]).unwrap());
+    assert_eq!(
+        world.export_entities([hero]).unwrap(),
+        two.server.world().export_entities([hero]).unwrap()
+    );
 }
 
 #[test]

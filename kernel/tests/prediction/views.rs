@@ -102,8 +102,8 @@ fn an_imported_effect_that_ends_at_once_has_its_cues() {
     let mut link = link();
     link.run(Command::apply("Glow", link.foe));
     link.tick();
-    let export = link.server.world().export([link.foe]).unwrap();
-    let copy = link.server.import(&export).unwrap().0[0];
+    let export = link.server.world().export_entities([link.foe]).unwrap();
+    let copy = link.server.import_entities(&export).unwrap().0[0];
     link.run(Command::remove("Glow", copy));
     assert_eq!(kinds(&mut link), [Spawned, CueAdded, CueRemoved, EffectRemoved]);
 }

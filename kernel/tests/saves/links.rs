@@ -65,13 +65,14 @@ fn a_link_is_dropped_only_if_the_rules_say_so() {
 fn an_export_keeps_the_links_among_its_entities_and_no_other() {
     let (forest, hero, [c, a, b]) = pack();
     let (mut town, _) = hero_in(RULES);
-    let (arrived, _) = town.import(&forest.export([a, hero, c]).unwrap()).unwrap();
+    let (arrived, _) =
+        town.import_entities(&forest.export_entities([a, hero, c]).unwrap()).unwrap();
     assert_eq!(list(&town, arrived[1], "Owner"), [arrived[2], arrived[0]]);
     assert_eq!([value(&town, arrived[0], "Attack"), value(&town, arrived[0], "Hooks")], [10, 0]);
     let events = town.open_frame().events().iter();
     assert_eq!(events.filter(|it| matches!(it, Event::LinkChanged { .. })).count(), 2);
 
-    let (alone, _) = town.import(&forest.export([a, b]).unwrap()).unwrap();
+    let (alone, _) = town.import_entities(&forest.export_entities([a, b]).unwrap()).unwrap();
     assert_eq!((town.link(alone[0], "Owner"), value(&town, alone[0], "Attack")), (None, 0.into()));
     town.validate().unwrap();
 }

@@ -35,7 +35,7 @@ fn they_arrive_as_they_were_with_what_they_have_to_do_with_one_another() {
     let (forest, party) = party();
     let (mut town, native) = hero_in(&patch(RULES, &[("rate = 10", "rate = 20")]));
     wait(&mut town, 99);
-    let (arrived, report) = town.import(&forest.export(party).unwrap()).unwrap();
+    let (arrived, report) = town.import_entities(&forest.export_entities(party).unwrap()).unwrap();
     let [wolf, hero] = arrived[..] else { panic!() };
     assert_eq!(
         (town.name(hero), town.validate(), outline(&report)),
@@ -58,7 +58,7 @@ fn they_arrive_as_they_were_with_what_they_have_to_do_with_one_another() {
 fn an_import_is_a_command_that_a_rewind_takes_back() {
     let (mut world, party) = party();
     let (before, checksum) = (world.checkpoint(), world.checksum());
-    let import = Command::import(&world.export(party).unwrap());
+    let import = Command::import_entities(&world.export_entities(party).unwrap());
     let first = world.run(import.clone()).unwrap().entity().unwrap();
     let frame = world.step().clone();
     assert_eq!(
@@ -74,23 +74,23 @@ fn an_import_is_a_command_that_a_rewind_takes_back() {
 #[test]
 fn a_refused_import_changes_nothing() {
     let (forest, party) = party();
-    let export = forest.export(party).unwrap();
+    let export = forest.export_entities(party).unwrap();
     let (lacking, full) =
         (patch(RULES, &[("Bond", "Tie")]), format!("limits.entities = 2\n{RULES}"));
     for (text, bytes, reason, words) in [
         (&lacking[..], &export[..], Reason::UnknownName, "missing effect Bond"),
         (&full, &export, Reason::Limit, "no room"),
         (RULES, &export[..export.len() - 8], Reason::Invalid, "damaged"),
-        (RULES, &forest.snapshot(), Reason::Invalid, "not what `World::export` writes"),
+        (RULES, &forest.snapshot(), Reason::Invalid, "not what `World::export_entities` writes"),
     ] {
         let (mut town, _) = hero_in(text);
         let before = (town.checksum(), town.open_frame().clone());
-        let refusal = town.run(Command::import(bytes)).unwrap_err();
+        let refusal = town.run(Command::import_entities(bytes)).unwrap_err();
         assert!(refusal.reason() == reason && refusal.to_string().contains(words), "{refusal}");
         assert_eq!((town.checksum(), town.open_frame().clone()), before);
     }
     for wrong in [&[][..], &[party[0]; 2], &[Entity::from_bits(9)]] {
-        assert!(forest.export(wrong.iter().copied()).is_err());
+        assert!(forest.export_entities(wrong.iter().copied()).is_err());
     }
 }
 
@@ -102,13 +102,13 @@ fn they_get_the_components_that_the_new_world_requests() {
         component = { Chilled.attributes = { Warmth = 3 }, Parched.attributes = { Thirst = 4 } }"#;
     let (mut north, hero) = hero_in(text);
     run(&mut north, [Command::request("Chilled", "Hero")]);
-    let export = north.export([hero]).unwrap();
-    let error = World::new(north.rules()).import(&export).unwrap_err();
+    let export = north.export_entities([hero]).unwrap();
+    let error = World::new(north.rules()).import_entities(&export).unwrap_err();
     assert!(matches!(error, MigrationError::Refused { .. }), "{error}");
 
     let mut south = World::new(&rules(&format!("removed = ['Chilled.Warmth']\n{text}")));
     run(&mut south, [Command::request("Parched", "Hero")]);
-    let hero = south.import(&export).unwrap().0[0];
+    let hero = south.import_entities(&export).unwrap().0[0];
     assert_eq!((south.get(hero, "Warmth"), south.get(hero, "Thirst")), (None, Some(4.into())));
     south.validate().unwrap();
 }

@@ -77,7 +77,10 @@ fn it_is_exact_where_nothing_rolls() {
     let misspelt = world.preview(&Command::apply("Hitt", orc));
     assert_eq!(misspelt.unwrap_err().reason(), Reason::UnknownName);
     assert_eq!(world.preview_over(&cast, 36_001).unwrap_err().reason(), Reason::Invalid);
-    assert_eq!(world.preview(&Command::import(&[])).unwrap_err().reason(), Reason::Invalid);
+    assert_eq!(
+        world.preview(&Command::import_entities(&[])).unwrap_err().reason(),
+        Reason::Invalid
+    );
 }
 
 #[test]

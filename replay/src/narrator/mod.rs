@@ -156,7 +156,7 @@ fn new_names(command: &Command, events: &[Event], world: &World) -> Vec<Option<S
             if entities.iter().any(|&entity| !world.exists(entity)) {
                 // Only the export still has the name, and only an import reads an export.
                 let mut empty = World::new(world.rules());
-                if let Ok((copies, _)) = empty.import(export) {
+                if let Ok((copies, _)) = empty.import_entities(export) {
                     return names(&empty, &copies);
                 }
             }

@@ -15,7 +15,7 @@ fn reload_at(tick: u64, world: &mut World, rules: &Rules) {
     if world.tick() == tick {
         world.run(Command::apply("Hit", hero()).data("Amount", 1)).unwrap();
         world.reload(rules).unwrap();
-        world.import(&world.export([hero()]).unwrap()).unwrap();
+        world.import_entities(&world.export_entities([hero()]).unwrap()).unwrap();
     }
 }
 

@@ -89,7 +89,7 @@ fn diff_compares_tails_and_ends() {
     let (bytes, world) = ending(new_world(), 3, chill);
     let parting = diff(open(&bytes), open(&record(3).0)).unwrap().parting.unwrap();
     assert!(matches!(parting.cause, Cause::Commands { .. }) && !parting.differences.is_empty());
-    assert_eq!((parting.tick, parting.is_in_tail), (3, true));
+    assert_eq!((parting.tick, parting.in_tail), (3, true));
     for same in [&bytes, &ending(world.clone(), 0, |_| ()).0] {
         assert_eq!(diff(open(&bytes), open(same)).unwrap().parting, None);
     }

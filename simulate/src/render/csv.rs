@@ -21,6 +21,7 @@ fn cell(value: Option<impl ToString>) -> String {
 
 impl Report {
     /// How [`to_csv`](Self::to_csv) begins. A column for each number that is varied follows.
+    #[doc(hidden)]
     pub const CSV_COLUMNS: &str = "variant,measure,runs,timeouts,mean,low,high,min,q1,median,q3,max,\
         difference,difference_low,difference_high,weight,weight_low,weight_high,\
         worst_seed,median_seed,best_seed";

@@ -11,6 +11,7 @@ const STYLE: &str = include_str!("style.css");
 
 impl Report {
     /// Every page has it among its first lines.
+    #[doc(hidden)]
     pub const HTML_TITLE: &str = "<title>Tickwright simulation</title>";
 
     /// One page with its tables, a curve for each sweep, and a histogram for each measure.

@@ -143,14 +143,9 @@ static void read_call(Script *from, TwCommand *to) {
       OK(tw_command_extension_event(to, tag_, target_));
       return;
     }
-    case 0x112a90d4u: {
+    case 0xcb22d89eu: {
       List bytes_ = read_bytes(from);
-      OK(tw_command_import(to, bytes_.items, bytes_.count));
-      return;
-    }
-    case 0x85bd558bu: {
-      List key_ = read_bytes(from);
-      OK(tw_command_key_rolls(to, key_.items, key_.count));
+      OK(tw_command_import_entities(to, bytes_.items, bytes_.count));
       return;
     }
     case 0x00c9959au: {
@@ -198,14 +193,14 @@ static void read_call(Script *from, TwCommand *to) {
     }
     case 0xdb9215fdu: {
       TwEffectId effect_ = read_word(from);
-      TwEntity on_ = read_count(from);
-      OK(tw_command_remove(to, effect_, on_));
+      TwEntity target_ = read_count(from);
+      OK(tw_command_remove(to, effect_, target_));
       return;
     }
     case 0xcbea8a69u: {
       const char * query_ = read_text(from);
-      TwEntity on_ = read_count(from);
-      OK(tw_command_remove_matching(to, query_, on_));
+      TwEntity target_ = read_count(from);
+      OK(tw_command_remove_matching(to, query_, target_));
       return;
     }
     case 0xf77d4da1u: {

@@ -119,13 +119,9 @@ static Command read_call(Script *from, const Command &command) {
       auto target_ = Entity{read_count(from)};
       return Command::extension_event(tag_, target_);
     }
-    case 0x112a90d4u: {
+    case 0xcb22d89eu: {
       auto bytes_ = span_of<uint8_t>(read_bytes(from));
-      return Command::import(bytes_);
-    }
-    case 0x85bd558bu: {
-      auto key_ = span_of<uint8_t>(read_bytes(from));
-      return Command::key_rolls(key_);
+      return Command::import_entities(bytes_);
     }
     case 0x00c9959au: {
       auto archetype_ = ArchetypeId{read_word(from)};
@@ -165,13 +161,13 @@ static Command read_call(Script *from, const Command &command) {
     }
     case 0xdb9215fdu: {
       auto effect_ = EffectId{read_word(from)};
-      auto on_ = Entity{read_count(from)};
-      return Command::remove(effect_, on_);
+      auto target_ = Entity{read_count(from)};
+      return Command::remove(effect_, target_);
     }
     case 0xcbea8a69u: {
       auto query_ = read_text(from);
-      auto on_ = Entity{read_count(from)};
-      return Command::remove_matching(query_, on_);
+      auto target_ = Entity{read_count(from)};
+      return Command::remove_matching(query_, target_);
     }
     case 0xf77d4da1u: {
       auto handle_ = wrap(read_handle(from));

@@ -248,23 +248,13 @@ namespace Tickwright
             return command;
         }
 
-        /// <summary>Brings in the entities that <c>World.ExportEntities</c> wrote, as
-        /// <c>World.ImportEntities</c> does. Its outcome names the first of them.</summary>
-        public static Command Import(ReadOnlySpan<byte> bytes)
+        /// <summary>Brings in what <c>World.ExportEntities</c> wrote, as
+        /// <c>World.ImportEntities</c> does. Its outcome names the first entity.</summary>
+        public static Command ImportEntities(ReadOnlySpan<byte> bytes)
         {
             Command command = default;
-            command.Put(0x112a90d4u);
+            command.Put(0xcb22d89eu);
             command.Put(bytes);
-            return command;
-        }
-
-        /// <summary>Makes every later roll follow this secret key, and not the seed. A
-        /// <c>Server</c> runs it as it starts.</summary>
-        public static Command KeyRolls(ReadOnlySpan<byte> key)
-        {
-            Command command = default;
-            command.Put(0x85bd558bu);
-            command.Put(key);
             return command;
         }
 
@@ -347,22 +337,22 @@ namespace Tickwright
         /// <summary>Removes every instance of an effect; finding none is no refusal. Takes
         /// <c>Stacks</c>, <c>FromSource</c>, <c>Oldest</c> and
         /// <c>Newest</c>.</summary>
-        public static Command Remove(Name<EffectId> effect, Entity on)
+        public static Command Remove(Name<EffectId> effect, Entity target)
         {
             Command command = default;
             command.Put(0xdb9215fdu);
             command.Put(effect.Bits, effect.Text);
-            command.Put(on.Bits);
+            command.Put(target.Bits);
             return command;
         }
 
         /// <summary>As <c>Remove</c>, for the effects that match a query such as <c>"Debuff and not Curse"</c>.</summary>
-        public static Command RemoveMatching(string query, Entity on)
+        public static Command RemoveMatching(string query, Entity target)
         {
             Command command = default;
             command.Put(0xcbea8a69u);
             command.Put(query);
-            command.Put(on.Bits);
+            command.Put(target.Bits);
             return command;
         }
 

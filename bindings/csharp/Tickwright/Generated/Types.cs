@@ -219,11 +219,11 @@ namespace Tickwright
         ExtensionEvent = 25,
         /// <summary>A command that was given an option that it does not take.</summary>
         Malformed = 26,
-        /// <summary>What <c>import</c> makes.</summary>
+        /// <summary>What <c>import_entities</c> makes.</summary>
         Import = 27,
         /// <summary>What <c>World.Reload</c> leaves in the frame.</summary>
         Reload = 28,
-        /// <summary>What <c>key_rolls</c> makes.</summary>
+        /// <summary>KeyRolls</summary>
         KeyRolls = 29,
         /// <summary>A <c>Spawn</c> that was given links.</summary>
         SpawnLinked = 30,

@@ -74,8 +74,8 @@ fn constructor(command: &Command, action: &str, fields: &mut Map<String, Value>)
         Action::ApplySpec { spec, .. } => {
             ("apply_spec", "spec", json!(postcard::to_allocvec(spec)?))
         }
-        Action::Import { .. } => ("import", "bytes", fields.remove("export").unwrap()),
-        Action::Reload { .. } => {
+        Action::Import { .. } => ("import_entities", "bytes", fields.remove("export").unwrap()),
+        Action::Reload { .. } | Action::KeyRolls { .. } => {
             fields.clear();
             ("from_bytes", "bytes", json!(command.to_bytes()))
         }

@@ -298,11 +298,11 @@ pub enum ActionKind {
     ExtensionEvent = 25,
     /// A command that was given an option that it does not take.
     Malformed = 26,
-    /// What `import` makes.
+    /// What `import_entities` makes.
     Import = 27,
     /// What `reload` leaves in the frame.
     Reload = 28,
-    /// What `key_rolls` makes.
+    /// `key_rolls`.
     KeyRolls = 29,
     /// A `Spawn` that was given links.
     SpawnLinked = 30,

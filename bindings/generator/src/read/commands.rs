@@ -7,7 +7,7 @@ use syn::{
 
 use super::{
     source::{
-        doc, each, field, is_public, items, parameters, portable, rows, skip_statement, within,
+        doc, each, field, has, is_public, items, parameters, portable, rows, skip_statement, within,
     },
     words::numbered,
 };
@@ -32,7 +32,8 @@ fn row(input: ParseStream) -> syn::Result<(Action, String, Option<Function>)> {
     let fields = each(&fields, field)?;
     skip_statement(input)?;
     skip_statement(input)?;
-    let doc = doc(&input.call(Attribute::parse_outer)?);
+    let attributes = input.call(Attribute::parse_outer)?;
+    let (doc, is_hidden) = (doc(&attributes), has(&attributes, "doc", "hidden"));
     let (visibility, _, name): (Visibility, Token![fn], Ident) =
         (input.parse()?, input.parse()?, input.parse()?);
     parenthesized!(arguments in input);
@@ -44,7 +45,7 @@ fn row(input: ParseStream) -> syn::Result<(Action, String, Option<Function>)> {
         has_targets: fields.iter().any(|it| it.0 == "targets"),
     };
     let function = Function { name: name.to_string(), doc, is_option: false, parameters };
-    Ok((action, about, is_public(&visibility).then_some(function)))
+    Ok((action, about, (is_public(&visibility) && !is_hidden).then_some(function)))
 }
 
 /// What stands for one of the kernel's parameters, and how the flat layer reads it.
@@ -62,7 +63,6 @@ fn argument(name: &str, r#type: &str) -> Option<(Vec<Param>, String)> {
         "u32" => one(Type::plain("u32"), "count()"),
         "implInto<String>" | "&str" => one(Type::Text, "text()"),
         "&[u8]" => one(Type::bytes(), "bytes()"),
-        "[u8;32]" => one(Type::bytes(), "key()"),
         "Spec" => one(Type::bytes(), "spec()"),
         "FeatureState" => one(state, "state()"),
         "RangeInclusive<FeatureState>" => {

@@ -101,9 +101,7 @@ pub fn doc(attributes: &[Attribute]) -> String {
     {
         doc.replace_range(start + 2..=start + length, "");
     }
-    // Their Rust names are keywords elsewhere.
-    doc.replace("World::export`", "World::export_entities`")
-        .replace("World::import`", "World::import_entities`")
+    doc
 }
 
 /// The name of a field or a parameter, so that it is a keyword in no language.

@@ -180,18 +180,11 @@ export class Command extends draft.Calls {
     return new Command(undefined, () => { draft.count(0x98dc707d); draft.name(tagPart); draft.count(targetPart); });
   }
 
-  /** Brings in the entities that `World.exportEntities` wrote, as
-   * `World.importEntities` does. Its outcome names the first of them. */
-  static import(bytes: Bytes): Command {
+  /** Brings in what `World.exportEntities` wrote, as
+   * `World.importEntities` does. Its outcome names the first entity. */
+  static importEntities(bytes: Bytes): Command {
     const bytesPart = Uint8Array.from(check.bytes(bytes, "bytes"));
-    return new Command(undefined, () => { draft.count(0x112a90d4); draft.bytes(bytesPart); });
-  }
-
-  /** Makes every later roll follow this secret key, and not the seed. A
-   * `Server` runs it as it starts. */
-  static keyRolls(key: Bytes): Command {
-    const keyPart = Uint8Array.from(check.bytes(key, "key"));
-    return new Command(undefined, () => { draft.count(0x85bd558b); draft.bytes(keyPart); });
+    return new Command(undefined, () => { draft.count(0xcb22d89e); draft.bytes(bytesPart); });
   }
 
   /** Spawns an entity, and says by whom. Takes `base`, `like`,
@@ -252,17 +245,17 @@ export class Command extends draft.Calls {
   /** Removes every instance of an effect; finding none is no refusal. Takes
    * `stacks`, `fromSource`, `oldest` and
    * `newest`. */
-  static remove(effect: string, on: T.Entity): Command {
+  static remove(effect: string, target: T.Entity): Command {
     const effectPart = check.text(effect, "effect");
-    const onPart = check.whole(on, "on", 32);
-    return new Command(undefined, () => { draft.count(0xdb9215fd); draft.name(effectPart); draft.count(onPart); });
+    const targetPart = check.whole(target, "target", 32);
+    return new Command(undefined, () => { draft.count(0xdb9215fd); draft.name(effectPart); draft.count(targetPart); });
   }
 
   /** As `remove`, for the effects that match a query such as `"Debuff and not Curse"`. */
-  static removeMatching(query: string, on: T.Entity): Command {
+  static removeMatching(query: string, target: T.Entity): Command {
     const queryPart = check.text(query, "query");
-    const onPart = check.whole(on, "on", 32);
-    return new Command(undefined, () => { draft.count(0xcbea8a69); draft.text(queryPart); draft.count(onPart); });
+    const targetPart = check.whole(target, "target", 32);
+    return new Command(undefined, () => { draft.count(0xcbea8a69); draft.text(queryPart); draft.count(targetPart); });
   }
 
   /** Removes one instance, and is refused if it has ended. Takes `stacks`. */

@@ -119,9 +119,8 @@ export const RequestEndingWords: readonly RequestEnding[] = Object.assign([], { 
  * - `release`: What `release` makes.
  * - `extension_event`: What `extension_event` makes.
  * - `malformed`: A command that was given an option that it does not take.
- * - `import`: What `import` makes.
+ * - `import`: What `import_entities` makes.
  * - `reload`: What `World.reload` leaves in the frame.
- * - `key_rolls`: What `key_rolls` makes.
  * - `spawn_linked`: A `Spawn` that was given links.
  * - `apply_for`: An `Apply` that was given a duration.
  * - `cue_with`: A `Cue` that was given a level or data.

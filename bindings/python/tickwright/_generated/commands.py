@@ -365,21 +365,11 @@ class Command(Calls):
         return command
 
     @staticmethod
-    def import_(bytes: builtins.bytes | bytearray, *, by: Entity | None = None) -> Command:
-        """Brings in the entities that `World.export_entities` wrote, as `World.import_entities` does. Its
-        outcome names the first of them.
+    def import_entities(bytes: builtins.bytes | bytearray, *, by: Entity | None = None) -> Command:
+        """Brings in what `World.export_entities` wrote, as `World.import_entities` does. Its outcome names
+        the first entity.
         """
-        command = Command._of(b"", 0x112A90D4, pack_bytes(bytes, "bytes"))
-        if by is not None:
-            command = command.by(by)
-        return command
-
-    @staticmethod
-    def key_rolls(key: builtins.bytes | bytearray, *, by: Entity | None = None) -> Command:
-        """Makes every later roll follow this secret key, and not the seed. A `Server` runs it as it
-        starts.
-        """
-        command = Command._of(b"", 0x85BD558B, pack_bytes(key, "key"))
+        command = Command._of(b"", 0xCB22D89E, pack_bytes(bytes, "bytes"))
         if by is not None:
             command = command.by(by)
         return command
@@ -525,7 +515,7 @@ class Command(Calls):
     @staticmethod
     def remove(
         effect: str,
-        on: Entity,
+        target: Entity,
         *,
         by: Entity | None = None,
         stacks: int | None = None,
@@ -536,7 +526,7 @@ class Command(Calls):
         """Removes every instance of an effect; finding none is no refusal. Takes `stacks`, `from_source`,
         `oldest` and `newest`.
         """
-        command = Command._of(b"", 0xDB9215FD, pack_name(effect, "effect"), pack_count(on, "on"))
+        command = Command._of(b"", 0xDB9215FD, pack_name(effect, "effect"), pack_count(target, "target"))
         if by is not None:
             command = command.by(by)
         if stacks is not None:
@@ -552,7 +542,7 @@ class Command(Calls):
     @staticmethod
     def remove_matching(
         query: str,
-        on: Entity,
+        target: Entity,
         *,
         by: Entity | None = None,
         stacks: int | None = None,
@@ -561,7 +551,7 @@ class Command(Calls):
         newest: int | None = None,
     ) -> Command:
         """As `remove`, for the effects that match a query such as `"Debuff and not Curse"`."""
-        command = Command._of(b"", 0xCBEA8A69, pack_text(query, "query"), pack_count(on, "on"))
+        command = Command._of(b"", 0xCBEA8A69, pack_text(query, "query"), pack_count(target, "target"))
         if by is not None:
             command = command.by(by)
         if stacks is not None:

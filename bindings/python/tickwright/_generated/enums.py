@@ -231,11 +231,11 @@ class ActionKind(Word):
     MALFORMED = 26
     """A command that was given an option that it does not take."""
     IMPORT = 27
-    """What `import` makes."""
+    """What `import_entities` makes."""
     RELOAD = 28
     """What `World.reload` leaves in the frame."""
     KEY_ROLLS = 29
-    """What `key_rolls` makes."""
+    """"""
     SPAWN_LINKED = 30
     """A `Spawn` that was given links."""
     APPLY_FOR = 31

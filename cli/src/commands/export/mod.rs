@@ -80,8 +80,8 @@ impl Args {
         } else if !output.is_json() {
             output.verbatim(text()?);
         }
-        let path = self.out.as_ref().map(|it| it.to_string_lossy());
-        Ok(output.conclude(Status::Ok, json!({ "path": path, "definitions": definitions() })))
+        let saved = self.out.as_ref().map(|it| it.to_string_lossy());
+        Ok(output.conclude(Status::Ok, json!({ "saved": saved, "definitions": definitions() })))
     }
 }
 
@@ -96,7 +96,7 @@ impl Row<'_> {
             "name": self.definition.name(),
             "caster": self.caster,
             "ui": ui,
-            "numbers": values,
+            "values": values,
         })
     }
 }

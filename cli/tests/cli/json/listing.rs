@@ -23,7 +23,6 @@ const BY_NAME: &[&str] = &[
     "changes",
     "data",
     "ui",
-    "numbers",
     "measures",
     "values",
     "readings",

@@ -107,11 +107,11 @@ fn advice(missing: &Migration) -> Option<Vec<&str>> {
 /// Imports some of the moment's entities into a world of the new rules.
 fn import(moment: &Moment, into: &World, tally: &Tally) -> Verdict {
     let (world, skipped) = (&moment.world, moment.rest.len() % 2);
-    let Ok(export) = world.export(world.entities().skip(skipped)) else { return Ok(()) };
-    if matches!(into.clone().import(&export), Err(MigrationError::NoRoom { .. })) {
+    let Ok(export) = world.export_entities(world.entities().skip(skipped)) else { return Ok(()) };
+    if matches!(into.clone().import_entities(&export), Err(MigrationError::NoRoom { .. })) {
         return Ok(());
     }
-    match attempt(into, |world| Ok(world.import(&export)?.1))? {
+    match attempt(into, |world| Ok(world.import_entities(&export)?.1))? {
         Ok((world, _)) => is_sound(world, &moment.rest).map(|()| tally.add("imports")),
         Err(_) => {
             tally.add("refused imports");

@@ -62,11 +62,11 @@ fn all_entities_arrive_in_an_empty_world_with_every_value_stack_and_time() {
             for moment in moments(&playable, 5).iter().filter(|it| it.world.entity_count() > 0) {
                 let (world, mut other) = (&moment.world, emptied(&moment.world));
                 let left: Vec<_> = world.entities().collect();
-                let export = world.export(left.clone()).map_err(text)?;
-                let (arrived, report) = other.import(&export).map_err(text)?;
+                let export = world.export_entities(left.clone()).map_err(text)?;
+                let (arrived, report) = other.import_entities(&export).map_err(text)?;
                 other.validate().map_err(text)?;
                 // The bytes also hold what no reading shows: snapshots, rolls and places in scripts.
-                let again = other.export(arrived.clone()).unwrap_or_default();
+                let again = other.export_entities(arrived.clone()).unwrap_or_default();
                 let verdict = same(
                     "left, then arrived",
                     &readings(world, &left),

@@ -31,7 +31,7 @@ fn an_export_a_command_and_a_spec_follow_a_patch() {
     let kept = |name: &str| FOLDERS[1].get_file(format!("kept/{name}.bin")).unwrap().contents();
     let after: Rules = load(FOLDERS[1].get_dir("rules/after").unwrap()).unwrap();
     let mut world = World::new(&after);
-    let knight = world.import(kept("export")).unwrap().0[0];
+    let knight = world.import_entities(kept("export")).unwrap().0[0];
     assert_eq!((world.name(knight), world.stacks(knight, "Scorch")), (Some("knight"), 1));
 
     world.run(Command::from_bytes(kept("command")).unwrap()).unwrap();

@@ -41,8 +41,7 @@ fn doc(to: &mut String, indent: &str, doc: &str) {
 
 /// One that ends with `_` is a keyword in some language.
 fn local(name: &str) -> String {
-    let is_reserved =
-        ["arguments", "default_", "delete_", "import_", "in_", "new_"].contains(&name);
+    let is_reserved = ["arguments", "default_", "delete_", "in_", "new_"].contains(&name);
     name.to_lower_camel_case() + if is_reserved { "_" } else { "" }
 }
 
