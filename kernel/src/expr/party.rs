@@ -98,6 +98,16 @@ impl Whom {
     pub fn is_indirect(&self) -> bool {
         !matches!(self, Self::Party(party) if !party.is_indirect())
     }
+
+    /// Its place in a scenario's cast, if it is just a name from there.
+    pub fn slot(&self) -> Option<usize> {
+        match self {
+            Self::Party(Party { who: Who::Named(slot), route }) if route.is_empty() => {
+                Some(*slot as usize)
+            }
+            _ => None,
+        }
+    }
 }
 
 impl From<Who> for Whom {

@@ -148,7 +148,7 @@ impl Rules {
 
     /// The fields that a message on this channel carries, its ancestors' included.
     pub fn fields(&self, channel: TagId) -> impl Iterator<Item = DataId> {
-        self.lineage(channel).flat_map(|tag| self.defs().fields[tag.index()].iter().copied())
+        channel.lookup(self).into_iter().flat_map(|channel| self.defs().fields_of(channel))
     }
 
     /// The data that must be given to apply this effect.

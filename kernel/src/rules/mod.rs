@@ -15,6 +15,7 @@ pub(crate) mod lint;
 mod locate;
 mod lookup;
 pub(crate) mod mistakes;
+mod neighbour;
 mod outline;
 mod patch;
 mod plan;
@@ -46,7 +47,8 @@ pub use ui::Definition;
 
 use crate::{
     BEHAVIOUR,
-    expr::parse::{Place, Syntax, parse},
+    expr::parse::{Syntax, parse},
+    place::Place,
     tag::Query,
 };
 

@@ -1,13 +1,13 @@
 //! Rewrites rules of an earlier behaviour, so that they say its results outright.
 //!
-//! This is the only module that knows what an earlier release computed: the simulation never asks.
+//! So the simulation never asks how old its rules are.
 //! The fingerprint is taken before it, so old rules keep the one that they had.
 
-use alloc::{format, string::String, vec, vec::Vec};
+use alloc::{string::String, vec, vec::Vec};
 use core::mem;
 
 use super::{
-    compile::{declared_tags, is_on_targets},
+    compile::{declared_tags, default_cooldown_tag, is_on_targets},
     document::{Field, Keyed, Named, Node, Table, Value},
 };
 use crate::{
@@ -75,7 +75,7 @@ fn effect(keys: &mut Table, may_extend: bool) {
 fn ability(name: &str, keys: &mut Table, is_declared: impl Fn(&str) -> bool) {
     set(keys, "max_targets", Value::Whole(i32::MAX as u64));
     set(keys, "precheck_cost", Value::Flag(true));
-    let tag = format!("Cooldown.{name}");
+    let tag = default_cooldown_tag(name);
     if !keys.has("cooldown") && is_declared(&tag) {
         set(keys, "cooldown_tag", Value::Text(tag));
     }

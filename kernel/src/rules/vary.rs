@@ -12,7 +12,7 @@ use alloc::{
 
 use super::{
     Diagnostic, LoadError, Rules, RulesBuilder, Source,
-    document::{self, Field, Keyed, Named, Node, Table, Value, place_of},
+    document::{self, Field, Keyed, Named, Node, Table, Value, base_of},
     report::Report,
 };
 use crate::{
@@ -83,7 +83,7 @@ fn inherit(document: &mut Node, keys: &[&str]) -> Option<()> {
     // Rules that have loaded have no cycle of `extends`.
     let mut owner = heir;
     while !all[owner].node.has(&key) {
-        owner = place_of(all, all[owner].node.get("extends")?)?;
+        owner = base_of(all, all[owner].node.get("extends")?)?;
     }
     let field = all[owner].node.field(&key).filter(|_| owner != heir)?.clone();
     let Value::Table(table) = &mut all[heir].node.value else { return None };
@@ -122,12 +122,6 @@ fn offer<'a>(word: &str, valid: impl Iterator<Item = &'a str> + Clone) -> String
     let mut names: Vec<_> = valid.take(OFFERED + 1).collect();
     names.iter_mut().skip(OFFERED).for_each(|last| *last = "and more");
     format!("there are {}", if names.is_empty() { "none".into() } else { names.join(", ") })
-}
-
-/// Where an expression has numbers, from left to right. The limit on nesting bounds the depth.
-fn literals(syntax: &Syntax, found: &mut Vec<Place>) {
-    found.extend(matches!(syntax.form, Form::Number { .. }).then_some(syntax.at));
-    syntax.each_part(|part| literals(part, found));
 }
 
 struct Editor<'a> {
@@ -244,8 +238,10 @@ impl Editor<'_> {
         number: Num,
     ) -> Result<(), String> {
         let mut places = Vec::new();
-        if let Value::Expression(syntax) | Value::Let(_, syntax) = &node.value {
-            literals(syntax, &mut places);
+        if let Some(syntax) = node.syntax() {
+            syntax.walk(&mut |it| {
+                places.extend(matches!(it.form, Form::Number { .. }).then_some(it.at))
+            });
         }
         let (whole, mut replaced) =
             self.edited.get(&node.at.file).cloned().unwrap_or((node.at, BTreeMap::new()));

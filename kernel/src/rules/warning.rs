@@ -1,6 +1,5 @@
 //! The names of the warnings, which `allow` takes.
 
-use super::document::{Keyed, Node};
 use crate::keyword::keywords;
 
 keywords! {
@@ -47,10 +46,4 @@ impl Warning {
         }
         names
     };
-
-    /// Whether a definition says that this is meant.
-    pub fn is_allowed_by(self, definition: &dyn Keyed) -> bool {
-        let mut names = definition.list("allow").iter().filter_map(Node::text);
-        names.any(|name| Self::from_name(name) == Some(self))
-    }
 }

@@ -9,10 +9,11 @@ use super::{Scenario, failure::written, namespace::Slots};
 use crate::{
     expr::{
         Expr, Library, Load, Op, Read, Scope, Who,
-        parse::{Form, Place, Syntax},
+        parse::{Form, Syntax},
     },
     keyword::keywords,
     num::{Arithmetic, Num},
+    place::Place,
     rules::{
         Diagnostic,
         compile::{Around, Linker, Namespace, NotAllowed, ScenarioFunction},

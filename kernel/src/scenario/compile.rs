@@ -12,10 +12,11 @@ use super::{
 use crate::{
     BEHAVIOUR,
     action::ActionKind,
-    expr::{Expr, Party, Who, Whom, parse::Place},
+    expr::Expr,
     id::Entity,
     keyword::Reason,
     num::Num,
+    place::Place,
     rules::{
         Source,
         compile::{Around, Linker, Namespace, action_kind, check_duration, statement},
@@ -201,17 +202,13 @@ impl<'a> ScriptBuilder<'a> {
 
     fn copies(&mut self, originals: &Node, step: &Node) -> Option<StepKind> {
         let namespace = ScenarioNamespace::of_step(self.link, &self.cast, &self.specs);
-        let slot = |node: &Node| match namespace.site(Around::default()).whom(node)? {
-            Whom::Party(Party { who: Who::Named(slot), route }) if route.is_empty() => {
-                Some(slot as usize)
+        let slot = |node: &Node| {
+            let slot = namespace.site(Around::default()).whom(node)?.slot();
+            if slot.is_none() {
+                let message = "`import` takes entities by the names that the script gave them";
+                self.link.report.error(node.at, message);
             }
-            _ => {
-                self.link.report.error(
-                    node.at,
-                    "`import` takes entities by the names that the script gave them",
-                );
-                None
-            }
+            slot
         };
         let from: Vec<_> = originals.items().iter().map(slot).collect();
         let into: Vec<_> = step.list("as").iter().filter_map(|name| self.introduce(name)).collect();

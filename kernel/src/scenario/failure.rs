@@ -5,8 +5,8 @@ use core::fmt;
 
 use crate::{
     event::EventKind,
-    expr::parse::Place,
     num::Num,
+    place::Place,
     rules::{Diagnostic, Source, printable, report::diagnose},
     world::Explanation,
 };

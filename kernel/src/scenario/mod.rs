@@ -20,6 +20,7 @@ mod measure;
 mod monitor;
 mod namespace;
 mod play;
+mod readings;
 mod scope;
 mod script;
 mod start;

@@ -7,12 +7,10 @@ use super::script::{Probe, Topic};
 use crate::{
     action::Allowed,
     event::EventKind,
-    expr::{
-        Load, Op, Who,
-        parse::{Place, Syntax},
-    },
+    expr::{Load, Op, Who, parse::Syntax},
     id::{AbilityId, AnyId, EffectId},
     keyword::{FeatureState, Reason},
+    place::Place,
     rules::{
         compile::{
             ActionNamespace, Around, Defaults, Linker, Namespace, NotAllowed, ScenarioFunction,

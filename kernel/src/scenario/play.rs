@@ -20,12 +20,13 @@ use super::{
 use crate::{
     command::{Command, Outcome, Refusal, Spec},
     event::Event,
-    expr::{Expr, Scope, nth, parse::Place},
+    expr::{Expr, Scope, nth},
     frame::Frame,
     id::{ArchetypeId, Entity},
     keyword::Reason,
     migration::MigrationError,
     num::Arithmetic,
+    place::Place,
     rules::{defs::Statement, report::Lines},
     world::World,
 };

@@ -5,9 +5,10 @@ use alloc::{boxed::Box, string::String, sync::Arc, vec::Vec};
 use super::{balance::Condition, faults::Excuses, start::Start};
 use crate::{
     event::EventKind,
-    expr::{Expr, Whom, parse::Place},
+    expr::{Expr, Whom},
     id::{AbilityId, AnyId, ArchetypeId, EffectId, Entity, FeatureId},
     keyword::{FeatureState, Reason},
+    place::Place,
     rules::{Source, defs::Statement},
 };
 

@@ -3,8 +3,8 @@
 use alloc::{collections::BTreeMap, format, string::String, sync::Arc, vec::Vec};
 
 use crate::{
-    expr::parse::Place,
     id::Entity,
+    place::Place,
     rules::{Source, document::Node, report::Report},
     state::{Envelope, Save},
 };

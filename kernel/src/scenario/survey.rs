@@ -9,7 +9,7 @@ use super::{
 };
 use crate::{
     action::Template,
-    expr::{Party, Who, Whom},
+    expr::Whom,
     id::{ArchetypeId, LinkId},
     rules::defs::Statement,
 };
@@ -29,8 +29,8 @@ impl Suite {
         self.each_action(|action, kinds| {
             if let Some((archetype, links)) = birth(action) {
                 let shown = |(link, to): &(LinkId, Whom)| {
-                    let first = links.iter().position(|it| slot_of(&it.1) == slot_of(to))?;
-                    Some((*link, first, kinds[slot_of(to)?]))
+                    let first = links.iter().position(|it| it.1.slot() == to.slot())?;
+                    Some((*link, first, kinds[to.slot()?]))
                 };
                 spawns.insert((archetype, links.iter().map(shown).collect()));
             }
@@ -44,7 +44,7 @@ impl Suite {
         let mut links = BTreeSet::new();
         self.each_action(|action, kinds| {
             if let Some(Template::Link { link, to, .. }) = action.template() {
-                let [holder, to] = [&action.on, to].map(|it| kinds[slot_of(it)?]);
+                let [holder, to] = [&action.on, to].map(|it| kinds[it.slot()?]);
                 links.insert((holder, *link, to));
             }
         });
@@ -78,15 +78,6 @@ fn birth(action: &Statement) -> Option<(Kind, &[(LinkId, Whom)])> {
         Template::Spawn { archetype, .. } => Some((*archetype, &[])),
         Template::SpawnLinked { archetype, links, .. } => Some((*archetype, links)),
         Template::Summon { archetype, links, .. } => Some((Some(*archetype), links)),
-        _ => None,
-    }
-}
-
-fn slot_of(whom: &Whom) -> Option<usize> {
-    match whom {
-        Whom::Party(Party { who: Who::Named(slot), route }) if route.is_empty() => {
-            Some(*slot as usize)
-        }
         _ => None,
     }
 }

@@ -16,7 +16,7 @@ pub(crate) use syntax::{Form, Syntax, is_name, is_name_part};
 
 use super::Binary;
 use crate::num::{Num, ParseNumError};
-pub(crate) use crate::place::Place;
+use crate::place::Place;
 
 const MAX_BYTES: usize = 4096;
 pub(crate) const MAX_NESTING: usize = 64;

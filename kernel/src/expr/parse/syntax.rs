@@ -58,6 +58,12 @@ impl Syntax {
         }
     }
 
+    /// Visits it and all within it, each before its parts and those from left to right.
+    pub fn walk<'a>(&'a self, visit: &mut impl FnMut(&'a Self)) {
+        visit(self);
+        self.each_part(|part| part.walk(visit));
+    }
+
     pub fn each_part_mut(&mut self, mut visit: impl FnMut(&mut Self)) {
         match &mut self.form {
             Form::Number { .. } | Form::Word(_) => {}

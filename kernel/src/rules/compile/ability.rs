@@ -19,10 +19,15 @@ use crate::{
     tag::TagSet,
 };
 
+/// The cooldown tag of an ability that names none.
+pub(crate) fn default_cooldown_tag(ability: &str) -> String {
+    format!("Cooldown.{ability}")
+}
+
 /// The name of the tag that keeps an ability from starting.
 pub(super) fn cooldown_tag(ability: &Named) -> String {
     let written = ability.node.word("cooldown_tag");
-    written.map_or_else(|| format!("Cooldown.{}", ability.name), Into::into)
+    written.map_or_else(|| default_cooldown_tag(&ability.name), Into::into)
 }
 
 pub(super) fn channel(link: Linker, node: &Node, key: &str) -> Option<Channel> {

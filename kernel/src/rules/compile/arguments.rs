@@ -9,8 +9,9 @@ use super::{
 use crate::{
     expr::{
         Load, Op, Read, Who,
-        parse::{Form, Place, Syntax, is_name, parse},
+        parse::{Form, Syntax, is_name, parse},
     },
+    place::Place,
     rules::{
         document::{Keyed, Node},
         report::Report,

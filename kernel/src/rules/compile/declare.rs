@@ -4,7 +4,8 @@ use alloc::{collections::BTreeMap, format, string::String, vec::Vec};
 
 use super::{ability::cooldown_tag, functions::query_within};
 use crate::{
-    expr::parse::{Form, MAX_NESTING, Place, Syntax, is_name},
+    expr::parse::{Form, MAX_NESTING, Syntax, is_name},
+    place::Place,
     rules::{
         document::{Keyed, Node, Table, Value},
         report::{MAX_DEFINITIONS, Report},

@@ -2,13 +2,18 @@
 
 use alloc::{format, string::String, vec::Vec};
 
-use super::{Compiled, Cooldowns, ability::cooldown_tag, link::position};
+use super::{
+    Compiled, Cooldowns,
+    ability::{cooldown_tag, default_cooldown_tag},
+    link::position,
+};
 use crate::{
-    expr::parse::{Place, is_name},
+    expr::parse::is_name,
     id::{
         AbilityId, AnyId, ArchetypeId, AttributeId, ComponentId, DataId, EffectId, FeatureId,
         GlobalId, Id, LinkId, RawId, TagId,
     },
+    place::Place,
     rules::{
         defs::Names,
         document::{Keyed, Named, Node, Table},
@@ -148,7 +153,7 @@ impl Compiled {
             let Some(tag) = names.find(&cooldown_tag(ability)) else { continue };
             let olds = renames(ability, ability.node.list("was")).map(|rename| rename.old);
             let olds = olds.chain(ability.node.has("cooldown_tag").then_some(&*ability.name));
-            former.extend(olds.map(|old| (format!("Cooldown.{old}"), tag)));
+            former.extend(olds.map(|old| (default_cooldown_tag(old), tag)));
         }
         Some(former)
     }

@@ -5,19 +5,19 @@ use alloc::{format, string::String, vec, vec::Vec};
 use super::{
     Compiled,
     arguments::Arguments,
-    functions::{BuiltIn, LaterFunction, RuleFunction, ScenarioFunction, is_built_in},
+    functions::{BuiltIn, OverridableFunction, RuleFunction, ScenarioFunction, is_built_in},
     link::Linker,
     site::{Around, Binding, Namespace, NotAllowed},
 };
 use crate::{
     expr::{
         Load, Op, Who,
-        parse::{Form, Place, Syntax},
+        parse::{Form, Syntax},
     },
     graph::Graph,
+    place::Place,
     rules::{
-        defs::Names,
-        document::{Keyed, Named, Table, Value},
+        document::{Keyed, Named, Table, place_of},
         report::Report,
     },
 };
@@ -58,16 +58,7 @@ impl Formula {
 }
 
 fn body(definition: &Named) -> Option<&Syntax> {
-    if let Value::Expression(syntax) = &definition.node.get("value")?.value {
-        Some(syntax)
-    } else {
-        None
-    }
-}
-
-fn walk<'a>(syntax: &'a Syntax, visit: &mut impl FnMut(&'a Syntax)) {
-    visit(syntax);
-    syntax.each_part(|part| walk(part, visit));
+    definition.node.get("value")?.syntax()
 }
 
 impl Compiled {
@@ -77,7 +68,7 @@ impl Compiled {
             definitions.iter().map(|it| Arguments::of(&it.node, report)).collect();
         let formula = |(definition, arguments): (&Named, &Arguments)| {
             let mut size = 0;
-            body(definition).into_iter().for_each(|body| walk(body, &mut |_| size += 1));
+            body(definition).into_iter().for_each(|body| body.walk(&mut |_| size += 1));
             let arguments = arguments.names().iter().map(|&name| name.into()).collect();
             Formula { name: definition.name.clone(), arguments, size, body: None }
         };
@@ -96,7 +87,7 @@ impl Compiled {
 
 fn check(definition @ Named { name, at, .. }: &Named, arguments: &Arguments, link: Linker) {
     let is_the_languages = is_built_in(name)
-        || LaterFunction::named(name).is_some()
+        || OverridableFunction::named(name).is_some()
         || ScenarioFunction::named(name).is_some()
         || name.eq_ignore_ascii_case("exactly");
     if is_the_languages {
@@ -108,9 +99,9 @@ fn check(definition @ Named { name, at, .. }: &Named, arguments: &Arguments, lin
     let (anywhere, bound) = (Anywhere(link), Binding::Bound);
     let around = Around { outer: bound, index: bound, ..Around::default() };
     arguments.over(&anywhere).site(around).compile(body);
-    walk(body, &mut |part| {
+    body.walk(&mut |part| {
         let Some([captured]) = part.arguments_of("snapshot") else { return };
-        walk(captured, &mut |part| {
+        captured.walk(&mut |part| {
             if let Form::Word(word) = &part.form
                 && arguments.names().iter().any(|it| it.eq_ignore_ascii_case(word))
             {
@@ -126,10 +117,9 @@ fn check_calls(definitions: &[Named], report: &Report) {
     for definition in definitions {
         let mut called = Vec::new();
         body(definition).into_iter().for_each(|body| {
-            walk(body, &mut |part| {
+            body.walk(&mut |part| {
                 if let Form::Call(name, _) = &part.form {
-                    called
-                        .extend(definitions.binary_search_by(|it| Names::compare(&it.name, name)));
+                    called.extend(place_of(definitions, name));
                 }
             });
         });

@@ -94,8 +94,9 @@ functions! {
 }
 
 functions! {
-    /// More of every expression. A game's own function of the same name wins over one of these.
-    LaterFunction {
+    /// More of every expression. A game's own function of the same name wins over one of these, since
+    /// the rules in a stored replay may call it.
+    OverridableFunction {
         Mod "mod" 2..=2;
         Exp "exp" 1..=1;
         Ln "ln" 1..=1;
@@ -141,7 +142,7 @@ pub(crate) fn built_in_names() -> alloc::vec::Vec<&'static str> {
     fn names<T: BuiltIn>() -> impl Iterator<Item = &'static str> {
         T::ALL.iter().map(|each| each.name())
     }
-    let everywhere = names::<GeneralFunction>().chain(names::<LaterFunction>());
+    let everywhere = names::<GeneralFunction>().chain(names::<OverridableFunction>());
     everywhere.chain(names::<RuleFunction>()).chain(names::<ScenarioFunction>()).collect()
 }
 

@@ -13,13 +13,14 @@ use super::{
 use crate::{
     expr::{
         Expr, Function, FunctionBody, Load, Op, StandIn, Who,
-        parse::{Form, Place, Syntax},
+        parse::{Form, Syntax},
     },
     num::Num,
+    place::Place,
     rules::{
         canonical::Canonical,
         defs::Names,
-        document::{Keyed, Named, Table, Value},
+        document::{Keyed, Named, Table},
         report::{MAX_DEFINITIONS, Report},
     },
 };
@@ -158,19 +159,14 @@ fn disagreement(declared: &Function, game: &Function) -> Option<String> {
 
 /// Lowercased.
 fn called_in(document: &Table) -> BTreeSet<String> {
-    fn note(syntax: &Syntax, names: &mut BTreeSet<String>) {
-        if let Form::Call(name, _) = &syntax.form {
+    let mut names = BTreeSet::new();
+    let mut note = |part: &Syntax| {
+        if let Form::Call(name, _) = &part.form {
             names.insert(name.to_ascii_lowercase());
         }
-        syntax.each_part(|part| note(part, names));
-    }
-    let mut names = BTreeSet::new();
+    };
     for field in &document.fields {
-        field.node.walk(&mut |node| {
-            if let Value::Expression(syntax) | Value::Let(_, syntax) = &node.value {
-                note(syntax, &mut names);
-            }
-        });
+        field.node.each_expression(|syntax| syntax.walk(&mut note));
     }
     names
 }

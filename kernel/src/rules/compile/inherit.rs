@@ -6,7 +6,7 @@ use super::link::{Linker, sorted};
 use crate::{
     id::TagId,
     rules::{
-        document::{Field, Keyed, Named, Node, Value, bases_first, place_of},
+        document::{Field, Keyed, Named, Node, Value, base_of, bases_first},
         source::MAX_BYTES,
     },
 };
@@ -35,7 +35,7 @@ pub(crate) fn fold<'a>(effects: &'a [Named], link: Linker) -> Option<Vec<Folded<
         let own = &effects[index].node;
         let mut folded = Folded::default();
         if let Some(extends) = own.get("extends") {
-            let base = place_of(effects, extends);
+            let base = base_of(effects, extends);
             if let (None, Some(name)) = (base, extends.text()) {
                 let valid = effects.iter().map(|each| each.name.as_str());
                 let valid = valid.filter(|&other| other != effects[index].name);

@@ -6,10 +6,11 @@ use super::{Unregistered, formula::Formula};
 use crate::{
     expr::{
         Route,
-        parse::{Form, Place, Syntax},
+        parse::{Form, Syntax},
     },
     id::{AnyId, AttributeId, EffectId, Id, LinkId, TagId},
     num::Num,
+    place::Place,
     rules::{
         defs::{Defs, Names},
         document::{Named, Node, Value},

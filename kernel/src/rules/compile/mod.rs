@@ -23,6 +23,7 @@ mod visibility;
 use alloc::{collections::BTreeMap, format, string::String, vec::Vec};
 use core::cell::RefCell;
 
+pub(crate) use ability::default_cooldown_tag;
 pub(crate) use action::{
     ActionNamespace, Defaults, action_kind, check_duration, is_on_targets, statement,
 };

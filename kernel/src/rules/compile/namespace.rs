@@ -20,16 +20,16 @@ use crate::{
     action::Allowed,
     expr::{
         Expr, Fact, Load, Op, Read, Who,
-        parse::{Place, Syntax, is_number},
+        parse::{Syntax, is_number},
     },
     id::{DataId, TagId},
+    place::Place,
     rules::{
         defs::{Deed, HookId, Inputs, Snapshot, Statement},
         document::{Field, Keyed, Node, Value},
         report::MAX_DEFINITIONS,
     },
     signature::Signature,
-    tag::lineage,
 };
 
 const WORDS: &[&str] = &[
@@ -97,11 +97,7 @@ impl<'a> Owner<'a> {
     pub fn keep_lets(&self, values: Box<[Expr]>, nodes: &[Node]) -> usize {
         let mut snapshots = self.snapshots.borrow_mut();
         let first = snapshots.len();
-        let written = nodes.iter().filter_map(|node| match &node.value {
-            Value::Let(_, syntax) => Some(syntax),
-            _ => None,
-        });
-        for (value, syntax) in values.into_iter().zip(written) {
+        for (value, syntax) in values.into_iter().zip(nodes.iter().filter_map(Node::syntax)) {
             let rolls =
                 value.ops().iter().any(|op| op.rolls() || matches!(op, Op::Load(Load::Let(_))));
             snapshots.push(Snapshot { value, reads_target: true, rolls, at: syntax.at });
@@ -267,13 +263,12 @@ impl<'a> RuleNamespace<'a> {
     fn field(&self, name: &str, at: Place) -> Result<Load, NotAllowed> {
         let link = self.owner.link;
         let channels = self.channels("message")?;
-        let tags = || channels.iter().flat_map(|&channel| lineage(channel, &link.defs.parents));
-        let lists = || tags().map(|tag| &link.defs.fields[tag.index()]);
         let field = link.defs.names.find(name);
-        let declared = |field: &DataId| lists().any(|list| list.binary_search(field).is_ok());
+        let declared = |&field: &DataId| channels.iter().any(|&it| link.defs.has_field(it, field));
         let Some(field) = field.filter(declared) else {
             let message = format!("the channel `{}` has no field `{name}`", link.name(channels[0]));
-            link.report.misspelt(at, message, name, lists().flatten().map(|&each| link.name(each)));
+            let fields = channels.iter().flat_map(|&channel| link.defs.fields_of(channel));
+            link.report.misspelt(at, message, name, fields.map(|each| link.name(each)));
             return Ok(Load::Level);
         };
         Ok(Load::Heard(field))

@@ -4,8 +4,9 @@ use alloc::{boxed::Box, collections::BTreeMap, vec, vec::Vec};
 
 use super::functions::{BuiltIn, GeneralFunction, query_within};
 use crate::{
-    expr::parse::{Form, Place, Syntax},
+    expr::parse::{Form, Syntax},
     id::{RawId, table_of},
+    place::Place,
     rules::{
         canonical::Canonical,
         document::{Field, Node, Value},

@@ -7,9 +7,10 @@ use crate::{
     action::On,
     expr::{
         Expr, Load, Op, Read, Who, Whom,
-        parse::{Form, Place, Syntax},
+        parse::{Form, Syntax},
     },
     num::Num,
+    place::Place,
     rules::document::{Node, Value},
 };
 
@@ -159,10 +160,7 @@ impl<'a, N: Namespace> Site<'a, N> {
     }
 
     pub fn value(self, node: &Node) -> Expr {
-        match &node.value {
-            Value::Expression(syntax) | Value::Let(_, syntax) => self.compile(syntax),
-            _ => Expr::Const(Num::ZERO),
-        }
+        node.syntax().map_or(Expr::Const(Num::ZERO), |syntax| self.compile(syntax))
     }
 
     pub fn optional(self, node: Option<&Node>) -> Option<Expr> {

@@ -3,9 +3,10 @@
 use alloc::{boxed::Box, sync::Arc};
 
 use crate::{
-    expr::{Expr, parse::Place},
+    expr::Expr,
     id::{DataId, TagId},
     num::Num,
+    place::Place,
     signature::Signature,
 };
 

@@ -38,7 +38,7 @@ use crate::{
     expr::Library,
     id::{AbilityId, ArchetypeId, DataId, TagId},
     num::Num,
-    tag::Query,
+    tag::{Query, lineage},
 };
 
 #[derive(Debug, Default)]
@@ -76,6 +76,17 @@ impl Defs {
     /// `archetype`, then the one that it extends, and so on.
     pub fn ancestry(&self, archetype: ArchetypeId) -> impl Iterator<Item = ArchetypeId> {
         core::iter::successors(Some(archetype), |each| self.archetypes[each.index()].parent)
+    }
+
+    /// The fields that a message on this channel carries: its own, and then those of its ancestors.
+    pub fn fields_of(&self, channel: TagId) -> impl Iterator<Item = DataId> {
+        lineage(channel, &self.parents).flat_map(|tag| self.fields[tag.index()].iter().copied())
+    }
+
+    /// Whether `name` is one of those.
+    pub fn has_field(&self, channel: TagId, name: DataId) -> bool {
+        lineage(channel, &self.parents)
+            .any(|tag| self.fields[tag.index()].binary_search(&name).is_ok())
     }
 
     /// Every action of every hook and script.

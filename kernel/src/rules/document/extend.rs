@@ -2,12 +2,12 @@
 
 use alloc::{format, vec, vec::Vec};
 
-use super::{Field, Keyed, Named, Node, Table, Value};
-use crate::rules::{defs::Names, report::Report, source::MAX_BYTES};
+use super::{Field, Keyed, Named, Node, Table, Value, place_of};
+use crate::rules::{report::Report, source::MAX_BYTES};
 
-pub(crate) fn place_of(definitions: &[Named], node: &Node) -> Option<usize> {
-    let name = node.text()?;
-    definitions.binary_search_by(|each| Names::compare(&each.name, name)).ok()
+/// The place of the definition that a key such as `extends` names.
+pub(crate) fn base_of(definitions: &[Named], node: &Node) -> Option<usize> {
+    place_of(definitions, node.text()?)
 }
 
 /// The places of `definitions`, each after those that its `key` names. Reports any cycle.
@@ -37,7 +37,7 @@ pub(crate) fn bases_first(definitions: &[Named], key: &str, report: &Report) -> 
                 path.pop();
                 continue;
             };
-            let Some(base) = place_of(definitions, node) else { continue };
+            let Some(base) = base_of(definitions, node) else { continue };
             match visits[base] {
                 Visit::Due => {
                     visits[base] = Visit::Open(path.len());
@@ -65,7 +65,7 @@ pub(crate) fn extend_abilities(document: &mut Table, report: &Report) {
     let mut size = 0;
     for index in bases_first(abilities, "extends", report) {
         let Some(extends) = abilities[index].node.get("extends") else { continue };
-        let Some(base) = place_of(abilities, extends) else {
+        let Some(base) = base_of(abilities, extends) else {
             let valid = abilities.iter().map(|each| each.name.as_str());
             let valid = valid.filter(|&other| other != abilities[index].name);
             extends

@@ -13,15 +13,17 @@ mod write;
 use alloc::{string::String, vec::Vec};
 
 pub(crate) use advice::commas_in_calls;
-pub(crate) use extend::{bases_first, extend_abilities, place_of};
+pub(crate) use extend::{base_of, bases_first, extend_abilities};
 pub(crate) use read::{Part, read};
 pub(crate) use ui::{UiTable, take_ui};
 pub(crate) use write::write;
 
 use crate::{
-    expr::parse::{Place, Syntax},
+    expr::parse::Syntax,
     keyword::FeatureState,
     num::Num,
+    place::Place,
+    rules::defs::Names,
     shape::{Key, Kind, Noun},
 };
 
@@ -58,6 +60,11 @@ pub(crate) struct Named {
     pub name: String,
     pub at: Place,
     pub node: Node,
+}
+
+/// The place of a name among the entries of a [map](Value::Map).
+pub(crate) fn place_of(entries: &[Named], name: &str) -> Option<usize> {
+    entries.binary_search_by(|each| Names::compare(&each.name, name)).ok()
 }
 
 #[derive(Clone, Debug)]
@@ -183,6 +190,14 @@ impl Node {
         }
     }
 
+    /// Its expression, or that of the `let` name which it defines.
+    pub fn syntax(&self) -> Option<&Syntax> {
+        match &self.value {
+            Value::Expression(syntax) | Value::Let(_, syntax) => Some(syntax),
+            _ => None,
+        }
+    }
+
     /// Whether it names a list of entities, in a key that may also name one.
     pub fn is_list(&self) -> bool {
         match &self.value {
@@ -200,6 +215,11 @@ impl Node {
 
     pub fn feature_state(&self) -> Option<FeatureState> {
         FeatureState::from_name(self.text()?)
+    }
+
+    /// Visits each expression within it, whole.
+    pub fn each_expression<'a>(&'a self, mut visit: impl FnMut(&'a Syntax)) {
+        self.walk(&mut |node| node.syntax().into_iter().for_each(&mut visit));
     }
 
     /// Visits this node and all within it. TOML's own limit on nesting bounds the depth.

@@ -10,7 +10,8 @@ use toml::{
 
 use super::{Field, Keyed, Named, Node, Table, Value, advice, rows::complete_rows};
 use crate::{
-    expr::parse::{Place, is_name},
+    expr::parse::is_name,
+    place::Place,
     rules::{
         defs::Names,
         grammar::{HOOK, RULES, TESTS},

@@ -5,7 +5,7 @@
 
 use alloc::vec::Vec;
 
-use super::{Keyed, Named, Node, Table, Value, bases_first, place_of};
+use super::{Keyed, Named, Node, Table, Value, base_of, bases_first};
 use crate::{
     rules::{
         defs::Names,
@@ -24,7 +24,7 @@ pub(super) fn complete_rows(document: &mut Table, sources: &[Source], report: &R
         // For each definition, which one holds each table that it has or inherits.
         let mut holders: Vec<Vec<(&str, usize)>> = all.iter().map(|_| Vec::new()).collect();
         for index in bases_first(all, "extends", &Report::default()) {
-            let parent = all[index].node.get("extends").and_then(|it| place_of(all, it));
+            let parent = all[index].node.get("extends").and_then(|it| base_of(all, it));
             let mut tables = parent.map(|parent| holders[parent].clone()).unwrap_or_default();
             let is_row = !sources[all[index].at.file as usize].is_toml();
             for &(key, holder) in tables.iter().filter(|_| is_row) {

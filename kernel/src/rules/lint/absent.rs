@@ -20,9 +20,6 @@ use crate::{
     },
 };
 
-/// Keeps a long chain of `extends` from taking quadratic time.
-pub(super) const DEEPEST: usize = 32;
-
 pub(super) fn review(review: &Review) {
     missing_metas(review);
     absent_factors(review);
@@ -134,17 +131,14 @@ fn makeups<'a>(review: &Review<'a>) -> Vec<Makeup<'a>> {
     for &(component, to) in defs.features.iter().flat_map(|def| &def.add) {
         added[to.index()].push(component);
     }
-    let extended: BTreeSet<_> = defs.archetypes.iter().filter_map(|def| def.parent).collect();
     let own = |id: ArchetypeId| {
         let def = &defs.archetypes[id.index()];
         let components = def.components.iter().chain(&added[id.index()]);
         components.map(|it| &defs.components[it.index()]).chain([&def.gives])
     };
-    let leaves = defs.names.ids::<ArchetypeId>().filter(|it| !extended.contains(it));
-    let shallow = leaves.filter(|&it| defs.ancestry(it).nth(DEEPEST).is_none());
     let makeup = |archetype| {
         let parts = defs.ancestry(archetype).flat_map(own).filter(|it| !it.attributes.is_empty());
         Makeup { archetype, parts: parts.collect() }
     };
-    shallow.map(makeup).filter(|it| !it.parts.is_empty()).collect()
+    review.leaf_archetypes().map(makeup).filter(|it| !it.parts.is_empty()).collect()
 }

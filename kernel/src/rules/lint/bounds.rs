@@ -6,9 +6,9 @@ use alloc::{
     vec::Vec,
 };
 
-use super::{Placed, absent::DEEPEST};
+use super::Placed;
 use crate::{
-    id::{ArchetypeId, AttributeId},
+    id::AttributeId,
     num::Num,
     rules::{document::Keyed, review::Review, warning::Warning},
 };
@@ -57,12 +57,8 @@ fn missing_bounds(review: &Review) {
     let (link, defs, written) = (review.link, review.link.defs, review.rules.map("archetype"));
     let components = defs.components.iter().flat_map(|def| &def.attributes);
     let may_come: BTreeSet<_> = components.map(|each| each.0).collect();
-    let extended: BTreeSet<_> = defs.archetypes.iter().filter_map(|def| def.parent).collect();
-    for archetype in defs.names.ids::<ArchetypeId>().filter(|it| !extended.contains(it)) {
-        let ancestry: Vec<_> = defs.ancestry(archetype).take(DEEPEST + 1).collect();
-        if ancestry.len() > DEEPEST {
-            continue;
-        }
+    for archetype in review.leaf_archetypes() {
+        let ancestry: Vec<_> = defs.ancestry(archetype).collect();
         let lists = || ancestry.iter().map(|it| &defs.archetypes[it.index()].gives.attributes);
         let has = |id| lists().any(|list| list.binary_search_by_key(&id, |each| each.0).is_ok());
         let mut nodes = ancestry.iter().map(|it| &written[it.index()].node);

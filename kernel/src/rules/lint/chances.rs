@@ -11,8 +11,8 @@ use crate::{
     num::Num,
     rules::{
         compile::{BuiltIn, GeneralFunction, RuleFunction},
-        document::{Keyed, Node, Value},
-        review::{Effect, Review, Written, name_after, place_of},
+        document::{Keyed, Node, place_of},
+        review::{Effect, Review, Written, name_after},
         warning::Warning,
     },
 };
@@ -33,7 +33,7 @@ pub(super) fn review(review: &Review) {
     };
     for effect @ Effect { keys, def, .. } in &review.effects {
         if let Some((chance, node)) = def.chance.as_ref().zip(keys.get("chance")) {
-            let stated = syntax_of(node).and_then(|syntax| greatest(review, keys, syntax));
+            let stated = node.syntax().and_then(|syntax| greatest(review, keys, syntax));
             // One that is computed from the level alone may be meant to pass 1.
             let is_looked_up = |op: &Op| matches!(op, Op::Curve(_) | Op::Load(Load::Data(_)));
             let usual = link
@@ -46,10 +46,10 @@ pub(super) fn review(review: &Review) {
         if key == "apply"
             && let Some(place) = node.text().and_then(|name| review.place_of_effect(name))
             && let effect = &review.effects[place]
-            && let Some(chance) = effect.keys.get("chance").and_then(syntax_of)
+            && let Some(chance) = effect.keys.get("chance").and_then(Node::syntax)
             && let Some(given) = name_after("data", chance).and_then(|it| datum(table, it))
         {
-            let value = syntax_of(given).and_then(|syntax| greatest(review, owner, syntax));
+            let value = given.syntax().and_then(|syntax| greatest(review, owner, syntax));
             warn(&[owner, &effect.keys], given.at, effect, value);
         }
         written.each_value(|part| {
@@ -60,10 +60,6 @@ pub(super) fn review(review: &Review) {
             }
         });
     });
-}
-
-fn syntax_of(node: &Node) -> Option<&Syntax> {
-    if let Value::Expression(syntax) = &node.value { Some(syntax) } else { None }
 }
 
 fn datum<'a>(holder: &'a dyn Keyed, name: &str) -> Option<&'a Node> {

@@ -3,8 +3,8 @@
 use alloc::{collections::BTreeSet, format, vec::Vec};
 
 use crate::{
-    expr::parse::Place,
     graph::Graph,
+    place::Place,
     rules::{
         defs::{Reader, Role, Vertex, Via},
         document::Keyed,

@@ -14,7 +14,6 @@ use crate::{
         review::{Flow, Recipient, Review, Written, name_after},
         warning::Warning,
     },
-    tag::lineage,
 };
 
 pub(super) fn review(review: &Review, tests: &Table) {
@@ -34,8 +33,7 @@ fn in_scenarios(review: &Review, tests: &Table) {
             for entry in step.map("data") {
                 let Some(name) = link.defs.names.find::<DataId>(&entry.name) else { continue };
                 let is_read = match (to, flow.ledgers.get(&name)) {
-                    (Recipient::Channel(channel), _) => lineage(channel, &link.defs.parents)
-                        .any(|tag| link.defs.fields[tag.index()].binary_search(&name).is_ok()),
+                    (Recipient::Channel(channel), _) => link.defs.has_field(channel, name),
                     (Recipient::Holder(to), Some(ledger)) => {
                         let wanting = wanting.entry(name).or_insert_with(|| flow.wanting(ledger));
                         wanting.as_ref().is_none_or(|holders| holders.contains_key(&to))

@@ -3,8 +3,9 @@
 use alloc::format;
 
 use crate::{
-    expr::parse::{Form, Place},
+    expr::parse::Form,
     id::TagId,
+    place::Place,
     rules::{
         compile::{BuiltIn, GeneralFunction},
         defs::Duration,

@@ -2,6 +2,7 @@
 
 mod abilities;
 mod absent;
+mod allow;
 mod bounds;
 mod caps;
 mod chances;
@@ -28,7 +29,10 @@ use super::{
     report::Report,
     review::{Effect, Review},
 };
-use crate::expr::parse::{Form, Place, Syntax};
+use crate::{
+    expr::parse::{Form, Syntax},
+    place::Place,
+};
 
 impl Rules {
     /// What looks mistaken and is not allowed, by file and position. Each call works it out anew.

@@ -5,15 +5,12 @@ use core::cell::OnceCell;
 
 use super::slip::is_slip;
 use crate::{
-    expr::parse::Place,
     id::DataId,
+    place::Place,
     rules::{
-        document::Keyed,
-        review::{
-            Effect, Flow, HolderId, Ledger, Pass, Reached, Recipient, Review, name_after, place_of,
-        },
+        document::{Keyed, place_of},
+        review::{Effect, Flow, HolderId, Ledger, Pass, Reached, Recipient, Review, name_after},
     },
-    tag::lineage,
 };
 
 pub(super) fn check(review: &Review) {
@@ -124,15 +121,13 @@ impl Datum<'_> {
             }
             Recipient::Holder(_) => {}
             Recipient::Channel(channel) => {
-                let tags = lineage(channel, &link.defs.parents);
-                let lists: Vec<_> = tags.map(|tag| &link.defs.fields[tag.index()]).collect();
-                if lists.iter().all(|fields| fields.binary_search(&self.id).is_err()) {
+                if !link.defs.has_field(channel, self.id) {
                     let message = format!(
                         "the channel `{}` has no field `{name}`, so the message would not carry \
                          it; add it to the channel's `fields`",
                         link.name(channel)
                     );
-                    let fields = lists.into_iter().flatten().map(|&id| link.name(id));
+                    let fields = link.defs.fields_of(channel).map(|id| link.name(id));
                     link.report.misspelt(at, message, name, fields);
                 }
             }

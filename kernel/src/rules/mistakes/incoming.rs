@@ -6,8 +6,8 @@ use super::data::Datum;
 use crate::{
     num::Num,
     rules::{
-        document::Keyed,
-        review::{Flow, HolderId, Interception, Recipient, name_after, place_of},
+        document::{Keyed, place_of},
+        review::{Flow, HolderId, Interception, Recipient, name_after},
     },
 };
 

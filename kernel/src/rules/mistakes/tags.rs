@@ -5,9 +5,10 @@ use core::cmp::Reverse;
 
 use super::slip::{each_key, is_slip};
 use crate::{
-    expr::parse::Place,
     id::TagId,
+    place::Place,
     rules::{
+        compile::default_cooldown_tag,
         document::{Keyed, Node, Value},
         review::{Review, TagUses, Written},
     },
@@ -136,7 +137,7 @@ fn usages(review: &Review) -> Vec<Usage> {
     });
     for (ability, def) in review.abilities() {
         mark(def.cooldown_tag, &|it| it.is_cooldown = true);
-        let implied = defs.names.find(&format!("Cooldown.{}", ability.name));
+        let implied = defs.names.find(&default_cooldown_tag(&ability.name));
         mark(implied, &|it| it.is_exempt = true);
     }
     // A `cooldown_tag` is there to be shared, so one that stands alone is in doubt.

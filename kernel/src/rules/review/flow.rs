@@ -10,16 +10,16 @@ use alloc::{
 };
 use core::cell::Cell;
 
-use super::{Review, each_table, name_after, place_of};
+use super::{Review, each_table, name_after};
 use crate::{
-    expr::parse::Place,
     id::{DataId, TagId},
     num::Num,
+    place::Place,
     rules::{
         defs::{Inputs, Intercept},
-        document::{Field, Keyed, Named, Node, Table},
+        document::{Field, Keyed, Named, Node, Table, place_of},
     },
-    tag::{Query, lineage},
+    tag::Query,
 };
 
 /// The steps that all the questions may take together. Ordinary rules take a few for each action, but
@@ -177,9 +177,7 @@ impl<'a> Flow<'a> {
             Recipient::Holder(to) => self.holders[to].inward.push(place),
             Recipient::Channel(channel) => {
                 let link = self.review.link;
-                let lists =
-                    lineage(channel, &link.defs.parents).map(|it| &link.defs.fields[it.index()]);
-                for &field in lists.flatten() {
+                for field in link.defs.fields_of(channel) {
                     if self.spend(1).is_none() {
                         break;
                     } else if !pass.gives(link.name(field)) {

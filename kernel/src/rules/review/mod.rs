@@ -6,7 +6,7 @@ mod flow;
 mod tags;
 mod walk;
 
-use alloc::{format, string::String, vec::Vec};
+use alloc::{collections::BTreeSet, format, string::String, vec::Vec};
 
 pub(super) use flow::{Flow, HolderId, Interception, Ledger, Pass, Reached, Recipient};
 pub(super) use tags::{Bearer, TagUses};
@@ -14,15 +14,15 @@ pub(super) use walk::{Written, each_key, each_reached, each_table, each_value, n
 
 use super::{
     compile::{Folded, Linker, fold},
-    defs::{AbilityDef, AttributeDef, EffectDef, Names},
-    document::{Keyed, Named, Node, Table},
+    defs::{AbilityDef, AttributeDef, EffectDef},
+    document::{Keyed, Named, Node, Table, place_of},
 };
 use crate::{
     expr::{
         Curve,
         parse::{Form, Syntax},
     },
-    id::{AttributeId, EffectId},
+    id::{ArchetypeId, AttributeId, EffectId},
 };
 
 const ENTITIES: [&str; 6] = ["source", "target", "sender", "outer", "old", "new"];
@@ -120,6 +120,16 @@ impl<'a> Review<'a> {
         &self.rules.map("attribute")[id.index()]
     }
 
+    /// Those that none extends. One at the end of a long chain is left out, since going through all its
+    /// ancestors would take quadratic time.
+    pub fn leaf_archetypes(&self) -> impl Iterator<Item = ArchetypeId> + use<'a> {
+        const DEEPEST: usize = 32;
+        let defs = self.link.defs;
+        let extended: BTreeSet<_> = defs.archetypes.iter().filter_map(|def| def.parent).collect();
+        let is_shallow = move |it| defs.ancestry(it).nth(DEEPEST).is_none();
+        defs.names.ids().filter(move |&it| !extended.contains(&it) && is_shallow(it))
+    }
+
     /// The attribute of `source.Name` and the like.
     pub fn attribute_read(&self, syntax: &Syntax) -> Option<AttributeId> {
         self.link.defs.names.find(ENTITIES.iter().find_map(|who| name_after(who, syntax))?)
@@ -141,11 +151,6 @@ impl<'a> Review<'a> {
     pub fn each_key<'r>(&'r self, visit: impl FnMut(Written<'r>)) {
         each_key(self.rules, &self.effects, visit);
     }
-}
-
-/// The place of a definition among those of its kind, which are by name.
-pub(super) fn place_of(definitions: &[Named], name: &str) -> Option<usize> {
-    definitions.binary_search_by(|each| Names::compare(&each.name, name)).ok()
 }
 
 /// The first few names, quoted.

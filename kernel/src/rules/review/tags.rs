@@ -4,8 +4,9 @@ use alloc::{collections::BTreeMap, vec::Vec};
 
 use super::{Review, Written};
 use crate::{
-    expr::parse::{Place, Syntax},
+    expr::parse::Syntax,
     id::TagId,
+    place::Place,
     rules::{
         compile::{Linker, Tagged, each_tag, query_within},
         document::{Keyed, Node, Value},

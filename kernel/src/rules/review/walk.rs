@@ -104,11 +104,7 @@ impl Node {
         link: Linker<'a>,
         mut visit: impl FnMut(&'a Syntax),
     ) {
-        self.walk(&mut |node| {
-            if let Value::Expression(syntax) | Value::Let(_, syntax) = &node.value {
-                each_reached(link, syntax, &mut visit);
-            }
-        });
+        self.each_expression(|syntax| each_reached(link, syntax, &mut visit));
     }
 }
 

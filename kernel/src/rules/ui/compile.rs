@@ -11,8 +11,9 @@ use super::{
     written::{Text, Written, index},
 };
 use crate::{
-    expr::parse::{Place, parse},
+    expr::parse::parse,
     id::{Entity, TagId},
+    place::Place,
     rules::{
         Source,
         compile::{Around, Folded, Linker, Namespace, fold},

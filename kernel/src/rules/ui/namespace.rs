@@ -8,16 +8,14 @@ use super::{
     supposed::AtHand,
 };
 use crate::{
-    expr::{
-        Load, Op, Who,
-        parse::{Place, Syntax},
-    },
+    expr::{Load, Op, Who, parse::Syntax},
     id::{AttributeId, DataId, EffectId},
     keyword::Operation,
+    place::Place,
     rules::{
         compile::{Around, Folded, Linker, Namespace, NotAllowed, RuleFunction, signature_of},
-        defs::{Duration, Names},
-        document::{Keyed, Table, Value},
+        defs::Duration,
+        document::{Keyed, Table, Value, place_of},
     },
 };
 
@@ -56,7 +54,7 @@ impl TextNamespace<'_> {
         Some(match of {
             AtHand::Effect(id) => {
                 let (all, name) = (self.document.map("effect"), self.link.name(id));
-                &self.effects[all.binary_search_by(|it| Names::compare(&it.name, name)).ok()?]
+                &self.effects[place_of(all, name)?]
             }
             AtHand::Ability(id) => &self.document.map("ability")[id.index()].node,
             AtHand::Nothing => return None,

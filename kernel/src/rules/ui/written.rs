@@ -7,7 +7,7 @@ use crate::{
     place::Place,
     rules::{
         defs::Names,
-        document::{Keyed, Node, Table, UiTable, Value, bases_first, place_of},
+        document::{Keyed, Node, Table, UiTable, Value, base_of, bases_first},
         report::Report,
         source::MAX_BYTES,
     },
@@ -45,7 +45,7 @@ pub(crate) fn gather(tables: &[UiTable], document: &Table, report: &Report) -> W
         let definitions = document.map(kind);
         for heir in bases_first(definitions, "extends", report).iter().map(|&it| &definitions[it]) {
             let Some(extends) = heir.node.get("extends") else { continue };
-            let base = place_of(definitions, extends).map(|it| index(kind, &definitions[it].name));
+            let base = base_of(definitions, extends).map(|it| index(kind, &definitions[it].name));
             let Some(base) = base.and_then(|base| all.get(&base)).cloned() else { continue };
             room = base.iter().fold(room, |room, text| room?.checked_sub(text.size()));
             if room.is_none() {

@@ -8,12 +8,13 @@ use crate::{
     aggregate::LAST_CHANNEL,
     expr::{
         Binary, Fact, List, Load, MOST_DICE, Op, Read, Unary,
-        parse::{Form, Place, Syntax},
+        parse::{Form, Syntax},
     },
+    place::Place,
     rules::{
         compile::{
             formula::Formula,
-            functions::{ANY, BuiltIn, GeneralFunction, LaterFunction},
+            functions::{ANY, BuiltIn, GeneralFunction, OverridableFunction},
             link::position,
             site::Namespace,
         },
@@ -53,7 +54,8 @@ impl<'a, S: Namespace> Code<'a, S> {
     pub(super) fn call(&mut self, name: &str, arguments: &[Syntax], at: Place) {
         let (link, namespace) = (self.link, self.site.namespace);
         let (games, formulas) = (&link.defs.library.functions, &link.glossary.formulas);
-        let later = LaterFunction::named(name).filter(|_| !self.is_the_games(name, arguments));
+        let overridable =
+            OverridableFunction::named(name).filter(|_| !self.is_the_games(name, arguments));
         if let Some(function) = GeneralFunction::named(name) {
             if self.takes(function.name(), function.arguments(), arguments, at) {
                 return self.general(function, arguments, at);
@@ -67,9 +69,9 @@ impl<'a, S: Namespace> Code<'a, S> {
                     self.site.around,
                 ));
             }
-        } else if let Some(function) = later {
+        } else if let Some(function) = overridable {
             if self.takes(function.name(), function.arguments(), arguments, at) {
-                return self.later(function, arguments, at);
+                return self.overridable(function, arguments, at);
             }
         } else if let Some(index) = self.games(name) {
             let count = games[index].arguments;
@@ -94,7 +96,7 @@ impl<'a, S: Namespace> Code<'a, S> {
                 .chain(own.map(|each| each.name()))
                 .chain(games.iter().map(|each| each.name.as_str()))
                 .chain(formulas.iter().map(|each| each.name.as_str()))
-                .chain(LaterFunction::ALL.iter().map(|each| each.name()));
+                .chain(OverridableFunction::ALL.iter().map(|each| each.name()));
             self.link.glossary.unregistered.unknown(name, at, valid, self.link.report);
         }
         self.push_or_stand_in(None);
@@ -126,8 +128,8 @@ impl<'a, S: Namespace> Code<'a, S> {
     }
 
     /// It has the right number of arguments, which is at least one.
-    fn later(&mut self, function: LaterFunction, arguments: &[Syntax], at: Place) {
-        use LaterFunction::*;
+    fn overridable(&mut self, function: OverridableFunction, arguments: &[Syntax], at: Place) {
+        use OverridableFunction::*;
         let (report, namespace, first) = (self.link.report, self.site.namespace, &arguments[0]);
         let op = match function {
             Mod => return self.apply(Op::Binary(Binary::Mod), arguments),

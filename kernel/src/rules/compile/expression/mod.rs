@@ -13,10 +13,11 @@ use super::{
 use crate::{
     expr::{
         Binary, Expr, Fact, Load, Op, Scope, Unary,
-        parse::{Form, Place, Syntax},
+        parse::{Form, Syntax},
     },
     id::{AttributeId, GlobalId, LinkId},
     num::Num,
+    place::Place,
 };
 
 /// The most instructions in one expression, with the formulas that it calls.

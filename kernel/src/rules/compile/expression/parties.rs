@@ -7,21 +7,24 @@ use crate::{
     action::On,
     expr::{
         Fact, List, Load, Op, Party, Read, Who, Whom,
-        parse::{Form, Place, Syntax},
+        parse::{Form, Syntax},
     },
     id::{AttributeId, LinkId},
     num::Num,
+    place::Place,
     rules::compile::{
-        functions::{BuiltIn, LaterFunction},
+        functions::{BuiltIn, OverridableFunction},
         site::Namespace,
     },
 };
 
 /// The function of a call, if it takes an entity from a list.
-fn picker(syntax: &Syntax) -> Option<(LaterFunction, &[Syntax])> {
-    use LaterFunction::{First, Last, Nth};
+fn picker(syntax: &Syntax) -> Option<(OverridableFunction, &[Syntax])> {
+    use OverridableFunction::{First, Last, Nth};
     let Form::Call(name, arguments) = &syntax.form else { return None };
-    LaterFunction::named(name).filter(|it| [First, Last, Nth].contains(it)).zip(Some(arguments))
+    OverridableFunction::named(name)
+        .filter(|it| [First, Last, Nth].contains(it))
+        .zip(Some(arguments))
 }
 
 impl<'a, S: Namespace> Code<'a, S> {
@@ -128,8 +131,8 @@ impl<'a, S: Namespace> Code<'a, S> {
         self.site.namespace.once(function.name()).map_err(|it| report.error(syntax.at, it)).ok()?;
         let list = self.list(&arguments[0])?;
         match function {
-            LaterFunction::Nth => self.push(&arguments[1]),
-            _ => self.ops.push(Op::Const(-Num::from(function == LaterFunction::Last))),
+            OverridableFunction::Nth => self.push(&arguments[1]),
+            _ => self.ops.push(Op::Const(-Num::from(function == OverridableFunction::Last))),
         }
         self.ops.push(Op::Pick(list));
         Some(Who::Local(self.bind()))
@@ -140,7 +143,7 @@ impl<'a, S: Namespace> Code<'a, S> {
         let (link, at) = (self.link, syntax.at);
         if let Some(arguments) = syntax.arguments_of("linked") {
             let mut compile = || {
-                self.takes("linked", LaterFunction::Linked.arguments(), arguments, at)
+                self.takes("linked", OverridableFunction::Linked.arguments(), arguments, at)
                     .then_some(())?;
                 let (party, id) =
                     (self.party(&arguments[0]), link.argument::<LinkId>(&arguments[1]));

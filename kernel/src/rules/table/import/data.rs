@@ -5,8 +5,8 @@ use alloc::{collections::BTreeSet, string::String, vec::Vec};
 use crate::{
     expr::parse::{Form, Syntax, is_name_part},
     rules::{
-        document::{Keyed, Named, Node, Table, Value},
-        review::{each_table, each_value, name_after, place_of},
+        document::{Keyed, Named, Node, Table, Value, place_of},
+        review::{each_table, each_value, name_after},
         source::Source,
     },
     shape::Noun,
@@ -132,9 +132,5 @@ fn names_in(text: &str) -> Vec<String> {
 
 /// Visits each part of each expression within a node.
 fn each_part<'a>(within: &'a Node, mut visit: impl FnMut(&'a Syntax)) {
-    within.walk(&mut |node| {
-        if let Value::Expression(syntax) | Value::Let(_, syntax) = &node.value {
-            each_value(syntax, &mut visit);
-        }
-    });
+    within.each_expression(|syntax| each_value(syntax, &mut visit));
 }

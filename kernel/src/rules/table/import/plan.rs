@@ -13,8 +13,8 @@ use super::{cell::is_numeric, data::DataReaders};
 use crate::{
     place::Place,
     rules::{
-        document::{Keyed, Named, Node, Table, Value},
-        review::{name_after, place_of},
+        document::{Keyed, Named, Node, Table, Value, place_of},
+        review::name_after,
         sheet::{Cell, Fault, Row},
         table::{
             columns::{Columns, find_header},
