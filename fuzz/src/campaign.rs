@@ -4,11 +4,9 @@ use std::collections::BTreeSet;
 
 use tickwright::{AbilityId, AnyId, EffectId, Rules};
 
-use super::finding::Finding;
-use super::player::Run;
-use super::repertoire::Repertoire;
+use crate::{finding::Finding, repertoire::Repertoire, run::Run};
 
-/// What a [`Fuzzer`](super::Fuzzer) has played and found. It ends with the run that has the finding.
+/// What a [`Fuzzer`](crate::Fuzzer) has played and found. It ends with the run that has the finding.
 #[derive(Debug, Clone)]
 pub struct Campaign {
     rules: Rules,
@@ -16,17 +14,17 @@ pub struct Campaign {
     steps: u64,
     ticks: u64,
     unreached: BTreeSet<AnyId>,
-    pub(super) finding: Option<Finding>,
+    pub(crate) finding: Option<Finding>,
 }
 
 impl Campaign {
-    pub(super) fn new(rules: &Rules, repertoire: &Repertoire) -> Self {
+    pub(crate) fn new(rules: &Rules, repertoire: &Repertoire) -> Self {
         let effects = repertoire.effects.iter().copied().map(AnyId::Effect);
         let unreached = effects.chain(rules.ids().map(AnyId::Ability)).collect();
         Self { rules: rules.clone(), runs: 0, steps: 0, ticks: 0, unreached, finding: None }
     }
 
-    pub(super) fn count(&mut self, run: &Run) {
+    pub(crate) fn count(&mut self, run: &Run) {
         self.runs += 1;
         self.steps += run.script.steps.len() as u64;
         self.ticks += run.ticks;

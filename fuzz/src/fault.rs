@@ -4,7 +4,7 @@ use std::fmt;
 
 use tickwright::{EventKind, Reason};
 
-/// What a [`Fuzzer`](super::Fuzzer) looks for.
+/// What a [`Fuzzer`](crate::Fuzzer) looks for.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Fault {

@@ -4,10 +4,7 @@ use std::collections::BTreeSet;
 
 use tickwright::{Failure, Suite};
 
-use super::fault::Fault;
-use super::game::Game;
-use super::player::Run;
-use super::shrink::shrink;
+use crate::{fault::Fault, game::Game, run::Run, shrink::shrink};
 
 /// A [`Fault`], and a few steps that show it.
 #[derive(Debug, Clone)]
@@ -21,7 +18,7 @@ pub struct Finding {
 }
 
 impl Finding {
-    pub(super) fn of(suite: &Suite, seed: u64, run: Run) -> Option<Self> {
+    pub(crate) fn of(suite: &Suite, seed: u64, run: Run) -> Option<Self> {
         let (rules, fault) = (suite.rules(), run.fault?);
         let script = shrink(suite, run.script, &fault);
         let title = format!("{fault} (fuzz seed {seed}, run {})", run.number);

@@ -1,15 +1,4 @@
-//! Random play on a designer's rules, in search of a fault.
-
-mod campaign;
-mod dice;
-mod fault;
-mod finding;
-mod game;
-mod linking;
-mod player;
-mod repertoire;
-mod shrink;
-mod step;
+//! Plays runs on all cores until one has a fault, or the budget is spent.
 
 use std::num::NonZeroU64;
 use std::sync::Arc;
@@ -19,16 +8,12 @@ use std::time::{Duration, Instant};
 use rayon::prelude::*;
 use tickwright::Suite;
 
-pub use campaign::Campaign;
-pub use fault::Fault;
-pub use finding::Finding;
-use player::Run;
-use repertoire::Repertoire;
+use crate::{campaign::Campaign, finding::Finding, repertoire::Repertoire, run::Run};
 
 /// Progress is reported between batches of runs. They grow until one takes this long.
 const BATCH_TIME: Duration = Duration::from_millis(250);
 
-/// Plays a rule set at random, as a game would, until it finds a [`Fault`].
+/// Plays a rule set at random, as a game would, until it finds a [`Fault`](crate::Fault).
 ///
 /// Runs are numbered, and the seed and its number decide all of a run. The finding is that of the
 /// first run that has one, however many threads rayon's current pool has.

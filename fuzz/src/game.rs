@@ -4,8 +4,10 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use tickwright::{AnyId, Entity, Event, Mode, Reason, Suite, World};
 
-use super::fault::Fault;
-use super::step::{Actor, Script, Step, Verb};
+use crate::{
+    fault::Fault,
+    step::{Actor, Script, Step, Verb},
+};
 
 /// A run that has reported so many events has had its share of the time.
 const MOST_EVENTS: usize = 100_000;

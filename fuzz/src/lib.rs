@@ -6,6 +6,20 @@
 
 #![forbid(unsafe_code)]
 
-mod play;
+mod campaign;
+mod dice;
+mod fault;
+mod finding;
+mod fuzzer;
+mod game;
+mod linking;
+mod player;
+mod repertoire;
+mod run;
+mod shrink;
+mod step;
 
-pub use play::{Campaign, Fault, Finding, Fuzzer};
+pub use campaign::Campaign;
+pub use fault::Fault;
+pub use finding::Finding;
+pub use fuzzer::Fuzzer;

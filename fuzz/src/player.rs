@@ -7,12 +7,13 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use tickwright::{AbilityId, AnyId, DataId, Entity, FeatureState, LinkId, Num, Rules, Suite};
 
-use super::dice::Dice;
-use super::fault::Fault;
-use super::game::{Game, disagrees};
-use super::linking::Kind;
-use super::repertoire::Repertoire;
-use super::step::{Actor, Script, Step, Traveller, Verb};
+use crate::{
+    dice::Dice,
+    game::Game,
+    linking::Kind,
+    repertoire::Repertoire,
+    step::{Actor, Step, Traveller, Verb},
+};
 
 /// Of those that the game makes, and again of those that the rules summon and it acts with.
 const MOST_LIVING: usize = 6;
@@ -22,40 +23,11 @@ const MOST_LINKED: usize = 12;
 const MOST_TRIED: usize = 48;
 const LONGEST_WAIT: u64 = 5_000;
 const LONGEST_RUN: u64 = 20_000;
-/// Testing with rewinds and snapshots costs many straight runs, so one run in so many has it...
-const REWOUND_SHARE: usize = 16;
-/// ...for so many ticks.
-const REWOUND_TICKS: u64 = 200;
-
-/// A run that has been played.
-pub struct Run {
-    pub number: u64,
-    pub script: Script,
-    pub ticks: u64,
-    pub reached: BTreeSet<AnyId>,
-    pub fault: Option<Fault>,
-}
-
-impl Run {
-    pub fn play(suite: &Suite, repertoire: &Repertoire, seed: u64, number: u64) -> Self {
-        let mut dice = Dice::new(seed, number);
-        let is_rewound = dice.one_in(REWOUND_SHARE) || number == 0;
-        let Game { world, script, seen, .. } = Player::new(suite, repertoire, dice).play();
-        let (ticks, reached) = (world.tick(), seen.reached);
-        let run = Self { number, script, ticks, reached, fault: seen.fault };
-        let opening =
-            (is_rewound && run.fault.is_none()).then(|| run.script.opening(REWOUND_TICKS));
-        match opening.filter(|opening| disagrees(suite, opening)) {
-            Some(script) => Self { script, fault: Some(Fault::Disagreement), ..run },
-            None => run,
-        }
-    }
-}
 
 /// Gives nothing if it cannot be made now.
 type Move<'a> = fn(&mut Player<'a>) -> Option<Step>;
 
-struct Player<'a> {
+pub struct Player<'a> {
     rules: &'a Rules,
     game: Game<'a>,
     dice: Dice,
@@ -67,7 +39,7 @@ struct Player<'a> {
 }
 
 impl<'a> Player<'a> {
-    fn new(suite: &'a Suite, all: &Repertoire, mut dice: Dice) -> Self {
+    pub fn new(suite: &'a Suite, all: &Repertoire, mut dice: Dice) -> Self {
         let hand = Repertoire {
             archetypes: dice.handful(&all.archetypes, MOST_LIVING),
             effects: dice.handful(&all.effects, 64),
@@ -82,7 +54,7 @@ impl<'a> Player<'a> {
         Self { rules: suite.rules(), game, dice, hand, plain, last_actor: 0 }
     }
 
-    fn play(mut self) -> Game<'a> {
+    pub fn play(mut self) -> Game<'a> {
         self.set_up();
         let moves = self.taste();
         for _ in 0..self.dice.among([16, 32, 64, 128]) {

@@ -7,7 +7,7 @@ use tickwright::{
     AbilityId, AnyId, ArchetypeId, DataId, EffectId, FeatureId, GlobalId, Suite, TagId,
 };
 
-use super::linking::Linking;
+use crate::linking::Linking;
 
 pub struct Repertoire {
     pub archetypes: Vec<ArchetypeId>,

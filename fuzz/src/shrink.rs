@@ -4,9 +4,11 @@ use std::collections::BTreeSet;
 
 use tickwright::{LinkId, Num, Suite};
 
-use super::fault::Fault;
-use super::game::{Game, disagrees};
-use super::step::{Actor, Script, Step, Verb};
+use crate::{
+    fault::Fault,
+    game::{Game, disagrees},
+    step::{Actor, Script, Step, Verb},
+};
 
 /// A count and not a time, so that the result is the same on every machine.
 const MOST_TRIALS: usize = 5_000;

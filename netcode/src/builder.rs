@@ -1,4 +1,4 @@
-//! A session's options.
+//! Checks a session's options, and starts it.
 
 use std::{collections::BTreeSet, fmt, io::Write};
 
@@ -9,45 +9,12 @@ use xxhash_rust::xxh3::xxh3_64;
 use crate::{
     Game, Session, StartError,
     following::Audience,
+    limits::MAX_TICKS,
+    options::{Options, Role},
     packet::{MAX_MACHINES, Terms, to_bytes},
     roster::Roster,
     timeline::{Timeline, Writer},
 };
-
-/// The longest prediction window and input delay. GGRS holds 128 inputs of a player.
-pub(crate) const MAX_TICKS: usize = 30;
-
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Options {
-    pub tick_rate: usize,
-    pub prediction: usize,
-    pub delay: usize,
-    pub sparse_saving: bool,
-    pub sync_test: bool,
-    pub playback_buffer: usize,
-}
-
-impl Options {
-    /// In lockstep, an input must be sent before its tick can run.
-    pub fn input_delay(&self) -> usize {
-        self.delay.max(usize::from(self.prediction == 0))
-    }
-}
-
-#[derive(Clone, Copy, Debug)]
-pub(crate) enum Role {
-    Player { me: usize },
-    Spectator { host: usize },
-}
-
-impl Role {
-    fn me(self) -> Option<usize> {
-        match self {
-            Self::Player { me } => Some(me),
-            Self::Spectator { .. } => None,
-        }
-    }
-}
 
 /// The options of a [`Session`]. Machines are numbered by the game, in the same way on all of them.
 #[must_use]
@@ -61,8 +28,16 @@ pub struct SessionBuilder<G> {
     writer: Option<Writer>,
 }
 
+impl<G: Game> Session<G> {
+    /// Chooses a session's options, then starts it. All machines must give the same world and game; the
+    /// world may be at any tick.
+    pub fn builder(world: World, game: G) -> SessionBuilder<G> {
+        SessionBuilder::new(world, game)
+    }
+}
+
 impl<G: Game> SessionBuilder<G> {
-    pub(crate) fn new(world: World, game: G) -> Self {
+    fn new(world: World, game: G) -> Self {
         let rate = world.rules().tick_rate();
         let (tick_rate, patience) = (rate as usize, (2 * u64::from(rate)).max(20));
         let options = Options {

@@ -5,7 +5,7 @@ use std::fmt;
 use tickwright::Refusal;
 use tickwright_replay::RecordError;
 
-use crate::{builder::MAX_TICKS, mail::MAX_COMMAND, packet::VERSION, slot::WIDTH};
+use crate::limits::{MAX_COMMAND, MAX_TICKS, VERSION, WIDTH};
 
 /// Why a session could not be started.
 #[derive(Debug, thiserror::Error)]

@@ -2,31 +2,15 @@
 
 use std::collections::VecDeque;
 
-use serde::{Deserialize, Serialize};
-
 use crate::{
     Game, Halt,
-    packet::{Cargo, to_bytes},
+    packet::{Cargo, Change, History, to_bytes},
     slot::{Chunk, Padded, Slot},
     timeline::{Inputs, Timeline},
 };
 
 /// The most ticks in one cargo.
 const MAX_TICKS: usize = 256;
-
-/// For each tick from the first, how players' slots differ from the tick before.
-#[derive(Debug, Serialize, Deserialize)]
-pub(crate) struct History {
-    first: u64,
-    ticks: Vec<Vec<(usize, Change)>>,
-}
-
-#[derive(Debug, Serialize, Deserialize)]
-enum Change {
-    Absent,
-    Input(Vec<u8>),
-    Chunk(u64, Vec<u8>),
-}
 
 impl History {
     /// The bytes of a cargo with the ticks after `has` and up to `last`; none if there are no such

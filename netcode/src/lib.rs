@@ -56,11 +56,14 @@ mod error;
 mod following;
 mod game;
 mod history;
+mod limits;
 mod link;
 mod mail;
+mod options;
 mod packed;
 mod packet;
 mod pieces;
+mod progress;
 mod roster;
 mod session;
 mod slot;
@@ -70,9 +73,10 @@ mod welcome;
 pub use builder::SessionBuilder;
 pub use error::{Desync, Halt, IssueError, StartError};
 pub use game::Game;
+pub use progress::Progress;
 /// The version whose traits a [`Game`] and its input implement.
 #[doc(no_inline)]
 pub use serde;
-pub use session::{Progress, Session};
+pub use session::Session;
 #[doc(no_inline)]
 pub use tickwright_replay::RecordError;

@@ -11,10 +11,10 @@ use tickwright::Command;
 
 use crate::{
     IssueError,
+    limits::MAX_COMMAND,
     slot::{Chunk, Padded},
 };
 
-pub(crate) const MAX_COMMAND: usize = 1024;
 const MAX_BACKLOG: usize = 64 * 1024;
 
 /// How far one player's stream has been read. It is rolled back with the world.

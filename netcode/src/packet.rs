@@ -6,10 +6,7 @@
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::{Halt, history::History, packed::Packed, timeline::Check};
-
-/// In every version a packet begins with this byte and ends with the same check.
-pub(crate) const VERSION: u8 = 2;
+use crate::{Halt, limits::VERSION, packed::Packed, timeline::Check};
 
 /// What any path of the internet carries without splitting it.
 pub(crate) const MAX_PACKET: usize = 1200;
@@ -169,6 +166,20 @@ pub(crate) enum Cargo {
     History(History),
     /// A [`Welcome`](crate::welcome::Welcome).
     Welcome(Packed),
+}
+
+/// For each tick from the first, how players' slots differ from the tick before.
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) struct History {
+    pub first: u64,
+    pub ticks: Vec<Vec<(usize, Change)>>,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) enum Change {
+    Absent,
+    Input(Vec<u8>),
+    Chunk(u64, Vec<u8>),
 }
 
 /// A machine's own inputs from a frame on, as GGRS has encoded them. It spends the same few bytes on

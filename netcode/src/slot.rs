@@ -2,10 +2,7 @@
 
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
-use crate::Halt;
-
-/// The room for the game's input, and again for commands. GGRS sends only what changes.
-pub(crate) const WIDTH: usize = 32;
+use crate::{Halt, limits::WIDTH};
 
 /// The length of a [`Slot`] as GGRS encodes it, with bincode.
 pub(crate) const SLOT_BYTES: usize = 2 * (1 + WIDTH) + size_of::<u64>();

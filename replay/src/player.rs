@@ -8,12 +8,12 @@ use std::{
     io::{Read, Seek},
 };
 
-use tickwright::{BEHAVIOUR, Command, Event, Frame, Rules, SnapshotError, World};
+use tickwright::{BEHAVIOUR, Command, Event, Frame, Rules, World};
 
 use self::functions::Functions;
 use crate::{
     Mismatch, Parted, ReplayError,
-    format::{Check, Heading, Origin, Seal, Start, Tape, Tick, reload},
+    format::{Check, Heading, Seal, Start, Tape, Tick, reload},
 };
 
 /// Plays a replay from a reader, one chunk in memory at a time, and checks every tick.
@@ -104,7 +104,7 @@ impl<R: Read> Player<R> {
                 return Err(ReplayError::OtherRules { recorded, given });
             }
             functions.require(&tape, &heading.rules)?;
-            begin(&start, &rules).map_err(|why| tape.refuse_snapshot(why))
+            start.world(&rules).map_err(|why| tape.refuse_snapshot(why))
         });
         let world = world.map_err(|error| match (error, tape.behaviour) {
             (error @ ReplayError::NeedsFunctions { .. }, _) | (error, 1..=BEHAVIOUR) => error,
@@ -303,7 +303,7 @@ impl<R: Read + Seek> Player<R> {
         self.tape.rewind()?;
         self.functions.take_missing();
         self.world =
-            begin(&self.start, &self.first_rules).map_err(|why| self.tape.refuse_snapshot(why))?;
+            self.start.world(&self.first_rules).map_err(|why| self.tape.refuse_snapshot(why))?;
         (self.functions.reloads, self.unanswered) = (0, None);
         (self.commands, self.seal, self.mismatch, self.has_played_tail) = Default::default();
         self.check_start();
@@ -314,17 +314,6 @@ impl<R: Read + Seek> Player<R> {
 #[inline]
 fn seal(seal: &mut Seal, frame: &Frame) -> Check {
     seal.add(frame.checksum().unwrap_or(0), Event::digest(frame.events()))
-}
-
-pub(crate) fn begin(start: &Start, rules: &Rules) -> Result<World, SnapshotError> {
-    match &start.origin {
-        Origin::Snapshot(bytes) => World::restore(rules, bytes),
-        Origin::New { seed, forbidden, commands } => {
-            let mut world = Origin::new_world(rules, *seed, forbidden);
-            commands.iter().for_each(|command| drop(world.run(command.clone())));
-            Ok(world)
-        }
-    }
 }
 
 impl<R> fmt::Debug for Player<R> {

@@ -7,8 +7,7 @@ use std::{
 
 use crate::{
     Game, Halt,
-    history::History,
-    packet::{Regard, Request, Turn},
+    packet::{History, Regard, Request, Turn},
     roster::Roster,
     timeline::{MEMORY, Timeline},
     welcome::Welcome,

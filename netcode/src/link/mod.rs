@@ -12,8 +12,8 @@ use ggrs::{GgrsError, GgrsRequest, PredictRepeatLast, SessionBuilder, SyncTestSe
 use self::peers::Peers;
 use crate::{
     Game, Halt, Progress,
-    builder::Options,
     error::ggrs_failed,
+    options::Options,
     packet::{Epoch, Flow, Unacknowledged},
     roster::Roster,
     slot::Slot,

@@ -7,8 +7,8 @@ use ggrs::{GgrsError, NULL_FRAME, P2PSession, PlayerType, SessionBuilder};
 use super::{Ask, Config, Seats, pace::Pace, wires::Wires};
 use crate::{
     Game, Halt, Progress,
-    builder::Options,
     error::ggrs_failed,
+    options::Options,
     packet::{Flow, Unacknowledged},
     roster::Roster,
     slot::Slot,

@@ -12,13 +12,14 @@ use tickwright::{Command, Frame, Notice, World};
 use tickwright_replay::RecordError;
 
 use crate::{
-    Game, Halt, IssueError, SessionBuilder,
-    builder::{MAX_TICKS, Options, Role},
+    Game, Halt, IssueError, Progress,
     error::ggrs_failed,
     following::{Audience, Follower},
     history::Backlog,
+    limits::MAX_TICKS,
     link::Link,
     mail::Outbox,
+    options::{Options, Role},
     packet::{Epoch, Turn},
     pieces::Line,
     roster::Roster,
@@ -59,31 +60,7 @@ enum Stage<G> {
     Following(Box<Follower<G>>),
 }
 
-/// What came of a call of [`Session::advance`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Progress {
-    /// The machines are finding one another: at the start, or because one leaves or joins.
-    Gathering,
-    /// This machine is joining, and its world and game have just been replaced with the match's. No
-    /// notice tells of the ticks that it missed, so draw all anew, and let a router
-    /// [catch up](tickwright::Router::catch_up). Notices' ids start afresh.
-    Restored,
-    /// No new tick ran: inputs are missing, or this machine is ahead of the others.
-    Waiting,
-    /// The match moved on.
-    Advanced,
-    /// The game [is over](Game::is_over), and every machine has confirmed its last tick.
-    Over,
-}
-
 impl<G: Game> Session<G> {
-    /// Chooses a session's options, then starts it. All machines must give the same world and game; the
-    /// world may be at any tick.
-    pub fn builder(world: World, game: G) -> SessionBuilder<G> {
-        SessionBuilder::new(world, game)
-    }
-
     pub(crate) fn new(
         role: Role,
         timeline: Timeline<G>,

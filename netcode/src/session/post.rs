@@ -5,8 +5,7 @@ use std::{borrow::Cow, mem};
 use super::{Session, Stage};
 use crate::{
     Game, Halt,
-    history::History,
-    packet::{self, Cargo, Head, Note, Regard, Report, Unreadable, Word, to_bytes},
+    packet::{self, Cargo, Head, History, Note, Regard, Report, Unreadable, Word, to_bytes},
     pieces::BURST,
 };
 

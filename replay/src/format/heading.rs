@@ -5,7 +5,7 @@
 use serde::{Deserialize, Serialize};
 use tickwright::{
     AbilityId, Action, AnyId, ArchetypeId, AttributeId, Command, ComponentId, DataId, EffectId,
-    EventKind, FeatureId, GlobalId, Id, Patch, Rules, TagId, World,
+    EventKind, FeatureId, GlobalId, Id, Patch, Rules, SnapshotError, TagId, World,
 };
 
 #[derive(Serialize, Deserialize)]
@@ -74,6 +74,17 @@ impl Start {
     pub fn of(world: &World) -> Self {
         let origin = as_new(world).unwrap_or_else(|| Origin::Snapshot(world.snapshot()));
         Self { checksum: world.checksum(), origin }
+    }
+
+    pub fn world(&self, rules: &Rules) -> Result<World, SnapshotError> {
+        match &self.origin {
+            Origin::Snapshot(bytes) => World::restore(rules, bytes),
+            Origin::New { seed, forbidden, commands } => {
+                let mut world = Origin::new_world(rules, *seed, forbidden);
+                commands.iter().for_each(|command| drop(world.run(command.clone())));
+                Ok(world)
+            }
+        }
     }
 }
 

@@ -11,7 +11,6 @@ use tickwright::{Command, Function, FunctionBody, Num, Patch, Rules, World};
 
 use crate::{
     format::{Answers, Callee, MOST_ANSWERS, Start, Table, reload},
-    player::begin,
     shared::Shared,
 };
 
@@ -42,7 +41,7 @@ impl Rehearsal {
         let mut rehearsal = Self { world: None, notes: Shared::default(), reloads: 0 };
         if stored.missing_functions(None).next().is_some() {
             let rules = rehearsal.noting(rules.clone());
-            rehearsal.world = rules.and_then(|rules| begin(start, &rules).ok());
+            rehearsal.world = rules.and_then(|rules| start.world(&rules).ok());
         }
         rehearsal
     }
