@@ -1,75 +1,17 @@
-//! Opens the files that commands read, and writes whole files or none.
+//! Writes whole files or none, and never over a file that a command reads.
 
 use std::{
     fs::{self, File},
-    io::{self, BufReader, Write},
+    io::{self, Write},
     path::{Component, Path, PathBuf, is_separator},
 };
 
 use tempfile::NamedTempFile;
-use tickwright::{BEHAVIOUR, Rules, RulesBuilder, Suite};
-use tickwright_replay::Player;
 
 use crate::{
-    content::Content,
     interrupt,
     problem::{About, Problem},
 };
-
-pub type FilePlayer = Player<BufReader<File>>;
-
-pub fn open(path: &Path) -> Result<File, Problem> {
-    File::open(path).map_err(Problem::unreadable).about(path)
-}
-
-pub fn open_replay(path: &Path) -> Result<FilePlayer, Problem> {
-    Player::new(BufReader::new(open(path)?)).about(path)
-}
-
-/// For rules to check, or to use on what the game has stored: no stand-in answers a declared function.
-pub fn without_functions(path: &Path) -> Result<RulesBuilder, Problem> {
-    Ok(Rules::builder().without_functions().path(named_as_rules(path)?))
-}
-
-pub fn load_rules(path: &Path) -> Result<Rules, Problem> {
-    without_functions(path)?.build().about(path)
-}
-
-/// As the rules inside a replay load: with the results of that behaviour number, and no check for mistakes.
-pub fn load_old_rules(path: &Path, behaviour: u32) -> Result<Rules, Problem> {
-    Rules::builder()
-        .without_functions()
-        .behaviour(behaviour)
-        .path(named_as_rules(path)?)
-        .build()
-        .about(path)
-}
-
-/// The rules that a replay or a save was made under. They are old ones if an earlier release made it.
-pub fn load_rules_of(stored: &Path, path: &Path) -> Result<Rules, Problem> {
-    match Content::of(stored) {
-        Ok(Content::Stored { behaviour: Some(old), .. }) if old < BEHAVIOUR => {
-            load_old_rules(path, old)
-        }
-        _ => load_rules(path),
-    }
-}
-
-/// For playing scenarios, with the stand-ins of the game's functions.
-pub fn load_suite(path: &Path) -> Result<Suite, Problem> {
-    Suite::build(Rules::builder().stand_ins().path(named_as_rules(path)?)).about(path)
-}
-
-fn named_as_rules(path: &Path) -> Result<&Path, Problem> {
-    let advice = if has_extension(path, &["twr"]) {
-        "expected rules, not a replay: those are for `verify`, `inspect` and `report`"
-    } else if has_extension(path, &["tws"]) {
-        "expected rules, not a save: those are for `inspect` and `migrate`"
-    } else {
-        return Ok(path);
-    };
-    Err(Problem::usage(advice).at(path))
-}
 
 /// Whatever its ASCII letter case.
 pub fn has_extension(path: &Path, extensions: &[&str]) -> bool {

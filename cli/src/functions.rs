@@ -1,6 +1,6 @@
-//! Works on saves under rules that declare the game's functions, which the command line does not have.
+//! Works under rules that declare the game's functions, which the command line does not have.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex};
 
 use tickwright::{Function, FunctionBody, Rules, SnapshotError, World};
 
@@ -16,22 +16,40 @@ pub fn restore(rules: &Rules, snapshot: &[u8]) -> Result<World, SnapshotError> {
     })
 }
 
+/// Rules in which the game's functions give no answer, and a call of one is noted.
+pub struct Watched {
+    pub rules: Rules,
+    first_call: Arc<Mutex<Option<String>>>,
+}
+
+impl Watched {
+    pub fn new(rules: &Rules) -> Result<Self, Problem> {
+        let first_call = Arc::<Mutex<Option<String>>>::default();
+        let rules = rules.clone().with_bodies(|function| {
+            let (first_call, name) = (first_call.clone(), function.name.clone());
+            Some(FunctionBody::Answers(Arc::new(move |_| {
+                first_call.lock().ok()?.get_or_insert_with(|| name.clone());
+                None
+            })))
+        })?;
+        Ok(Self { rules, first_call })
+    }
+
+    /// The first function that has been called since this was last asked.
+    pub fn take_call(&self) -> Option<String> {
+        self.first_call.lock().ok()?.take()
+    }
+}
+
 /// The result of `work`, unless it called one of the game's functions. A stand-in will not do, since
 /// its numbers would end up in a player's save.
 pub fn unless_called<T>(
     rules: &Rules,
     work: impl FnOnce(&Rules) -> Result<T, Problem>,
 ) -> Result<T, Problem> {
-    let called = Arc::new(OnceLock::new());
-    let watched = rules.clone().with_bodies(|function| {
-        let (called, name) = (called.clone(), function.name.clone());
-        Some(FunctionBody::Answers(Arc::new(move |_| {
-            called.get_or_init(|| name.clone());
-            None
-        })))
-    })?;
-    let result = work(&watched);
-    called.get().map_or(result, |name| {
+    let watched = Watched::new(rules)?;
+    let result = work(&watched.rules);
+    watched.take_call().map_or(result, |name| {
         let advice = "migrate it through the library, with `World::migrate`";
         let message = format!("what it holds depends on the game's function `{name}`: {advice}");
         Err(Problem::new(Kind::NeedsFunctions, message))

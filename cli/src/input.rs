@@ -1,6 +1,7 @@
-//! Reads snapshots, and tells them from replays by their content.
+//! Opens replays and snapshots, and tells them apart by their content.
 
 use std::{
+    fs::File,
     io::{BufReader, Read},
     path::Path,
 };
@@ -8,13 +9,20 @@ use std::{
 use tickwright::{MigrationError, Rules, SnapshotError, World};
 use tickwright_replay::Player;
 
-use crate::{
-    files::{FilePlayer, open, open_replay},
-    problem::{About, Kind, Problem},
-};
+use crate::problem::{About, Kind, Problem};
 
 /// A snapshot is read whole, so it has a limit: the most that a replay or a scenario can start from.
 const LARGEST_SNAPSHOT: u64 = 1 << 30;
+
+pub type FilePlayer = Player<BufReader<File>>;
+
+fn open(path: &Path) -> Result<File, Problem> {
+    File::open(path).map_err(Problem::unreadable).about(path)
+}
+
+pub fn open_replay(path: &Path) -> Result<FilePlayer, Problem> {
+    Player::new(BufReader::new(open(path)?)).about(path)
+}
 
 pub enum Input {
     Replay(Box<FilePlayer>),

@@ -14,6 +14,7 @@ mod parallel;
 mod problem;
 mod product;
 mod progress;
+mod rules;
 mod scenarios;
 mod shard;
 mod snippet;

@@ -7,9 +7,9 @@ use std::{
 };
 
 use tickwright::{Diagnostic, Rules, RulesBuilder};
-use toml::de::DeTable;
+use toml::de::{DeTable, DeValue};
 
-use crate::files::{has_extension, without_functions};
+use crate::{files::has_extension, rules::without_functions};
 
 /// The files that the rules were loaded from.
 pub fn sources_of(rules: &Rules) -> Vec<PathBuf> {
@@ -53,7 +53,13 @@ fn text_of(bytes: &[u8]) -> String {
 /// The text that each scenario has for a key, as it is written.
 pub fn of_each_scenario(text: &str, key: &str) -> Vec<String> {
     let Ok(document) = DeTable::parse(text) else { return Vec::new() };
-    let scenarios = document.get_ref().get("scenario").and_then(|it| it.get_ref().as_array());
-    let values = scenarios.into_iter().flatten().filter_map(|it| it.get_ref().get(key));
-    values.filter_map(|value| value.get_ref().as_str().map(String::from)).collect()
+    let lists = under(document.get_ref(), "scenario").filter_map(DeValue::as_array);
+    let scenarios = lists.flatten().filter_map(|it| it.get_ref().as_table());
+    scenarios.flat_map(|it| under(it, key)).filter_map(DeValue::as_str).map(String::from).collect()
+}
+
+/// As in the rules, the letter case of a key makes no difference.
+fn under<'t, 'a>(table: &'t DeTable<'a>, key: &str) -> impl Iterator<Item = &'t DeValue<'a>> {
+    let entries = table.iter().filter(move |(name, _)| name.get_ref().eq_ignore_ascii_case(key));
+    entries.map(|(_, value)| value.get_ref())
 }

@@ -6,9 +6,9 @@ use serde_json::json;
 use tickwright::{AbilityId, AttributeId, EffectId, Suite};
 
 use crate::{
-    files,
     output::Output,
     problem::{About, Problem},
+    rules::without_functions,
     status::Status,
     text::{count, hex},
     warnings::{DenyWarnings, Warnings},
@@ -24,7 +24,7 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, output: &mut Output) -> Result<Status, Problem> {
-        let suite = Suite::build(files::without_functions(&self.rules)?).about(&self.rules)?;
+        let suite = Suite::build(without_functions(&self.rules)?).about(&self.rules)?;
         let rules = suite.rules();
         let warnings = Warnings::show(output, [&suite], self.deny);
         let (attributes, effects) = (rules.ids::<AttributeId>().len(), rules.ids::<EffectId>());

@@ -7,12 +7,12 @@ use tickwright::{Action, Command, SnapshotError, World};
 use tickwright_replay::{Cause, Diff, Parting, diff, diff_with_world, diff_worlds};
 
 use crate::{
-    files::{self, FilePlayer, open_replay},
     functions::restore,
-    input::Input,
+    input::{FilePlayer, Input, open_replay},
     narrate::{Narrator, difference_json, difference_lines},
     output::Output,
     problem::{About, Problem},
+    rules::load_rules_of,
     status::Status,
     text::hex,
 };
@@ -59,8 +59,7 @@ impl Args {
     }
 
     fn compare(&self) -> Result<Diff, Problem> {
-        let rules_of =
-            |side| self.rules.as_deref().map(|it| files::load_rules_of(side, it)).transpose();
+        let rules_of = |side| self.rules.as_deref().map(|it| load_rules_of(side, it)).transpose();
         let (of_a, of_b) = (rules_of(&self.a)?, rules_of(&self.b)?);
         match (Input::read(&self.a, of_a.as_ref())?, Input::read(&self.b, of_b.as_ref())?) {
             (Input::Replay(a), Input::Replay(b)) => {

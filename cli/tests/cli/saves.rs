@@ -162,7 +162,9 @@ fn a_save_never_replaces_an_input_or_the_replay() {
     let before = desk.read("mid.tws");
     let scenario = format!("\u{feff}{}", desk.text("game/later.toml"));
     let wide: Vec<_> = scenario.encode_utf16().flat_map(u16::to_le_bytes).collect();
-    for text in [desk.read("game/later.toml"), scenario.into_bytes(), wide] {
+    let capitals = scenario.replace("scenario]]", "Scenario]]").replace("start =", "START =");
+    assert_ne!(capitals, scenario);
+    for text in [desk.read("game/later.toml"), scenario.into_bytes(), wide, capitals.into_bytes()] {
         desk.write("game/later.toml", text);
         assert_has(&desk.run(2, "run game --save ./mid.tws"), &["this is an input"]);
     }

@@ -1,20 +1,13 @@
 //! The entities for which an export's texts are filled in.
 
-use std::{
-    collections::BTreeMap,
-    sync::{
-        Arc,
-        atomic::{AtomicBool, Ordering},
-    },
-};
+use std::collections::BTreeMap;
 
 use tickwright::{
-    AbilityId, ArchetypeId, Casting, Command, Definition, EffectId, Entity, FunctionBody, Id, Num,
-    Rules, World,
+    AbilityId, ArchetypeId, Casting, Command, Definition, EffectId, Entity, Id, Num, Rules, World,
 };
 
 use super::Row;
-use crate::problem::Problem;
+use crate::{functions::Watched, problem::Problem};
 
 /// An archetype, or none for a plain entity, which has every attribute at its `base`.
 type Role = Option<ArchetypeId>;
@@ -23,9 +16,7 @@ pub struct Cast<'a> {
     rules: &'a Rules,
     caster: Option<ArchetypeId>,
     target: Role,
-    /// The same rules, which note a call of the game's functions.
-    watched: Rules,
-    has_called: Arc<AtomicBool>,
+    watched: Watched,
 }
 
 impl<'a> Cast<'a> {
@@ -37,30 +28,19 @@ impl<'a> Cast<'a> {
         let role = |name: Option<&str>| name.map(|it| rules.require(it)).transpose();
         let (caster, target) =
             (role(caster).map_err(Problem::usage)?, role(target).map_err(Problem::usage)?);
-        let has_called = Arc::new(AtomicBool::new(false));
-        let watched = rules.clone().with_bodies(|_| {
-            let has_called = has_called.clone();
-            Some(FunctionBody::Answers(Arc::new(move |_| {
-                has_called.store(true, Ordering::Relaxed);
-                None
-            })))
-        })?;
-        Ok(Self { rules, caster, target, watched, has_called })
+        Ok(Self { rules, caster, target, watched: Watched::new(rules)? })
     }
 
     /// A new world with a caster and a target. They are nobody if their numbers would rest on the game's
     /// functions, or there is no room for them.
     fn stage(&self, caster: Role) -> (World, [Entity; 2]) {
-        self.has_called.store(false, Ordering::Relaxed);
-        let mut world = World::new(&self.watched);
+        self.watched.take_call();
+        let mut world = World::new(&self.watched.rules);
         let entities = [caster, self.target].map(|role| {
             let spawn = role.map_or_else(Command::spawn_plain, Command::spawn);
             world.spawn_with(spawn).unwrap_or(Entity::NOBODY)
         });
-        (
-            world,
-            if self.has_called.load(Ordering::Relaxed) { [Entity::NOBODY; 2] } else { entities },
-        )
+        (world, if self.watched.take_call().is_some() { [Entity::NOBODY; 2] } else { entities })
     }
 
     /// By kind and name, the first archetype that is a thing or spawns with it.

@@ -16,6 +16,7 @@ use crate::{
     output::Output,
     problem::{About, Problem},
     product::Force,
+    rules::load_rules,
     sources::inputs_of,
     status::Status,
     text::count,
@@ -58,7 +59,7 @@ impl Args {
         if is_csv && (is_named("json") || output.is_json() && self.out.is_none()) {
             return Err(Problem::usage("--csv does not give JSON: name a .csv file with -o"));
         }
-        let rules = files::load_rules(&self.rules)?;
+        let rules = load_rules(&self.rules)?;
         if let Some(out) = &self.out {
             files::check_output(out, if is_csv { "csv" } else { "json" }, &inputs_of(&rules))?;
             self.force.check_kind(out, Content::Export, "export")?;

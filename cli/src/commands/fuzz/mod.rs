@@ -10,12 +10,13 @@ use tickwright_fuzz::{Campaign, Finding, Fuzzer};
 
 use self::keep::Destination;
 use crate::{
-    files, interrupt,
+    interrupt,
     narrate::{failure_json, show_failure},
     output::Output,
     problem::Problem,
     product::Force,
     progress::Measure,
+    rules::load_suite,
     shard::Shard,
     status::Status,
     text::count,
@@ -54,7 +55,7 @@ fn seconds(text: &str) -> Result<Duration, &'static str> {
 
 impl Args {
     pub fn run(self, output: &mut Output) -> Result<Status, Problem> {
-        let suite = files::load_suite(&self.rules)?;
+        let suite = load_suite(&self.rules)?;
         let destination = |path| Destination::new(path, &suite, self.force);
         let out = self.out.as_deref().map(destination).transpose()?;
         // Whoever has seen a warning can count on the summary.

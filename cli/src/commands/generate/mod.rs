@@ -17,6 +17,7 @@ use crate::{
     output::Output,
     problem::{About, Problem},
     product::Force,
+    rules::load_rules,
     sources::inputs_of,
     status::Status,
     text::count,
@@ -42,7 +43,7 @@ pub struct Args {
 impl Args {
     pub fn run(self, output: &mut Output) -> Result<Status, Problem> {
         let namespace = self.lang.namespace(self.namespace.as_deref()).map_err(Problem::usage)?;
-        let rules = files::load_rules(&self.rules)?;
+        let rules = load_rules(&self.rules)?;
         let groups = self.groups(&rules).about(&self.rules)?;
         let code = self.lang.write(namespace, &groups);
         let names: usize = groups.iter().map(|group| group.constants.len()).sum();

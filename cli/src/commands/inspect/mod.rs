@@ -16,6 +16,7 @@ use crate::{
     output::Output,
     problem::{About, Kind, Problem},
     product::{Force, Origin, write_product},
+    rules::load_rules_of,
     sources::sources_of,
     status::Status,
     text::{count, hex, offer},
@@ -82,8 +83,7 @@ impl Args {
     }
 
     fn moment(&self, origin: &Origin) -> Result<Moment, Problem> {
-        let rules =
-            self.rules.as_deref().map(|it| files::load_rules_of(&self.file, it)).transpose()?;
+        let rules = self.rules.as_deref().map(|it| load_rules_of(&self.file, it)).transpose()?;
         let sources = rules.iter().flat_map(sources_of);
         let inputs: Vec<_> = sources.chain([self.file.clone()]).collect();
         if let Some(path) = &self.save {

@@ -6,8 +6,8 @@ use tickwright::{MigrationError, Rules, World};
 use tickwright_replay::ReplayError;
 
 use crate::{
-    files::FilePlayer,
     functions,
+    input::FilePlayer,
     narrate::Narrator,
     problem::{About, Kind, Problem},
 };

@@ -10,12 +10,12 @@ use tickwright::{Migration, MigrationError, Rules, SnapshotError, World, WorldBu
 use self::destination::Destination;
 use crate::{
     corpus::{Entry, FileKind, Outcome, gather, work_through},
-    files::{load_old_rules, load_rules},
     functions::unless_called,
     input::read_snapshot,
     output::Output,
     problem::{About, Kind, Problem, entry_json},
     product::Force,
+    rules::{load_old_rules, load_rules},
     shard::Shard,
     sources::sources_of,
     status::Status,

@@ -10,7 +10,8 @@ use tickwright_replay::story::{Story, StoryError};
 
 use crate::{
     content::Content,
-    files::{self, open_replay},
+    files::{self},
+    input::open_replay,
     output::Output,
     problem::{About, Problem},
     product::Force,

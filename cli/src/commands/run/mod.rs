@@ -19,6 +19,7 @@ use crate::{
     output::{JsonList, Output},
     problem::{About, Kind, Problem},
     product::{Force, Origin, write_product},
+    rules::load_suite,
     scenarios::{choose, none_found},
     sources::inputs_of,
     status::Status,
@@ -69,7 +70,7 @@ impl Extent {
 
 impl Args {
     pub fn run(self, output: &mut Output) -> Result<Status, Problem> {
-        let suite = files::load_suite(&self.rules)?;
+        let suite = load_suite(&self.rules)?;
         let name = self.scenario.as_deref();
         let scenario = choose(&suite, name).into_iter().next();
         let scenario =

@@ -17,11 +17,12 @@ use tickwright_simulate::{Error, FailedRun, Report, Simulation, Stat, Sweep, Tal
 use self::outputs::Outputs;
 use crate::{
     content::Content,
-    files, interrupt,
+    interrupt,
     narrate::{failure_json, show_failure},
     output::Output,
     problem::{About, Problem},
     progress::Measure,
+    rules::load_suite,
     scenarios::{choose, none_found},
     shard::Shard,
     sources::inputs_of,
@@ -69,8 +70,8 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, output: &mut Output) -> Result<Status, Problem> {
-        let suite = files::load_suite(&self.rules)?;
-        let old = self.against.as_deref().map(files::load_suite).transpose()?;
+        let suite = load_suite(&self.rules)?;
+        let old = self.against.as_deref().map(load_suite).transpose()?;
         let scenario = self.scenario(&suite)?;
         let inputs = old.iter().chain([&suite]).flat_map(|it| inputs_of(it.rules()));
         self.outputs.check(output, &inputs.chain(self.merge.clone()).collect::<Vec<_>>())?;

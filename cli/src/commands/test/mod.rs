@@ -12,7 +12,6 @@ use tickwright::{Failure, Scenario};
 
 use self::watch::watch;
 use crate::{
-    files,
     junit::{Case, Junit},
     narrate::{failure_json, show_failure},
     output::Output,
@@ -20,6 +19,7 @@ use crate::{
     problem::Problem,
     product::Force,
     progress::Measure,
+    rules::load_suite,
     scenarios::{choose, none_found},
     status::Status,
     text::hex,
@@ -71,7 +71,7 @@ impl Args {
         let (mut results, name) = (Results::default(), self.scenario.as_deref());
         let mut suites = Vec::new();
         for path in &self.rules {
-            match files::load_suite(path) {
+            match load_suite(path) {
                 Ok(suite) if suite.scenarios().is_empty() => {
                     results.refuse(output, path, &none_found(None, &[]).at(path));
                 }

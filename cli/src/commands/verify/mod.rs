@@ -10,11 +10,12 @@ use tickwright_replay::rebalance;
 use self::outcome::RESULTS;
 use crate::{
     corpus::{Entry, FileKind, Outcome, gather, work_through},
-    files::{self, open_replay},
+    input::open_replay,
     junit::Junit,
     output::Output,
     problem::{About, Problem},
     product::Force,
+    rules::load_rules,
     shard::Shard,
     status::Status,
 };
@@ -49,7 +50,7 @@ impl Args {
     }
 
     fn verify(&self, output: &mut Output, junit: &Junit) -> Result<Status, Problem> {
-        let rules = self.rules.as_deref().map(files::load_rules).transpose()?;
+        let rules = self.rules.as_deref().map(load_rules).transpose()?;
         let entries = gather(&self.paths, FileKind::REPLAY, self.shard);
         let work = |entry: &Entry| examine(entry, rules.as_ref()).unwrap_or_else(outcome::stopped);
         let tally = work_through(output, FileKind::REPLAY, &entries, work);
