@@ -1,4 +1,16 @@
 //! A rule set: what designers wrote, checked and compiled.
+//!
+//! Each part uses only those below it:
+//!
+//! - `lint`, `vary`, `patch`, `bodies`, `outline`, `locate`, `lookup`, `survey`, `schema`, `neighbour`: what
+//!   a finished rule set offers
+//! - `builder`, with `disk`: gathers the files, and takes them through the parts below
+//! - `table`, `mistakes`, `ui`, `upgrade`, `plan`, `fingerprint`: one step of loading each
+//! - `review`: the rules as written beside the rules as compiled
+//! - `compile`: turns a document into definitions
+//! - `canonical`, over `document`: the files as one checked tree
+//! - `report`: errors and warnings; `grammar`: the keys; `defs`: what the simulation reads
+//! - `source`, over `sheet`, `transcript` and `diagnostic`; `warning`
 
 mod bodies;
 mod builder;
