@@ -68,7 +68,8 @@ enum TwStatus
   TW_STATUS_BAD_MESSAGE = 19,
   // A world's caches disagree with its state.
   TW_STATUS_INVALID_WORLD = 20,
-  // A run of a simulation failed. The details have its `seed` and its `failure`.
+  // A scenario faulted, or broke an `expect` or an invariant. The details have the `failure`, and the
+  // `seed` under which it fails again.
   TW_STATUS_SCENARIO_FAILED = 21,
 };
 #ifndef __cplusplus
@@ -145,28 +146,47 @@ enum TwActionKind
   TW_ACTION_KIND_RELOAD = 28,
   // `key_rolls`.
   TW_ACTION_KIND_KEY_ROLLS = 29,
-  // A `Spawn` that was given links.
-  TW_ACTION_KIND_SPAWN_LINKED = 30,
-  // An `Apply` that was given a duration.
-  TW_ACTION_KIND_APPLY_FOR = 31,
-  // A `Cue` that was given a level or data.
-  TW_ACTION_KIND_CUE_WITH = 32,
   // What `summon` makes.
-  TW_ACTION_KIND_SUMMON = 33,
+  TW_ACTION_KIND_SUMMON = 30,
   // What `link` makes.
-  TW_ACTION_KIND_LINK = 34,
+  TW_ACTION_KIND_LINK = 31,
   // What `unlink` makes.
-  TW_ACTION_KIND_UNLINK = 35,
+  TW_ACTION_KIND_UNLINK = 32,
   // What `shuffle` makes.
-  TW_ACTION_KIND_SHUFFLE = 36,
+  TW_ACTION_KIND_SHUFFLE = 33,
   // What `copy` makes.
-  TW_ACTION_KIND_COPY = 37,
+  TW_ACTION_KIND_COPY = 34,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
 typedef enum TwActionKind TwActionKind;
 #else
 typedef uint8_t TwActionKind;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// What a detail of an event or a request is.
+enum TwDetailKind
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint8_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  // A field of a message, or data of a cue or a request: an id and a value.
+  TW_DETAIL_KIND_DATA = 0,
+  // What the execution behind a cue added to a base: an id and a value.
+  TW_DETAIL_KIND_CHANGE = 1,
+  // An entity that came with a message or a request.
+  TW_DETAIL_KIND_TARGET = 2,
+  // A part of a cycle or a chain that was cut: an id, and in a cycle an entity.
+  TW_DETAIL_KIND_MEMBER = 3,
+  // A running ability that a request would cancel: an id and an entity.
+  TW_DETAIL_KIND_CANCEL = 4,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum TwDetailKind TwDetailKind;
+#else
+typedef uint8_t TwDetailKind;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
@@ -267,29 +287,6 @@ enum TwCause
 typedef enum TwCause TwCause;
 #else
 typedef uint8_t TwCause;
-#endif // __STDC_VERSION__ >= 202311L
-#endif // __cplusplus
-
-// What a detail of an event is.
-enum TwDetailKind
-#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
-  : uint8_t
-#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
- {
-  // A field of a message, or data of a cue: an id and a value.
-  TW_DETAIL_KIND_DATA = 0,
-  // What the execution behind a cue added to a base: an id and a value.
-  TW_DETAIL_KIND_CHANGE = 1,
-  // An entity that came with a message.
-  TW_DETAIL_KIND_TARGET = 2,
-  // A part of a cycle or a chain that was cut: an id, and in a cycle an entity.
-  TW_DETAIL_KIND_MEMBER = 3,
-};
-#ifndef __cplusplus
-#if __STDC_VERSION__ >= 202311L
-typedef enum TwDetailKind TwDetailKind;
-#else
-typedef uint8_t TwDetailKind;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
@@ -632,15 +629,18 @@ typedef uint64_t TwAnyId;
 // One thing in a world that has attributes, tags, effects and abilities. A world's first is 0.
 // Nobody has every bit set, and stands wherever there is no entity.
 typedef uint32_t TwEntity;
-// No entity.
-#define TwEntity_NOBODY UINT32_MAX
 
-// A client's command, put to the game just before it would run.
+// A client's command, put to the game just before it would run. Its data, its further targets and the
+// abilities that it would cancel come beside it, as details.
 typedef struct TwRequest {
   // Who asks.
   TwClientId client;
   // The ability, effect or other thing that it names first, or none.
   TwAnyId subject;
+  // The level that it gives, or else 1.
+  struct TwNum level;
+  // The stacks that it gives, or else 1. For a removal of all stacks, every bit is set.
+  uint32_t stacks;
   // The entity that it comes from. For an activation, the owner.
   TwEntity source;
   // The entity that it acts on.
@@ -648,7 +648,7 @@ typedef struct TwRequest {
   // What it does.
   TwActionKind action;
   // Whether a plain step would allow it.
-  bool allowed_by_default;
+  bool is_allowed_by_default;
   // Whether the client owns the source.
   bool owns_source;
   // Whether the client owns the target.
@@ -657,10 +657,23 @@ typedef struct TwRequest {
   bool sees_target;
 } TwRequest;
 
-// Says whether a request may run. It may read the server's world, but not change the server, throw or jump.
+// One entry of the lists that messages, cues, cuts and requests carry.
+typedef struct TwDetail {
+  // Which list it is of.
+  TwDetailKind kind;
+  // Its entity, or nobody.
+  TwEntity entity;
+  // Its name, or none.
+  TwAnyId id;
+  // Its number, or 0.
+  struct TwNum value;
+} TwDetail;
+
+// Says whether a request may run, given its details. It may read the server's world, but not change the
+// server, throw or jump.
 typedef bool (*TwPermission)(void *context,
                              const struct TwRequest *request,
-                             const TwEntity *targets,
+                             const struct TwDetail *details,
                              size_t count);
 
 // A command, in memory of the caller's: see `TW_COMMAND`. A constructor such as `tw_command_apply` begins it
@@ -688,8 +701,6 @@ typedef struct TwHandle {
   // The entity that the effect is on.
   TwEntity entity;
 } TwHandle;
-// No instance.
-#define TwHandle_NONE (TwHandle){ .serial = 0, .entity = TwEntity_NOBODY }
 
 // A name of an effect's or an ability's data, or of a message's field.
 typedef uint64_t TwDataId;
@@ -747,18 +758,6 @@ typedef struct TwEvent {
   // Another.
   uint64_t word1;
 } TwEvent;
-
-// One entry of the lists that messages, cues and cuts carry.
-typedef struct TwDetail {
-  // Which list it is of.
-  TwDetailKind kind;
-  // Its entity, or nobody.
-  TwEntity entity;
-  // Its name, or none.
-  TwAnyId id;
-  // Its number, or 0.
-  struct TwNum value;
-} TwDetail;
 
 // A link that is set.
 typedef struct TwLinkValue {
@@ -1023,13 +1022,13 @@ extern "C" {
 // Lets expressions call a function with so many arguments. It must be pure, use no floats, and be safe to
 // call from any thread that uses the rules. Raise its version when its results change.
 // `release` may be null. Otherwise it is called once, even if this call fails.
-TwStatus tw_rules_builder_add_function(TwRulesBuilder rules_builder,
-                                       const char *name,
-                                       uint8_t arguments,
-                                       uint32_t version,
-                                       TwFunction body,
-                                       void *context,
-                                       TwRelease release);
+TwStatus tw_rules_builder_function(TwRulesBuilder rules_builder,
+                                   const char *name,
+                                   uint8_t arguments,
+                                   uint32_t version,
+                                   TwFunction body,
+                                   void *context,
+                                   TwRelease release);
 
 // As `tw_server_step`, but the game says which requests may run.
 TwStatus tw_server_step_with(TwServer server, TwPermission allows, void *context);
@@ -1295,19 +1294,19 @@ TwStatus tw_command_moving(struct TwCommand *command);
 TwStatus tw_rules_builder_new(TwRulesBuilder *out);
 
 // Adds a file: rules if its name ends in `.toml`, and else a table that they name.
-TwStatus tw_rules_builder_add_file(TwRulesBuilder rules_builder,
-                                   const char *name,
-                                   const uint8_t *bytes,
-                                   size_t bytes_count);
+TwStatus tw_rules_builder_file(TwRulesBuilder rules_builder,
+                               const char *name,
+                               const uint8_t *bytes,
+                               size_t bytes_count);
 
 // Adds a file on disk, or every file of rules under a folder.
-TwStatus tw_rules_builder_add_path(TwRulesBuilder rules_builder, const char *path);
+TwStatus tw_rules_builder_path(TwRulesBuilder rules_builder, const char *path);
 
 // For tests: lets the `stand_in` of a declared function answer, unless the function is added.
-TwStatus tw_rules_builder_use_stand_ins(TwRulesBuilder rules_builder);
+TwStatus tw_rules_builder_stand_ins(TwRulesBuilder rules_builder);
 
 // Takes these as old rules, which a release with this behaviour number has run.
-TwStatus tw_rules_builder_set_behaviour(TwRulesBuilder rules_builder, uint32_t number);
+TwStatus tw_rules_builder_behaviour(TwRulesBuilder rules_builder, uint32_t number);
 
 // Checks and compiles the rules. The error lists every fault, with its file and line.
 TwStatus tw_rules_builder_build(TwRulesBuilder rules_builder, TwRules *out);
@@ -1714,9 +1713,15 @@ TwStatus tw_world_refusal(TwWorld world, char *out, size_t capacity, size_t *cou
 // Runs `tw_command_spawn`, and gives the entity. Here a refusal is an error.
 TwStatus tw_world_spawn(TwWorld world, TwArchetypeId archetype, TwEntity *out);
 
-// What a command would change, at once or within so many ticks. The world is left as it was, and
-// nothing is learnt of its next rolls.
-TwStatus tw_world_preview(TwWorld world, const struct TwCommand *command, uint32_t ticks, TwPreview *out);
+// What a command would change at once. The world is left as it was, and nothing is learnt of its
+// next rolls.
+TwStatus tw_world_preview(TwWorld world, const struct TwCommand *command, TwPreview *out);
+
+// As `tw_world_preview`, for a wind-up or damage over time: what it would have changed after so many ticks.
+TwStatus tw_world_preview_over(TwWorld world,
+                               const struct TwCommand *command,
+                               uint32_t ticks,
+                               TwPreview *out);
 
 // Adds bytes of the game's own to the open frame, such as its inputs. They are no part of the state.
 TwStatus tw_world_attach(TwWorld world, const uint8_t *bytes, size_t bytes_count);
@@ -1822,7 +1827,7 @@ TwStatus tw_recorder_record(TwRecorder recorder, TwWorldView world);
 TwStatus tw_recorder_record_confirmed(TwRecorder recorder, TwFeed feed);
 
 // Adds a snapshot, as at a desync, for `tickwright diff` to look into.
-TwStatus tw_recorder_add_snapshot(TwRecorder recorder, TwWorldView world);
+TwStatus tw_recorder_snapshot(TwRecorder recorder, TwWorldView world);
 
 // Writes the ticks that it holds now. By itself it does so every 256 ticks.
 TwStatus tw_recorder_flush(TwRecorder recorder);
@@ -1885,7 +1890,13 @@ TwStatus tw_client_predict_after(TwClient client,
 TwStatus tw_client_request(TwClient client, const struct TwCommand *command, struct TwVerdict *out);
 
 // As `tw_world_preview`.
-TwStatus tw_client_preview(TwClient client, const struct TwCommand *command, uint32_t ticks, TwPreview *out);
+TwStatus tw_client_preview(TwClient client, const struct TwCommand *command, TwPreview *out);
+
+// As `tw_world_preview_over`.
+TwStatus tw_client_preview_over(TwClient client,
+                                const struct TwCommand *command,
+                                uint32_t ticks,
+                                TwPreview *out);
 
 // How many times to `tw_client_step` now. Call it once for each tick of the game's own clock.
 TwStatus tw_client_ticks_due(TwClient client, uint32_t *out);
@@ -1961,7 +1972,13 @@ TwStatus tw_server_hide(TwServer server, TwClientId client, TwEntity entity);
 TwStatus tw_server_run(TwServer server, const struct TwCommand *command, struct TwOutcome *out);
 
 // As `tw_world_preview`.
-TwStatus tw_server_preview(TwServer server, const struct TwCommand *command, uint32_t ticks, TwPreview *out);
+TwStatus tw_server_preview(TwServer server, const struct TwCommand *command, TwPreview *out);
+
+// As `tw_world_preview_over`.
+TwStatus tw_server_preview_over(TwServer server,
+                                const struct TwCommand *command,
+                                uint32_t ticks,
+                                TwPreview *out);
 
 // As `tw_world_refusal`.
 TwStatus tw_server_refusal(TwServer server, char *out, size_t capacity, size_t *count);

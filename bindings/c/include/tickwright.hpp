@@ -219,22 +219,16 @@ enum class ActionKind : uint8_t {
   /// What `World::reload` leaves in the frame.
   Reload = 28,
   KeyRolls = 29,
-  /// A `Spawn` that was given links.
-  SpawnLinked = 30,
-  /// An `Apply` that was given a duration.
-  ApplyFor = 31,
-  /// A `Cue` that was given a level or data.
-  CueWith = 32,
   /// What `summon` makes.
-  Summon = 33,
+  Summon = 30,
   /// What `link` makes.
-  Link = 34,
+  Link = 31,
   /// What `unlink` makes.
-  Unlink = 35,
+  Unlink = 32,
   /// What `shuffle` makes.
-  Shuffle = 36,
+  Shuffle = 33,
   /// What `copy` makes.
-  Copy = 37,
+  Copy = 34,
 };
 
 /// The kind of an event.
@@ -347,7 +341,8 @@ enum class Status : uint8_t {
   BadMessage = 19,
   /// A world's caches disagree with its state.
   InvalidWorld = 20,
-  /// A run of a simulation failed. The details have its `seed` and its `failure`.
+  /// A scenario faulted, or broke an `expect` or an invariant. The details have the `failure`, and the
+  /// `seed` under which it fails again.
   ScenarioFailed = 21,
 };
 
@@ -363,16 +358,18 @@ enum class Cause : uint8_t {
   Expiry = 3,
 };
 
-/// What a detail of an event is.
+/// What a detail of an event or a request is.
 enum class DetailKind : uint8_t {
-  /// A field of a message, or data of a cue: an id and a value.
+  /// A field of a message, or data of a cue or a request: an id and a value.
   Data = 0,
   /// What the execution behind a cue added to a base: an id and a value.
   Change = 1,
-  /// An entity that came with a message.
+  /// An entity that came with a message or a request.
   Target = 2,
   /// A part of a cycle or a chain that was cut: an id, and in a cycle an entity.
   Member = 3,
+  /// A running ability that a request would cancel: an id and an entity.
+  Cancel = 4,
 };
 
 /// How sure an event is.
@@ -665,7 +662,7 @@ struct Event {
 };
 static_assert(sizeof(Event) == sizeof(TwEvent));
 
-/// One entry of the lists that messages, cues and cuts carry.
+/// One entry of the lists that messages, cues, cuts and requests carry.
 struct Detail {
   /// Which list it is of.
   DetailKind kind{};
@@ -880,12 +877,17 @@ struct Verdict {
 };
 static_assert(sizeof(Verdict) == sizeof(TwVerdict));
 
-/// A client's command, put to the game just before it would run.
+/// A client's command, put to the game just before it would run. Its data, its further targets and the
+/// abilities that it would cancel come beside it, as details.
 struct Request {
   /// Who asks.
   ClientId client{};
   /// The ability, effect or other thing that it names first, or none.
   AnyId subject{};
+  /// The level that it gives, or else 1.
+  Num level{};
+  /// The stacks that it gives, or else 1. For a removal of all stacks, every bit is set.
+  uint32_t stacks{};
   /// The entity that it comes from. For an activation, the owner.
   Entity source{};
   /// The entity that it acts on.
@@ -893,7 +895,7 @@ struct Request {
   /// What it does.
   ActionKind action{};
   /// Whether a plain step would allow it.
-  bool allowed_by_default{};
+  bool is_allowed_by_default{};
   /// Whether the client owns the source.
   bool owns_source{};
   /// Whether the client owns the target.
@@ -1548,16 +1550,16 @@ class RulesBuilder : public detail::Object {
   /// A builder without files.
   static Result<RulesBuilder> create();
   /// Adds a file: rules if its name ends in `.toml`, and else a table that they name.
-  Result<void> add_file(Text name, Span<uint8_t> bytes);
+  Result<void> file(Text name, Span<uint8_t> bytes);
   /// Adds a file on disk, or every file of rules under a folder.
-  Result<void> add_path(Text path);
+  Result<void> path(Text path);
   /// Lets expressions call a function with so many arguments. It must be pure, use no floats, and be
   /// safe to call from any thread that uses the rules. Raise its version when its results change.
-  Result<void> add_function(Text name, uint8_t arguments, uint32_t version, Function body);
+  Result<void> function(Text name, uint8_t arguments, uint32_t version, Function body);
   /// For tests: lets the `stand_in` of a declared function answer, unless the function is added.
-  Result<void> use_stand_ins();
+  Result<void> stand_ins();
   /// Takes these as old rules, which a release with this behaviour number has run.
-  Result<void> set_behaviour(uint32_t number);
+  Result<void> behaviour(uint32_t number);
   /// Checks and compiles the rules. The error lists every fault, with its file and line.
   Result<Rules> build() const;
 };
@@ -1833,9 +1835,11 @@ class World : public WorldView {
   Result<std::string> refusal() const;
   /// Runs `Command::spawn`, and gives the entity. Here a refusal is an error.
   Result<Entity> spawn(Name<ArchetypeId> archetype);
-  /// What a command would change, at once or within so many ticks. The world is left as it was, and
-  /// nothing is learnt of its next rolls.
-  Result<Preview> preview(const Command &command, uint32_t ticks);
+  /// What a command would change at once. The world is left as it was, and nothing is learnt of its
+  /// next rolls.
+  Result<Preview> preview(const Command &command);
+  /// As `preview`, for a wind-up or damage over time: what it would have changed after so many ticks.
+  Result<Preview> preview_over(const Command &command, uint32_t ticks);
   /// Adds bytes of the game's own to the open frame, such as its inputs. They are no part of the state.
   Result<void> attach(Span<uint8_t> bytes);
   /// Moves on one tick, and closes the frame. `events` then has what happened in it.
@@ -1944,7 +1948,7 @@ class Recorder : public detail::Object {
   /// Adds the frames that the latest `Feed::confirm` made final.
   Result<void> record_confirmed(const Feed &feed);
   /// Adds a snapshot, as at a desync, for `tickwright diff` to look into.
-  Result<void> add_snapshot(const WorldView &world);
+  Result<void> snapshot(const WorldView &world);
   /// Writes the ticks that it holds now. By itself it does so every 256 ticks.
   Result<void> flush();
   /// Ends the replay with the world as it is now, which must be at the last tick recorded.
@@ -2011,7 +2015,9 @@ class Client : public detail::Object {
   /// Asks the server to run a command, without predicting it.
   Result<Verdict> request(const Command &command);
   /// As `World::preview`.
-  Result<Preview> preview(const Command &command, uint32_t ticks);
+  Result<Preview> preview(const Command &command);
+  /// As `World::preview_over`.
+  Result<Preview> preview_over(const Command &command, uint32_t ticks);
   /// How many times to `step` now. Call it once for each tick of the game's own clock.
   Result<uint32_t> ticks_due();
   /// Moves the predicted world on one tick.
@@ -2073,7 +2079,9 @@ class Server : public detail::Object {
   /// As `World::run`. Clients get what comes of it with the tick's update.
   Result<Outcome> run(const Command &command);
   /// As `World::preview`.
-  Result<Preview> preview(const Command &command, uint32_t ticks);
+  Result<Preview> preview(const Command &command);
+  /// As `World::preview_over`.
+  Result<Preview> preview_over(const Command &command, uint32_t ticks);
   /// As `World::refusal`.
   Result<std::string> refusal() const;
   /// As `World::reload`. Clients get the rules with the tick's update.
@@ -2247,20 +2255,20 @@ inline Result<RulesBuilder> RulesBuilder::create() {
   return detail::object<RulesBuilder, TwRulesBuilder>([&](auto out) { return tw_rules_builder_new(out); });
 }
 
-inline Result<void> RulesBuilder::add_file(Text name, Span<uint8_t> bytes) {
-  return detail::done(tw_rules_builder_add_file(handle(), name.c_str(), reinterpret_cast<const uint8_t *>(bytes.data()), bytes.size()));
+inline Result<void> RulesBuilder::file(Text name, Span<uint8_t> bytes) {
+  return detail::done(tw_rules_builder_file(handle(), name.c_str(), reinterpret_cast<const uint8_t *>(bytes.data()), bytes.size()));
 }
 
-inline Result<void> RulesBuilder::add_path(Text path) {
-  return detail::done(tw_rules_builder_add_path(handle(), path.c_str()));
+inline Result<void> RulesBuilder::path(Text path) {
+  return detail::done(tw_rules_builder_path(handle(), path.c_str()));
 }
 
-inline Result<void> RulesBuilder::use_stand_ins() {
-  return detail::done(tw_rules_builder_use_stand_ins(handle()));
+inline Result<void> RulesBuilder::stand_ins() {
+  return detail::done(tw_rules_builder_stand_ins(handle()));
 }
 
-inline Result<void> RulesBuilder::set_behaviour(uint32_t number) {
-  return detail::done(tw_rules_builder_set_behaviour(handle(), number));
+inline Result<void> RulesBuilder::behaviour(uint32_t number) {
+  return detail::done(tw_rules_builder_behaviour(handle(), number));
 }
 
 inline Result<Rules> RulesBuilder::build() const {
@@ -2819,9 +2827,14 @@ inline Result<Entity> World::spawn(Name<ArchetypeId> archetype) {
   return detail::value<Entity, TwEntity>([&](auto out) { return tw_world_spawn(handle(), archetype_id->bits, out); });
 }
 
-inline Result<Preview> World::preview(const Command &command, uint32_t ticks) {
+inline Result<Preview> World::preview(const Command &command) {
   const TwCommand command_raw = command.raw();
-  return detail::object<Preview, TwPreview>([&](auto out) { return tw_world_preview(handle(), &command_raw, ticks, out); });
+  return detail::object<Preview, TwPreview>([&](auto out) { return tw_world_preview(handle(), &command_raw, out); });
+}
+
+inline Result<Preview> World::preview_over(const Command &command, uint32_t ticks) {
+  const TwCommand command_raw = command.raw();
+  return detail::object<Preview, TwPreview>([&](auto out) { return tw_world_preview_over(handle(), &command_raw, ticks, out); });
 }
 
 inline Result<void> World::attach(Span<uint8_t> bytes) {
@@ -2960,8 +2973,8 @@ inline Result<void> Recorder::record_confirmed(const Feed &feed) {
   return detail::done(tw_recorder_record_confirmed(handle(), feed.handle()));
 }
 
-inline Result<void> Recorder::add_snapshot(const WorldView &world) {
-  return detail::done(tw_recorder_add_snapshot(handle(), world.handle()));
+inline Result<void> Recorder::snapshot(const WorldView &world) {
+  return detail::done(tw_recorder_snapshot(handle(), world.handle()));
 }
 
 inline Result<void> Recorder::flush() {
@@ -3043,9 +3056,14 @@ inline Result<Verdict> Client::request(const Command &command) {
   return detail::value<Verdict, TwVerdict>([&](auto out) { return tw_client_request(handle(), &command_raw, out); });
 }
 
-inline Result<Preview> Client::preview(const Command &command, uint32_t ticks) {
+inline Result<Preview> Client::preview(const Command &command) {
   const TwCommand command_raw = command.raw();
-  return detail::object<Preview, TwPreview>([&](auto out) { return tw_client_preview(handle(), &command_raw, ticks, out); });
+  return detail::object<Preview, TwPreview>([&](auto out) { return tw_client_preview(handle(), &command_raw, out); });
+}
+
+inline Result<Preview> Client::preview_over(const Command &command, uint32_t ticks) {
+  const TwCommand command_raw = command.raw();
+  return detail::object<Preview, TwPreview>([&](auto out) { return tw_client_preview_over(handle(), &command_raw, ticks, out); });
 }
 
 inline Result<uint32_t> Client::ticks_due() {
@@ -3141,9 +3159,14 @@ inline Result<Outcome> Server::run(const Command &command) {
   return detail::value<Outcome, TwOutcome>([&](auto out) { return tw_server_run(handle(), &command_raw, out); });
 }
 
-inline Result<Preview> Server::preview(const Command &command, uint32_t ticks) {
+inline Result<Preview> Server::preview(const Command &command) {
   const TwCommand command_raw = command.raw();
-  return detail::object<Preview, TwPreview>([&](auto out) { return tw_server_preview(handle(), &command_raw, ticks, out); });
+  return detail::object<Preview, TwPreview>([&](auto out) { return tw_server_preview(handle(), &command_raw, out); });
+}
+
+inline Result<Preview> Server::preview_over(const Command &command, uint32_t ticks) {
+  const TwCommand command_raw = command.raw();
+  return detail::object<Preview, TwPreview>([&](auto out) { return tw_server_preview_over(handle(), &command_raw, ticks, out); });
 }
 
 inline Result<std::string> Server::refusal() const {

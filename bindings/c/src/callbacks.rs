@@ -5,7 +5,7 @@ use std::{
     panic::resume_unwind,
 };
 
-use tickwright_flat::{self as flat, Entity, Error, Num, Request, Status};
+use tickwright_flat::{self as flat, Detail, Error, Num, Request, Status};
 
 use crate::{
     errors::guard,
@@ -27,12 +27,13 @@ pub type Function = Option<
 /// Says that a function's context is no longer needed. It comes on whichever thread frees the last user.
 pub type Release = Option<unsafe extern "C" fn(context: *mut c_void)>;
 
-/// Says whether a request may run. It may read the server's world, but not change the server, throw or jump.
+/// Says whether a request may run, given its details. It may read the server's world, but not change the
+/// server, throw or jump.
 pub type Permission = Option<
     unsafe extern "C" fn(
         context: *mut c_void,
         request: *const Request,
-        targets: *const Entity,
+        details: *const Detail,
         count: usize,
     ) -> bool,
 >;
@@ -62,7 +63,7 @@ impl Drop for Context {
 /// call from any thread that uses the rules. Raise its version when its results change.
 /// `release` may be null. Otherwise it is called once, even if this call fails.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn tw_rules_builder_add_function(
+pub unsafe extern "C" fn tw_rules_builder_function(
     rules_builder: RulesBuilder,
     name: *const c_char,
     arguments: u8,
@@ -86,7 +87,7 @@ pub unsafe extern "C" fn tw_rules_builder_add_function(
             answer
         };
         let mut builder = table::write::<flat::RulesBuilder>(rules_builder)?;
-        builder.add_function(name, arguments, version, Box::new(call));
+        builder.function(name, arguments, version, Box::new(call));
         Ok(Status::Ok)
     })
 }
@@ -100,8 +101,8 @@ pub unsafe extern "C" fn tw_server_step_with(
 ) -> Status {
     guard(|| {
         let allows = allows.ok_or_else(|| input::bad("allows", "is null"))?;
-        table::write::<flat::Server>(server)?.step_with(&mut |request, targets, world| {
-            let ask = || unsafe { allows(context, request, targets.as_ptr(), targets.len()) };
+        table::write::<flat::Server>(server)?.step_with(&mut |request, details, world| {
+            let ask = || unsafe { allows(context, request, details.as_ptr(), details.len()) };
             table::lending(server, world, ask)
         });
         Ok(Status::Ok)

@@ -828,43 +828,43 @@ pub unsafe extern "C" fn tw_rules_builder_new(out: *mut RulesBuilder) -> Status 
 
 /// Adds a file: rules if its name ends in `.toml`, and else a table that they name.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn tw_rules_builder_add_file(rules_builder: RulesBuilder, name: *const c_char, bytes: *const u8, bytes_count: usize) -> Status {
+pub unsafe extern "C" fn tw_rules_builder_file(rules_builder: RulesBuilder, name: *const c_char, bytes: *const u8, bytes_count: usize) -> Status {
     guard(|| unsafe {
         let name = input::text(name, "name")?;
         let bytes = input::list(bytes, bytes_count, "bytes")?;
         let mut rules_builder = table::write::<flat::RulesBuilder>(rules_builder)?;
-        rules_builder.add_file(name, bytes);
+        rules_builder.file(name, bytes);
         Ok(Status::Ok)
     })
 }
 
 /// Adds a file on disk, or every file of rules under a folder.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn tw_rules_builder_add_path(rules_builder: RulesBuilder, path: *const c_char) -> Status {
+pub unsafe extern "C" fn tw_rules_builder_path(rules_builder: RulesBuilder, path: *const c_char) -> Status {
     guard(|| unsafe {
         let path = input::text(path, "path")?;
         let mut rules_builder = table::write::<flat::RulesBuilder>(rules_builder)?;
-        rules_builder.add_path(path);
+        rules_builder.path(path);
         Ok(Status::Ok)
     })
 }
 
 /// For tests: lets the `stand_in` of a declared function answer, unless the function is added.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn tw_rules_builder_use_stand_ins(rules_builder: RulesBuilder) -> Status {
+pub unsafe extern "C" fn tw_rules_builder_stand_ins(rules_builder: RulesBuilder) -> Status {
     guard(|| unsafe {
         let mut rules_builder = table::write::<flat::RulesBuilder>(rules_builder)?;
-        rules_builder.use_stand_ins();
+        rules_builder.stand_ins();
         Ok(Status::Ok)
     })
 }
 
 /// Takes these as old rules, which a release with this behaviour number has run.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn tw_rules_builder_set_behaviour(rules_builder: RulesBuilder, number: u32) -> Status {
+pub unsafe extern "C" fn tw_rules_builder_behaviour(rules_builder: RulesBuilder, number: u32) -> Status {
     guard(|| unsafe {
         let mut rules_builder = table::write::<flat::RulesBuilder>(rules_builder)?;
-        rules_builder.set_behaviour(number);
+        rules_builder.behaviour(number);
         Ok(Status::Ok)
     })
 }
@@ -1978,15 +1978,27 @@ pub unsafe extern "C" fn tw_world_spawn(world: World, archetype: ArchetypeId, ou
     })
 }
 
-/// What a command would change, at once or within so many ticks. The world is left as it was, and
-/// nothing is learnt of its next rolls.
+/// What a command would change at once. The world is left as it was, and nothing is learnt of its
+/// next rolls.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn tw_world_preview(world: World, command: *const Command, ticks: u32, out: *mut Preview) -> Status {
+pub unsafe extern "C" fn tw_world_preview(world: World, command: *const Command, out: *mut Preview) -> Status {
     guard(|| unsafe {
         let out = Out::new(out)?;
         let command = command::read(command)?;
         let mut world = table::write::<flat::World>(world)?;
-        let result = world.preview(command, ticks)?;
+        let result = world.preview(command)?;
+        Ok(out.put(table::insert(result)?))
+    })
+}
+
+/// As `tw_world_preview`, for a wind-up or damage over time: what it would have changed after so many ticks.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tw_world_preview_over(world: World, command: *const Command, ticks: u32, out: *mut Preview) -> Status {
+    guard(|| unsafe {
+        let out = Out::new(out)?;
+        let command = command::read(command)?;
+        let mut world = table::write::<flat::World>(world)?;
+        let result = world.preview_over(command, ticks)?;
         Ok(out.put(table::insert(result)?))
     })
 }
@@ -2345,11 +2357,11 @@ pub unsafe extern "C" fn tw_recorder_record_confirmed(recorder: Recorder, feed: 
 
 /// Adds a snapshot, as at a desync, for `tickwright diff` to look into.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn tw_recorder_add_snapshot(recorder: Recorder, world: WorldView) -> Status {
+pub unsafe extern "C" fn tw_recorder_snapshot(recorder: Recorder, world: WorldView) -> Status {
     guard(|| unsafe {
         let world = table::view(world)?;
         let mut recorder = table::write::<flat::Recorder>(recorder)?;
-        recorder.add_snapshot(world.view())?;
+        recorder.snapshot(world.view())?;
         Ok(Status::Ok)
     })
 }
@@ -2560,12 +2572,24 @@ pub unsafe extern "C" fn tw_client_request(client: Client, command: *const Comma
 
 /// As `tw_world_preview`.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn tw_client_preview(client: Client, command: *const Command, ticks: u32, out: *mut Preview) -> Status {
+pub unsafe extern "C" fn tw_client_preview(client: Client, command: *const Command, out: *mut Preview) -> Status {
     guard(|| unsafe {
         let out = Out::new(out)?;
         let command = command::read(command)?;
         let mut client = table::write::<flat::Client>(client)?;
-        let result = client.preview(command, ticks)?;
+        let result = client.preview(command)?;
+        Ok(out.put(table::insert(result)?))
+    })
+}
+
+/// As `tw_world_preview_over`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tw_client_preview_over(client: Client, command: *const Command, ticks: u32, out: *mut Preview) -> Status {
+    guard(|| unsafe {
+        let out = Out::new(out)?;
+        let command = command::read(command)?;
+        let mut client = table::write::<flat::Client>(client)?;
+        let result = client.preview_over(command, ticks)?;
         Ok(out.put(table::insert(result)?))
     })
 }
@@ -2784,12 +2808,24 @@ pub unsafe extern "C" fn tw_server_run(server: Server, command: *const Command, 
 
 /// As `tw_world_preview`.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn tw_server_preview(server: Server, command: *const Command, ticks: u32, out: *mut Preview) -> Status {
+pub unsafe extern "C" fn tw_server_preview(server: Server, command: *const Command, out: *mut Preview) -> Status {
     guard(|| unsafe {
         let out = Out::new(out)?;
         let command = command::read(command)?;
         let mut server = table::write::<flat::Server>(server)?;
-        let result = server.preview(command, ticks)?;
+        let result = server.preview(command)?;
+        Ok(out.put(table::insert(result)?))
+    })
+}
+
+/// As `tw_world_preview_over`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tw_server_preview_over(server: Server, command: *const Command, ticks: u32, out: *mut Preview) -> Status {
+    guard(|| unsafe {
+        let out = Out::new(out)?;
+        let command = command::read(command)?;
+        let mut server = table::write::<flat::Server>(server)?;
+        let result = server.preview_over(command, ticks)?;
         Ok(out.put(table::insert(result)?))
     })
 }

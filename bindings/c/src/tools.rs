@@ -107,10 +107,10 @@ pub unsafe extern "C" fn tw_simulation_new(suite: Suite, index: u32, runs: u32, 
 
 /// Sets the seed of the first run, in place of the scenario's.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn tw_simulation_set_seed(simulation: Simulation, seed: u64) -> Status {
+pub unsafe extern "C" fn tw_simulation_seed(simulation: Simulation, seed: u64) -> Status {
     guard(|| unsafe {
         let mut simulation = table::write::<flat::Simulation>(simulation)?;
-        simulation.set_seed(seed)?;
+        simulation.seed(seed)?;
         Ok(Status::Ok)
     })
 }

@@ -8,10 +8,10 @@ use std::{
     ptr::null_mut,
 };
 
-use tickwright_flat::{Entity, Num, Request, Status};
+use tickwright_flat::{Detail, Num, Request, Status};
 
 use crate::{
-    callbacks::{tw_rules_builder_add_function, tw_server_step_with},
+    callbacks::{tw_rules_builder_function, tw_server_step_with},
     generated::{RulesBuilder, Server},
 };
 
@@ -21,7 +21,7 @@ unsafe extern "C" {
     fn allows(
         callback: *mut c_void,
         it: *const Request,
-        targets: *const Entity,
+        details: *const Detail,
         count: usize,
     ) -> bool;
     fn release(callback: *mut c_void);
@@ -57,7 +57,7 @@ pub extern "C" fn tw_host_start() {
     }));
 }
 
-/// As [`tw_rules_builder_add_function`], for one of the host's callbacks.
+/// As [`tw_rules_builder_function`], for one of the host's callbacks.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tw_host_add_function(
     builder: RulesBuilder,
@@ -67,9 +67,7 @@ pub unsafe extern "C" fn tw_host_add_function(
     callback: *mut c_void,
 ) -> Status {
     let (body, release) = (Some(answer as _), Some(release as _));
-    unsafe {
-        tw_rules_builder_add_function(builder, name, arguments, version, body, callback, release)
-    }
+    unsafe { tw_rules_builder_function(builder, name, arguments, version, body, callback, release) }
 }
 
 /// As [`tw_server_step_with`], for one of the host's callbacks.

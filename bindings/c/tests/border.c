@@ -165,10 +165,10 @@ static void functions(void) {
   TwRules rules;
   TwOutcome outcome;
   OK(tw_rules_builder_new(&builder));
-  FAILS(BAD_ARGUMENT, tw_rules_builder_add_function(builder, "odd", 1, 0, NULL, &released, release));
+  FAILS(BAD_ARGUMENT, tw_rules_builder_function(builder, "odd", 1, 0, NULL, &released, release));
   EXPECT(released == 1);
-  OK(tw_rules_builder_add_function(builder, "odd", 1, 0, fail, &released, release));
-  OK(tw_rules_builder_add_file(builder, "rules.toml", (const uint8_t *)text, strlen(text)));
+  OK(tw_rules_builder_function(builder, "odd", 1, 0, fail, &released, release));
+  OK(tw_rules_builder_file(builder, "rules.toml", (const uint8_t *)text, strlen(text)));
   OK(tw_rules_builder_build(builder, &rules));
   OK(tw_world_new(rules, NULL, NULL, 0, &calling));
   TW_COMMAND(command, 32);

@@ -17,14 +17,14 @@ static bool share(void *context, const TwNum *x, size_t count, TwNum *out) {
 static TwWorld start(Script *script) {
   TwRulesBuilder builder;
   OK(tw_rules_builder_new(&builder));
-  OK(tw_rules_builder_set_behaviour(builder, read_count(script)));
-  OK(tw_rules_builder_use_stand_ins(builder));
-  OK(tw_rules_builder_add_function(builder, "twice", 1, 0, twice, NULL, NULL));
-  OK(tw_rules_builder_add_function(builder, "share", 2, 3, share, NULL, NULL));
+  OK(tw_rules_builder_behaviour(builder, read_count(script)));
+  OK(tw_rules_builder_stand_ins(builder));
+  OK(tw_rules_builder_function(builder, "twice", 1, 0, twice, NULL, NULL));
+  OK(tw_rules_builder_function(builder, "share", 2, 3, share, NULL, NULL));
   for (uint32_t files = read_count(script); files > 0; files--) {
     const char *name = read_text(script);
     List bytes = read_bytes(script);
-    OK(tw_rules_builder_add_file(builder, name, bytes.items, bytes.count));
+    OK(tw_rules_builder_file(builder, name, bytes.items, bytes.count));
   }
   TwRules rules;
   TwWorld world;

@@ -18,13 +18,13 @@ static Handle wrap(TwHandle handle) { return {handle.serial, {handle.entity}}; }
 
 static World start(Script *script) {
   RulesBuilder builder = RulesBuilder::create().value();
-  builder.set_behaviour(read_count(script)).value();
-  builder.use_stand_ins().value();
-  builder.add_function("twice", 1, 0, [](Span<Num> x) { return x[0] + x[0]; }).value();
-  builder.add_function("share", 2, 3, [](Span<Num> x) { return x[0] / x[1]; }).value();
+  builder.behaviour(read_count(script)).value();
+  builder.stand_ins().value();
+  builder.function("twice", 1, 0, [](Span<Num> x) { return x[0] + x[0]; }).value();
+  builder.function("share", 2, 3, [](Span<Num> x) { return x[0] / x[1]; }).value();
   for (uint32_t files = read_count(script); files > 0; files--) {
     const char *name = read_text(script);
-    builder.add_file(name, span_of<uint8_t>(read_bytes(script))).value();
+    builder.file(name, span_of<uint8_t>(read_bytes(script))).value();
   }
   Rules rules = builder.build().value();
   EXPECT(rules.fingerprint().value() == read_word(script));

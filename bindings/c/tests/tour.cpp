@@ -52,8 +52,8 @@ static void a_function_that_throws() {
     RulesBuilder builder = RulesBuilder::create().value();
     const char *text =
         "attribute.Health = {}\neffect.Hit.execute = [{ attribute = 'Health', add = 'odd(1)' }]";
-    builder.add_file("rules.toml", bytes_of(text)).value();
-    builder.add_function("odd", 1, 0, [kept](Span<Num>) -> Num { throw std::runtime_error("no"); }).value();
+    builder.file("rules.toml", bytes_of(text)).value();
+    builder.function("odd", 1, 0, [kept](Span<Num>) -> Num { throw std::runtime_error("no"); }).value();
     World world = World::create(builder.build().value()).value();
     Entity hero = world.run(Command::spawn_plain())->entity;
     EXPECT(raises(Status::FunctionFailed, [&] { world.run(Command::apply("Hit", hero)).value(); }));
@@ -79,10 +79,11 @@ static void a_client_and_a_server(const Rules &rules) {
   EXPECT(client.world().get(hero, "Mana").value() == Num(80) && !client.world().get(near, "Gold").value());
   client.step().value();
   server.receive(id, client.message().value()).value();
-  auto allows = [&](const Request &request, Span<Entity>) {
+  auto allows = [&](const Request &request, Span<Detail> details) {
+    EXPECT(details.size() == 0 && request.level == Num(1) && request.stacks == 1);
     EXPECT(request.action == ActionKind::Activate && request.subject == names::abilities::Bolt);
     EXPECT(server.world().exists(request.target).value() && server.step().error().status() == Status::Busy);
-    return request.allowed_by_default && request.target != far;
+    return request.is_allowed_by_default && request.target != far;
   };
   server.step_with(allows).value();
   EXPECT(server.poll().value() == 1 &&

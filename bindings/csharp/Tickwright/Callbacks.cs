@@ -8,8 +8,8 @@ namespace Tickwright
     /// <summary>One of the game's functions. If it throws, the call that needed it fails, and that world is lost.</summary>
     public delegate Num GameFunction(ReadOnlySpan<Num> arguments);
 
-    /// <summary>Says whether a request may run, given its further targets. It may read the server's world.</summary>
-    public delegate bool Permission(in Request request, ReadOnlySpan<Entity> targets);
+    /// <summary>Says whether a request may run, given its details. It may read the server's world.</summary>
+    public delegate bool Permission(in Request request, ReadOnlySpan<Detail> details);
 
     /// <summary>Without a JIT, Mono and IL2CPP compile a callback only if it has an attribute of this name.</summary>
     [AttributeUsage(AttributeTargets.Method)]
@@ -25,7 +25,7 @@ namespace Tickwright
         private delegate byte Answering(IntPtr context, IntPtr arguments, UIntPtr count, IntPtr answer);
 
         [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
-        private delegate byte Allowing(IntPtr context, IntPtr request, IntPtr targets, UIntPtr count);
+        private delegate byte Allowing(IntPtr context, IntPtr request, IntPtr details, UIntPtr count);
 
         [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
         private delegate void Releasing(IntPtr context);
@@ -67,10 +67,10 @@ namespace Tickwright
         }
 
         [MonoPInvokeCallback(typeof(Allowing))]
-        private static byte Allow(IntPtr context, IntPtr request, IntPtr targets, UIntPtr count)
+        private static byte Allow(IntPtr context, IntPtr request, IntPtr details, UIntPtr count)
         {
             var server = (Server)GCHandle.FromIntPtr(context).Target;
-            bool allowed = server.Ask(*(Request*)request, new ReadOnlySpan<Entity>((void*)targets, (int)count));
+            bool allowed = server.Ask(*(Request*)request, new ReadOnlySpan<Detail>((void*)details, (int)count));
             return (byte)(allowed ? 1 : 0);
         }
 
@@ -84,14 +84,14 @@ namespace Tickwright
         /// Lets expressions call a function with so many arguments. It must be pure, use no floats, and be safe to
         /// call from any thread that uses the rules. Raise its version when its results change.
         /// </summary>
-        public void AddFunction(string name, byte arguments, GameFunction body, uint version = 0)
+        public void Function(string name, byte arguments, GameFunction body, uint version = 0)
         {
             if (body == null) throw new ArgumentNullException(nameof(body));
             Status status;
             fixed (byte* text = Utf8.Terminated(name, stackalloc byte[Utf8.Room]))
             {
                 IntPtr context = GCHandle.ToIntPtr(GCHandle.Alloc(body));
-                status = Native.tw_rules_builder_add_function(
+                status = Native.tw_rules_builder_function(
                     handle, text, arguments, version, Callbacks.AnswerPointer, context, Callbacks.ReleasePointer);
             }
             GC.KeepAlive(this);
@@ -124,11 +124,11 @@ namespace Tickwright
             if (error != null) ExceptionDispatchInfo.Capture(error).Throw();
         }
 
-        internal bool Ask(in Request request, ReadOnlySpan<Entity> targets)
+        internal bool Ask(in Request request, ReadOnlySpan<Detail> details)
         {
             try
             {
-                return thrown == null && permission!(request, targets);
+                return thrown == null && permission!(request, details);
             }
             catch (Exception error)
             {

@@ -25,7 +25,7 @@ namespace Tickwright
         private static extern Status tw_error_details(void* items, nuint capacity, nuint* count);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Status tw_rules_builder_add_function(
+        internal static extern Status tw_rules_builder_function(
             ulong self, void* name, byte arguments, uint version, IntPtr body, IntPtr context, IntPtr release);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]

@@ -13,11 +13,11 @@ static partial class Reissue
     static World Start(Script script)
     {
         using var builder = new RulesBuilder();
-        builder.SetBehaviour(script.Count());
-        builder.UseStandIns();
-        builder.AddFunction("twice", 1, x => x[0] + x[0]);
-        builder.AddFunction("share", 2, x => x[0] / x[1], version: 3);
-        for (uint files = script.Count(); files > 0; files--) builder.AddFile(script.Text(), script.Bytes());
+        builder.Behaviour(script.Count());
+        builder.StandIns();
+        builder.Function("twice", 1, x => x[0] + x[0]);
+        builder.Function("share", 2, x => x[0] / x[1], version: 3);
+        for (uint files = script.Count(); files > 0; files--) builder.File(script.Text(), script.Bytes());
         using Rules rules = builder.Build();
         Expect(rules.Fingerprint == script.Word());
         return World.Restore(rules, script.Bytes());

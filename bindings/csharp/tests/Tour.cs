@@ -26,8 +26,8 @@ static class Tour
     static Rules Load(string text, GameFunction? half = null)
     {
         using var builder = new RulesBuilder();
-        builder.AddFile("rules.toml", Encoding.UTF8.GetBytes(text));
-        builder.AddFunction("half", 1, half ?? (x => x[0] / 2));
+        builder.File("rules.toml", Encoding.UTF8.GetBytes(text));
+        builder.Function("half", 1, half ?? (x => x[0] / 2));
         return builder.Build();
     }
 
@@ -84,7 +84,7 @@ static class Tour
         Fails(Status.UnknownName, () => world.Tooltip("effect", "Chil", mage, mage));
 
         Command chill = Command.Apply("Chill", mage).Data("Factor", (Num)0.5);
-        using Preview preview = world.Preview(chill, 0);
+        using Preview preview = world.Preview(chill);
         Change[] changes = preview.Changes();
         Expect(!preview.IsEstimate && !preview.Outcome().Refused && world.Get(mage, "Speed") == 600);
         Expect(changes[0].Subject == rules.AttributeId("Speed") && changes[0].Mean == -300);
@@ -179,8 +179,8 @@ static class Tour
         Expect(client.PredictAfter(default, hurt).Rejection == Rejection.Parent);
         Expect(!client.PredictAfter(client.Request(hurt).Key, hurt).Rejected && client.Request(hurt).Rejection == Rejection.TooMany);
         server.Receive(id, client.Message());
-        Throws<InvalidOperationException>(() => server.StepWith((in Request request, ReadOnlySpan<Entity> targets) =>
-            request.Action == ActionKind.Add && server.World.Get(request.Target, "Health") == 100
+        Throws<InvalidOperationException>(() => server.StepWith((in Request request, ReadOnlySpan<Detail> details) =>
+            request.Action == ActionKind.Add && details.IsEmpty && server.World.Get(request.Target, "Health") == 100
                 ? true
                 : throw new InvalidOperationException()));
         Expect(server.World.Tick == 2 && server.World.Get(mage, "Health") == 99);

@@ -95,7 +95,12 @@ impl Client {
     }
 
     /// As [`World::preview`].
-    pub fn preview(&mut self, command: Command<'_>, ticks: u32) -> Result<Preview> {
+    pub fn preview(&mut self, command: Command<'_>) -> Result<Preview> {
+        self.preview_over(command, 0)
+    }
+
+    /// As [`World::preview_over`].
+    pub fn preview_over(&mut self, command: Command<'_>, ticks: u32) -> Result<Preview> {
         let command = command.build(self.client.world().rules())?;
         Ok(Preview(self.client.preview_over(&command, ticks)?))
     }

@@ -82,11 +82,6 @@ pub(crate) fn bad(why: &str) -> Error {
     Error::new(Status::BadCommand, format!("this is no command: {why}"))
 }
 
-/// The id in a command that has been resolved.
-pub(crate) fn named<I: Copy + Into<kernel::AnyId>>(name: &kernel::Name<I>) -> AnyId {
-    if let kernel::Name::Id(id) = *name { AnyId::of(id) } else { AnyId(0) }
-}
-
 pub(crate) struct Reader<'a> {
     rest: &'a [u8],
     rules: &'a kernel::Rules,

@@ -63,7 +63,11 @@ fn numbers<I: Copy + Into<kernel::AnyId>>(
     numbers.iter().map(move |it| Detail { kind, entity, id: AnyId::of(it.0), value: it.1.into() })
 }
 
-fn party(kind: DetailKind, entity: Option<kernel::Entity>, id: Option<kernel::AnyId>) -> Detail {
+pub(crate) fn party(
+    kind: DetailKind,
+    entity: Option<kernel::Entity>,
+    id: Option<kernel::AnyId>,
+) -> Detail {
     Detail { kind, entity: entity.into(), id: id.into(), value: Num::default() }
 }
 

@@ -18,7 +18,10 @@ mod json;
 mod library;
 mod records;
 mod replay;
+mod request;
 mod rules;
+#[cfg(feature = "tools")]
+mod scenario;
 mod server;
 mod showing;
 #[cfg(feature = "tools")]
@@ -37,6 +40,8 @@ pub use library::*;
 pub use records::*;
 pub use replay::{Player, Recorder};
 pub use rules::{Function, Rules, RulesBuilder};
+#[cfg(feature = "tools")]
+pub use scenario::record_scenario;
 pub use server::{Permission, Server};
 pub use showing::{Preview, Tooltip};
 #[cfg(feature = "tools")]

@@ -51,7 +51,8 @@ pub enum Status {
     BadMessage = 19,
     /// A world's caches disagree with its state.
     InvalidWorld = 20,
-    /// A run of a simulation failed. The details have its `seed` and its `failure`.
+    /// A scenario faulted, or broke an `expect` or an invariant. The details have the `failure`, and the
+    /// `seed` under which it fails again.
     ScenarioFailed = 21,
 }
 
@@ -139,21 +140,23 @@ pub struct Event {
     pub word1: u64,
 }
 
-/// What a detail of an event is.
+/// What a detail of an event or a request is.
 #[repr(u8)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum DetailKind {
-    /// A field of a message, or data of a cue: an id and a value.
+    /// A field of a message, or data of a cue or a request: an id and a value.
     Data = 0,
     /// What the execution behind a cue added to a base: an id and a value.
     Change = 1,
-    /// An entity that came with a message.
+    /// An entity that came with a message or a request.
     Target = 2,
     /// A part of a cycle or a chain that was cut: an id, and in a cycle an entity.
     Member = 3,
+    /// A running ability that a request would cancel: an id and an entity.
+    Cancel = 4,
 }
 
-/// One entry of the lists that messages, cues and cuts carry.
+/// One entry of the lists that messages, cues, cuts and requests carry.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Detail {
@@ -447,7 +450,8 @@ pub struct Verdict {
     pub reason: Reason,
 }
 
-/// A client's command, put to the game just before it would run.
+/// A client's command, put to the game just before it would run. Its data, its further targets and the
+/// abilities that it would cancel come beside it, as details.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Request {
@@ -455,6 +459,10 @@ pub struct Request {
     pub client: ClientId,
     /// The ability, effect or other thing that it names first, or none.
     pub subject: AnyId,
+    /// The level that it gives, or else 1.
+    pub level: Num,
+    /// The stacks that it gives, or else 1. For a removal of all stacks, every bit is set.
+    pub stacks: u32,
     /// The entity that it comes from. For an activation, the owner.
     pub source: Entity,
     /// The entity that it acts on.
@@ -462,7 +470,7 @@ pub struct Request {
     /// What it does.
     pub action: ActionKind,
     /// Whether a plain step would allow it.
-    pub allowed_by_default: bool,
+    pub is_allowed_by_default: bool,
     /// Whether the client owns the source.
     pub owns_source: bool,
     /// Whether the client owns the target.

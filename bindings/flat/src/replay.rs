@@ -72,7 +72,7 @@ impl Recorder {
     }
 
     /// Adds a snapshot, as at a desync, for `tickwright diff` to look into.
-    pub fn add_snapshot(&mut self, world: View<'_>) -> Result<()> {
+    pub fn snapshot(&mut self, world: View<'_>) -> Result<()> {
         Ok(self.open()?.snapshot(world.0)?)
     }
 

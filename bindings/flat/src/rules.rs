@@ -27,18 +27,18 @@ impl RulesBuilder {
     }
 
     /// Adds a file: rules if its name ends in `.toml`, and else a table that they name.
-    pub fn add_file(&mut self, name: &str, bytes: &[u8]) {
+    pub fn file(&mut self, name: &str, bytes: &[u8]) {
         self.change(|it| it.file(name, bytes));
     }
 
     /// Adds a file on disk, or every file of rules under a folder.
-    pub fn add_path(&mut self, path: &str) {
+    pub fn path(&mut self, path: &str) {
         self.change(|it| it.path(path));
     }
 
     /// Lets expressions call a function with so many arguments. It must be pure, use no floats, and be
     /// safe to call from any thread that uses the rules. Raise its version when its results change.
-    pub fn add_function(&mut self, name: &str, arguments: u8, version: u32, body: Function) {
+    pub fn function(&mut self, name: &str, arguments: u8, version: u32, body: Function) {
         let call = move |given: &[kernel::Num]| {
             let mut few = [Num::default(); 8];
             let Some(few) = few.get_mut(..given.len()) else {
@@ -51,12 +51,12 @@ impl RulesBuilder {
     }
 
     /// For tests: lets the `stand_in` of a declared function answer, unless the function is added.
-    pub fn use_stand_ins(&mut self) {
+    pub fn stand_ins(&mut self) {
         self.change(kernel::RulesBuilder::stand_ins);
     }
 
     /// Takes these as old rules, which a release with this behaviour number has run.
-    pub fn set_behaviour(&mut self, number: u32) {
+    pub fn behaviour(&mut self, number: u32) {
         self.change(|it| it.behaviour(number));
     }
 

@@ -3,12 +3,12 @@
 use tickwright as kernel;
 
 use crate::{
-    ClientId, Command, Entity, Json, Outcome, Preview, Request, Result, Rules, ServerLimits, View,
-    World, command::Aftermath, error::at, generated::commands, json,
+    ClientId, Command, Detail, Entity, Json, Outcome, Preview, Request, Result, Rules,
+    ServerLimits, View, World, command::Aftermath, error::at, json,
 };
 
-/// Says whether a request may run. It is given the request's further targets, and the world.
-pub type Permission<'a> = &'a mut dyn FnMut(&Request, &[Entity], View<'_>) -> bool;
+/// Says whether a request may run. It is given the request's lists, and the world.
+pub type Permission<'a> = &'a mut dyn FnMut(&Request, &[Detail], View<'_>) -> bool;
 
 /// Runs the match, decides its clients' requests, and tells each what it may see.
 /// Each tick: [`receive`] what has arrived, [`run`] the game's own commands, [`step`], and [`poll`] for the
@@ -105,7 +105,12 @@ impl Server {
     }
 
     /// As [`World::preview`].
-    pub fn preview(&mut self, command: Command<'_>, ticks: u32) -> Result<Preview> {
+    pub fn preview(&mut self, command: Command<'_>) -> Result<Preview> {
+        self.preview_over(command, 0)
+    }
+
+    /// As [`World::preview_over`].
+    pub fn preview_over(&mut self, command: Command<'_>, ticks: u32) -> Result<Preview> {
         let command = command.build(self.server.world().rules())?;
         Ok(Preview(self.server.preview_over(&command, ticks)?))
     }
@@ -161,21 +166,8 @@ impl Server {
     /// As [`step`], but the game says which requests may run.
     pub fn step_with(&mut self, allows: Permission<'_>) {
         self.server.step_with(|asked| {
-            let (source, target) = (asked.command.source(), asked.command.target());
-            let (action, subject, targets) = commands::outline(asked.command.action());
-            let request = Request {
-                client: asked.client.into(),
-                subject,
-                source: source.into(),
-                target: target.into(),
-                action,
-                allowed_by_default: asked.is_allowed_by_default(),
-                owns_source: source.is_some_and(|it| asked.owns(it)),
-                owns_target: target.is_some_and(|it| asked.owns(it)),
-                sees_target: target.is_some_and(|it| asked.sees(it)),
-            };
-            let targets: Vec<_> = targets.iter().map(|&it| it.into()).collect();
-            allows(&request, &targets, View(asked.world))
+            let (request, details) = Request::of(asked);
+            allows(&request, &details, View(asked.world))
         });
     }
 

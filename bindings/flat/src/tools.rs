@@ -5,32 +5,12 @@ use tickwright as kernel;
 use tickwright_replay::{self as replay, story};
 use tickwright_simulate as simulate;
 
-use crate::{Error, Json, Result, Rules, RulesBuilder, Status, error::at, json};
-
-fn failure(it: &kernel::Failure) -> Json {
-    let reading = |it: &kernel::Reading| json!({ "text": it.text, "value": it.value.to_string() });
-    json!({
-        "diagnostic": json::diagnostic(it.diagnostic()),
-        "tick": it.tick(),
-        "step": it.step(),
-        "condition": it.condition(),
-        "invariant": it.invariant(),
-        "readings": it.readings().iter().map(reading).collect::<Json>(),
-        "text": it.to_string(),
-    })
-}
-
-impl From<simulate::Error> for Error {
-    fn from(error: simulate::Error) -> Self {
-        match &error {
-            simulate::Error::Variant { error: cause, .. } => Self::new(Status::BadRules, &error)
-                .with(json!({ "diagnostics": json::diagnostics(cause.diagnostics()) })),
-            simulate::Error::Failed(run) => Self::new(Status::ScenarioFailed, &error)
-                .with(json!({ "seed": run.seed.to_string(), "failure": failure(&run.failure) })),
-            _ => Self::new(Status::BadArgument, error),
-        }
-    }
-}
+use crate::{
+    Error, Json, Result, Rules, RulesBuilder, Status,
+    error::at,
+    json,
+    scenario::{failure, record_scenario},
+};
 
 /// A rule set with its scenarios and invariants.
 #[derive(Debug)]
@@ -77,21 +57,7 @@ impl Suite {
 
     /// Plays a scenario, and gives its replay. If it fails, the replay ends there.
     pub fn record(&self, index: u32) -> Result<Vec<u8>> {
-        let (mut recorder, mut recorded) = (None, Ok(()));
-        let played = self.scenario(index)?.play(|world, frame| match (&mut recorder, frame) {
-            (_, None) => recorder = Some(replay::Recorder::new(Vec::new(), world)),
-            (Some(Ok(it)), Some(frame)) if recorded.is_ok() => recorded = it.record(frame),
-            _ => {}
-        });
-        recorded?;
-        match (recorder, played) {
-            (Some(recorder), Ok(world)) => Ok(recorder?.finish_with(&world)?),
-            (Some(recorder), Err(_)) => Ok(recorder?.finish()?),
-            (None, played) => {
-                let why = played.err().map(|it| it.to_string()).unwrap_or_default();
-                Err(Error::new(Status::NotRecorded, why))
-            }
-        }
+        Ok(record_scenario(self.scenario(index)?)?.0)
     }
 }
 
@@ -115,7 +81,7 @@ impl Simulation {
     }
 
     /// Sets the seed of the first run, in place of the scenario's.
-    pub fn set_seed(&mut self, seed: u64) -> Result<()> {
+    pub fn seed(&mut self, seed: u64) -> Result<()> {
         Self::of(self.options.clone().seed(seed)).map(|it| *self = it)
     }
 

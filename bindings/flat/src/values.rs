@@ -57,12 +57,12 @@ pub struct Checkpoint {
 
 impl Entity {
     /// No entity.
-    pub const NOBODY: Self = Self(u32::MAX);
+    pub(crate) const NOBODY: Self = Self(u32::MAX);
 }
 
 impl Handle {
     /// No instance.
-    pub const NONE: Self = Self { serial: 0, entity: Entity::NOBODY };
+    pub(crate) const NONE: Self = Self { serial: 0, entity: Entity::NOBODY };
 }
 
 macro_rules! conversions {

@@ -82,9 +82,14 @@ impl World {
         Ok(self.world.spawn(archetype.known(self.world.rules())?)?.into())
     }
 
-    /// What a command would change, at once or within so many ticks. The world is left as it was, and
-    /// nothing is learnt of its next rolls.
-    pub fn preview(&mut self, command: Command<'_>, ticks: u32) -> Result<Preview> {
+    /// What a command would change at once. The world is left as it was, and nothing is learnt of its
+    /// next rolls.
+    pub fn preview(&mut self, command: Command<'_>) -> Result<Preview> {
+        self.preview_over(command, 0)
+    }
+
+    /// As [`preview`], for a wind-up or damage over time: what it would have changed after so many ticks.
+    pub fn preview_over(&mut self, command: Command<'_>, ticks: u32) -> Result<Preview> {
         let command = command.build(self.world.rules())?;
         Ok(Preview(self.world.preview_over(&command, ticks)?))
     }

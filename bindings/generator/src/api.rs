@@ -156,9 +156,10 @@ pub struct Call {
 /// A row of the table of actions.
 pub struct Action {
     pub name: String,
-    /// Its first field that is a name.
-    pub subject: Option<String>,
-    pub has_targets: bool,
+    /// Its own name; for a longer twin, which differs only in how it is stored, that of the shorter one.
+    pub kind: String,
+    /// Their names and types.
+    pub fields: Vec<(String, String)>,
 }
 
 /// One kind of event, as a view of the record `Event`.

@@ -26,7 +26,8 @@ export function filesAt(path: string): File[] {
 function gather(path: string): File[] {
   // Asked for this way, Node's modules do not trouble a bundler.
   const fs = globalThis.process?.getBuiltinModule?.("node:fs");
-  if (!fs) throw new TickwrightError("bad_rules", "there are no files here: use `addFile`");
+  if (!fs)
+    throw new TickwrightError("bad_rules", "there are no files here: use `RulesBuilder.file`");
   const { basename, dirname, join, posix } = process.getBuiltinModule("node:path");
   const isFolder = fs.statSync(text(path, "path")).isDirectory();
   const root = isFolder ? path : dirname(path);

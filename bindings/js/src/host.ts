@@ -3,15 +3,18 @@
 import { flag, text, whole, wrong } from "./arguments.js";
 import { call, callBack, notePanic, noteStackFloor, readText, succeeds } from "./border.js";
 import { TickwrightError } from "./error.js";
-import { readRequest } from "./generated/records.js";
-import type { Entity, Request } from "./generated/types.js";
-import { begin, memory, put64, refresh, wasm } from "./module.js";
+import { readDetail, readRequest } from "./generated/records.js";
+import type { Detail, Request } from "./generated/types.js";
+import { begin, put64, refresh, wasm } from "./module.js";
 import { handleOf, type Native, namesOf } from "./native.js";
 import { Num, type NumLike } from "./num.js";
 import { putText } from "./scratch.js";
 
 /** Takes the addresses and counts that the module passes, and gives 1 for true. */
 type Callback = (first: number, second: number, third: number) => number;
+
+/** In bytes, as `api.json` has it. */
+const DETAIL_SIZE = 24;
 
 const callbacks = new Map<number, Callback>();
 let lastNumber = 0;
@@ -115,14 +118,15 @@ export function addFunction(
 /** @internal If `allows` throws, that request and the step's later ones are not allowed. */
 export function stepWith(
   server: Native,
-  allows: (it: Request, targets: Entity[]) => boolean,
+  allows: (it: Request, details: Detail[]) => boolean,
 ): void {
-  const entity = (at: number) => memory.getUint32(at, true) as Entity;
   call(server, true, () => {
     if (typeof allows !== "function") throw wrong("allows", "a function", allows);
     const names = namesOf(server);
-    const number = numbered((request, targets, count) => {
-      const ask = () => allows(readRequest(request, names), itemsAt(targets, count, 4, entity));
+    const detail = (at: number) => readDetail(at, names);
+    const number = numbered((request, details, count) => {
+      const ask = () =>
+        allows(readRequest(request, names), itemsAt(details, count, DETAIL_SIZE, detail));
       return callBack(
         () => flag(ask(), "the answer"),
         0,

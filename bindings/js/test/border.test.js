@@ -16,8 +16,8 @@ const RULES = `
 
 function start(twice = (x) => x.multiply(2)) {
   const builder = new RulesBuilder();
-  builder.addFile("rules.toml", RULES);
-  builder.addFunction("twice", 1, twice);
+  builder.file("rules.toml", RULES);
+  builder.function("twice", 1, twice);
   const rules = builder.build();
   const world = new World(rules);
   return { rules, world, hero: world.run(Command.spawnPlain()).entity };
@@ -90,7 +90,7 @@ test("a function that throws, or calls back in, poisons only its world", () => {
 
 test("long lists and texts come whole, while the memory grows", () => {
   const { world, hero } = start((x) => {
-    new RulesBuilder().addFile("large.toml", new Uint8Array(20_000_000));
+    new RulesBuilder().file("large.toml", new Uint8Array(20_000_000));
     return x;
   });
   world.run(Command.apply("Hit", hero));

@@ -48,11 +48,11 @@ class Match {
     this.tickwright = tickwright;
     this.api = api;
     const builder = new RulesBuilder();
-    builder.setBehaviour(script.count());
-    builder.useStandIns();
-    builder.addFunction("twice", 1, (x) => x.add(x));
-    builder.addFunction("share", 2, (x, y) => x.divide(y), 3);
-    script.list(() => builder.addFile(script.text(), script.bytes()));
+    builder.behaviour(script.count());
+    builder.standIns();
+    builder.function("twice", 1, (x) => x.add(x));
+    builder.function("share", 2, (x, y) => x.divide(y), 3);
+    script.list(() => builder.file(script.text(), script.bytes()));
     const rules = builder.build();
     expect(rules.fingerprint, script.word(), "the fingerprint");
     this.world = World.restore(rules, script.bytes());

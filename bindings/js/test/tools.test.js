@@ -19,7 +19,7 @@ function commandLine(...words) {
 }
 
 test("a scenario passes, and its replay has the command line's checksum", () => {
-  const suite = suiteOf((it) => it.addPath(ARENA));
+  const suite = suiteOf((it) => it.path(ARENA));
   assert.equal(suite.test(0), null);
   const { checksum } = new Player(suite.record(0)).verifyToEnd();
   assert.equal(checksum, BigInt(`0x${commandLine("run", ARENA).checksum}`));
@@ -31,7 +31,7 @@ test("a failure has its values, and fails a simulation", () => {
     [[scenario]]
     name = "wrong"
     script = [{ spawn = "hero" }, { wait = 1 }, { expect = "hero.Health == 4" }]`;
-  const suite = suiteOf((it) => it.addFile("rules.toml", text));
+  const suite = suiteOf((it) => it.file("rules.toml", text));
   const { step, readings } = suite.test(0);
   assert.deepEqual([step, readings], [3, [{ text: "hero.Health", value: "3" }]]);
   assert.equal(new Player(suite.record(0)).verifyToEnd().lastTick, 60);
@@ -41,7 +41,7 @@ test("a failure has its values, and fails a simulation", () => {
 });
 
 test("a simulation in slices is the command line's", () => {
-  const suite = suiteOf((it) => it.addPath(ARENA));
+  const suite = suiteOf((it) => it.path(ARENA));
   const sweep = "ability.Fireball.cost.Mana=60,90";
   const simulation = new Simulation(
     suite,
@@ -49,7 +49,7 @@ test("a simulation in slices is the command line's", () => {
     10,
   );
   simulation.vary(sweep);
-  simulation.setSeed(7);
+  simulation.seed(7);
   assert.throws(() => simulation.vary("ability.Firebal.cooldown=1"), { status: "bad_rules" });
   while (simulation.play(3)) assert.equal(simulation.report().complete, false);
   const { variants } = commandLine(

@@ -119,7 +119,7 @@ test("reading, tooltips and previews", () => {
     world.tooltip("ability", "Bolt", hero, foe, { level: 2 }).text("text"),
     "Deals 30 for 10.",
   );
-  const changes = world.preview(Command.activate("Bolt", hero).on(foe), 0).changes();
+  const changes = world.preview(Command.activate("Bolt", hero).on(foe)).changes();
   assert.deepEqual(
     changes.map((it) => `${it.subject.name} ${it.mean}`),
     ["Mana -10", "Health -15"],
@@ -204,6 +204,16 @@ test("a client predicts, and a server decides, keeps secrets and records", () =>
     ["none", "not_allowed"],
   );
   assert.equal(+client.world.get(foe, "Health"), 85);
+
+  client.request(Command.activate("Bolt", hero).targets([hero, foe]));
+  server.receive(id, client.message());
+  const targets = [];
+  const refuses = (_, details) => {
+    targets.push(...details.map((it) => it.entity));
+    return false;
+  };
+  for (const _ of [1, 2]) update(() => server.stepWith(refuses));
+  assert.deepEqual(targets, [hero, foe]);
   recorder.finishWith(server.world);
   assert.equal(new Player(recorder.bytes()).verifyToEnd().checksum, server.world.checksum);
 });

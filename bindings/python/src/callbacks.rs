@@ -31,7 +31,7 @@ pub fn add_function(
     guard(|| {
         let (arguments, version) =
             (u8::read(arguments, "arguments")?, u32::read(version, "version")?);
-        builder.write::<RulesBuilder>()?.add_function(name, arguments, version, Box::new(call));
+        builder.write::<RulesBuilder>()?.function(name, arguments, version, Box::new(call));
         Ok(())
     })
 }
@@ -41,9 +41,9 @@ pub fn add_function(
 pub fn step_with(server: &Object, allows: &Value<'_>) -> PyResult<()> {
     let (py, mut raised) = (allows.py(), None);
     guard(|| {
-        server.write::<Server>()?.step_with(&mut |request, targets, world| {
+        server.write::<Server>()?.step_with(&mut |request, details, world| {
             let ask = || -> Result<bool> {
-                let arguments = (request.give(py)?, list(py, targets.iter().copied())?);
+                let arguments = (request.give(py)?, list(py, details.iter().copied())?);
                 Ok(allows.call1(arguments)?.is_truthy()?)
             };
             raised.is_none()

@@ -7,14 +7,13 @@ use std::{
 };
 
 use pyo3::prelude::*;
-use serde_json::json;
-use tickwright_flat::{self as flat, Json, Status};
+use tickwright_flat::{self as flat, Status};
 
 pub type Result<T> = std::result::Result<T, Fault>;
 
 /// An exception that is yet to be raised. It can be made without the interpreter.
 pub enum Fault {
-    Own { class: String, message: String, details: Json },
+    Own(flat::Error),
     Python(PyErr),
 }
 
@@ -25,13 +24,6 @@ impl Fault {
 
     pub fn bad_argument(message: impl Display) -> Self {
         Self::new(Status::BadArgument, message)
-    }
-
-    pub fn of_scenario(message: impl Display, failure: &tickwright::Failure, seed: u64) -> Self {
-        let at = failure.diagnostic();
-        let details =
-            json!({ "file": at.file(), "line": at.line(), "tick": failure.tick(), "seed": seed });
-        Self::Own { class: "ScenarioFailedError".into(), message: message.to_string(), details }
     }
 
     /// A failed function of the game's unwinds with its exception.
@@ -46,8 +38,7 @@ impl Fault {
 
 impl From<flat::Error> for Fault {
     fn from(error: flat::Error) -> Self {
-        let class = format!("{:?}Error", error.status());
-        Self::Own { class, message: error.to_string(), details: error.details().clone() }
+        Self::Own(error)
     }
 }
 
@@ -61,10 +52,12 @@ impl From<Fault> for PyErr {
     fn from(fault: Fault) -> Self {
         let made = match fault {
             Fault::Python(error) => return error,
-            Fault::Own { class, message, details } => Python::attach(|py| {
-                let details = py.import("json")?.call_method1("loads", (details.to_string(),))?;
-                let class = py.import("tickwright")?.getattr(class)?;
-                class.call1((message, details)).map(Self::from_value)
+            Fault::Own(error) => Python::attach(|py| {
+                let details =
+                    py.import("json")?.call_method1("loads", (error.details().to_string(),))?;
+                let class =
+                    py.import("tickwright")?.getattr(format!("{:?}Error", error.status()))?;
+                class.call1((error.to_string(), details)).map(Self::from_value)
             }),
         };
         made.unwrap_or_else(|error| error)

@@ -296,7 +296,7 @@ impl Out for Verdict {
 }
 
 impl Out for Request {
-    fn give(self, py: Python<'_>) -> Result<Value<'_>> { tuple(py, &[self.client.give(py)?, self.subject.give(py)?, self.source.give(py)?, self.target.give(py)?, self.action.give(py)?, self.allowed_by_default.give(py)?, self.owns_source.give(py)?, self.owns_target.give(py)?, self.sees_target.give(py)?]) }
+    fn give(self, py: Python<'_>) -> Result<Value<'_>> { tuple(py, &[self.client.give(py)?, self.subject.give(py)?, self.level.give(py)?, self.stacks.give(py)?, self.source.give(py)?, self.target.give(py)?, self.action.give(py)?, self.is_allowed_by_default.give(py)?, self.owns_source.give(py)?, self.owns_target.give(py)?, self.sees_target.give(py)?]) }
 }
 
 impl Held for RulesBuilder {}
@@ -421,35 +421,35 @@ fn rules_builder_new<'py>(given: &Value<'py>) -> Result<Value<'py>> {
     Object::new(result, None).give(given.py())
 }
 
-fn rules_builder_add_file<'py>(given: &Value<'py>) -> Result<Value<'py>> {
+fn rules_builder_file<'py>(given: &Value<'py>) -> Result<Value<'py>> {
     let this: Py<Object> = item(given, 0, "this")?;
     let name: String = item(given, 1, "name")?;
     let bytes: PyBackedBytes = item(given, 2, "bytes")?;
     let mut held = this.get().write::<RulesBuilder>()?;
-    let result = held.add_file(&name, &bytes);
+    let result = held.file(&name, &bytes);
     result.give(given.py())
 }
 
-fn rules_builder_add_path<'py>(given: &Value<'py>) -> Result<Value<'py>> {
+fn rules_builder_path<'py>(given: &Value<'py>) -> Result<Value<'py>> {
     let this: Py<Object> = item(given, 0, "this")?;
     let path: String = item(given, 1, "path")?;
     let mut held = this.get().write::<RulesBuilder>()?;
-    let result = held.add_path(&path);
+    let result = held.path(&path);
     result.give(given.py())
 }
 
-fn rules_builder_use_stand_ins<'py>(given: &Value<'py>) -> Result<Value<'py>> {
+fn rules_builder_stand_ins<'py>(given: &Value<'py>) -> Result<Value<'py>> {
     let this: Py<Object> = item(given, 0, "this")?;
     let mut held = this.get().write::<RulesBuilder>()?;
-    let result = held.use_stand_ins();
+    let result = held.stand_ins();
     result.give(given.py())
 }
 
-fn rules_builder_set_behaviour<'py>(given: &Value<'py>) -> Result<Value<'py>> {
+fn rules_builder_behaviour<'py>(given: &Value<'py>) -> Result<Value<'py>> {
     let this: Py<Object> = item(given, 0, "this")?;
     let number: u32 = item(given, 1, "number")?;
     let mut held = this.get().write::<RulesBuilder>()?;
-    let result = held.set_behaviour(number);
+    let result = held.behaviour(number);
     result.give(given.py())
 }
 
@@ -1244,9 +1244,17 @@ fn world_spawn<'py>(given: &Value<'py>) -> Result<Value<'py>> {
 fn world_preview<'py>(given: &Value<'py>) -> Result<Value<'py>> {
     let this: Py<Object> = item(given, 0, "this")?;
     let command: PyBackedBytes = item(given, 1, "command")?;
+    let mut held = this.get().write::<World>()?;
+    let result = held.preview(Command(&command))?;
+    Object::new(result, Some(this.get())).give(given.py())
+}
+
+fn world_preview_over<'py>(given: &Value<'py>) -> Result<Value<'py>> {
+    let this: Py<Object> = item(given, 0, "this")?;
+    let command: PyBackedBytes = item(given, 1, "command")?;
     let ticks: u32 = item(given, 2, "ticks")?;
     let mut held = this.get().write::<World>()?;
-    let result = held.preview(Command(&command), ticks)?;
+    let result = held.preview_over(Command(&command), ticks)?;
     Object::new(result, Some(this.get())).give(given.py())
 }
 
@@ -1485,13 +1493,13 @@ fn recorder_record_confirmed<'py>(given: &Value<'py>) -> Result<Value<'py>> {
     result.give(given.py())
 }
 
-fn recorder_add_snapshot<'py>(given: &Value<'py>) -> Result<Value<'py>> {
+fn recorder_snapshot<'py>(given: &Value<'py>) -> Result<Value<'py>> {
     let this: Py<Object> = item(given, 0, "this")?;
     let world: Py<Object> = item(given, 1, "world")?;
     world.get().view(|world| {
     this.get().follow(world.0.rules());
     let mut held = this.get().write::<Recorder>()?;
-    let result = held.add_snapshot(world)?;
+    let result = held.snapshot(world)?;
     result.give(given.py())
     })
 }
@@ -1630,9 +1638,17 @@ fn client_request<'py>(given: &Value<'py>) -> Result<Value<'py>> {
 fn client_preview<'py>(given: &Value<'py>) -> Result<Value<'py>> {
     let this: Py<Object> = item(given, 0, "this")?;
     let command: PyBackedBytes = item(given, 1, "command")?;
+    let mut held = this.get().write::<Client>()?;
+    let result = held.preview(Command(&command))?;
+    Object::new(result, Some(this.get())).give(given.py())
+}
+
+fn client_preview_over<'py>(given: &Value<'py>) -> Result<Value<'py>> {
+    let this: Py<Object> = item(given, 0, "this")?;
+    let command: PyBackedBytes = item(given, 1, "command")?;
     let ticks: u32 = item(given, 2, "ticks")?;
     let mut held = this.get().write::<Client>()?;
-    let result = held.preview(Command(&command), ticks)?;
+    let result = held.preview_over(Command(&command), ticks)?;
     Object::new(result, Some(this.get())).give(given.py())
 }
 
@@ -1788,9 +1804,17 @@ fn server_run<'py>(given: &Value<'py>) -> Result<Value<'py>> {
 fn server_preview<'py>(given: &Value<'py>) -> Result<Value<'py>> {
     let this: Py<Object> = item(given, 0, "this")?;
     let command: PyBackedBytes = item(given, 1, "command")?;
+    let mut held = this.get().write::<Server>()?;
+    let result = held.preview(Command(&command))?;
+    Object::new(result, Some(this.get())).give(given.py())
+}
+
+fn server_preview_over<'py>(given: &Value<'py>) -> Result<Value<'py>> {
+    let this: Py<Object> = item(given, 0, "this")?;
+    let command: PyBackedBytes = item(given, 1, "command")?;
     let ticks: u32 = item(given, 2, "ticks")?;
     let mut held = this.get().write::<Server>()?;
-    let result = held.preview(Command(&command), ticks)?;
+    let result = held.preview_over(Command(&command), ticks)?;
     Object::new(result, Some(this.get())).give(given.py())
 }
 
@@ -1910,10 +1934,10 @@ pub fn method(symbol: &str) -> Option<Method> {
         "num_exp" => num_exp,
         "num_ln" => num_ln,
         "rules_builder_new" => rules_builder_new,
-        "rules_builder_add_file" => rules_builder_add_file,
-        "rules_builder_add_path" => rules_builder_add_path,
-        "rules_builder_use_stand_ins" => rules_builder_use_stand_ins,
-        "rules_builder_set_behaviour" => rules_builder_set_behaviour,
+        "rules_builder_file" => rules_builder_file,
+        "rules_builder_path" => rules_builder_path,
+        "rules_builder_stand_ins" => rules_builder_stand_ins,
+        "rules_builder_behaviour" => rules_builder_behaviour,
         "rules_builder_build" => rules_builder_build,
         "rules_parse" => rules_parse,
         "rules_load" => rules_load,
@@ -2006,6 +2030,7 @@ pub fn method(symbol: &str) -> Option<Method> {
         "world_refusal" => world_refusal,
         "world_spawn" => world_spawn,
         "world_preview" => world_preview,
+        "world_preview_over" => world_preview_over,
         "world_attach" => world_attach,
         "world_step" => world_step,
         "world_checkpoint" => world_checkpoint,
@@ -2036,7 +2061,7 @@ pub fn method(symbol: &str) -> Option<Method> {
         "recorder_without_answers" => recorder_without_answers,
         "recorder_record" => recorder_record,
         "recorder_record_confirmed" => recorder_record_confirmed,
-        "recorder_add_snapshot" => recorder_add_snapshot,
+        "recorder_snapshot" => recorder_snapshot,
         "recorder_flush" => recorder_flush,
         "recorder_finish_with" => recorder_finish_with,
         "recorder_finish" => recorder_finish,
@@ -2055,6 +2080,7 @@ pub fn method(symbol: &str) -> Option<Method> {
         "client_predict_after" => client_predict_after,
         "client_request" => client_request,
         "client_preview" => client_preview,
+        "client_preview_over" => client_preview_over,
         "client_ticks_due" => client_ticks_due,
         "client_step" => client_step,
         "client_message" => client_message,
@@ -2075,6 +2101,7 @@ pub fn method(symbol: &str) -> Option<Method> {
         "server_hide" => server_hide,
         "server_run" => server_run,
         "server_preview" => server_preview,
+        "server_preview_over" => server_preview_over,
         "server_refusal" => server_refusal,
         "server_reload" => server_reload,
         "server_import_entities" => server_import_entities,

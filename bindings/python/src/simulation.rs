@@ -26,18 +26,7 @@ const PATIENCE: Duration = Duration::from_millis(50);
 
 impl From<Error> for Fault {
     fn from(error: Error) -> Self {
-        match &error {
-            Error::Failed(run) => {
-                let (seed, variant, failure) = (run.seed, &run.variant, &run.failure);
-                let message = format!("the run of `{variant}` with seed {seed} failed: {failure}");
-                Self::of_scenario(message, failure, seed)
-            }
-            Error::Variant { error: cause, .. } => {
-                let details = flat::Error::from(cause.clone()).details().clone();
-                Self::Own { class: "BadRulesError".into(), message: error.to_string(), details }
-            }
-            _ => Self::bad_argument(error),
-        }
+        flat::Error::from(error).into()
     }
 }
 

@@ -3,42 +3,23 @@
 use std::path::PathBuf;
 
 use pyo3::prelude::*;
-use tickwright::{self as kernel, Failure, LoadError, Scenario};
+use tickwright::{self as kernel, LoadError, Scenario};
 use tickwright_flat as flat;
-use tickwright_replay::{RecordError, Recorder};
 
 use crate::{
-    fault::{Fault, Result, guard},
+    fault::{Result, guard},
     object::Object,
     values::{In, Value},
 };
+
+/// A scenario's name, file, line and measures.
+type Listed<'a> = (&'a str, &'a str, u32, Vec<String>);
 
 #[pyclass(frozen, module = "tickwright._native")]
 pub struct Suite(pub kernel::Suite);
 
 fn loaded(suite: std::result::Result<kernel::Suite, LoadError>) -> Result<Suite> {
     Ok(Suite(suite.map_err(flat::Error::from)?))
-}
-
-fn failed(scenario: &Scenario, failure: &Failure) -> Fault {
-    Fault::of_scenario(failure, failure, scenario.seed())
-}
-
-/// The replay of one play.
-fn record(scenario: &Scenario) -> Result<Vec<u8>> {
-    let mut recording: std::result::Result<Option<Recorder<Vec<u8>>>, RecordError> = Ok(None);
-    let end = scenario.play(|world, frame| match (&mut recording, frame) {
-        (_, None) => recording = Recorder::new(Vec::new(), world).map(Some),
-        (Ok(Some(recorder)), Some(frame)) => {
-            if let Err(error) = recorder.record(frame) {
-                recording = Err(error);
-            }
-        }
-        (_, Some(_)) => {}
-    });
-    let end = end.map_err(|failure| failed(scenario, &failure))?;
-    let replay = recording.and_then(|it| it.expect("a play shows its start").finish_with(&end));
-    Ok(replay.map_err(flat::Error::from)?)
 }
 
 impl Suite {
@@ -72,11 +53,10 @@ impl Suite {
         guard(|| Ok(Object::new(flat::Rules(self.0.rules().clone()), None)))
     }
 
-    /// Each one's name, file and line, and whether it measures.
-    fn scenarios(&self) -> PyResult<Vec<(&str, &str, u32, bool)>> {
+    fn scenarios(&self) -> PyResult<Vec<Listed<'_>>> {
         let all = self.0.scenarios().iter();
         guard(|| {
-            Ok(all.map(|it| (it.name(), it.file(), it.line(), !it.measures().is_empty())).collect())
+            Ok(all.map(|it| (it.name(), it.file(), it.line(), it.measures().to_vec())).collect())
         })
     }
 
@@ -85,14 +65,15 @@ impl Suite {
         guard(|| {
             let scenario = self.scenario(place, seed)?;
             let end = py.detach(|| scenario.test().map(|world| world.checksum()));
-            end.map_err(|failure| failed(&scenario, &failure))
+            Ok(end.map_err(|it| flat::Error::of_scenario(&it, &it, scenario.seed()))?)
         })
     }
 
     fn record(&self, py: Python<'_>, place: usize, seed: &Value<'_>) -> PyResult<Vec<u8>> {
         guard(|| {
             let scenario = self.scenario(place, seed)?;
-            py.detach(|| record(&scenario))
+            let (replay, failed) = py.detach(|| flat::record_scenario(&scenario))?;
+            failed.map_or(Ok(replay), |it| Err(it.into()))
         })
     }
 }

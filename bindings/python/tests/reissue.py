@@ -105,12 +105,12 @@ def hash_events(world: World, names: dict[int, Id]) -> int:
 def reissue(path: str) -> None:
     print(path, file=sys.stderr)
     script, builder = Script(Path(path).read_bytes()), RulesBuilder()
-    builder.set_behaviour(script.count())
-    builder.use_stand_ins()
-    builder.add_function("twice", 1, lambda x: x + x)
-    builder.add_function("share", 2, lambda x, y: x / y, version=3)
+    builder.behaviour(script.count())
+    builder.stand_ins()
+    builder.function("twice", 1, lambda x: x + x)
+    builder.function("share", 2, lambda x, y: x / y, version=3)
     for _ in range(script.count()):
-        builder.add_file(script.part().decode(), script.part())
+        builder.file(script.part().decode(), script.part())
     rules = builder.build()
     assert rules.fingerprint == script.word()
     names = names_of(rules)

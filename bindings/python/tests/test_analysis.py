@@ -17,7 +17,7 @@ FAILING = """
 attribute.A = {}
 [[scenario]]
 name = "wrong"
-script = [{ spawn = "it" }, { expect = "it.A == 1" }]
+script = [{ spawn = "it" }, { wait = 1 }, { expect = "it.A == 1" }]
 """
 
 
@@ -32,11 +32,13 @@ def test_scenarios_end_as_on_the_command_line(duel, command_line):
 def test_a_scenario_that_fails_says_where():
     suite = Suite.parse(FAILING)
     [result] = suite.test()
-    assert not result and result.failure.details["line"] == 5 and "it.A" in str(result.failure)
+    failure = result.failure.details["failure"]
+    assert not result and failure["diagnostic"]["line"] == 5 and "it.A" in str(result.failure)
+    assert (failure["step"], failure["readings"]) == (3, [{"text": "it.A", "value": "0"}])
     for play in lambda: suite.record("wrong", seed=9), lambda: simulate(suite, seed=9):
         with pytest.raises(tw.ScenarioFailedError) as caught:
             play()
-        assert caught.value.details["seed"] == 9
+        assert caught.value.details == {"seed": "9", "failure": failure}
 
 
 @pytest.mark.parametrize(
@@ -79,10 +81,10 @@ def test_shards_merge_only_when_they_are_all_there(duel):
 
 def suite_that_calls(function):
     builder = tw.RulesBuilder()
-    builder.add_function("f", 1, function)
+    builder.function("f", 1, function)
     script = "[{ spawn = 'it' }, { apply = 'E', on = 'it' }, { measure = { A = 'it.A' } }]"
     rules = "attribute.A = {}\neffect.E.execute = [{ attribute = 'A', add = 'f(level)' }]"
-    builder.add_file("a.toml", f"{rules}\n[[scenario]]\nname = 's'\nscript = {script}".encode())
+    builder.file("a.toml", f"{rules}\n[[scenario]]\nname = 's'\nscript = {script}".encode())
     return Suite(builder.build())
 
 

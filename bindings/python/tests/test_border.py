@@ -67,10 +67,8 @@ def test_an_error_travels_between_processes():
 
 def world_that_calls(function):
     builder = RulesBuilder()
-    builder.add_function("f", 1, function)
-    builder.add_file(
-        "a.toml", b"attribute.A = {}\neffect.E.execute = [{ attribute = 'A', add = 'f(level)' }]"
-    )
+    builder.function("f", 1, function)
+    builder.file("a.toml", b"attribute.A = {}\neffect.E.execute = [{ attribute = 'A', add = 'f(level)' }]")
     world = World(builder.build())
     world.run(Command.spawn_plain())
     return world
@@ -114,5 +112,5 @@ def test_a_permission_that_fails_allows_nothing(rules, allows, error):
     client.step()
     server.receive(seat, client.message())
     with pytest.raises(error):
-        server.step_with(lambda request, targets: allows(server))
+        server.step_with(lambda request, details: allows(server))
     assert (server.world.tick, server.world.get(HERO, "Mana")) == (2, 25)

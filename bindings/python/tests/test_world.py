@@ -83,7 +83,7 @@ def test_tooltips_and_previews(rules):
     world = World(rules)
     hero, foe = world.spawn("Mage"), world.spawn("Mage")
     assert world.tooltip("effect", "Hit", hero, foe, data={"Amount": 4}).text("text") == "Deals 4"
-    changes = world.preview(Command.activate("Bolt", hero, on=foe), 0).changes()
+    changes = world.preview(Command.activate("Bolt", hero, on=foe)).changes()
     assert [(it.kind, it.entity, it.subject, it.mean) for it in changes] == [
         (ChangeKind.ATTRIBUTE, hero, "Mana", -10),
         (ChangeKind.ATTRIBUTE, foe, "Health", -12.5),
@@ -152,9 +152,9 @@ def test_a_client_and_a_server_agree(rules):
 
     asked, verdicts = [], []
 
-    def allows(request, targets):
+    def allows(request, details):
         asked.append((request.subject, server.world.get(request.source, "Mana")))
-        return request.allowed_by_default and len(asked) == 1
+        return request.is_allowed_by_default and len(asked) == 1
 
     for _ in range(2):
         assert client.predict(Command.activate("Bolt", hero, on=foe))
@@ -171,3 +171,49 @@ def test_a_client_and_a_server_agree(rules):
     assert asked == [("Bolt", 25), ("Bolt", 15)]
     assert verdicts == [Rejection.NONE, Rejection.NOT_ALLOWED]
     assert client.world.get(foe, "Health") == server.world.get(foe, "Health") == 87.5
+
+
+def test_a_permission_sees_what_the_client_chose(text):
+    rules = Rules.parse(text + "[ability.Rest]\ntags = ['Slow']\nscript = [{ wait = 9 }]")
+    world = World(rules)
+    hero, foe = world.spawn("Mage"), world.spawn("Mage")
+    assert world.run(Command.grant("Rest", hero)) and world.run(Command.activate("Rest", hero))
+    server = Server(world)
+    seat = server.join()
+    server.set_owner(hero, seat)
+    server.step()
+    server.poll()
+    client = Client.join(rules, server.message(0))
+    for command in (
+        Command.apply("Hit", foe, level=3, stacks=2, data={"Amount": 50}).forever(),
+        Command.activate("Bolt", hero).targets([hero, foe]),
+        Command.cancel("Slow", hero),
+        Command.remove("Chill", hero),
+        Command.spawn("Mage"),
+    ):
+        assert client.request(command)
+    server.receive(seat, client.message())
+    asked = []
+
+    def refuses(request, details):
+        lists = [(str(it.kind), it.entity, it.id, it.value) for it in details]
+        asked.append((str(request.action), request.subject, request.level, request.stacks, lists))
+        return False
+
+    server.step_with(refuses)
+    assert asked == [
+        ("apply", "Hit", 3, 2, [("data", Entity.NOBODY, "Amount", 50)]),
+        ("activate", "Bolt", 1, 1, [("target", hero, "", 0), ("target", foe, "", 0)]),
+        ("cancel", "", 1, 1, [("cancel", hero, "Rest", 0)]),
+        ("remove", "Chill", 1, 2**32 - 1, []),
+        ("spawn", "Mage", 1, 1, []),
+    ]
+
+
+def test_an_explanation_says_that_a_looser_bound_is_superseded(text):
+    caps = "[{ attribute = 'Speed', at_most = 9 }, { attribute = 'Speed', at_most = 5 }]"
+    world = World(Rules.parse(f"{text}[effect.Caps]\nduration = 1\nmodifiers = {caps}"))
+    hero = world.spawn("Mage")
+    world.run(Command.apply("Caps", hero))
+    [channel] = world.explain(hero, "Speed")["channels"]
+    assert [it["standing"] for it in channel["modifiers"]] == ["superseded", "counts"]

@@ -8,7 +8,7 @@ Load `Rules`, make a `World`, run a `Command` in it, and step it. For analysis t
 from __future__ import annotations
 
 from ._columns import attribute_columns, event_columns
-from ._error import ScenarioFailedError, TickwrightError
+from ._error import TickwrightError
 from ._generated.classes import (
     Client,
     Feed,
@@ -57,6 +57,7 @@ from ._generated.errors import (
     PanicError,
     PoisonedError,
     RefusedError,
+    ScenarioFailedError,
     UnknownNameError,
 )
 from ._generated.records import (

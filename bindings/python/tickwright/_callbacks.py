@@ -7,18 +7,16 @@ from typing import Any
 
 from . import _native
 from ._generated.errors import FunctionFailedError
-from ._generated.records import Request
+from ._generated.records import Detail, Request
 from ._num import Num, Number, bits_of
 from ._object import Native
-from ._values import Entity, check
+from ._values import check
 
 
 class RulesBuilderByHand(Native):
     __slots__ = ()
 
-    def add_function(
-        self, name: str, arguments: int, body: Callable[..., Number], *, version: int = 0
-    ) -> None:
+    def function(self, name: str, arguments: int, body: Callable[..., Number], *, version: int = 0) -> None:
         """Lets expressions call a function, which is given so many `Num`s.
 
         It must be pure, and use no floats. Raise its version when its results change. If it raises, the call
@@ -39,15 +37,15 @@ class RulesBuilderByHand(Native):
 class ServerByHand(Native):
     __slots__ = ()
 
-    def step_with(self, allows: Callable[[Request, list[Entity]], bool]) -> None:
+    def step_with(self, allows: Callable[[Request, list[Detail]], bool]) -> None:
         """As `step`, but the game says which requests may run.
 
-        `allows` is given a request and its further targets, and may read the server's `world`. If it raises,
+        `allows` is given a request and its details, and may read the server's `world`. If it raises,
         that request and the tick's later ones are not allowed, the step ends, and the exception goes on.
         """
 
-        def ask(request: Any, targets: list[int]) -> bool:
-            answer = allows(Request._of(request, self._name), [Entity(it) for it in targets])
+        def ask(request: Any, details: list[Any]) -> bool:
+            answer = allows(Request._of(request, self._name), [Detail._of(it, self._name) for it in details])
             # A coroutine or a refusal's text would be true, and so allow everything.
             return check(answer, bool, "the result of allows")
 

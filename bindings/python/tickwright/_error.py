@@ -12,10 +12,3 @@ class TickwrightError(Exception):
     def __init__(self, message: str, details: dict[str, Any] | None = None) -> None:
         super().__init__(message)
         self.details = details or {}
-
-
-class ScenarioFailedError(TickwrightError):
-    """A scenario faulted, or broke an `expect` or an invariant.
-
-    The details have the `file`, the `line`, the `tick`, and the `seed` under which it fails again.
-    """

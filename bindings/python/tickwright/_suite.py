@@ -8,9 +8,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from . import _native
-from ._error import ScenarioFailedError
 from ._generated.classes import Rules
-from ._generated.errors import UnknownNameError
+from ._generated.errors import ScenarioFailedError, UnknownNameError
 from ._values import check
 
 
@@ -21,8 +20,8 @@ class Scenario:
     name: str
     file: str
     line: int
-    measures: bool
-    """Whether it has a `measure` step."""
+    measures: tuple[str, ...]
+    """The names that its `measure` steps give."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -81,7 +80,7 @@ class Suite:
 
     def scenarios(self) -> list[Scenario]:
         """Its scenarios, as they are written."""
-        return [Scenario(*it) for it in self._held.scenarios()]
+        return [Scenario(name, file, line, tuple(it)) for name, file, line, it in self._held.scenarios()]
 
     def _chosen(self, name: str | None) -> list[tuple[int, Scenario]]:
         """Those of a name, whatever its ASCII letter case, or else all; each with its place."""

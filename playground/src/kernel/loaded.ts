@@ -13,10 +13,10 @@ export function setFiles(given: Files): void {
 
 export function builder(): RulesBuilder {
   const it = new RulesBuilder();
-  it.useStandIns();
+  it.standIns();
   for (const [name, content] of files) {
     if (kindOf(name) === "replay") continue;
-    it.addFile(name, typeof content === "string" ? content.toWellFormed() : content);
+    it.file(name, typeof content === "string" ? content.toWellFormed() : content);
   }
   return it;
 }

@@ -141,7 +141,7 @@ export function keep(play: Play, name: string): string {
   fight.playTo(play.tick, play.moves);
   const text = scenarioOf(fight, rules.tickRate, name, play.start);
   using gathered = builder();
-  gathered.addFile(TRIAL, text);
+  gathered.file(TRIAL, text);
   try {
     new Suite(gathered).free();
   } catch (error) {

@@ -5,8 +5,7 @@
 
 namespace tickwright {
 
-inline Result<void> RulesBuilder::add_function(Text name, uint8_t arguments, uint32_t version,
-                                               Function body) {
+inline Result<void> RulesBuilder::function(Text name, uint8_t arguments, uint32_t version, Function body) {
   auto call = [](void *context, const TwNum *given, size_t count, TwNum *out) noexcept {
 #if TICKWRIGHT_EXCEPTIONS
     try {
@@ -21,8 +20,8 @@ inline Result<void> RulesBuilder::add_function(Text name, uint8_t arguments, uin
   };
   auto release = [](void *context) noexcept { delete static_cast<Function *>(context); };
   TwFunction given = body ? static_cast<TwFunction>(call) : nullptr;
-  return detail::done(tw_rules_builder_add_function(handle(), name.c_str(), arguments, version, given,
-                                                    new Function(std::move(body)), release));
+  return detail::done(tw_rules_builder_function(handle(), name.c_str(), arguments, version, given,
+                                                new Function(std::move(body)), release));
 }
 
 inline Result<void> Server::step_with(Permission allows) {
@@ -30,13 +29,13 @@ inline Result<void> Server::step_with(Permission allows) {
     Permission allows;
     std::exception_ptr thrown;
   } asking{allows, {}};
-  auto call = [](void *context, const TwRequest *request, const TwEntity *targets, size_t count) noexcept {
+  auto call = [](void *context, const TwRequest *request, const TwDetail *details, size_t count) noexcept {
     auto &it = *static_cast<Asking *>(context);
 #if TICKWRIGHT_EXCEPTIONS
     try {
 #endif
       return !it.thrown && it.allows(*reinterpret_cast<const Request *>(request),
-                                     {reinterpret_cast<const Entity *>(targets), count});
+                                     {reinterpret_cast<const Detail *>(details), count});
 #if TICKWRIGHT_EXCEPTIONS
     } catch (...) {
       it.thrown = std::current_exception();

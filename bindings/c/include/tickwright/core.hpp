@@ -29,6 +29,7 @@
 namespace tickwright {
 
 enum class Status : uint8_t;
+struct Detail;
 struct Entity;
 struct Request;
 
@@ -187,7 +188,7 @@ class Span {
   size_t count_ = 0;
 };
 
-/// The bytes of a text, as for `RulesBuilder::add_file`.
+/// The bytes of a text, as for `RulesBuilder::file`.
 inline Span<uint8_t> bytes_of(std::string_view text) {
   return {reinterpret_cast<const uint8_t *>(text.data()), text.size()};
 }
@@ -231,9 +232,9 @@ class Name {
 /// One of the game's functions. If it throws, the call that needed it fails.
 using Function = std::function<Num(Span<Num>)>;
 
-/// Says whether a request may run, given its further targets. It may read the server's world. If it throws,
+/// Says whether a request may run, given its details. It may read the server's world. If it throws,
 /// the rest of the tick's requests are rejected, and `step_with` throws that once the step is over.
-using Permission = const std::function<bool(const Request &, Span<Entity>)> &;
+using Permission = const std::function<bool(const Request &, Span<Detail>)> &;
 
 namespace detail {
 

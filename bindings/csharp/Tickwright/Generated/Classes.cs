@@ -210,40 +210,40 @@ namespace Tickwright
         }
 
         /// <summary>Adds a file: rules if its name ends in <c>.toml</c>, and else a table that they name.</summary>
-        public void AddFile(string name, ReadOnlySpan<byte> bytes)
+        public void File(string name, ReadOnlySpan<byte> bytes)
         {
             Status status;
             fixed (byte* namePinned = Utf8.Terminated(name, stackalloc byte[Utf8.Room]))
             fixed (byte* bytesPinned = bytes)
-                status = Native.tw_rules_builder_add_file(handle, namePinned, bytesPinned, (nuint)bytes.Length);
+                status = Native.tw_rules_builder_file(handle, namePinned, bytesPinned, (nuint)bytes.Length);
             GC.KeepAlive(this);
             Native.Check(status);
         }
 
         /// <summary>Adds a file on disk, or every file of rules under a folder.</summary>
-        public void AddPath(string path)
+        public void Path(string path)
         {
             Status status;
             fixed (byte* pathPinned = Utf8.Terminated(path, stackalloc byte[Utf8.Room]))
-                status = Native.tw_rules_builder_add_path(handle, pathPinned);
+                status = Native.tw_rules_builder_path(handle, pathPinned);
             GC.KeepAlive(this);
             Native.Check(status);
         }
 
         /// <summary>For tests: lets the <c>stand_in</c> of a declared function answer, unless the function is added.</summary>
-        public void UseStandIns()
+        public void StandIns()
         {
             Status status;
-            status = Native.tw_rules_builder_use_stand_ins(handle);
+            status = Native.tw_rules_builder_stand_ins(handle);
             GC.KeepAlive(this);
             Native.Check(status);
         }
 
         /// <summary>Takes these as old rules, which a release with this behaviour number has run.</summary>
-        public void SetBehaviour(uint number)
+        public void Behaviour(uint number)
         {
             Status status;
-            status = Native.tw_rules_builder_set_behaviour(handle, number);
+            status = Native.tw_rules_builder_behaviour(handle, number);
             GC.KeepAlive(this);
             Native.Check(status);
         }
@@ -1595,16 +1595,30 @@ namespace Tickwright
             return result;
         }
 
-        /// <summary>What a command would change, at once or within so many ticks. The world is left as it was, and
-        /// nothing is learnt of its next rolls.</summary>
-        public Preview Preview(in Command command, uint ticks) => new Preview(CallPreview(command, ticks));
+        /// <summary>What a command would change at once. The world is left as it was, and nothing is learnt of its
+        /// next rolls.</summary>
+        public Preview Preview(in Command command) => new Preview(CallPreview(command));
 
-        private ulong CallPreview(in Command command, uint ticks)
+        private ulong CallPreview(in Command command)
         {
             Status status;
             ulong result;
             fixed (void* room = &command.room, spill = command.spill)
-                { var raw = new Native.RawCommand(room, spill, command.size); status = Native.tw_world_preview(handle, &raw, ticks, &result); }
+                { var raw = new Native.RawCommand(room, spill, command.size); status = Native.tw_world_preview(handle, &raw, &result); }
+            GC.KeepAlive(this);
+            Native.Check(status);
+            return result;
+        }
+
+        /// <summary>As <c>Preview</c>, for a wind-up or damage over time: what it would have changed after so many ticks.</summary>
+        public Preview PreviewOver(in Command command, uint ticks) => new Preview(CallPreviewOver(command, ticks));
+
+        private ulong CallPreviewOver(in Command command, uint ticks)
+        {
+            Status status;
+            ulong result;
+            fixed (void* room = &command.room, spill = command.spill)
+                { var raw = new Native.RawCommand(room, spill, command.size); status = Native.tw_world_preview_over(handle, &raw, ticks, &result); }
             GC.KeepAlive(this);
             Native.Check(status);
             return result;
@@ -2030,10 +2044,10 @@ namespace Tickwright
         }
 
         /// <summary>Adds a snapshot, as at a desync, for <c>tickwright diff</c> to look into.</summary>
-        public void AddSnapshot(WorldView world)
+        public void Snapshot(WorldView world)
         {
             Status status;
-            status = Native.tw_recorder_add_snapshot(handle, (world ?? throw new ArgumentNullException(nameof(world))).handle);
+            status = Native.tw_recorder_snapshot(handle, (world ?? throw new ArgumentNullException(nameof(world))).handle);
             GC.KeepAlive(this);
             GC.KeepAlive(world);
             Native.Check(status);
@@ -2283,14 +2297,28 @@ namespace Tickwright
         }
 
         /// <summary>As <c>World.Preview</c>.</summary>
-        public Preview Preview(in Command command, uint ticks) => new Preview(CallPreview(command, ticks));
+        public Preview Preview(in Command command) => new Preview(CallPreview(command));
 
-        private ulong CallPreview(in Command command, uint ticks)
+        private ulong CallPreview(in Command command)
         {
             Status status;
             ulong result;
             fixed (void* room = &command.room, spill = command.spill)
-                { var raw = new Native.RawCommand(room, spill, command.size); status = Native.tw_client_preview(handle, &raw, ticks, &result); }
+                { var raw = new Native.RawCommand(room, spill, command.size); status = Native.tw_client_preview(handle, &raw, &result); }
+            GC.KeepAlive(this);
+            Native.Check(status);
+            return result;
+        }
+
+        /// <summary>As <c>World.PreviewOver</c>.</summary>
+        public Preview PreviewOver(in Command command, uint ticks) => new Preview(CallPreviewOver(command, ticks));
+
+        private ulong CallPreviewOver(in Command command, uint ticks)
+        {
+            Status status;
+            ulong result;
+            fixed (void* room = &command.room, spill = command.spill)
+                { var raw = new Native.RawCommand(room, spill, command.size); status = Native.tw_client_preview_over(handle, &raw, ticks, &result); }
             GC.KeepAlive(this);
             Native.Check(status);
             return result;
@@ -2538,14 +2566,28 @@ namespace Tickwright
         }
 
         /// <summary>As <c>World.Preview</c>.</summary>
-        public Preview Preview(in Command command, uint ticks) => new Preview(CallPreview(command, ticks));
+        public Preview Preview(in Command command) => new Preview(CallPreview(command));
 
-        private ulong CallPreview(in Command command, uint ticks)
+        private ulong CallPreview(in Command command)
         {
             Status status;
             ulong result;
             fixed (void* room = &command.room, spill = command.spill)
-                { var raw = new Native.RawCommand(room, spill, command.size); status = Native.tw_server_preview(handle, &raw, ticks, &result); }
+                { var raw = new Native.RawCommand(room, spill, command.size); status = Native.tw_server_preview(handle, &raw, &result); }
+            GC.KeepAlive(this);
+            Native.Check(status);
+            return result;
+        }
+
+        /// <summary>As <c>World.PreviewOver</c>.</summary>
+        public Preview PreviewOver(in Command command, uint ticks) => new Preview(CallPreviewOver(command, ticks));
+
+        private ulong CallPreviewOver(in Command command, uint ticks)
+        {
+            Status status;
+            ulong result;
+            fixed (void* room = &command.room, spill = command.spill)
+                { var raw = new Native.RawCommand(room, spill, command.size); status = Native.tw_server_preview_over(handle, &raw, ticks, &result); }
             GC.KeepAlive(this);
             Native.Check(status);
             return result;

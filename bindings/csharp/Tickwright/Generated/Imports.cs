@@ -44,13 +44,13 @@ namespace Tickwright
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status tw_rules_builder_new(void* result);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Status tw_rules_builder_add_file(ulong self, void* name, void* bytes, nuint bytesCount);
+        internal static extern Status tw_rules_builder_file(ulong self, void* name, void* bytes, nuint bytesCount);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Status tw_rules_builder_add_path(ulong self, void* path);
+        internal static extern Status tw_rules_builder_path(ulong self, void* path);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Status tw_rules_builder_use_stand_ins(ulong self);
+        internal static extern Status tw_rules_builder_stand_ins(ulong self);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Status tw_rules_builder_set_behaviour(ulong self, uint number);
+        internal static extern Status tw_rules_builder_behaviour(ulong self, uint number);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status tw_rules_builder_build(ulong self, void* result);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -234,7 +234,9 @@ namespace Tickwright
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status tw_world_spawn(ulong self, ulong archetype, void* result);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Status tw_world_preview(ulong self, void* command, uint ticks, void* result);
+        internal static extern Status tw_world_preview(ulong self, void* command, void* result);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_world_preview_over(ulong self, void* command, uint ticks, void* result);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status tw_world_attach(ulong self, void* bytes, nuint bytesCount);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -296,7 +298,7 @@ namespace Tickwright
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status tw_recorder_record_confirmed(ulong self, ulong feed);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Status tw_recorder_add_snapshot(ulong self, ulong world);
+        internal static extern Status tw_recorder_snapshot(ulong self, ulong world);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status tw_recorder_flush(ulong self);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -332,7 +334,9 @@ namespace Tickwright
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status tw_client_request(ulong self, void* command, void* result);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Status tw_client_preview(ulong self, void* command, uint ticks, void* result);
+        internal static extern Status tw_client_preview(ulong self, void* command, void* result);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_client_preview_over(ulong self, void* command, uint ticks, void* result);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status tw_client_ticks_due(ulong self, void* result);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -372,7 +376,9 @@ namespace Tickwright
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status tw_server_run(ulong self, void* command, void* result);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Status tw_server_preview(ulong self, void* command, uint ticks, void* result);
+        internal static extern Status tw_server_preview(ulong self, void* command, void* result);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_server_preview_over(ulong self, void* command, uint ticks, void* result);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status tw_server_refusal(ulong self, void* items, nuint capacity, nuint* count);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]

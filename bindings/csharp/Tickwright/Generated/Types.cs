@@ -225,22 +225,16 @@ namespace Tickwright
         Reload = 28,
         /// <summary>KeyRolls</summary>
         KeyRolls = 29,
-        /// <summary>A <c>Spawn</c> that was given links.</summary>
-        SpawnLinked = 30,
-        /// <summary>An <c>Apply</c> that was given a duration.</summary>
-        ApplyFor = 31,
-        /// <summary>A <c>Cue</c> that was given a level or data.</summary>
-        CueWith = 32,
         /// <summary>What <c>summon</c> makes.</summary>
-        Summon = 33,
+        Summon = 30,
         /// <summary>What <c>link</c> makes.</summary>
-        Link = 34,
+        Link = 31,
         /// <summary>What <c>unlink</c> makes.</summary>
-        Unlink = 35,
+        Unlink = 32,
         /// <summary>What <c>shuffle</c> makes.</summary>
-        Shuffle = 36,
+        Shuffle = 33,
         /// <summary>What <c>copy</c> makes.</summary>
-        Copy = 37,
+        Copy = 34,
     }
 
     /// <summary>The kind of an event.</summary>
@@ -355,7 +349,8 @@ namespace Tickwright
         BadMessage = 19,
         /// <summary>A world's caches disagree with its state.</summary>
         InvalidWorld = 20,
-        /// <summary>A run of a simulation failed. The details have its <c>seed</c> and its <c>failure</c>.</summary>
+        /// <summary>A scenario faulted, or broke an <c>expect</c> or an invariant. The details have the <c>failure</c>, and the
+        /// <c>seed</c> under which it fails again.</summary>
         ScenarioFailed = 21,
     }
 
@@ -372,17 +367,19 @@ namespace Tickwright
         Expiry = 3,
     }
 
-    /// <summary>What a detail of an event is.</summary>
+    /// <summary>What a detail of an event or a request is.</summary>
     public enum DetailKind : byte
     {
-        /// <summary>A field of a message, or data of a cue: an id and a value.</summary>
+        /// <summary>A field of a message, or data of a cue or a request: an id and a value.</summary>
         Data = 0,
         /// <summary>What the execution behind a cue added to a base: an id and a value.</summary>
         Change = 1,
-        /// <summary>An entity that came with a message.</summary>
+        /// <summary>An entity that came with a message or a request.</summary>
         Target = 2,
         /// <summary>A part of a cycle or a chain that was cut: an id, and in a cycle an entity.</summary>
         Member = 3,
+        /// <summary>A running ability that a request would cancel: an id and an entity.</summary>
+        Cancel = 4,
     }
 
     /// <summary>How sure an event is.</summary>
@@ -931,7 +928,7 @@ namespace Tickwright
         public readonly ulong Word1;
     }
 
-    /// <summary>One entry of the lists that messages, cues and cuts carry.</summary>
+    /// <summary>One entry of the lists that messages, cues, cuts and requests carry.</summary>
     public readonly partial struct Detail
     {
         /// <summary>Which list it is of.</summary>
@@ -1154,13 +1151,18 @@ namespace Tickwright
         public readonly Reason Reason;
     }
 
-    /// <summary>A client's command, put to the game just before it would run.</summary>
+    /// <summary>A client's command, put to the game just before it would run. Its data, its further targets and the
+    /// abilities that it would cancel come beside it, as details.</summary>
     public readonly partial struct Request
     {
         /// <summary>Who asks.</summary>
         public readonly ClientId Client;
         /// <summary>The ability, effect or other thing that it names first, or none.</summary>
         public readonly AnyId Subject;
+        /// <summary>The level that it gives, or else 1.</summary>
+        public readonly Num Level;
+        /// <summary>The stacks that it gives, or else 1. For a removal of all stacks, every bit is set.</summary>
+        public readonly uint Stacks;
         /// <summary>The entity that it comes from. For an activation, the owner.</summary>
         public readonly Entity Source;
         /// <summary>The entity that it acts on.</summary>
@@ -1168,7 +1170,7 @@ namespace Tickwright
         /// <summary>What it does.</summary>
         public readonly ActionKind Action;
         /// <summary>Whether a plain step would allow it.</summary>
-        public readonly bool AllowedByDefault;
+        public readonly bool IsAllowedByDefault;
         /// <summary>Whether the client owns the source.</summary>
         public readonly bool OwnsSource;
         /// <summary>Whether the client owns the target.</summary>

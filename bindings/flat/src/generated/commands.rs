@@ -4,7 +4,7 @@
 
 use tickwright as kernel;
 
-use crate::{ActionKind, AnyId, Result, command::{Reader, bad, named}};
+use crate::{ActionKind, Result, command::{Reader, bad}, request::{Outline, Subject}};
 
 #[inline]
 pub fn construct(from: &mut Reader<'_>) -> Result<kernel::Command> {
@@ -76,47 +76,46 @@ pub fn add_option(command: kernel::Command, from: &mut Reader<'_>) -> Result<ker
     })
 }
 
-/// Its kind, the first thing that it names, and its targets.
-pub fn outline(action: &kernel::Action) -> (ActionKind, AnyId, &[kernel::Entity]) {
+pub fn outline(action: &kernel::Action) -> Outline<'_> {
     match action {
-        kernel::Action::Spawn { .. } => (ActionKind::Spawn, AnyId(0), &[]),
-        kernel::Action::Despawn { .. } => (ActionKind::Despawn, AnyId(0), &[]),
-        kernel::Action::Apply { effect, .. } => (ActionKind::Apply, named(effect), &[]),
-        kernel::Action::ApplySpec { .. } => (ActionKind::ApplySpec, AnyId(0), &[]),
-        kernel::Action::Remove { .. } => (ActionKind::Remove, AnyId(0), &[]),
-        kernel::Action::Adjust { .. } => (ActionKind::Adjust, AnyId(0), &[]),
-        kernel::Action::Set { attribute, .. } => (ActionKind::Set, named(attribute), &[]),
-        kernel::Action::Add { attribute, .. } => (ActionKind::Add, named(attribute), &[]),
-        kernel::Action::SetData { name, .. } => (ActionKind::SetData, named(name), &[]),
-        kernel::Action::AddTag { tag, .. } => (ActionKind::AddTag, named(tag), &[]),
-        kernel::Action::RemoveTag { tag, .. } => (ActionKind::RemoveTag, named(tag), &[]),
-        kernel::Action::SetGlobal { global, .. } => (ActionKind::SetGlobal, named(global), &[]),
-        kernel::Action::Grant { ability, .. } => (ActionKind::Grant, named(ability), &[]),
-        kernel::Action::Revoke { ability, .. } => (ActionKind::Revoke, named(ability), &[]),
-        kernel::Action::Activate { ability, targets, .. } => (ActionKind::Activate, named(ability), targets),
-        kernel::Action::Cancel { .. } => (ActionKind::Cancel, AnyId(0), &[]),
-        kernel::Action::Send { channel, targets, .. } => (ActionKind::Send, named(channel), targets),
-        kernel::Action::Broadcast { channel, targets, .. } => (ActionKind::Broadcast, named(channel), targets),
-        kernel::Action::Cue { cue, .. } => (ActionKind::Cue, named(cue), &[]),
-        kernel::Action::Feature { feature, .. } => (ActionKind::Feature, named(feature), &[]),
-        kernel::Action::FeatureReady { feature, .. } => (ActionKind::FeatureReady, named(feature), &[]),
-        kernel::Action::FeatureFailed { feature, .. } => (ActionKind::FeatureFailed, named(feature), &[]),
-        kernel::Action::FeatureCancel { feature, .. } => (ActionKind::FeatureCancel, named(feature), &[]),
-        kernel::Action::Request { component, .. } => (ActionKind::Request, named(component), &[]),
-        kernel::Action::Release { component, .. } => (ActionKind::Release, named(component), &[]),
-        kernel::Action::ExtensionEvent { tag, .. } => (ActionKind::ExtensionEvent, named(tag), &[]),
-        kernel::Action::Malformed { .. } => (ActionKind::Malformed, AnyId(0), &[]),
-        kernel::Action::Import { .. } => (ActionKind::Import, AnyId(0), &[]),
-        kernel::Action::Reload { .. } => (ActionKind::Reload, AnyId(0), &[]),
-        kernel::Action::KeyRolls { .. } => (ActionKind::KeyRolls, AnyId(0), &[]),
-        kernel::Action::SpawnLinked { .. } => (ActionKind::SpawnLinked, AnyId(0), &[]),
-        kernel::Action::ApplyFor { effect, .. } => (ActionKind::ApplyFor, named(effect), &[]),
-        kernel::Action::CueWith { cue, .. } => (ActionKind::CueWith, named(cue), &[]),
-        kernel::Action::Summon { archetype, .. } => (ActionKind::Summon, named(archetype), &[]),
-        kernel::Action::Link { link, .. } => (ActionKind::Link, named(link), &[]),
-        kernel::Action::Unlink { link, .. } => (ActionKind::Unlink, named(link), &[]),
-        kernel::Action::Shuffle { link, .. } => (ActionKind::Shuffle, named(link), &[]),
-        kernel::Action::Copy { .. } => (ActionKind::Copy, AnyId(0), &[]),
+        kernel::Action::Spawn { archetype, .. } => Outline { subject: archetype.subject(), ..Outline::of(ActionKind::Spawn) },
+        kernel::Action::Despawn { .. } => Outline::of(ActionKind::Despawn),
+        kernel::Action::Apply { effect, level, stacks, data, .. } => Outline { subject: effect.subject(), level: *level, stacks: Some(*stacks), data, ..Outline::of(ActionKind::Apply) },
+        kernel::Action::ApplySpec { spec, stacks, .. } => Outline { subject: spec.subject(), stacks: Some(*stacks), ..Outline::of(ActionKind::ApplySpec) },
+        kernel::Action::Remove { instances, stacks, .. } => Outline { subject: instances.subject(), stacks: *stacks, ..Outline::of(ActionKind::Remove) },
+        kernel::Action::Adjust { .. } => Outline::of(ActionKind::Adjust),
+        kernel::Action::Set { attribute, .. } => Outline { subject: attribute.subject(), ..Outline::of(ActionKind::Set) },
+        kernel::Action::Add { attribute, .. } => Outline { subject: attribute.subject(), ..Outline::of(ActionKind::Add) },
+        kernel::Action::SetData { name, .. } => Outline { subject: name.subject(), ..Outline::of(ActionKind::SetData) },
+        kernel::Action::AddTag { tag, .. } => Outline { subject: tag.subject(), ..Outline::of(ActionKind::AddTag) },
+        kernel::Action::RemoveTag { tag, .. } => Outline { subject: tag.subject(), ..Outline::of(ActionKind::RemoveTag) },
+        kernel::Action::SetGlobal { global, .. } => Outline { subject: global.subject(), ..Outline::of(ActionKind::SetGlobal) },
+        kernel::Action::Grant { ability, level, .. } => Outline { subject: ability.subject(), level: *level, ..Outline::of(ActionKind::Grant) },
+        kernel::Action::Revoke { ability, level, .. } => Outline { subject: ability.subject(), level: *level, ..Outline::of(ActionKind::Revoke) },
+        kernel::Action::Activate { ability, data, targets, .. } => Outline { subject: ability.subject(), data, targets, ..Outline::of(ActionKind::Activate) },
+        kernel::Action::Cancel { .. } => Outline::of(ActionKind::Cancel),
+        kernel::Action::Send { channel, data, targets, .. } => Outline { subject: channel.subject(), data, targets, ..Outline::of(ActionKind::Send) },
+        kernel::Action::Broadcast { channel, data, targets, .. } => Outline { subject: channel.subject(), data, targets, ..Outline::of(ActionKind::Broadcast) },
+        kernel::Action::Cue { cue, .. } => Outline { subject: cue.subject(), ..Outline::of(ActionKind::Cue) },
+        kernel::Action::Feature { feature, .. } => Outline { subject: feature.subject(), ..Outline::of(ActionKind::Feature) },
+        kernel::Action::FeatureReady { feature, .. } => Outline { subject: feature.subject(), ..Outline::of(ActionKind::FeatureReady) },
+        kernel::Action::FeatureFailed { feature, .. } => Outline { subject: feature.subject(), ..Outline::of(ActionKind::FeatureFailed) },
+        kernel::Action::FeatureCancel { feature, .. } => Outline { subject: feature.subject(), ..Outline::of(ActionKind::FeatureCancel) },
+        kernel::Action::Request { component, .. } => Outline { subject: component.subject(), ..Outline::of(ActionKind::Request) },
+        kernel::Action::Release { component, .. } => Outline { subject: component.subject(), ..Outline::of(ActionKind::Release) },
+        kernel::Action::ExtensionEvent { tag, .. } => Outline { subject: tag.subject(), ..Outline::of(ActionKind::ExtensionEvent) },
+        kernel::Action::Malformed { .. } => Outline::of(ActionKind::Malformed),
+        kernel::Action::Import { .. } => Outline::of(ActionKind::Import),
+        kernel::Action::Reload { .. } => Outline::of(ActionKind::Reload),
+        kernel::Action::KeyRolls { .. } => Outline::of(ActionKind::KeyRolls),
+        kernel::Action::SpawnLinked { archetype, .. } => Outline { subject: archetype.subject(), ..Outline::of(ActionKind::Spawn) },
+        kernel::Action::ApplyFor { effect, level, stacks, data, .. } => Outline { subject: effect.subject(), level: *level, stacks: Some(*stacks), data, ..Outline::of(ActionKind::Apply) },
+        kernel::Action::CueWith { cue, level, data, .. } => Outline { subject: cue.subject(), level: *level, data, ..Outline::of(ActionKind::Cue) },
+        kernel::Action::Summon { archetype, .. } => Outline { subject: archetype.subject(), ..Outline::of(ActionKind::Summon) },
+        kernel::Action::Link { link, .. } => Outline { subject: link.subject(), ..Outline::of(ActionKind::Link) },
+        kernel::Action::Unlink { link, .. } => Outline { subject: link.subject(), ..Outline::of(ActionKind::Unlink) },
+        kernel::Action::Shuffle { link, .. } => Outline { subject: link.subject(), ..Outline::of(ActionKind::Shuffle) },
+        kernel::Action::Copy { .. } => Outline::of(ActionKind::Copy),
         _ => unreachable!("the bindings are stale"),
     }
 }

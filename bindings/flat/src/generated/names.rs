@@ -304,31 +304,25 @@ pub enum ActionKind {
     Reload = 28,
     /// `key_rolls`.
     KeyRolls = 29,
-    /// A `Spawn` that was given links.
-    SpawnLinked = 30,
-    /// An `Apply` that was given a duration.
-    ApplyFor = 31,
-    /// A `Cue` that was given a level or data.
-    CueWith = 32,
     /// What `summon` makes.
-    Summon = 33,
+    Summon = 30,
     /// What `link` makes.
-    Link = 34,
+    Link = 31,
     /// What `unlink` makes.
-    Unlink = 35,
+    Unlink = 32,
     /// What `shuffle` makes.
-    Shuffle = 36,
+    Shuffle = 33,
     /// What `copy` makes.
-    Copy = 37,
+    Copy = 34,
 }
 
 impl ActionKind {
     /// Every variant, by number.
-    pub const ALL: &[Self] = &[Self::Spawn, Self::Despawn, Self::Apply, Self::ApplySpec, Self::Remove, Self::Adjust, Self::Set, Self::Add, Self::SetData, Self::AddTag, Self::RemoveTag, Self::SetGlobal, Self::Grant, Self::Revoke, Self::Activate, Self::Cancel, Self::Send, Self::Broadcast, Self::Cue, Self::Feature, Self::FeatureReady, Self::FeatureFailed, Self::FeatureCancel, Self::Request, Self::Release, Self::ExtensionEvent, Self::Malformed, Self::Import, Self::Reload, Self::KeyRolls, Self::SpawnLinked, Self::ApplyFor, Self::CueWith, Self::Summon, Self::Link, Self::Unlink, Self::Shuffle, Self::Copy];
+    pub const ALL: &[Self] = &[Self::Spawn, Self::Despawn, Self::Apply, Self::ApplySpec, Self::Remove, Self::Adjust, Self::Set, Self::Add, Self::SetData, Self::AddTag, Self::RemoveTag, Self::SetGlobal, Self::Grant, Self::Revoke, Self::Activate, Self::Cancel, Self::Send, Self::Broadcast, Self::Cue, Self::Feature, Self::FeatureReady, Self::FeatureFailed, Self::FeatureCancel, Self::Request, Self::Release, Self::ExtensionEvent, Self::Malformed, Self::Import, Self::Reload, Self::KeyRolls, Self::Summon, Self::Link, Self::Unlink, Self::Shuffle, Self::Copy];
 
     /// The word for it in the rules and in reports.
     pub fn as_str(self) -> &'static str {
-        match self { Self::Spawn => "spawn", Self::Despawn => "despawn", Self::Apply => "apply", Self::ApplySpec => "apply_spec", Self::Remove => "remove", Self::Adjust => "adjust", Self::Set => "set", Self::Add => "add", Self::SetData => "set_data", Self::AddTag => "add_tag", Self::RemoveTag => "remove_tag", Self::SetGlobal => "set_global", Self::Grant => "grant", Self::Revoke => "revoke", Self::Activate => "activate", Self::Cancel => "cancel", Self::Send => "send", Self::Broadcast => "broadcast", Self::Cue => "cue", Self::Feature => "feature", Self::FeatureReady => "feature_ready", Self::FeatureFailed => "feature_failed", Self::FeatureCancel => "feature_cancel", Self::Request => "request", Self::Release => "release", Self::ExtensionEvent => "extension_event", Self::Malformed => "malformed", Self::Import => "import", Self::Reload => "reload", Self::KeyRolls => "key_rolls", Self::SpawnLinked => "spawn_linked", Self::ApplyFor => "apply_for", Self::CueWith => "cue_with", Self::Summon => "summon", Self::Link => "link", Self::Unlink => "unlink", Self::Shuffle => "shuffle", Self::Copy => "copy" }
+        match self { Self::Spawn => "spawn", Self::Despawn => "despawn", Self::Apply => "apply", Self::ApplySpec => "apply_spec", Self::Remove => "remove", Self::Adjust => "adjust", Self::Set => "set", Self::Add => "add", Self::SetData => "set_data", Self::AddTag => "add_tag", Self::RemoveTag => "remove_tag", Self::SetGlobal => "set_global", Self::Grant => "grant", Self::Revoke => "revoke", Self::Activate => "activate", Self::Cancel => "cancel", Self::Send => "send", Self::Broadcast => "broadcast", Self::Cue => "cue", Self::Feature => "feature", Self::FeatureReady => "feature_ready", Self::FeatureFailed => "feature_failed", Self::FeatureCancel => "feature_cancel", Self::Request => "request", Self::Release => "release", Self::ExtensionEvent => "extension_event", Self::Malformed => "malformed", Self::Import => "import", Self::Reload => "reload", Self::KeyRolls => "key_rolls", Self::Summon => "summon", Self::Link => "link", Self::Unlink => "unlink", Self::Shuffle => "shuffle", Self::Copy => "copy" }
     }
 }
 

@@ -39,11 +39,7 @@ fn row(input: ParseStream) -> syn::Result<(Action, String, Option<Function>)> {
     parenthesized!(arguments in input);
     let parameters = each(&arguments, field)?;
     skip_statement(input)?;
-    let action = Action {
-        name: action.to_string(),
-        subject: fields.iter().find(|it| it.1.starts_with("Name<")).map(|it| it.0.clone()),
-        has_targets: fields.iter().any(|it| it.0 == "targets"),
-    };
+    let action = Action { name: action.to_string(), kind: action.to_string(), fields };
     let function = Function { name: name.to_string(), doc, is_option: false, parameters };
     Ok((action, about, (is_public(&visibility) && !is_hidden).then_some(function)))
 }
@@ -92,9 +88,15 @@ fn call(Function { name, doc, is_option, parameters }: Function) -> Result<Call>
 
 pub fn read(api: &mut Api) -> Result<()> {
     let (mut functions, mut kinds) = (Vec::new(), Vec::new());
-    for (action, about, function) in rows("../kernel/src/action/table.rs", "actions", row)? {
-        let made_by = function.as_ref().map(|it| format!("What `{}` makes.", it.name));
-        kinds.push((action.name.clone(), made_by.unwrap_or(about)));
+    for (mut action, about, function) in rows("../kernel/src/action/table.rs", "actions", row)? {
+        // A twin has no constructor, and its name begins with that of the row which it widens.
+        let shorter = api.actions.iter().find(|it| action.name.starts_with(&it.name));
+        if let Some(shorter) = shorter.filter(|_| function.is_none()) {
+            action.kind.clone_from(&shorter.name);
+        } else {
+            let made_by = function.as_ref().map(|it| format!("What `{}` makes.", it.name));
+            kinds.push((action.name.clone(), made_by.unwrap_or(about)));
+        }
         api.actions.push(action);
         functions.extend(function);
     }

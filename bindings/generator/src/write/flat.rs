@@ -3,7 +3,7 @@
 use super::{NOTICE, comment, emit, joined, reworded};
 use crate::{
     Result,
-    api::{Api, Enum, PLACES},
+    api::{Action, Api, Enum, PLACES},
 };
 
 pub fn modules(api: &Api) -> Result<String> {
@@ -126,12 +126,32 @@ words! {{ kernel::{name}: |it| it.to_bits(); }}
     Ok(to + "        }\n    }\n}\n")
 }
 
+/// The fields of an action that a request shows, each with its place in an `Outline`.
+fn shown(fields: &[(String, String)]) -> Vec<(&str, String)> {
+    let names = ["Name<", "Option<Name<", "Instances", "Box<Spec>"];
+    let subject = fields.iter().find(|it| names.iter().any(|name| it.1.starts_with(name)));
+    let subject = subject.map(|it| (&it.0[..], format!("subject: {}.subject()", it.0)));
+    let others = fields.iter().filter_map(|(name, r#type)| {
+        let value = match (&name[..], &r#type[..]) {
+            ("stacks", "u32") => "stacks: Some(*stacks)".into(),
+            ("level" | "stacks", _) => format!("{name}: *{name}"),
+            ("data" | "targets", _) => name.clone(),
+            _ => return None,
+        };
+        Some((&name[..], value))
+    });
+    subject.into_iter().chain(others).collect()
+}
+
 pub fn commands(api: &Api) -> Result<String> {
     let mut to = format!(
         "// {NOTICE}\n\n#![deny(unreachable_patterns, reason = \"two calls may not share a number\")]\n\n"
     );
     emit!(to, "use tickwright as kernel;\n");
-    emit!(to, "use crate::{{ActionKind, AnyId, Result, command::{{Reader, bad, named}}}};\n");
+    emit!(
+        to,
+        "use crate::{{ActionKind, Result, command::{{Reader, bad}}, request::{{Outline, Subject}}}};\n"
+    );
     for (is_option, head, otherwise) in [
         (false, "construct(", "it does not begin with a constructor"),
         (true, "add_option(command: kernel::Command, ", "it has an unknown option"),
@@ -143,21 +163,15 @@ pub fn commands(api: &Api) -> Result<String> {
         }
         emit!(to, "        _ => return Err(bad({otherwise:?})),\n    }})\n}}\n");
     }
-    emit!(to, "/// Its kind, the first thing that it names, and its targets.");
-    emit!(
-        to,
-        "pub fn outline(action: &kernel::Action) -> (ActionKind, AnyId, &[kernel::Entity]) {{"
-    );
-    emit!(to, "    match action {{");
-    for it in &api.actions {
-        let (name, targets) = (&it.name, it.has_targets.then_some("targets"));
-        let fields = it.subject.as_deref().into_iter().chain(targets).chain([".."]);
-        let subject = it.subject.as_ref().map_or("AnyId(0)".into(), |it| format!("named({it})"));
-        let (fields, targets) = (joined(fields, Into::into), targets.unwrap_or("&[]"));
-        emit!(
-            to,
-            "        kernel::Action::{name} {{ {fields} }} => (ActionKind::{name}, {subject}, {targets}),"
-        );
+    emit!(to, "pub fn outline(action: &kernel::Action) -> Outline<'_> {{\n    match action {{");
+    for Action { name, kind, fields } in &api.actions {
+        let shown = shown(fields);
+        let pattern = joined(shown.iter().map(|it| it.0).chain([".."]), Into::into);
+        let mut outline = format!("Outline::of(ActionKind::{kind})");
+        if !shown.is_empty() {
+            outline = format!("Outline {{ {}, ..{outline} }}", joined(shown, |it| it.1));
+        }
+        emit!(to, "        kernel::Action::{name} {{ {pattern} }} => {outline},");
     }
     Ok(to + "        _ => unreachable!(\"the bindings are stale\"),\n    }\n}\n")
 }

@@ -27,38 +27,38 @@ export class RulesBuilder extends Native {
   }
 
   /** Adds a file: rules if its name ends in `.toml`, and else a table that they name. */
-  addFile(name: string, bytes: Bytes): void {
+  file(name: string, bytes: Bytes): void {
     call(this, true, () => {
       const nameArg = putText(check.text(name, "name"));
       const bytesBytes = check.bytes(bytes, "bytes");
       const bytesArg = putBytes(bytesBytes);
-      succeeds(wasm.tw_rules_builder_add_file(handleOf(this, "this"), nameArg, bytesArg, bytesBytes.length));
+      succeeds(wasm.tw_rules_builder_file(handleOf(this, "this"), nameArg, bytesArg, bytesBytes.length));
     });
   }
 
   /** Adds a file on disk, or every file of rules under a folder. */
-  addPath(path: string): void {
-    for (const [name, bytes] of filesAt(path)) this.addFile(name, bytes);
+  path(path: string): void {
+    for (const [name, bytes] of filesAt(path)) this.file(name, bytes);
   }
 
   /** Lets expressions call a function with so many arguments. It must be pure, use no floats, and be
    * safe to call from any thread that uses the rules. Raise its version when its results change. */
-  addFunction(name: string, count: number, body: (...given: Num[]) => NumLike, version = 0): void {
+  function(name: string, count: number, body: (...given: Num[]) => NumLike, version = 0): void {
     host.addFunction(this, name, count, version, body);
   }
 
   /** For tests: lets the `stand_in` of a declared function answer, unless the function is added. */
-  useStandIns(): void {
+  standIns(): void {
     call(this, true, () => {
-      succeeds(wasm.tw_rules_builder_use_stand_ins(handleOf(this, "this")));
+      succeeds(wasm.tw_rules_builder_stand_ins(handleOf(this, "this")));
     });
   }
 
   /** Takes these as old rules, which a release with this behaviour number has run. */
-  setBehaviour(number: number): void {
+  behaviour(number: number): void {
     call(this, true, () => {
       const numberArg = check.whole(number, "number", 32);
-      succeeds(wasm.tw_rules_builder_set_behaviour(handleOf(this, "this"), numberArg));
+      succeeds(wasm.tw_rules_builder_behaviour(handleOf(this, "this"), numberArg));
     });
   }
 
@@ -89,7 +89,7 @@ export class Rules extends Native {
   static load(path: string): Rules {
     const builder = new RulesBuilder();
     try {
-      builder.addPath(path);
+      builder.path(path);
       return builder.build();
     } finally {
       builder.free();
@@ -953,14 +953,24 @@ export class World extends WorldView {
     });
   }
 
-  /** What a command would change, at once or within so many ticks. The world is left as it was, and
-   * nothing is learnt of its next rolls. */
-  preview(command: Command, ticks: number): Preview {
+  /** What a command would change at once. The world is left as it was, and nothing is learnt of its
+   * next rolls. */
+  preview(command: Command): Preview {
+    return wrap(Preview, call(this, true, () => {
+      const commandArg = putCommand(command);
+      const out = room(8);
+      succeeds(wasm.tw_world_preview(handleOf(this, "this"), commandArg, out));
+      return adopt(out, "other", this);
+    }));
+  }
+
+  /** As `preview`, for a wind-up or damage over time: what it would have changed after so many ticks. */
+  previewOver(command: Command, ticks: number): Preview {
     return wrap(Preview, call(this, true, () => {
       const commandArg = putCommand(command);
       const ticksArg = check.whole(ticks, "ticks", 32);
       const out = room(8);
-      succeeds(wasm.tw_world_preview(handleOf(this, "this"), commandArg, ticksArg, out));
+      succeeds(wasm.tw_world_preview_over(handleOf(this, "this"), commandArg, ticksArg, out));
       return adopt(out, "other", this);
     }));
   }
@@ -1239,10 +1249,10 @@ export class Recorder extends Native {
   }
 
   /** Adds a snapshot, as at a desync, for `tickwright diff` to look into. */
-  addSnapshot(world: WorldView): void {
+  snapshot(world: WorldView): void {
     call(this, true, () => {
       const worldArg = handleOf(world, "world");
-      succeeds(wasm.tw_recorder_add_snapshot(handleOf(this, "this"), worldArg));
+      succeeds(wasm.tw_recorder_snapshot(handleOf(this, "this"), worldArg));
       learnNames(this, world);
     });
   }
@@ -1423,12 +1433,22 @@ export class Client extends Native {
   }
 
   /** As `World.preview`. */
-  preview(command: Command, ticks: number): Preview {
+  preview(command: Command): Preview {
+    return wrap(Preview, call(this, true, () => {
+      const commandArg = putCommand(command);
+      const out = room(8);
+      succeeds(wasm.tw_client_preview(handleOf(this, "this"), commandArg, out));
+      return adopt(out, "other", this);
+    }));
+  }
+
+  /** As `World.previewOver`. */
+  previewOver(command: Command, ticks: number): Preview {
     return wrap(Preview, call(this, true, () => {
       const commandArg = putCommand(command);
       const ticksArg = check.whole(ticks, "ticks", 32);
       const out = room(8);
-      succeeds(wasm.tw_client_preview(handleOf(this, "this"), commandArg, ticksArg, out));
+      succeeds(wasm.tw_client_preview_over(handleOf(this, "this"), commandArg, ticksArg, out));
       return adopt(out, "other", this);
     }));
   }
@@ -1606,12 +1626,22 @@ export class Server extends Native {
   }
 
   /** As `World.preview`. */
-  preview(command: Command, ticks: number): Preview {
+  preview(command: Command): Preview {
+    return wrap(Preview, call(this, true, () => {
+      const commandArg = putCommand(command);
+      const out = room(8);
+      succeeds(wasm.tw_server_preview(handleOf(this, "this"), commandArg, out));
+      return adopt(out, "other", this);
+    }));
+  }
+
+  /** As `World.previewOver`. */
+  previewOver(command: Command, ticks: number): Preview {
     return wrap(Preview, call(this, true, () => {
       const commandArg = putCommand(command);
       const ticksArg = check.whole(ticks, "ticks", 32);
       const out = room(8);
-      succeeds(wasm.tw_server_preview(handleOf(this, "this"), commandArg, ticksArg, out));
+      succeeds(wasm.tw_server_preview_over(handleOf(this, "this"), commandArg, ticksArg, out));
       return adopt(out, "other", this);
     }));
   }
@@ -1693,7 +1723,7 @@ export class Server extends Native {
   }
 
   /** As `step`, but the game says which requests may run. */
-  stepWith(allows: (request: T.Request, targets: T.Entity[]) => boolean): void {
+  stepWith(allows: (request: T.Request, details: T.Detail[]) => boolean): void {
     host.stepWith(this, allows);
   }
 

@@ -19,9 +19,9 @@ export interface Functions {
   tw_num_exp(a: bigint, b: number): number;
   tw_num_ln(a: bigint, b: number): number;
   tw_rules_builder_new(a: number): number;
-  tw_rules_builder_add_file(a: bigint, b: number, c: number, d: number): number;
-  tw_rules_builder_use_stand_ins(a: bigint): number;
-  tw_rules_builder_set_behaviour(a: bigint, b: number): number;
+  tw_rules_builder_file(a: bigint, b: number, c: number, d: number): number;
+  tw_rules_builder_stand_ins(a: bigint): number;
+  tw_rules_builder_behaviour(a: bigint, b: number): number;
   tw_rules_builder_build(a: bigint, b: number): number;
   tw_rules_parse(a: number, b: number): number;
   tw_rules_fingerprint(a: bigint, b: number): number;
@@ -112,7 +112,8 @@ export interface Functions {
   tw_world_run(a: bigint, b: number, c: number): number;
   tw_world_refusal(a: bigint, b: number, c: number, d: number): number;
   tw_world_spawn(a: bigint, b: bigint, c: number): number;
-  tw_world_preview(a: bigint, b: number, c: number, d: number): number;
+  tw_world_preview(a: bigint, b: number, c: number): number;
+  tw_world_preview_over(a: bigint, b: number, c: number, d: number): number;
   tw_world_attach(a: bigint, b: number, c: number): number;
   tw_world_step(a: bigint): number;
   tw_world_checkpoint(a: bigint, b: number): number;
@@ -143,7 +144,7 @@ export interface Functions {
   tw_recorder_without_answers(a: bigint, b: number): number;
   tw_recorder_record(a: bigint, b: bigint): number;
   tw_recorder_record_confirmed(a: bigint, b: bigint): number;
-  tw_recorder_add_snapshot(a: bigint, b: bigint): number;
+  tw_recorder_snapshot(a: bigint, b: bigint): number;
   tw_recorder_flush(a: bigint): number;
   tw_recorder_finish_with(a: bigint, b: bigint): number;
   tw_recorder_finish(a: bigint): number;
@@ -161,7 +162,8 @@ export interface Functions {
   tw_client_predict(a: bigint, b: number, c: number): number;
   tw_client_predict_after(a: bigint, b: bigint, c: number, d: number): number;
   tw_client_request(a: bigint, b: number, c: number): number;
-  tw_client_preview(a: bigint, b: number, c: number, d: number): number;
+  tw_client_preview(a: bigint, b: number, c: number): number;
+  tw_client_preview_over(a: bigint, b: number, c: number, d: number): number;
   tw_client_ticks_due(a: bigint, b: number): number;
   tw_client_step(a: bigint): number;
   tw_client_message(a: bigint, b: number, c: number, d: number): number;
@@ -180,7 +182,8 @@ export interface Functions {
   tw_server_show(a: bigint, b: bigint, c: number): number;
   tw_server_hide(a: bigint, b: bigint, c: number): number;
   tw_server_run(a: bigint, b: number, c: number): number;
-  tw_server_preview(a: bigint, b: number, c: number, d: number): number;
+  tw_server_preview(a: bigint, b: number, c: number): number;
+  tw_server_preview_over(a: bigint, b: number, c: number, d: number): number;
   tw_server_refusal(a: bigint, b: number, c: number, d: number): number;
   tw_server_reload(a: bigint, b: bigint): number;
   tw_server_import_entities(a: bigint, b: number, c: number): number;
@@ -201,7 +204,7 @@ export interface Functions {
   tw_suite_test(a: bigint, b: number, c: number, d: number, e: number): number;
   tw_suite_record(a: bigint, b: number, c: number, d: number, e: number): number;
   tw_simulation_new(a: bigint, b: number, c: number, d: number): number;
-  tw_simulation_set_seed(a: bigint, b: bigint): number;
+  tw_simulation_seed(a: bigint, b: bigint): number;
   tw_simulation_vary(a: bigint, b: number): number;
   tw_simulation_against(a: bigint, b: bigint): number;
   tw_simulation_weigh(a: bigint, b: number): number;

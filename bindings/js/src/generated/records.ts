@@ -507,12 +507,14 @@ export function readRequest(at: number, names: Names): T.Request {
   return {
     client: readCount(at + 0) as T.ClientId,
     subject: names.idAt(at + 8),
-    source: memory.getUint32(at + 16, true) as T.Entity,
-    target: memory.getUint32(at + 20, true) as T.Entity,
-    action: T.ActionKindWords[memory.getUint8(at + 24)] as T.ActionKind,
-    allowedByDefault: memory.getUint8(at + 25) !== 0,
-    ownsSource: memory.getUint8(at + 26) !== 0,
-    ownsTarget: memory.getUint8(at + 27) !== 0,
-    seesTarget: memory.getUint8(at + 28) !== 0,
+    level: Num.read(at + 16),
+    stacks: memory.getUint32(at + 24, true),
+    source: memory.getUint32(at + 28, true) as T.Entity,
+    target: memory.getUint32(at + 32, true) as T.Entity,
+    action: T.ActionKindWords[memory.getUint8(at + 36)] as T.ActionKind,
+    isAllowedByDefault: memory.getUint8(at + 37) !== 0,
+    ownsSource: memory.getUint8(at + 38) !== 0,
+    ownsTarget: memory.getUint8(at + 39) !== 0,
+    seesTarget: memory.getUint8(at + 40) !== 0,
   };
 }

@@ -83,10 +83,10 @@ export class Simulation extends Native {
   }
 
   /** Sets the seed of the first run, in place of the scenario's. */
-  setSeed(seed: bigint | number): void {
+  seed(seed: bigint | number): void {
     call(this, true, () => {
       const seedArg = check.wide(seed, "seed");
-      succeeds(wasm.tw_simulation_set_seed(handleOf(this, "this"), seedArg));
+      succeeds(wasm.tw_simulation_seed(handleOf(this, "this"), seedArg));
     });
   }
 

@@ -121,17 +121,14 @@ export const RequestEndingWords: readonly RequestEnding[] = Object.assign([], { 
  * - `malformed`: A command that was given an option that it does not take.
  * - `import`: What `import_entities` makes.
  * - `reload`: What `World.reload` leaves in the frame.
- * - `spawn_linked`: A `Spawn` that was given links.
- * - `apply_for`: An `Apply` that was given a duration.
- * - `cue_with`: A `Cue` that was given a level or data.
  * - `summon`: What `summon` makes.
  * - `link`: What `link` makes.
  * - `unlink`: What `unlink` makes.
  * - `shuffle`: What `shuffle` makes.
  * - `copy`: What `copy` makes. */
-export type ActionKind = "spawn" | "despawn" | "apply" | "apply_spec" | "remove" | "adjust" | "set" | "add" | "set_data" | "add_tag" | "remove_tag" | "set_global" | "grant" | "revoke" | "activate" | "cancel" | "send" | "broadcast" | "cue" | "feature" | "feature_ready" | "feature_failed" | "feature_cancel" | "request" | "release" | "extension_event" | "malformed" | "import" | "reload" | "key_rolls" | "spawn_linked" | "apply_for" | "cue_with" | "summon" | "link" | "unlink" | "shuffle" | "copy";
+export type ActionKind = "spawn" | "despawn" | "apply" | "apply_spec" | "remove" | "adjust" | "set" | "add" | "set_data" | "add_tag" | "remove_tag" | "set_global" | "grant" | "revoke" | "activate" | "cancel" | "send" | "broadcast" | "cue" | "feature" | "feature_ready" | "feature_failed" | "feature_cancel" | "request" | "release" | "extension_event" | "malformed" | "import" | "reload" | "key_rolls" | "summon" | "link" | "unlink" | "shuffle" | "copy";
 /** @internal By number. */
-export const ActionKindWords: readonly ActionKind[] = Object.assign([], { 0: "spawn", 1: "despawn", 2: "apply", 3: "apply_spec", 4: "remove", 5: "adjust", 6: "set", 7: "add", 8: "set_data", 9: "add_tag", 10: "remove_tag", 11: "set_global", 12: "grant", 13: "revoke", 14: "activate", 15: "cancel", 16: "send", 17: "broadcast", 18: "cue", 19: "feature", 20: "feature_ready", 21: "feature_failed", 22: "feature_cancel", 23: "request", 24: "release", 25: "extension_event", 26: "malformed", 27: "import", 28: "reload", 29: "key_rolls", 30: "spawn_linked", 31: "apply_for", 32: "cue_with", 33: "summon", 34: "link", 35: "unlink", 36: "shuffle", 37: "copy" });
+export const ActionKindWords: readonly ActionKind[] = Object.assign([], { 0: "spawn", 1: "despawn", 2: "apply", 3: "apply_spec", 4: "remove", 5: "adjust", 6: "set", 7: "add", 8: "set_data", 9: "add_tag", 10: "remove_tag", 11: "set_global", 12: "grant", 13: "revoke", 14: "activate", 15: "cancel", 16: "send", 17: "broadcast", 18: "cue", 19: "feature", 20: "feature_ready", 21: "feature_failed", 22: "feature_cancel", 23: "request", 24: "release", 25: "extension_event", 26: "malformed", 27: "import", 28: "reload", 29: "key_rolls", 30: "summon", 31: "link", 32: "unlink", 33: "shuffle", 34: "copy" });
 
 /** The kind of an event.
  * - `spawned`: An entity came to be, `by` whoever summoned it. Its tags, components and effects are reported next.
@@ -191,7 +188,7 @@ export const EventKindWords: readonly EventKind[] = Object.assign([], { 0: "spaw
  * - `mismatch`: The replay did not go as recorded. The details have the `tick`.
  * - `bad_message`: A message between a client and a server was not taken.
  * - `invalid_world`: A world's caches disagree with its state.
- * - `scenario_failed`: A run of a simulation failed. The details have its `seed` and its `failure`. */
+ * - `scenario_failed`: A scenario faulted, or broke an `expect` or an invariant. The details have the `failure`, and the `seed` under which it fails again. */
 export type Status = "ok" | "nothing" | "short_buffer" | "bad_argument" | "bad_handle" | "busy" | "panic" | "function_failed" | "poisoned" | "bad_rules" | "unknown_name" | "bad_command" | "refused" | "bad_checkpoint" | "bad_snapshot" | "not_migrated" | "not_recorded" | "bad_replay" | "mismatch" | "bad_message" | "invalid_world" | "scenario_failed";
 /** @internal By number. */
 export const StatusWords: readonly Status[] = Object.assign([], { 0: "ok", 1: "nothing", 2: "short_buffer", 3: "bad_argument", 4: "bad_handle", 5: "busy", 6: "panic", 7: "function_failed", 8: "poisoned", 9: "bad_rules", 10: "unknown_name", 11: "bad_command", 12: "refused", 13: "bad_checkpoint", 14: "bad_snapshot", 15: "not_migrated", 16: "not_recorded", 17: "bad_replay", 18: "mismatch", 19: "bad_message", 20: "invalid_world", 21: "scenario_failed" });
@@ -205,14 +202,15 @@ export type Cause = "command" | "ability" | "period" | "expiry";
 /** @internal By number. */
 export const CauseWords: readonly Cause[] = Object.assign([], { 0: "command", 1: "ability", 2: "period", 3: "expiry" });
 
-/** What a detail of an event is.
- * - `data`: A field of a message, or data of a cue: an id and a value.
+/** What a detail of an event or a request is.
+ * - `data`: A field of a message, or data of a cue or a request: an id and a value.
  * - `change`: What the execution behind a cue added to a base: an id and a value.
- * - `target`: An entity that came with a message.
- * - `member`: A part of a cycle or a chain that was cut: an id, and in a cycle an entity. */
-export type DetailKind = "data" | "change" | "target" | "member";
+ * - `target`: An entity that came with a message or a request.
+ * - `member`: A part of a cycle or a chain that was cut: an id, and in a cycle an entity.
+ * - `cancel`: A running ability that a request would cancel: an id and an entity. */
+export type DetailKind = "data" | "change" | "target" | "member" | "cancel";
 /** @internal By number. */
-export const DetailKindWords: readonly DetailKind[] = Object.assign([], { 0: "data", 1: "change", 2: "target", 3: "member" });
+export const DetailKindWords: readonly DetailKind[] = Object.assign([], { 0: "data", 1: "change", 2: "target", 3: "member", 4: "cancel" });
 
 /** How sure an event is.
  * - `predicted`: It has appeared, and may yet be taken back. Start sounds and visuals here.
@@ -334,7 +332,7 @@ export interface Outcome {
   readonly reason: Reason;
 }
 
-/** One entry of the lists that messages, cues and cuts carry. */
+/** One entry of the lists that messages, cues, cuts and requests carry. */
 export interface Detail {
   /** Which list it is of. */
   readonly kind: DetailKind;
@@ -528,12 +526,17 @@ export interface Verdict {
   readonly reason: Reason;
 }
 
-/** A client's command, put to the game just before it would run. */
+/** A client's command, put to the game just before it would run. Its data, its further targets and the
+ * abilities that it would cancel come beside it, as details. */
 export interface Request {
   /** Who asks. */
   readonly client: ClientId;
   /** The ability, effect or other thing that it names first, or none. */
   readonly subject: AnyId | undefined;
+  /** The level that it gives, or else 1. */
+  readonly level: Num;
+  /** The stacks that it gives, or else 1. For a removal of all stacks, every bit is set. */
+  readonly stacks: number;
   /** The entity that it comes from. For an activation, the owner. */
   readonly source: Entity;
   /** The entity that it acts on. */
@@ -541,7 +544,7 @@ export interface Request {
   /** What it does. */
   readonly action: ActionKind;
   /** Whether a plain step would allow it. */
-  readonly allowedByDefault: boolean;
+  readonly isAllowedByDefault: boolean;
   /** Whether the client owns the source. */
   readonly ownsSource: boolean;
   /** Whether the client owns the target. */

@@ -51,21 +51,21 @@ class RulesBuilder(RulesBuilderByHand):
         """A builder without files."""
         self._object = call("rules_builder_new")
 
-    def add_file(self, name: str, bytes: builtins.bytes | bytearray) -> None:
+    def file(self, name: str, bytes: builtins.bytes | bytearray) -> None:
         """Adds a file: rules if its name ends in `.toml`, and else a table that they name."""
-        call("rules_builder_add_file", self._object, name, bytes)
+        call("rules_builder_file", self._object, name, bytes)
 
-    def add_path(self, path: str | os.PathLike[str]) -> None:
+    def path(self, path: str | os.PathLike[str]) -> None:
         """Adds a file on disk, or every file of rules under a folder."""
-        call("rules_builder_add_path", self._object, os.fspath(path))
+        call("rules_builder_path", self._object, os.fspath(path))
 
-    def use_stand_ins(self) -> None:
+    def stand_ins(self) -> None:
         """For tests: lets the `stand_in` of a declared function answer, unless the function is added."""
-        call("rules_builder_use_stand_ins", self._object)
+        call("rules_builder_stand_ins", self._object)
 
-    def set_behaviour(self, number: int) -> None:
+    def behaviour(self, number: int) -> None:
         """Takes these as old rules, which a release with this behaviour number has run."""
-        call("rules_builder_set_behaviour", self._object, number)
+        call("rules_builder_behaviour", self._object, number)
 
     def build(self) -> Rules:
         """Checks and compiles the rules. The error lists every fault, with its file and line."""
@@ -678,11 +678,16 @@ class World(WorldView):
         raw = call("world_spawn", self._object, self._id(IdKind.ARCHETYPE, archetype))
         return Entity(raw)
 
-    def preview(self, command: Command, ticks: int) -> Preview:
-        """What a command would change, at once or within so many ticks. The world is left as it was, and
-        nothing is learnt of its next rolls.
+    def preview(self, command: Command) -> Preview:
+        """What a command would change at once. The world is left as it was, and nothing is learnt of its
+        next rolls.
         """
-        raw = call("world_preview", self._object, check(command, Command, "command")._calls, ticks)
+        raw = call("world_preview", self._object, check(command, Command, "command")._calls)
+        return Preview._of(raw)
+
+    def preview_over(self, command: Command, ticks: int) -> Preview:
+        """As `preview`, for a wind-up or damage over time: what it would have changed after so many ticks."""
+        raw = call("world_preview_over", self._object, check(command, Command, "command")._calls, ticks)
         return Preview._of(raw)
 
     def attach(self, bytes: builtins.bytes | bytearray) -> None:
@@ -871,9 +876,9 @@ class Recorder(Native):
         """Adds the frames that the latest `Feed.confirm` made final."""
         call("recorder_record_confirmed", self._object, check(feed, Feed, "feed")._object)
 
-    def add_snapshot(self, world: WorldView) -> None:
+    def snapshot(self, world: WorldView) -> None:
         """Adds a snapshot, as at a desync, for `tickwright diff` to look into."""
-        call("recorder_add_snapshot", self._object, check(world, WorldView, "world")._object)
+        call("recorder_snapshot", self._object, check(world, WorldView, "world")._object)
 
     def flush(self) -> None:
         """Writes the ticks that it holds now. By itself it does so every 256 ticks."""
@@ -994,9 +999,14 @@ class Client(Native):
         raw = call("client_request", self._object, check(command, Command, "command")._calls)
         return Verdict._of(raw, self._name)
 
-    def preview(self, command: Command, ticks: int) -> Preview:
+    def preview(self, command: Command) -> Preview:
         """As `World.preview`."""
-        raw = call("client_preview", self._object, check(command, Command, "command")._calls, ticks)
+        raw = call("client_preview", self._object, check(command, Command, "command")._calls)
+        return Preview._of(raw)
+
+    def preview_over(self, command: Command, ticks: int) -> Preview:
+        """As `World.preview_over`."""
+        raw = call("client_preview_over", self._object, check(command, Command, "command")._calls, ticks)
         return Preview._of(raw)
 
     def ticks_due(self) -> int:
@@ -1155,9 +1165,14 @@ class Server(ServerByHand):
         raw = call("server_run", self._object, check(command, Command, "command")._calls)
         return Outcome._of(raw, self._name)
 
-    def preview(self, command: Command, ticks: int) -> Preview:
+    def preview(self, command: Command) -> Preview:
         """As `World.preview`."""
-        raw = call("server_preview", self._object, check(command, Command, "command")._calls, ticks)
+        raw = call("server_preview", self._object, check(command, Command, "command")._calls)
+        return Preview._of(raw)
+
+    def preview_over(self, command: Command, ticks: int) -> Preview:
+        """As `World.preview_over`."""
+        raw = call("server_preview_over", self._object, check(command, Command, "command")._calls, ticks)
         return Preview._of(raw)
 
     def refusal(self) -> str:

@@ -236,21 +236,15 @@ class ActionKind(Word):
     """What `World.reload` leaves in the frame."""
     KEY_ROLLS = 29
     """"""
-    SPAWN_LINKED = 30
-    """A `Spawn` that was given links."""
-    APPLY_FOR = 31
-    """An `Apply` that was given a duration."""
-    CUE_WITH = 32
-    """A `Cue` that was given a level or data."""
-    SUMMON = 33
+    SUMMON = 30
     """What `summon` makes."""
-    LINK = 34
+    LINK = 31
     """What `link` makes."""
-    UNLINK = 35
+    UNLINK = 32
     """What `unlink` makes."""
-    SHUFFLE = 36
+    SHUFFLE = 33
     """What `shuffle` makes."""
-    COPY = 37
+    COPY = 34
     """What `copy` makes."""
 
 
@@ -335,16 +329,18 @@ class Cause(Word):
 
 
 class DetailKind(Word):
-    """What a detail of an event is."""
+    """What a detail of an event or a request is."""
 
     DATA = 0
-    """A field of a message, or data of a cue: an id and a value."""
+    """A field of a message, or data of a cue or a request: an id and a value."""
     CHANGE = 1
     """What the execution behind a cue added to a base: an id and a value."""
     TARGET = 2
-    """An entity that came with a message."""
+    """An entity that came with a message or a request."""
     MEMBER = 3
     """A part of a cycle or a chain that was cut: an id, and in a cycle an entity."""
+    CANCEL = 4
+    """A running ability that a request would cancel: an id and an entity."""
 
 
 class NoticeStatus(Word):

@@ -76,3 +76,9 @@ class BadMessageError(TickwrightError):
 
 class InvalidWorldError(TickwrightError):
     """A world's caches disagree with its state."""
+
+
+class ScenarioFailedError(TickwrightError):
+    """A scenario faulted, or broke an `expect` or an invariant. The details have the `failure`, and the
+    `seed` under which it fails again.
+    """

@@ -130,7 +130,7 @@ class Event:
 
 @dataclass(frozen=True, slots=True)
 class Detail:
-    """One entry of the lists that messages, cues and cuts carry."""
+    """One entry of the lists that messages, cues, cuts and requests carry."""
 
     kind: DetailKind
     """Which list it is of."""
@@ -436,19 +436,25 @@ class Verdict:
 
 @dataclass(frozen=True, slots=True)
 class Request:
-    """A client's command, put to the game just before it would run."""
+    """A client's command, put to the game just before it would run. Its data, its further targets and the
+    abilities that it would cancel come beside it, as details.
+    """
 
     client: ClientId
     """Who asks."""
     subject: Id
     """The ability, effect or other thing that it names first, or none."""
+    level: Num
+    """The level that it gives, or else 1."""
+    stacks: int
+    """The stacks that it gives, or else 1. For a removal of all stacks, every bit is set."""
     source: Entity
     """The entity that it comes from. For an activation, the owner."""
     target: Entity
     """The entity that it acts on."""
     action: ActionKind
     """What it does."""
-    allowed_by_default: bool
+    is_allowed_by_default: bool
     """Whether a plain step would allow it."""
     owns_source: bool
     """Whether the client owns the source."""
@@ -462,13 +468,15 @@ class Request:
         return Request(
             ClientId(raw[0]),
             name(raw[1]),
-            Entity(raw[2]),
-            Entity(raw[3]),
-            ActionKind(raw[4]),
-            raw[5],
-            raw[6],
+            Num.from_bits(raw[2]),
+            raw[3],
+            Entity(raw[4]),
+            Entity(raw[5]),
+            ActionKind(raw[6]),
             raw[7],
             raw[8],
+            raw[9],
+            raw[10],
         )
 
 

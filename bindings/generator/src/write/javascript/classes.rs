@@ -14,13 +14,13 @@ use crate::{
 /// Methods that need what only JavaScript has, by their symbols: a signature and a body.
 const BY_HAND: [(&str, &str, &str); 5] = [
     (
-        "tw_rules_builder_add_function",
-        "addFunction(name: string, count: number, body: (...given: Num[]) => NumLike, version = 0): void",
+        "tw_rules_builder_function",
+        "function(name: string, count: number, body: (...given: Num[]) => NumLike, version = 0): void",
         "host.addFunction(this, name, count, version, body);",
     ),
     (
         "tw_server_step_with",
-        "stepWith(allows: (request: T.Request, targets: T.Entity[]) => boolean): void",
+        "stepWith(allows: (request: T.Request, details: T.Detail[]) => boolean): void",
         "host.stepWith(this, allows);",
     ),
     (
@@ -29,16 +29,16 @@ const BY_HAND: [(&str, &str, &str); 5] = [
         "super(Server.withKey(world, crypto.getRandomValues(new Uint8Array(32)), limits)[STATE]);",
     ),
     (
-        "tw_rules_builder_add_path",
-        "addPath(path: string): void",
-        "for (const [name, bytes] of filesAt(path)) this.addFile(name, bytes);",
+        "tw_rules_builder_path",
+        "path(path: string): void",
+        "for (const [name, bytes] of filesAt(path)) this.file(name, bytes);",
     ),
     (
         "tw_rules_load",
         "static load(path: string): Rules",
         "const builder = new RulesBuilder();
     try {
-      builder.addPath(path);
+      builder.path(path);
       return builder.build();
     } finally {
       builder.free();

@@ -28,7 +28,7 @@ const BY_HAND: [(&str, &str, &str); 10] = [
         "",
         "Calls pack_bytes pack_count pack_entities pack_handle pack_name pack_num pack_text",
     ),
-    ("._error", "ScenarioFailedError TickwrightError", ""),
+    ("._error", "TickwrightError", ""),
     ("._native", "", "call"),
     ("._num", "Num Number", "bits_of"),
     ("._object", "", "Native"),

@@ -24,11 +24,10 @@ pub fn words_of(api: &Api) -> impl Iterator<Item = &Enum> {
     api.enums.iter().filter(|it| it.name != "Status")
 }
 
-/// The statuses that Python can meet as errors, but for a scenario's failure, which is written by hand.
+/// The statuses that Python can meet as errors.
 pub fn failures(api: &Api) -> impl Iterator<Item = &Variant> {
     let statuses = api.enums.iter().filter(|it| it.name == "Status").flat_map(|it| &it.variants);
-    statuses
-        .filter(|it| !["Ok", "Nothing", "ShortBuffer", "ScenarioFailed"].contains(&&it.name[..]))
+    statuses.filter(|it| !["Ok", "Nothing", "ShortBuffer"].contains(&&it.name[..]))
 }
 
 /// The newtypes that are neither names nor written by hand.
