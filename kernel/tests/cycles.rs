@@ -1,6 +1,6 @@
-//! Only real dependencies make a cycle.
+//! Only real dependencies make a cycle, and nothing outside one sees it half settled.
 
-use tickwright::Suite;
+use tickwright::{BEHAVIOUR, Command, Num, Rules, Suite, World};
 
 const RULES: &str = r#"
 attribute = { Cap = {}, Health = { max = "Cap" }, Seen = {} }
@@ -53,4 +53,29 @@ fn qualified_reads_depend_on_bounds_only_where_they_apply() {
     for scenario in Suite::parse(RULES).unwrap().scenarios() {
         scenario.test().unwrap_or_else(|failure| panic!("{failure}"));
     }
+}
+
+/// What `Seen` reads of a base that a cut cycle drags along, and that base.
+fn seen_and_base(behaviour: u32) -> [Option<Num>; 2] {
+    let text = r#"
+        attribute = { Air = { base = 1, min = "Floor" }, Floor = { base = 10 }, Seen = {} }
+        effect.Unused = { duration = 1, modifiers = [{ attribute = "Floor", add = "target.Seen" }] }
+
+        [effect.Runaway]
+        duration = 1
+        modifiers = [
+          { attribute = "Floor", add = "base(target.Air)" },
+          { attribute = "Seen", add = "base(target.Air)" },
+        ]"#;
+    let rules = Rules::builder().file("rules.toml", text).behaviour(behaviour).build().unwrap();
+    let mut world = World::new(&rules);
+    let hero = world.spawn_with(Command::spawn_plain()).unwrap();
+    world.run(Command::apply("Runaway", hero)).unwrap();
+    [world.get(hero, "Seen"), world.base(hero, "Air")]
+}
+
+#[test]
+fn a_reader_outside_a_cut_cycle_sees_its_last_base() {
+    assert_eq!(seen_and_base(BEHAVIOUR), [110, 110].map(|it| Some(Num::from(it))));
+    assert_eq!(seen_and_base(1), [100, 110].map(|it| Some(Num::from(it))));
 }

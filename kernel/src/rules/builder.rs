@@ -232,6 +232,7 @@ impl Compilation {
         let Self { sources, mut compiled, report, definitions, written, hash } = self;
         report.verdict(&sources)?;
         check_names(&sources)?;
+        upgrade::faults(&mut compiled.defs, report.behaviour.unwrap_or(BEHAVIOUR));
         plan::derive(&mut compiled.defs);
         Ok(Loaded { compiled, written, hash, behaviour: report.behaviour, sources, definitions })
     }

@@ -8,6 +8,7 @@ use core::mem;
 
 use super::{
     compile::{declared_tags, default_cooldown_tag, is_on_targets},
+    defs::Defs,
     document::{Field, Keyed, Named, Node, Table, Value},
 };
 use crate::{
@@ -41,6 +42,11 @@ pub(super) fn rules(document: &mut Table, behaviour: u32) {
             value_mut(node, "by").into_iter().for_each(|by| *by = Value::Text("outer".into()));
         }
     });
+}
+
+/// Keeps the results of `behaviour` that were plain faults, which no key offers.
+pub(super) fn faults(defs: &mut Defs, behaviour: u32) {
+    defs.bounds_cut_bases_late = behaviour == 1;
 }
 
 /// Brings a document of scenarios and invariants up from `behaviour`.

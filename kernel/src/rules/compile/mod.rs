@@ -174,6 +174,7 @@ impl Compiled {
             pause: link.query(document.get("pause")),
             one_queue: document.is("order", "queued"),
             requests_in_turn: document.is("requests", "in_turn"),
+            bounds_cut_bases_late: false,
             links: nodes("link")
                 .map(|it| entity::link(owner(OwnerKind::Link).namespace(), it))
                 .collect(),

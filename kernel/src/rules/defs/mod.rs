@@ -52,6 +52,8 @@ pub(crate) struct Defs {
     pub one_queue: bool,
     /// `requests = "in_turn"`.
     pub requests_in_turn: bool,
+    /// Whether a cut cycle leaves a base to be bounded after others may have read it. No key asks for that.
+    pub bounds_cut_bases_late: bool,
     pub attributes: Vec<AttributeDef>,
     pub links: Vec<LinkDef>,
     /// With one effect for each cooldown tag, named as the tag.

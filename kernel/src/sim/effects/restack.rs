@@ -71,12 +71,12 @@ impl Sim<'_> {
         };
         let extends =
             spec.serial != 0 && def.stacking.is_some_and(|it| it.duration == Restack::Extend);
+        let least = u8::from(!extends);
         let own = match time {
             Time::Seconds(seconds) => {
-                now + self.math.ticks(seconds, self.defs.library.tick_rate).max((!extends).into())
-                    as u64
+                now + self.math.ticks(seconds, self.defs.library.tick_rate).max(least.into()) as u64
             }
-            Time::Ticks(ticks) => now.saturating_add(ticks.max(1)).min(NEVER - 1),
+            Time::Ticks(ticks) => now.saturating_add(ticks.max(least.into())).min(NEVER - 1),
             Time::Own | Time::Forever => NEVER,
         };
         let latest = def.max_duration.as_ref().map_or(NEVER, |it| self.deadline(it, context));

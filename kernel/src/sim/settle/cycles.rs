@@ -140,6 +140,9 @@ impl Sim<'_> {
             let stored = nodes.iter().zip(&before).filter(|(_, stored)| stored.is_some());
             stored.fold(true, |at_rest, (&node, _)| !self.update(node) && at_rest)
         });
+        if !at_rest && !self.defs.bounds_cut_bases_late {
+            self.bound_lone_bases(&nodes);
+        }
 
         let changed = |(&node, before): (&Node, &Option<_>)| self.stored(node) != *before;
         let changed: Vec<_> = nodes.iter().zip(&before).map(changed).collect();
@@ -165,6 +168,22 @@ impl Sim<'_> {
         for &(row, id, whole) in &attributes {
             let in_cycle = |bound| attributes.binary_search(&(row, bound, true)).is_ok();
             self.update_attribute(row, id, whole, in_cycle);
+        }
+    }
+
+    /// Gives their final bounds to the bases of a cut cycle whose current values are no part of it.
+    /// Working those values out would do so too, but by then another may have read the base.
+    fn bound_lone_bases(&mut self, nodes: &[Node]) {
+        let whole = nodes.iter().filter_map(|&node| match self.role(node) {
+            Role::Current(id) => Some((node.row, id)),
+            _ => None,
+        });
+        let whole: Vec<_> = whole.collect();
+        for &node in nodes {
+            if matches!(self.role(node), Role::Base(id) if whole.binary_search(&(node.row, id)).is_err())
+            {
+                self.update(node);
+            }
         }
     }
 
