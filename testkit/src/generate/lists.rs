@@ -43,10 +43,13 @@ impl Swarm {
     /// The size of a list, or a sum over it.
     pub fn measure(&self, place: Place) -> Option<String> {
         let list = self.list(place)?;
-        if place.live || self.odds(60) {
+        // The rules allow three sums within one another, of which a formula may bring one.
+        let most = if place.in_formula { 1 } else { 2 };
+        if place.live || self.odds(60) || place.sums == most {
             return Some(format!("size({list})"));
         }
-        Some(format!("sum({list}, {})", self.expression(place.moved(), 1)))
+        let term = Place { sums: place.sums + 1, ..place.moved() };
+        Some(format!("sum({list}, {})", self.expression(term, 1)))
     }
 
     /// The keys that put an action on a list, and what its other keys then see. `None` for no list.

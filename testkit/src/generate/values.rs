@@ -32,6 +32,8 @@ pub struct Place {
     pub index: bool,
     /// How many groups are around it.
     pub depth: u8,
+    /// How many sums are around it.
+    pub sums: u8,
     pub locals: &'static [&'static str],
 }
 
@@ -195,7 +197,9 @@ impl Swarm {
                 18 if self.uses(Part::Globals) => format!("global.G{}", self.between(0..=1)),
                 19 if rolls => "random() * 10".to_owned(),
                 20 if snapshots && sees_target => {
-                    format!("snapshot({})", self.expression(Place::owned(), 1))
+                    let Place { in_formula, sums, .. } = place;
+                    let within = Place { in_formula, sums, ..Place::owned() };
+                    format!("snapshot({})", self.expression(within, 1))
                 }
                 20 if snapshots => format!("snapshot(source.{})", self.any(Kind::Attribute)),
                 21 if place.message => "message.Amount".to_owned(),

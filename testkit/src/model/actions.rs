@@ -9,7 +9,7 @@ use super::paths::Path;
 use super::rules::{Effect, Gift, Operation};
 use super::script::{Action, Several, Verb};
 use super::state::{
-    Data, Handle, Id, Model, Offer, Owner, Reason, Received, Request, Scope, Terms,
+    Data, Handle, Id, LAST_TICK, Model, Offer, Owner, Reason, Received, Request, Scope, Terms,
 };
 use super::turns::Turn;
 
@@ -213,7 +213,7 @@ impl<'r> Model<'r> {
                 {
                     let instance = self.instance_mut(handle);
                     instance.expires =
-                        instance.expires.map(|expires| (expires + ticks).max(now + 1));
+                        instance.expires.map(|expires| (expires + ticks).clamp(now + 1, LAST_TICK));
                     instance.full = instance.full.max(instance.expires.map(|it| it - now));
                 }
             }

@@ -62,7 +62,7 @@ impl<'r> Model<'r> {
             magnitudes: vec![None; spec.effect.modifiers.len()],
             spec,
             target,
-
+            touches: 0,
             on: false,
             reported_on: None,
             duration: None,

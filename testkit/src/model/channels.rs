@@ -3,7 +3,7 @@
 use super::expr::Expr;
 use super::number::{self, Num, ONE, grid, steps};
 use super::paths::Path;
-use super::rules::{Attribute, Entry, Operation};
+use super::rules::{Attribute, Entry, LAST_CHANNEL, Operation};
 use super::state::{Handle, Id, Model, Scope, Slot};
 
 /// The tags that qualified modifiers are tested against. An attribute's own value shows none.
@@ -99,7 +99,7 @@ impl<'r> Model<'r> {
         if !self.modifiers(id, attribute).iter().any(|modifier| differs(modifier.entry)) {
             return slot.value;
         }
-        self.finish(id, attribute, self.through_channel(id, attribute, 9, reader), &[])
+        self.finish(id, attribute, self.through_channel(id, attribute, LAST_CHANNEL, reader), &[])
     }
 
     /// The base, run through the channels up to and including `last`.
@@ -114,9 +114,8 @@ impl<'r> Model<'r> {
         for Modifier { handle, index, entry } in self.modifiers(id, attribute) {
             let instance = &self.instances[&handle];
             // A constant needs no turn in a cycle's pass.
-            let constant = || entry.when.is_none() && entry.value().is_constant();
             let magnitude = instance.magnitudes[index]
-                .or_else(|| (instance.on && constant()).then(|| self.literal(entry.value())))
+                .or_else(|| (instance.on && !entry.is_live()).then(|| self.literal(entry.value())))
                 .filter(|_| instance.on && entry.channel <= last && entry.counts_for(reader));
             counted
                 .extend(magnitude.map(|magnitude| (entry, self.scaled(handle, entry, magnitude))));

@@ -4,7 +4,7 @@ use super::effects::Removal;
 use super::expr::Expr;
 use super::paths::Path;
 use super::script::Action;
-use super::state::{Handle, Model, Reason, Spec, Terms};
+use super::state::{Handle, Model, Reason, Span, Spec, Terms};
 use super::turns::Turn;
 
 impl<'r> Model<'r> {
@@ -18,7 +18,7 @@ impl<'r> Model<'r> {
         let Turn { on, by, ref scope, .. } = *turn;
         let to = self.who(action.to(), scope);
         let chosen = self.choose(action, on, scope, |it, _| !it.is_cooldown && it.matches(query));
-        let cap = self.eval_key(&action.value, scope).map(|seconds| self.ticks(seconds));
+        let cap = action.value.as_ref().map(|seconds| self.span(seconds, scope));
         for end in [on, to] {
             self.report_refusal(self.living(end), end, "");
             self.living(end)?;
@@ -44,7 +44,7 @@ impl<'r> Model<'r> {
     }
 
     /// The application that repeats an instance as it is now, for at most `cap` ticks.
-    fn copy_of(&self, handle: Handle, cap: Option<i64>) -> (Spec<'r>, Terms) {
+    fn copy_of(&self, handle: Handle, cap: Span) -> (Spec<'r>, Terms) {
         let instance = &self.instances[&handle];
         let mut spec = instance.spec.clone();
         spec.snapshots.retain(|(snapshot, _)| !snapshot.reads_target());

@@ -1,117 +1,163 @@
 //! When a cycle is settled, and how.
 //!
-//! A cycle is settled when something that it reads from outside itself has changed, and otherwise
-//! stands as it is. The rules also let it be settled when nothing has. That matters only if it runs
-//! through a bound, since it then starts from what it last left. The model cannot know when the
-//! kernel does so. It numbers each such *optional settling*, and makes those that it is told to.
+//! When matters: a cycle through a bound starts from the bases that it last left, and one that is cut
+//! is reported each time.
 
-use super::graph::{Input, Node};
+use std::collections::BTreeSet;
+
+use super::graph::Node;
+use super::inputs::{Input, Relay};
 use super::number::{Num, grid};
+use super::possible::Kind;
 use super::state::Model;
 
 const PASSES: usize = 10;
 
-/// The `detail` of a `cycle_cut` whose tenth pass changed nothing but bases.
-pub const ONLY_BASES: &str = "only bases";
+/// A node's inputs, each with its result if it is a node too.
+pub type Reading<'r> = Vec<(Input<'r>, Option<Num>)>;
+
+/// What the settling at hand has reached.
+#[derive(Default)]
+pub struct Disturbed<'r> {
+    /// Those of possible cycles.
+    nodes: BTreeSet<Node<'r>>,
+    /// Those that a cycle runs through, if it was disturbed directly or came out changed.
+    relays: BTreeSet<Relay<'r>>,
+}
+
+/// How a settling reaches a node or a cycle.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Disturbance {
+    /// Something that it reads has been touched.
+    Direct,
+    /// It reads a node of its own possible cycle that was disturbed, but came out the same.
+    Indirect,
+}
 
 /// A cycle as it was last settled.
 #[derive(Debug)]
 pub struct Cycle<'r> {
     members: Vec<Node<'r>>,
-    /// All that its members read, with the result of each node that is not one of them.
-    outside: Vec<(Input<'r>, Option<Num>)>,
-    outcome: Outcome,
-    reported: bool,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq)]
-enum Outcome {
-    AtRest,
-    /// The tenth pass changed something.
-    Cut {
-        only_bases: bool,
-    },
-}
-
-/// The settlings that the rules allow but do not ask for, and that would change a result.
-#[derive(Debug, Default)]
-pub struct OptionalSettlings {
-    /// For each so far, made or not, how many events had been reported before it.
-    pub events_before: Vec<usize>,
-    /// Those to make, by their place in `events_before`.
-    pub to_make: Vec<usize>,
-}
-
-impl<'r> Cycle<'r> {
-    fn is_cut(&self) -> bool {
-        self.outcome != Outcome::AtRest
-    }
-
-    fn was_cut_with_more_than(&self, members: &[Node<'r>]) -> bool {
-        let had_all = members.iter().all(|member| self.members.contains(member));
-        self.is_cut() && self.reported && had_all && self.members.len() > members.len()
-    }
+    has_cut_to_report: bool,
 }
 
 impl<'r> Model<'r> {
-    /// Whether some cycle stands as its tenth pass left it.
-    pub fn has_cut_cycle(&self) -> bool {
-        self.cycles.iter().any(Cycle::is_cut)
+    fn possible_cycle(&self, node: Node<'r>) -> Option<usize> {
+        let effect = |handle| self.instances[&handle].spec.effect.name.as_str();
+        self.possible.cycle_of(match node {
+            Node::On(handle) => Kind::On(effect(handle)),
+            Node::Base(_, name) => Kind::Base(name),
+            Node::Magnitude(handle, index) => Kind::Magnitude(effect(handle), index),
+            Node::Value(_, name) => Kind::Value(name),
+        })
     }
 
-    /// Settles a cycle, unless it is among the `earlier` ones and what it reads is as it was.
+    fn reading(&self, node: Node<'r>) -> Reading<'r> {
+        let with_result = |input| match input {
+            Input::Node(node) => (input, self.as_read(node)),
+            Input::Fact(_) | Input::Relay(_) => (input, None),
+        };
+        self.inputs(node).into_iter().map(with_result).collect()
+    }
+
+    fn as_read(&self, node: Node<'r>) -> Option<Num> {
+        let result = self.result(node);
+        if matches!(node, Node::Base(..)) { result.map(grid) } else { result }
+    }
+
+    pub(super) fn keep_readings(&mut self) {
+        let nodes = self.nodes().into_iter().filter(|node| self.possible_cycle(*node).is_some());
+        self.readings = nodes.map(|node| (node, self.reading(node))).collect();
+    }
+
+    /// Says how the settling reaches a node, or the members of a cycle, whose inputs are up to date.
+    pub(super) fn disturb(
+        &self,
+        members: &[Node<'r>],
+        disturbed: &mut Disturbed<'r>,
+    ) -> Option<Disturbance> {
+        let possible = Some(self.possible_cycle(members[0])?);
+        let is_touched = |node| {
+            let reading = self.reading(node);
+            let is_loud = |input: &Input<'r>| matches!(input, Input::Relay(it) if disturbed.relays.contains(it));
+            self.readings.get(&node) != Some(&reading) || reading.iter().any(|it| is_loud(&it.0))
+        };
+        let passes_on = |(input, _): &(Input<'r>, _)| match *input {
+            Input::Node(it) => disturbed.nodes.contains(&it) && self.possible_cycle(it) == possible,
+            _ => false,
+        };
+        let disturbance = if members.iter().copied().any(is_touched) {
+            Disturbance::Direct
+        } else if members.iter().flat_map(|it| &self.readings[it]).any(passes_on) {
+            Disturbance::Indirect
+        } else {
+            return None;
+        };
+        disturbed.nodes.extend(members);
+        Some(disturbance)
+    }
+
+    /// Settles a cycle if it is disturbed. Otherwise it is among the `earlier` ones, and stands.
     pub(super) fn update_cycle(
         &mut self,
         members: Vec<Node<'r>>,
-        earlier: &mut Vec<Cycle<'r>>,
+        earlier: &[Cycle<'r>],
+        disturbed: &mut Disturbed<'r>,
     ) -> Cycle<'r> {
-        let outside = self.outside(&members);
-        if let Some(same) =
-            earlier.iter().position(|it| it.members == members && it.outside == outside)
-        {
-            return self.offer_optional_settling(earlier.swap_remove(same));
-        }
-        // What is left of a cycle that was cut need not be reported again.
-        let reported = earlier.iter().any(|it| it.was_cut_with_more_than(&members));
-        Cycle { outcome: self.iterate(&members), reported, members, outside }
-    }
-
-    fn offer_optional_settling(&mut self, cycle: Cycle<'r>) -> Cycle<'r> {
-        // A base reads nothing but its bounds, so it is a member exactly if the cycle runs through one.
-        if !cycle.members.iter().any(|member| matches!(member, Node::Base(..))) {
-            return cycle;
-        }
-        let (before, faults) = (self.results(&cycle.members), self.math.clone());
-        let outcome = self.iterate(&cycle.members);
-        if self.results(&cycle.members) != before {
-            let OptionalSettlings { events_before, to_make } = &mut self.optional_settlings;
-            events_before.push(self.events.len());
-            if to_make.contains(&(events_before.len() - 1)) {
-                return Cycle { outcome, reported: false, ..cycle };
+        // A spawn or a component may settle a cycle several times, and reports only the last.
+        let shares = |cycle: &Cycle<'r>| cycle.members.iter().any(|it| members.contains(it));
+        let mut has_cut_to_report = earlier.iter().any(|it| it.has_cut_to_report && shares(it));
+        if let Some(disturbance) = self.disturb(&members, disturbed) {
+            let before = self.watched(&members);
+            let is_cut = !self.iterate(&members);
+            let is_news = disturbance == Disturbance::Direct || self.watched(&members) != before;
+            let is_news = is_news || has_cut_to_report;
+            if is_news {
+                disturbed.relays.extend(self.relays_within(&members));
             }
+            has_cut_to_report = is_cut && is_news;
         }
-        cycle.members.iter().zip(before).for_each(|(node, result)| self.put_back(*node, result));
-        self.math = faults;
-        cycle
+        Cycle { members, has_cut_to_report }
     }
 
-    /// Ends a settling, once the bases are kept.
+    /// The relays through which one member of a cycle reads another.
+    fn relays_within(&self, members: &[Node<'r>]) -> Vec<Relay<'r>> {
+        let relay = |input| match input {
+            Input::Relay(relay) => Some(relay),
+            _ => None,
+        };
+        let reads_member = |relay: &Relay<'r>| {
+            let mut inputs = Vec::new();
+            self.relay_inputs(*relay, &mut inputs);
+            members.iter().any(|member| inputs.contains(&Input::Node(*member)))
+        };
+        members
+            .iter()
+            .flat_map(|it| self.inputs(*it))
+            .filter_map(relay)
+            .filter(reads_member)
+            .collect()
+    }
+
     pub(super) fn report_cycles(&mut self) {
         for index in 0..self.cycles.len() {
-            // A base that the cycle itself has moved is no change from outside.
-            self.cycles[index].outside = self.outside(&self.cycles[index].members);
-            let cycle = &mut self.cycles[index];
-            if !std::mem::replace(&mut cycle.reported, true)
-                && let Outcome::Cut { only_bases } = cycle.outcome
-            {
-                self.report("cycle_cut", None, "").detail =
-                    if only_bases { ONLY_BASES } else { "" };
+            if std::mem::take(&mut self.cycles[index].has_cut_to_report) {
+                self.report("cycle_cut", None, "");
             }
         }
     }
 
-    /// Settles a cycle from scratch.
-    fn iterate(&mut self, members: &[Node<'r>]) -> Outcome {
+    /// The results whose change keeps a cycle going. A base's counts only if the rules read it.
+    fn watched(&self, members: &[Node<'r>]) -> Vec<Option<Num>> {
+        let counts = |node: &&Node<'r>| match **node {
+            Node::Base(_, name) => self.possible.reads_base(name),
+            _ => true,
+        };
+        members.iter().filter(counts).map(|node| self.as_read(*node)).collect()
+    }
+
+    /// Settles a cycle from scratch, and says whether it came to rest.
+    fn iterate(&mut self, members: &[Node<'r>]) -> bool {
         for &node in members {
             match node {
                 Node::On(handle) => self.instance_mut(handle).on = false,
@@ -121,16 +167,11 @@ impl<'r> Model<'r> {
                 Node::Base(..) | Node::Value(..) => self.compute(node, members),
             }
         }
-        let mut changed = Vec::new();
         for _ in 0..PASSES {
-            changed.clear();
-            for &node in members {
-                let before = self.result(node);
-                self.compute(node, &[]);
-                changed.extend((self.result(node) != before).then_some(node));
-            }
-            if changed.is_empty() {
-                return Outcome::AtRest;
+            let before = self.watched(members);
+            members.iter().for_each(|&node| self.compute(node, &[]));
+            if self.watched(members) == before {
+                return true;
             }
         }
         // A current value that is no member is computed next, and starts from a base within the
@@ -140,31 +181,6 @@ impl<'r> Model<'r> {
                 self.compute(node, &[]);
             }
         }
-        Outcome::Cut { only_bases: changed.iter().all(|node| matches!(node, Node::Base(..))) }
-    }
-
-    fn outside(&self, members: &[Node<'r>]) -> Vec<(Input<'r>, Option<Num>)> {
-        let inputs = members.iter().flat_map(|node| self.inputs(*node));
-        let seen = |input| match input {
-            Input::Node(node) if members.contains(&node) => (input, None),
-            Input::Node(node @ Node::Base(..)) => (input, self.result(node).map(grid)),
-            Input::Node(node) => (input, self.result(node)),
-            Input::Fact(_) => (input, None),
-        };
-        inputs.map(seen).collect()
-    }
-
-    fn results(&self, members: &[Node<'r>]) -> Vec<Option<Num>> {
-        members.iter().map(|node| self.result(*node)).collect()
-    }
-
-    fn put_back(&mut self, node: Node<'r>, result: Option<Num>) {
-        let number = || result.expect("only a magnitude can be absent");
-        match node {
-            Node::On(handle) => self.instance_mut(handle).on = number() != 0,
-            Node::Base(id, name) => self.slot_mut(id, name).bounded = number(),
-            Node::Magnitude(handle, index) => self.instance_mut(handle).magnitudes[index] = result,
-            Node::Value(id, name) => self.slot_mut(id, name).value = number(),
-        }
+        false
     }
 }

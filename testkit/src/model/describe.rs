@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::expr::lineage;
-use super::state::{Id, Instance, Model, Run, number_of};
+use super::state::{Id, Instance, Model, Run, Ticks, number_of};
 
 impl Model<'_> {
     /// All that a game could read, one fact on a line. Numbers are Q32.32 bits, and times are ticks
@@ -21,7 +21,7 @@ impl Model<'_> {
 
     fn describe_entity(&self, id: Id) -> Vec<String> {
         let entity = &self.entities[&id];
-        let left = |tick: Option<i64>| tick.map(|tick| tick - self.tick);
+        let left = |tick: Option<Ticks>| tick.map(|tick| tick - self.tick);
         let mut facts = Vec::new();
         for (name, slot) in &entity.attributes {
             facts.push(format!("attribute {name} {} base {}", slot.value, slot.base()));

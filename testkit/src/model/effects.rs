@@ -30,7 +30,7 @@ impl<'r> Model<'r> {
             let sum = as_whole(ticks).map_or(ticks, whole).saturating_add(remainder);
             match round_ties_up(sum) {
                 ..=0 => (1, 0),
-                wait => (wait, sum - whole(wait)),
+                wait => (wait.into(), sum - whole(wait)),
             }
         };
         self.note_if(steps(remainder) != 0, Path::Remainder);
@@ -125,6 +125,7 @@ impl<'r> Model<'r> {
         if meta {
             slot.meta_written = Some(new);
         } else {
+            slot.writes += i64::from(new != old);
             slot.written = new;
         }
     }

@@ -4,9 +4,10 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::actions::remove_newest;
 use super::applying::refuse_if;
+use super::expr::Expr;
 use super::number::{Num, ONE};
 use super::paths::Path;
-use super::rules::{Gift, Requests, as_strs};
+use super::rules::{Entry, Gift, Requests, SourceGone, as_strs};
 use super::script::Values;
 use super::state::{
     Constants, Data, Entity, Handle, Id, LastSeen, Model, Reason, Request, Slot, number_of,
@@ -158,6 +159,16 @@ impl<'r> Model<'r> {
         self.entity_mut(id).components.insert(component, Vec::new());
         self.give_attributes(id, &self.rules.component[component].attributes);
         self.report("component_added", Some(id), component);
+        self.touch_modifiers(id, component);
+    }
+
+    /// Touches the effects that modify an attribute of a component, as that comes or goes.
+    fn touch_modifiers(&mut self, id: Id, component: &str) {
+        for name in self.rules.component[component].attributes.keys() {
+            for modifier in self.modifiers(Some(id), name) {
+                self.instance_mut(modifier.handle).touches += 1;
+            }
+        }
     }
 
     fn apply_component(&mut self, id: Id, component: &'r str) {
@@ -179,6 +190,7 @@ impl<'r> Model<'r> {
             components.keys().any(|it| rules.component[*it].attributes.contains_key(name))
         };
         attributes.retain(|name, _| own_attributes.contains(name) || is_given(name));
+        self.touch_modifiers(id, component);
         self.settle(None);
     }
 
@@ -233,13 +245,27 @@ impl<'r> Model<'r> {
         reads
     }
 
+    /// Whether it can matter to an instance that its source goes, given all that it `reads` of it.
+    fn depends_on_source(&self, handle: Handle, reads: &Constants<'r>) -> bool {
+        let effect = self.instances[&handle].spec.effect;
+        let is_read = |node: &&Expr| reads.iter().any(|(read, _)| std::ptr::eq(*read, *node));
+        let live = effect.modifiers.iter().flat_map(Entry::values);
+        let mut live = live.chain(&effect.r#while).chain(&effect.until).flat_map(Expr::live_nodes);
+        self.possible.tests_sources
+            || effect.source_gone == SourceGone::Remove
+            || effect.live_nodes().iter().any(is_read)
+            || live.any(|node| node.field_of("source").is_some())
+    }
+
     pub(super) fn despawn(&mut self, id: Id) {
         let Some(entity) = self.entities.get(&id) else { return };
         entity.effects.clone().into_iter().for_each(|handle| self.remove_cues(handle));
         for handle in self.find_effects(|_, it| it.spec.source == Some(id) && it.target != Some(id))
         {
+            let reads = self.reads_of_source(handle);
+            let is_kept = self.depends_on_source(handle, &reads);
             self.instance_mut(handle).spec.last_seen =
-                LastSeen { reads: self.reads_of_source(handle), tags: self.tags(Some(id)) };
+                LastSeen { is_kept, reads, tags: self.tags(Some(id)) };
         }
         self.cut_links(id);
         let archetype = self.entities.remove(&id).and_then(|entity| entity.archetype);

@@ -9,7 +9,9 @@ use super::number::{self, Num, ONE, STEPS, steps, whole};
 use super::paths::Path;
 use super::rules::{Curve, as_strs};
 use super::script::{Let, Values};
-use super::state::{Constants, Data, Handle, Id, Instance, LastSeen, Model, Owner, Scope, Span};
+use super::state::{
+    Constants, Data, Handle, Id, Instance, LastSeen, Model, Owner, Scope, Span, Ticks,
+};
 
 const MOST_DICE: i64 = 1000;
 
@@ -124,12 +126,12 @@ impl<'r> Model<'r> {
         self.math.mul(seconds, whole(self.tick_rate()))
     }
 
-    pub(super) fn ticks(&self, seconds: Num) -> i64 {
-        number::round_ties_up(self.exact_ticks(seconds))
+    pub(super) fn ticks(&self, seconds: Num) -> Ticks {
+        number::round_ties_up(self.exact_ticks(seconds)).into()
     }
 
     /// The length of a wait, a timeout or a period that is rounded by itself.
-    pub(super) fn span(&self, seconds: &Expr, scope: &Scope<'r>) -> i64 {
+    pub(super) fn span(&self, seconds: &Expr, scope: &Scope<'r>) -> Ticks {
         self.ticks(self.eval(seconds, scope)).max(1)
     }
 
@@ -139,9 +141,8 @@ impl<'r> Model<'r> {
     }
 
     fn seconds_left(&self, instance: &Instance<'r>) -> Num {
-        let seconds = |tick: i64| {
-            i128::from(tick - self.tick) * i128::from(ONE) / i128::from(self.tick_rate())
-        };
+        let seconds =
+            |tick: Ticks| (tick - self.tick) * i128::from(ONE) / i128::from(self.tick_rate());
         instance.expires.map_or(Num::MAX, |tick| seconds(tick).min(Num::MAX.into()) as Num)
     }
 

@@ -45,6 +45,11 @@ impl Expr {
         self.word().rsplit('.').next().unwrap_or_default()
     }
 
+    /// The attribute that a reading names, as in `target.X` or `base(target.X)`.
+    pub fn attribute(&self) -> &str {
+        self.arguments().first().unwrap_or(self).last_name()
+    }
+
     /// The name that follows `head` and a dot, as in `data.Name`.
     pub fn field_of(&self, head: &str) -> Option<&str> {
         self.word().strip_prefix(head)?.strip_prefix('.')
@@ -72,13 +77,11 @@ impl Expr {
         }
     }
 
-    /// The parts of a query that each test one tag.
-    pub fn tests(&self) -> Vec<&Expr> {
+    /// The tags that a query names.
+    pub fn tags(&self) -> Vec<&str> {
         match self {
-            Self::Call(name, parts) if name != "exactly" => {
-                parts.iter().flat_map(Self::tests).collect()
-            }
-            _ => vec![self],
+            Self::Call(_, parts) => parts.iter().flat_map(Self::tags).collect(),
+            _ => vec![self.word()],
         }
     }
 
@@ -124,24 +127,39 @@ impl Expr {
 
     /// Every node of this tree, operands before what uses them.
     pub fn nodes(&self) -> Vec<&Expr> {
-        self.operands().into_iter().flat_map(Self::nodes).chain([self]).collect()
+        fn add<'e>(expr: &'e Expr, nodes: &mut Vec<&'e Expr>) {
+            expr.operands().into_iter().for_each(|operand| add(operand, nodes));
+            nodes.push(expr);
+        }
+        let mut nodes = Vec::new();
+        add(self, &mut nodes);
+        nodes
+    }
+
+    /// Those of its nodes that are outside snapshots.
+    pub fn live_nodes(&self) -> Vec<&Expr> {
+        let operands = self.operands().into_iter().filter(|_| !self.is_call("snapshot"));
+        operands.flat_map(Self::live_nodes).chain([self]).collect()
     }
 
     /// Whether it is made of numbers alone.
     pub fn is_constant(&self) -> bool {
-        self.nodes().iter().all(|node| match node {
+        match self {
             Self::Number(_) => true,
             Self::Word(word) => matches!(word.as_str(), "true" | "false"),
             Self::Dotted { .. } => false,
-            Self::Call(name, _) => name != "roll" && !node.operands().is_empty(),
-        })
+            Self::Call(name, _) => {
+                let operands = self.operands();
+                name != "roll"
+                    && !operands.is_empty()
+                    && operands.into_iter().all(Self::is_constant)
+            }
+        }
     }
 
     /// Whether it reads the entity that has this name where it stands.
     fn reads_entity(&self, name: &str) -> bool {
-        let rolls = self.is_call("random") || self.is_call("roll");
         match (self.arguments(), name) {
-            (_, "target") if rolls => true,
             ([list, value], "target") if self.is_call("sum") => {
                 list.reads_entity(name) || value.reads_entity("outer")
             }
@@ -150,8 +168,10 @@ impl Expr {
         }
     }
 
+    /// Any roll counts, even a member's in a sum.
     pub fn reads_target(&self) -> bool {
-        self.reads_entity("target")
+        let rolls = |node: &&Self| node.is_call("random") || node.is_call("roll");
+        self.reads_entity("target") || self.nodes().iter().any(rolls)
     }
 
     /// Whether it reads a message's fields, channel or sender.

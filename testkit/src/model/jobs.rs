@@ -3,7 +3,7 @@
 use super::abilities::Cause;
 use super::rules::{Ability, as_strs};
 use super::script::Action;
-use super::state::{Handle, Id, Model, Received, Scope};
+use super::state::{Handle, Id, LAST_TICK, Model, Received, Scope};
 
 #[derive(Debug)]
 pub enum Job<'r> {
@@ -129,10 +129,10 @@ impl<'r> Model<'r> {
                 .expires
                 .iter_mut()
                 .chain(&mut instance.next_period)
-                .for_each(|tick| *tick += 1);
+                .for_each(|tick| *tick = LAST_TICK.min(*tick + 1));
         }
         for handle in runs {
-            self.run_mut(handle).wakes.iter_mut().for_each(|tick| *tick += 1);
+            self.run_mut(handle).wakes.iter_mut().for_each(|tick| *tick = LAST_TICK.min(*tick + 1));
         }
     }
 }

@@ -4,6 +4,7 @@ use super::expr::Expr;
 use super::features::Progress;
 use super::number::{Arithmetic, STEPS, steps};
 use super::parser::parse;
+use super::possible::Possible;
 use super::rules::Rules;
 use super::script::{Action, Scenario, Verb};
 use super::state::{Model, Owner, Scope};
@@ -38,7 +39,8 @@ impl<'r> Model<'r> {
             woken_features: Default::default(),
             requests: Default::default(),
             cycles: Default::default(),
-            optional_settlings: Default::default(),
+            possible: Possible::of(rules),
+            readings: Default::default(),
             paths: Default::default(),
             work: Default::default(),
             endings: Default::default(),

@@ -6,8 +6,10 @@ use serde::Deserialize;
 use toml::Table;
 
 use super::expand::expand;
-use super::expr::Expr;
+use super::expr::{Expr, is_within};
 use super::script::{Action, Halves, Let, Matching, Scenario, Values, Verb};
+
+pub const LAST_CHANNEL: i64 = 9;
 
 /// The text is not a rule set that the model can read.
 #[derive(Debug, thiserror::Error)]
@@ -86,6 +88,21 @@ impl Rules {
         &self.scenario
     }
 
+    /// Every modifier of an attribute in these rules, with its effect and its place there.
+    pub(super) fn modifiers(
+        &self,
+        attribute: &str,
+    ) -> impl Iterator<Item = (&Effect, usize, &Entry)> {
+        let all = self.effect.values().flat_map(|effect| {
+            effect.modifiers.iter().enumerate().map(move |(index, entry)| (effect, index, entry))
+        });
+        all.filter(move |(.., entry)| entry.attribute == attribute)
+    }
+
+    pub(super) fn qualified_modifiers(&self, attribute: &str) -> impl Iterator<Item = &Entry> {
+        self.modifiers(attribute).map(|(.., entry)| entry).filter(|entry| entry.is_qualified())
+    }
+
     /// An archetype, then the one that it extends, and so on.
     pub(super) fn ancestry<'r>(&'r self, archetype: Option<&'r str>) -> Vec<&'r str> {
         std::iter::successors(archetype, |name| self.archetype[*name].extends.as_deref()).collect()
@@ -153,6 +170,13 @@ pub struct Attribute {
     pub on_change: Vec<Action>,
 }
 
+impl Attribute {
+    /// The attributes that bound it.
+    pub fn bounds(&self) -> impl Iterator<Item = &str> {
+        self.min.iter().chain(&self.max).map(Expr::word).filter(|bound| !bound.is_empty())
+    }
+}
+
 #[derive(Debug, Default, Deserialize)]
 #[serde(default)]
 pub struct Link {
@@ -204,6 +228,10 @@ impl Effect {
         query.matches(&as_strs(self.tags.iter().chain(&self.grants)))
     }
 
+    pub fn grants_within(&self, tag: &str) -> bool {
+        self.grants.iter().any(|granted| is_within(granted, tag))
+    }
+
     fn hooks(&self) -> impl Iterator<Item = &Action> {
         let Self { on_apply, on_execute, on_overflow, on_expire, on_remove, on_end, .. } = self;
         [on_apply, on_execute, on_overflow, on_expire, on_remove, on_end].into_iter().flatten()
@@ -217,6 +245,15 @@ impl Effect {
 
     /// Every node of every value in the definition, in the order in which snapshots roll.
     pub fn nodes(&self) -> Vec<&Expr> {
+        self.values().into_iter().flat_map(Expr::nodes).collect()
+    }
+
+    /// Those that are outside snapshots.
+    pub fn live_nodes(&self) -> Vec<&Expr> {
+        self.values().into_iter().flat_map(Expr::live_nodes).collect()
+    }
+
+    fn values(&self) -> Vec<&Expr> {
         let mut values: Vec<&Expr> = self.duration.iter().collect();
         values.extend(self.modifiers.iter().flat_map(Entry::values));
         values.extend(self.r#let.iter().map(|binding| &binding.1));
@@ -238,7 +275,7 @@ impl Effect {
         if let Some(Stacking { strongest, data, max_duration, .. }) = &self.stacking {
             values.extend(strongest.iter().chain(data.values()).chain(max_duration));
         }
-        values.into_iter().flat_map(Expr::nodes).collect()
+        values
     }
 }
 
@@ -275,7 +312,12 @@ pub struct Entry {
 }
 
 impl Entry {
-    fn values(&self) -> impl Iterator<Item = &Expr> {
+    /// Whether it is more than numbers.
+    pub fn is_live(&self) -> bool {
+        self.when.is_some() || !self.value().is_constant()
+    }
+
+    pub fn values(&self) -> impl Iterator<Item = &Expr> {
         self.change.values().chain(&self.when)
     }
 

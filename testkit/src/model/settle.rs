@@ -28,8 +28,8 @@ impl<'r> Model<'r> {
             }
             self.report_switches();
             let (came, went) = self.report_tags();
-            self.report_links(relinked);
             self.queue_tag_triggers(&came);
+            self.report_links(relinked);
             self.queue_met_conditions();
             if !self.end_together(&went) {
                 return;

@@ -6,7 +6,7 @@ use super::jobs::Job;
 use super::number::steps;
 use super::paths::Path;
 use super::rules::{Effect, Stacking};
-use super::state::{Handle, Id, Instance, Model, Reason, Scope, Span, Spec};
+use super::state::{Handle, Id, Instance, Model, Reason, Scope, Span, Spec, Ticks};
 
 /// Without a limit, a stack stops at the largest whole number.
 pub fn stack_limit(effect: &Effect) -> i64 {
@@ -32,7 +32,7 @@ impl<'r> Model<'r> {
             self.eval_key(&stacking.strongest, &self.effect_scope(handle)).map(steps)
         });
         refuse_if(newcomer < standing, "weaker")?;
-        if stacking.limit.is_none_or(|limit| self.instances[&stack].stacks < limit) {
+        if self.instances[&stack].stacks < stack_limit(self.instances[&stack].spec.effect) {
             return Ok(());
         }
         let (effect, scope) = (self.instances[&incoming].spec.effect, self.effect_scope(incoming));
@@ -66,6 +66,7 @@ impl<'r> Model<'r> {
             (self.tick, self.instances[&incoming].spec.clone(), self.instances[&incoming].stacks);
         let effect = spec.effect;
         let stack = self.instance_mut(handle);
+        stack.touches += i64::from(stack.spec.last_seen.is_kept || spec.last_seen.is_kept);
         stack.spec = spec;
         stack.duration = duration;
         match effect.stacking.as_ref().map(|stacking| stacking.duration.as_str()) {
@@ -81,7 +82,7 @@ impl<'r> Model<'r> {
     }
 
     /// Caps the time left, and the duration that an expiry would restart.
-    pub(super) fn cap_time(&mut self, handle: Handle, ticks: i64) {
+    pub(super) fn cap_time(&mut self, handle: Handle, ticks: Ticks) {
         let now = self.tick;
         let instance = self.instance_mut(handle);
         instance.duration = Some(instance.duration.unwrap_or(ticks).min(ticks));

@@ -3,17 +3,23 @@
 use std::cell::{Cell, RefCell};
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
-use super::cycles::{Cycle, OptionalSettlings};
+use super::cycles::{Cycle, Reading};
 use super::expr::Expr;
 use super::features::Progress;
+use super::graph::Node;
 use super::jobs::Job;
 use super::number::{Arithmetic, Num, grid, whole};
+use super::possible::Possible;
 use super::queues::Work;
 use super::rules::{Ability, Effect, Rules, SourceGone, as_strs};
 
 pub type Id = u64;
-/// How long something lasts, in ticks; none if it is infinite.
-pub type Span = Option<i64>;
+/// A time, or a length of time.
+pub type Ticks = i128;
+/// How long something lasts; none if it is infinite.
+pub type Span = Option<Ticks>;
+/// Nothing that ends at all ends later, however often it is extended.
+pub const LAST_TICK: Ticks = u64::MAX as Ticks - 1;
 /// Names an application of an effect or a run of an ability.
 pub type Handle = u64;
 pub type Data<'r> = BTreeMap<&'r str, Num>;
@@ -39,8 +45,7 @@ pub struct Event<'r> {
     pub entity: Option<u64>,
     /// The attribute, tag, link, effect, ability, channel, feature or component, or nothing.
     pub name: &'r str,
-    /// A refusal's reason, a feature's state, how its request ended, [`ONLY_BASES`](super::ONLY_BASES),
-    /// or nothing.
+    /// A refusal's reason, a feature's state, how its request ended, or nothing.
     pub detail: &'static str,
     /// An attribute's old and new value as Q32.32 bits, an instance's new stacks, a link's old and
     /// new entity, a summoner, or a cue's level.
@@ -60,7 +65,7 @@ pub struct Model<'r> {
     pub(super) rules: &'r Rules,
     /// The key of the rolls.
     pub(super) key: [u8; 32],
-    pub(super) tick: i64,
+    pub(super) tick: Ticks,
     pub(super) math: Arithmetic,
     pub(super) events: Vec<Event<'r>>,
     /// Of the command or the timer at hand.
@@ -79,7 +84,9 @@ pub struct Model<'r> {
     /// Each with the time since which that component has been requested for that archetype.
     pub(super) requests: Vec<(Request<'r>, Handle)>,
     pub(super) cycles: Vec<Cycle<'r>>,
-    pub optional_settlings: OptionalSettlings,
+    pub(super) possible: Possible<'r>,
+    /// What each node of a possible cycle read when it was last computed.
+    pub(super) readings: BTreeMap<Node<'r>, Reading<'r>>,
     pub(super) paths: RefCell<BTreeSet<&'static str>>,
     pub(super) work: Work<'r>,
     /// The hooks of what has ended since the last settling.
@@ -127,6 +134,8 @@ pub struct Request<'r> {
 pub struct Slot {
     /// The exact base as last written or kept.
     pub written: Num,
+    /// How often a write has changed that, even if the next changed it back.
+    pub writes: i64,
     /// That base after `follow_max` and the bounds.
     pub bounded: Num,
     pub value: Num,
@@ -182,6 +191,8 @@ pub struct Offer<'r> {
 /// What a source was like when it despawned.
 #[derive(Debug, Clone, Default)]
 pub struct LastSeen<'r> {
+    /// Whether the source has gone, and the effect can read anything of it.
+    pub is_kept: bool,
     pub reads: Constants<'r>,
     pub tags: Vec<&'r str>,
 }
@@ -193,7 +204,8 @@ pub struct Instance<'r> {
     pub stacks: i64,
     /// The stack that this application would join.
     pub joins: Option<Handle>,
-
+    /// How often its live expressions were touched in a way that nothing else here shows.
+    pub touches: i64,
     pub on: bool,
     /// Whether it was last reported as on; none until its landing is reported.
     pub reported_on: Option<bool>,
@@ -203,15 +215,16 @@ pub struct Instance<'r> {
     pub duration: Span,
     /// The time that it had when that was last set, or raised past that.
     pub full: Span,
-    pub expires: Option<i64>,
-    pub next_period: Option<i64>,
+    pub expires: Option<Ticks>,
+    pub next_period: Option<Ticks>,
     /// The part of a tick by which the periods so far have been rounded down.
     pub remainder: Num,
 }
 
 impl Instance<'_> {
-    pub fn set_time(&mut self, now: i64, left: Span) {
-        (self.expires, self.full) = (left.map(|left| now + left), left);
+    pub fn set_time(&mut self, now: Ticks, left: Span) {
+        self.expires = left.map(|left| LAST_TICK.min(now + left));
+        self.full = self.expires.map(|expires| expires - now);
     }
 }
 
@@ -229,7 +242,7 @@ pub struct Run<'r> {
     pub begun: usize,
     /// Whether the last of them is still waiting.
     pub waiting: bool,
-    pub wakes: Option<i64>,
+    pub wakes: Option<Ticks>,
 }
 
 /// What a listener or an ability last received.

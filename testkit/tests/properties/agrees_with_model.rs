@@ -8,16 +8,10 @@ use tickwright_testkit::model::{PATHS, Rules};
 use tickwright_testkit::{Case, Playable};
 
 use crate::cases::{check, generator, seeds};
-use crate::side_by_side::{CUT_UNREPORTED, Paths, play};
+use crate::side_by_side::{Paths, play};
 
 /// Enough cases to reach every path.
 const USUAL: u64 = 150;
-
-/// The path of a case that agrees only if the model makes an optional settling.
-const SETTLED_AGAIN: &str = "a cycle settled again without a change";
-
-/// How often a case may be played in search of the optional settlings that the kernel made.
-const MOST_PLAYS: usize = 200;
 
 fn case(seed: u64) -> Case {
     generator().whole_language(seed % 8 == 7).case(seed)
@@ -27,26 +21,8 @@ pub fn agree(case: &Case) -> Result<Paths, String> {
     agree_with(&case.playable().ok_or("the case is not playable")?, case)
 }
 
-/// Plays a case with no optional settling. After a mismatch it plays again with one more of those
-/// that came before it, the latest first, until the whole case agrees.
 pub fn agree_with(playable: &Playable, in_model: &Case) -> Result<Paths, String> {
-    let rules = Rules::parse(&in_model.text()).map_err(|error| error.to_string())?;
-    let (mut untried, mut mismatches) = (vec![Vec::new()], Vec::new());
-    while let Some(to_make) = untried.pop().filter(|_| mismatches.len() < MOST_PLAYS) {
-        match play(playable, &rules, &to_make) {
-            Ok(mut paths) => {
-                paths.extend((!to_make.is_empty()).then_some(SETTLED_AGAIN));
-                return Ok(paths);
-            }
-            Err(mismatch) => {
-                let later = to_make.last().map_or(0, |last| last + 1)..mismatch.optional_settlings;
-                untried.extend(later.map(|next| [&to_make[..], &[next]].concat()));
-                mismatches.push(mismatch);
-            }
-        }
-    }
-    let furthest = mismatches.iter().rev().max_by_key(|it| it.step).expect("it was played");
-    Err(format!("at step {}, {}", furthest.step, furthest.problem))
+    play(playable, &Rules::parse(&in_model.text()).map_err(|error| error.to_string())?)
 }
 
 #[test]
@@ -63,11 +39,6 @@ fn the_kernel_agrees_with_the_model_on_common_and_rare_paths() {
     let mut counts = counts.into_inner();
     counts.remove("");
     println!("cases that reached each path: {counts:#?}");
-
-    for excuse in [SETTLED_AGAIN, CUT_UNREPORTED] {
-        let cases = counts.get(excuse).unwrap_or(&0);
-        assert!(*cases <= seeds(USUAL).count().div_ceil(500), "{cases} cases have {excuse}");
-    }
 
     // Scripts never name an unknown thing, run under a policy or reload.
     let out_of_reach = ["unknown_name", "invalid", "no_effect", "forbidden", "reloaded"];
@@ -136,12 +107,11 @@ fn they_agree_on_a_cycle_through_follow_max_that_is_settled_again() {
         "{ apply = 'Drain', on = 'hero' }",
         "{ request = 'Extra', to = 'Hero' }",
     ];
-    assert!(paths_of(rules, &steps).contains(SETTLED_AGAIN));
+    assert!(paths_of(rules, &steps).contains("component_added"));
 }
 
-/// Once the kernel settles a cycle only for a change, this fails, and optional settlings can go.
 #[test]
-fn the_kernel_settles_a_cycle_again_for_a_level_that_nothing_reads() {
+fn they_agree_that_a_level_which_nothing_reads_settles_a_cycle_again() {
     let rules = r#"
         attribute.Cap = { base = 100 }
         attribute.Pool = { base = 100, max = "Cap" }
@@ -150,23 +120,21 @@ fn the_kernel_settles_a_cycle_again_for_a_level_that_nothing_reads() {
         duration = "infinite"
         stacking = { limit = 1 }
         modifiers = [{ attribute = "Cap", add = "target.Pool - 101" }]"#;
-    let again_at = |level| {
+    for level in [1, 2] {
         let again = format!("{{ apply = 'Drain', on = 'hero', level = {level} }}");
-        paths_after_drain(rules, &[&again]).contains(SETTLED_AGAIN)
-    };
-    assert!(again_at(2) && !again_at(1));
+        assert!(paths_after_drain(rules, &[&again]).contains("attribute_changed"));
+    }
 }
 
-/// Once the kernel counts a moved base as a change, this fails, and the excuse can go.
 #[test]
-fn the_kernel_reports_a_cut_in_a_base_only_if_the_rules_read_that_base() {
+fn they_agree_that_a_base_cuts_a_cycle_only_if_the_rules_read_that_base() {
     // Pool's value reaches 5 in the ninth pass, and its base in the tenth.
     let rules = r#"
         attribute.Pool = { base = 14, min = 5, max = "Reserve" }
         attribute.Reserve = { base = 14, max = "Pool" }
         effect.Drain = { duration = "infinite", modifiers = [{ attribute = "Pool", add = -1 }] }"#;
     let reader = "effect.Unused = { duration = 1, until = 'base(target.Pool) < 0' }";
-    assert!(paths_after_drain(rules, &[]).contains(CUT_UNREPORTED));
+    assert!(!paths_after_drain(rules, &[]).contains("cycle_cut"));
     assert!(paths_after_drain(&format!("{rules}\n{reader}"), &[]).contains("cycle_cut"));
 }
 

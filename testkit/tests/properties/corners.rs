@@ -194,3 +194,40 @@ fn on_an_absent_number_that_is_off_the_grid_or_off_its_precision() {
         apply = 'Read', on = 'hero', by = 'crate'";
     assert_agree(rules, steps);
 }
+
+#[test]
+fn on_a_stack_that_doubles_by_copying_itself() {
+    let rules = r#"
+        effect.Vow = { tags = ["Kind"], duration = 9, stacking = { duration = "extend", overflow = "deny" } }
+        effect.Oath = { tags = ["Kind"], duration = 9, stacking = { duration = "extend" } }"#;
+    let doubling = "\ncopy = 'Kind', on = 'hero', to = 'hero'".repeat(70);
+    assert_agree(
+        rules,
+        &format!("apply = 'Vow', on = 'hero'\napply = 'Oath', on = 'hero'{doubling}"),
+    );
+}
+
+#[test]
+fn on_a_copy_with_no_time_left_that_extends() {
+    let rules = r#"
+        effect.Echo = { duration = 1, on_expire = [{ copy = "Kind", to = "target" }] }
+        effect.Vow = { tags = ["Kind"], duration = 1, stacking = { duration = "extend" } }"#;
+    let steps = "
+        apply = 'Echo', on = 'hero'
+        apply = 'Vow', on = 'hero'
+        wait = 2";
+    assert_agree(rules, steps);
+}
+
+#[test]
+fn on_what_settles_a_cut_cycle_again() {
+    let rules = r#"
+        attribute.Power = { base = 1 }
+        effect.Runaway = { duration = 9, source_gone = "remove", modifiers = [{ attribute = "Power", add = "target.Power" }] }
+        effect.Feint.execute = [{ attribute = "Power", add = 1 }, { attribute = "Power", add = -1 }]"#;
+    let steps = "
+        apply = 'Runaway', on = 'hero', by = 'foe'
+        apply = 'Feint', on = 'hero'
+        despawn = 'foe'";
+    assert_agree(rules, steps);
+}

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use tickwright::{Cause, Event, Frame, World};
-use tickwright_testkit::model::{Model, ONLY_BASES, Rules};
+use tickwright_testkit::model::{Model, Rules};
 use tickwright_testkit::{Input, Playable};
 
 use crate::cases::{Verdict, same};
@@ -12,27 +12,14 @@ use crate::model_form::{self, Report};
 /// Of these, the rules fix only whether they occur.
 const FAULTS: [&str; 2] = ["saturated", "divide_by_zero"];
 
-/// The path of a case in which the kernel leaves out a `cycle_cut` that the rules ask for.
-pub const CUT_UNREPORTED: &str = "a cycle cut in its bases alone, and not reported";
-
 /// The kinds of event, the refusals and the rare states that the kernel has shown.
 pub type Paths = BTreeSet<&'static str>;
 
-pub struct Mismatch {
-    /// Counted from 1; 0 is the making of the world.
-    pub step: usize,
-    pub problem: String,
-    /// How many optional settlings came before it in the model, and so may be its cause.
-    pub optional_settlings: usize,
-}
-
-/// Plays a case, in which the model makes the optional settlings that are listed.
-pub fn play(playable: &Playable, rules: &Rules, to_make: &[usize]) -> Result<Paths, Mismatch> {
-    let (world, mut model) = (playable.world(), Model::new(rules, playable.seed));
-    model.optional_settlings.to_make = to_make.to_vec();
-    let mut pair = Pair { world, model, agreed: 0, had_cut_cycle: false, reached: Paths::new() };
+pub fn play(playable: &Playable, rules: &Rules) -> Result<Paths, String> {
+    let (world, model) = (playable.world(), Model::new(rules, playable.seed));
+    let mut pair = Pair { world, model, agreed: 0, reached: Paths::new() };
     let start = events_from(0, pair.world.open_frame());
-    pair.compare(&start, [None; 2], 0)?;
+    pair.compare(&start, [None; 2]).map_err(|problem| format!("at the start, {problem}"))?;
     let script = rules.scenarios()[0].script.iter().zip(&playable.steps);
     for (number, (step, inputs)) in (1..).zip(script) {
         if inputs.is_empty() {
@@ -49,7 +36,8 @@ pub fn play(playable: &Playable, rules: &Rules, to_make: &[usize]) -> Result<Pat
                     None
                 }
             };
-            pair.compare(&events, [refusal, expected], number)?;
+            pair.compare(&events, [refusal, expected])
+                .map_err(|problem| format!("at step {number}, {problem}"))?;
         }
     }
     pair.reached.extend(pair.model.paths());
@@ -61,8 +49,6 @@ struct Pair<'r> {
     model: Model<'r>,
     /// How many of the model's events are known to be the kernel's.
     agreed: usize,
-    /// Whether a cut cycle stood in the model before the last input.
-    had_cut_cycle: bool,
     reached: Paths,
 }
 
@@ -88,18 +74,8 @@ impl Pair<'_> {
     }
 
     /// `events` are the kernel's since the last call, and `refusals` the kernel's and the model's.
-    fn compare(
-        &mut self,
-        events: &[(Event, Cause)],
-        refusals: [Option<&str>; 2],
-        step: usize,
-    ) -> Result<(), Mismatch> {
-        // This is about the kernel alone, so nothing that the model might do can excuse it.
-        self.world.validate().map_err(|error| Mismatch {
-            step,
-            problem: error.to_string(),
-            optional_settlings: 0,
-        })?;
+    fn compare(&mut self, events: &[(Event, Cause)], refusals: [Option<&str>; 2]) -> Verdict {
+        self.world.validate().map_err(|error| error.to_string())?;
         let kernel: Vec<_> =
             events.iter().map(|it| Report::of_kernel(self.world.rules(), &it.0, it.1)).collect();
         let model: Vec<_> =
@@ -107,48 +83,18 @@ impl Pair<'_> {
         self.reached.extend(kernel.iter().flat_map(|report| [report.kind, report.detail]));
         self.reached.extend(rare_states(&self.world));
 
-        let verdict = self
-            .compare_events(&kernel, &model)
-            .and_then(|()| self.compare_faults(&kernel, &model))
-            .and_then(|()| same("the refusal, kernel then model", &refusals[..1], &refusals[1..]))
-            .and_then(|()| {
-                let state = model_form::state(&self.world);
-                same("the state, kernel then model", &state, &self.model.describe())
-            });
-        self.had_cut_cycle = self.model.has_cut_cycle();
-        let events_before = &self.model.optional_settlings.events_before;
-        verdict.map_err(|problem| Mismatch {
-            step,
-            problem,
-            optional_settlings: events_before.partition_point(|&events| events <= self.agreed),
-        })
-    }
+        self.agreed = self.model.events().len();
 
-    /// Compares all but the faults, in order, and moves `agreed` past those that match.
-    fn compare_events(&mut self, kernel: &[Report], model: &[Report]) -> Verdict {
-        // The kernel may report a cut cycle again when it settles it to the same result.
-        let may_repeat_cut = self.had_cut_cycle || has(model, "cycle_cut");
-        let (mut kernel, mut model) = (kernel, model);
-        loop {
-            match (kernel, model) {
-                ([], []) => return Ok(()),
-                ([fault, rest @ ..], _) if FAULTS.contains(&fault.kind) => kernel = rest,
-                (_, [fault, rest @ ..]) if FAULTS.contains(&fault.kind) => {
-                    (model, self.agreed) = (rest, self.agreed + 1);
-                }
-                ([one, kernel_rest @ ..], [other, model_rest @ ..])
-                    if one == other || one.kind == "cycle_cut" && other.kind == "cycle_cut" =>
-                {
-                    (kernel, model, self.agreed) = (kernel_rest, model_rest, self.agreed + 1);
-                }
-                (_, [cut, rest @ ..]) if cut.detail == ONLY_BASES => {
-                    self.reached.insert(CUT_UNREPORTED);
-                    (model, self.agreed) = (rest, self.agreed + 1);
-                }
-                ([cut, rest @ ..], _) if cut.kind == "cycle_cut" && may_repeat_cut => kernel = rest,
-                _ => return same("the events, kernel then model", kernel, model),
-            }
-        }
+        let [ours, theirs] = [&kernel, &model]
+            .map(|all| all.iter().filter(|it| !FAULTS.contains(&it.kind)).collect::<Vec<_>>());
+        same("the events, kernel then model", &ours, &theirs)?;
+        self.compare_faults(&kernel, &model)?;
+        same("the refusal, kernel then model", &refusals[..1], &refusals[1..])?;
+        same(
+            "the state, kernel then model",
+            &model_form::state(&self.world),
+            &self.model.describe(),
+        )
     }
 
     fn compare_faults(&self, kernel: &[Report], model: &[Report]) -> Verdict {
