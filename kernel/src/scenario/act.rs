@@ -72,6 +72,12 @@ impl Acting<'_, '_> {
         self.play.evaluate(self.step, bound, |_, scope| Ok(read(scope)))
     }
 
+    /// Whether its `when` holds, as one that is not there does.
+    fn passes(&mut self, statement: &Statement, bound: Bound) -> Result<bool, Failure> {
+        let Some(when) = &statement.when else { return Ok(true) };
+        self.evaluate(bound, |scope| when.holds(scope))
+    }
+
     /// The limit on groups within one another bounds the depth.
     fn statement(
         &mut self,
@@ -79,6 +85,10 @@ impl Acting<'_, '_> {
         around: Bound,
         spawns: Option<usize>,
     ) -> Result<(), Failure> {
+        if statement.is_single() {
+            let is_due = self.passes(statement, around)?;
+            return if is_due { self.action(statement, around, spawns) } else { Ok(()) };
+        }
         let mut members = Vec::new();
         let repeats = self.evaluate(around, |scope| {
             if let Some(each) = &statement.each {
@@ -103,7 +113,7 @@ impl Acting<'_, '_> {
             if let Deed::Group { .. } = statement.deed {
                 self.count_round()?;
             }
-            if !self.evaluate(bound, |scope| statement.when.iter().all(|it| it.holds(scope)))? {
+            if !self.passes(statement, bound)? {
                 continue;
             }
             let Deed::Group { moves, .. } = statement.deed else {

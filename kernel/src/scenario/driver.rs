@@ -50,7 +50,7 @@ pub(super) struct Driver<'a> {
     pub is_open: bool,
     /// How many commands and ticks it has run.
     pub moments: u64,
-    /// The entities written to since they were last taken, if anyone has asked to know.
+    /// The entities written to since they were last shown, if anyone has asked to know.
     written: Option<Vec<Entity>>,
     budget: Budget,
     excuses: &'a Excuses,
@@ -101,9 +101,17 @@ impl<'a> Driver<'a> {
         self.written = Some(self.world.entities().collect());
     }
 
-    /// The entities written to since the last call.
-    pub fn take_written(&mut self) -> Vec<Entity> {
-        self.written.as_mut().map(mem::take).unwrap_or_default()
+    /// Shows the entities written to since the last call, by id.
+    pub fn with_written<T>(&mut self, see: impl FnOnce(&World, &[Entity]) -> T) -> T {
+        let Some(written) = self.written.as_mut().filter(|it| !it.is_empty()) else {
+            return see(&self.world, &[]);
+        };
+        written.dedup();
+        written.sort_unstable();
+        written.dedup();
+        let seen = see(&self.world, written);
+        written.clear();
+        seen
     }
 
     pub fn run(&mut self, command: Command) -> Result<Result<Outcome, Refusal>, Defect> {

@@ -117,8 +117,12 @@ impl<'a> OutsideInputs<'a> {
     }
 
     /// How many ticks may pass, at least one, before time alone can change the answer for the
-    /// scope's target; `None` if it never can.
+    /// scope's target; `None` if it never can. The scope has the traces of that answer.
     pub fn ticks_to_change(&self, scope: &TestScope) -> Option<u64> {
+        // The code takes the same branches for as long as what it has read stays the same.
+        if !scope.traces.has_read_time.get() {
+            return None;
+        }
         if self.times_members {
             return Some(1);
         }

@@ -5,6 +5,7 @@
 //! looked at, or through one of its [`OutsideInputs`]. Testing just those, in the order of a full check, finds the same first failure.
 
 use alloc::{
+    borrow::Cow,
     collections::{BTreeMap, BTreeSet},
     sync::Arc,
     vec::Vec,
@@ -42,11 +43,17 @@ impl<'a> Monitor<'a> {
         Self { all: invariants.iter().map(monitored).collect(), quiet_until: 0 }
     }
 
-    /// Gives what a full check would. `written` has the entities written to since the last call.
+    /// Gives what a full check would. `written` has the entities written to since the last call, by id.
+    #[inline]
     pub fn check(&mut self, world: &World, written: &[Entity]) -> Result<(), Failure> {
         if written.is_empty() && world.tick() < self.quiet_until {
             return Ok(());
         }
+        self.check_each(world, written)
+    }
+
+    #[inline(never)]
+    fn check_each(&mut self, world: &World, written: &[Entity]) -> Result<(), Failure> {
         self.all.iter_mut().try_for_each(|monitored| monitored.check(world, written))?;
         self.quiet_until = self.all.iter().map(Monitored::quiet_until).min().unwrap_or(u64::MAX);
         Ok(())
@@ -60,7 +67,7 @@ impl Monitored<'_> {
     }
 
     fn check(&mut self, world: &World, written: &[Entity]) -> Result<(), Failure> {
-        for entity in self.suspects(world, written) {
+        for &entity in &*self.suspects(world, written) {
             let mut retest = None;
             if self.invariant.applies_to(world, entity) {
                 let traces = Traces { subject: Some(entity), ..Traces::default() };
@@ -74,7 +81,10 @@ impl Monitored<'_> {
     }
 
     /// The entities for which the answer may have changed, by id. Some may be gone.
-    fn suspects(&mut self, world: &World, written: &[Entity]) -> Vec<Entity> {
+    fn suspects<'w>(&mut self, world: &World, written: &'w [Entity]) -> Cow<'w, [Entity]> {
+        if self.readers.is_empty() && world.tick() < self.quiet_until() {
+            return written.into();
+        }
         let mut suspects: Vec<_> = self.retests.due(world.tick()).collect();
         suspects.extend(written);
         for &entity in written {
@@ -91,7 +101,7 @@ impl Monitored<'_> {
         // The stable sort, because it merges runs that are in order already, as most of these are.
         suspects.sort();
         suspects.dedup();
-        suspects
+        suspects.into()
     }
 }
 

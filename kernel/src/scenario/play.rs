@@ -258,8 +258,7 @@ impl<'a> Play<'a> {
         if let Some(fault) = self.driver.fault.take() {
             return Err(self.fail_for(&fault, at));
         }
-        let written = self.driver.take_written();
-        self.monitor.check(&self.driver.world, &written)
+        self.driver.with_written(|world, written| self.monitor.check(world, written))
     }
 
     /// A step's values are worked out here and not in the world, so the world cannot report that one

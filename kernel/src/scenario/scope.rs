@@ -1,11 +1,11 @@
 //! A world as the expressions of a scenario or an invariant see it.
 
 use alloc::{string::String, vec::Vec};
-use core::cell::RefCell;
+use core::cell::{Cell, RefCell};
 
 use super::{event_counts::EventCounts, script::Probe};
 use crate::{
-    expr::{Library, List, Load, Party, Read, Scope, Sum, Who, Whom, nth},
+    expr::{Fact, Library, List, Load, Party, Read, Scope, Sum, Who, Whom, nth},
     id::Entity,
     num::{Arithmetic, Num},
     world::World,
@@ -41,6 +41,8 @@ pub(super) struct Traces {
     pub visited: RefCell<Vec<Entity>>,
     /// One that is looked at so often that it is left out of them.
     pub subject: Option<Entity>,
+    /// Whether a `remaining` was read.
+    pub has_read_time: Cell<bool>,
 }
 
 impl Traces {
@@ -149,6 +151,9 @@ impl Scope for TestScope<'_> {
     }
 
     fn read(&self, read: &Read) -> Num {
+        if let Fact::Remaining(..) = read.fact {
+            self.traces.has_read_time.set(true);
+        }
         self.world.fact(self.party(read.party()), &read.fact, |party| self.comparable(party))
     }
 
