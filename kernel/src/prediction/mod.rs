@@ -14,6 +14,7 @@ mod mirror;
 mod news;
 mod permission;
 mod requests;
+mod revisions;
 mod seat;
 mod server;
 mod sight;

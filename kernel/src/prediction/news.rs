@@ -1,18 +1,15 @@
 //! What happened in one tick of the server's world, worked out once for all clients.
 
-use alloc::{borrow::Cow, collections::BTreeMap, sync::Arc, vec::Vec};
+use alloc::{borrow::Cow, collections::BTreeMap, vec::Vec};
 
-use smallvec::SmallVec;
-
-use super::{cues::HiddenCues, sight::Sight};
+use super::{codec::Head, cues::HiddenCues, revisions::Revisions};
 use crate::{
     command::{Action, Command},
     event::{Cause, Event},
     frame::Frame,
     id::{AnyId, Entity, Handle},
     rules::defs::{Access, Defs, Visible},
-    sight::{Picture, picture},
-    state::{Image, Mark, State},
+    state::{Mark, State},
     world::World,
 };
 
@@ -28,11 +25,48 @@ pub(super) struct News<'a> {
     pub first_newborn: Entity,
     hidden_cues: HiddenCues,
     /// One for each event.
-    causes: Vec<Cause>,
+    pub notices: Vec<Notice>,
     /// Who sees each instance that ended, in a tick with an import or a reload. In any other, a client
     /// sees just those that it has been told of.
     pub ended: BTreeMap<Handle, Visible>,
-    pictures: BTreeMap<Entity, SmallVec<[Arc<Picture>; 2]>>,
+    pub revisions: Revisions,
+}
+
+/// Who is told an event and its cause.
+pub(super) struct Notice {
+    /// The entity whose viewers may be told. Without one, all may.
+    pub party: Option<Entity>,
+    visible: Visible,
+    pub head: Head,
+    cause: Cause,
+    /// The entity of the cause, and who of its viewers may know.
+    cause_visible: Option<(Entity, Visible)>,
+}
+
+impl Notice {
+    fn of(event: &Event, cause: Cause, defs: &Defs, is_reloaded: bool) -> Self {
+        // An event from before a reload may be about something that has gone.
+        let is_stale = |id| is_reloaded && !defs.names.has_any(id);
+        let is_told = |access| event.is_told(defs, |_| access);
+        let visible = match event.subject() {
+            Some(subject) if is_stale(subject) => Visible::Server,
+            _ if is_told(Access::Seen) => Visible::All,
+            _ if is_told(Access::Owned) => Visible::Owner,
+            _ => Visible::Server,
+        };
+        let parts = cause.parts().filter(|it| !is_stale(it.1));
+        let cause_visible = parts.map(|(entity, id)| (entity, defs.visibility.of::<AnyId>(id)));
+        Self { party: event.party(), visible, head: Head::of(event), cause, cause_visible }
+    }
+
+    /// The cause, as a client is told it.
+    #[inline(always)]
+    pub fn cause(&self, access: impl FnOnce(Entity) -> Access) -> &Cause {
+        match self.cause_visible {
+            Some((entity, visible)) if access(entity).shows(visible) => &self.cause,
+            _ => &Cause::Command,
+        }
+    }
 }
 
 impl<'a> News<'a> {
@@ -64,6 +98,10 @@ impl<'a> News<'a> {
                 _ => None,
             }));
         }
+        let mut notices = Vec::with_capacity(frame.events().len());
+        for (event, cause) in frame.events_with_causes() {
+            notices.push(Notice::of(event, cause, defs, is_reloaded));
+        }
         Self {
             defs,
             state,
@@ -72,9 +110,9 @@ impl<'a> News<'a> {
             written,
             first_newborn: Entity(before.map_or(0, |mark| mark.counters.next_entity)),
             hidden_cues,
-            causes: frame.events_with_causes().map(|it| it.1).collect(),
+            notices,
             ended,
-            pictures: BTreeMap::new(),
+            revisions: Revisions::default(),
         }
     }
 
@@ -83,38 +121,16 @@ impl<'a> News<'a> {
         self.state.rows().map(|row| row.entity).chain([Entity::NOBODY])
     }
 
-    /// What a client sees of an entity now. `old` is what it saw before.
-    pub fn picture(&mut self, entity: Entity, sight: &Sight, old: &Image) -> Arc<Picture> {
-        let made = self.pictures.entry(entity).or_default();
-        if let Some(found) = made.iter().find(|it| it.suits(|entity| sight.access(entity))) {
-            return found.clone();
-        }
-        let new = Arc::new(picture((self.defs, self.state), entity, &|it| sight.access(it), old));
-        made.push(new.clone());
-        new
-    }
-
-    /// The cause of the event at this place, as a client is told it.
-    #[inline]
-    pub fn cause(&self, place: usize, access: impl FnOnce(Entity) -> Access) -> Cause {
-        let is_told = |(entity, subject)| {
-            (!self.is_reloaded || self.defs.names.has_any(subject))
-                && access(entity).shows(self.defs.visibility.of::<AnyId>(subject))
-        };
-        Some(self.causes[place]).filter(|it| it.parts().is_some_and(is_told)).unwrap_or_default()
-    }
-
     /// The event at this place, as a client is told it, if it is.
-    #[inline]
+    #[inline(always)]
     pub fn event(
         &self,
         place: usize,
         mut access: impl FnMut(Entity) -> Access,
     ) -> Option<Cow<'a, Event>> {
         let (event, names) = (&self.frame.events()[place], &self.defs.names);
-        // An event from before a reload may be about something that has gone.
-        let is_stale = self.is_reloaded && event.subject().is_some_and(|it| !names.has_any(it));
-        if is_stale || !event.is_told(self.defs, &mut access) {
+        let Notice { party, visible, .. } = self.notices[place];
+        if !party.map_or(Access::Seen, &mut access).shows(visible) {
             return None;
         }
         Some(match *event {
@@ -126,7 +142,9 @@ impl<'a> News<'a> {
             Event::CueExecuted { entity, source, cue, ref detail } => {
                 let access = entity.map_or(Access::Seen, access);
                 let is_shown = |id| names.has_any(id) && access.shows(self.defs.visibility.of(id));
-                match detail.narrowed(is_shown) {
+                let is_whole = detail.changes().iter().all(|it| is_shown(it.0.into()))
+                    && detail.data().iter().all(|it| is_shown(it.0.into()));
+                match (!is_whole).then(|| detail.narrowed(is_shown)).flatten() {
                     Some(detail) => Cow::Owned(Event::CueExecuted { entity, source, cue, detail }),
                     None => Cow::Borrowed(event),
                 }

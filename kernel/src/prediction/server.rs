@@ -318,8 +318,8 @@ fn hand_out(news: &News<'_>, audiences: &Audiences, seats: &mut [Seat]) {
         }
     }
     let mut last = (None, &listed[..]);
-    for (place, event) in news.frame.events().iter().enumerate() {
-        if mem::replace(&mut last.0, event.party()) != last.0 {
+    for (place, notice) in news.notices.iter().enumerate() {
+        if mem::replace(&mut last.0, notice.party) != last.0 {
             last.1 = audience(last.0);
         }
         last.1.iter().for_each(|&seat| seats[seat as usize].teller.events.push(place));

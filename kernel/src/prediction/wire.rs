@@ -3,7 +3,7 @@
 use alloc::{borrow::Cow, collections::VecDeque, vec::Vec};
 use core::ops::Range;
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, Serializer};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::ServerLimits;
@@ -126,8 +126,13 @@ pub(super) struct Update<'a> {
 /// Most updates hold nothing but their bits, and go without the other fields.
 #[derive(Serialize, Deserialize)]
 enum Packed<'a> {
-    Plain(u64, [u8; 4], &'a [u8]),
+    Plain(u64, [u8; 4], #[serde(serialize_with = "as_bytes")] &'a [u8]),
     Whole(#[serde(borrow)] Update<'a>),
+}
+
+/// Writes the same as a list of bytes would, in one go.
+fn as_bytes<S: Serializer>(bytes: &[u8], to: S) -> Result<S::Ok, S::Error> {
+    to.serialize_bytes(bytes)
 }
 
 impl<'a> Update<'a> {

@@ -191,9 +191,9 @@ impl Lens<'_> {
     }
 
     fn grants(&mut self, own: &[Grant], hidden: Vec<(AbilityId, Num)>) {
-        let mut all: SmallVec<[_; 8]> =
-            own.iter().map(|it| (it.ability, it.level)).chain(hidden).collect();
-        all.retain(|grant| self.shows(grant.0));
+        let mut all = SmallVec::<[_; 8]>::new();
+        let each = own.iter().map(|it| (it.ability, it.level)).chain(hidden);
+        each.filter(|grant| self.shows(grant.0)).for_each(|grant| all.push(grant));
         all.sort_unstable();
         for same in all.chunk_by(|a, b| a.0 == b.0) {
             for (&(ability, level), place) in same.iter().zip(0..) {

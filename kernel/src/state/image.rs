@@ -96,6 +96,22 @@ impl Image {
         self.lines.get(place).map(|&(key, end)| Line { key, words: &self.words[start..end] })
     }
 
+    /// How many lines in a row, from these places on, have the same keys and words in both images.
+    #[inline]
+    pub fn lines_alike(&self, place: usize, other: &Self, other_place: usize) -> usize {
+        let start =
+            |image: &Self, place: usize| place.checked_sub(1).map_or(0, |it| image.lines[it].1);
+        let (own_start, other_start) = (start(self, place), start(other, other_place));
+        let words = self.words[own_start..].iter().zip(&other.words[other_start..]);
+        let alike = words.take_while(|(own, other)| own == other).count();
+        let lines = self.lines[place..].iter().zip(&other.lines[other_place..]);
+        let alike = lines.take_while(|(own, other)| {
+            let length = own.1 - own_start;
+            own.0 == other.0 && length == other.1 - other_start && length <= alike
+        });
+        alike.count()
+    }
+
     /// The place of an instance's line.
     #[inline]
     pub fn place_of_instance(&self, serial: u64) -> Option<usize> {
@@ -159,11 +175,6 @@ impl<'a> Line<'a> {
     #[inline]
     pub fn cell(self, place: usize) -> Option<u64> {
         self.words.get(place + 1).map(|&word| u64::from_le_bytes(word))
-    }
-
-    #[inline]
-    pub fn says_the_same_as(self, other: Self) -> bool {
-        self.words == other.words
     }
 
     /// Its record, and the numbers after that. `None` if the rules do not allow it.

@@ -5,6 +5,17 @@ use alloc::vec::Vec;
 /// The widths that a count can have. Three bits before it say which.
 const WIDTHS: [u32; 8] = [4, 8, 12, 16, 22, 30, 44, 64];
 
+/// For each number of bits, the place of the first width that has room for them.
+const CLASSES: [u8; 65] = {
+    let (mut classes, mut needed) = ([0; 65], 1);
+    while needed < classes.len() {
+        let last = classes[needed - 1];
+        classes[needed] = last + (WIDTHS[last as usize] < needed as u32) as u8;
+        needed += 1;
+    }
+    classes
+};
+
 pub(super) struct BitWriter<'a> {
     bytes: &'a mut Vec<u8>,
     waiting: u64,
@@ -22,15 +33,23 @@ impl<'a> BitWriter<'a> {
         self.waiting |= u64::from(value) << self.count;
         self.count += width;
         if self.count >= 32 {
-            self.bytes.extend_from_slice(&(self.waiting as u32).to_le_bytes());
-            (self.waiting, self.count) = (self.waiting >> 32, self.count - 32);
+            self.flush();
         }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn flush(&mut self) {
+        self.bytes.extend_from_slice(&(self.waiting as u32).to_le_bytes());
+        (self.waiting, self.count) = (self.waiting >> 32, self.count - 32);
     }
 
     #[inline]
     pub fn count(&mut self, count: u64) {
-        let needed = u64::BITS - count.leading_zeros();
-        let class = WIDTHS.iter().filter(|&&width| width < needed).count();
+        let class = usize::from(CLASSES[(u64::BITS - count.leading_zeros()) as usize]);
+        if WIDTHS[class] + 3 <= 32 {
+            return self.bits((count as u32) << 3 | class as u32, WIDTHS[class] + 3);
+        }
         self.bits(class as u32, 3);
         self.bits(count as u32, WIDTHS[class].min(32));
         if WIDTHS[class] > 32 {

@@ -10,7 +10,7 @@ mod reader;
 mod writer;
 
 pub(super) use self::{habits::Habits, reader::Reader, writer::Writer};
-use crate::event::EventKind;
+use crate::event::{Event, EventKind};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Head {
@@ -30,6 +30,11 @@ pub(super) enum Head {
 }
 
 impl Head {
+    #[inline]
+    pub fn of(event: &Event) -> Self {
+        Self::Event(event.kind(), event.subject().map_or(0, |it| it.split().1.place()))
+    }
+
     /// No kind of line is above 15, so a lead has four bits to spare.
     #[inline]
     fn to_bits(self) -> u32 {

@@ -47,10 +47,13 @@ impl<'a> Writer<'a> {
     #[inline(always)]
     pub fn field(&mut self, value: u64) {
         let guess = core::mem::replace(self.habits.next_field(), value as u32);
-        self.bits.bits((u64::from(guess) == value).into(), 1);
-        if u64::from(guess) != value {
-            self.count(value);
-        }
+        if u64::from(guess) == value { self.bits.bits(1, 1) } else { self.unguessed_field(value) }
+    }
+
+    #[inline(never)]
+    fn unguessed_field(&mut self, value: u64) {
+        self.bits.bits(0, 1);
+        self.bits.count(value);
     }
 
     #[inline(never)]
@@ -66,11 +69,13 @@ impl<'a> Writer<'a> {
         self.recent[0] = entity;
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn entity(&mut self, entity: Entity) {
-        if entity == self.recent[0] {
-            return self.field(0);
-        }
+        if entity == self.recent[0] { self.field(0) } else { self.other_entity(entity) }
+    }
+
+    #[inline(never)]
+    fn other_entity(&mut self, entity: Entity) {
         if entity == self.recent[1] {
             self.field(1);
         } else if entity.is_nobody() {

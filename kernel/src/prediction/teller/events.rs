@@ -6,7 +6,7 @@
 
 use alloc::{collections::BTreeMap, sync::Arc, vec::Vec};
 
-use super::{Before, Handles, image_of};
+use super::{Handles, Revised};
 use crate::{
     event::{Cause, Event, FieldWriter},
     id::{Entity, Handle},
@@ -26,7 +26,7 @@ pub(super) struct EventTeller<'a, 'w> {
     news: &'a News<'a>,
     sight: &'a Sight,
     held: &'a BTreeMap<Entity, Arc<Picture>>,
-    before: &'a [Before],
+    revised: &'a [Revised],
     handles: &'a mut Handles,
     /// The instances that came and went within the tick, with their places in the order of naming.
     fleeting: BTreeMap<Handle, u64>,
@@ -43,7 +43,7 @@ impl<'a, 'w> EventTeller<'a, 'w> {
     pub fn new(
         writer: &'a mut Writer<'w>,
         (news, sight): (&'a News<'a>, &'a Sight),
-        (held, before): (&'a BTreeMap<Entity, Arc<Picture>>, &'a [Before]),
+        (held, revised): (&'a BTreeMap<Entity, Arc<Picture>>, &'a [Revised]),
         handles: &'a mut Handles,
     ) -> Self {
         let (fleeting, recent) = (BTreeMap::new(), [(Entity::NOBODY, Access::Unseen); 2]);
@@ -53,7 +53,7 @@ impl<'a, 'w> EventTeller<'a, 'w> {
             news,
             sight,
             held,
-            before,
+            revised,
             handles,
             fleeting,
             recent,
@@ -63,19 +63,20 @@ impl<'a, 'w> EventTeller<'a, 'w> {
         }
     }
 
-    pub fn tell<'m>(mut self, places: &[usize], marks: impl Iterator<Item = &'m mut usize>) {
-        let (news, mut marks) = (self.news, marks.peekable());
-        let turned = || self.before.iter().filter(|it| it.has_turned);
+    pub fn tell<'m>(mut self, places: &[usize], mut marks: impl Iterator<Item = &'m mut usize>) {
+        let (news, mut mark) = (self.news, marks.next());
+        let turned = || self.revised.iter().filter(|it| it.has_turned);
         let (any_turned, turned) = (turned().next().is_some(), turned());
-        for before in turned.clone().filter(|it| it.picture.is_none()) {
-            let (entity, image) = (before.entity, image_of(self.held.get(&before.entity)));
+        for &Revised { entity, .. } in turned.clone() {
+            let [old, new] = self.images(entity);
+            let image = if old.is_empty() { new } else { Image::EMPTY };
             for Header { archetype, .. } in image.records(news.defs).map(|it| it.1) {
                 self.write(&Event::Spawned { entity, archetype, by: None });
             }
         }
         for &place in places {
-            while let Some(mark) = marks.next_if(|mark| **mark <= place) {
-                *mark = self.told;
+            while let Some(passed) = mark.take_if(|mark| **mark <= place) {
+                (*passed, mark) = (self.told, marks.next());
             }
             let Some(event) = news.event(place, |entity| self.access(entity)) else { continue };
             let is_of_hidden_effect = match *event {
@@ -85,25 +86,27 @@ impl<'a, 'w> EventTeller<'a, 'w> {
                 _ => false,
             };
             if !(is_of_hidden_effect || any_turned && self.gives_way(&event)) {
-                let cause = news.cause(place, |entity| self.access(entity));
-                self.begin(cause);
-                self.write(&event);
+                let notice = &news.notices[place];
+                let cause = notice.cause(|entity| self.access(entity));
+                if *cause != self.cause {
+                    self.begin(*cause);
+                }
+                self.writer.head(notice.head);
+                self.write_fields(&event);
             }
         }
-        marks.for_each(|mark| *mark = self.told);
-        if any_turned {
+        mark.into_iter().chain(marks).for_each(|mark| *mark = self.told);
+        if any_turned && self.cause != Cause::Command {
             self.begin(Cause::Command);
         }
-        turned.for_each(|before| self.tell_turn(before));
+        turned.for_each(|it| self.tell_turn(it.entity));
     }
 
-    #[inline]
     fn begin(&mut self, cause: Cause) {
-        if core::mem::replace(&mut self.cause, cause) != cause {
-            let (kind, subject) = cause.head();
-            self.writer.head(Head::Cause(kind, subject));
-            cause.entity().into_iter().for_each(|entity| self.writer.entity(entity));
-        }
+        self.cause = cause;
+        let (kind, subject) = cause.head();
+        self.writer.head(Head::Cause(kind, subject));
+        cause.entity().into_iter().for_each(|entity| self.writer.entity(entity));
     }
 
     fn sees_instance(&self, handle: Handle) -> bool {
@@ -116,8 +119,8 @@ impl<'a, 'w> EventTeller<'a, 'w> {
     }
 
     fn gives_way(&self, event: &Event) -> bool {
-        let Some(before) = event.entity().and_then(|it| self.before(it)) else { return false };
-        let was_never_held = before.picture.is_none() && !self.held.contains_key(&before.entity);
+        let Some(revised) = event.entity().and_then(|it| self.revised(it)) else { return false };
+        let was_never_held = self.images(revised.entity).iter().all(|it| it.is_empty());
         let is_lasting = matches!(
             event,
             Event::CueAdded { .. }
@@ -126,13 +129,12 @@ impl<'a, 'w> EventTeller<'a, 'w> {
                 | Event::ComponentRemoved { .. }
                 | Event::Despawned { .. }
         );
-        before.has_turned && (is_lasting || was_never_held)
+        revised.has_turned && (is_lasting || was_never_held)
     }
 
-    fn tell_turn(&mut self, before: &Before) {
-        let (entity, defs) = (before.entity, self.news.defs);
+    fn tell_turn(&mut self, entity: Entity) {
+        let (defs, [old, new]) = (self.news.defs, self.images(entity));
         self.turning = entity;
-        let (old, new) = (image_of(before.picture.as_ref()), image_of(self.held.get(&entity)));
         // The old image has the ids of other rules, and the game shows the world anew in any case.
         let readable = if self.news.is_reloaded { Image::EMPTY } else { old };
         let [was_on, is_on] = [readable, new].map(|image| instances_on(defs, image));
@@ -164,10 +166,8 @@ impl<'a, 'w> EventTeller<'a, 'w> {
         }
     }
 
-    #[inline(always)]
     fn write(&mut self, event: &Event) {
-        let subject = event.subject().map_or(0, |it| it.split().1.place());
-        self.writer.head(Head::Event(event.kind(), subject));
+        self.writer.head(Head::of(event));
         self.write_fields(event);
     }
 
@@ -176,10 +176,7 @@ impl<'a, 'w> EventTeller<'a, 'w> {
         match *event {
             Event::AttributeChanged { entity, source, attribute, old, new } => {
                 [entity, source].into_iter().for_each(|it| self.entity(it));
-                let held = self
-                    .before(entity)
-                    .map_or_else(|| self.held.get(&entity), |it| it.picture.as_ref());
-                self.writer.expect(image_of(held).current(attribute.place()));
+                self.writer.expect(self.images(entity)[0].current(attribute.place()));
                 [old, new].into_iter().for_each(|it| self.writer.number(it));
             }
             _ => event.write(self),
@@ -187,27 +184,41 @@ impl<'a, 'w> EventTeller<'a, 'w> {
         self.told += 1;
     }
 
-    #[inline]
+    #[inline(always)]
     fn access(&mut self, entity: Entity) -> Access {
-        if entity != self.recent[0].0 {
-            self.recent.swap(0, 1);
-            if entity != self.recent[0].0 {
-                self.recent[0] = (entity, self.sight.access(entity));
-            }
+        match self.recent {
+            [(known, access), _] | [_, (known, access)] if known == entity => access,
+            _ => self.look_up_access(entity),
         }
-        self.recent[0].1
     }
 
-    fn before(&self, entity: Entity) -> Option<&'a Before> {
-        self.before.binary_search_by_key(&entity, |it| it.entity).ok().map(|it| &self.before[it])
+    #[inline(never)]
+    fn look_up_access(&mut self, entity: Entity) -> Access {
+        let access = self.revised(entity).map_or_else(|| self.sight.access(entity), |it| it.access);
+        self.recent = [(entity, access), self.recent[0]];
+        access
+    }
+
+    #[inline]
+    fn revised(&self, entity: Entity) -> Option<&'a Revised> {
+        self.revised.binary_search_by_key(&entity, |it| it.entity).ok().map(|it| &self.revised[it])
+    }
+
+    /// What the client held of an entity before this tick, and what it holds now.
+    #[inline]
+    fn images(&self, entity: Entity) -> [&'a Image; 2] {
+        match self.revised(entity).map(|it| self.news.revisions.at(it.revision)) {
+            Some(revision) => [revision.old_image(), &revision.new.image],
+            None => [self.held.get(&entity).map_or(Image::EMPTY, |it| &it.image); 2],
+        }
     }
 
     /// How to name an instance that the client has been told of.
     fn find(&self, handle: Handle) -> Option<u64> {
-        let place = |picture| image_of(picture).place_of_instance(handle.serial());
-        let old = || place(self.before(handle.entity())?.picture.as_ref());
-        (place(self.held.get(&handle.entity())).map(|it| 3 * it as u64 + found::IN_NEW_IMAGE))
-            .or_else(|| old().map(|it| 3 * it as u64 + found::IN_OLD_IMAGE))
+        let [old, new] = self.images(handle.entity());
+        let place = |image: &Image| image.place_of_instance(handle.serial());
+        (place(new).map(|it| 3 * it as u64 + found::IN_NEW_IMAGE))
+            .or_else(|| place(old).map(|it| 3 * it as u64 + found::IN_OLD_IMAGE))
             .or_else(|| self.fleeting.get(&handle).map(|it| 3 * it + found::FLEETING))
     }
 }
@@ -227,7 +238,7 @@ impl FieldWriter for EventTeller<'_, '_> {
         self.writer.number(number);
     }
 
-    #[inline]
+    #[inline(always)]
     fn entity(&mut self, entity: Entity) {
         let is_seen = self.access(entity) != Access::Unseen || entity == self.turning;
         self.writer.entity(if is_seen { entity } else { Entity::NOBODY });

@@ -8,12 +8,12 @@ use alloc::{
     sync::Arc,
     vec::Vec,
 };
-use core::{cmp::Ordering, mem};
 
 use self::{events::EventTeller, handles::Handles};
 use super::{
     codec::{Habits, Head, Writer},
     news::News,
+    revisions::{Edit, Revision},
     sight::{Changes, Sight},
 };
 use crate::{
@@ -21,7 +21,7 @@ use crate::{
     id::{Entity, Handle},
     rules::defs::Access,
     sight::Picture,
-    state::{Image, Instance, Line, Record},
+    state::{Instance, Record},
 };
 
 #[derive(Debug, Default)]
@@ -35,20 +35,18 @@ pub(super) struct Teller {
     /// Of this tick: the entities that may look otherwise, and the places of the events that it may be told.
     pub entities: Vec<Entity>,
     pub events: Vec<usize>,
-    /// Of this tick: what it held of each of those entities before, by id.
-    before: Vec<Before>,
+    /// Of this tick: what became of each of those entities, by id.
+    revised: Vec<Revised>,
 }
 
 #[derive(Debug)]
-struct Before {
+struct Revised {
     entity: Entity,
-    picture: Option<Arc<Picture>>,
+    /// Its place among the tick's revisions.
+    revision: usize,
+    access: Access,
     /// Whether it came into view, left it or changed hands, other than by spawning or despawning.
     has_turned: bool,
-}
-
-fn image_of(picture: Option<&Arc<Picture>>) -> &Image {
-    picture.map_or(Image::EMPTY, |it| &it.image)
 }
 
 impl Teller {
@@ -91,7 +89,7 @@ impl Teller {
         marks: impl Iterator<Item = &'m mut usize>,
         bytes: &mut Vec<u8>,
     ) {
-        let Self { held, checksum, habits, handles, entities, events, before } = self;
+        let Self { held, checksum, habits, handles, entities, events, revised } = self;
         let mut writer = Writer::new(bytes, habits, news.frame.tick());
         for entity in entities.drain(..) {
             let entry = held.entry(entity);
@@ -99,9 +97,12 @@ impl Teller {
                 Entry::Occupied(entry) => Some(entry.get()),
                 Entry::Vacant(_) => None,
             };
-            let new = news.picture(entity, sight, image_of(old));
+            let access = sight.access(entity);
+            let stands = |it| if it == entity { access } else { sight.access(it) };
+            let revision = news.revisions.find((news.defs, news.state), entity, old, stands);
+            let found @ Revision { new, .. } = news.revisions.at(revision);
             let (was, hash) = old.map_or((Access::Unseen, 0), |it| (it.access(), it.hash));
-            let is = if new.image.is_empty() { sight.access(entity) } else { new.access() };
+            let is = if new.image.is_empty() { access } else { new.access() };
             // One that despawned in an earlier tick neither comes nor goes.
             let has_lived = || {
                 old.is_some()
@@ -109,26 +110,23 @@ impl Teller {
                     || news.written.binary_search(&entity).is_ok()
             };
             let has_turned = was != is && entity < news.first_newborn && has_lived();
-            write_changes(&mut writer, entity, image_of(old), &new.image, handles);
+            write_changes(&mut writer, entity, found, news.revisions.edits(found), handles);
             *checksum = checksum.wrapping_sub(hash).wrapping_add(new.hash);
-            let picture = match entry {
-                Entry::Occupied(entry) if new.image.is_empty() => Some(entry.remove()),
-                Entry::Occupied(entry) => Some(mem::replace(entry.into_mut(), new)),
-                Entry::Vacant(_) if new.image.is_empty() => None,
-                Entry::Vacant(entry) => {
-                    entry.insert(new);
-                    None
-                }
-            };
-            before.push(Before { entity, picture, has_turned });
+            match entry {
+                Entry::Occupied(entry) if new.image.is_empty() => _ = entry.remove(),
+                Entry::Occupied(entry) => *entry.into_mut() = new.clone(),
+                Entry::Vacant(_) if new.image.is_empty() => {}
+                Entry::Vacant(entry) => _ = entry.insert(new.clone()),
+            }
+            revised.push(Revised { entity, revision, access, has_turned });
         }
         if with_events {
-            EventTeller::new(&mut writer, (news, sight), (held, before), handles)
+            EventTeller::new(&mut writer, (news, sight), (held, revised), handles)
                 .tell(events, marks);
         }
         writer.finish();
         events.clear();
-        before.clear();
+        revised.clear();
         handles.forget_ended(news.state);
     }
 
@@ -138,47 +136,26 @@ impl Teller {
     }
 }
 
-/// Goes through both images side by side.
 fn write_changes(
     writer: &mut Writer<'_>,
     entity: Entity,
-    old: &Image,
-    new: &Image,
+    revision: &Revision,
+    edits: &[Edit],
     handles: &mut Handles,
 ) {
+    let (old, new) = (revision.old_image(), &revision.new.image);
     if new.is_empty() && !old.is_empty() {
         writer.begin_entity(entity);
         return writer.head(Head::Clear);
     }
-    let (mut olds, mut news) = (old.lines(), new.lines());
-    let (mut old, mut new) = (olds.next(), news.next());
-    let (mut kept, mut has_begun) = (0, false);
-    let rank = |line: Line<'_>| (line.kind(), line.key);
-    loop {
-        let order = match (old, new) {
-            (Some(old), Some(new)) => rank(old).cmp(&rank(new)),
-            (Some(_), None) => Ordering::Less,
-            (None, Some(_)) => Ordering::Greater,
-            (None, None) => return,
-        };
-        let gone = old.filter(|_| order.is_le()).inspect(|_| old = olds.next());
-        let come = new.filter(|_| order.is_ge()).inspect(|_| new = news.next());
-        let head = match (gone, come) {
-            (Some(gone), Some(come)) if gone.says_the_same_as(come) => {
-                kept += 1;
-                continue;
-            }
-            (Some(_), Some(come)) => Head::Edit(come.lead()),
-            (None, Some(come)) => Head::Insert(come.lead()),
-            (gone, None) => Head::Remove(gone.map_or(0, Line::lead)),
-        };
-        if !mem::replace(&mut has_begun, true) {
-            writer.begin_entity(entity);
-        }
+    if !edits.is_empty() {
+        writer.begin_entity(entity);
+    }
+    for &Edit { head, kept, gone, come } in edits {
         writer.head(head);
-        writer.field(mem::take(&mut kept));
-        if let Some(come) = come {
-            writer.cells(gone, come);
+        writer.field(kept);
+        if let Some(come) = come.and_then(|it| new.line(it)) {
+            writer.cells(gone.and_then(|it| old.line(it)), come);
             if gone.is_none() && come.kind() == Instance::KIND {
                 handles.add(Handle::new(entity, come.key));
             }
