@@ -54,6 +54,7 @@ pub(crate) enum Operand {
         attribute: AttributeId,
     },
     Data(DataId),
+    Let(u16),
     Load(Box<Load>),
 }
 
@@ -65,6 +66,7 @@ impl Chain {
                 Operand::Attribute { of_source: who == Who::Source, attribute }
             }
             Step::Data(name) => Operand::Data(name),
+            Step::Let(place) => Operand::Let(place),
             Step::Load(ref load) => Operand::Load(load.clone()),
             _ => return None,
         };
@@ -98,9 +100,13 @@ pub(crate) trait Scope {
     fn load(&self, load: &Load) -> Num;
     fn read(&self, read: &Read) -> Num;
 
-    /// This and the next are the most common, and a scope may answer them more quickly.
+    /// This and the next two are the most common, and a scope may answer them more quickly.
     fn datum(&self, name: DataId) -> Num {
         self.load(&Load::Data(name))
+    }
+
+    fn let_value(&self, place: u16) -> Num {
+        self.load(&Load::Let(place))
     }
 
     fn current(&self, who: Who, attribute: AttributeId) -> Num {
@@ -201,10 +207,36 @@ impl Expr {
 impl Code {
     #[inline(always)]
     pub fn evaluate(&self, scope: &impl Scope) -> Num {
-        let before = scope.math().faults();
-        let value = self.value(scope);
-        if scope.math().faults() != before {
-            scope.math().blame(before, self.at);
+        self.blaming(
+            scope.math(),
+            #[inline(always)]
+            || self.value(scope),
+        )
+    }
+
+    /// The value of a chain whose operand can be had without a scope.
+    #[inline(always)]
+    pub fn evaluate_chain(
+        &self,
+        math: &Arithmetic,
+        operand: impl FnOnce(&Operand) -> Option<Num>,
+    ) -> Option<Num> {
+        let chain = self.chain.as_ref()?;
+        let value = operand(&chain.operand)?;
+        Some(self.blaming(
+            math,
+            #[inline(always)]
+            || chain.apply(value, math),
+        ))
+    }
+
+    /// Lays the faults of `work` at this code's place.
+    #[inline(always)]
+    fn blaming(&self, math: &Arithmetic, work: impl FnOnce() -> Num) -> Num {
+        let before = math.faults();
+        let value = work();
+        if math.faults() != before {
+            math.blame(before, self.at);
         }
         value
     }
@@ -223,6 +255,7 @@ impl Code {
                 scope.current(if of_source { Who::Source } else { Who::Target }, attribute)
             }
             Operand::Data(name) => scope.datum(name),
+            Operand::Let(place) => scope.let_value(place),
             Operand::Load(ref load) => scope.load(load),
         };
         chain.apply(value, scope.math())
@@ -247,6 +280,7 @@ fn run(steps: &[Step], slots: &mut [Num], scope: &impl Scope) -> Num {
             Step::Const(constant) => stack.under(value, constant),
             Step::Current(who, attribute) => stack.under(value, scope.current(who, attribute)),
             Step::Data(name) => stack.under(value, scope.datum(name)),
+            Step::Let(place) => stack.under(value, scope.let_value(place)),
             Step::Load(ref load) => stack.under(value, scope.load(load)),
             Step::Read(ref read) => stack.under(value, scope.read(read)),
             Step::Then(ref then) => then.apply(value, math),
@@ -284,13 +318,18 @@ fn run(steps: &[Step], slots: &mut [Num], scope: &impl Scope) -> Num {
                 stack.under(value, argument)
             }
             Step::OfPicked(_) | Step::Sum(_) | Step::Pick(_) | Step::Dice => {
-                run_rare(step, value, &mut stack, scope)
+                // Lending a copy lets the stack itself stay in registers.
+                let mut lent = Stack { slots: &mut *stack.slots, top: stack.top };
+                let value = run_rare(step, value, &mut lent, scope);
+                stack.top = lent.top;
+                value
             }
         };
     }
     value
 }
 
+#[cold]
 #[inline(never)]
 fn run_rare(step: &Step, value: Num, stack: &mut Stack<'_>, scope: &impl Scope) -> Num {
     match step {
@@ -352,6 +391,7 @@ impl Stack<'_> {
         self.slots[self.top]
     }
 
+    #[inline]
     fn local(&mut self, local: u16) -> &mut Num {
         &mut self.slots[self.slots.len() - 1 - usize::from(local)]
     }

@@ -21,10 +21,11 @@ use crate::{
 #[derive(Clone, Debug, PartialEq)]
 #[repr(u8)]
 pub(super) enum Step {
-    /// These five give a new value, and put the one before it on the stack.
+    /// These six give a new value, and put the one before it on the stack.
     Const(Num),
     Current(Who, AttributeId),
     Data(DataId),
+    Let(u16),
     Load(Box<Load>),
     Read(Box<Read>),
 
@@ -99,6 +100,7 @@ pub(super) fn steps(ops: &[Op]) -> (Box<[Step]>, usize) {
             }
             (_, Op::Const(value)) => (Step::Const(*value), 0, 1),
             (_, Op::Load(Load::Data(name))) => (Step::Data(*name), 0, 1),
+            (_, Op::Load(Load::Let(place))) => (Step::Let(*place), 0, 1),
             (_, Op::Load(load)) => (Step::Load(Box::new(load.clone())), 0, 1),
             (_, &Op::Read(Read { who, route, fact: Fact::Current(id) })) if route.is_empty() => {
                 (Step::Current(who, id), 0, 1)

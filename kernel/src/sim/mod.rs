@@ -149,7 +149,17 @@ impl<'a> Sim<'a> {
     fn value(&mut self, expr: &Expr, context: &Context<'_>) -> Num {
         match expr {
             Expr::Const(value) => *value,
+            Expr::Code(code) if expr.chain().is_some() => self.evaluate_chain(code, context),
             Expr::Code(code) => self.evaluate(code, context),
+        }
+    }
+
+    #[inline(never)]
+    fn evaluate_chain(&mut self, code: &Code, context: &Context<'_>) -> Num {
+        let operand = |it: &_| context.at_hand(it, self.state, &self.work.ended);
+        match code.evaluate_chain(&self.math, operand) {
+            Some(value) => value,
+            None => self.evaluate(code, context),
         }
     }
 

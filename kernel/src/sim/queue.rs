@@ -130,12 +130,16 @@ impl Default for Queues {
 
 #[inline]
 fn queue_for(job: Identity, stack: &[Queue], deep: &BTreeMap<Identity, usize>) -> usize {
-    let top = stack.len() - 1;
-    match stack[1..=top.min(SHALLOW - 1)].iter().position(|queue| queue.identity == job) {
-        Some(below) => below,
-        None if top < SHALLOW => top,
-        None => deep.get(&job).map_or(top, |place| place - 1),
+    #[cold]
+    #[inline(never)]
+    fn in_deep(job: Identity, stack: &[Queue], deep: &BTreeMap<Identity, usize>) -> usize {
+        let shallow = stack[1..SHALLOW].iter().position(|queue| queue.identity == job);
+        shallow.or_else(|| Some(deep.get(&job)? - 1)).unwrap_or(stack.len() - 1)
     }
+    if stack.len() > SHALLOW {
+        return in_deep(job, stack, deep);
+    }
+    stack[1..].iter().position(|queue| queue.identity == job).unwrap_or(stack.len() - 1)
 }
 
 impl Queues {

@@ -46,10 +46,13 @@ impl Sim<'_> {
                 self.settle(row.entity);
             } else if let Some(next) = self.work.queues.next() {
                 let progress = match next {
-                    Next::Begin => self.begin_job(),
-                    Next::GoOn(progress) => Some(progress),
+                    Next::Begin => {
+                        let Some(action) = self.begin_job() else { continue };
+                        Progress { action, ..Progress::default() }
+                    }
+                    Next::GoOn(progress) => progress,
                 };
-                progress.into_iter().for_each(|progress| self.run_actions(progress));
+                self.run_actions(progress);
             } else if let Some(entity) = self.work.despawns.pop_front() {
                 self.despawn(entity);
             } else if !self.move_a_feature() {
@@ -78,7 +81,7 @@ impl Sim<'_> {
 
     /// Does what the running job does before its actions. If it has any, says where they begin.
     #[inline(always)]
-    fn begin_job(&mut self) -> Option<Progress> {
+    fn begin_job(&mut self) -> Option<u32> {
         let action = match *self.work.queues.job() {
             Job::Effect { .. }
             | Job::Ability { .. }
@@ -112,7 +115,7 @@ impl Sim<'_> {
             Job::Dropped => return None,
         };
         self.work.queues.begin_actions();
-        Some(Progress { action, ..Progress::default() })
+        Some(action)
     }
 
     fn take_heard(&mut self) -> Option<Arc<Delivery>> {

@@ -101,9 +101,10 @@ impl State {
     pub fn find_ends(&mut self, row: Row, due: &mut Due) {
         let (now, container, mut next) = (self.tick(), self.container(row), NEVER);
         for (place, instance) in container.list::<Instance>().iter().enumerate() {
-            let timer = Timer { row, serial: instance.serial, place };
-            next = next.min(note(&mut due.expiries, timer, instance.expires, now));
-            if instance.expires <= now {
+            if instance.expires > now {
+                next = next.min(instance.expires);
+            } else {
+                due.expiries.push(Timer { row, serial: instance.serial, place });
                 container
                     .prefetch_modified(&self.ledger.rules.defs().effects[instance.effect.index()]);
             }

@@ -44,7 +44,7 @@ impl Sim<'_> {
             self.commit(row, (def, halves), &costs, &Context::of_run(&run, entity));
         }
         let serial = self.state.take_serial();
-        self.state.insert(row, Run { serial, ..run });
+        self.state.append(row, Run { serial, ..run });
         self.grant_tags(row, &def.grants, true);
         if let Some(query) = &def.cancels {
             let defs = self.defs;

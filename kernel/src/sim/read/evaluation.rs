@@ -9,7 +9,7 @@ use crate::{
     num::{Arithmetic, Fault, Num},
     rules::defs::{SourceGone, Visible},
     sim::Rolls,
-    state::{Data, Delivery, Global, Instance, Row, Run, Veil},
+    state::{Data, Delivery, Global, Instance, Row, Run, State, Veil},
     tag::Reach,
 };
 
@@ -120,6 +120,25 @@ impl<'a> View<'a> {
             false => self.state.current_in_row_for_all(target, attribute),
         };
         Some(chain.apply(value?, self.math))
+    }
+}
+
+impl Context<'_> {
+    /// The operand of a chain, if finding it takes no search for the subject and no roll.
+    #[inline(always)]
+    pub fn at_hand(&self, operand: &Operand, state: &State, ended: &Ended) -> Option<Num> {
+        match *operand {
+            Operand::Attribute { of_source, attribute } => {
+                state.current_for_all(if of_source { self.source } else { self.target }, attribute)
+            }
+            Operand::Data(name) => match self.subject {
+                Subject::Instance(instance) => instance.data()?.get(name),
+                Subject::InstanceOf(_, serial) => ended.application(serial)?.data()?.get(name),
+                _ => None,
+            },
+            Operand::Let(place) => self.lets.get(usize::from(place)).copied(),
+            Operand::Load(_) => None,
+        }
     }
 }
 
@@ -391,6 +410,12 @@ impl Scope for Evaluation<'_> {
     #[inline]
     fn datum(&self, name: DataId) -> Num {
         self.data().and_then(|data| data.get(name)).unwrap_or_default()
+    }
+
+    #[inline(always)]
+    fn let_value(&self, place: u16) -> Num {
+        let own = self.context.lets.get(usize::from(place)).copied();
+        own.unwrap_or_else(|| self.load(&Load::Let(place)))
     }
 
     #[inline(always)]
