@@ -25,5 +25,5 @@ test("a sweep ends with its charts, and a long one shows progress and stops", ()
 
     await vary("5");
     await designer.press("Run");
-    await designer.sees(".failure", /the run with seed 0 failed.*blue.Health = 95/);
+    await designer.sees(".failure", /Amount=5` with seed 0 failed.*blue.Health = 95/);
   }));
