@@ -3,7 +3,7 @@
 import { flag, text, whole, wrong } from "./arguments.js";
 import { call, callBack, notePanic, noteStackFloor, readText, succeeds } from "./border.js";
 import { TickwrightError } from "./error.js";
-import { readDetail, readRequest } from "./generated/records.js";
+import { readDetail, readRequest, SIZES } from "./generated/records.js";
 import type { Detail, Request } from "./generated/types.js";
 import { begin, put64, refresh, wasm } from "./module.js";
 import { handleOf, type Native, namesOf } from "./native.js";
@@ -12,9 +12,6 @@ import { putText } from "./scratch.js";
 
 /** Takes the addresses and counts that the module passes, and gives 1 for true. */
 type Callback = (first: number, second: number, third: number) => number;
-
-/** In bytes, as `api.json` has it. */
-const DETAIL_SIZE = 24;
 
 const callbacks = new Map<number, Callback>();
 let lastNumber = 0;
@@ -126,7 +123,7 @@ export function stepWith(
     const detail = (at: number) => readDetail(at, names);
     const number = numbered((request, details, count) => {
       const ask = () =>
-        allows(readRequest(request, names), itemsAt(details, count, DETAIL_SIZE, detail));
+        allows(readRequest(request, names), itemsAt(details, count, SIZES.Detail, detail));
       return callBack(
         () => flag(ask(), "the answer"),
         0,

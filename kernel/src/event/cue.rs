@@ -75,12 +75,17 @@ impl CueDetail {
     }
 
     /// The same with only what is `shown`, unless that is all of it.
+    #[inline]
     pub(crate) fn narrowed(&self, mut shown: impl FnMut(AnyId) -> bool) -> Option<Self> {
+        if self.changes().iter().all(|it| shown(it.0.into()))
+            && self.data().iter().all(|it| shown(it.0.into()))
+        {
+            return None;
+        }
         let changes: Changes =
             self.changes().iter().copied().filter(|it| shown(it.0.into())).collect();
         let data: Vec<_> = self.data().iter().copied().filter(|it| shown(it.0.into())).collect();
-        let is_whole = (changes.len(), data.len()) == (self.changes().len(), self.data().len());
-        (!is_whole).then(|| Self::new(self.level(), changes, &data))
+        Some(Self::new(self.level(), changes, &data))
     }
 }
 

@@ -142,9 +142,7 @@ impl<'a> News<'a> {
             Event::CueExecuted { entity, source, cue, ref detail } => {
                 let access = entity.map_or(Access::Seen, access);
                 let is_shown = |id| names.has_any(id) && access.shows(self.defs.visibility.of(id));
-                let is_whole = detail.changes().iter().all(|it| is_shown(it.0.into()))
-                    && detail.data().iter().all(|it| is_shown(it.0.into()));
-                match (!is_whole).then(|| detail.narrowed(is_shown)).flatten() {
+                match detail.narrowed(is_shown) {
                     Some(detail) => Cow::Owned(Event::CueExecuted { entity, source, cue, detail }),
                     None => Cow::Borrowed(event),
                 }

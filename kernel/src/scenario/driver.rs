@@ -106,6 +106,7 @@ impl<'a> Driver<'a> {
         let Some(written) = self.written.as_mut().filter(|it| !it.is_empty()) else {
             return see(&self.world, &[]);
         };
+        // Writes to one entity come in runs, so dropping those first leaves less to sort.
         written.dedup();
         written.sort_unstable();
         written.dedup();

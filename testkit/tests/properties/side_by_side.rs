@@ -17,7 +17,7 @@ pub type Paths = BTreeSet<&'static str>;
 
 pub fn play(playable: &Playable, rules: &Rules) -> Result<Paths, String> {
     let (world, model) = (playable.world(), Model::new(rules, playable.seed));
-    let mut pair = Pair { world, model, agreed: 0, reached: Paths::new() };
+    let mut pair = Pair { world, model, compared: 0, reached: Paths::new() };
     let start = events_from(0, pair.world.open_frame());
     pair.compare(&start, [None; 2]).map_err(|problem| format!("at the start, {problem}"))?;
     let script = rules.scenarios()[0].script.iter().zip(&playable.steps);
@@ -25,7 +25,7 @@ pub fn play(playable: &Playable, rules: &Rules) -> Result<Paths, String> {
         if inputs.is_empty() {
             // Making a spec only reads the world, and reports nothing.
             pair.model.run(step).expect("making a spec is never refused");
-            pair.agreed = pair.model.events().len();
+            pair.compared = pair.model.events().len();
         }
         for input in inputs {
             let (refusal, events) = pair.feed_kernel(input);
@@ -47,8 +47,8 @@ pub fn play(playable: &Playable, rules: &Rules) -> Result<Paths, String> {
 struct Pair<'r> {
     world: World,
     model: Model<'r>,
-    /// How many of the model's events are known to be the kernel's.
-    agreed: usize,
+    /// How many of the model's events have been compared.
+    compared: usize,
     reached: Paths,
 }
 
@@ -79,11 +79,10 @@ impl Pair<'_> {
         let kernel: Vec<_> =
             events.iter().map(|it| Report::of_kernel(self.world.rules(), &it.0, it.1)).collect();
         let model: Vec<_> =
-            self.model.events()[self.agreed..].iter().map(Report::of_model).collect();
+            self.model.events()[self.compared..].iter().map(Report::of_model).collect();
         self.reached.extend(kernel.iter().flat_map(|report| [report.kind, report.detail]));
         self.reached.extend(rare_states(&self.world));
-
-        self.agreed = self.model.events().len();
+        self.compared = self.model.events().len();
 
         let [ours, theirs] = [&kernel, &model]
             .map(|all| all.iter().filter(|it| !FAULTS.contains(&it.kind)).collect::<Vec<_>>());

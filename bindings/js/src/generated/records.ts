@@ -7,6 +7,9 @@ import { idOf, type Native } from "../native.js";
 import { Num } from "../num.js";
 import * as T from "./types.js";
 
+/** In bytes. */
+export const SIZES = { Handle: 16, Checkpoint: 24, WorldOptions: 24, ServerLimits: 12, Outcome: 32, Detail: 24, Notice: 80, AttributeValue: 16, DataValue: 16, TagCount: 16, LinkValue: 16, ActiveEffect: 88, ActiveCue: 24, GrantedAbility: 24, RunningAbility: 32, Cost: 40, Charge: 24, FeatureError: 16, Casting: 16, Change: 40, Verified: 32, Verdict: 16, Request: 48 } as const;
+
 const EVENTS: readonly ((at: number, names: Names) => T.Event)[] = [
   (at, names) => ({
     kind: "spawned",

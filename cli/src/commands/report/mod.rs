@@ -10,7 +10,7 @@ use tickwright_replay::story::{Story, StoryError};
 
 use crate::{
     content::Content,
-    files::{self},
+    files,
     input::open_replay,
     output::Output,
     problem::{About, Problem},

@@ -124,6 +124,12 @@ impl<'a> View<'a> {
 }
 
 impl Context<'_> {
+    /// A `let` name that it holds itself. Those of a running ability are kept with the run.
+    #[inline(always)]
+    fn own_let(&self, place: u16) -> Option<Num> {
+        self.lets.get(usize::from(place)).copied()
+    }
+
     /// The operand of a chain, if finding it takes no search for the subject and no roll.
     #[inline(always)]
     pub fn at_hand(&self, operand: &Operand, state: &State, ended: &Ended) -> Option<Num> {
@@ -136,7 +142,7 @@ impl Context<'_> {
                 Subject::InstanceOf(_, serial) => ended.application(serial)?.data()?.get(name),
                 _ => None,
             },
-            Operand::Let(place) => self.lets.get(usize::from(place)).copied(),
+            Operand::Let(place) => self.own_let(place),
             Operand::Load(_) => None,
         }
     }
@@ -382,7 +388,7 @@ impl Scope for Evaluation<'_> {
                 self.needs(|_| self.view.defs.visibility.of(id) == Visible::All);
                 Some(self.view.state.list::<Global>(Row::WORLD)[id.index()].value)
             }
-            Load::Let(place) => self.context.lets.get(usize::from(place)).copied().or_else(|| {
+            Load::Let(place) => self.context.own_let(place).or_else(|| {
                 let def = &self.view.defs.abilities[self.run()?.ability.index()];
                 self.kept(def.first_let + usize::from(place))
             }),
@@ -414,8 +420,7 @@ impl Scope for Evaluation<'_> {
 
     #[inline(always)]
     fn let_value(&self, place: u16) -> Num {
-        let own = self.context.lets.get(usize::from(place)).copied();
-        own.unwrap_or_else(|| self.load(&Load::Let(place)))
+        self.context.own_let(place).unwrap_or_else(|| self.load(&Load::Let(place)))
     }
 
     #[inline(always)]

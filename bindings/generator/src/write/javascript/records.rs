@@ -210,6 +210,8 @@ fn event_readers(to: &mut String, api: &Api) {
 
 pub fn records(api: &Api) -> Result<String> {
     let mut to = String::new();
+    let sizes = joined(plain_records(api), |it| format!("{}: {}", it.name, it.size));
+    emit!(to, "/** In bytes. */\nexport const SIZES = {{ {sizes} }} as const;\n");
     event_readers(&mut to, api);
     for record in plain_records(api) {
         if !record.is_options {
