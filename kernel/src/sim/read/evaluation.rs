@@ -472,6 +472,6 @@ impl Scope for Evaluation<'_> {
 
     fn dice(&self, count: u32, sides: u32) -> u64 {
         let draws = self.view.draw(self.context.target, count, self.rolled);
-        draws.map_or(0, |mut draws| (0..count).map(|_| draws.below(sides) + 1).sum())
+        draws.map_or(count.into(), |mut draws| (0..count).map(|_| draws.below(sides) + 1).sum())
     }
 }
