@@ -88,8 +88,7 @@ impl View<'_> {
                 "a meta attribute holds a value",
             );
         }
-        let has_moving_bound =
-            [def.min, def.max].into_iter().flatten().any(|it| it.attribute().is_some());
+        let has_moving_bound = def.bounding().next().is_some();
         if has_moving_bound && def.plan.vertices.iter().any(|&vertex| self.may_be_in_cycle(vertex))
         {
             return Ok(());

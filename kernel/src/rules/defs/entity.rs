@@ -38,6 +38,11 @@ impl AttributeDef {
     pub fn written(&self, value: Num) -> Num {
         self.precision.map_or(value, |steps| value.to_multiple(steps))
     }
+
+    /// The attributes that are its bounds.
+    pub fn bounding(&self) -> impl Iterator<Item = AttributeId> + use<> {
+        [self.min, self.max].into_iter().filter_map(|bound| bound?.attribute())
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

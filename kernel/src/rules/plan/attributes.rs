@@ -30,7 +30,7 @@ fn plan_bounds(defs: &mut Defs) {
             Some(Bound::Attribute(_)) => None,
         });
         def.plan.bounds = min.zip(max).map(|(min, max)| Bounds::new(min, max));
-        for other in bounds.into_iter().filter_map(|bound| bound?.attribute()) {
+        for other in def.bounding() {
             defs.attributes[other.index()].plan.bounded.push(attribute);
         }
     }

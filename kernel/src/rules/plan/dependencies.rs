@@ -158,11 +158,6 @@ impl Builder<'_> {
         }
     }
 
-    fn bounds(&self, attribute: AttributeId) -> impl Iterator<Item = AttributeId> + use<> {
-        let def = &self.defs.attributes[attribute.index()];
-        [def.min, def.max].into_iter().filter_map(|bound| bound?.attribute())
-    }
-
     /// The vertices of an attribute that depend on its modifiers of this channel.
     fn reached_by(&self, attribute: AttributeId, channel: u8) -> Vec<Role> {
         let uptos = Role::Upto(attribute, channel)..=Role::Upto(attribute, LAST_CHANNEL);
@@ -179,11 +174,12 @@ impl Builder<'_> {
             self.edges(base).next = reached_by;
             bounded.push(base);
         }
-        // A qualified read follows the bounds through this, so only while the attribute is there.
+        // A qualified read follows the bounds through this.
         let whole = Role::Upto(attribute, LAST_CHANNEL);
         bounded.extend(self.vertices.contains_key(&whole).then_some(whole));
-        if !self.defs.attributes[attribute.index()].meta {
-            for bound in self.bounds(attribute) {
+        let def = &self.defs.attributes[attribute.index()];
+        if !def.meta {
+            for bound in def.bounding() {
                 self.edges(Role::Current(bound)).next.extend(&bounded);
             }
         }

@@ -2,8 +2,13 @@
 
 use alloc::vec::Vec;
 
-use crate::num::Num;
-use crate::rules::defs::{Defs, EffectDef, Role, Signals, Summary, Tested, Traits, Via, bit};
+use crate::{
+    aggregate::LAST_CHANNEL,
+    num::Num,
+    rules::defs::{
+        Defs, EffectDef, Followed, Role, Signals, Summary, Tested, Traits, Vertex, Via, bit,
+    },
+};
 
 /// Needs the graph of dependencies.
 pub(super) fn derive(defs: &mut Defs) {
@@ -16,8 +21,11 @@ pub(super) fn derive(defs: &mut Defs) {
             let vertex = &defs.plan.vertices[reader.vertex as usize];
             // Until a qualified modifier is applied, no value depends on its tags. But they are
             // part of a cycle whether or not it is.
-            let only_qualifies = reader.qualifies && vertex.possible_cycle.is_empty();
-            let followed = if only_qualifies { Signals::QUALIFIERS.into() } else { input.bit };
+            let followed = match vertex.possible_cycle.is_empty() {
+                true if reader.qualifies => Signals::QUALIFIERS.into(),
+                true => input.bit,
+                false => with_bounds(input, defs),
+            };
             if let Some(&link) = reader.route.links().last() {
                 let plan = &mut defs.links[usize::from(link)].plan;
                 plan.followed = plan.followed.union(followed);
@@ -45,6 +53,14 @@ pub(super) fn derive(defs: &mut Defs) {
         let does_more = Summary { modifies: 0, ..*summary } != Summary::default();
         summary.traits = summary.traits.with(Traits::MORE_THAN_MODIFIES, does_more);
     }
+}
+
+/// A qualified read of an attribute that is not there is still touched by that attribute's bounds. No
+/// value can change by it, but a cycle is settled again.
+fn with_bounds(input: &Vertex, defs: &Defs) -> Followed {
+    let Role::Upto(attribute, LAST_CHANNEL) = input.role else { return input.bit };
+    let bounds = defs.attributes[attribute.index()].bounding();
+    bounds.map(Followed::attribute).fold(input.bit, Followed::union)
 }
 
 /// All of a summary but what the effect's expressions read.
