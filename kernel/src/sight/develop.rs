@@ -99,11 +99,7 @@ fn entity(defs: &Defs, image: &Image, tick: u64) -> Option<Container> {
         (values.len() == live && instance.due() > tick && serial < OWN_SERIALS).then_some(())?;
         own.push(Instance { serial, ..instance });
         for (value, slot) in values.into_iter().zip(0..) {
-            own.push(Magnitude {
-                serial,
-                slot,
-                value: Some(value).filter(|&it| it != Veil::UNKNOWN),
-            });
+            own.push(Magnitude::new(serial, slot, Some(value).filter(|&it| it != Veil::UNKNOWN)));
         }
     }
     add::<Instance>(&mut own, [])?;
@@ -169,7 +165,7 @@ fn work_out_magnitudes(defs: &Defs, state: &mut State, row: Row) {
         {
             let value = View { defs, state, math }.magnitude(row, instance, modifier);
             state.edit(row, place, |it: &mut Magnitude| {
-                it.value = value.filter(|_| !math.has(Fault::Unknown))
+                it.set(value.filter(|_| !math.has(Fault::Unknown)))
             });
         }
     }

@@ -235,7 +235,7 @@ impl Lens<'_> {
             let mut exprs = modifier.when.iter().chain([&modifier.value]);
             let is_known =
                 self.shows(live.attribute) && exprs.all(|it| self.can_work_out(it, parties));
-            let value = own.magnitude(instance.serial, slot).and_then(|found| found.1.value);
+            let value = own.magnitude(instance.serial, slot).and_then(|found| found.1.value());
             self.image.append(value.filter(|_| is_known).unwrap_or(Veil::UNKNOWN));
         }
     }

@@ -99,7 +99,7 @@ impl Tallies {
             let settled = |slot| {
                 let place =
                     magnitudes.binary_search_by_key(&(instance.serial, slot), Magnitude::key);
-                magnitudes[place.ok()?].value
+                magnitudes[place.ok()?].value()
             };
             if let Some(magnitude) = modifier.slot.map_or(Some(modifier.term.magnitude), settled) {
                 self.count(instance, def, modifier, magnitude, sign);
@@ -114,7 +114,7 @@ impl Tallies {
         defs: &Defs,
         sign: i128,
     ) {
-        let Some(value) = magnitude.value else { return };
+        let Some(value) = magnitude.value() else { return };
         let Ok(place) = instances.binary_search_by_key(&magnitude.serial, Instance::key) else {
             return;
         };

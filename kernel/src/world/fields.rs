@@ -174,10 +174,8 @@ impl FieldList<'_> {
             self.add(format!("{path}.remainder"), instance.remainder());
         }
         instance.data().into_iter().for_each(|data| self.add_data(&format!("{path}.data"), data));
-        for Magnitude { slot, value, .. } in magnitudes {
-            value
-                .iter()
-                .for_each(|value| self.add(format!("{path}.live modifier {}", slot + 1), value));
+        for (slot, value) in magnitudes.iter().filter_map(|it| Some((it.slot, it.value()?))) {
+            self.add(format!("{path}.live modifier {}", slot + 1), value);
         }
         if instance.overrules() {
             self.add(format!("{path}.given time"), true);

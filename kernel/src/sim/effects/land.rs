@@ -152,7 +152,7 @@ impl Sim<'_> {
     #[inline(never)]
     pub(in crate::sim) fn add_magnitudes(&mut self, def: &EffectDef, row: Row, serial: u64) {
         for slot in 0..def.plan.live.len() as u32 {
-            self.state.insert(row, Magnitude { serial, slot, value: None });
+            self.state.insert(row, Magnitude::new(serial, slot, None));
         }
     }
 

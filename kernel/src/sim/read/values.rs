@@ -92,7 +92,7 @@ impl<'a> Values<'a> {
     /// The settled magnitude of a modifier that is not constant, if it counts.
     #[inline]
     pub fn settled(self, serial: u64, slot: u32) -> Option<Num> {
-        self.own.magnitude(serial, slot)?.1.value
+        self.own.magnitude(serial, slot)?.1.value()
     }
 
     /// A modifier's term, or none while its `when` is false.

@@ -109,11 +109,11 @@ impl Sim<'_> {
     fn keep_magnitude(&mut self, node: Node, modifier: &Modifier, on: bool) -> bool {
         let (Node { row, serial, .. }, own) = (node, self.state.container(node.row));
         let kept = modifier.slot.and_then(|slot| own.magnitude(serial, slot));
-        let Some((place, &Magnitude { value: old, .. })) = kept else { return false };
+        let Some((place, old)) = kept.map(|it| (it.0, it.1.value())) else { return false };
         let Some((_, instance)) = own.find_near::<Instance>(serial, 0) else { return false };
         let new = if on { self.view().magnitude(row, instance, modifier) } else { None };
         if new != old {
-            self.state.writer(row).edit(place, |settled: &mut Magnitude| settled.value = new);
+            self.state.writer(row).edit(place, |settled: &mut Magnitude| settled.set(new));
         }
         new != old
     }

@@ -320,8 +320,27 @@ impl Record for Instance {
 pub(crate) struct Magnitude {
     pub serial: u64,
     pub slot: u32,
+    /// These two are an `Option`, which would make the record a third larger.
+    counts: bool,
+    number: Num,
+}
+
+impl Magnitude {
+    #[inline]
+    pub fn new(serial: u64, slot: u32, value: Option<Num>) -> Self {
+        Self { serial, slot, counts: value.is_some(), number: value.unwrap_or_default() }
+    }
+
     /// None while the effect is off, the `when` is false or the attribute is away.
-    pub value: Option<Num>,
+    #[inline]
+    pub fn value(&self) -> Option<Num> {
+        self.counts.then_some(self.number)
+    }
+
+    #[inline]
+    pub fn set(&mut self, value: Option<Num>) {
+        *self = Self::new(self.serial, self.slot, value);
+    }
 }
 
 impl Record for Magnitude {
@@ -336,8 +355,8 @@ impl Record for Magnitude {
 
     #[inline]
     fn head(&self, owner: Entity) -> Self::Head {
-        let lead = lead::<Self>(owner, 0, self.value.is_some().into());
-        [lead, word(self.serial), word(self.slot.into()), number(self.value.unwrap_or_default())]
+        let lead = lead::<Self>(owner, 0, self.counts.into());
+        [lead, word(self.serial), word(self.slot.into()), number(self.number)]
     }
 
     #[inline]
@@ -349,6 +368,6 @@ impl Record for Magnitude {
 
     fn decode(lead: Lead, input: &mut Decoder<'_>) -> Option<Self> {
         let (serial, slot) = (input.count()?, input.word()?.try_into().ok()?);
-        Some(Self { serial, slot, value: lead.flag(0).then_some(input.number()?) })
+        Some(Self::new(serial, slot, lead.flag(0).then_some(input.number()?)))
     }
 }
