@@ -231,7 +231,10 @@ impl<'r> Model<'r> {
     fn reads_of_source(&self, handle: Handle) -> Constants<'r> {
         let scope = self.effect_scope(handle);
         let mut reads = Constants::new();
-        for node in self.instances[&handle].spec.effect.nodes() {
+        let effect = self.instances[&handle].spec.effect;
+        // A read inside a snapshot is kept only if there is one like it outside.
+        let outside = effect.live_nodes();
+        for node in effect.nodes().into_iter().filter(|node| outside.contains(node)) {
             let counted = || node.arguments()[0].arguments().first();
             let of = if node.is_call("size") { counted() } else { node.subject() };
             if let Some(of) = of.filter(|of| of.root().word() == "source")

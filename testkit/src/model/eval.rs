@@ -143,7 +143,7 @@ impl<'r> Model<'r> {
     fn seconds_left(&self, instance: &Instance<'r>) -> Num {
         let seconds =
             |tick: Ticks| (tick - self.tick) * i128::from(ONE) / i128::from(self.tick_rate());
-        instance.expires.map_or(Num::MAX, |tick| seconds(tick).min(Num::MAX.into()) as Num)
+        instance.expires.map_or(Num::MAX, |tick| self.math.fit(seconds(tick)))
     }
 
     /// The next of an entity's rolls, from 0 to just below `sides`.

@@ -8,7 +8,7 @@ use super::parser::parse;
 /// Operators are calls too, and a query is a tree of `and`, `or` and `not` over words.
 ///
 /// A formula is written out where it is called, as `formula(parameters(x, y), 1, 2, body)`.
-#[derive(Debug, Clone, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Deserialize)]
 #[serde(try_from = "toml::Value")]
 pub enum Expr {
     Number(Num),
@@ -99,6 +99,12 @@ impl Expr {
             }
             Self::Number(_) | Self::Word(_) => None,
         }
+    }
+
+    /// Whether it reads an attribute with modifiers, so that qualified ones may count.
+    pub fn is_qualifiable_read(&self) -> bool {
+        let is_plain = matches!(self, Self::Dotted { .. }) && self.subject().is_some();
+        is_plain || self.is_call("bonus") || self.is_call("upto")
     }
 
     /// What stands before the first dot.

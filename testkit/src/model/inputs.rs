@@ -76,10 +76,8 @@ impl<'r> Model<'r> {
         let modifiers =
             self.modifiers(Some(id), name).into_iter().filter(|it| it.entry.channel <= last);
         for it in modifiers {
-            inputs.push(Input::Node(match self.slot(Some(id), name) {
-                Some(_) => Node::Magnitude(it.handle, it.index),
-                None => Node::On(it.handle),
-            }));
+            let magnitude = self.slot(Some(id), name).map(|_| Node::Magnitude(it.handle, it.index));
+            inputs.extend(magnitude.into_iter().chain([Node::On(it.handle)]).map(Input::Node));
             inputs.push(Input::Fact(self.instances[&it.handle].stacks));
         }
         if last == LAST_CHANNEL {
@@ -118,6 +116,10 @@ impl<'r> Model<'r> {
     /// Collects all that a live expression mentions, reached or not.
     fn mentions(&self, expr: &'r Expr, scope: &Scope<'r>, inputs: &mut Vec<Input<'r>>) {
         if let Some(constant) = self.constant(expr, scope) {
+            // What is kept of a despawned source's attribute still counts as reading its qualifiers.
+            if expr.is_qualifiable_read() {
+                self.qualifier_inputs(expr.attribute(), scope, inputs);
+            }
             return inputs.push(Input::Fact(constant));
         }
         if self.is_entity(expr, scope) {
@@ -160,6 +162,14 @@ impl<'r> Model<'r> {
         }
     }
 
+    /// These tags count as read whether or not the effect that tests them is applied.
+    fn qualifier_inputs(&self, name: &str, scope: &Scope<'r>, inputs: &mut Vec<Input<'r>>) {
+        for entry in self.rules.qualified_modifiers(name) {
+            entry.source_tags.iter().for_each(|query| self.tag_inputs(scope.source, query, inputs));
+            entry.target_tags.iter().for_each(|query| self.tag_inputs(scope.target, query, inputs));
+        }
+    }
+
     fn attribute_inputs(
         &self,
         id: Option<Id>,
@@ -175,13 +185,8 @@ impl<'r> Model<'r> {
         if read.is_call("base") {
             return inputs.extend(holder.map(|id| Input::Node(Node::Base(id, name))));
         }
-        // These tags count as read whether or not the effect that tests them is applied.
-        let mut is_qualified = false;
-        for entry in self.rules.qualified_modifiers(name) {
-            is_qualified = true;
-            entry.source_tags.iter().for_each(|query| self.tag_inputs(scope.source, query, inputs));
-            entry.target_tags.iter().for_each(|query| self.tag_inputs(scope.target, query, inputs));
-        }
+        self.qualifier_inputs(name, scope, inputs);
+        let is_qualified = self.rules.qualified_modifiers(name).next().is_some();
         let upto = read.arguments().get(1).map(|channel| number::floor(self.literal(channel)));
         let last = upto.or(is_qualified.then_some(LAST_CHANNEL));
         if let Some((id, last)) = id.zip(last) {

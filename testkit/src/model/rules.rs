@@ -318,7 +318,7 @@ impl Entry {
     }
 
     pub fn values(&self) -> impl Iterator<Item = &Expr> {
-        self.change.values().chain(&self.when)
+        self.when.iter().chain(self.change.values())
     }
 
     pub fn operation(&self) -> Operation {

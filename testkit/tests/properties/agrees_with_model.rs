@@ -138,6 +138,56 @@ fn they_agree_that_a_base_cuts_a_cycle_only_if_the_rules_read_that_base() {
     assert!(paths_after_drain(&format!("{rules}\n{reader}"), &[]).contains("cycle_cut"));
 }
 
+#[test]
+fn they_agree_that_the_bound_of_an_absent_attribute_touches_its_qualified_readers() {
+    let rules = r#"
+        attribute = { Floor = {}, Pool = { min = "Floor" }, Power = {} }
+        archetype.Hero.attributes = { Floor = 50, Power = 50 }
+
+        [effect]
+        Drain = { duration = 9, modifiers = [{ attribute = "Power", add = "target.Power + target.Pool" }] }
+        Unused = { duration = 9, modifiers = [{ attribute = "Pool", add = 1, target_tags = "Mark" }] }"#;
+    let steps = [
+        "{ spawn = 'hero', archetype = 'Hero' }",
+        "{ apply = 'Drain', on = 'hero' }",
+        "{ set = 'Floor', on = 'hero', value = 9 }",
+    ];
+    assert!(paths_of(rules, &steps).contains("cycle_cut"));
+}
+
+#[test]
+fn they_agree_that_going_off_touches_an_attribute_though_the_modifier_did_not_count() {
+    let rules = r#"
+        attribute = { Power = { base = 1 }, Other = {} }
+
+        [effect]
+        Drain = { duration = 9, modifiers = [{ attribute = "Power", add = "target.Power" }] }
+        Idle = { duration = 9, while = "not has(target, Wet)", modifiers = [{ attribute = "Power", add = 1, when = "target.Other" }] }"#;
+    let steps = ["{ apply = 'Idle', on = 'hero' }", "{ add_tag = 'Wet', on = 'hero' }"];
+    assert!(paths_after_drain(rules, &steps).contains("effect_inhibited"));
+}
+
+#[test]
+fn they_agree_that_a_kept_read_of_the_source_still_reads_the_tags_that_qualify_it() {
+    let rules = r#"
+        attribute.Power = { base = 20 }
+
+        [effect.Gift]
+        duration = 9
+        while = "source.Power != 7"
+        source_gone = "keep"
+        modifiers = [{ attribute = "Power", add = -7 }]
+
+        [effect.Drain]
+        duration = 9
+        while = "target.Power != 7"
+        grants = ["Hot"]
+        modifiers = [{ attribute = "Power", add = "target.Power * -0.5", target_tags = "Hot" }]"#;
+    let steps =
+        ["{ spawn = 'foe' }", "{ apply = 'Gift', on = 'hero', by = 'foe' }", "{ despawn = 'foe' }"];
+    assert!(paths_after_drain(rules, &steps).contains("cycle_cut"));
+}
+
 /// Spawns `hero`, applies `Drain` to it and plays the further steps.
 fn paths_after_drain(rules: &str, further: &[&str]) -> Paths {
     let first = ["{ spawn = 'hero' }", "{ apply = 'Drain', on = 'hero' }"];

@@ -231,3 +231,46 @@ fn on_what_settles_a_cut_cycle_again() {
         despawn = 'foe'";
     assert_agree(rules, steps);
 }
+
+#[test]
+fn on_the_order_in_which_a_modifiers_snapshots_roll() {
+    let rules = r#"
+        attribute.Power = {}
+
+        [effect.Luck]
+        duration = 9
+        modifiers = [{ attribute = "Power", add = "snapshot(random())", when = "snapshot(roll(1, 20))" }]"#;
+    assert_agree(rules, "apply = 'Luck', on = 'hero'");
+}
+
+#[test]
+fn on_a_time_left_that_no_number_holds() {
+    let rules = r#"
+        attribute.Left = {}
+
+        [effect.Vow]
+        duration = 2000000000
+        stacking = { duration = "extend" }
+        on_apply = [{ set = "Left", value = "min(9, time_left)" }]"#;
+    assert_agree(rules, &"apply = 'Vow', on = 'hero'\n".repeat(2));
+}
+
+#[test]
+fn on_a_snapshot_that_a_copy_takes_anew_once_its_source_has_gone() {
+    for outside in ["0", "source.Power"] {
+        let rules = format!(
+            r#"
+            attribute = {{ Power = {{ base = 5 }}, Armor = {{}}, Harm = {{}} }}
+
+            [effect.Plague]
+            duration = 9
+            tags = ["Ill"]
+            modifiers = [{{ attribute = "Harm", add = "snapshot(source.Power - target.Armor) + {outside}" }}]"#
+        );
+        let steps = "
+            apply = 'Plague', on = 'hero', by = 'foe'
+            despawn = 'foe'
+            copy = 'Ill', on = 'hero', to = 'hero'";
+        assert_agree(&rules, steps);
+    }
+}
