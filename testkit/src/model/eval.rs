@@ -140,10 +140,19 @@ impl<'r> Model<'r> {
         (seconds.word() != "infinite").then(|| self.ticks(self.eval(seconds, scope)))
     }
 
-    fn seconds_left(&self, instance: &Instance<'r>) -> Num {
-        let seconds =
-            |tick: Ticks| (tick - self.tick) * i128::from(ONE) / i128::from(self.tick_rate());
-        instance.expires.map_or(Num::MAX, |tick| self.math.fit(seconds(tick)))
+    fn ticks_left(&self, instance: &Instance<'r>) -> Span {
+        instance.expires.map(|tick| tick - self.tick)
+    }
+
+    /// Of the instance at hand.
+    pub(super) fn own_ticks_left(&self, scope: &Scope<'r>) -> Span {
+        let active = self.at_hand(scope).filter(|handle| self.is_active(*handle));
+        active.map_or(Some(0), |handle| self.ticks_left(&self.instances[&handle]))
+    }
+
+    fn seconds(&self, span: Span) -> Num {
+        let seconds = |ticks: Ticks| ticks * i128::from(ONE) / i128::from(self.tick_rate());
+        span.map_or(Num::MAX, |ticks| self.math.fit(seconds(ticks)))
     }
 
     /// The next of an entity's rolls, from 0 to just below `sides`.
@@ -163,8 +172,7 @@ impl<'r> Model<'r> {
             "level" => self.level(scope),
             "stacks" => whole(self.at_hand(scope).map_or(1, |it| self.instances[&it].stacks)),
             "time_left" => {
-                let active = self.at_hand(scope).filter(|handle| self.is_active(*handle));
-                active.map_or(0, |handle| self.seconds_left(&self.instances[&handle]))
+                self.seconds(scope.found_left.unwrap_or_else(|| self.own_ticks_left(scope)))
             }
             _ => panic!("the model has no number `{word}`"),
         }
@@ -292,7 +300,7 @@ impl<'r> Model<'r> {
             "remaining" => {
                 let matching =
                     instances.filter(|instance| instance.spec.effect.matches(&arguments[1]));
-                matching.map(|instance| self.seconds_left(instance)).max().unwrap_or(0)
+                matching.map(|instance| self.seconds(self.ticks_left(instance))).max().unwrap_or(0)
             }
             "instances" => count(instances.filter(is_named).count()),
             "running" => count(

@@ -36,11 +36,9 @@ impl<'r> Model<'r> {
             return Ok(());
         }
         let (effect, scope) = (self.instances[&incoming].spec.effect, self.effect_scope(incoming));
-        let found = ["stacks", "time_left"].map(|name| (name, self.look_up(name, &scope)));
-        self.enqueue(Job::hook(
-            &effect.on_overflow,
-            Scope { given: found.into(), ..scope.clone() },
-        ));
+        let given = [("stacks", self.look_up("stacks", &scope))].into();
+        let found_left = Some(self.own_ticks_left(&scope));
+        self.enqueue(Job::hook(&effect.on_overflow, Scope { given, found_left, ..scope.clone() }));
         if stacking.overflow == "clear" {
             self.end_effect(stack, Removal::Early);
             self.settle(scope.source);

@@ -284,6 +284,8 @@ pub struct Scope<'r> {
     pub locals: Locals,
     /// The numbers that the place gives, such as `old` and `index`.
     pub given: Data<'r>,
+    /// In `on_overflow`, the time left as the application found it.
+    pub found_left: Option<Span>,
     /// In a link's `on_change`, `old` and `new`.
     pub relinked: Option<[Option<Id>; 2]>,
     pub incoming: Data<'r>,

@@ -250,9 +250,12 @@ fn on_a_time_left_that_no_number_holds() {
 
         [effect.Vow]
         duration = 2000000000
-        stacking = { duration = "extend" }
-        on_apply = [{ set = "Left", value = "min(9, time_left)" }]"#;
-    assert_agree(rules, &"apply = 'Vow', on = 'hero'\n".repeat(2));
+        stacking = { limit = 1, duration = "extend" }"#;
+    for hook in ["", "on_apply", "on_overflow"] {
+        let actions = format!("{hook} = [{{ set = 'Left', value = 'min(9, time_left)' }}]");
+        let rules = format!("{rules}\n{}", if hook.is_empty() { "" } else { &actions });
+        assert_agree(&rules, &"apply = 'Vow', on = 'hero'\n".repeat(3));
+    }
 }
 
 #[test]
