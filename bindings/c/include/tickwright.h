@@ -1040,7 +1040,7 @@ TwStatus tw_error_message(char *out, size_t capacity, size_t *count);
 // The details of that error, as a JSON object. Its status says what they hold.
 TwStatus tw_error_details(char *out, size_t capacity, size_t *count);
 
-// The release, such as `0.1.0`.
+// The release, such as `0.2.0`.
 TwStatus tw_version(char *out, size_t capacity, size_t *count);
 
 // The number that a decimal such as `-1.25` is in the rules.

@@ -2166,7 +2166,7 @@ template <class From> Result<LinkId> link_id(const From &from, Text name) {
   return Name<LinkId>(name.c_str()).resolve(from);
 }
 
-/// The release, such as `0.1.0`.
+/// The release, such as `0.2.0`.
 inline Result<std::string> version() {
   return detail::text([&](auto out, size_t room, size_t *count) { return tw_version(out, room, count); });
 }

@@ -19,7 +19,7 @@ pub(crate) fn view_of(object: &dyn Any) -> Option<View<'_>> {
         .or_else(|| object.downcast_ref().map(flat::Server::view))
 }
 
-/// The release, such as `0.1.0`.
+/// The release, such as `0.2.0`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tw_version(out: *mut c_char, capacity: usize, count: *mut usize) -> Status {
     guard(|| unsafe {

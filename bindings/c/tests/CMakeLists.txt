@@ -1,7 +1,7 @@
 # A project of a user's, which `.ci/bindings` copies out of the checkout with the manual's quick starts.
 cmake_minimum_required(VERSION 3.20)
 project(proofs C CXX)
-find_package(tickwright 0.1 REQUIRED)
+find_package(tickwright 0.2 REQUIRED)
 
 set(CMAKE_C_STANDARD 99)
 set(CMAKE_CXX_STANDARD 17)

@@ -4,7 +4,7 @@ use tickwright as kernel;
 
 use crate::{Error, Num, Result, Status};
 
-/// The release, such as `0.1.0`.
+/// The release, such as `0.2.0`.
 pub fn version() -> String {
     env!("CARGO_PKG_VERSION").into()
 }

@@ -16,7 +16,7 @@ export type * from "./readings.js";
 /** The entity that stands wherever there is none. */
 export const NOBODY = 0xffffffff as Entity;
 
-/** The release, such as `0.1.0`. */
+/** The release, such as `0.2.0`. */
 export function version(): string {
   return call(undefined, false, () => takeText(wasm.tw_version));
 }

@@ -8,7 +8,7 @@ namespace Tickwright
     /// <summary>What belongs to no object. <c>Num</c> has operators and methods for its part of these.</summary>
     public static unsafe class Library
     {
-        /// <summary>The release, such as <c>0.1.0</c>.</summary>
+        /// <summary>The release, such as <c>0.2.0</c>.</summary>
         public static string Version()
         {
             Status status;

@@ -1235,6 +1235,6 @@ class Server(ServerByHand):
 
 
 def version() -> str:
-    """The release, such as `0.1.0`."""
+    """The release, such as `0.2.0`."""
     raw: str = call("version")
     return raw
