@@ -2,9 +2,11 @@
 
 mod bounds;
 mod clock;
+mod handles;
 mod keys;
 mod link;
 mod permissions;
+mod reach;
 mod recovery;
 mod secrets;
 mod sight;

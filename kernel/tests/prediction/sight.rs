@@ -53,3 +53,25 @@ fn each_client_gets_its_own_attachment() {
     let other = Client::join(link.server.world().rules(), &updates[1]).unwrap();
     assert_eq!(other.world().last_frame().unwrap().attachment(), b"all");
 }
+
+#[test]
+fn a_client_that_leaves_takes_nothing_from_the_others() {
+    let mut link = Link::new(ServerLimits::default());
+    let (hero, foe) = (link.hero, link.foe);
+    let later = [link.server.join(), link.server.join()];
+    link.server.show_only(link.id, [foe]);
+    later.into_iter().for_each(|id| link.server.show_only(id, [hero]));
+    link.server.step();
+    link.server.leave(later[0]);
+    let waiting: Vec<_> = link.server.messages().collect();
+    assert!(waiting.iter().map(|it| it.0).eq([link.id, later[1]]));
+    link.client.receive(&waiting[0].1).unwrap();
+    let mut last = Client::join(link.server.world().rules(), &waiting[1].1).unwrap();
+
+    link.run(Command::set("Speed", hero, 10));
+    link.server.step();
+    for (client, message) in [&mut link.client, &mut last].into_iter().zip(link.server.messages()) {
+        client.receive(&message.1).unwrap();
+        assert_eq!(client.world().get(hero, "Speed"), Some(10.into()));
+    }
+}

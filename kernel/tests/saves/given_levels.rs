@@ -106,3 +106,23 @@ fn data_that_is_unread_or_lacking_does_not_load() {
         error(&[("data = { By = 1 }", ""), ("\"Strong\", {", "{ effect = 'Strong' }, {")]);
     assert!(lacking.contains("needs the data `By`, but this entry gives none"), "{lacking}");
 }
+
+#[test]
+fn a_gift_that_is_lost_takes_the_instance_that_is_as_it_was_given() {
+    let gifts = [
+        "{ effect = 'Strong', level = 2 }",
+        "{ effect = 'Strong', data = { By = 30 } }",
+        "{ effect = 'Strong', data = { By = 400 } }",
+        "{ effect = 'Strong', data = { By = 400 } }",
+    ];
+    let text = |gifts: &[&str]| {
+        let effect =
+            &RULES[RULES.find("[effect.Strong]").unwrap()..RULES.find("on_apply").unwrap()];
+        let hero = format!("attributes = {{ Might = 0 }}\neffects = [{}]", gifts.join(", "));
+        format!("attribute.Might = {{}}\n{effect}\n[archetype.Hero]\n{hero}")
+    };
+    let (world, hero) = hero_in(&text(&gifts));
+    for (kept, might) in [(0..3, 432), (1..4, 830), (2..4, 800), (0..2, 32), (1..2, 30)] {
+        assert_eq!(value(&migrated(&world, &text(&gifts[kept])).0, hero, "Might"), might);
+    }
+}

@@ -220,3 +220,39 @@ fn features_catch_up_with_the_new_rules() {
         [Some(FeatureState::Active); 3]
     );
 }
+
+#[test]
+fn an_effect_that_comes_to_read_its_source_reads_one_that_has_gone_as_0() {
+    let text = r#"
+        attribute = { Armor = {}, Power = { base = 7 } }
+        effect.Hex = { duration = 9, modifiers = [{ attribute = "Armor", add = 1 }] }"#;
+    let reading = patch(text, &[("add = 1", "add = '1 + source.Power'")]);
+    let (mut world, hero) = hero_in(text);
+    let witch = world.spawn_with(Command::spawn_plain()).unwrap();
+    run(&mut world, [Command::apply("Hex", hero).by(witch)]);
+    let (opened, report) = migrated(&world, &reading);
+    assert_eq!((value(&opened, hero, "Armor"), report), (8.into(), vec![]));
+    run(&mut world, [Command::despawn(witch)]);
+    let (opened, report) = migrated(&world, &reading);
+    assert_eq!(
+        (value(&opened, hero, "Armor"), report),
+        (1.into(), vec!["added effect Hex".into()])
+    );
+    assert_eq!(migrated(&world, &patch(text, &[("add = 1", "add = 2")])).1, [""; 0]);
+}
+
+#[test]
+fn an_effect_is_on_without_its_while_and_a_run_ends_without_its_tag() {
+    let text = r#"
+        effect.Sleep = { duration = 9, while = "has(target, Tired)" }
+        effect.Fever = { duration = 9, grants = ["Hot"] }
+        ability.Sweat = { trigger = { tag_present = "Hot" }, script = [{ wait = 9 }] }"#;
+    let (mut world, hero) = hero_in(text);
+    run(&mut world, [Command::grant("Sweat", hero)]);
+    run(&mut world, ["Sleep", "Fever"].map(|it| Command::apply(it, hero)));
+    let opened = migrated(&world, &patch(text, &[(r#", while = "has(target, Tired)""#, "")])).0;
+    assert!(opened.effects(hero).all(|it| !it.inhibited));
+    assert_eq!(opened.running(hero).count(), 1);
+    let opened = migrated(&world, &patch(text, &[(r#"["Hot"]"#, "['Cold']")])).0;
+    assert_eq!(opened.running(hero).count(), 0);
+}

@@ -8,6 +8,7 @@ mod names;
 mod reload;
 mod scenarios;
 mod stored;
+mod times;
 mod travel;
 
 use tickwright::{Command, Entity, Migration, MigrationError, Num, Rules, World};

@@ -6,7 +6,7 @@ use crate::agrees_with_model::agree;
 
 /// Plays the steps after spawning `hero` and `foe`.
 #[track_caller]
-fn assert_agree(rules: &str, steps: &str) {
+pub fn assert_agree(rules: &str, steps: &str) {
     let steps = ["spawn = 'hero'", "spawn = 'foe'"].into_iter().chain(steps.trim().lines());
     let steps = steps.map(|step| format!("{{ {step} }}")).collect();
     if let Err(difference) = agree(&Case::new(0, rules.into(), steps)) {

@@ -19,6 +19,7 @@ mod powers;
 mod replay;
 mod rewind;
 mod scenarios;
+mod seldom_met;
 mod settling;
 mod shortcuts;
 mod side_by_side;
