@@ -48,7 +48,7 @@ impl<'r> Model<'r> {
         let instance = &self.instances[&handle];
         let mut spec = instance.spec.clone();
         spec.snapshots.retain(|(snapshot, _)| !snapshot.reads_target());
-        let left = instance.expires.map(|expires| expires - self.tick);
+        let left = self.ticks_left(instance);
         let duration = Some(left.into_iter().chain(cap).min());
         (spec, Terms { duration, ..Terms::stacks(instance.stacks) })
     }

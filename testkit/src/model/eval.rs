@@ -140,7 +140,7 @@ impl<'r> Model<'r> {
         (seconds.word() != "infinite").then(|| self.ticks(self.eval(seconds, scope)))
     }
 
-    fn ticks_left(&self, instance: &Instance<'r>) -> Span {
+    pub(super) fn ticks_left(&self, instance: &Instance<'r>) -> Span {
         instance.expires.map(|tick| tick - self.tick)
     }
 
